@@ -1,0 +1,33 @@
+// The optional files of combos: names that stand for several patches drawn one over another.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "engine/sources.hpp"
+
+namespace spritebake::pelts {
+
+/// One such file.
+struct ComboFile {
+  /// The sheets on which its names apply, in the order in which they are searched for a part.
+  Words sheets;
+  /// An object from a name to its list of parts; null if the file has been reported as unreadable.
+  const Json* combos = nullptr;
+};
+
+class Combos {
+ public:
+  /// Reports the files that it cannot read.
+  Combos(const SourcePath& dicts, Sources& sources);
+
+  /// Null if the sheet has no combos.
+  const ComboFile* file_for(std::string_view sheet) const;
+
+ private:
+  void read(const SourcePath& path, Words sheets, Sources& sources);
+
+  std::vector<ComboFile> files_;
+};
+
+}  // namespace spritebake::pelts

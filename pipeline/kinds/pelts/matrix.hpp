@@ -1,0 +1,25 @@
+// Which pelts, palettes and poses a rule asks for.
+#pragma once
+
+#include <vector>
+
+#include "kinds/pelts/game_folder.hpp"
+
+namespace spritebake::pelts {
+
+/// One sprite for each pelt in each palette and pose. It points into a GameFolder.
+struct Matrix {
+  Words pelt_names;
+  /// One for each name. Several names may have the same recipe.
+  std::vector<const PeltRecipe*> recipes;
+  std::vector<const Palette*> palettes;
+  std::vector<const Pose*> poses;
+
+  size_t size() const { return recipes.size() * palettes.size() * poses.size(); }
+};
+
+/// All that can be drawn without a list of cats, narrowed by the rule's "pelts", "colors" and "poses".
+/// A name in those lists that cannot be drawn is reported and left out.
+Matrix read_matrix(const Json& rule, const GameFolder& folder, Diagnostics& diagnostics);
+
+}  // namespace spritebake::pelts

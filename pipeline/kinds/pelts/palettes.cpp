@@ -1,0 +1,82 @@
+#include "kinds/pelts/palettes.hpp"
+
+#include <algorithm>
+
+#include "engine/rule.hpp"
+
+namespace spritebake::pelts {
+namespace {
+
+/// "palette GINGER has", or "palettes BLACK, GINGER, GREY and 21 more have".
+std::string subject_of(const std::set<std::string_view>& palettes) {
+  constexpr size_t most_listed = 6;
+  if (palettes.size() == 1) return fmt::format("palette {} has", *palettes.begin());
+  std::vector<std::string> listed(palettes.begin(), palettes.end());
+  if (listed.size() <= most_listed) return fmt::format("palettes {} have", join(listed, ", "));
+  listed.resize(most_listed);
+  return fmt::format("palettes {} and {} more have", join(listed, ", "), palettes.size() - most_listed);
+}
+
+/// A colour that another palette has was forgotten in `lacking`; any other was mistyped in the recipe.
+std::string remedy_for(std::string_view color, const Palette& lacking, const Palettes& palettes) {
+  for (const std::string_view other : palettes.names()) {
+    const Words names = palettes.find(other)->color_names();
+    if (std::find(names.begin(), names.end(), color) == names.end()) continue;
+    return fmt::format("add it in pelt_color_palettes.json, as palette {} does", other);
+  }
+  return suggest(color, lacking.color_names());
+}
+
+}  // namespace
+
+Palette::Palette(const Json& colors) : json_(&colors) {
+  for (const Json& value : colors.members()) {
+    if (!value.is_string()) continue;
+    if (const std::optional<Rgba> color = parse_color(value.string())) colors_.emplace(value.key(), *color);
+  }
+}
+
+Words Palette::color_names() const {
+  Words names;
+  for (const Json& value : json_->members()) names.emplace_back(value.key());
+  return names;
+}
+
+std::optional<Rgba> Palette::color(std::string_view name) const {
+  if (const auto found = colors_.find(name); found != colors_.end()) return found->second;
+  if (const Json* malformed = json_->find(name)) return read_color(*malformed);
+  return std::nullopt;
+}
+
+Palettes::Palettes(const Json& file) {
+  for (const Json& colors : file.members()) {
+    if (colors.is_object()) palettes_.try_emplace(colors.key(), colors);
+  }
+  if (palettes_.empty()) file.fail("this file holds no palette", R"(add one, as in "WHITE": {"base": "#EEF9FC"})");
+}
+
+const Palette* Palettes::find(std::string_view name) const {
+  const auto found = palettes_.find(name);
+  return found != palettes_.end() ? &found->second : nullptr;
+}
+
+const Palette& Palettes::require(std::string_view name, const Json& place) const {
+  const Palette* palette = find(name);
+  if (palette == nullptr) place.fail("unknown palette " + in_quotes(name), suggest(name, names()));
+  return *palette;
+}
+
+void MissingColors::add(const Json& place, std::string_view color, const Palette& palette) {
+  const std::scoped_lock lock(mutex_);
+  lacking_[{&place, color}].insert(palette.name());
+}
+
+void MissingColors::report(const Palettes& palettes, Diagnostics& diagnostics) const {
+  for (const auto& [use, lacking] : lacking_) {
+    const auto& [place, color] = use;
+    diagnostics.error(place->position(), fmt::format("{} no colour {}", subject_of(lacking), in_quotes(color)),
+                      remedy_for(color, *palettes.find(*lacking.begin()), palettes));
+  }
+}
+
+}  // namespace spritebake::pelts

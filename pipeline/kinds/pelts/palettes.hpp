@@ -1,0 +1,61 @@
+// dicts/pelt_color_palettes.json: for each colour of cat, the colours that recipes can name.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string_view>
+#include <unordered_map>
+
+#include "base/json.hpp"
+#include "image/image.hpp"
+
+namespace spritebake::pelts {
+
+class Palette {
+ public:
+  /// `colors` is a member of the file, and an object.
+  explicit Palette(const Json& colors);
+
+  std::string_view name() const { return json_->key(); }
+  /// In file order.
+  Words color_names() const;
+  /// Empty if the palette lacks it. Throws an Error in the palette if its value is no colour.
+  std::optional<Rgba> color(std::string_view name) const;
+
+ private:
+  const Json* json_;
+  /// Only the values that are colours: a bad one is no error until it is drawn.
+  std::unordered_map<std::string_view, Rgba> colors_;
+};
+
+class Palettes {
+ public:
+  /// Members that are not objects are no palettes, and are skipped.
+  explicit Palettes(const Json& file);
+
+  /// Sorted.
+  Words names() const { return keys_of(palettes_); }
+  /// Null if there is none.
+  const Palette* find(std::string_view name) const;
+  /// Throws an Error at `place` if there is none.
+  const Palette& require(std::string_view name, const Json& place) const;
+
+ private:
+  std::map<std::string_view, Palette> palettes_;
+};
+
+/// Gathers the palettes that lack a colour, so that a mistyped name is one error and not one for each palette.
+class MissingColors {
+ public:
+  /// Safe from any thread. The arguments must outlive this object.
+  void add(const Json& place, std::string_view color, const Palette& palette);
+  void report(const Palettes& palettes, Diagnostics& diagnostics) const;
+
+ private:
+  std::mutex mutex_;
+  std::map<std::pair<const Json*, std::string_view>, std::set<std::string_view>> lacking_;
+};
+
+}  // namespace spritebake::pelts

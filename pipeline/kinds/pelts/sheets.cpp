@@ -1,0 +1,98 @@
+#include "kinds/pelts/sheets.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/limits.hpp"
+
+namespace spritebake::pelts {
+namespace {
+
+/// The column or row of a cell. One that lies beyond every image stops at the limit, so that nothing overflows.
+int cell_index(int block, int cells_per_block, int within) {
+  return static_cast<int>(std::min<int64_t>(int64_t{block} * cells_per_block + within, limits::image_side));
+}
+
+}  // namespace
+
+Sheets::Sheets(SourcePath source, Sources& sources) : source_(std::move(source)), sources_(&sources) {
+  const SourcePath dicts = source_ / "dicts";
+  for (const FolderEntry& entry : sources.list(dicts)) {
+    if (entry.kind == FileKind::folder || !entry.name.ends_with("_data.json")) continue;
+    const auto read = [&] { read_groups(sources.json(dicts / entry.name, DuplicateKeys::last_wins)); };
+    if (!sources.diagnostics().attempt(read)) complete_ = false;
+  }
+  layout_ = read_layout(source_, sources);
+}
+
+void Sheets::read_groups(const Json& file) {
+  const Json* rows = file.is_object() ? file.find("sprite_list") : nullptr;
+  if (rows == nullptr) return;
+  for (const Json& name : file.at("spritesheet").one_or_many()) {
+    Entry& sheet = sheets_[name.string()];
+    sheet.name = &name;
+    Point block;
+    for (const Json& row : rows->items()) {
+      for (const Json& group : row.is_object() ? row.members() : row.items()) {
+        if (row.is_object() || !group.is_null()) {
+          sheet.groups[row.is_object() ? group.key() : group.string()] = {&group, block};
+        }
+        ++block.x;
+      }
+      block = {0, block.y + 1};
+    }
+  }
+}
+
+void Sheets::require(std::string_view sheet, const Json& place) const {
+  if (sheets_.contains(sheet) || !complete_) return;
+  place.fail(fmt::format("no dicts/*_data.json file lists the groups of sheet {}", in_quotes(sheet)),
+             suggest(sheet, keys_of(sheets_)));
+}
+
+Recipe Sheets::cell(std::span<const std::string_view> sheets, std::string_view group, const Pose& pose,
+                    const Json& place) const {
+  Words known;
+  bool all_described = true;
+  for (const std::string_view name : sheets) {
+    const auto sheet = sheets_.find(name);
+    all_described = all_described && sheet != sheets_.end();
+    if (sheet == sheets_.end()) continue;
+    const auto found = sheet->second.groups.find(group);
+    if (found != sheet->second.groups.end()) return cut(sheet->second, group, found->second, pose);
+    const Words groups = keys_of(sheet->second.groups);
+    known.insert(known.end(), groups.begin(), groups.end());
+  }
+  if (!complete_ && !all_described) return nullptr;
+  const std::vector<std::string> searched(sheets.begin(), sheets.end());
+  place.fail(fmt::format("there is no group {} on sheet {}", in_quotes(group), join(searched, " or ")),
+             suggest(group, known));
+}
+
+const Sheet* Sheets::open(const Entry& sheet) const {
+  // Reading one sheet starts no parallel loop, so this thread cannot take on a task that wants the same lock.
+  const std::scoped_lock lock(sheet.mutex);
+  if (!std::exchange(sheet.opened, true)) {
+    const SourcePath file = source_ / (sheet.name->string() + ".png");
+    if (sources_->kind_of(file) == FileKind::absent) {
+      sheet.name->fail(fmt::format("the sheet {} does not exist", file.path), "add the image, or correct this name");
+    }
+    sheet.pixels = sources_->sheet(file, layout_.cell, HiddenColor::kept);
+  }
+  return sheet.pixels ? &*sheet.pixels : nullptr;
+}
+
+Recipe Sheets::cut(const Entry& sheet, std::string_view name, const Group& group, const Pose& pose) const {
+  const Sheet* pixels = open(sheet);
+  if (pixels == nullptr) return nullptr;
+  const int column = cell_index(group.block.x, layout_.block.w, pose.cell.x);
+  const int row = cell_index(group.block.y, layout_.block.h, pose.cell.y);
+  if (Recipe found = pixels->cell(column, row)) return found;
+  sources_->diagnostics().warn(group.place->key_position(),
+                               fmt::format("group {} has cells outside {}.png, which is {}; they are drawn blank",
+                                           in_quotes(name), sheet.name->string(), to_string(pixels->size)),
+                               R"(enlarge the image, or correct "sprite_list" or "sheet_layout")");
+  return solid(layout_.cell, clear_pixel);
+}
+
+}  // namespace spritebake::pelts

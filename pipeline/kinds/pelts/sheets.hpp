@@ -1,0 +1,57 @@
+// The sheets that dicts/*_data.json describe, and the groups on each. A PNG file is read when it is first drawn from.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "engine/sources.hpp"
+#include "kinds/pelts/layout.hpp"
+
+namespace spritebake::pelts {
+
+/// All calls are safe from any thread.
+class Sheets {
+ public:
+  /// Reports the files that it cannot read. Throws an Error if it cannot learn the layout.
+  Sheets(SourcePath source, Sources& sources);
+
+  const SheetLayout& layout() const { return layout_; }
+
+  /// Throws an Error at `place` unless the sheet is described, or may be in a file that was reported as unreadable.
+  void require(std::string_view sheet, const Json& place) const;
+  /// The cell of `group` on the first of `sheets` that has it; a cell off the sheet is blank, with a warning.
+  /// An unknown group is an Error at `place`. The result is null after a mistake that has been reported already.
+  Recipe cell(std::span<const std::string_view> sheets, std::string_view group, const Pose& pose,
+              const Json& place) const;
+
+ private:
+  struct Group {
+    /// Its entry in a `sprite_list`.
+    const Json* place;
+    /// Its column and row among the blocks.
+    Point block;
+  };
+  struct Entry {
+    /// The value that names the sheet.
+    const Json* name = nullptr;
+    std::map<std::string_view, Group> groups;
+    mutable std::mutex mutex;
+    mutable bool opened = false;
+    mutable std::optional<Sheet> pixels;
+  };
+
+  void read_groups(const Json& file);
+  const Sheet* open(const Entry& sheet) const;
+  Recipe cut(const Entry& sheet, std::string_view name, const Group& group, const Pose& pose) const;
+
+  SourcePath source_;
+  Sources* sources_;
+  SheetLayout layout_;
+  std::map<std::string_view, Entry> sheets_;
+  bool complete_ = true;
+};
+
+}  // namespace spritebake::pelts
