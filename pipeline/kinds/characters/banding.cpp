@@ -1,0 +1,170 @@
+#include "kinds/characters/banding.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+
+#include "kinds/characters/measures.hpp"
+
+namespace spritebake::characters {
+namespace {
+
+/// Below every level, however a frame is shifted.
+constexpr int unused_cut = -lightness_levels;
+/// Nothing, then 0.62, 0.88 and 1.15 times the median, in levels.
+constexpr Cuts plain_cuts{unused_cut, -48, -13, 14};
+/// With more of its pixels than this percentage in the highlight band, a red shirt reads as salmon.
+constexpr int most_highlight = 40;
+/// A shade displaces the median's as the main one if it has more than this percentage of its pixels.
+constexpr int larger_shade = 115;
+/// The darkest of three or more shadows is line work, such as seams and a collar's edge, if it is this percentage or
+/// less.
+constexpr int most_line_work = 15;
+/// It is set apart only if the shadows hold this percentage. That is below half, so that an item whose median just
+/// reaches the main shade on one body and just misses it on another looks the same on both.
+constexpr int crowded_shadows = 45;
+/// Band 2 keeps this percentage of the shadows at least, or they would fall from the main shade straight to the
+/// darkest.
+constexpr int least_soft_shadow = 20;
+/// Colours fewer levels apart than this are one shade with noise, and no cut may part them.
+constexpr int least_gap = 5;
+/// Moving a frame's cut past a colour by one level must improve its band's share by this much, per thousand.
+constexpr int share_per_level = 5;
+
+Cuts cuts_around(int level) {
+  Cuts cuts = plain_cuts;
+  for (int& cut : cuts) cut += level;
+  return cuts;
+}
+
+std::vector<Cuts> cuts_around_medians(std::span<const Histogram> frames) {
+  std::vector<Cuts> cuts(frames.size());
+  std::ranges::transform(frames, cuts.begin(),
+                         [](const Histogram& frame) { return cuts_around(frame.percentile(50)); });
+  return cuts;
+}
+
+/// Where band 2 begins: at the valley that shares out the shadows most evenly. A lone shadow is all band 2.
+int shadow_cut(const Histogram& pooled, std::span<const int> valleys, int shadows_begin, int main_begins) {
+  const auto deep = [&](int cut) { return pooled.below(cut) - pooled.below(shadows_begin); };
+  const int64_t shadows = deep(main_begins);
+  int best = shadows_begin;
+  for (const int valley : valleys) {
+    const bool leaves_enough = 100 * (shadows - deep(valley)) >= least_soft_shadow * shadows;
+    const bool is_more_even = std::abs(2 * deep(valley) - shadows) < std::abs(2 * deep(best) - shadows);
+    if (leaves_enough && is_more_even) best = valley;
+  }
+  return best;
+}
+
+/// Cuts that put the shade at `main_level` in band 3. On a side with no valley, the plain ratios apply.
+Cuts cuts_in_valleys(const Histogram& pooled, std::span<const int> valleys, int main_level, int shadows_begin) {
+  const auto above = std::ranges::upper_bound(valleys, main_level);
+  const std::span<const int> darker(valleys.begin(), above);
+  const Cuts plain = cuts_around(main_level);
+  const int highlight = above != valleys.end() ? *above : plain.back();
+  if (darker.empty()) return {shadows_begin, plain[1], plain[2], highlight};
+  return {shadows_begin, shadow_cut(pooled, darker, shadows_begin, darker.back()), darker.back(), highlight};
+}
+
+/// Cuts that keep the highlight band small, even if the median then falls in a shadow.
+Cuts cuts_with_small_highlight(const Histogram& pooled, std::span<const int> valleys, int shadows_begin) {
+  return cuts_in_valleys(pooled, valleys, pooled.percentile(100 - most_highlight), shadows_begin);
+}
+
+/// Garments are often drawn with five shades, of which the fourth is the largest and the median falls just short of it.
+/// Counting the darkest as line work gives each of the others a band, and the fourth becomes the median.
+std::optional<Cuts> cuts_with_line_work(const Histogram& pooled, std::span<const int> valleys) {
+  constexpr size_t shadow_bands = 2;
+  if (valleys.size() <= shadow_bands) return std::nullopt;
+  const Cuts cuts = cuts_with_small_highlight(pooled, valleys, valleys.front());
+  const int64_t lines = pooled.below(cuts[0]);
+  const int64_t shadows = pooled.below(cuts[2]);
+  const bool is_needed = cuts[2] >= valleys[shadow_bands] && 100 * shadows >= crowded_shadows * pooled.total();
+  const bool holds_median = 2 * (shadows - lines) < pooled.total() - lines;
+  return is_needed && holds_median && 100 * lines <= most_line_work * pooled.total() ? std::optional(cuts)
+                                                                                     : std::nullopt;
+}
+
+/// The main shade is the median's, unless that would make a highlight of a larger one.
+Cuts pooled_item_cuts(const Histogram& pooled) {
+  const std::vector<int> valleys = valleys_of(pooled);
+  if (const std::optional<Cuts> cuts = cuts_with_line_work(pooled, valleys)) return *cuts;
+
+  const Cuts by_median = cuts_in_valleys(pooled, valleys, pooled.percentile(50), unused_cut);
+  const Cuts lighter = cuts_with_small_highlight(pooled, valleys, unused_cut);
+  const auto main_area = [&](const Cuts& cuts) { return pooled.below(cuts[3]) - pooled.below(cuts[2]); };
+  return 100 * main_area(lighter) > larger_shade * main_area(by_median) ? lighter : by_median;
+}
+
+/// Per thousand.
+int share_below(const Histogram& frame, int cut) {
+  return static_cast<int>(1000 * frame.below(cut) / std::max<int64_t>(frame.total(), 1));
+}
+
+/// The cut, in a gap between the frame's colours, that best trades staying near `cut` against having `share` below it.
+int cut_in_gap(const Histogram& frame, int cut, int share) {
+  std::vector<int> levels = frame.used_levels();
+  levels.insert(levels.begin(), 3 * unused_cut);
+  levels.push_back(3 * lightness_levels);
+
+  int best = cut;
+  int best_cost = std::numeric_limits<int>::max();
+  for (size_t i = 1; i < levels.size(); ++i) {
+    const int candidate = std::clamp(cut, levels[i - 1] + 1, levels[i]);
+    if (levels[i] - levels[i - 1] < least_gap && candidate != cut) continue;
+    const int cost = std::abs(share_below(frame, candidate) - share) + share_per_level * std::abs(candidate - cut);
+    if (cost < best_cost) {
+      best = candidate;
+      best_cost = cost;
+    }
+  }
+  return best;
+}
+
+/// A small palette puts one shade on different colours in different frames. The frames that face the same way show
+/// much the same amount of each shade, so they tell on which side of a cut such a colour belongs.
+std::vector<Cuts> match_shares(std::span<const Histogram> frames, std::span<const Pose> poses,
+                               const std::vector<Cuts>& cuts) {
+  std::vector<Cuts> matched = cuts;
+  for (const Direction direction : directions) {
+    std::vector<size_t> peers;
+    for (size_t i = 0; i < frames.size(); ++i) {
+      if (poses[i].direction == direction && frames[i].total() > 0) peers.push_back(i);
+    }
+    for (size_t band = 0; band < plain_cuts.size(); ++band) {
+      std::vector<int> shares;
+      shares.reserve(peers.size());
+      for (const size_t i : peers) shares.push_back(share_below(frames[i], cuts[i][band]));
+      const int usual = median(shares);
+      for (const size_t i : peers) matched[i][band] = cut_in_gap(frames[i], cuts[i][band], usual);
+    }
+  }
+  for (Cuts& frame_cuts : matched) std::ranges::sort(frame_cuts);
+  return matched;
+}
+
+}  // namespace
+
+int band_of(Rgba color, const Cuts& cuts) {
+  const int level = lightness_level(color);
+  return static_cast<int>(std::ranges::count_if(cuts, [&](int cut) { return level >= cut; }));
+}
+
+std::vector<Cuts> body_cuts(std::span<const Histogram> frames, Banding banding) {
+  if (banding == Banding::frame_median) return cuts_around_medians(frames);
+  const Histogram pooled = pool(frames, std::vector<int>(frames.size()));
+  return std::vector<Cuts>(frames.size(), cuts_with_small_highlight(pooled, valleys_of(pooled), unused_cut));
+}
+
+std::vector<Cuts> item_cuts(std::span<const Histogram> frames, std::span<const Pose> poses, Banding banding) {
+  if (banding == Banding::frame_median) return cuts_around_medians(frames);
+  const std::vector<int> shifts = line_up(frames);
+  std::vector<Cuts> cuts(frames.size(), pooled_item_cuts(pool(frames, shifts)));
+  for (size_t i = 0; i < frames.size(); ++i) {
+    for (int& cut : cuts[i]) cut -= shifts[i];
+  }
+  return match_shares(frames, poses, cuts);
+}
+
+}  // namespace spritebake::characters

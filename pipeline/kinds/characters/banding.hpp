@@ -1,0 +1,28 @@
+// Cuts the lightness of one material into four bands, so that it can be redrawn in any colour.
+//
+// Band 3 is the material's main shade and shows the chosen colour itself; 4 is the highlight, 2 and 1 are shadows.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "kinds/characters/lightness.hpp"
+#include "kinds/characters/settings.hpp"
+#include "kinds/characters/sheet.hpp"
+
+namespace spritebake::characters {
+
+/// The lightness levels at which bands 1 to 4 begin, in rising order. Two equal cuts leave a band unused.
+using Cuts = std::array<int, 4>;
+
+/// 1 to 4, or 0 for line work, which is drawn as outline. Only the pooled cuts of an item give any.
+int band_of(Rgba color, const Cuts& cuts);
+
+/// Cuts for each frame of a body. Its frames share one palette, so with pooled banding they share their cuts.
+std::vector<Cuts> body_cuts(std::span<const Histogram> frames, Banding banding);
+
+/// Cuts for each frame of an item, whose frames each have their own brightness and palette. `poses` matches `frames`.
+std::vector<Cuts> item_cuts(std::span<const Histogram> frames, std::span<const Pose> poses, Banding banding);
+
+}  // namespace spritebake::characters

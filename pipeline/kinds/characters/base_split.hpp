@@ -1,0 +1,23 @@
+// Splits a bald, barefoot body in a tee and shorts into three shade layers and the pixels that never change colour.
+#pragma once
+
+#include <span>
+
+#include "kinds/characters/settings.hpp"
+#include "kinds/characters/sheet.hpp"
+
+namespace spritebake::characters {
+
+/// Each visible pixel of the frames is in exactly one of these sheets.
+struct BaseSheets {
+  /// The outline and the face, in their own colours.
+  Image fixed;
+  Image skin;
+  Image tee;
+  Image shorts;
+};
+
+/// `frames` holds one image of the layout's cell size for each of its poses.
+BaseSheets split_base(std::span<const Image> frames, const SheetLayout& layout, const Settings& settings);
+
+}  // namespace spritebake::characters

@@ -1,0 +1,45 @@
+// Learns what each of a body's colours stands for from where it lies. No colour value is assumed.
+//
+// The body is bald and barefoot, so its crown and its feet show the skin. The rows in which other colours prevail are
+// the clothes, and the waist is the row that best parts their colours into an upper and a lower set.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kinds/characters/sheet.hpp"
+#include "kinds/characters/swatches.hpp"
+
+namespace spritebake::characters {
+
+enum class Role : uint8_t {
+  outline,
+  /// Eyes and mouth.
+  face,
+  skin,
+  tee,
+  shorts,
+  /// Used by both garments, so that only a pixel's row tells which it is.
+  either_garment,
+};
+
+/// Rows of one frame. Each names the first row of what follows it.
+struct Landmarks {
+  int crown = 0;
+  int collar = 0;
+  int waist = 0;
+  int legs = 0;
+  int ground = 0;
+};
+
+struct BodyColors {
+  /// For each swatch.
+  std::vector<Role> roles;
+  /// For each frame.
+  std::vector<Landmarks> landmarks;
+};
+
+/// `poses` matches `frames`, from which `swatches` were made.
+BodyColors learn_body_colors(std::span<const Image> frames, std::span<const Pose> poses, const Swatches& swatches);
+
+}  // namespace spritebake::characters

@@ -1,0 +1,135 @@
+#include "kinds/characters/item_extraction.hpp"
+
+#include "kinds/characters/banding.hpp"
+#include "kinds/characters/item_pixels.hpp"
+#include "kinds/characters/steady.hpp"
+
+namespace spritebake::characters {
+namespace {
+
+/// An edit, and what each of its pixels is.
+struct KeyedFrame {
+  const Edit& edit;
+  Grid<ItemPixel> pixels;
+
+  Points all(ItemPixel kind) const {
+    return where(edit.visible(), [&](Point p) { return pixels[p] == kind; });
+  }
+};
+
+/// For each frame, the degrees by which its item's hue is turned from that of the usual frame.
+std::vector<int> hue_drifts(std::span<const Edit> edits, const Settings& settings) {
+  const StandIn stand_in(settings);
+  std::vector<int> drifts;
+  for (const Edit& edit : edits) {
+    std::vector<int> turns;
+    for (const Point p : edit.visible()) {
+      if (stand_in.is_sure(edit.color(p))) turns.push_back(stand_in.turn_to(edit.color(p)));
+    }
+    drifts.push_back(median(std::move(turns)));
+  }
+  const int usual = median(drifts);
+  for (int& drift : drifts) drift -= usual;
+  return drifts;
+}
+
+std::vector<KeyedFrame> key_frames(std::span<const Edit> edits, const Settings& settings) {
+  const std::vector<int> drifts = hue_drifts(edits, settings);
+  std::vector<KeyedFrame> keyed;
+  for (size_t i = 0; i < edits.size(); ++i) {
+    keyed.push_back({edits[i], find_item_pixels(edits[i], StandIn(settings, drifts[i]), settings)});
+  }
+  return keyed;
+}
+
+/// What hems and line work are drawn with: the outline's usual colour, or the darkest band for an item that has no
+/// outline.
+Mark line_mark(std::span<const KeyedFrame> keyed) {
+  std::vector<Rgba> colors;
+  for (const KeyedFrame& frame : keyed) {
+    for (const Point p : frame.all(ItemPixel::outline)) colors.push_back(frame.edit.color(p));
+  }
+  return colors.empty() ? Mark{.band = 1} : Mark{.fixed = typical_color(colors)};
+}
+
+/// What the clip will remove has no say in the bands.
+std::vector<ItemFrame> band_frames(std::span<const KeyedFrame> keyed, std::span<const Pose> poses,
+                                   std::span<const int> last_rows, Mark line, Banding banding) {
+  std::vector<Histogram> lightness(keyed.size());
+  for (size_t i = 0; i < keyed.size(); ++i) {
+    for (const Point p : keyed[i].all(ItemPixel::shade)) {
+      if (p.y <= last_rows[i]) lightness[i].add(lightness_level(keyed[i].edit.color(p)), 1);
+    }
+  }
+  const std::vector<Cuts> cuts = item_cuts(lightness, poses, banding);
+
+  std::vector<ItemFrame> frames;
+  for (size_t i = 0; i < keyed.size(); ++i) {
+    const auto& [edit, pixels] = keyed[i];
+    ItemFrame& frame = frames.emplace_back(pixels.size());
+    for (const Point p : edit.visible()) {
+      if (pixels[p] == ItemPixel::shade) {
+        const int band = band_of(edit.color(p), cuts[i]);
+        frame[p] = band == 0 ? line : Mark{.band = static_cast<uint8_t>(band)};
+      } else if (pixels[p] != ItemPixel::none) {
+        frame[p].fixed = edit.color(p);
+      }
+    }
+  }
+  return frames;
+}
+
+/// For each frame, the last row that the item keeps.
+std::vector<int> find_last_rows(const Image* shorts, const SheetLayout& layout, int rows_below_waist) {
+  std::vector<int> last_rows;
+  for (const Pose pose : layout.poses()) {
+    const Rect cell = rect_of({layout.cell, layout.cell}, layout.corner(pose));
+    const Points points = shorts != nullptr ? visible_points(crop(*shorts, cell)) : Points{};
+    last_rows.push_back(points.empty() ? layout.cell - 1 : points.front().y + rows_below_waist);
+  }
+  return last_rows;
+}
+
+/// Clears the rows below `last_row`. Where that cuts through the item, the last row becomes `hem`.
+void clip_below(ItemFrame& frame, int last_row, Mark hem) {
+  for (int x = 0; x < frame.size().w; ++x) {
+    const Point last{x, last_row};
+    if (frame.get(last).is_shade() && !frame.get({x, last_row + 1}).is_empty()) frame[last] = hem;
+    for (int y = last_row + 1; y < frame.size().h; ++y) frame[{x, y}] = {};
+  }
+}
+
+ItemSheets draw_sheets(std::span<const ItemFrame> frames, const SheetLayout& layout) {
+  ItemSheets sheets{Image(layout.size()), Image(layout.size())};
+  const std::vector<Pose> poses = layout.poses();
+  for (size_t i = 0; i < frames.size(); ++i) {
+    for (const Point p : marked_points(frames[i])) {
+      const Mark mark = frames[i][p];
+      const Point at = layout.corner(poses[i]) + p;
+      sheets.fixed.at(at.x, at.y) = mark.fixed;
+      if (mark.is_shade()) sheets.shades.at(at.x, at.y) = shade_pixel(mark.band);
+    }
+  }
+  return sheets;
+}
+
+}  // namespace
+
+ItemSheets extract_item(std::span<const Image> raw, std::span<const Image> base, const Image* shorts,
+                        const SheetLayout& layout, const Settings& settings) {
+  const std::vector<Pose> poses = layout.poses();
+  std::vector<Edit> edits;
+  edits.reserve(poses.size());
+  for (size_t i = 0; i < poses.size(); ++i) edits.emplace_back(raw[i], base[i], settings);
+
+  const std::vector<KeyedFrame> keyed = key_frames(edits, settings);
+  const std::vector<int> last_rows = find_last_rows(shorts, layout, settings.rows_below_waist);
+  const Mark line = line_mark(keyed);
+  std::vector<ItemFrame> frames = band_frames(keyed, poses, last_rows, line, settings.banding);
+
+  if (settings.banding == Banding::pooled) frames = steadied(frames, poses);
+  for (size_t i = 0; i < frames.size(); ++i) clip_below(frames[i], last_rows[i], line);
+  return draw_sheets(frames, layout);
+}
+
+}  // namespace spritebake::characters

@@ -1,0 +1,75 @@
+#include "kinds/characters/section.hpp"
+
+#include <algorithm>
+
+#include "base/json_text.hpp"
+
+namespace spritebake::characters {
+namespace {
+
+/// Band N of colour c is c * scale + add, rounded half up and clamped: a cool deep shadow, a plain one, the colour
+/// itself, and a highlight 34% of the way to cream (255, 244, 214).
+std::string ramp() {
+  const std::vector<std::string> bands{
+      R"({"add": [0, 0, 0], "scale": [0.45, 0.475, 0.575]})",
+      R"({"add": [0, 0, 0], "scale": [0.73, 0.73, 0.73]})",
+      R"({"add": [0, 0, 0], "scale": [1, 1, 1]})",
+      R"({"add": [86.7, 82.96, 72.76], "scale": [0.66, 0.66, 0.66]})",
+  };
+  return json_array_lines(bands, 2);
+}
+
+std::string color_list(std::span<const Rgba> colors) {
+  std::vector<std::string> texts(colors.size());
+  std::ranges::transform(colors, texts.begin(), [](Rgba color) { return to_hex(color); });
+  return json_strings(texts);
+}
+
+std::string body_entry(const BodyFiles& body) {
+  JsonMembers walks;
+  for (const Direction direction : directions) {
+    walks.emplace_back(name_of(direction), std::to_string(body.layout.walk(direction)));
+  }
+  std::vector<std::string> items(body.items.size());
+  std::ranges::transform(body.items, items.begin(), &ItemFiles::id);
+  return json_object({{"cell", std::to_string(body.layout.cell)},
+                      {"columns", std::to_string(body.layout.columns())},
+                      {"items", json_strings(items)},
+                      {"walk", json_object(std::move(walks))}});
+}
+
+JsonMembers item_entries(const Wardrobe& wardrobe, std::span<const BodyFiles> bodies) {
+  std::map<std::string, std::vector<std::string>> wearers;
+  for (const BodyFiles& body : bodies) {
+    for (const ItemFiles& item : body.items) wearers[item.id].push_back(body.name);
+  }
+  JsonMembers entries;
+  for (const auto& [id, names] : wearers) {
+    const std::string slot = wardrobe.slot_of(id);
+    const auto z = std::ranges::find(wardrobe.slots, slot) - wardrobe.slots.begin();
+    entries.emplace_back(
+        id, json_object({{"bodies", json_strings(names)}, {"slot", json_string(slot)}, {"z", std::to_string(z)}}));
+  }
+  return entries;
+}
+
+}  // namespace
+
+std::string manifest_section(const Wardrobe& wardrobe, std::span<const BodyFiles> bodies) {
+  JsonMembers body_entries;
+  for (const BodyFiles& body : bodies) body_entries.emplace_back(body.name, body_entry(body));
+  std::vector<std::string> rows(directions.size());
+  std::ranges::transform(directions, rows.begin(), name_of);
+
+  return json_object_lines({{"bodies", json_object_lines(std::move(body_entries), 2)},
+                            {"directions", json_strings(rows)},
+                            {"items", json_object_lines(item_entries(wardrobe, bodies), 2)},
+                            {"palette", color_list(wardrobe.palette)},
+                            {"ramp", ramp()},
+                            {"shade_step", std::to_string(shade_step)},
+                            {"skin_tones", color_list(wardrobe.skin_tones)},
+                            {"slots", json_strings(wardrobe.slots)}},
+                           1);
+}
+
+}  // namespace spritebake::characters

@@ -1,0 +1,47 @@
+// Where a body's frames lie on its sheets: a row per direction, the standing frame first and then the walk.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "image/image.hpp"
+
+namespace spritebake::characters {
+
+enum class Direction : uint8_t { south, east, north };
+
+/// In the order of a sheet's rows. West is east mirrored, and is not stored.
+constexpr std::array directions{Direction::south, Direction::east, Direction::north};
+
+std::string_view name_of(Direction direction);
+
+struct Pose {
+  Direction direction = Direction::south;
+  /// 0 stands; 1 and up walk.
+  int column = 0;
+};
+
+struct SheetLayout {
+  /// The side of a frame, which is square.
+  int cell = 0;
+  /// Frames in each direction's walk. A shorter walk leaves the last cells of its row clear.
+  std::array<int, directions.size()> walks{};
+
+  int walk(Direction direction) const { return walks[static_cast<size_t>(direction)]; }
+  int columns() const;
+  Size size() const;
+  /// The cells in use, in reading order. Every list of frames is in this order.
+  std::vector<Pose> poses() const;
+  Point corner(Pose pose) const;
+  /// The N of an item's frame_N.png.
+  int frame_number(Pose pose) const;
+};
+
+/// A shade sheet holds band * shade_step in red, for bands 1 (darkest) to 4 (highlight).
+constexpr int shade_step = 60;
+constexpr int band_count = 4;
+
+constexpr Rgba shade_pixel(int band) { return {static_cast<uint8_t>(band * shade_step), 0, 0, 255}; }
+
+}  // namespace spritebake::characters

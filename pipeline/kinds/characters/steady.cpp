@@ -1,0 +1,128 @@
+#include "kinds/characters/steady.hpp"
+
+#include "kinds/characters/measures.hpp"
+
+namespace spritebake::characters {
+namespace {
+
+/// How far a walk moves the head, in pixels.
+constexpr int most_bob = 2;
+/// Two frames are twins if their shapes overlap by this percentage. A swinging sleeve changes more than that.
+constexpr int twin_overlap = 96;
+/// Fewer cannot outvote anyone.
+constexpr size_t least_voters = 3;
+/// A frame has lost a band if the usual frame has this many times as much of it.
+constexpr int lost_band_ratio = 4;
+
+/// A frame, with what is asked of it more than once.
+struct Figure {
+  const ItemFrame* frame;
+  Points shape;
+  /// Pixels in each band; index 0 counts the fixed ones.
+  std::array<int, band_count + 1> in_band{};
+};
+
+/// A frame of the same direction, laid over the one being steadied.
+struct Peer {
+  const Figure* figure;
+  Point offset;
+  /// Percent of the two shapes' union that both cover.
+  int overlap;
+
+  Mark at(Point p) const { return figure->frame->get(p + offset); }
+};
+
+Figure figure_of(const ItemFrame& frame) {
+  Figure figure{&frame, marked_points(frame)};
+  for (const Point p : figure.shape) ++figure.in_band[frame[p].band];
+  return figure;
+}
+
+Peer lay_over(const Points& shape, const Figure& other, const Points& offsets) {
+  Point best;
+  ptrdiff_t least_missed = std::ssize(shape);
+  for (const Point offset : offsets) {
+    ptrdiff_t missed = 0;
+    for (auto p = shape.begin(); p != shape.end() && missed < least_missed; ++p) {
+      missed += other.frame->get(*p + offset).is_empty() ? 1 : 0;
+    }
+    if (missed >= least_missed) continue;
+    best = offset;
+    least_missed = missed;
+  }
+  const ptrdiff_t either = std::max<ptrdiff_t>(std::ssize(other.shape) + least_missed, 1);
+  return {&other, best, static_cast<int>(100 * (std::ssize(shape) - least_missed) / either)};
+}
+
+/// What most of the twins have at `p`, or `own` if they have no majority.
+Mark vote(Mark own, Point p, std::span<const Peer> twins) {
+  std::array<size_t, band_count + 1> up_to_band{};
+  std::vector<Rgba> colors;
+  for (const Peer& twin : twins) {
+    const Mark mark = twin.at(p);
+    if (mark.is_fixed()) colors.push_back(mark.fixed);
+    for (size_t band = mark.band; mark.is_shade() && band <= band_count; ++band) ++up_to_band[band];
+  }
+  const size_t shades = up_to_band.back();
+  const auto is_majority = [&](size_t votes) { return 2 * votes > twins.size(); };
+  if (is_majority(shades)) {
+    const auto median_band = std::ranges::upper_bound(up_to_band, shades / 2) - up_to_band.begin();
+    return {.band = static_cast<uint8_t>(median_band)};
+  }
+  if (is_majority(colors.size())) return {.fixed = typical_color(colors)};
+  return is_majority(twins.size() - shades - colors.size()) ? Mark{} : own;
+}
+
+ItemFrame agree_with_twins(const Figure& own, std::span<const Peer> twins) {
+  ItemFrame agreed = *own.frame;
+  // Holes and missing edges lie beside the shape.
+  const Grid<uint8_t> near_shape = within_reach(own.shape, agreed.size(), 1);
+  for (int y = 0; y < agreed.size().h; ++y) {
+    for (int x = 0; x < agreed.size().w; ++x) {
+      if (near_shape[{x, y}] != 0) agreed[{x, y}] = vote(agreed[{x, y}], {x, y}, twins);
+    }
+  }
+  return agreed;
+}
+
+ItemFrame restore_lost_bands(const Figure& own, std::span<const Peer> peers) {
+  ItemFrame restored = *own.frame;
+  for (uint8_t band = 1; band <= band_count; ++band) {
+    std::vector<Peer> richer;
+    std::ranges::copy_if(peers, std::back_inserter(richer), [&](const Peer& peer) {
+      return peer.figure->in_band[band] > lost_band_ratio * own.in_band[band];
+    });
+    if (richer.size() < least_voters - 1) continue;
+    for (const Point p : own.shape) {
+      const Mark mark = (*own.frame)[p];
+      if (!mark.is_shade() || std::abs(mark.band - band) != 1) continue;
+      const auto votes = std::ranges::count_if(richer, [&](const Peer& peer) { return peer.at(p).band == band; });
+      if (2 * votes > std::ssize(richer)) restored[p].band = band;
+    }
+  }
+  return restored;
+}
+
+}  // namespace
+
+std::vector<ItemFrame> steadied(std::span<const ItemFrame> frames, std::span<const Pose> poses) {
+  std::vector<Figure> figures(frames.size());
+  std::ranges::transform(frames, figures.begin(), figure_of);
+  const Points offsets = offsets_within(most_bob);
+
+  std::vector<ItemFrame> steady;
+  for (size_t i = 0; i < frames.size(); ++i) {
+    std::vector<Peer> peers;
+    std::vector<Peer> twins;
+    for (size_t j = 0; j < frames.size(); ++j) {
+      if (poses[j].direction != poses[i].direction) continue;
+      peers.push_back(lay_over(figures[i].shape, figures[j], offsets));
+      if (peers.back().overlap >= twin_overlap) twins.push_back(peers.back());
+    }
+    steady.push_back(twins.size() >= least_voters ? agree_with_twins(figures[i], twins)
+                                                  : restore_lost_bands(figures[i], peers));
+  }
+  return steady;
+}
+
+}  // namespace spritebake::characters

@@ -1,0 +1,38 @@
+// The rule's own keys, with their defaults.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json.hpp"
+#include "kinds/characters/settings.hpp"
+
+namespace spritebake::characters {
+
+/// An entry of the rule's `items`.
+struct ItemRule {
+  Position position;
+  std::optional<std::string> slot;
+  std::optional<bool> clip;
+};
+
+struct Wardrobe {
+  /// In drawing order, the lowest first.
+  std::vector<std::string> slots;
+  std::vector<Rgba> skin_tones;
+  std::vector<Rgba> palette;
+  std::map<std::string, ItemRule> items;
+  Settings settings;
+
+  /// What the rule says, or else the id up to its first "_". It need not be one of `slots`.
+  std::string slot_of(const std::string& item) const;
+  /// Whether the item is cut off below the waist.
+  bool clips(const std::string& item) const;
+};
+
+/// Reports each mistake, and keeps the default in its place.
+Wardrobe read_wardrobe(const Json& rule, Diagnostics& diagnostics);
+
+}  // namespace spritebake::characters
