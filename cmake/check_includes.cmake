@@ -1,0 +1,13 @@
+# Fails if a file in FOLDER includes a project header from outside the layers in ALLOWED; else touches STAMP.
+cmake_minimum_required(VERSION 3.25)
+file(GLOB sources "${FOLDER}/*.[ch]pp")
+foreach(source IN LISTS sources)
+  file(STRINGS "${source}" includes REGEX "^#include \"")
+  foreach(line IN LISTS includes)
+    string(REGEX REPLACE "^#include \"(.*)/[^/]*\".*" "\\1" layer "${line}")
+    if(NOT layer IN_LIST ALLOWED)
+      message(FATAL_ERROR "${source}: ${line} points the wrong way; this layer may include ${ALLOWED}")
+    endif()
+  endforeach()
+endforeach()
+file(TOUCH "${STAMP}")

@@ -1,0 +1,25 @@
+# Every library that spritebake links. scripts/packages.sh names their Debian packages.
+find_package(CLI11 CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+find_package(TBB CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+# Makes the target spritebake_dep::NAME from a header and, if any is named, the first of the libraries found.
+function(spritebake_find name header)
+  find_path(SPRITEBAKE_${name}_INCLUDE ${header} REQUIRED)
+  add_library(spritebake_dep::${name} INTERFACE IMPORTED)
+  target_include_directories(spritebake_dep::${name} INTERFACE "${SPRITEBAKE_${name}_INCLUDE}")
+  if(ARGN)
+    find_library(SPRITEBAKE_${name}_LIBRARY NAMES ${ARGN} REQUIRED)
+    target_link_libraries(spritebake_dep::${name} INTERFACE "${SPRITEBAKE_${name}_LIBRARY}")
+  endif()
+endfunction()
+
+spritebake_find(rapidjson rapidjson/reader.h)
+spritebake_find(lodepng lodepng.h lodepng)
+# Static, so that a system upgrade cannot change the bytes of a page.
+spritebake_find(deflate libdeflate.h libdeflate.a deflate)
+spritebake_find(xxhash xxhash.h xxhash)
+spritebake_find(sqlite sqlite3.h sqlite3)
+spritebake_find(zstd zstd.h zstd)

@@ -1,0 +1,30 @@
+spritebake_layer(base LINKS spritebake_dep::rapidjson spritebake_dep::xxhash TBB::tbb Threads::Threads)
+spritebake_layer(image USES base LINKS hwy::hwy spritebake_dep::lodepng spritebake_dep::deflate)
+# The kernels keep vectors in variables of a size known at compile time, which Arm's scalable vectors lack.
+target_compile_definitions(spritebake_options INTERFACE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+spritebake_layer(recipe USES image)
+spritebake_layer(atlas USES image)
+spritebake_layer(engine USES atlas recipe LINKS spritebake_dep::sqlite spritebake_dep::zstd)
+
+# Each folder under kinds/ is a layer of its own, so that no kind can include another.
+file(GLOB kinds CONFIGURE_DEPENDS RELATIVE "${SPRITEBAKE_PIPELINE}" kinds/*/*.cpp)
+list(TRANSFORM kinds REPLACE "/[^/]*$" "")
+list(REMOVE_DUPLICATES kinds)
+foreach(kind IN LISTS kinds)
+  spritebake_layer(${kind} USES engine)
+endforeach()
+spritebake_layer(kinds USES ${kinds})
+spritebake_layer(cli USES kinds LINKS CLI11::CLI11)
+
+# The cache is keyed by a digest of the code that filled it.
+file(GLOB_RECURSE everything CONFIGURE_DEPENDS "${SPRITEBAKE_PIPELINE}/*")
+add_custom_command(OUTPUT build_digest.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DPIPELINE=${SPRITEBAKE_PIPELINE}" "-DVERSION=${PROJECT_VERSION}"
+          "-DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/build_digest.cpp" -P "${PROJECT_SOURCE_DIR}/cmake/build_digest.cmake"
+  DEPENDS ${everything} COMMENT "Hashing pipeline/" VERBATIM)
+add_library(spritebake_build_digest STATIC build_digest.cpp)
+target_link_libraries(spritebake_engine PRIVATE spritebake_build_digest)
+
+add_executable(spritebake cli/main.cpp)
+target_link_libraries(spritebake PRIVATE spritebake_cli)
+set_target_properties(spritebake PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -1,0 +1,47 @@
+// Gives every sprite a place on a page.
+//
+// A layout depends on the sprites' sizes, their order by name and which of them are equal. It never depends on the value
+// of a digest or on an earlier bake, so a repaint moves nothing.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "atlas/settings.hpp"
+#include "image/patch.hpp"
+
+namespace spritebake {
+
+struct Sprite {
+  std::string name;
+  PatchFacts facts;
+  /// The part of the sprite that a page holds: its visible box, or all of it if it is not trimmed.
+  Rect stored;
+
+  /// Equal for sprites that can share a place.
+  Digest identity() const;
+};
+
+struct Place {
+  /// -1 for a blank sprite, which takes no room.
+  int page = -1;
+  Point at;
+
+  auto operator<=>(const Place&) const = default;
+};
+
+struct Layout {
+  std::vector<Size> pages;
+  /// One for each sprite.
+  std::vector<Place> places;
+  /// The sprites that are drawn: of each set of equal ones, the first.
+  std::vector<size_t> distinct;
+};
+
+bool fits_a_page(const Sprite& sprite, const AtlasSettings& settings);
+
+/// The sprites are sorted by name, and each fits a page.
+Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings);
+
+}  // namespace spritebake

@@ -1,0 +1,62 @@
+// manifest.json: what a game reads. Keys are sorted and each sprite takes one line, so that diffs read well.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "atlas/animation.hpp"
+#include "atlas/layout.hpp"
+#include "base/json.hpp"
+
+namespace spritebake {
+
+constexpr const char* manifest_name = "manifest.json";
+constexpr int manifest_format = 1;
+
+struct FileFacts {
+  uint64_t bytes = 0;
+  Digest digest;
+
+  bool operator==(const FileFacts&) const = default;
+};
+
+inline FileFacts facts_of_file(std::string_view bytes) { return {bytes.size(), hash_bytes(bytes)}; }
+
+/// By path in the atlas's folder.
+using FileTable = std::map<std::string, FileFacts>;
+
+struct Manifest {
+  struct Page {
+    std::string file;
+    Size size;
+  };
+  struct Entry {
+    std::string name;
+    Place place;
+    /// The stored part, within `size`.
+    Rect box;
+    Size size;
+  };
+
+  std::vector<Page> pages;
+  /// Sorted by name.
+  std::vector<Entry> sprites;
+  Animations animations;
+  FileTable files;
+  /// The kind's own section as JSON text, if it has one. It is written, and not read back.
+  std::string section_name;
+  std::string section;
+};
+
+std::string write_manifest(const Manifest& manifest);
+
+/// The "files" object, for a line of depth 1.
+std::string write_file_table(const FileTable& files);
+/// A name that would lead out of the atlas's folder is an Error.
+FileTable read_file_table(const Json& files);
+
+/// Throws an Error unless the file's "format" is one that this release reads, which is any up to `newest`.
+void check_format(const Json& root, int newest);
+
+}  // namespace spritebake

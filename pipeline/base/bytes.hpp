@@ -1,0 +1,76 @@
+// The encoding of cache entries and hash inputs. It uses this machine's byte order, so it never reaches an output.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "base/error.hpp"
+
+namespace spritebake {
+
+/// A value that is fully described by its bytes: no padding and no pointers.
+template <class T>
+concept PlainValue = (std::has_unique_object_representations_v<T> || std::is_floating_point_v<T>) &&
+                     !std::is_pointer_v<T> && !std::is_convertible_v<T, std::string_view>;
+
+template <class T>
+std::string_view bytes_of(std::span<T> values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
+}
+
+class ByteWriter {
+ public:
+  /// Appends plain values as they are and strings after their length, so that no two sequences give the same bytes.
+  template <class... Values>
+  ByteWriter& put(const Values&... values) {
+    (put_one(values), ...);
+    return *this;
+  }
+
+  const std::string& bytes() const { return bytes_; }
+  std::string take() { return std::exchange(bytes_, {}); }
+  void clear() { bytes_.clear(); }
+
+ private:
+  template <PlainValue T>
+  void put_one(const T& value) {
+    bytes_.append(bytes_of(std::span(&value, 1)));
+  }
+  void put_one(std::string_view text) {
+    put_one(static_cast<uint32_t>(text.size()));
+    bytes_.append(text);
+  }
+
+  std::string bytes_;
+};
+
+/// Reads what a ByteWriter wrote, or a little-endian file format. Throws an Error, with no position, past the end.
+class ByteReader {
+ public:
+  explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
+
+  template <PlainValue T>
+  T get() {
+    T value;
+    std::memcpy(static_cast<void*>(&value), take(sizeof value).data(), sizeof value);
+    return value;
+  }
+  std::string_view text() { return take(get<uint32_t>()); }
+  std::string_view take(size_t count) {
+    if (count > rest_.size()) throw Error({}, "the data ends too early");
+    const std::string_view taken = rest_.substr(0, count);
+    rest_.remove_prefix(count);
+    return taken;
+  }
+  size_t remaining() const { return rest_.size(); }
+  bool done() const { return rest_.empty(); }
+
+ private:
+  std::string_view rest_;
+};
+
+}  // namespace spritebake

@@ -1,0 +1,99 @@
+// The one seam to the disk and the clock. Each call is one step that a test can count, fail or undo.
+//
+// Calls throw a DiskError that names the path and the cause. All are safe from any thread.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.hpp"
+
+namespace spritebake {
+
+class DiskError : public Error {
+ public:
+  /// `action` completes "cannot ...", and `code` is an errno value.
+  DiskError(const std::string& path, std::string_view action, int code);
+  int code() const { return code_; }
+
+ private:
+  int code_;
+};
+
+/// `other` is a pipe, a socket or a device.
+enum class FileKind : uint64_t { absent, file, folder, link, other };
+
+struct FileStat {
+  FileKind kind = FileKind::absent;
+  uint64_t size = 0;
+  uint64_t device = 0;
+  uint64_t inode = 0;
+  int64_t modified_ns = 0;
+  int64_t changed_ns = 0;
+
+  bool operator==(const FileStat&) const = default;
+  bool exists() const { return kind != FileKind::absent; }
+  bool is_same_file(const FileStat& other) const { return exists() && device == other.device && inode == other.inode; }
+};
+
+struct FolderEntry {
+  std::string name;
+  FileKind kind = FileKind::file;
+};
+
+class File {
+ public:
+  virtual ~File() = default;
+  virtual FileStat stat() = 0;
+  /// Returns how many bytes were read, which is fewer than asked only at the end of the file.
+  virtual size_t read(uint64_t offset, std::span<char> buffer) = 0;
+  virtual void write(uint64_t offset, std::string_view bytes) = 0;
+  virtual void truncate(uint64_t size) = 0;
+  virtual void sync() = 0;
+};
+
+/// Held until it is destroyed or the process ends.
+class FolderLock {
+ public:
+  virtual ~FolderLock() = default;
+};
+
+enum class OpenMode {
+  read,
+  create,  ///< a new file, for writing; fails if the name exists, even as a link
+  update,  ///< for reading and writing, made if absent
+};
+
+class Disk {
+ public:
+  virtual ~Disk() = default;
+
+  /// Follows links. A path that leads nowhere has the kind `absent`.
+  virtual FileStat stat(const std::string& path) = 0;
+  virtual FileStat stat_link(const std::string& path) = 0;
+  /// In no particular order. Links are not followed.
+  virtual std::vector<FolderEntry> list(const std::string& folder) = 0;
+  virtual std::unique_ptr<File> open(const std::string& path, OpenMode mode) = 0;
+  virtual void rename(const std::string& from, const std::string& to) = 0;
+  /// Removing a file that is absent is no error.
+  virtual void remove(const std::string& path) = 0;
+  /// Returns false if the folder was there already.
+  virtual bool make_folder(const std::string& path) = 0;
+  /// Returns false, and does nothing, if the path is no empty folder.
+  virtual bool remove_folder(const std::string& path) = 0;
+  /// Makes the creations, renames and removals in a folder survive a loss of power.
+  virtual void sync_folder(const std::string& path) = 0;
+  /// Takes the folder's lock, after any other holder if `wait`. Null if another holds it, or if the folder is gone.
+  virtual std::unique_ptr<FolderLock> lock_folder(const std::string& path, bool wait) = 0;
+  /// The clock that dates files, in nanoseconds since 1970.
+  virtual int64_t now_ns() = 0;
+};
+
+Disk& system_disk();
+
+}  // namespace spritebake

@@ -1,0 +1,38 @@
+// Whole-file operations, made of the disk's single steps.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "base/disk.hpp"
+
+namespace spritebake {
+
+struct FileContent {
+  /// Taken before the bytes were read, so a save during the read leaves stat data that no longer matches.
+  FileStat stat;
+  std::string bytes;
+};
+
+/// Refuses anything but a regular file of at most `limit` bytes, before reading it.
+FileContent read_file(Disk& disk, const std::string& path, uint64_t limit);
+
+/// Writes and syncs a file under a name that nothing else uses. Whatever has that name is removed first.
+void write_new_file(Disk& disk, const std::string& path, std::string_view bytes);
+
+/// Replaces a file all at once and durably, through `staging_path(path)`. A failure leaves the old one.
+void replace_file(Disk& disk, const std::string& path, std::string_view bytes);
+std::string staging_path(const std::string& path);
+
+/// Makes a folder and those above it.
+void make_folders(Disk& disk, const std::string& path);
+
+/// Makes a folder and takes its lock. Calls `on_wait`, if set, before it waits for another process.
+std::unique_ptr<FolderLock> make_and_lock(Disk& disk, const std::string& path, const std::function<void()>& on_wait);
+
+/// For cleaning up after a failure, when a second failure has nothing to add.
+void remove_quietly(Disk& disk, const std::string& path) noexcept;
+
+}  // namespace spritebake

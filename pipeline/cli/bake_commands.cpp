@@ -1,0 +1,125 @@
+// bake, status, check and clean.
+#include <algorithm>
+#include <chrono>
+
+#include "cli/reports.hpp"
+#include "engine/baker.hpp"
+
+namespace spritebake {
+namespace {
+
+/// Without --explain, `status` gives this many reasons an atlas.
+constexpr size_t brief_reasons = 10;
+
+struct Arguments {
+  std::vector<std::string> names;
+  BakeOptions options;
+  bool exit_code = false;
+
+  Option names_option() { return {"NAME", &names, "", "Atlases, by the name of their rule (default: all)"}; }
+  Option strict_option() { return {"--strict", &options.strict, "", "Fail on warnings"}; }
+};
+
+Exit bake(const Arguments& arguments, const Project& project, Console& console) {
+  const Baker baker(project, arguments.options, console.progress());
+  for (const std::string& name : project.select(arguments.names)) {
+    const auto start = std::chrono::steady_clock::now();
+    const AtlasReport report = baker.bake(name);
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    show(report, describe_bake(report, taken.count()), console);
+  }
+  if (arguments.names.empty()) {
+    for (const AtlasReport& report : baker.remove_orphans(false)) show(report, describe_bake(report, 0), console);
+  }
+  return exit_for(console);
+}
+
+Exit status(const Arguments& arguments, const Project& project, Console& console) {
+  BakeOptions options = arguments.options;
+  options.explain = true;
+  const Baker baker(project, options, console.progress());
+  const auto tell = [&](AtlasReport report) {
+    if (!report.is_stale()) report.reasons.clear();
+    if (const size_t count = report.reasons.size(); !arguments.options.explain && count > brief_reasons + 1) {
+      report.reasons.resize(brief_reasons);
+      report.reasons.push_back(fmt::format("and {} more, which --explain lists", count - brief_reasons));
+    }
+    if (report.is_stale()) console.conclude(Result::differs);
+    show(report, describe_status(report), console);
+  };
+  for (const std::string& name : project.select(arguments.names)) tell(baker.status(name));
+  if (arguments.names.empty()) {
+    for (const AtlasReport& report : baker.remove_orphans(true)) tell(report);
+  }
+  return console.result() == Result::differs && !arguments.exit_code ? Exit::success : exit_for(console);
+}
+
+Exit check(const Arguments& arguments, const Project& project, Console& console) {
+  const Baker baker(project, arguments.options, console.progress());
+  for (const std::string& name : project.select(arguments.names)) {
+    const AtlasReport report = baker.check(name);
+    show(report, "ok; " + describe_atlas(report.summary), console);
+  }
+  return exit_for(console);
+}
+
+Exit clean(const Arguments& arguments, const Project& project, Console& console) {
+  const Baker baker(project, arguments.options, console.progress());
+  const std::vector<std::string> baked = project.baked_names();
+  std::vector<std::string> unbaked = arguments.names;
+  std::erase_if(unbaked, [&](const std::string& name) { return std::binary_search(baked.begin(), baked.end(), name); });
+  if (!unbaked.empty()) project.select(unbaked);  // for its error, if a name is not even a rule's
+  for (const std::string& name : arguments.names.empty() ? baked : arguments.names) {
+    const AtlasReport report = baker.remove(name, false);
+    show(report, count_of(report.files_removed(), "file") + " removed", console);
+  }
+  project.disk.remove_folder(project.cache);
+  return exit_for(console);
+}
+
+}  // namespace
+
+Command bake_command() {
+  const auto arguments = std::make_shared<Arguments>();
+  BakeOptions& options = arguments->options;
+  return {.name = "bake",
+          .summary = "Bring atlases up to date",
+          .example = "bake props --explain",
+          .options = {arguments->names_option(),
+                      arguments->strict_option(),
+                      {"--explain", &options.explain, "", "Say why each part is remade"},
+                      {"--cache-size", &options.cache_size, "SIZE", "The bound on each atlas's cache (default: 512M)"},
+                      {"--memory", &options.memory, "SIZE", "The budget for pixels kept in memory (default: 512M)"}},
+          .run = running(bake, arguments)};
+}
+
+Command status_command() {
+  const auto arguments = std::make_shared<Arguments>();
+  return {.name = "status",
+          .summary = "Say what a bake would do, and why",
+          .example = "status --exit-code",
+          .options = {arguments->names_option(),
+                      {"--exit-code", &arguments->exit_code, "", "Exit with 1 if an atlas is stale"},
+                      {"--explain", &arguments->options.explain, "", "List every reason, not only the first few"}},
+          .run = running(status, arguments)};
+}
+
+Command check_command() {
+  const auto arguments = std::make_shared<Arguments>();
+  return {.name = "check",
+          .summary = "Validate rules and art without baking",
+          .example = "check --strict",
+          .options = {arguments->names_option(), arguments->strict_option()},
+          .run = running(check, arguments)};
+}
+
+Command clean_command() {
+  const auto arguments = std::make_shared<Arguments>();
+  return {.name = "clean",
+          .summary = "Remove what bakes wrote, the cache included, and nothing else",
+          .example = "clean props",
+          .options = {arguments->names_option()},
+          .run = running(clean, arguments)};
+}
+
+}  // namespace spritebake

@@ -1,0 +1,15 @@
+#include "cli/command.hpp"
+
+namespace spritebake {
+
+std::vector<Command> all_commands() {
+  return {
+      bake_command(),   //
+      status_command(), //
+      check_command(),  //
+      init_command(),   //
+      clean_command(),
+  };
+}
+
+}  // namespace spritebake

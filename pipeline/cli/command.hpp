@@ -1,0 +1,68 @@
+// A command as data, from which the parser and the help are made.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "cli/console.hpp"
+#include "engine/project.hpp"
+
+namespace spritebake {
+
+enum class Exit : int { success = 0, failure = 1, usage = 2 };
+
+/// A mistake on the command line that the parser could not see.
+class UsageError : public Error {
+ public:
+  explicit UsageError(std::string message, std::string note = {}) : Error({}, std::move(message), std::move(note)) {}
+};
+
+struct Option {
+  /// "--flag", "-j,--jobs", or "NAME" for an argument.
+  std::string names;
+  /// A bool is a flag, an int is 0 or more, and a uint64_t is a size such as "64M".
+  std::variant<bool*, int*, uint64_t*, std::string*, std::vector<std::string>*> target;
+  /// What the help calls its value.
+  std::string value;
+  std::string help;
+  bool required = false;
+};
+
+/// What a command takes besides its own options.
+enum class Takes : uint8_t {
+  nothing,
+  project,           ///< --out, --cache and -j
+  project_and_json,  ///< those and --json
+  json,
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string example;
+  Takes takes = Takes::project_and_json;
+  /// Their targets live in state that `run` shares.
+  std::vector<Option> options;
+  std::function<Exit(const Project&, Console&)> run;
+};
+
+/// A command's `run`: calls `function` with the arguments that its options have filled in.
+template <class Arguments>
+auto running(Exit (*function)(const Arguments&, const Project&, Console&), std::shared_ptr<Arguments> arguments) {
+  return [=](const Project& project, Console& console) { return function(*arguments, project, console); };
+}
+
+Command bake_command();
+Command status_command();
+Command check_command();
+Command clean_command();
+Command init_command();
+
+/// In the order of the help.
+std::vector<Command> all_commands();
+
+}  // namespace spritebake

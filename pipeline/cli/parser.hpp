@@ -1,0 +1,23 @@
+// Turns the command line into a command whose options are set. The only file that includes CLI11 is behind this one.
+#pragma once
+
+#include <span>
+
+#include "cli/command.hpp"
+
+namespace spritebake {
+
+/// The options that commands share.
+struct CommonOptions {
+  std::string project = ".";
+  std::string out;
+  std::string cache;
+  int threads = 0;
+  bool json = false;
+};
+
+/// Null if the line asked for help or the version, which has then been printed. Throws a UsageError.
+const Command* parse_command_line(std::span<char* const> arguments, std::span<const Command> commands,
+                                  CommonOptions& common);
+
+}  // namespace spritebake

@@ -1,0 +1,74 @@
+#include "cli/reports.hpp"
+
+namespace spritebake {
+namespace {
+
+/// "3 sprites rendered, 1 page encoded", leaving out what is 0.
+std::string list_work(const AtlasReport& report, bool done) {
+  std::vector<std::string> parts;
+  const auto add = [&](size_t count, const char* noun, const char* past, const char* future) {
+    if (count > 0) parts.push_back(fmt::format("{} {}", count_of(count, noun), done ? past : future));
+  };
+  add(report.counters.resumed, "job", "resumed", "pending from an interrupted bake");
+  add(report.counters.invalidated, "sprite", "rendered", "to render");
+  add(report.counters.pages_encoded, "page", "encoded", "to encode");
+  add(report.files_written(), "file", "written", "to write");
+  add(report.files_removed(), "file", "removed", "to remove");
+  return join(parts, ", ");
+}
+
+std::string describe_failure(const AtlasReport& report) {
+  size_t errors = 0;
+  size_t warnings = 0;
+  for (const Diagnostic& diagnostic : report.diagnostics) {
+    errors += diagnostic.severity == Severity::error ? 1 : 0;
+    warnings += diagnostic.severity == Severity::warning ? 1 : 0;
+  }
+  return "failed with " + (errors > 0 ? count_of(errors, "error") : count_of(warnings, "warning") + " under --strict");
+}
+
+}  // namespace
+
+std::string describe_atlas(const AtlasSummary& summary) {
+  const std::string text = fmt::format("{} on {}", count_of(summary.sprites, "sprite"), count_of(summary.pages, "page"));
+  return summary.page_bytes == 0 ? text : fmt::format("{} ({})", text, byte_size(summary.page_bytes));
+}
+
+std::string describe_bake(const AtlasReport& report, double seconds) {
+  if (report.orphaned) return "has no rule; " + list_work(report, true);
+  if (!report.is_stale()) return describe_atlas(report.summary) + "; up to date";
+  return fmt::format("{}; {} in {:.2f} s", describe_atlas(report.summary), list_work(report, true), seconds);
+}
+
+std::string describe_status(const AtlasReport& report) {
+  if (report.orphaned) return "has no rule; " + list_work(report, false);
+  if (report.changes.empty()) return report.interrupted ? "stale; an interrupted bake left its journal" : "up to date";
+  return "stale; " + list_work(report, false);
+}
+
+void show(const AtlasReport& report, std::string_view line, Console& console) {
+  for (const Diagnostic& diagnostic : report.diagnostics) console.report(diagnostic);
+  if (report.failed) console.conclude(Result::error);
+  console.print(fmt::format("{}: {}", report.name, report.failed ? describe_failure(report) : std::string(line)));
+  for (const std::string& reason : report.reasons) console.print("  " + reason);
+
+  const Counters& counters = report.counters;
+  JsonMembers members = {{"failed", report.failed ? "true" : "false"}, {"reasons", json_strings(report.reasons)}};
+  for (const auto& [key, count] : {std::pair<const char*, uint64_t>{"sprites", report.summary.sprites},
+                                   {"pages", report.summary.pages},
+                                   {"invalidated", counters.invalidated},
+                                   {"resumed", counters.resumed},
+                                   {"pages_encoded", counters.pages_encoded},
+                                   {"files_decoded", counters.files_decoded},
+                                   {"jobs_run", counters.jobs_run},
+                                   {"cache_damaged", counters.cache_damaged},
+                                   {"files_written", report.files_written()},
+                                   {"files_removed", report.files_removed()}}) {
+    members.emplace_back(key, std::to_string(count));
+  }
+  console.set_atlas(report.name, std::move(members));
+}
+
+Exit exit_for(const Console& console) { return console.result() == Result::ok ? Exit::success : Exit::failure; }
+
+}  // namespace spritebake

@@ -1,0 +1,151 @@
+#include "engine/baker.hpp"
+
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "engine/explain.hpp"
+#include "engine/pipeline.hpp"
+#include "engine/publisher.hpp"
+#include "engine/up_to_date.hpp"
+
+namespace spritebake {
+namespace {
+
+/// How often an atlas starts again because a source was saved while it was being baked.
+constexpr int most_attempts = 10;
+
+bool fails(std::span<const Diagnostic> diagnostics, bool strict) {
+  return std::any_of(diagnostics.begin(), diagnostics.end(), [&](const Diagnostic& diagnostic) {
+    return diagnostic.severity == Severity::error || (strict && diagnostic.severity == Severity::warning);
+  });
+}
+
+/// Runs `work`, and turns what it throws into the report's last diagnostic.
+template <class Work>
+void reporting(AtlasReport& report, Work work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    report.diagnostics.push_back(error.diagnostic());
+  } catch (const std::bad_alloc&) {
+    report.diagnostics.push_back({{rule_path(report.name).path}, Severity::error, "out of memory", "lower --memory or -j"});
+  }
+}
+
+}  // namespace
+
+AtlasReport Baker::bake(const std::string& name) const { return run(name, Goal::publish); }
+AtlasReport Baker::status(const std::string& name) const { return run(name, Goal::compare); }
+AtlasReport Baker::check(const std::string& name) const { return run(name, Goal::check); }
+
+std::unique_ptr<FolderLock> Baker::lock_output(const std::string& name, bool make) const {
+  const std::string folder = project_.out_of(name);
+  if (!make && !project_.disk.stat(folder).exists()) return nullptr;
+  return make_and_lock(project_.disk, folder, [&] { progress_.waiting_for(folder); });
+}
+
+AtlasReport Baker::run(const std::string& name, Goal goal) const {
+  AtlasReport report{name};
+  progress_.begin_atlas(name);
+  reporting(report, [&] {
+    // Always the output's lock and then the cache's, so that no two processes can each wait for the other.
+    const auto lock = goal == Goal::check ? nullptr : lock_output(name, goal == Goal::publish);
+    Cache cache(project_.disk, project_.cache_of(name), goal == Goal::publish ? Cache::Access::write : Cache::Access::read,
+                progress_);
+    reporting(report, [&] { update(report, goal, cache); });
+    cache.shrink_to(options_.cache_size);
+    report.counters.cache_damaged = cache.damaged_entries();
+    if (const std::optional<Diagnostic>& failure = cache.failure()) {
+      report.diagnostics.push_back({failure->position, Severity::note, "working without the cache: " + failure->message});
+    }
+    if (goal == Goal::publish && fails(report.diagnostics, options_.strict)) {
+      project_.disk.remove_folder(project_.out_of(name));  // if it is empty, having been made only for its lock
+    }
+  });
+  report.failed = fails(report.diagnostics, options_.strict);
+  return report;
+}
+
+void Baker::update(AtlasReport& report, Goal goal, Cache& cache) const {
+  std::optional<BakeRecord> earlier = load_record(cache);
+  if (goal != Goal::check && earlier && is_up_to_date(project_, report.name, *earlier, cache)) {
+    report.summary = earlier->summary;
+    report.diagnostics = earlier->warnings;
+    return;
+  }
+  cache.load_facts();
+  for (int count = 1;; ++count) {
+    try {
+      return attempt(report, goal, cache, earlier, count == 1);
+    } catch (const SourceChanged& change) {
+      if (count < most_attempts) continue;
+      throw Error({change.path}, "this keeps changing while it is being baked", "bake again when it has been saved");
+    }
+  }
+}
+
+void Baker::attempt(AtlasReport& report, Goal goal, Cache& cache, const std::optional<BakeRecord>& earlier,
+                    bool trust_stat_data) const {
+  const BakeRecord none;
+  const BakeRecord& trusted = earlier && trust_stat_data ? *earlier : none;
+  Workspace work(project_, cache, trusted.inputs, options_.memory, progress_);
+  const auto found = [&] {
+    std::vector<Diagnostic> all = work.diagnostics.sorted();
+    if (goal != Goal::check) std::erase_if(all, [](const Diagnostic& one) { return one.severity == Severity::note; });
+    return all;
+  };
+  work.diagnostics.attempt([&] {
+    const std::optional<AtlasPlan> plan = plan_atlas(report.name, work);
+    if (!plan) return;
+    report.summary = {plan->sprites().size(), plan->layout.pages.size()};
+    if (goal == Goal::check || fails(found(), options_.strict)) return;
+
+    const std::string folder = project_.out_of(report.name);
+    const std::span<const Observation> outputs = (earlier ? *earlier : none).outputs;
+    if (goal == Goal::publish) {
+      Publisher publisher(project_.disk, folder, outputs);
+      report.summary = write_atlas(*plan, publisher, work);
+      report.changes = publisher.commit();
+      save_record(cache, {work.reader.observations(), publisher.observations(), found(), report.summary});
+    } else {
+      Comparison comparison(project_.disk, folder, outputs);
+      report.summary = write_atlas(*plan, comparison, work);
+      report.changes = comparison.changes();
+      report.interrupted = comparison.was_interrupted();
+    }
+    if (options_.explain) report.reasons = explain(earlier, work, report.changes);
+  });
+  work.ledger.close();
+  report.diagnostics = found();
+  report.counters = work.counters;
+  report.counters.files_decoded = work.images.files_decoded();
+  report.counters.jobs_run = work.supply.jobs_run();
+}
+
+AtlasReport Baker::remove(const std::string& name, bool dry_run) const {
+  AtlasReport report{.name = name, .orphaned = true};
+  reporting(report, [&] {
+    const std::string folder = project_.out_of(name);
+    if (const auto lock = lock_output(name, false)) {
+      Publisher publisher(project_.disk, folder, {});
+      report.changes = dry_run ? publisher.changes() : publisher.commit();
+      if (!dry_run && (publisher.was_interrupted() || !report.changes.empty())) project_.disk.remove_folder(folder);
+    }
+    if (!dry_run) Cache::remove(project_.disk, project_.cache_of(name));
+  });
+  report.failed = !report.diagnostics.empty();
+  return report;
+}
+
+std::vector<AtlasReport> Baker::remove_orphans(bool dry_run) const {
+  const std::vector<std::string> rules = project_.rule_names();
+  std::vector<AtlasReport> reports;
+  for (const std::string& name : project_.baked_names()) {
+    if (std::binary_search(rules.begin(), rules.end(), name)) continue;
+    AtlasReport report = remove(name, dry_run);
+    if (report.failed || report.is_stale()) reports.push_back(std::move(report));
+  }
+  return reports;
+}
+
+}  // namespace spritebake

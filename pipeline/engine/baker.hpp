@@ -1,0 +1,50 @@
+// The commands on one atlas. None throws an Error: what goes wrong is in the report, so other atlases can go on.
+#pragma once
+
+#include "engine/progress.hpp"
+#include "engine/project.hpp"
+#include "engine/report.hpp"
+
+namespace spritebake {
+
+struct BakeOptions {
+  /// Warnings fail the atlas, which then keeps its previous output.
+  bool strict = false;
+  bool explain = false;
+  /// The bound on each atlas's database.
+  uint64_t cache_size = uint64_t{512} << 20;
+  /// The budget for pixels kept in memory between the stages.
+  uint64_t memory = uint64_t{512} << 20;
+};
+
+class Baker {
+ public:
+  Baker(const Project& project, BakeOptions options, Progress& progress)
+      : project_(project), options_(options), progress_(progress) {}
+
+  /// Brings the atlas's folder up to date.
+  AtlasReport bake(const std::string& name) const;
+  /// Reports exactly what `bake` would, and writes nothing.
+  AtlasReport status(const std::string& name) const;
+  /// Finds every mistake in the rule and the art, and writes nothing.
+  AtlasReport check(const std::string& name) const;
+  /// Removes what bakes wrote for the atlas, and its cache. With `dry_run`, only reports it.
+  AtlasReport remove(const std::string& name, bool dry_run) const;
+  /// Does that for every atlas whose rule is gone, and reports on those that had output.
+  std::vector<AtlasReport> remove_orphans(bool dry_run) const;
+
+ private:
+  enum class Goal : uint8_t { check, compare, publish };
+
+  AtlasReport run(const std::string& name, Goal goal) const;
+  void update(AtlasReport& report, Goal goal, Cache& cache) const;
+  void attempt(AtlasReport& report, Goal goal, Cache& cache, const std::optional<BakeRecord>& earlier,
+               bool trust_stat_data) const;
+  std::unique_ptr<FolderLock> lock_output(const std::string& name, bool make) const;
+
+  const Project& project_;
+  BakeOptions options_;
+  Progress& progress_;
+};
+
+}  // namespace spritebake

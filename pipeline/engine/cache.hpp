@@ -1,0 +1,91 @@
+// One atlas's cache: an SQLite database that is never believed and never needed.
+//
+// Every row carries a checksum of its key, its data and the build that wrote it; a row that fails is a counted miss.
+// A database that is damaged or of another build is deleted, and one that cannot be written is done without. So nothing
+// here throws, and nothing is synced: a loss of power can cost work but cannot give a wrong result.
+//
+//   blobs(key, checksum, data)   one row an entry: bands of pages, jobs' images, the ledger, the last bake's record
+//   facts(checksum, data)        one row a batch of small entries, since SQLite takes longer over a row than we take
+//                                over a sprite. A bake needs nearly all of them, so they are read at once.
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "base/disk.hpp"
+#include "base/hash.hpp"
+#include "engine/progress.hpp"
+
+namespace spritebake {
+
+class Database;
+
+class Cache {
+ public:
+  enum class Access : uint8_t { none, read, write };
+
+  /// Takes the lock on `folder`, and makes it if it is to be written.
+  Cache(Disk& disk, const std::string& folder, Access access, Progress& progress);
+  Cache(const Cache&) = delete;
+  Cache& operator=(const Cache&) = delete;
+  /// Commits the facts that are still waiting.
+  ~Cache();
+
+  std::optional<std::string> blob(const Digest& key);
+  /// Committed when this returns.
+  void put_blob(const Digest& key, std::string_view data);
+
+  /// Reads the facts. `fact` finds those that were on record at this call, and takes no lock.
+  void load_facts();
+  std::optional<std::string_view> fact(const Digest& key) const;
+  /// Committed with its batch, or by `commit_facts`.
+  void put_fact(const Digest& key, std::string_view data);
+  void commit_facts();
+
+  /// Drops entries, first the oldest of those that this run did not use, until the file has at most `bytes`.
+  void shrink_to(uint64_t bytes);
+
+  size_t damaged_entries() const { return damaged_; }
+  /// Why the cache was given up for this run, if it was.
+  const std::optional<Diagnostic>& failure() const { return failure_; }
+
+  /// Deletes the cache in `folder`, and the folder if that leaves it empty.
+  static void remove(Disk& disk, const std::string& folder);
+
+ private:
+  struct Fact {
+    std::string_view data;
+    size_t batch = 0;
+    mutable std::atomic<bool> used = false;
+  };
+
+  void open();
+  template <class Work>
+  void use_database(Access needed, Work work);
+  void insert_batch(std::string_view batch);
+  void compact_facts();
+
+  Disk& disk_;
+  std::string path_;
+  Access access_;
+  std::unique_ptr<FolderLock> lock_;
+
+  std::mutex database_mutex_;
+  std::unique_ptr<Database> database_;
+  std::unordered_set<Digest, DigestHash> used_blobs_;
+  size_t damaged_ = 0;
+  std::optional<Diagnostic> failure_;
+
+  std::deque<std::string> batches_;
+  std::unordered_map<Digest, Fact, DigestHash> facts_;
+  std::mutex waiting_mutex_;
+  ByteWriter waiting_;
+};
+
+}  // namespace spritebake

@@ -1,0 +1,83 @@
+#include "engine/image_library.hpp"
+
+#include "base/limits.hpp"
+#include "engine/stored_pixels.hpp"
+
+namespace spritebake {
+
+ImageLibrary::Entry& ImageLibrary::entry(uint32_t file) {
+  const std::scoped_lock lock(mutex_);
+  return entries_[file];
+}
+
+DecodedImage ImageLibrary::decode(Entry& file, std::string_view bytes) {
+  ++files_decoded_;
+  ++file.times_decoded;
+  try {
+    return file.decoder.decode(bytes);
+  } catch (const Error& error) {
+    throw error.at({file.path.path});
+  }
+}
+
+LoadedImage ImageLibrary::load(const SourcePath& path, Decoder decoder) {
+  std::unique_lock lock(mutex_);
+  const auto number = static_cast<uint32_t>(entries_.size());
+  Entry& file = entries_.emplace_back();
+  lock.unlock();
+  file.path = path;
+  file.decoder = std::move(decoder);
+
+  const auto facts_key = [&](const Digest& digest) { return hash_of("image", digest, file.decoder.key); };
+  std::optional<std::string_view> facts;
+  if (const std::optional<Digest> digest = reader_.known_digest(path)) facts = cache_.fact(facts_key(*digest));
+  DecodedImage decoded;
+  ByteWriter fresh;
+  if (!facts) {
+    // One buffer is hashed and decoded, so a save cannot pair one version's digest with another's pixels.
+    const TrackedReader::Content content = reader_.read(path, limits::image_file_bytes);
+    facts = cache_.fact(facts_key(content.digest));
+    if (!facts) {
+      decoded = decode(file, content.bytes);
+      fresh.put(decoded.details);
+      for (const Patch& cell : decoded.cells) fresh.put(facts_of(cell));
+      facts = fresh.bytes();
+      cache_.put_fact(facts_key(content.digest), *facts);
+    }
+  }
+
+  ByteReader in(*facts);
+  LoadedImage image{{}, std::string(in.text())};
+  for (uint32_t cell = 0; !in.done(); ++cell) {
+    image.cells.push_back(source_cell({number, cell, in.get<PatchFacts>(), file.decoder.trims}));
+    file.cell_keys.push_back(image.cells.back()->key);
+    if (cell < decoded.cells.size()) store_.put(file.cell_keys.back(), share(std::move(decoded.cells[cell])));
+  }
+  return image;
+}
+
+SharedPatch ImageLibrary::pixels(const Digest& key, const node::Cell& cell) {
+  if (SharedPatch pixels = store_.find(key)) return pixels;
+  Entry& file = entry(cell.file);
+  const std::scoped_lock lock(file.decoding);
+  if (SharedPatch pixels = store_.find(key)) return pixels;
+
+  // A sheet that does not stay in memory would be decoded for every cell drawn. So the second time, its cells go to the
+  // cache, from where each can be had alone.
+  const bool evicted_sheet = file.cell_keys.size() > 1 && file.times_decoded > 0;
+  if (const auto stored = evicted_sheet ? load_patches(cache_, key) : std::nullopt) {
+    store_.put(key, stored->front());
+    return stored->front();
+  }
+  DecodedImage decoded = decode(file, reader_.read(file.path, limits::image_file_bytes).bytes);
+  std::vector<SharedPatch> cells;
+  for (size_t i = 0; i < decoded.cells.size(); ++i) {
+    cells.push_back(share(std::move(decoded.cells[i])));
+    store_.put(file.cell_keys[i], cells[i]);
+    if (evicted_sheet && file.times_decoded == 2) store_patches(cache_, file.cell_keys[i], {&cells[i], 1});
+  }
+  store_.put(key, cells[cell.cell]);  // again, in case the cells after it pushed it out
+  return cells[cell.cell];
+}
+
+}  // namespace spritebake

@@ -1,0 +1,57 @@
+// What a rule kind is to the engine: a translation from its users' files into recipes.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "atlas/animation.hpp"
+#include "base/text.hpp"
+#include "recipe/recipe.hpp"
+
+namespace spritebake {
+
+struct Rule;
+class Sources;
+
+struct NamedRecipe {
+  std::string name;
+  Recipe recipe;
+  /// The file that messages about it should name.
+  std::string origin;
+};
+
+struct WatchedJob {
+  SharedJob job;
+  /// Turns each of the job's notes into a diagnostic, whether the job ran or came from the cache. May be empty.
+  std::function<Diagnostic(const JobNote&)> report;
+};
+
+struct Description {
+  /// In any order.
+  std::vector<NamedRecipe> sprites;
+  Animations animations;
+  /// Written whole as RGBA PNG files. The name is the path in the atlas's folder, with its ending.
+  std::vector<NamedRecipe> loose_images;
+  /// Run side by side before anything is rendered.
+  std::vector<WatchedJob> jobs;
+  /// JSON text for the manifest, under the kind's name; empty for none. It starts on a line of depth 1.
+  std::string section;
+};
+
+struct Kind {
+  std::string_view name;
+  /// The rule keys that it reads, besides those that every rule has.
+  Words keys;
+  /// Reports mistakes through `sources.diagnostics()` and describes what it still can, so that one run finds them all.
+  /// It throws an Error only where it cannot go on.
+  Description (*describe)(const Rule& rule, Sources& sources);
+};
+
+using Kinds = std::span<const Kind* const>;
+
+/// Throws an Error at `where` if an atlas of `count` sprites is past the limit. Call it before building a large matrix.
+void check_sprite_count(size_t count, const Position& where);
+
+}  // namespace spritebake

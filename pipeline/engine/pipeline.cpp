@@ -1,0 +1,74 @@
+#include "engine/pipeline.hpp"
+
+#include "engine/encode.hpp"
+#include "engine/measure.hpp"
+#include "engine/provenance.hpp"
+#include "engine/validate.hpp"
+
+namespace spritebake {
+namespace {
+
+Manifest make_manifest(const AtlasPlan& plan, std::span<const PagePlan> pages, FileTable files) {
+  Manifest manifest{.animations = plan.description.animations,
+                    .files = std::move(files),
+                    .section_name = std::string(plan.rule.kind.name),
+                    .section = plan.description.section};
+  for (const PagePlan& page : pages) manifest.pages.push_back({page.file, page.size});
+  for (size_t i = 0; i < plan.sprites().size(); ++i) {
+    const Sprite& sprite = plan.measured[i];
+    manifest.sprites.push_back({sprite.name, plan.layout.places[i], sprite.stored, sprite.facts.size});
+  }
+  return manifest;
+}
+
+std::set<std::string> file_names(const AtlasPlan& plan, std::span<const PagePlan> images) {
+  std::set<std::string> names = {manifest_name, provenance_name};
+  for (const PagePlan& image : images) {
+    if (names.insert(image.file).second) continue;
+    plan.rule.json.fail("two files of this atlas would be named " + in_quotes(image.file));
+  }
+  return names;
+}
+
+}  // namespace
+
+std::optional<AtlasPlan> plan_atlas(const std::string& name, Workspace& work) {
+  AtlasPlan plan{read_rule(name, work.project.kinds, work.sources)};
+  const AtlasSettings& settings = plan.rule.atlas;
+
+  plan.description = plan.rule.kind.describe(plan.rule, work.sources);
+  check_sprite_count(plan.description.sprites.size(), plan.rule.json.position());
+  sort_and_check_names(plan.description, work.diagnostics);
+
+  run_jobs(plan.description.jobs, work);
+  plan.measured = measure(plan.description, settings, work);
+  check_sizes(plan.description.sprites, plan.sprites(), settings, work.diagnostics);
+  if (work.diagnostics.has_errors()) return std::nullopt;
+
+  plan.layout = lay_out(plan.sprites(), settings);
+  return plan;
+}
+
+AtlasSummary write_atlas(const AtlasPlan& plan, Output& output, Workspace& work) {
+  std::vector<PagePlan> images = plan_pages(plan.sprites(), plan.layout);
+  const size_t page_count = images.size();
+  for (size_t i = plan.sprites().size(); i < plan.measured.size(); ++i) {
+    images.push_back(plan_loose_image(plan.measured[i], i));
+  }
+  output.expect(file_names(plan, images));
+
+  const SpritePixels pixels = [&](size_t i) {
+    return work.supply.trimmed(*measured_recipe(plan.description, i).recipe, plan.measured[i].facts);
+  };
+  FileTable files = encode_images(images, page_count, plan.rule.atlas.compression, pixels, output, work);
+
+  const Manifest manifest = make_manifest(plan, std::span(images).first(page_count), std::move(files));
+  const FileFacts manifest_facts = output.offer(manifest_name, write_manifest(manifest));
+  output.offer(provenance_name, write_provenance(work.reader.observations(), manifest_facts.digest, manifest.files));
+
+  AtlasSummary summary{manifest.sprites.size(), page_count};
+  for (const Manifest::Page& page : manifest.pages) summary.page_bytes += manifest.files.at(page.file).bytes;
+  return summary;
+}
+
+}  // namespace spritebake

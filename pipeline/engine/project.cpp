@@ -1,0 +1,63 @@
+#include "engine/project.hpp"
+
+#include <algorithm>
+
+namespace spritebake {
+namespace {
+
+/// The names in a folder that have the ending, without it. Hidden ones, such as editors' backups, are left out.
+std::vector<std::string> names_in(Disk& disk, const std::string& folder, std::string_view ending, bool want_folders) {
+  std::vector<std::string> names;
+  if (disk.stat(folder).kind != FileKind::folder) return names;
+  for (const FolderEntry& entry : disk.list(folder)) {
+    if (entry.name.starts_with('.') || !entry.name.ends_with(ending)) continue;
+    if ((entry.kind == FileKind::folder) != want_folders) continue;
+    names.push_back(entry.name.substr(0, entry.name.size() - ending.size()));
+  }
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+}  // namespace
+
+Project::Project(Disk& on_disk, Kinds known_kinds, std::string folder, const std::string& out_folder,
+                 const std::string& cache_folder)
+    : disk(on_disk),
+      kinds(known_kinds),
+      root(std::move(folder)),
+      out(out_folder.empty() ? join_path(root, default_out_folder) : out_folder),
+      cache(cache_folder.empty() ? join_path(root, default_cache_folder) : cache_folder) {}
+
+std::vector<std::string> Project::rule_names() const {
+  const std::string folder = join_path(root, rules_folder);
+  std::vector<std::string> names = names_in(disk, folder, ".json", false);
+  if (!names.empty()) return names;
+  throw Error({folder}, disk.stat(folder).exists() ? "this folder holds no rule (NAME.json)" : "there is no such folder",
+              "name the project's folder with -C, or start one with `spritebake init`");
+}
+
+std::vector<std::string> Project::select(std::span<const std::string> names) const {
+  std::vector<std::string> all = rule_names();
+  if (names.empty()) return all;
+  for (const std::string& name : names) {
+    if (std::binary_search(all.begin(), all.end(), name)) continue;
+    throw Error({join_path(root, rules_folder)}, "there is no rule named " + in_quotes(name),
+                suggest(without_ending(file_name(name)), {all.begin(), all.end()}));
+  }
+  std::erase_if(all, [&](const std::string& name) { return std::find(names.begin(), names.end(), name) == names.end(); });
+  return all;
+}
+
+std::vector<std::string> Project::output_names() const { return names_in(disk, out, "", true); }
+
+std::vector<std::string> Project::baked_names() const {
+  const std::vector<std::string> outputs = output_names();
+  const std::vector<std::string> caches = names_in(disk, cache, ".cache", true);
+  std::vector<std::string> both;
+  std::set_union(outputs.begin(), outputs.end(), caches.begin(), caches.end(), std::back_inserter(both));
+  return both;
+}
+
+SourcePath rule_path(const std::string& atlas) { return {join_path(rules_folder, atlas + ".json"), "rule"}; }
+
+}  // namespace spritebake

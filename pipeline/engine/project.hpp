@@ -1,0 +1,44 @@
+// Where a project's folders are, and which atlases it has.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/disk.hpp"
+#include "engine/kind.hpp"
+#include "engine/source_path.hpp"
+
+namespace spritebake {
+
+constexpr const char* rules_folder = "rules";
+constexpr const char* default_out_folder = "out";
+constexpr const char* default_cache_folder = ".spritebake";
+
+struct Project {
+  /// An empty `out_folder` or `cache_folder` means the one inside the project.
+  Project(Disk& on_disk, Kinds known_kinds, std::string folder, const std::string& out_folder = {},
+          const std::string& cache_folder = {});
+
+  Disk& disk;
+  Kinds kinds;
+  std::string root;
+  std::string out;
+  std::string cache;
+
+  std::string out_of(const std::string& atlas) const { return join_path(out, atlas); }
+  std::string cache_of(const std::string& atlas) const { return join_path(cache, atlas + ".cache"); }
+
+  /// The names of all rules, sorted. A missing or empty rules/ is an Error.
+  std::vector<std::string> rule_names() const;
+  /// The rules that a command was given, each once, or all if it was given none. An unknown name is an Error.
+  std::vector<std::string> select(std::span<const std::string> names) const;
+  /// The folders in `out`, sorted.
+  std::vector<std::string> output_names() const;
+  /// Those, and the atlases that have a cache.
+  std::vector<std::string> baked_names() const;
+};
+
+SourcePath rule_path(const std::string& atlas);
+
+}  // namespace spritebake

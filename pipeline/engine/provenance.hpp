@@ -1,0 +1,19 @@
+// provenance.json: which program made an atlas, and from what. It holds nothing of the machine.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+
+#include "atlas/manifest.hpp"
+#include "engine/record.hpp"
+
+namespace spritebake {
+
+constexpr const char* provenance_name = "provenance.json";
+constexpr int provenance_format = 1;
+
+/// It repeats the manifest's table of files, so that a bake still knows what it wrote if one of the two is lost.
+std::string write_provenance(std::span<const Observation> inputs, const Digest& manifest, const FileTable& files);
+
+}  // namespace spritebake

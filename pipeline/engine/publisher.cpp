@@ -1,0 +1,100 @@
+#include "engine/publisher.hpp"
+
+#include <algorithm>
+
+#include "base/files.hpp"
+
+namespace spritebake {
+namespace {
+
+/// Always directly in the atlas's folder, so that staging makes no subfolder.
+std::string staged_name(const std::string& name) { return ".staged-" + to_hex(hash_bytes(name)); }
+
+}  // namespace
+
+Publisher::~Publisher() {
+  const bool unstaged = Diagnostics().attempt([&] {
+    for (const std::string& name : staged_) disk().remove(path_of(staged_name(name)));
+  });
+  // The journal stays while it is the only account of some file.
+  if (!unstaged || !journal_begun_ || swapping_ || ownership().was_interrupted) return;
+  Diagnostics().attempt([&] {
+    disk().sync_folder(folder());
+    remove_journal(disk(), folder());
+  });
+}
+
+void Publisher::begin_journal() {
+  if (journal_written_) return;
+  std::set<std::string> names = ownership().written;
+  for (const std::string& name : wanted()) {
+    names.insert(staged_name(name));
+    // A file of the artist's that has a name we want stops the bake, and must not become ours by being listed.
+    if (ownership().claimed.contains(name) || !disk().stat_link(path_of(name)).exists()) names.insert(name);
+  }
+  journal_begun_ = true;
+  write_journal(disk(), folder(), names);
+  journal_written_ = true;
+}
+
+void Publisher::put(const std::string& name, std::string_view bytes, const FileFacts& facts) {
+  Comparison::put(name, bytes, facts);
+  {
+    const std::scoped_lock lock(staging_mutex_);
+    begin_journal();
+    staged_.insert(name);
+  }
+  try {
+    write_new_file(disk(), path_of(staged_name(name)), bytes);
+  } catch (const Error& error) {
+    throw error.at({path_of(name)});
+  }
+}
+
+void Publisher::swap_files(const std::vector<FileChange>& changes) {
+  std::set<std::string> touched = {folder()};
+  for (const auto& [name, cause] : changes) {
+    if (name == manifest_name) continue;
+    const std::string path = path_of(name);
+    if (cause == FileChange::Cause::unwanted) {
+      disk().remove(path);
+    } else {
+      make_folders(disk(), parent_of(path));
+      disk().rename(path_of(staged_name(name)), path);
+    }
+    touched.insert(parent_of(path));
+  }
+  for (const std::string& changed : touched) disk().sync_folder(changed);
+  for (const std::string& name : ownership().written) {
+    if (wanted().contains(name) || passes_through_link(disk(), folder(), name)) continue;
+    for (std::string above = parent_of(name); above != "."; above = parent_of(above)) disk().remove_folder(path_of(above));
+  }
+}
+
+std::vector<FileChange> Publisher::commit() {
+  std::vector<FileChange> all = changes();
+  if (all.empty() && !ownership().was_interrupted) return all;
+  // What an interrupted bake staged under the same names has been overwritten, and is about to be renamed.
+  std::set<std::string> restaged;
+  for (const std::string& name : staged_) restaged.insert(staged_name(name));
+  std::erase_if(all, [&](const FileChange& change) { return restaged.contains(change.name); });
+
+  begin_journal();
+  const std::string manifest = path_of(manifest_name);
+  // If the manifest stays as it is, every swap only brings a file back to what it says.
+  const bool manifest_goes =
+      std::any_of(all.begin(), all.end(), [](const FileChange& change) { return change.name == manifest_name; });
+  if (manifest_goes) disk().remove(manifest);
+  swapping_ = true;
+  if (manifest_goes) disk().sync_folder(folder());
+  swap_files(all);
+  if (staged_.contains(manifest_name)) {
+    disk().rename(path_of(staged_name(manifest_name)), manifest);
+    disk().sync_folder(folder());
+  }
+  staged_.clear();
+  remove_journal(disk(), folder());
+  return all;
+}
+
+}  // namespace spritebake

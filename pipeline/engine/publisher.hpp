@@ -1,0 +1,41 @@
+// Swaps changed files into an atlas's folder so that, whenever the process or the power dies, a manifest that exists
+// matches its files. The caller holds the folder's lock.
+//
+//   1. Write and sync a journal of every file that the folder may come to hold, staged or final.
+//   2. Stage and sync each changed file. A failure up to here leaves the old output as it was.
+//   3. Remove the old manifest, swap the files, and rename the new manifest in, with a sync between each.
+//   4. Remove the journal.
+//
+// The bake after a crash needs no cache to recover: it removes what the journal lists and it does not want.
+#pragma once
+
+#include <mutex>
+
+#include "engine/comparison.hpp"
+
+namespace spritebake {
+
+class Publisher final : public Comparison {
+ public:
+  using Comparison::Comparison;
+  Publisher(const Publisher&) = delete;
+  Publisher& operator=(const Publisher&) = delete;
+  /// Without `commit`, removes what was staged.
+  ~Publisher() override;
+
+  void put(const std::string& name, std::string_view bytes, const FileFacts& facts) override;
+  /// Returns what it changed. If nothing was expected, that is the removal of all that bakes wrote.
+  std::vector<FileChange> commit();
+
+ private:
+  void begin_journal();
+  void swap_files(const std::vector<FileChange>& changes);
+
+  std::mutex staging_mutex_;
+  bool journal_begun_ = false;
+  bool journal_written_ = false;
+  bool swapping_ = false;
+  std::set<std::string> staged_;
+};
+
+}  // namespace spritebake

@@ -1,0 +1,44 @@
+// What a command did to one atlas, or would do.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/comparison.hpp"
+#include "engine/record.hpp"
+
+namespace spritebake {
+
+struct Counters {
+  /// Sprites for which no result of the same recipe was on record.
+  size_t invalidated = 0;
+  /// Sprites and pages that an interrupted bake left pending.
+  size_t resumed = 0;
+  /// Pages that were not on record.
+  size_t pages_encoded = 0;
+  size_t files_decoded = 0;
+  size_t jobs_run = 0;
+  /// Cache entries that failed their checksum.
+  size_t cache_damaged = 0;
+};
+
+struct AtlasReport {
+  std::string name;
+  bool failed = false;
+  /// The rule is gone, so the output was removed, or would be.
+  bool orphaned = false;
+  /// A bake was killed while it published.
+  bool interrupted = false;
+  std::vector<Diagnostic> diagnostics;
+  AtlasSummary summary;
+  Counters counters;
+  std::vector<FileChange> changes;
+  /// Why each part is remade, one line each, if that was asked for.
+  std::vector<std::string> reasons;
+
+  size_t files_removed() const;
+  size_t files_written() const { return changes.size() - files_removed(); }
+  bool is_stale() const { return !changes.empty() || interrupted; }
+};
+
+}  // namespace spritebake

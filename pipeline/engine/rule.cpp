@@ -1,0 +1,50 @@
+#include "engine/rule.hpp"
+
+#include "atlas/manifest.hpp"
+#include "base/limits.hpp"
+#include "engine/project.hpp"
+
+namespace spritebake {
+namespace {
+
+constexpr int rule_format = 1;
+
+const Kind& read_kind(const Json& rule, Kinds kinds) {
+  Words names;
+  for (const Kind* kind : kinds) names.push_back(kind->name);
+  if (const Json* kind = rule.find("kind")) return *kinds[kind->choice(names)];
+  rule.fail(R"(the key "kind" is missing)", suggest("", names));
+}
+
+}  // namespace
+
+Rule read_rule(const std::string& name, Kinds kinds, Sources& sources) {
+  const Json& json = sources.json(rule_path(name));
+  if (!json.is_object()) json.fail("a rule must be an object", R"(such as {"kind": "sprites", "source": "art_src"})");
+  if (json.find("format") != nullptr) check_format(json, rule_format);
+  Rule rule{name, json, read_kind(json, kinds)};
+  Words keys = rule.kind.keys;
+  keys.insert(keys.end(), {"kind", "atlas", "format"});
+  Diagnostics& diagnostics = sources.diagnostics();
+  json.check_keys(keys, diagnostics);
+  if (const Json* atlas = json.find("atlas")) {
+    diagnostics.attempt([&] { rule.atlas = read_atlas_settings(*atlas, diagnostics); });
+  }
+  return rule;
+}
+
+Rgba read_color(const Json& value) {
+  const std::optional<Rgba> color = parse_color(value.string());
+  if (!color) value.fail(in_quotes(value.string()) + " is no colour", R"(write "#RRGGBB" or "#RRGGBBAA")");
+  return *color;
+}
+
+void check_sprite_count(size_t count, const Position& where) {
+  if (count <= limits::sprites) return;
+  throw Error(where,
+              fmt::format("this atlas would have {}, past the limit of {}", count_of(count, "sprite"),
+                          count_of(limits::sprites, "sprite")),
+              "split it into several rules");
+}
+
+}  // namespace spritebake

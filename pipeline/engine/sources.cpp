@@ -1,0 +1,132 @@
+#include "engine/sources.hpp"
+
+#include <algorithm>
+
+#include "base/limits.hpp"
+#include "base/parallel.hpp"
+#include "engine/image_library.hpp"
+#include "engine/progress.hpp"
+#include "image/png_reader.hpp"
+
+namespace spritebake {
+namespace {
+
+/// As people type paths: with backslashes on Windows, "./" in front or a slash behind.
+std::string tidy_path(std::string path) {
+  std::replace(path.begin(), path.end(), '\\', '/');
+  while (path.size() > 2 && path.starts_with("./") && path[2] != '/') path.erase(0, 2);
+  while (path.size() > 1 && path.ends_with('/')) path.pop_back();
+  return path;
+}
+
+/// A `cell` of 0x0 means the whole image. The details are the image's size.
+Decoder png_decoder(Size cell, HiddenColor hidden) {
+  const auto decode = [cell, hidden](std::string_view bytes) {
+    const Image image = decode_png(bytes);
+    const Size step = cell == Size{} ? image.size() : cell;
+    if (const Size grid{image.width() / step.w, image.height() / step.h}; grid.area() > limits::sprites) {
+      throw Error({}, fmt::format("cells of {} cut this image into more than the limit of {}", to_string(step),
+                                  count_of(limits::sprites, "cell")));
+    }
+    DecodedImage decoded{{}, ByteWriter().put(image.size()).take()};
+    for (int y = 0; y + step.h <= image.height(); y += step.h) {
+      for (int x = 0; x + step.w <= image.width(); x += step.w) {
+        const Rect area = rect_of(step, {x, y});
+        decoded.cells.push_back(hidden == HiddenColor::cleared ? trim(image, area) : whole_patch(crop(image, area)));
+      }
+    }
+    return decoded;
+  };
+  return {hash_of("png", cell, hidden), hidden == HiddenColor::cleared, decode};
+}
+
+}  // namespace
+
+SourcePath Sources::named(const Json& value, std::string_view label, FileKind wanted) {
+  const char* noun = wanted == FileKind::folder ? "folder" : "file";
+  if (value.string().empty() || value.string().find('\0') != std::string::npos) {
+    value.fail(fmt::format("this must be the path of a {}", noun));
+  }
+  SourcePath path{tidy_path(value.string()), label.empty() ? value.key() : std::string(label)};
+  const FileKind kind = kind_of(path);
+  if (kind == wanted) return path;
+  if (kind != FileKind::absent) value.fail(fmt::format("{} is not a {}", in_quotes(path.path), noun));
+
+  std::vector<std::string> neighbours;
+  const SourcePath parent{parent_of(path.path), path.label};
+  if (kind_of(parent) == FileKind::folder) {
+    for (const FolderEntry& entry : list(parent)) {
+      if (entry.kind == wanted) neighbours.push_back(join_path(parent.path, entry.name));
+    }
+  }
+  value.fail(fmt::format("there is no {} {}", noun, in_quotes(path.path)),
+             neighbours.empty() ? "paths in a rule start from the project's folder, the one that holds rules/"
+                                : suggest(path.path, {neighbours.begin(), neighbours.end()}));
+}
+
+SourcePath Sources::folder(const Json& value, std::string_view label) { return named(value, label, FileKind::folder); }
+
+SourcePath Sources::file(const Json& value, std::string_view label) { return named(value, label, FileKind::file); }
+
+FileKind Sources::kind_of(const SourcePath& path) { return reader_.probe(path).kind; }
+
+std::vector<FolderEntry> Sources::list(const SourcePath& folder) { return reader_.list(folder); }
+
+void Sources::walk_into(const SourcePath& folder, const std::string& prefix, std::vector<FileStat> ancestors,
+                        std::vector<std::string>& found) {
+  const FileStat stat = reader_.probe(folder);
+  if (std::any_of(ancestors.begin(), ancestors.end(), [&](const FileStat& above) { return above.is_same_file(stat); })) {
+    throw Error({folder.path}, "this link leads to a folder that holds it, which makes a loop", "remove the link");
+  }
+  ancestors.push_back(stat);
+  for (const FolderEntry& entry : list(folder)) {
+    if (entry.kind != FileKind::folder) {
+      found.push_back(prefix + entry.name);
+      continue;
+    }
+    diagnostics_.attempt([&] { walk_into(folder / entry.name, prefix + entry.name + "/", ancestors, found); });
+  }
+}
+
+std::vector<std::string> Sources::walk(const SourcePath& folder) {
+  std::vector<std::string> found;
+  walk_into(folder, "", {}, found);
+  std::sort(found.begin(), found.end());
+  return found;
+}
+
+const Json& Sources::json(const SourcePath& file, DuplicateKeys duplicates) {
+  const std::scoped_lock lock(mutex_);
+  std::unique_ptr<JsonFile>& parsed = parsed_[file.path];
+  if (!parsed) {
+    parsed = std::make_unique<JsonFile>(file.path, reader_.read(file, limits::json_bytes).bytes);
+    reader_.set_value(file, parsed->root().digest());
+  }
+  if (duplicates == DuplicateKeys::error) {
+    for (const Diagnostic& duplicate : parsed->duplicate_keys()) diagnostics_.add(duplicate);
+  }
+  return parsed->root();
+}
+
+Recipe Sources::image(const SourcePath& file, HiddenColor hidden) {
+  return images_.load(file, png_decoder({}, hidden)).cells.front();
+}
+
+std::vector<Recipe> Sources::images(std::span<const SourcePath> files) {
+  std::vector<Recipe> recipes(files.size());
+  progress_.begin_stage("reading", files.size());
+  parallel_for(files.size(), [&](size_t i) {
+    diagnostics_.attempt([&] { recipes[i] = image(files[i]); });
+    progress_.advance();
+  });
+  return recipes;
+}
+
+Sheet Sources::sheet(const SourcePath& file, Size cell, HiddenColor hidden) {
+  assert(cell.w > 0 && cell.h > 0);
+  LoadedImage image = images_.load(file, png_decoder(cell, hidden));
+  const auto size = ByteReader(image.details).get<Size>();
+  return {size, size.w / cell.w, size.h / cell.h, std::move(image.cells)};
+}
+
+}  // namespace spritebake

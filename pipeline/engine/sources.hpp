@@ -1,0 +1,86 @@
+// All that a kind can see of the disk. Whatever it asks here becomes a dependency of the atlas.
+//
+// Every call is safe from any thread, and throws an Error that names the file or the rule's line.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/disk.hpp"
+#include "base/json.hpp"
+#include "engine/source_path.hpp"
+#include "recipe/recipe.hpp"
+
+namespace spritebake {
+
+class ImageLibrary;
+class Progress;
+class TrackedReader;
+
+/// What becomes of the colour of pixels with alpha 0. Only arithmetic that reads it should keep it.
+enum class HiddenColor : uint8_t { cleared, kept };
+
+/// An image cut into a grid. Each cell is keyed by its own pixels.
+struct Sheet {
+  Size size;
+  /// Whole cells only: a strip left over at the right or the bottom belongs to none.
+  int columns = 0;
+  int rows = 0;
+  std::vector<Recipe> cells;
+
+  /// Null if the cell is off the sheet.
+  Recipe cell(int column, int row) const {
+    if (column < 0 || row < 0 || column >= columns || row >= rows) return nullptr;
+    return cells[static_cast<size_t>(row) * static_cast<size_t>(columns) + static_cast<size_t>(column)];
+  }
+};
+
+/// Whether two equal keys in an object are a mistake, or settled by the file format's owner.
+enum class DuplicateKeys : uint8_t { error, last_wins };
+
+class Sources {
+ public:
+  Sources(TrackedReader& reader, ImageLibrary& images, Diagnostics& diagnostics, Progress& progress)
+      : reader_(reader), images_(images), diagnostics_(diagnostics), progress_(progress) {}
+
+  Diagnostics& diagnostics() { return diagnostics_; }
+
+  /// The folder or file that a rule's value names, labelled by the value's key unless `label` is given.
+  SourcePath folder(const Json& value, std::string_view label = {});
+  SourcePath file(const Json& value, std::string_view label = {});
+
+  /// Links are followed.
+  FileKind kind_of(const SourcePath& path);
+  /// Sorted by name, with links followed. Names that start with a dot, and the output and cache folders, are left out.
+  std::vector<FolderEntry> list(const SourcePath& folder);
+  /// The paths, from `folder`, of all but the folders under it, sorted.
+  std::vector<std::string> walk(const SourcePath& folder);
+
+  /// The value lives as long as this object. A file is parsed once.
+  const Json& json(const SourcePath& file, DuplicateKeys duplicates = DuplicateKeys::error);
+
+  /// A whole PNG file.
+  Recipe image(const SourcePath& file, HiddenColor hidden = HiddenColor::cleared);
+  /// Many at once, on all threads. A file that cannot be read is reported, and its recipe is null.
+  std::vector<Recipe> images(std::span<const SourcePath> files);
+  /// A PNG file as cells. It is decoded only if it changed or a cell must be drawn. Keep the result: this is not cached.
+  Sheet sheet(const SourcePath& file, Size cell, HiddenColor hidden);
+
+ private:
+  SourcePath named(const Json& value, std::string_view label, FileKind wanted);
+  void walk_into(const SourcePath& folder, const std::string& prefix, std::vector<FileStat> ancestors,
+                 std::vector<std::string>& found);
+
+  TrackedReader& reader_;
+  ImageLibrary& images_;
+  Diagnostics& diagnostics_;
+  Progress& progress_;
+  std::mutex mutex_;
+  std::map<std::string, std::unique_ptr<JsonFile>> parsed_;
+};
+
+}  // namespace spritebake

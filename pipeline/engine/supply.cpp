@@ -1,0 +1,89 @@
+#include "engine/supply.hpp"
+
+#include "engine/stored_pixels.hpp"
+
+namespace spritebake {
+namespace {
+
+const node::Cell* as_trimmed_cell(const Node& recipe) {
+  const auto* cell = std::get_if<node::Cell>(&recipe.operation);
+  return cell != nullptr && cell->trimmed ? cell : nullptr;
+}
+
+Digest image_key(const Job& job, size_t index) { return hash_of("job image", job.key, index); }
+
+}  // namespace
+
+PatchFacts Supply::measure(const Node& recipe) {
+  if (const node::Cell* cell = as_trimmed_cell(recipe)) return cell->facts;
+  SharedPatch pixels = share(trim(*render(recipe, *this)));
+  const PatchFacts facts = facts_of(*pixels);
+  store_.put(facts.pixels, std::move(pixels));
+  return facts;
+}
+
+SharedPatch Supply::trimmed(const Node& recipe, const PatchFacts& facts) {
+  if (const node::Cell* source = as_trimmed_cell(recipe)) return cell(recipe.key, *source);
+  if (SharedPatch pixels = store_.find(facts.pixels)) return pixels;
+  return share(trim(*render(recipe, *this)));
+}
+
+Supply::JobState& Supply::state_of(const Job& job) {
+  const std::scoped_lock lock(mutex_);
+  return jobs_[job.key];
+}
+
+void Supply::keep_images(const Job& job, std::span<const SharedPatch> images) {
+  for (size_t i = 0; i < images.size(); ++i) store_.put(image_key(job, i), images[i]);
+}
+
+std::vector<SharedPatch> Supply::run(const Job& job, JobState& state) {
+  std::vector<Image> inputs;
+  inputs.reserve(job.inputs.size());
+  for (const Recipe& input : job.inputs) inputs.push_back(expand(*render(*input, *this)));
+  JobResult result = job.run(inputs);
+  ++jobs_run_;
+  assert(result.images.size() == job.outputs.size());
+
+  std::vector<SharedPatch> images;
+  images.reserve(result.images.size());
+  for (const Image& image : result.images) images.push_back(share(trim(image, rect_of(image.size()))));
+  keep_images(job, images);
+  if (!images.empty()) store_patches(cache_, job.key, images);
+  ByteWriter notes;
+  for (const JobNote& note : result.notes) notes.put(note.input, note.message, note.remedy);
+  cache_.put_fact(job.key, notes.bytes());
+  if (!images.empty()) cache_.commit_facts();
+  state.notes = std::move(result.notes);
+  return images;
+}
+
+std::vector<JobNote> Supply::notes(const Job& job) {
+  if (const std::optional<std::string_view> stored = cache_.fact(job.key)) {
+    std::vector<JobNote> notes;
+    for (ByteReader in(*stored); !in.done();) {
+      notes.push_back({in.get<int>(), std::string(in.text()), std::string(in.text())});
+    }
+    return notes;
+  }
+  JobState& state = state_of(job);
+  const std::scoped_lock lock(state.running);
+  if (!state.notes) run(job, state);
+  return *state.notes;
+}
+
+SharedPatch Supply::job_image(const node::JobImage& image) {
+  const Job& job = *image.job;
+  const Digest key = image_key(job, image.index);
+  if (SharedPatch pixels = store_.find(key)) return pixels;
+  // Jobs form no cycle, so locking one while its inputs run cannot deadlock.
+  JobState& state = state_of(job);
+  const std::scoped_lock lock(state.running);
+  if (SharedPatch pixels = store_.find(key)) return pixels;
+  const std::optional<std::vector<SharedPatch>> stored = load_patches(cache_, job.key);
+  if (!stored) return run(job, state)[image.index];
+  keep_images(job, *stored);
+  return (*stored)[image.index];
+}
+
+}  // namespace spritebake

@@ -1,0 +1,49 @@
+// Gets the pixels of any recipe: from memory, from the cache, or by making them. Safe from any thread.
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <mutex>
+
+#include "engine/image_library.hpp"
+#include "recipe/render.hpp"
+
+namespace spritebake {
+
+class Supply final : public PixelSupply {
+ public:
+  Supply(ImageLibrary& images, Cache& cache, PixelStore& store) : images_(images), cache_(cache), store_(store) {}
+
+  /// Renders and trims a recipe, and keeps its pixels for the page if there is room.
+  PatchFacts measure(const Node& recipe);
+  /// The trimmed pixels of a recipe that was measured, in this bake or an earlier one. Their offset may be an alias's.
+  SharedPatch trimmed(const Node& recipe, const PatchFacts& facts);
+  /// Runs the job, unless its notes are on record.
+  std::vector<JobNote> notes(const Job& job);
+
+  size_t jobs_run() const { return jobs_run_; }
+
+  SharedPatch cell(const Digest& key, const node::Cell& cell) override { return images_.pixels(key, cell); }
+  SharedPatch job_image(const node::JobImage& image) override;
+  SharedPatch kept(const Digest& key) override { return store_.find(key); }
+  void keep(const Digest& key, SharedPatch pixels) override { store_.put(key, std::move(pixels)); }
+
+ private:
+  struct JobState {
+    std::mutex running;
+    std::optional<std::vector<JobNote>> notes;
+  };
+
+  JobState& state_of(const Job& job);
+  std::vector<SharedPatch> run(const Job& job, JobState& state);
+  void keep_images(const Job& job, std::span<const SharedPatch> images);
+
+  ImageLibrary& images_;
+  Cache& cache_;
+  PixelStore& store_;
+  std::mutex mutex_;
+  std::map<Digest, JobState> jobs_;
+  std::atomic<size_t> jobs_run_ = 0;
+};
+
+}  // namespace spritebake

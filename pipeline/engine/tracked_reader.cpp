@@ -1,0 +1,132 @@
+#include "engine/tracked_reader.hpp"
+
+#include <algorithm>
+
+namespace spritebake {
+namespace {
+
+using Type = Observation::Type;
+
+template <class Work>
+auto naming(const SourcePath& source, Work work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw error.at({source.path});
+  }
+}
+
+Digest digest_of(const std::vector<FolderEntry>& entries) {
+  ByteWriter out;
+  for (const FolderEntry& entry : entries) out.put(entry.name, entry.kind);
+  return hash_bytes(out.bytes());
+}
+
+}  // namespace
+
+TrackedReader::TrackedReader(const Project& project, std::span<const Observation> earlier)
+    : project_(project), earlier_(earlier) {
+  // The project's own out/ too, so that baking it elsewhere does not turn an earlier bake's pages into sources.
+  for (const std::string& folder : {project.out, project.cache, join_path(project.root, default_out_folder)}) {
+    excluded_.push_back(project.disk.stat(folder));
+  }
+}
+
+bool TrackedReader::is_excluded(const FileStat& folder) const {
+  return std::any_of(excluded_.begin(), excluded_.end(), [&](const FileStat& own) { return own.is_same_file(folder); });
+}
+
+void TrackedReader::note(Observation seen) {
+  const std::scoped_lock lock(mutex_);
+  const auto [place, is_new] = seen_[static_cast<size_t>(seen.type)].try_emplace(seen.source.path);
+  Observation& first = place->second;
+  if (is_new) {
+    first = std::move(seen);
+    return;
+  }
+  if (first.digest != seen.digest || first.stat.kind != seen.stat.kind) throw SourceChanged(seen.source.path);
+  // Two rule keys can name one file, and which thread came first must not show.
+  first.source.label = std::min(first.source.label, seen.source.label);
+}
+
+FileStat TrackedReader::probe(const SourcePath& path) {
+  const FileStat stat = naming(path, [&] { return project_.disk.stat(on_disk(path)); });
+  note({Type::probe, path, stat});
+  return stat;
+}
+
+std::vector<FolderEntry> TrackedReader::entries_of(const SourcePath& folder) const {
+  const std::string path = on_disk(folder);
+  std::vector<FolderEntry> entries = naming(folder, [&] { return project_.disk.list(path); });
+  if (is_excluded(project_.disk.stat(path))) {
+    throw Error({folder.path}, "this is the output or the cache folder, which is never read as a source");
+  }
+  std::erase_if(entries, [](const FolderEntry& entry) { return entry.name.starts_with('.'); });
+  std::sort(entries.begin(), entries.end(), [](const FolderEntry& a, const FolderEntry& b) { return a.name < b.name; });
+  std::vector<FolderEntry> kept;
+  kept.reserve(entries.size());
+  for (FolderEntry& entry : entries) {
+    if (entry.kind == FileKind::link || entry.kind == FileKind::folder) {
+      const FileStat target = naming(folder / entry.name, [&] { return project_.disk.stat(join_path(path, entry.name)); });
+      if (is_excluded(target)) continue;
+      entry.kind = target.kind;
+    }
+    kept.push_back(std::move(entry));
+  }
+  return kept;
+}
+
+std::vector<FolderEntry> TrackedReader::list(const SourcePath& folder) {
+  std::vector<FolderEntry> entries = entries_of(folder);
+  note({.type = Type::listing, .source = folder, .digest = digest_of(entries)});
+  return entries;
+}
+
+TrackedReader::Content TrackedReader::read(const SourcePath& file, uint64_t limit) {
+  Observation seen{Type::file, file};
+  Content content;
+  try {
+    content.bytes = observe_file(project_.disk, on_disk(file), limit, seen);
+  } catch (const Error& error) {
+    const std::scoped_lock lock(mutex_);
+    if (seen_[static_cast<size_t>(Type::file)].contains(file.path)) throw SourceChanged(file.path);
+    throw error.at({file.path});
+  }
+  content.digest = seen.value = seen.digest;
+  note(std::move(seen));
+  return content;
+}
+
+std::optional<Digest> TrackedReader::known_digest(const SourcePath& file) {
+  const Observation* before = find_observation(earlier_, file.path);
+  if (before == nullptr || !before->settled) return std::nullopt;
+  if (naming(file, [&] { return project_.disk.stat(on_disk(file)); }) != before->stat) return std::nullopt;
+  note({Type::file, file, before->stat, true, before->digest, before->digest});
+  return before->digest;
+}
+
+void TrackedReader::set_value(const SourcePath& file, const Digest& value) {
+  const std::scoped_lock lock(mutex_);
+  seen_[static_cast<size_t>(Type::file)].at(file.path).value = value;
+}
+
+bool TrackedReader::still_holds(Observation& seen) const {
+  switch (seen.type) {
+    case Type::file: return file_is_unchanged(project_.disk, on_disk(seen.source), seen);
+    case Type::listing: return digest_of(entries_of(seen.source)) == seen.digest;
+    case Type::probe: break;
+  }
+  return project_.disk.stat(on_disk(seen.source)).kind == seen.stat.kind;
+}
+
+std::vector<Observation> TrackedReader::observations() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<Observation> all;
+  for (const auto& of_type : seen_) {
+    for (const auto& [path, seen] : of_type) all.push_back(seen);
+  }
+  sort_observations(all);
+  return all;
+}
+
+}  // namespace spritebake

@@ -1,0 +1,62 @@
+// Reads a project's sources and notes every file read, every folder listed and every path looked for.
+//
+// Safe from any thread. Errors name paths as the rule gave them.
+#pragma once
+
+#include <array>
+#include <exception>
+#include <mutex>
+#include <unordered_map>
+
+#include "engine/project.hpp"
+#include "engine/record.hpp"
+
+namespace spritebake {
+
+/// A source no longer is what this bake first saw, so the atlas must start again. Not an Error: no kind may swallow it.
+struct SourceChanged : std::exception {
+  explicit SourceChanged(std::string changed) : path(std::move(changed)) {}
+  std::string path;
+};
+
+class TrackedReader {
+ public:
+  /// `earlier` is what the last bake saw, and outlives this reader.
+  TrackedReader(const Project& project, std::span<const Observation> earlier);
+
+  FileStat probe(const SourcePath& path);
+  /// Sorted, with links followed, and without hidden names or the output and cache folders.
+  std::vector<FolderEntry> list(const SourcePath& folder);
+
+  struct Content {
+    Digest digest;
+    std::string bytes;
+  };
+  /// The digest is that of these very bytes.
+  Content read(const SourcePath& file, uint64_t limit);
+  /// The file's digest, if stat data proves that it is the one that the last bake hashed.
+  std::optional<Digest> known_digest(const SourcePath& file);
+  /// Replaces the digest that provenance.json gives for a file that was read.
+  void set_value(const SourcePath& file, const Digest& value);
+
+  /// Whether what another run observed still holds. Brings its stat data up to date if so, and notes nothing.
+  bool still_holds(Observation& seen) const;
+
+  /// Sorted as in a BakeRecord.
+  std::vector<Observation> observations() const;
+
+ private:
+  std::string on_disk(const SourcePath& path) const { return join_path(project_.root, path.path); }
+  std::vector<FolderEntry> entries_of(const SourcePath& folder) const;
+  bool is_excluded(const FileStat& folder) const;
+  void note(Observation seen);
+
+  const Project& project_;
+  std::span<const Observation> earlier_;
+  std::vector<FileStat> excluded_;
+  mutable std::mutex mutex_;
+  /// For each type of observation, by path.
+  std::array<std::unordered_map<std::string, Observation>, 3> seen_;
+};
+
+}  // namespace spritebake

@@ -1,0 +1,67 @@
+#include "engine/validate.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+#include <unordered_map>
+
+#include "base/json_text.hpp"
+#include "base/path.hpp"
+
+namespace spritebake {
+namespace {
+
+void sort_and_check(std::vector<NamedRecipe>& all, std::string_view noun, Diagnostics& diagnostics) {
+  const auto before = [](const NamedRecipe& a, const NamedRecipe& b) {
+    return std::tie(a.name, a.origin) < std::tie(b.name, b.origin);
+  };
+  if (!std::is_sorted(all.begin(), all.end(), before)) std::sort(all.begin(), all.end(), before);
+  std::unordered_map<Digest, const NamedRecipe*, DigestHash> folded(all.size());
+  for (size_t i = 0; i < all.size(); ++i) {
+    const NamedRecipe& one = all[i];
+    const NamedRecipe& alike = *folded.emplace(hash_bytes(to_lower(one.name)), &one).first->second;
+    if (!is_utf8(one.name)) {
+      diagnostics.error({one.origin}, "this name is not UTF-8, so a manifest cannot hold it", "rename the file");
+    } else if (i > 0 && all[i - 1].name == one.name) {
+      diagnostics.error({one.origin}, fmt::format("the {} {} also comes from {}", noun, in_quotes(one.name), all[i - 1].origin),
+                        "rename one of them");
+    } else if (&alike != &one) {
+      diagnostics.warn({one.origin},
+                       fmt::format("the {} {} differs only in letter case from {} of {}", noun, in_quotes(one.name),
+                                   in_quotes(alike.name), alike.origin),
+                       "as files they collide on Windows and macOS; rename one of them");
+    }
+  }
+}
+
+}  // namespace
+
+void sort_and_check_names(Description& description, Diagnostics& diagnostics) {
+  sort_and_check(description.sprites, "sprite", diagnostics);
+  sort_and_check(description.loose_images, "output file", diagnostics);
+  for (const NamedRecipe& image : description.loose_images) {
+    // Hidden names are the journal's and the staged files'.
+    if (is_contained_name(image.name) && !image.name.starts_with('.')) continue;
+    diagnostics.error({image.origin}, fmt::format("{} cannot be a file in the atlas's folder", in_quotes(image.name)),
+                      R"(use a name without "..", a backslash or a leading dot)");
+  }
+}
+
+void check_sizes(std::span<const NamedRecipe> recipes, std::span<const Sprite> sprites, const AtlasSettings& settings,
+                 Diagnostics& diagnostics) {
+  std::map<std::string_view, std::vector<const Sprite*>> by_origin;
+  for (size_t i = 0; i < sprites.size(); ++i) {
+    if (!fits_a_page(sprites[i], settings)) by_origin[recipes[i].origin].push_back(&sprites[i]);
+  }
+  for (const auto& [origin, oversize] : by_origin) {
+    const Sprite& first = *oversize.front();
+    diagnostics.error({std::string(origin)},
+                      fmt::format("the sprite {} is {}{}, and a page at most {}x{}{}", in_quotes(first.name),
+                                  to_string(first.stored.size()), first.stored.size() == first.facts.size ? "" : " when trimmed",
+                                  settings.max_size, settings.max_size,
+                                  oversize.size() > 1 ? fmt::format("; {} more from here are too large", oversize.size() - 1) : ""),
+                      R"(make it smaller, or raise "max_size" in the rule's "atlas")");
+  }
+}
+
+}  // namespace spritebake

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/ledger.hpp"
+#include "engine/report.hpp"
+#include "engine/sources.hpp"
+#include "engine/supply.hpp"
+
+namespace spritebake {
+
+/// What the stages share during one attempt at one atlas.
+struct Workspace {
+  /// `earlier` is the inputs of the last bake's record. The cache's facts are loaded.
+  Workspace(const Project& for_project, Cache& with_cache, std::span<const Observation> earlier, uint64_t memory,
+            Progress& with_progress)
+      : project(for_project), cache(with_cache), progress(with_progress), reader(project, earlier), store(memory) {}
+
+  const Project& project;
+  Cache& cache;
+  Progress& progress;
+  TrackedReader reader;
+  PixelStore store;
+  Diagnostics diagnostics;
+  Ledger ledger{cache};
+  ImageLibrary images{reader, cache, store};
+  Supply supply{images, cache, store};
+  Sources sources{reader, images, diagnostics, progress};
+
+  Counters counters;
+  /// What was not on record, for the explanation: sprites with their recipes, and the file names of pages.
+  std::vector<const NamedRecipe*> remade_sprites;
+  std::vector<std::string> remade_pages;
+};
+
+}  // namespace spritebake

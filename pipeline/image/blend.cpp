@@ -1,0 +1,81 @@
+// A vector holds whole pixels as 32-bit lanes. For arithmetic it is split into two vectors of 16-bit lanes, one of red
+// and blue and one of green and alpha, so no byte ever crosses a lane.
+#include "image/blend.hpp"
+
+#include <bit>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "image/blend.cpp"
+#include <hwy/foreach_target.h>  // before highway.h
+#include <hwy/highway.h>
+
+#include "image/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace spritebake::HWY_NAMESPACE {
+namespace {
+
+HWY_INLINE Pixels multiply_pygame(Pixels a, Pixels b) {
+  return per_channel(a, b, [](Channels x, Channels y) { return hn::ShiftRight<8>(x * y + channels(255)); });
+}
+
+HWY_INLINE Pixels multiply_exact(Pixels a, Pixels b) {
+  return per_channel(a, b, [](Channels x, Channels y) { return divide_by_255(x * y + channels(127)); });
+}
+
+HWY_INLINE Pixels pygame_over(Pixels target, Pixels source, Channels opacity) {
+  const Channels sa = divide_by_255(alpha_channels(source) * opacity);
+  const Channels da = alpha_channels(target);
+  // d + (((s - d) * sa + s) >> 8), rearranged so that every term is unsigned and the sum fits 16 bits.
+  const Channels source_weight = sa + channels(1);
+  const Channels target_weight = channels(256) - sa;
+  const Pixels mixed = per_channel(
+      target, source, [&](Channels d, Channels s) { return hn::ShiftRight<8>(s * source_weight + d * target_weight); });
+  const Pixels alpha = hn::ShiftLeft<24>(as_pixels(sa + da - divide_by_255(sa * da)));
+  return with_alpha(hn::IfThenElse(is_clear(target), source, mixed), alpha);
+}
+
+}  // namespace
+
+void blend_kernel(std::span<Rgba> target, std::span<const Rgba> source, Blend mode, uint8_t opacity) {
+  const auto apply = [&](auto operation) { combine(target, target, source, operation); };
+  const Channels fade = channels(opacity);
+  switch (mode) {
+    case Blend::replace: return apply([](Pixels d, Pixels s) { return hn::IfThenElse(is_clear(s), d, s); });
+    case Blend::pygame_over: return apply([&](Pixels d, Pixels s) { return pygame_over(d, s, fade); });
+    case Blend::pygame_mask: return apply([](Pixels d, Pixels s) { return multiply_pygame(d, s); });
+    case Blend::pygame_multiply: return apply([](Pixels d, Pixels s) { return with_alpha(multiply_pygame(d, s), d); });
+  }
+}
+
+void tint_kernel(std::span<Rgba> out, std::span<const Rgba> source, Rgba color, Rounding rounding) {
+  const Pixels tint = pixels(std::bit_cast<uint32_t>(color));
+  if (rounding == Rounding::pygame) return transform(out, source, [&](Pixels p) { return multiply_pygame(p, tint); });
+  transform(out, source, [&](Pixels p) { return multiply_exact(p, tint); });
+}
+
+}  // namespace spritebake::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace spritebake {
+
+static_assert(std::endian::native == std::endian::little, "the kernels take alpha to be a pixel's high byte");
+
+HWY_EXPORT(blend_kernel);
+HWY_EXPORT(tint_kernel);
+
+bool ignores_clear_source(Blend mode) { return mode == Blend::replace; }
+
+void blend_pixels(std::span<Rgba> target, std::span<const Rgba> source, Blend mode, uint8_t opacity) {
+  assert(target.size() == source.size());
+  HWY_DYNAMIC_DISPATCH(blend_kernel)(target, source, mode, opacity);
+}
+
+void tint_pixels(std::span<Rgba> out, std::span<const Rgba> source, Rgba color, Rounding rounding) {
+  assert(out.size() == source.size());
+  HWY_DYNAMIC_DISPATCH(tint_kernel)(out, source, color, rounding);
+}
+
+}  // namespace spritebake
+#endif

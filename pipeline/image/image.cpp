@@ -1,0 +1,90 @@
+#include "image/image.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cstring>
+
+#include "base/bytes.hpp"
+#include "base/error.hpp"
+#include "base/limits.hpp"
+
+namespace spritebake {
+
+std::optional<Rgba> parse_color(std::string_view text) {
+  if ((text.size() != 7 && text.size() != 9) || text[0] != '#') return std::nullopt;
+  uint32_t value = 0;
+  const char* end = text.data() + text.size();
+  if (std::from_chars(text.data() + 1, end, value, 16).ptr != end) return std::nullopt;
+  if (text.size() == 7) value = value << 8 | 0xFF;
+  const auto byte = [&](int shift) { return static_cast<uint8_t>(value >> shift); };
+  return Rgba{byte(24), byte(16), byte(8), byte(0)};
+}
+
+std::string to_hex(Rgba color) {
+  const std::string rgb = fmt::format("#{:02x}{:02x}{:02x}", color.r, color.g, color.b);
+  return color.a == 255 ? rgb : fmt::format("{}{:02x}", rgb, color.a);
+}
+
+Rect intersect(const Rect& a, const Rect& b) {
+  const int x = std::max(a.x, b.x);
+  const int y = std::max(a.y, b.y);
+  const Rect both{x, y, std::min(a.right(), b.right()) - x, std::min(a.bottom(), b.bottom()) - y};
+  return both.empty() ? Rect{} : both;
+}
+
+Rect unite(const Rect& a, const Rect& b) {
+  if (a.empty()) return b;
+  if (b.empty()) return a;
+  const int x = std::min(a.x, b.x);
+  const int y = std::min(a.y, b.y);
+  return {x, y, std::max(a.right(), b.right()) - x, std::max(a.bottom(), b.bottom()) - y};
+}
+
+std::string to_string(Size size) { return fmt::format("{}x{}", size.w, size.h); }
+
+void check_image_size(int64_t w, int64_t h) {
+  if (w <= limits::image_side && h <= limits::image_side && w * h <= limits::image_pixels) return;
+  throw Error({},
+              fmt::format("an image of {}x{} is past the limit of {} pixels a side or {} (2^26) pixels in all", w, h,
+                          limits::image_side, limits::image_pixels),
+              "scale it down or cut it up");
+}
+
+Image Image::uninitialised(Size size) {
+  Image image;
+  image.size_ = size;
+  image.pixels_ = std::make_unique_for_overwrite<Rgba[]>(size.area());
+  return image;
+}
+
+Image::Image(Size size, Rgba fill) : Image(uninitialised(size)) {
+  if (fill == clear_pixel) {
+    std::memset(pixels_.get(), 0, pixels().size_bytes());
+  } else {
+    std::fill_n(pixels_.get(), size.area(), fill);
+  }
+}
+
+Image::Image(const Image& other) : Image(uninitialised(other.size_)) {
+  std::copy_n(other.pixels_.get(), size_.area(), pixels_.get());
+}
+
+bool Image::operator==(const Image& other) const {
+  return size_ == other.size_ && bytes_of(pixels()) == bytes_of(other.pixels());
+}
+
+Image crop(const Image& image, const Rect& area) {
+  const bool inside = intersect(area, rect_of(image.size())) == area;
+  Image part = inside ? Image::uninitialised(area.size()) : Image(area.size());
+  paste(part, image, {-area.x, -area.y});
+  return part;
+}
+
+void paste(Image& target, const Image& source, Point at) {
+  const Rect area = intersect(rect_of(source.size(), at), rect_of(target.size()));
+  for (int y = area.y; y < area.bottom(); ++y) {
+    std::copy_n(&source.at(area.x - at.x, y - at.y), area.w, &target.at(area.x, y));
+  }
+}
+
+}  // namespace spritebake

@@ -1,0 +1,117 @@
+// Pixels: 8-bit RGBA with straight alpha, rows from the top, no gaps between rows.
+#pragma once
+
+#include <cassert>
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace spritebake {
+
+struct alignas(4) Rgba {
+  uint8_t r, g, b, a;
+
+  auto operator<=>(const Rgba&) const = default;
+};
+
+constexpr Rgba clear_pixel{0, 0, 0, 0};
+constexpr Rgba white_pixel{255, 255, 255, 255};
+
+/// "#RRGGBB" or "#RRGGBBAA", in either case.
+std::optional<Rgba> parse_color(std::string_view text);
+/// "#rrggbb", or "#rrggbbaa" unless it is opaque.
+std::string to_hex(Rgba color);
+
+struct Point {
+  int x = 0;
+  int y = 0;
+
+  auto operator<=>(const Point&) const = default;
+};
+
+struct Size {
+  int w = 0;
+  int h = 0;
+
+  auto operator<=>(const Size&) const = default;
+  size_t area() const { return static_cast<size_t>(w) * static_cast<size_t>(h); }
+};
+
+struct Rect {
+  int x = 0;
+  int y = 0;
+  int w = 0;
+  int h = 0;
+
+  auto operator<=>(const Rect&) const = default;
+  int right() const { return x + w; }
+  int bottom() const { return y + h; }
+  bool empty() const { return w <= 0 || h <= 0; }
+  Point corner() const { return {x, y}; }
+  Size size() const { return {w, h}; }
+  Rect moved(Point by) const { return {x + by.x, y + by.y, w, h}; }
+};
+
+inline Rect rect_of(Size size, Point corner = {}) { return {corner.x, corner.y, size.w, size.h}; }
+/// All zero if the two do not overlap.
+Rect intersect(const Rect& a, const Rect& b);
+/// The smallest rectangle that holds both. An empty one adds nothing.
+Rect unite(const Rect& a, const Rect& b);
+
+/// "64x32".
+std::string to_string(Size size);
+/// Throws an Error, with no position, if an image of this size would be past the limits.
+void check_image_size(int64_t w, int64_t h);
+
+class Image {
+ public:
+  Image() = default;
+  explicit Image(Size size, Rgba fill = clear_pixel);
+  /// For a caller that writes every pixel.
+  static Image uninitialised(Size size);
+
+  Image(const Image& other);
+  Image(Image&& other) noexcept = default;
+  Image& operator=(const Image& other) { return *this = Image(other); }
+  Image& operator=(Image&& other) noexcept = default;
+  ~Image() = default;
+  bool operator==(const Image& other) const;
+
+  Size size() const { return size_; }
+  int width() const { return size_.w; }
+  int height() const { return size_.h; }
+  bool contains(int x, int y) const { return x >= 0 && y >= 0 && x < size_.w && y < size_.h; }
+
+  std::span<Rgba> pixels() { return {pixels_.get(), size_.area()}; }
+  std::span<const Rgba> pixels() const { return {pixels_.get(), size_.area()}; }
+  /// `count` pixels from (x, y) on, which may run over several rows.
+  std::span<Rgba> run(int x, int y, int count) { return pixels().subspan(index(x, y), static_cast<size_t>(count)); }
+  std::span<const Rgba> run(int x, int y, int count) const {
+    return pixels().subspan(index(x, y), static_cast<size_t>(count));
+  }
+  std::span<Rgba> row(int y) { return run(0, y, size_.w); }
+  std::span<const Rgba> row(int y) const { return run(0, y, size_.w); }
+  Rgba& at(int x, int y) { return pixels_[index(x, y)]; }
+  const Rgba& at(int x, int y) const { return pixels_[index(x, y)]; }
+
+ private:
+  size_t index(int x, int y) const {
+    assert(contains(x, y));
+    return static_cast<size_t>(y) * static_cast<size_t>(size_.w) + static_cast<size_t>(x);
+  }
+
+  Size size_;
+  std::unique_ptr<Rgba[]> pixels_;
+};
+
+/// A copy of `area`, clear wherever that lies off the image.
+Image crop(const Image& image, const Rect& area);
+/// Copies `source` into `target` with its corner at `at`, without blending. What falls outside is left out.
+void paste(Image& target, const Image& source, Point at);
+
+}  // namespace spritebake

@@ -1,0 +1,43 @@
+// An image stored without its clear margins.
+#pragma once
+
+#include <memory>
+
+#include "base/hash.hpp"
+#include "image/image.hpp"
+
+namespace spritebake {
+
+/// An image of `size` that is 0,0,0,0 except for `pixels`, which lie at `offset`.
+struct Patch {
+  Size size;
+  Point offset;
+  Image pixels;
+
+  Rect box() const { return rect_of(pixels.size(), offset); }
+  bool is_whole() const { return pixels.size() == size; }
+};
+
+using SharedPatch = std::shared_ptr<const Patch>;
+
+inline SharedPatch share(Patch patch) { return std::make_shared<const Patch>(std::move(patch)); }
+
+/// All that packing needs to know of a trimmed image, and so all that the cache keeps of most.
+struct PatchFacts {
+  Size size;
+  Rect box;
+  /// Of the box's size and pixels, wherever it lies.
+  Digest pixels;
+
+  bool operator==(const PatchFacts&) const = default;
+};
+
+Patch whole_patch(Image image);
+/// Cuts `area` of the image down to its visible pixels, and makes those under alpha 0 inside them 0,0,0,0.
+Patch trim(const Image& image, const Rect& area);
+Patch trim(const Patch& patch);
+/// The whole image, margins included.
+Image expand(const Patch& patch);
+PatchFacts facts_of(const Patch& patch);
+
+}  // namespace spritebake

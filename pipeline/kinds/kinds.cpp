@@ -1,0 +1,18 @@
+#include "kinds/kinds.hpp"
+
+#include "kinds/characters/characters.hpp"
+#include "kinds/pelts/pelts.hpp"
+#include "kinds/sprites/sprites.hpp"
+
+namespace spritebake {
+
+Kinds all_kinds() {
+  static const Kind* const kinds[] = {
+      &sprites_kind(),
+      &pelts_kind(),
+      &characters_kind(),
+  };
+  return kinds;
+}
+
+}  // namespace spritebake

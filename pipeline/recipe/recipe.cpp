@@ -1,0 +1,85 @@
+#include "recipe/recipe.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace spritebake {
+namespace {
+
+template <class Operation>
+Recipe make(const Digest& key, Size size, int depth, Operation operation) {
+  return std::make_shared<const Node>(Node{key, size, depth, std::move(operation)});
+}
+
+std::vector<Recipe> inputs_of(const Node& recipe) {
+  return std::visit(
+      [](const auto& operation) {
+        std::vector<Recipe> inputs;
+        if constexpr (requires { operation.input; }) inputs.push_back(operation.input);
+        if constexpr (requires { operation.job; }) inputs = operation.job->inputs;
+        if constexpr (requires { operation.layers; }) {
+          for (const Layer& layer : operation.layers) inputs.push_back(layer.recipe);
+        }
+        return inputs;
+      },
+      recipe.operation);
+}
+
+}  // namespace
+
+Recipe source_cell(const node::Cell& cell) { return make(hash_of("cell", cell.facts), cell.facts.size, 1, cell); }
+
+Recipe solid(Size size, Rgba color) { return make(hash_of("solid", size, color), size, 1, node::Solid{color}); }
+
+Recipe tinted(Recipe input, Rgba color, Rounding rounding) {
+  const Node& below = *input;
+  return make(hash_of("tint", below.key, color, rounding), below.size, below.depth + 1,
+              node::Tint{std::move(input), color, rounding});
+}
+
+Recipe stacked(Size size, std::vector<Layer> layers) {
+  thread_local ByteWriter key;
+  key.clear();
+  key.put("stack", size);
+  int depth = 0;
+  for (const Layer& layer : layers) {
+    key.put(layer.recipe->key, layer.mode, layer.opacity, layer.at);
+    depth = std::max(depth, layer.recipe->depth);
+  }
+  return make(hash_bytes(key.bytes()), size, depth + 1, node::Stack{std::move(layers)});
+}
+
+Recipe cropped(Recipe input, const Rect& area) {
+  return stacked(area.size(), {{std::move(input), Blend::replace, 255, {-area.x, -area.y}}});
+}
+
+SharedJob make_job(const Digest& parameters, std::vector<Recipe> inputs, std::vector<Size> outputs, Job::Function run) {
+  ByteWriter key;
+  key.put("job", parameters, bytes_of(std::span(outputs)));
+  for (const Recipe& input : inputs) key.put(input->key);
+  return std::make_shared<const Job>(Job{hash_bytes(key.bytes()), std::move(inputs), std::move(outputs), std::move(run)});
+}
+
+Recipe job_image(SharedJob job, size_t index) {
+  const Job& work = *job;
+  int depth = 0;
+  for (const Recipe& input : work.inputs) depth = std::max(depth, input->depth);
+  return make(hash_of("job image", work.key, index), work.outputs.at(index), depth + 1,
+              node::JobImage{std::move(job), index});
+}
+
+std::vector<const node::Cell*> cells_of(const Node& recipe) {
+  std::vector<const node::Cell*> cells;
+  std::unordered_set<const Node*> visited;
+  for (std::vector<const Node*> open = {&recipe}; !open.empty();) {
+    const Node* next = open.back();
+    open.pop_back();
+    if (const auto* cell = std::get_if<node::Cell>(&next->operation)) cells.push_back(cell);
+    for (const Recipe& input : inputs_of(*next)) {
+      if (visited.insert(input.get()).second) open.push_back(input.get());
+    }
+  }
+  return cells;
+}
+
+}  // namespace spritebake

@@ -1,0 +1,110 @@
+// The recipe algebra. A recipe is an immutable tree that says how to make an image; every kind builds on these nodes.
+//
+// A node's key is the hash of its tree, with pixel hashes and resolved colours at the leaves and never a name or a
+// path. Equal keys mean equal pixels, so an edit changes the keys of exactly the recipes that it affects.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/hash.hpp"
+#include "image/blend.hpp"
+#include "image/patch.hpp"
+
+namespace spritebake {
+
+struct Node;
+using Recipe = std::shared_ptr<const Node>;
+
+/// One layer of a stack. Its corner lies at `at`, and it counts as clear outside its own size.
+struct Layer {
+  Recipe recipe;
+  Blend mode = Blend::replace;
+  uint8_t opacity = 255;
+  Point at;
+};
+
+/// Something that a job has to say. It holds no path: the kind that asked for the job knows where it belongs.
+struct JobNote {
+  /// The index of the input that it concerns.
+  int input = 0;
+  std::string message;
+  std::string remedy;
+};
+
+struct JobResult {
+  /// Colour under alpha 0 is not kept.
+  std::vector<Image> images;
+  std::vector<JobNote> notes;
+};
+
+/// Heavy work with several results, which the engine keys, runs once and caches.
+struct Job {
+  /// Pure: it reads only its inputs and what `parameters` covered. It does not throw, and starts no parallel loop.
+  using Function = std::function<JobResult(std::span<const Image> inputs)>;
+
+  Digest key;
+  std::vector<Recipe> inputs;
+  /// The size of each image that `run` returns.
+  std::vector<Size> outputs;
+  Function run;
+};
+using SharedJob = std::shared_ptr<const Job>;
+
+namespace node {
+
+/// Cell `cell` of the engine's source file number `file`.
+struct Cell {
+  uint32_t file = 0;
+  uint32_t cell = 0;
+  PatchFacts facts;
+  /// Whether the pixels are already trimmed, so that `facts` are those of the finished sprite.
+  bool trimmed = false;
+};
+struct Solid {
+  Rgba color;
+};
+struct Tint {
+  Recipe input;
+  Rgba color;
+  Rounding rounding;
+};
+struct Stack {
+  std::vector<Layer> layers;
+};
+struct JobImage {
+  SharedJob job;
+  size_t index = 0;
+};
+
+}  // namespace node
+
+struct Node {
+  Digest key;
+  Size size;
+  /// Nodes on the longest path down from here. Rendering recurses, so kinds bound what users can nest.
+  int depth = 1;
+  std::variant<node::Cell, node::Solid, node::Tint, node::Stack, node::JobImage> operation;
+};
+
+Recipe source_cell(const node::Cell& cell);
+Recipe solid(Size size, Rgba color);
+/// Multiplies all four channels by `color`.
+Recipe tinted(Recipe input, Rgba color, Rounding rounding);
+/// Blends the layers, bottom first, onto an image of 0,0,0,0.
+Recipe stacked(Size size, std::vector<Layer> layers);
+/// The part `area` of the input, clear where that lies outside it.
+Recipe cropped(Recipe input, const Rect& area);
+
+/// `parameters` is a digest of the function's name and of every setting that it reads, as from `hash_of`.
+SharedJob make_job(const Digest& parameters, std::vector<Recipe> inputs, std::vector<Size> outputs, Job::Function run);
+Recipe job_image(SharedJob job, size_t index);
+
+/// The source cells that a recipe reads, at any depth, each once.
+std::vector<const node::Cell*> cells_of(const Node& recipe);
+
+}  // namespace spritebake

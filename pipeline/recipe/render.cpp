@@ -1,0 +1,80 @@
+#include "recipe/render.hpp"
+
+#include <unordered_map>
+
+namespace spritebake {
+namespace {
+
+/// Blends `source`, whose corner lies at `at`, onto the part of `target` that it covers.
+void blend_image(Image& target, const Image& source, Point at, const Layer& layer) {
+  const Rect area = intersect(rect_of(source.size(), at), rect_of(target.size()));
+  const bool one_run = area.w == target.width() && area.w == source.width();
+  const int rows = one_run ? area.h : 1;
+  for (int y = area.y; y < area.bottom(); y += rows) {
+    blend_pixels(target.run(area.x, y, area.w * rows), source.run(area.x - at.x, y - at.y, area.w * rows), layer.mode,
+                 layer.opacity);
+  }
+}
+
+void blend_layer(Image& target, const Patch& source, const Layer& layer) {
+  const Rect box = source.box().moved(layer.at);
+  const Rect all = rect_of(target.size());
+  if (ignores_clear_source(layer.mode) || intersect(box, all) == all) {
+    blend_image(target, source.pixels, box.corner(), layer);
+  } else {
+    blend_image(target, crop(source.pixels, all.moved({-box.x, -box.y})), {}, layer);
+  }
+}
+
+class Renderer {
+ public:
+  explicit Renderer(PixelSupply& supply) : supply_(supply) {}
+
+  SharedPatch draw(const Node& recipe) {
+    return std::visit([&](const auto& operation) { return this->draw(recipe, operation); }, recipe.operation);
+  }
+
+ private:
+  /// An input. A stack that has other users is drawn once: for all of them if the supply keeps it, and at least for
+  /// this recipe, where a chain of stacks that each name the next twice would otherwise take exponential time.
+  SharedPatch input(const Recipe& recipe) {
+    if (recipe.use_count() == 1 || !std::holds_alternative<node::Stack>(recipe->operation)) return draw(*recipe);
+    SharedPatch& pixels = shared_[recipe->key];
+    if (!pixels) pixels = supply_.kept(recipe->key);
+    if (!pixels) {
+      pixels = draw(*recipe);
+      supply_.keep(recipe->key, pixels);
+    }
+    return pixels;
+  }
+
+  SharedPatch draw(const Node& recipe, const node::Cell& cell) { return supply_.cell(recipe.key, cell); }
+
+  SharedPatch draw(const Node& /*recipe*/, const node::JobImage& image) { return supply_.job_image(image); }
+
+  SharedPatch draw(const Node& recipe, const node::Solid& solid) {
+    return share(solid.color == clear_pixel ? Patch{recipe.size} : whole_patch(Image(recipe.size, solid.color)));
+  }
+
+  SharedPatch draw(const Node& recipe, const node::Tint& tint) {
+    const SharedPatch source = input(tint.input);
+    Patch out{recipe.size, source->offset, Image::uninitialised(source->pixels.size())};
+    tint_pixels(out.pixels.pixels(), source->pixels.pixels(), tint.color, tint.rounding);
+    return share(std::move(out));
+  }
+
+  SharedPatch draw(const Node& recipe, const node::Stack& stack) {
+    Image canvas(recipe.size);
+    for (const Layer& layer : stack.layers) blend_layer(canvas, *input(layer.recipe), layer);
+    return share(whole_patch(std::move(canvas)));
+  }
+
+  PixelSupply& supply_;
+  std::unordered_map<Digest, SharedPatch, DigestHash> shared_;
+};
+
+}  // namespace
+
+SharedPatch render(const Node& recipe, PixelSupply& supply) { return Renderer(supply).draw(recipe); }
+
+}  // namespace spritebake

@@ -1,0 +1,27 @@
+find_package(Catch2 CONFIG REQUIRED)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(test_support PUBLIC "SPRITEBAKE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+target_link_libraries(test_support PUBLIC spritebake_kinds spritebake_dep::lodepng Catch2::Catch2)
+
+# Each folder of C++ tests is one program: tests/kinds/pelts makes test_kinds_pelts.
+file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
+list(TRANSFORM folders REPLACE "/[^/]*$" "")
+list(REMOVE_DUPLICATES folders)
+foreach(folder IN LISTS folders)
+  string(MAKE_C_IDENTIFIER "test_${folder}" target)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  add_executable(${target} ${sources})
+  target_link_libraries(${target} PRIVATE test_support)
+  # Catch2's macros take three times as long to optimise as to compile, and the work is in the libraries.
+  target_compile_options(${target} PRIVATE -O0)
+  add_test(NAME ${folder} COMMAND ${target})
+endforeach()
+target_compile_options(test_support PRIVATE -O1)
+
+# The end-to-end tests need Debian's Python packages, which another python3 earlier on the PATH would not see.
+find_program(SPRITEBAKE_PYTHON python3 HINTS /usr/bin)
+add_test(NAME cli COMMAND "${SPRITEBAKE_PYTHON}" -B -m pytest -q -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/cli")
+set_tests_properties(cli PROPERTIES ENVIRONMENT "SPRITEBAKE=$<TARGET_FILE:spritebake>")

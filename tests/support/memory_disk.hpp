@@ -1,0 +1,72 @@
+// A disk in memory, with a coarse clock, that can fail any call and lose what was not synced.
+//
+// Paths are absolute. There are no links; tests/cli tries those on the real disk.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <mutex>
+#include <random>
+
+#include "base/disk.hpp"
+
+namespace spritebake {
+
+class MemoryDisk final : public Disk {
+ public:
+  MemoryDisk();
+  /// A deep copy of the files and the clock, with everything synced and no hook.
+  MemoryDisk(const MemoryDisk& other);
+  MemoryDisk& operator=(const MemoryDisk&) = delete;
+
+  FileStat stat(const std::string& path) override;
+  FileStat stat_link(const std::string& path) override { return stat(path); }
+  std::vector<FolderEntry> list(const std::string& folder) override;
+  std::unique_ptr<File> open(const std::string& path, OpenMode mode) override;
+  void rename(const std::string& from, const std::string& to) override;
+  void remove(const std::string& path) override;
+  bool make_folder(const std::string& path) override;
+  bool remove_folder(const std::string& path) override;
+  void sync_folder(const std::string& path) override;
+  std::unique_ptr<FolderLock> lock_folder(const std::string& path, bool wait) override;
+  int64_t now_ns() override;
+
+  /// Runs before every call above and on open files, with the call's name ("write", "sync", ...) and path. It may throw
+  /// a DiskError to fail the call, or use the functions below to play an artist who saves at that moment.
+  std::function<void(std::string_view call, const std::string& path)> before_call;
+
+  // These bypass the hook, and are durable at once.
+
+  /// Makes the folders above the file. An existing file is written in place and keeps its inode.
+  void save(const std::string& path, std::string bytes);
+  /// A file, or a folder with all that it holds.
+  void erase(const std::string& path);
+  bool exists(const std::string& path) const;
+  std::string content(const std::string& path) const;
+  /// Every file under a folder, by its path from there.
+  std::map<std::string, std::string> tree(const std::string& folder) const;
+
+  /// Files are dated to the whole second, and the clock moves only here.
+  void pass_time(int seconds);
+
+  /// Loses power. With no `chance`, every write and every change to a folder that was not synced is lost; with one,
+  /// each is lost or kept at random, as when a disk reorders its work.
+  void crash(std::mt19937* chance = nullptr);
+
+ private:
+  struct Inode;
+  class OpenFile;
+  using Entries = std::map<std::string, std::shared_ptr<Inode>>;
+
+  std::unique_lock<std::recursive_mutex> enter(std::string_view call, const std::string& path);
+  std::shared_ptr<Inode> make_inode(FileKind kind);
+  std::shared_ptr<Inode> find(const std::string& path) const;
+  Inode& folder_at(const std::string& path, std::string_view action) const;
+
+  mutable std::recursive_mutex mutex_;
+  int64_t now_ns_ = 1'000'000'000'000'000'000;
+  uint64_t inodes_ = 0;
+  std::shared_ptr<Inode> root_;
+};
+
+}  // namespace spritebake
