@@ -69,7 +69,7 @@ class Finder {
     };
     // A small palette can give one colour to a shade of the item and to the part of the body under it.
     const auto is_among_shades = [&](Point p) {
-      return (is_dark(p) || stand_in_.is_sure(edit_.color(p))) &&
+      return (is_dark(p) || stand_in_.is_sure(edit_.color(p))) && !stand_in_.is_near(edit_.expected(p)) &&
              count(p, around, ItemPixel::shade) >= neighbours_to_join;
     };
     flood(all(ItemPixel::shade), sides, [&](Point, Point p) {
