@@ -1,0 +1,121 @@
+#include "kinds/characters/item_extraction.hpp"
+
+#include "kinds/characters/base_split.hpp"
+#include "kinds/characters/doll.hpp"
+#include "kinds/characters/grid.hpp"
+#include "support/catch.hpp"
+
+namespace spritebake::characters {
+namespace {
+
+constexpr Rect hat{13, 3, 14, 6};
+constexpr Rect shirt{14, 17, 12, 8};
+constexpr Rect robe{14, 17, 12, 16};
+
+std::vector<Image> edits(const Rect& item) { return doll::wearing(doll::body(), item); }
+
+ItemSheets extract(const std::vector<Image>& raw, const Settings& settings = {}) {
+  return extract_item(raw, doll::body(), nullptr, doll::layout, settings);
+}
+
+/// Paints the same patch of the figure in every frame.
+void paint_all(std::vector<Image>& frames, const Rect& area, Rgba color) {
+  const std::vector<Pose> poses = doll::layout.poses();
+  for (size_t i = 0; i < frames.size(); ++i) doll::fill(frames[i], area.moved({0, doll::bob(poses[i])}), color);
+}
+
+bool same_shape(const ItemSheets& a, const ItemSheets& b) {
+  return a.shades == b.shades && visible_points(a.fixed) == visible_points(b.fixed);
+}
+
+TEST_CASE("an item's green becomes four bands and its outline stays fixed") {
+  const ItemSheets sheets = extract(edits(hat), {.banding = GENERATE(Banding::pooled, Banding::frame_median)});
+  for (const Pose pose : doll::layout.poses()) {
+    const auto band = [&](int column) { return doll::band_at(sheets.shades, pose, {hat.x + column, hat.y}); };
+    CHECK(std::array{band(0), band(2), band(6), band(13)} == std::array{1, 2, 3, 4});
+    CHECK(doll::at(sheets.fixed, pose, {hat.x, hat.y - 1}) == doll::item_outline);
+  }
+  CHECK(visible_points(sheets.shades).size() == 15 * hat.size().area());
+  CHECK(visible_points(sheets.fixed).size() == 15 * (2 * (hat.w + hat.h) + 4));
+}
+
+TEST_CASE("a generator's faults leave no trace") {
+  const Rect item = GENERATE_COPY(hat, shirt);
+  // Plain banding compares no frames, so each one has to come out right by itself.
+  const Settings settings{.banding = GENERATE(Banding::pooled, Banding::frame_median)};
+  std::vector<Image> raw = edits(item);
+  SECTION("drifting light and noise") { raw = doll::redrawn(raw, 12, 2); }
+  SECTION("shifted frames") {
+    raw[1] = crop(raw[1], {1, 0, doll::cell, doll::cell});
+    raw[7] = crop(raw[7], {-1, -2, doll::cell, doll::cell});
+  }
+  SECTION("green specks") {
+    raw[2].at(22, 34) = doll::greens[2];
+    doll::fill(raw[3], {3, 30, 2, 1}, doll::greens[2]);
+  }
+  CHECK(same_shape(extract(raw, settings), extract(edits(item), settings)));
+}
+
+TEST_CASE("buttons are kept in their own colour") {
+  constexpr Rgba brass{220, 170, 40, 255};
+  std::vector<Image> raw = edits(shirt);
+  paint_all(raw, {20, 20, 1, 2}, brass);
+  const ItemSheets sheets = extract(raw);
+  CHECK(doll::at(sheets.fixed, {}, {20, 21}) == brass);
+  CHECK(doll::band_at(sheets.shades, {}, {20, 21}) == 0);
+}
+
+TEST_CASE("the body is not taken for a detail") {
+  std::vector<Image> raw = edits(shirt);
+  SECTION("skin in a new neckline") { paint_all(raw, {19, 16, 3, 3}, doll::Colors{}.skin[2]); }
+  SECTION("a patch of the tee in other light") { paint_all(raw, {19, 18, 3, 3}, {232, 232, 232, 255}); }
+  CHECK(doll::at(extract(raw).fixed, {}, {20, 18}).a == 0);
+}
+
+TEST_CASE("frames of the same shape outvote one frame's hole and wrong shade") {
+  std::vector<Image> raw = edits(hat);
+  raw[2].at(20, 7) = doll::Colors{}.skin[2];
+  raw[2].at(22, 4) = doll::greens[1];
+  CHECK(same_shape(extract(raw), extract(edits(hat))));
+}
+
+TEST_CASE("a frame of its own shape gets back a highlight that its palette lost") {
+  std::vector<Image> raw = edits(shirt);
+  raw[0] = edits({shirt.x, shirt.y, shirt.w, shirt.h + 2})[0];
+  std::ranges::replace(raw[0].pixels(), doll::greens[3], doll::greens[2]);
+  CHECK(doll::band_at(extract(raw).shades, {}, {shirt.right() - 1, 20}) == 4);
+}
+
+TEST_CASE("a clipped robe ends two rows below the waist, in a hem") {
+  const Image shorts = split_base(doll::body(), doll::layout, {}).shorts;
+  const ItemSheets sheets = extract_item(edits(robe), doll::body(), &shorts, doll::layout, {});
+  for (const Pose pose : doll::layout.poses()) {
+    CHECK(doll::band_at(sheets.shades, pose, {20, doll::waist + 1}) == 3);
+    CHECK(doll::at(sheets.fixed, pose, {20, doll::waist + 2}) == doll::item_outline);
+    CHECK(doll::band_at(sheets.shades, pose, {20, doll::waist + 3}) == 0);
+    CHECK(doll::at(sheets.fixed, pose, {robe.x - 1, doll::waist + 3}).a == 0);
+  }
+  CHECK(doll::band_at(extract(edits(robe)).shades, {}, {20, doll::waist + 3}) == 3);
+}
+
+TEST_CASE("items may be drawn in another stand-in colour") {
+  std::vector<Image> raw = edits(hat);
+  for (Image& frame : raw) {
+    for (const Rgba green : doll::greens) {
+      std::ranges::replace(frame.pixels(), green, Rgba{green.g, green.r, green.g, 255});
+    }
+  }
+  CHECK(visible_points(extract(raw).shades).empty());
+  const Image shades = extract(raw, {.stand_in = {255, 0, 255, 255}}).shades;
+  CHECK(doll::band_at(shades, {}, {20, hat.y}) == 3);
+  CHECK(doll::band_at(shades, {}, {doll::head.x - 1, 13}) == 0);
+}
+
+TEST_CASE("an edit with no item gives clear sheets") {
+  const ItemSheets sheets = extract(GENERATE(doll::body(), std::vector(15, Image({doll::cell, doll::cell}))));
+  CHECK(visible_points(sheets.shades).empty());
+  CHECK(visible_points(sheets.fixed).empty());
+}
+
+}  // namespace
+}  // namespace spritebake::characters
