@@ -1,4 +1,9 @@
-find_package(Catch2 CONFIG REQUIRED)
+# The program builds without Catch2. scripts/test insists on it, through CMAKE_REQUIRE_FIND_PACKAGE_Catch2.
+find_package(Catch2 CONFIG QUIET)
+if(NOT Catch2_FOUND)
+  message(STATUS "Catch2 was not found, so the tests are left out")
+  return()
+endif()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})

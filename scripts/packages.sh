@@ -1,0 +1,70 @@
+# shellcheck shell=bash
+# The Debian 12 packages that spritebake needs, by purpose. Source this file, then call `need_packages PURPOSE...`.
+
+declare -A packages_for=(
+  [build]="g++ cmake ninja-build rapidjson-dev liblodepng-dev libdeflate-dev libxxhash-dev libhwy-dev libtbb-dev
+           libsqlite3-dev libzstd-dev libcli11-dev libfmt-dev"
+  [test]="catch2 python3-pytest python3-pil python3-numpy python3-xxhash python3-jsonschema"
+  [lint]="clang-format-16 clang-tidy-16 flake8 mypy shellcheck git python3-pil python3-numpy"
+  [ci]="ca-certificates git python3-pil python3-numpy python3-xxhash"
+)
+
+# What must be on the PATH of a system whose packages we cannot check. CMake reports missing libraries itself.
+declare -A tools_for=(
+  [build]="c++ cmake ninja"
+  [test]="ctest python3"
+  [lint]="clang-format-16 clang-tidy-16 flake8 mypy shellcheck git"
+  [ci]="git python3"
+)
+
+is_debian_12() {
+  grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
+}
+
+is_installed() {
+  dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+}
+
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  elif command -v sudo >/dev/null; then
+    sudo "$@"
+  else
+    echo "error: there is no sudo here; run this as root, then try again: $*" >&2
+    return 1
+  fi
+}
+
+# Prints the words that the table named $1 has for the given purposes, one a line, each once.
+words_for() {
+  local -n table=$1
+  local purpose
+  for purpose in "${@:2}"; do echo "${table[$purpose]}"; done | xargs -n 1 | sort -u
+}
+
+install_missing_packages() {
+  local package missing=()
+  for package in $(words_for packages_for "$@"); do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "installing ${missing[*]}" >&2
+  as_root sh -c "apt-get -qq update &&
+    DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends ${missing[*]}"
+}
+
+check_tools() {
+  local tool missing=()
+  echo "this is not Debian 12, so install your system's equivalents of: $(words_for packages_for "$@" | xargs)" >&2
+  for tool in $(words_for tools_for "$@"); do
+    command -v "$tool" >/dev/null || missing+=("$tool")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "error: not on the PATH: ${missing[*]}" >&2
+  return 1
+}
+
+need_packages() {
+  if is_debian_12; then install_missing_packages "$@"; else check_tools "$@"; fi
+}
