@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # The Debian 12 packages that spritebake needs, by purpose. Source this file, then call `need_packages PURPOSE...`.
+# shellcheck disable=SC2034  # words_for reads both tables by name
 
 declare -A packages_for=(
   [build]="g++ cmake ninja-build rapidjson-dev liblodepng-dev libdeflate-dev libxxhash-dev libhwy-dev libtbb-dev
