@@ -1,0 +1,52 @@
+"""Fixtures for the end-to-end tests, which run the program named by $SPRITEBAKE on a real disk."""
+import os
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("project")
+
+from project import BLUE, GREEN, RED, REPOSITORY, Project  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def program():
+    path = Path(os.environ.get("SPRITEBAKE", REPOSITORY / "build/spritebake")).resolve()
+    if not path.is_file():
+        pytest.exit(f"there is no program at {path}; run scripts/build or set SPRITEBAKE", returncode=1)
+    return path
+
+
+@pytest.fixture
+def empty(program, tmp_path):
+    """A project folder with nothing in it."""
+    (tmp_path / "game").mkdir()
+    return Project(program, tmp_path / "game")
+
+
+@pytest.fixture
+def project(empty):
+    """Two atlases, not yet baked: `props` with two sprites, and `units` with three that form a walk."""
+    empty.rule("props", source="art_src/props")
+    empty.paint("art_src/props/box.png", RED, (8, 8))
+    empty.paint("art_src/props/pole.png", GREEN, (2, 12))
+    empty.rule("units", source="art_src/units")
+    for number, color in enumerate([RED, GREEN, BLUE], start=1):
+        empty.paint(f"art_src/units/walk_{number}.png", color, (6, 10))
+    return empty
+
+
+@pytest.fixture
+def baked(project):
+    project.run("bake")
+    return project
+
+
+@pytest.fixture(scope="session")
+def sample(program, tmp_path_factory):
+    """A baked copy of the repository's sample project. Tests share it, so none may change it."""
+    copy = Project(program, tmp_path_factory.mktemp("sample"))
+    for folder in ["rules", "art_src"]:
+        (copy.root / folder).symlink_to(REPOSITORY / folder)
+    copy.run("bake", "--strict")
+    return copy

@@ -1,0 +1,72 @@
+"""Help, wrong usage, and where the folders are."""
+import re
+
+import pytest
+
+from project import contents
+
+
+def test_version(empty):
+    assert re.fullmatch(r"spritebake \d+\.\d+\.\d+\n", empty.run("--version").stdout)
+
+
+@pytest.mark.parametrize("command", ["bake", "status", "check", "init", "clean"])
+def test_each_command_is_listed_and_has_an_example(empty, command):
+    assert re.search(rf"^  {command} ", empty.run("--help").stdout, re.MULTILINE)
+    assert "Example:" in empty.run(command, "--help").stdout
+
+
+@pytest.mark.parametrize("arguments, hint", [
+    ([], "--help"),
+    (["bkae"], 'did you mean "bake"'),
+    (["bake", "--strikt"], 'did you mean "--strict"'),
+    (["bake", "-j", "many"], "many"),
+    (["bake", "-j", "5000"], "1024"),
+    (["bake", "--memory", "lots"], "--memory"),
+    (["bake", "--cache-size"], "--cache-size"),
+    (["init", "here"], '"here"'),
+])
+def test_wrong_usage_exits_with_2_and_does_nothing(project, arguments, hint):
+    done = project.run(*arguments, status=2)
+    assert hint in done.stderr
+    assert done.stdout == ""
+    assert not project.out.exists()
+
+
+def test_wrong_usage_is_reported_as_json_too(project):
+    report = project.report("bake", "--strikt", status=2)
+    assert report["result"] == "error"
+    assert "--strikt" in report["diagnostics"][0]["message"]
+
+
+def test_an_unknown_atlas_is_bad_input(project):
+    assert 'did you mean "units"' in project.run("bake", "unit", status=1).stderr
+    assert not project.out.exists()
+
+
+@pytest.mark.parametrize("arguments", [["-C", "game", "bake"], ["bake", "-C", "game"]])
+def test_the_default_folders_follow_the_project(project, tmp_path, arguments):
+    project.run(*arguments, cwd=tmp_path)
+    assert (project.out / "props/manifest.json").is_file()
+    assert project.cache.is_dir()
+    assert [path.name for path in tmp_path.iterdir()] == ["game"]
+
+
+def test_relative_out_and_cache_start_from_the_current_folder(project, tmp_path):
+    project.run("-C", "game", "bake", "--out", "shipped", "--cache", "kept", cwd=tmp_path)
+    assert contents(tmp_path / "kept")
+    assert sorted(path.name for path in project.root.iterdir()) == ["art_src", "rules"]
+    project.run("bake")
+    assert contents(tmp_path / "shipped") == contents(project.out)
+
+
+def test_an_output_folder_inside_the_source_is_not_read(project):
+    arguments = ["bake", "props", "--out", "art_src/props/baked"]
+    project.run(*arguments)
+    again = project.report(*arguments)["atlases"]["props"]
+    assert (again["sprites"], again["files_written"]) == (2, 0)
+
+
+def test_an_output_folder_that_cannot_be_made_is_a_failure(project):
+    project.write("taken", "a file")
+    assert "taken" in project.run("bake", "--out", "taken", status=1).stderr
