@@ -7,10 +7,10 @@
 namespace spritebake {
 
 BoxPool::BoxPool(std::span<const Size> sizes, std::span<const size_t> boxes) {
+  // Of equal height, in the order given: that puts an animation's frames side by side, where they deflate well.
   std::vector<size_t> order(boxes.begin(), boxes.end());
-  std::sort(order.begin(), order.end(), [&](size_t a, size_t b) {
-    return std::tie(sizes[b].h, sizes[b].w, a) < std::tie(sizes[a].h, sizes[a].w, b);
-  });
+  std::sort(order.begin(), order.end(),
+            [&](size_t a, size_t b) { return std::tie(sizes[b].h, a) < std::tie(sizes[a].h, b); });
   for (const size_t box : order) {
     if (groups_.empty() || groups_.back().size != sizes[box]) groups_.push_back({sizes[box]});
     groups_.back().boxes.push_back(box);

@@ -11,7 +11,8 @@ namespace spritebake {
 
 class BoxPool {
  public:
-  /// Boxes of one size are interchangeable, so the pool deals in groups. Groups are numbered from the tallest.
+  /// The pool deals in runs of boxes of one size, so that many equal tiles cost little. Groups are numbered from the
+  /// tallest.
   struct Group {
     Size size;
     /// Indices into the sizes given, rising. The first `taken` of them are gone.
@@ -22,11 +23,10 @@ class BoxPool {
   /// Holds the boxes sizes[i] for each i of `boxes`, which rises.
   BoxPool(std::span<const Size> sizes, std::span<const size_t> boxes);
 
-  bool empty() const { return narrowest() == none; }
-  int narrowest() const { return narrowest_[1]; }
+  bool empty() const { return narrowest_[1] == none; }
   Size size(size_t group) const { return groups_[group].size; }
 
-  /// The tallest group that has a box left which fits `room`; of equally tall ones, the widest.
+  /// The tallest group that has a box left which fits `room`; of equally tall ones, the first.
   std::optional<size_t> tallest_within(Size room) const;
   /// The same, among groups of exactly `room`'s width.
   std::optional<size_t> tallest_as_wide_as(Size room) const;

@@ -1,7 +1,7 @@
 // Gives every sprite a place on a page.
 //
-// A layout depends on the sprites' sizes, their order by name and which of them are equal. It never depends on the value
-// of a digest or on an earlier bake, so a repaint moves nothing.
+// A layout depends on the sprites' sizes, their order by name and which of them are equal. It never depends on the
+// value of a digest or on an earlier bake, so a repaint moves nothing.
 #pragma once
 
 #include <span>

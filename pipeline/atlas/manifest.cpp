@@ -43,7 +43,8 @@ std::string write_manifest(const Manifest& manifest) {
   std::vector<std::string> pages;
   pages.reserve(manifest.pages.size());
   for (const Manifest::Page& page : manifest.pages) {
-    pages.push_back(fmt::format(R"({{"file": {}, "h": {}, "w": {}}})", json_string(page.file), page.size.h, page.size.w));
+    pages.push_back(
+        fmt::format(R"({{"file": {}, "h": {}, "w": {}}})", json_string(page.file), page.size.h, page.size.w));
   }
   JsonMembers sprites;
   sprites.reserve(manifest.sprites.size());
@@ -78,8 +79,9 @@ FileTable read_file_table(const Json& files) {
 void check_format(const Json& root, int newest) {
   const Json& format = root.at("format");
   if (const int version = format.integer(1, INT_MAX); version > newest) {
-    format.fail(fmt::format("this file has format {}, from a newer spritebake; this one reads up to {}", version, newest),
-                "upgrade spritebake");
+    format.fail(
+        fmt::format("this file has format {}, from a newer spritebake; this one reads up to {}", version, newest),
+        "upgrade spritebake");
   }
 }
 

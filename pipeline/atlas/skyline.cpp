@@ -22,16 +22,16 @@ class Skyline {
     const auto lower = [](const Run& a, const Run& b) { return a.level < b.level; };
     return static_cast<size_t>(std::min_element(runs_.begin(), runs_.end(), lower) - runs_.begin());
   }
-  int left_wall(size_t run) const { return run == 0 ? page_.h : runs_[run - 1].level; }
-  int right_wall(size_t run) const { return run + 1 == runs_.size() ? page_.h : runs_[run + 1].level; }
+  int lower_wall(size_t run) const {
+    return std::min(run == 0 ? page_.h : runs_[run - 1].level,
+                    run + 1 == runs_.size() ? page_.h : runs_[run + 1].level);
+  }
 
-  /// Raises one end of a run, or all of it, by `size`. Returns the rectangle covered.
-  Rect cover(size_t run, Size size, bool at_right) {
+  /// Raises the left end of a run, or all of it, by `size`. Returns the rectangle covered.
+  Rect cover(size_t run, Size size) {
     const Run gap = runs_[run];
-    const Rect rect = rect_of(size, {at_right ? gap.x + gap.w - size.w : gap.x, gap.level});
-    if (size.w < gap.w) {
-      runs_.insert(at(at_right ? run++ : run + 1), {at_right ? gap.x : rect.right(), gap.w - size.w, gap.level});
-    }
+    const Rect rect = rect_of(size, {gap.x, gap.level});
+    if (size.w < gap.w) runs_.insert(at(run + 1), {rect.right(), gap.w - size.w, gap.level});
     runs_[run] = {rect.x, rect.w, rect.bottom()};
     merge_with_next(run);
     if (run > 0) merge_with_next(run - 1);
@@ -51,16 +51,21 @@ class Skyline {
   std::vector<Run> runs_;
 };
 
-/// The tallest box that fits. But near the end of a gap, where that might leave a sliver, one that closes the gap
-/// exactly and is at least half as tall.
-std::optional<size_t> choose(const BoxPool& pool, Size room) {
+/// The box for a gap whose lower wall is `depth` high, or none if the gap is better given up.
+///
+/// The aim is level rows. Filling every narrow gap wastes less at first, but breaks the page into columns in which an
+/// animation's frames lie too far apart for deflate to see them, and the file grows by a sixth.
+std::optional<size_t> choose(const BoxPool& pool, Size room, int depth) {
   const std::optional<size_t> tallest = pool.tallest_within(room);
   if (!tallest) return std::nullopt;
   const Size size = pool.size(*tallest);
-  if (size.w == room.w || room.w > 3 * size.w) return tallest;
-  const std::optional<size_t> snug = pool.tallest_as_wide_as(room);
-  if (snug && 2 * pool.size(*snug).h >= size.h) return snug;
-  return tallest;
+  if (room.w > 3 * size.w) return tallest;
+  if (depth < room.h && 5 * depth <= size.h) return std::nullopt;
+  if (size.w == room.w) return tallest;
+  // Near the end of a gap, a box that closes it exactly and comes nearly level with the wall.
+  const int level = std::min(room.h, std::max(depth, size.h / 2));
+  const std::optional<size_t> snug = pool.tallest_as_wide_as({room.w, level});
+  return snug && 10 * pool.size(*snug).h >= 9 * std::min(size.h, level) ? snug : tallest;
 }
 
 }  // namespace
@@ -72,13 +77,11 @@ std::vector<PlacedBox> fill_page(BoxPool& pool, Size page) {
     const size_t run = skyline.lowest();
     const Skyline::Run gap = skyline[run];
     if (gap.level == page.h) break;
-    const int left = skyline.left_wall(run);
-    const int right = skyline.right_wall(run);
-    if (const std::optional<size_t> group = choose(pool, {gap.w, page.h - gap.level})) {
-      // Against the higher wall, which keeps the rest of the gap beside the lower one and likelier to merge with it.
-      placed.push_back({pool.take(*group), skyline.cover(run, pool.size(*group), right > left)});
+    const int depth = skyline.lower_wall(run) - gap.level;
+    if (const std::optional<size_t> group = choose(pool, {gap.w, page.h - gap.level}, depth)) {
+      placed.push_back({pool.take(*group), skyline.cover(run, pool.size(*group))});
     } else {
-      skyline.cover(run, {gap.w, std::min(left, right) - gap.level}, false);
+      skyline.cover(run, {gap.w, depth});
     }
   }
   return placed;

@@ -1,5 +1,5 @@
 // Fills one page by the best-fit method of Burke, Kendall and Whitwell: find the lowest gap in the skyline of what has
-// been placed, put the box that suits it best there, and give the gap up only if no box fits.
+// been placed, and put the box that suits it best there, or give the gap up if none does.
 #pragma once
 
 #include <vector>

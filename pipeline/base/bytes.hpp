@@ -14,8 +14,9 @@ namespace spritebake {
 
 /// A value that is fully described by its bytes: no padding and no pointers.
 template <class T>
-concept PlainValue = (std::has_unique_object_representations_v<T> || std::is_floating_point_v<T>) &&
-                     !std::is_pointer_v<T> && !std::is_convertible_v<T, std::string_view>;
+concept PlainValue =
+    (std::has_unique_object_representations_v<T> || std::is_floating_point_v<T>)&&!std::is_pointer_v<T> &&
+    !std::is_convertible_v<T, std::string_view>;
 
 template <class T>
 std::string_view bytes_of(std::span<T> values) {

@@ -72,8 +72,8 @@ class SystemFile final : public File, public FolderLock {
 
   void write(uint64_t offset, std::string_view bytes) override {
     for (size_t done = 0; done < bytes.size();) {
-      done += check(::pwrite(descriptor_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done)),
-                    "write");
+      done +=
+          check(::pwrite(descriptor_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done)), "write");
     }
   }
 

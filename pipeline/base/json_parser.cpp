@@ -14,7 +14,8 @@ namespace spritebake {
 
 class JsonParser : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonParser> {
  public:
-  JsonParser(JsonFile& file, const Words& only) : file_(file), only_(only), stream_(file.text_.data(), file.text_.size()) {}
+  JsonParser(JsonFile& file, const Words& only)
+      : file_(file), only_(only), stream_(file.text_.data(), file.text_.size()) {}
 
   void parse() {
     constexpr unsigned flags = rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag |
@@ -164,7 +165,8 @@ class JsonParser : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonPa
   size_t token_end_ = 0;
 };
 
-JsonFile::JsonFile(std::string name, std::string text, const Words& only) : name_(std::move(name)), text_(std::move(text)) {
+JsonFile::JsonFile(std::string name, std::string text, const Words& only)
+    : name_(std::move(name)), text_(std::move(text)) {
   if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
   line_starts_.push_back(0);
   for (size_t end = text_.find('\n'); end != std::string::npos; end = text_.find('\n', end + 1)) {

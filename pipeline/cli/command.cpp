@@ -4,10 +4,10 @@ namespace spritebake {
 
 std::vector<Command> all_commands() {
   return {
-      bake_command(),   //
-      status_command(), //
-      check_command(),  //
-      init_command(),   //
+      bake_command(),    //
+      status_command(),  //
+      check_command(),   //
+      init_command(),    //
       clean_command(),
   };
 }

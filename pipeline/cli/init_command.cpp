@@ -46,7 +46,8 @@ Exit init(const Project& project, Console& console) {
 }  // namespace
 
 Command init_command() {
-  return {.name = "init", .summary = "Start a project", .example = "-C my-game init", .takes = Takes::project, .run = init};
+  return {
+      .name = "init", .summary = "Start a project", .example = "-C my-game init", .takes = Takes::project, .run = init};
 }
 
 }  // namespace spritebake

@@ -46,7 +46,8 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only if
   catch_interrupts();
   const std::span arguments(argv, static_cast<size_t>(argc));
   // Looked for ahead of the parser, so that wrong usage is reported as JSON too.
-  Console console(std::any_of(arguments.begin(), arguments.end(), [](std::string_view word) { return word == "--json"; }));
+  Console console(
+      std::any_of(arguments.begin(), arguments.end(), [](std::string_view word) { return word == "--json"; }));
   const Exit exit = run(arguments, console);
   console.finish();
   return static_cast<int>(std::ferror(stdout) != 0 ? Exit::failure : exit);

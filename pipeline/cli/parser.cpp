@@ -72,7 +72,8 @@ UsageError explain(CLI::App& app, const CLI::ParseError& error) {
       if (option->nonpositional()) known.push_back(option->get_name());
     }
   } else {
-    for (const CLI::App* sub : reached->get_subcommands([](CLI::App*) { return true; })) known.push_back(sub->get_name());
+    for (const CLI::App* sub : reached->get_subcommands([](CLI::App*) { return true; }))
+      known.push_back(sub->get_name());
   }
   if (known.empty()) return UsageError("there is one argument too many: " + in_quotes(word), see_help);
   return UsageError(fmt::format("there is no {} {}", is_option ? "option" : "command", in_quotes(word)),
@@ -83,7 +84,8 @@ UsageError explain(CLI::App& app, const CLI::ParseError& error) {
 
 const Command* parse_command_line(std::span<char* const> arguments, std::span<const Command> commands,
                                   CommonOptions& common) {
-  CLI::App app("Bakes rules/ and art_src/ into texture atlases in out/, doing only what an edit calls for.", "spritebake");
+  CLI::App app("Bakes rules/ and art_src/ into texture atlases in out/, doing only what an edit calls for.",
+               "spritebake");
   app.set_version_flag("--version", fmt::format("spritebake {}", program_version()));
   app.add_option("-C", common.project, "The project's folder (default: the current one)")->type_name("PROJECT");
   app.require_subcommand(1);

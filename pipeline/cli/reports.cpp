@@ -30,7 +30,8 @@ std::string describe_failure(const AtlasReport& report) {
 }  // namespace
 
 std::string describe_atlas(const AtlasSummary& summary) {
-  const std::string text = fmt::format("{} on {}", count_of(summary.sprites, "sprite"), count_of(summary.pages, "page"));
+  const std::string text =
+      fmt::format("{} on {}", count_of(summary.sprites, "sprite"), count_of(summary.pages, "page"));
   return summary.page_bytes == 0 ? text : fmt::format("{} ({})", text, byte_size(summary.page_bytes));
 }
 

@@ -28,7 +28,8 @@ void reporting(AtlasReport& report, Work work) {
   } catch (const Error& error) {
     report.diagnostics.push_back(error.diagnostic());
   } catch (const std::bad_alloc&) {
-    report.diagnostics.push_back({{rule_path(report.name).path}, Severity::error, "out of memory", "lower --memory or -j"});
+    report.diagnostics.push_back(
+        {{rule_path(report.name).path}, Severity::error, "out of memory", "lower --memory or -j"});
   }
 }
 
@@ -50,13 +51,14 @@ AtlasReport Baker::run(const std::string& name, Goal goal) const {
   reporting(report, [&] {
     // Always the output's lock and then the cache's, so that no two processes can each wait for the other.
     const auto lock = goal == Goal::check ? nullptr : lock_output(name, goal == Goal::publish);
-    Cache cache(project_.disk, project_.cache_of(name), goal == Goal::publish ? Cache::Access::write : Cache::Access::read,
-                progress_);
+    Cache cache(project_.disk, project_.cache_of(name),
+                goal == Goal::publish ? Cache::Access::write : Cache::Access::read, progress_);
     reporting(report, [&] { update(report, goal, cache); });
     cache.shrink_to(options_.cache_size);
     report.counters.cache_damaged = cache.damaged_entries();
     if (const std::optional<Diagnostic>& failure = cache.failure()) {
-      report.diagnostics.push_back({failure->position, Severity::note, "working without the cache: " + failure->message});
+      report.diagnostics.push_back(
+          {failure->position, Severity::note, "working without the cache: " + failure->message});
     }
     if (goal == Goal::publish && fails(report.diagnostics, options_.strict)) {
       project_.disk.remove_folder(project_.out_of(name));  // if it is empty, having been made only for its lock

@@ -61,10 +61,9 @@ void Cache::open() {
     Database::remove(disk_, path_);
     return open();
   }
-  for (const char* statement :
-       {"PRAGMA page_size = 8192", "PRAGMA auto_vacuum = FULL", "PRAGMA journal_mode = WAL", "BEGIN",
-        "CREATE TABLE blobs(key BLOB UNIQUE, checksum INTEGER, data BLOB)",
-        "CREATE TABLE facts(checksum INTEGER, data BLOB)"}) {
+  for (const char* statement : {"PRAGMA page_size = 8192", "PRAGMA auto_vacuum = FULL", "PRAGMA journal_mode = WAL",
+                                "BEGIN", "CREATE TABLE blobs(key BLOB UNIQUE, checksum INTEGER, data BLOB)",
+                                "CREATE TABLE facts(checksum INTEGER, data BLOB)"}) {
     database_->run(statement);
   }
   database_->run(fmt::format("PRAGMA user_version = {}", build_stamp()));
@@ -203,7 +202,8 @@ void Cache::shrink_to(uint64_t bytes) {
     std::vector<std::pair<bool, int64_t>> rows;
     database_->run("SELECT rowid, key FROM blobs", {}, [&](const Database::Row& row) {
       const std::string_view key = row.bytes(1);
-      rows.emplace_back(key.size() == sizeof(Digest) && used_blobs_.contains(ByteReader(key).get<Digest>()), row.integer(0));
+      rows.emplace_back(key.size() == sizeof(Digest) && used_blobs_.contains(ByteReader(key).get<Digest>()),
+                        row.integer(0));
     });
     std::sort(rows.begin(), rows.end());
     database_->run("BEGIN");

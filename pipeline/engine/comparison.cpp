@@ -25,7 +25,8 @@ void Comparison::put(const std::string& name, std::string_view /*bytes*/, const 
   const Observation* before = find_observation(earlier_, name);
   const bool is_ours = ownership_.claimed.contains(name) || before != nullptr;
   if (passes_through_link(disk_, folder_, name)) {
-    throw Error({path}, "a folder on the way to this file is a link, and a bake writes through none", "remove the link");
+    throw Error({path}, "a folder on the way to this file is a link, and a bake writes through none",
+                "remove the link");
   }
   if (kind == FileKind::folder || (kind != FileKind::absent && !is_ours && !ownership_.is_unknown)) {
     throw Error({path}, "the atlas needs this name, and no bake wrote what has it now", "move it away or delete it");

@@ -32,8 +32,8 @@ Database::Database(Disk& disk, std::string path)
   // SQLite would take a relative path that starts with "file:" for a URI.
   const std::string name = path_.starts_with("file:") ? "./" + path_ : path_;
   sqlite3* handle = nullptr;
-  const int code = sqlite3_open_v2(name.c_str(), &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
-                                   connection_->vfs.name());
+  const int code = sqlite3_open_v2(
+      name.c_str(), &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, connection_->vfs.name());
   connection_->handle.reset(handle);
   if (code != SQLITE_OK) throw DatabaseError(path_, code);
 }

@@ -62,7 +62,8 @@ std::vector<std::string> explain(const std::optional<BakeRecord>& earlier, Works
   for (const std::string& page : work.remade_pages) {
     lines.push_back(fmt::format("encode {}: no page with these sprites in these places is on record", page));
   }
-  for (const FileChange& change : changes) lines.push_back(fmt::format(fmt::runtime(why_written(change.cause)), change.name));
+  for (const FileChange& change : changes)
+    lines.push_back(fmt::format(fmt::runtime(why_written(change.cause)), change.name));
   return lines;
 }
 

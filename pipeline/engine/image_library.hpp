@@ -37,7 +37,8 @@ struct LoadedImage {
 /// Safe from any thread.
 class ImageLibrary {
  public:
-  ImageLibrary(TrackedReader& reader, Cache& cache, PixelStore& store) : reader_(reader), cache_(cache), store_(store) {}
+  ImageLibrary(TrackedReader& reader, Cache& cache, PixelStore& store)
+      : reader_(reader), cache_(cache), store_(store) {}
 
   LoadedImage load(const SourcePath& path, Decoder decoder);
   /// From memory, the cache or the source.

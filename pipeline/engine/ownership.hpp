@@ -1,7 +1,7 @@
 // Which files in an atlas's folder an earlier bake wrote. No other file there is ever replaced or removed.
 //
-// Three files say so: the manifest and provenance.json, which both list the rest, and the journal of a bake that did not
-// finish. Any of them may be missing, damaged or forged, and none of their names can lead out of the folder.
+// Three files say so: the manifest and provenance.json, which both list the rest, and the journal of a bake that did
+// not finish. Any of them may be missing, damaged or forged, and none of their names can lead out of the folder.
 #pragma once
 
 #include <set>

@@ -10,7 +10,8 @@
 
 namespace spritebake {
 
-/// Safe from any thread. When it is full, the oldest entry that nobody has asked for lately makes way ("second chance").
+/// Safe from any thread. When it is full, the oldest entry that nobody has asked for lately makes way ("second
+/// chance").
 class PixelStore {
  public:
   explicit PixelStore(uint64_t budget) : budget_(budget) {}

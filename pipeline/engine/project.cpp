@@ -32,7 +32,8 @@ std::vector<std::string> Project::rule_names() const {
   const std::string folder = join_path(root, rules_folder);
   std::vector<std::string> names = names_in(disk, folder, ".json", false);
   if (!names.empty()) return names;
-  throw Error({folder}, disk.stat(folder).exists() ? "this folder holds no rule (NAME.json)" : "there is no such folder",
+  throw Error({folder},
+              disk.stat(folder).exists() ? "this folder holds no rule (NAME.json)" : "there is no such folder",
               "name the project's folder with -C, or start one with `spritebake init`");
 }
 
@@ -44,7 +45,8 @@ std::vector<std::string> Project::select(std::span<const std::string> names) con
     throw Error({join_path(root, rules_folder)}, "there is no rule named " + in_quotes(name),
                 suggest(without_ending(file_name(name)), {all.begin(), all.end()}));
   }
-  std::erase_if(all, [&](const std::string& name) { return std::find(names.begin(), names.end(), name) == names.end(); });
+  std::erase_if(all,
+                [&](const std::string& name) { return std::find(names.begin(), names.end(), name) == names.end(); });
   return all;
 }
 

@@ -8,7 +8,8 @@ namespace spritebake {
 std::string write_provenance(std::span<const Observation> inputs, const Digest& manifest, const FileTable& files) {
   JsonMembers digests;
   for (const Observation& input : inputs) {
-    if (input.type == Observation::Type::file) digests.emplace_back(input.source.label, json_string(to_hex(input.value)));
+    if (input.type == Observation::Type::file)
+      digests.emplace_back(input.source.label, json_string(to_hex(input.value)));
   }
   JsonMembers programs;
   for (const auto& [name, version] : versions()) programs.emplace_back(name, json_string(version));

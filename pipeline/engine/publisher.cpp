@@ -67,7 +67,8 @@ void Publisher::swap_files(const std::vector<FileChange>& changes) {
   for (const std::string& changed : touched) disk().sync_folder(changed);
   for (const std::string& name : ownership().written) {
     if (wanted().contains(name) || passes_through_link(disk(), folder(), name)) continue;
-    for (std::string above = parent_of(name); above != "."; above = parent_of(above)) disk().remove_folder(path_of(above));
+    for (std::string above = parent_of(name); above != "."; above = parent_of(above))
+      disk().remove_folder(path_of(above));
   }
 }
 

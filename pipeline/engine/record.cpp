@@ -14,7 +14,9 @@ constexpr int64_t settle_time_ns = 2'000'000'000;
 
 Digest record_key() { return hash_of("record"); }
 
-std::pair<std::string_view, Observation::Type> order_of(const Observation& seen) { return {seen.source.path, seen.type}; }
+std::pair<std::string_view, Observation::Type> order_of(const Observation& seen) {
+  return {seen.source.path, seen.type};
+}
 
 void write_observations(ByteWriter& out, const std::vector<Observation>& observations) {
   out.put(observations.size());
@@ -26,9 +28,12 @@ void write_observations(ByteWriter& out, const std::vector<Observation>& observa
 std::vector<Observation> read_observations(ByteReader& in) {
   std::vector<Observation> observations(in.get<size_t>());
   for (Observation& seen : observations) {
-    seen = {in.get<Observation::Type>(), {std::string(in.text()), std::string(in.text())},
-            in.get<FileStat>(),          in.get<bool>(),
-            in.get<Digest>(),            in.get<Digest>()};
+    seen = {in.get<Observation::Type>(),
+            {std::string(in.text()), std::string(in.text())},
+            in.get<FileStat>(),
+            in.get<bool>(),
+            in.get<Digest>(),
+            in.get<Digest>()};
   }
   return observations;
 }

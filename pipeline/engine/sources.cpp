@@ -75,7 +75,8 @@ std::vector<FolderEntry> Sources::list(const SourcePath& folder) { return reader
 void Sources::walk_into(const SourcePath& folder, const std::string& prefix, std::vector<FileStat> ancestors,
                         std::vector<std::string>& found) {
   const FileStat stat = reader_.probe(folder);
-  if (std::any_of(ancestors.begin(), ancestors.end(), [&](const FileStat& above) { return above.is_same_file(stat); })) {
+  if (std::any_of(ancestors.begin(), ancestors.end(),
+                  [&](const FileStat& above) { return above.is_same_file(stat); })) {
     throw Error({folder.path}, "this link leads to a folder that holds it, which makes a loop", "remove the link");
   }
   ancestors.push_back(stat);

@@ -67,7 +67,8 @@ class Sources {
   Recipe image(const SourcePath& file, HiddenColor hidden = HiddenColor::cleared);
   /// Many at once, on all threads. A file that cannot be read is reported, and its recipe is null.
   std::vector<Recipe> images(std::span<const SourcePath> files);
-  /// A PNG file as cells. It is decoded only if it changed or a cell must be drawn. Keep the result: this is not cached.
+  /// A PNG file as cells. It is decoded only if it changed or a cell must be drawn. Keep the result: this is not
+  /// cached.
   Sheet sheet(const SourcePath& file, Size cell, HiddenColor hidden);
 
  private:

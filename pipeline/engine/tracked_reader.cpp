@@ -67,7 +67,8 @@ std::vector<FolderEntry> TrackedReader::entries_of(const SourcePath& folder) con
   kept.reserve(entries.size());
   for (FolderEntry& entry : entries) {
     if (entry.kind == FileKind::link || entry.kind == FileKind::folder) {
-      const FileStat target = naming(folder / entry.name, [&] { return project_.disk.stat(join_path(path, entry.name)); });
+      const FileStat target =
+          naming(folder / entry.name, [&] { return project_.disk.stat(join_path(path, entry.name)); });
       if (is_excluded(target)) continue;
       entry.kind = target.kind;
     }

@@ -23,7 +23,8 @@ void sort_and_check(std::vector<NamedRecipe>& all, std::string_view noun, Diagno
     if (!is_utf8(one.name)) {
       diagnostics.error({one.origin}, "this name is not UTF-8, so a manifest cannot hold it", "rename the file");
     } else if (i > 0 && all[i - 1].name == one.name) {
-      diagnostics.error({one.origin}, fmt::format("the {} {} also comes from {}", noun, in_quotes(one.name), all[i - 1].origin),
+      diagnostics.error({one.origin},
+                        fmt::format("the {} {} also comes from {}", noun, in_quotes(one.name), all[i - 1].origin),
                         "rename one of them");
     } else if (&alike != &one) {
       diagnostics.warn({one.origin},
@@ -55,12 +56,13 @@ void check_sizes(std::span<const NamedRecipe> recipes, std::span<const Sprite> s
   }
   for (const auto& [origin, oversize] : by_origin) {
     const Sprite& first = *oversize.front();
-    diagnostics.error({std::string(origin)},
-                      fmt::format("the sprite {} is {}{}, and a page at most {}x{}{}", in_quotes(first.name),
-                                  to_string(first.stored.size()), first.stored.size() == first.facts.size ? "" : " when trimmed",
-                                  settings.max_size, settings.max_size,
-                                  oversize.size() > 1 ? fmt::format("; {} more from here are too large", oversize.size() - 1) : ""),
-                      R"(make it smaller, or raise "max_size" in the rule's "atlas")");
+    diagnostics.error(
+        {std::string(origin)},
+        fmt::format("the sprite {} is {}{}, and a page at most {}x{}{}", in_quotes(first.name),
+                    to_string(first.stored.size()), first.stored.size() == first.facts.size ? "" : " when trimmed",
+                    settings.max_size, settings.max_size,
+                    oversize.size() > 1 ? fmt::format("; {} more from here are too large", oversize.size() - 1) : ""),
+        R"(make it smaller, or raise "max_size" in the rule's "atlas")");
   }
 }
 

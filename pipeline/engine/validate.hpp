@@ -8,7 +8,8 @@
 
 namespace spritebake {
 
-/// Sorts the sprites and the loose images by name, and reports names that clash or that a manifest or a folder cannot hold.
+/// Sorts the sprites and the loose images by name, and reports names that clash or that a manifest or a folder cannot
+/// hold.
 void sort_and_check_names(Description& description, Diagnostics& diagnostics);
 
 /// Reports the sprites that fit no page, once for each file that they come from. The two spans run in step.

@@ -49,11 +49,15 @@ const sqlite3_io_methods file_methods = {
     .xClose = [](sqlite3_file* handle) { return guarded([&] { delete &file_of(handle); }); },
     .xRead = read_at,
     .xWrite = write_at,
-    .xTruncate = [](sqlite3_file* handle,
-                    sqlite3_int64 size) { return guarded([&] { file_of(handle).truncate(static_cast<uint64_t>(size)); }); },
+    .xTruncate =
+        [](sqlite3_file* handle, sqlite3_int64 size) {
+          return guarded([&] { file_of(handle).truncate(static_cast<uint64_t>(size)); });
+        },
     .xSync = [](sqlite3_file* handle, int) { return guarded([&] { file_of(handle).sync(); }); },
-    .xFileSize = [](sqlite3_file* handle,
-                    sqlite3_int64* size) { return guarded([&] { *size = static_cast<int64_t>(file_of(handle).stat().size); }); },
+    .xFileSize =
+        [](sqlite3_file* handle, sqlite3_int64* size) {
+          return guarded([&] { *size = static_cast<int64_t>(file_of(handle).stat().size); });
+        },
     .xLock = [](sqlite3_file*, int) { return SQLITE_OK; },
     .xUnlock = [](sqlite3_file*, int) { return SQLITE_OK; },
     .xCheckReservedLock = [](sqlite3_file*, int* reserved) { return guarded([&] { *reserved = 0; }); },

@@ -87,7 +87,8 @@ struct CodeLengths {
 
 CodeLengths fixed_lengths() {
   CodeLengths lengths;
-  for (size_t i = 0; i < lengths.all.size(); ++i) lengths.all[i] = i < 144 ? 8 : i < 256 ? 9 : i < 280 ? 7 : i < 288 ? 8 : 5;
+  for (size_t i = 0; i < lengths.all.size(); ++i)
+    lengths.all[i] = i < 144 ? 8 : i < 256 ? 9 : i < 280 ? 7 : i < 288 ? 8 : 5;
   return lengths;
 }
 
@@ -97,7 +98,8 @@ CodeLengths read_lengths(Bits& bits, CodeTable& table) {
   lengths.literals = bits.take(5) + 257;
   lengths.distances = bits.take(5) + 1;
   std::array<uint8_t, 19> header = {};
-  for (const uint8_t symbol : std::span(order).first(bits.take(4) + 4)) header[symbol] = static_cast<uint8_t>(bits.take(3));
+  for (const uint8_t symbol : std::span(order).first(bits.take(4) + 4))
+    header[symbol] = static_cast<uint8_t>(bits.take(3));
   table.build(header, [](unsigned symbol, unsigned length) { return symbol << 3 | length; });
   for (uint8_t* next = lengths.all.data(); next < lengths.all.data() + lengths.literals + lengths.distances;) {
     const unsigned entry = table[bits.peek()];

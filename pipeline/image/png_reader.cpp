@@ -102,8 +102,13 @@ Image decode_png(std::string_view file) {
 
   Image image = Image::uninitialised({static_cast<int>(w), static_cast<int>(h)});
   auto* out = reinterpret_cast<unsigned char*>(image.pixels().data());
+  const LodePNGColorMode& mode = state.info_png.color;
   const LodePNGColorMode rgba = lodepng_color_mode_make(LCT_RGBA, 8);
-  check(lodepng_convert(out, stored, &rgba, &state.info_png.color, w, h));
+  if (mode.colortype == rgba.colortype && mode.bitdepth == rgba.bitdepth) {
+    std::memcpy(out, stored, image.pixels().size_bytes());  // lodepng would copy a byte at a time
+  } else {
+    check(lodepng_convert(out, stored, &rgba, &mode, w, h));
+  }
   return image;
 }
 

@@ -57,7 +57,8 @@ SharedJob make_job(const Digest& parameters, std::vector<Recipe> inputs, std::ve
   ByteWriter key;
   key.put("job", parameters, bytes_of(std::span(outputs)));
   for (const Recipe& input : inputs) key.put(input->key);
-  return std::make_shared<const Job>(Job{hash_bytes(key.bytes()), std::move(inputs), std::move(outputs), std::move(run)});
+  return std::make_shared<const Job>(
+      Job{hash_bytes(key.bytes()), std::move(inputs), std::move(outputs), std::move(run)});
 }
 
 Recipe job_image(SharedJob job, size_t index) {

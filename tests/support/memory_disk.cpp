@@ -176,7 +176,9 @@ void MemoryDisk::remove(const std::string& path) {
 
 bool MemoryDisk::make_folder(const std::string& path) {
   const auto lock = enter("make_folder", path);
-  return folder_at(parent_of(path), "make this folder").entries.emplace(name_of(path), make_inode(FileKind::folder)).second;
+  return folder_at(parent_of(path), "make this folder")
+      .entries.emplace(name_of(path), make_inode(FileKind::folder))
+      .second;
 }
 
 bool MemoryDisk::remove_folder(const std::string& path) {

@@ -16,7 +16,9 @@ Progress silence;
 
 Project TestProject::project() { return {disk, all_kinds(), "/project"}; }
 
-void TestProject::write(std::string_view file, const Image& image) { write(file, encode_png(image, Compression::fast)); }
+void TestProject::write(std::string_view file, const Image& image) {
+  write(file, encode_png(image, Compression::fast));
+}
 
 Image TestProject::read_image(std::string_view file) const { return decode_png(read(file)); }
 
@@ -69,7 +71,9 @@ Image TestProject::sprite(const std::string& name, const std::string& sprite) {
   const Json& root = manifest(name);
   const Json& entry = root.at("sprites").at(sprite);
   const auto number = [](const Json& value) { return value.integer(0, INT_MAX); };
-  const auto pair = [&](const char* key) { return Point{number(entry.at(key).items()[0]), number(entry.at(key).items()[1])}; };
+  const auto pair = [&](const char* key) {
+    return Point{number(entry.at(key).items()[0]), number(entry.at(key).items()[1])};
+  };
   Image image({pair("size").x, pair("size").y});
   if (entry.find("page") == nullptr) return image;
   const Json& page = root.at("pages").items()[static_cast<size_t>(number(entry.at("page")))];

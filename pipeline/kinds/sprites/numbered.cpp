@@ -8,10 +8,13 @@ namespace {
 
 using Group = std::vector<const NamedRecipe*>;
 
-std::string_view before_number(std::string_view name) { return name.substr(0, name.find_last_not_of("0123456789") + 1); }
+std::string_view before_number(std::string_view name) {
+  return name.substr(0, name.find_last_not_of("0123456789") + 1);
+}
 
 std::string_view animation_name(std::string_view prefix) {
-  if (!prefix.empty() && std::string_view("_-/ ").find(prefix.back()) != std::string_view::npos) prefix.remove_suffix(1);
+  if (!prefix.empty() && std::string_view("_-/ ").find(prefix.back()) != std::string_view::npos)
+    prefix.remove_suffix(1);
   return prefix;
 }
 

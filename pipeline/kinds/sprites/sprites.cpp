@@ -44,7 +44,8 @@ Description describe(const Rule& rule, Sources& sources) {
   Description description;
   std::vector<Recipe> recipes = sources.images(files);
   for (size_t i = 0; i < files.size(); ++i) {
-    if (recipes[i]) description.sprites.push_back({std::move(names[i]), std::move(recipes[i]), std::move(files[i].path)});
+    if (recipes[i])
+      description.sprites.push_back({std::move(names[i]), std::move(recipes[i]), std::move(files[i].path)});
   }
   if (animate) description.animations = numbered_animations(description.sprites, frame_ms, diagnostics);
   return description;

@@ -1,0 +1,63 @@
+#include "atlas/packer.hpp"
+
+#include <random>
+
+#include "support/catch.hpp"
+
+namespace spritebake {
+namespace {
+
+std::vector<Size> random_sizes(size_t count, int least, int most, std::mt19937& random) {
+  const auto side = [&] { return least + static_cast<int>(random() % static_cast<unsigned>(most - least + 1)); };
+  std::vector<Size> sizes(count);
+  for (Size& size : sizes) size = {side(), side()};
+  return sizes;
+}
+
+/// Every box once, at its size, inside a page that is cropped to its boxes and on which none overlap.
+bool is_sound(const std::vector<PackedPage>& pages, const std::vector<Size>& sizes, int side) {
+  std::vector<int> placed(sizes.size());
+  for (const PackedPage& page : pages) {
+    Rect used;
+    for (const PlacedBox& one : page.boxes) {
+      ++placed[one.box];
+      used = unite(used, one.rect);
+      if (one.rect.size() != sizes[one.box]) return false;
+      for (const PlacedBox& other : page.boxes) {
+        if (&one != &other && !intersect(one.rect, other.rect).empty()) return false;
+      }
+    }
+    if (used != rect_of(page.size) || page.size.w > side || page.size.h > side) return false;
+  }
+  return placed == std::vector<int>(sizes.size(), 1);
+}
+
+}  // namespace
+
+TEST_CASE("any boxes are packed soundly") {
+  std::mt19937 random(1);
+  for (int round = 0; round < 150; ++round) {
+    const int side = 1 + static_cast<int>(random() % 100);
+    const std::vector<Size> sizes = random_sizes(random() % 60, 1, std::max(1, side / (1 + round % 5)), random);
+    INFO("round " << round);
+    REQUIRE(is_sound(pack_boxes(sizes, side), sizes, side));
+  }
+}
+
+TEST_CASE("sprites of like sizes fill 98% of their pages") {
+  std::mt19937 random(2);
+  const std::vector<Size> sizes = random_sizes(4000, 16, 72, random);
+  size_t wanted = 0;
+  size_t used = 0;
+  for (const Size size : sizes) wanted += size.area();
+  for (const PackedPage& page : pack_boxes(sizes, 2048)) used += page.size.area();
+  CHECK(used * 98 <= wanted * 100);
+}
+
+TEST_CASE("a few tiles make a squarish page, not a strip") {
+  const std::vector<PackedPage> pages = pack_boxes(std::vector<Size>(16, {32, 32}), 2048);
+  REQUIRE(pages.size() == 1);
+  CHECK(pages[0].size == Size{128, 128});
+}
+
+}  // namespace spritebake

@@ -1,0 +1,77 @@
+#include "base/json.hpp"
+
+#include "base/json_text.hpp"
+#include "support/catch.hpp"
+
+namespace spritebake {
+namespace {
+
+Digest digest_of(std::string text) { return JsonFile("a.json", std::move(text)).root().digest(); }
+
+std::string parse_error(const std::string& text) {
+  return error_of([&] { JsonFile("a.json", text); });
+}
+
+}  // namespace
+
+TEST_CASE("JSON as editors save it has the value of clean JSON") {
+  const Digest clean = digest_of(R"({"a": [1, 2], "b": "x"})");
+  CHECK(digest_of("\xEF\xBB\xBF{\r\n // note\r\n \"a\": [1, 2.0, /* c */],\r\n \"b\": \"\\u0078\",\r\n} // end") ==
+        clean);
+  CHECK(digest_of(R"({"$schema": "rule.json", "a": [1, 2], "b": "x"})") == clean);
+  CHECK(digest_of(R"({"b": "x", "a": [1, 2]})") != clean);
+  CHECK(digest_of(R"({"a": [1, 2], "b": "y"})") != clean);
+}
+
+TEST_CASE("values and keys know their line and column") {
+  const JsonFile file("a.json", "{\n  \"é\": /* x */ 12, // y\n  \"b\": [true, \"p\\n\\u00e9q\"]\n}");
+  CHECK(to_string(file.root().at("é").key_position()) == "a.json:2:3");
+  CHECK(to_string(file.root().at("é").position()) == "a.json:2:16");
+  const Json& text = file.root().at("b").items()[1];
+  CHECK(to_string(text.position()) == "a.json:3:15");
+  CHECK(to_string(text.position_within(4)) == "a.json:3:25");
+}
+
+TEST_CASE("a value of the wrong type or range is an error at its place") {
+  const JsonFile file("a.json", R"({"n": 1.5, "s": "big"})");
+  const Json& root = file.root();
+  CHECK_THAT(error_of([&] { root.at("n").integer(0, 9); }),
+             mentions("a.json:1:7: error: \"n\" must be a whole number"));
+  CHECK_THAT(error_of([&] { root.at("n").number(2, 9); }), mentions("from 2 to 9"));
+  CHECK_THAT(error_of([&] { root.at("s").number(); }), mentions("must be a number, not a string"));
+  CHECK_THAT(error_of([&] { root.at("s").choice({"small", "bigg"}); }), mentions("did you mean \"bigg\"?"));
+  CHECK_THAT(error_of([&] { root.at("t"); }), mentions("\"t\" is missing"));
+}
+
+TEST_CASE("of duplicate keys the last value takes the first place") {
+  const JsonFile file("a.json", R"({"a": 1, "b": 2, "a": 3})");
+  REQUIRE(file.root().members().size() == 2);
+  CHECK(file.root().members()[0].number() == 3);
+  CHECK(file.duplicate_keys().size() == 1);
+}
+
+TEST_CASE("members that were not asked for are left empty") {
+  const JsonFile file("a.json", R"({"big": {"x": [1, {"y": 2}]}, "wanted": [7]})", {"wanted"});
+  CHECK(file.root().at("big").members().empty());
+  CHECK(to_string(file.root().at("wanted").items()[0].position()) == "a.json:1:42");
+}
+
+TEST_CASE("broken JSON gets a message that names the cause") {
+  CHECK_THAT(parse_error(""), mentions("empty"));
+  CHECK_THAT(parse_error("{\n\"a\" 1}"), mentions("a.json:2:5"));
+  CHECK_THAT(parse_error(std::string(100'000, '[')), mentions("256"));
+  CHECK(parse_error(std::string(256, '[') + std::string(256, ']')).empty());
+  CHECK_THAT(parse_error(std::string("\xFF\xFE{\0}\0", 6)), mentions("UTF-16"));
+  CHECK_THAT(parse_error("{\"a\": \"caf\xE9\"}"), mentions("not UTF-8"));
+  CHECK_THAT(parse_error("{\n<<<<<<< ours\n"), mentions("a.json:2:1: error: this file holds merge-conflict markers"));
+  CHECK_THAT(parse_error(R"({"a": "art\src"})"), mentions("backslash"));
+}
+
+TEST_CASE("any text survives being written as JSON") {
+  const std::string text = "q\"\\ \n\t\x01 テスト";
+  CHECK(JsonFile("a.json", json_string(text)).root().string() == text);
+  CHECK(json_string("a\xFFz") == R"("a\ufffdz")");
+  CHECK(json_object({{"b", "1"}, {"a", "2"}}) == R"({"a": 2, "b": 1})");
+}
+
+}  // namespace spritebake

@@ -1,0 +1,132 @@
+// Work is proportional to the edit, and the result is that of a clean bake.
+#include "base/parallel.hpp"
+#include "image/png_writer.hpp"
+#include "support/catch.hpp"
+#include "support/sprite_project.hpp"
+
+namespace spritebake {
+namespace {
+
+const Image green_unit = block({24, 24}, {2, 2, 20, 20}, {0, 200, 0, 255});
+
+bool equals_clean_bake(TestProject& project) { return project.output("units") == project.clean_bake("units"); }
+
+}  // namespace
+
+TEST_CASE("a cold bake decodes each file once") {
+  TestProject project = sprite_project(20);
+  const AtlasReport report = project.bake_ok("units");
+  CHECK(report.counters.files_decoded == 20);
+  CHECK(report.counters.invalidated == 20);
+  CHECK(report.counters.pages_encoded == 3);
+}
+
+TEST_CASE("a bake with nothing to do opens no source and writes no output") {
+  TestProject project = sprite_project(20);
+  project.bake_ok("units");
+  int touched = 0;
+  project.disk.before_call = [&](std::string_view call, const std::string& path) {
+    const bool opens_source = call == "open" && !path.starts_with("/project/out");
+    if (opens_source || (call == "create" && path.starts_with("/project/out"))) ++touched;
+  };
+  CHECK(project.bake_ok("units").summary.sprites == 20);
+  CHECK(touched == 0);
+}
+
+TEST_CASE("saving a file unchanged, or reformatting the rule, writes nothing") {
+  TestProject project = sprite_project(3);
+  project.bake_ok("units");
+  project.write(unit_file("a"), project.read(unit_file("a")));
+  write_units_rule(project, "{\r\n  \"max_size\": 64, // small\r\n}");
+  const AtlasReport report = project.bake_ok("units");
+  CHECK(report.changes.empty());
+  CHECK(report.counters.files_decoded == 0);
+}
+
+TEST_CASE("a repaint remakes one sprite and one page, and says why") {
+  TestProject project = sprite_project(20);
+  project.bake_ok("units");
+  project.write(unit_file("b"), green_unit);
+  project.options.explain = true;
+  const Tree before = project.output("units");
+  const AtlasReport foreseen = project.status("units");
+  CHECK(project.output("units") == before);
+  const AtlasReport report = project.bake_ok("units");
+  CHECK(report.counters.invalidated == 1);
+  CHECK(report.counters.pages_encoded == 1);
+  CHECK(report.files_written() == 3);
+  CHECK(report.reasons == foreseen.reasons);
+  CHECK_THAT(join(report.reasons, "\n"), mentions("render b: it reads art_src/units/b.png"));
+  CHECK(equals_clean_bake(project));
+}
+
+TEST_CASE("a save within the clock tick of the last bake is noticed") {
+  TestProject project = sprite_project(1);
+  // Padded after its end, so that both versions have one size.
+  const auto padded = [](const Image& image) {
+    std::string file = encode_png(image);
+    file.resize(500);
+    return file;
+  };
+  project.write(unit_file("a"), padded(block({24, 24}, {2, 2, 20, 20})));
+  project.bake_ok("units");
+  const FileStat before = project.disk.stat(TestProject::path(unit_file("a")));
+  project.write(unit_file("a"), padded(green_unit));
+  REQUIRE(project.disk.stat(TestProject::path(unit_file("a"))) == before);
+  project.bake_ok("units");
+  CHECK(project.sprite("units", "a") == green_unit);
+}
+
+TEST_CASE("a save between two reads of a file restarts the atlas") {
+  TestProject project = sprite_project(3);
+  project.options.memory = 0;
+  int opened = 0;
+  project.disk.before_call = [&](std::string_view call, const std::string& path) {
+    if (call == "open" && path.ends_with("/b.png") && ++opened == 2) project.write(unit_file("b"), green_unit);
+  };
+  project.bake_ok("units");
+  CHECK(opened > 2);
+  CHECK(equals_clean_bake(project));
+}
+
+TEST_CASE("an interrupted bake keeps its finished pages and counts the rest as pending") {
+  TestProject project = sprite_project(20);
+  struct Killed {};
+  project.disk.before_call = [](std::string_view call, const std::string& path) {
+    if (call == "create" && path.find(".staged-") != std::string::npos) throw Killed();
+  };
+  with_threads(1, [&] { CHECK_THROWS_AS(project.bake("units"), Killed); });
+  project.disk.before_call = nullptr;
+  CHECK(project.status("units").counters.resumed == 2);
+  const AtlasReport report = project.bake_ok("units");
+  CHECK(report.counters.invalidated == 0);
+  CHECK(report.counters.pages_encoded == 2);
+  CHECK(report.counters.resumed == 2);
+  CHECK(equals_clean_bake(project));
+}
+
+TEST_CASE("warnings are replayed, so --strict fails warm as it does cold") {
+  TestProject project = sprite_project(1);
+  project.write("art_src/units/photo.jpg", "");
+  const std::string cold = said(project.bake_ok("units"));
+  CHECK_THAT(cold, mentions("photo.jpg: warning: skipped"));
+  project.options.strict = true;
+  const AtlasReport warm = project.bake("units");
+  CHECK(warm.failed);
+  CHECK(said(warm) == cold);
+}
+
+TEST_CASE("an atlas with errors reports them all and keeps its output") {
+  TestProject project = sprite_project(3);
+  project.bake_ok("units");
+  const Tree good = project.output("units");
+  project.write(unit_file("a"), "not a picture");
+  project.write(unit_file("b"), Image({65, 1}, white_pixel));
+  write_units_rule(project, R"({"max_size": 64, "trm": true, "padding": -1})");
+  const AtlasReport report = project.bake("units");
+  CHECK(report.failed);
+  CHECK(report.diagnostics.size() == 4);
+  CHECK(project.output("units") == good);
+}
+
+}  // namespace spritebake

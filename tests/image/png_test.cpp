@@ -1,0 +1,72 @@
+#include <lodepng.h>
+
+#include "base/bytes.hpp"
+#include "image/png_reader.hpp"
+#include "image/png_writer.hpp"
+#include "support/catch.hpp"
+#include "support/test_project.hpp"
+
+namespace spritebake {
+namespace {
+
+/// Decodes with lodepng's own inflate and checksums, which share nothing with our writer.
+bool decodes_to(const std::string& file, const Image& image) {
+  std::vector<unsigned char> pixels;
+  unsigned w = 0;
+  unsigned h = 0;
+  const unsigned code = lodepng::decode(pixels, w, h, reinterpret_cast<const unsigned char*>(file.data()), file.size());
+  return code == 0 && static_cast<int>(w) == image.width() && bytes_of(std::span(pixels)) == bytes_of(image.pixels());
+}
+
+Image gradient(Size size) {
+  Image image(size);
+  for (int y = 0; y < size.h; ++y) {
+    for (int x = 0; x < size.w; ++x) {
+      image.at(x, y) = {static_cast<uint8_t>(x + y), static_cast<uint8_t>(x * x / 97), static_cast<uint8_t>(y), 255};
+    }
+  }
+  return image;
+}
+
+}  // namespace
+
+TEST_CASE("bands join into a PNG that another decoder reads") {
+  std::mt19937 random(1);
+  // Between them: stored, fixed and dynamic blocks, several blocks to a band, several bands, and each filter.
+  std::vector<Image> images = {random_image({700, 400}, random), gradient({600, 500}), Image({1, 1}),
+                               Image({2000, 200})};
+  for (Rgba& pixel : images[0].run(0, 0, 700 * 150)) pixel.a = static_cast<uint8_t>(random());
+  for (int side = 1; side < 40; ++side) images.push_back(block({side, 7}, {0, 0, side / 2, 3}));
+  for (const Compression compression : {Compression::fast, Compression::standard, Compression::best}) {
+    for (const Image& image : images) {
+      INFO(image.size());
+      const std::string file = encode_png(image, compression);
+      CHECK(decodes_to(file, image));
+      CHECK(decode_png(file) == image);
+    }
+  }
+}
+
+TEST_CASE("a gradient is filtered") {
+  const Image image = gradient({600, 500});
+  CHECK(encode_png(image).size() * 4 < encode_png(image, Compression::fast).size());
+}
+
+TEST_CASE("every prefix of a PNG, and every changed byte, is an error") {
+  const std::string file = encode_png(block({9, 9}, {1, 1, 4, 4}));
+  for (size_t length = 0; length < file.size(); ++length) {
+    INFO(length);
+    CHECK_THROWS_AS(decode_png(file.substr(0, length)), Error);
+    std::string damaged = file;
+    damaged[length] ^= 0x10;
+    CHECK_THROWS_AS(decode_png(damaged), Error);
+  }
+}
+
+TEST_CASE("a file that is not a PNG is named for what it is") {
+  CHECK_THAT(error_of([] { decode_png("\xFF\xD8\xFF\xE0 JFIF"); }), mentions("JPEG"));
+  CHECK_THAT(error_of([] { decode_png("version https://git-lfs.github.com/spec/v1\n"); }), mentions("git lfs pull"));
+  CHECK_THAT(error_of([] { decode_png("\x89PNG\n\x1a\n...."); }), mentions("line ends"));
+}
+
+}  // namespace spritebake
