@@ -21,3 +21,7 @@ if(SPRITEBAKE_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(GNUInstallDirs)
+install(TARGETS spritebake)
+install(DIRECTORY schemas DESTINATION "${CMAKE_INSTALL_DATADIR}/spritebake")

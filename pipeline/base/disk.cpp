@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <chrono>
 #include <system_error>
+#include <thread>
 
 #include "base/path.hpp"
 #include "base/process.hpp"
@@ -85,9 +86,11 @@ class SystemFile final : public File, public FolderLock {
   }
 
   bool lock(bool wait) {
-    while (::flock(descriptor_, wait ? LOCK_EX : LOCK_EX | LOCK_NB) != 0) {
-      if (errno == EWOULDBLOCK) return false;
-      if (errno != EINTR) throw DiskError(path_, "lock this folder", errno);
+    // Polled: a Ctrl-C that came just before a blocking call would go unnoticed for as long as the lock is held.
+    while (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0) {
+      if (errno != EWOULDBLOCK && errno != EINTR) throw DiskError(path_, "lock this folder", errno);
+      if (!wait) return false;
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
       stop_if_interrupted();
     }
     return true;

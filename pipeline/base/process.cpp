@@ -21,7 +21,7 @@ std::atomic<int> caught_signal = 0;
 void catch_interrupts() {
   struct sigaction action = {};
   action.sa_handler = [](int signal) { caught_signal = signal; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND);  // and no SA_RESTART: a wait for a lock must end too
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
 }
 

@@ -65,6 +65,7 @@ Exit check(const Arguments& arguments, const Project& project, Console& console)
 
 Exit clean(const Arguments& arguments, const Project& project, Console& console) {
   const Baker baker(project, arguments.options, console.progress());
+  if (!project.disk.stat(project.root).exists()) throw Error({project.root}, "there is no such folder");
   const std::vector<std::string> baked = project.baked_names();
   std::vector<std::string> unbaked = arguments.names;
   std::erase_if(unbaked, [&](const std::string& name) { return std::binary_search(baked.begin(), baked.end(), name); });

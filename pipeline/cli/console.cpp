@@ -47,7 +47,7 @@ void Console::set_atlas(std::string name, JsonMembers members) {
 
 void Console::finish() {
   progress_.clear();
-  if (!json_) return;
+  if (!json_ || (!started_ && result_ == Result::ok)) return;
   set("result", json_string(result_ == Result::ok ? "ok" : result_ == Result::differs ? "differs" : "error"));
   set("diagnostics", json_array_lines(diagnostics_, 1));
   set("atlases", json_object_lines(atlases_, 1));

@@ -30,11 +30,14 @@ class Console {
   void conclude(Result result) { result_ = std::max(result_, result); }
   Result result() const { return result_; }
 
-  /// Prints the JSON object, if one was asked for.
+  /// A command is about to run, so there will be a result.
+  void start() { started_ = true; }
+  /// Prints the JSON object, if one was asked for and there is a result or an error.
   void finish();
 
  private:
   bool json_;
+  bool started_ = false;
   ProgressBar progress_;
   Result result_ = Result::ok;
   std::set<Diagnostic> reported_;

@@ -39,7 +39,7 @@ Exit init(const Project& project, Console& console) {
   }
   create("rules/sprites.json", "{\n  \"kind\": \"sprites\",\n  \"source\": \"art_src/sprites\"\n}\n");
   create(".gitignore", "/out/\n/.spritebake/\n");
-  console.print("put PNG files in art_src/sprites, then run `spritebake bake`");
+  console.print("put PNG files in its art_src/sprites, then run `spritebake bake` in the project's folder");
   return Exit::success;
 }
 

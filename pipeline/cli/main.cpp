@@ -19,6 +19,7 @@ Exit run(std::span<char* const> arguments, Console& console) {
     if (command == nullptr) return Exit::success;
     if (const char* target = std::getenv("SPRITEBAKE_SIMD")) use_simd_target(target);
     const Project project(system_disk(), all_kinds(), common.project, common.out, common.cache);
+    console.start();
     Exit exit = Exit::failure;
     with_threads(common.threads, [&] { exit = command->run(project, console); });
     return exit;

@@ -1,6 +1,7 @@
 #include "cli/parser.hpp"
 
 #include <CLI/CLI.hpp>
+#include <charconv>
 #include <map>
 
 #include "engine/version.hpp"
@@ -10,21 +11,45 @@ namespace {
 
 constexpr int most_threads = 1024;
 
+[[noreturn]] void refuse(const Option& option, const std::string& text, const char* wanted) {
+  throw UsageError(fmt::format("{} takes {}, not {}", split(option.names, ',').back(), wanted, in_quotes(text)));
+}
+
+int read_count(const Option& option, const std::string& text) {
+  int count = -1;
+  const char* end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, count).ptr != end || count < 0) refuse(option, text, "a whole number from 0");
+  return count;
+}
+
+/// "4096", "64M", "1.5GiB". Each unit is 1,024 of the one before.
+uint64_t read_size(const Option& option, const std::string& text) {
+  double size = -1;
+  const std::string unit = to_lower(std::from_chars(text.data(), text.data() + text.size(), size).ptr);
+  for (const std::string prefix : {"", "k", "m", "g", "t"}) {
+    const bool matches = unit == prefix || unit == prefix + "b" || unit == prefix + "ib";
+    if (matches && size >= 0 && size < 1e18) return static_cast<uint64_t>(size);
+    size *= 1024;
+  }
+  refuse(option, text, "a size such as 512M or 1.5G");
+}
+
 void add_option(CLI::App& app, const Option& option) {
-  CLI::Option* added = std::visit(
-      [&]<class Value>(Value* target) {
-        if constexpr (std::is_same_v<Value, bool>) {
-          return app.add_flag(option.names, *target, option.help);
-        } else {
-          return app.add_option(option.names, *target, option.help);
-        }
-      },
-      option.target);
-  const bool is_argument = !option.names.starts_with('-');
-  if (std::holds_alternative<int*>(option.target)) added->check(CLI::Range(0, INT_MAX).description(""));
-  if (std::holds_alternative<uint64_t*>(option.target)) added->transform(CLI::AsSizeValue(false).description(""));
-  // A list option takes one value each time that it is given, so that it cannot swallow the arguments after it.
-  if (!is_argument) added->allow_extra_args(false);
+  const auto assign = [option](const std::string& text) {
+    if (text.empty()) refuse(option, text, "a value");  // most likely a shell variable that is not set
+    if (auto* const* count = std::get_if<int*>(&option.target)) **count = read_count(option, text);
+    if (auto* const* size = std::get_if<uint64_t*>(&option.target)) **size = read_size(option, text);
+    if (auto* const* word = std::get_if<std::string*>(&option.target)) **word = text;
+  };
+  CLI::Option* added = nullptr;
+  if (auto* const* flag = std::get_if<bool*>(&option.target)) {
+    added = app.add_flag(option.names, **flag, option.help);
+  } else if (auto* const* list = std::get_if<std::vector<std::string>*>(&option.target)) {
+    // A list option takes one value each time that it is given, so that it cannot swallow the arguments after it.
+    added = app.add_option(option.names, **list, option.help)->allow_extra_args(!option.names.starts_with('-'));
+  } else {
+    added = app.add_option_function<std::string>(option.names, assign, option.help);
+  }
   added->type_name(option.value)->required(option.required);
 }
 
@@ -41,8 +66,8 @@ CLI::App* add_command(CLI::App& app, const Command& command, CommonOptions& comm
   CLI::App* sub = parent->add_subcommand(std::string(words.back()), command.summary);
   sub->footer("Example:\n  spritebake " + command.example);
   for (const Option& option : command.options) add_option(*sub, option);
-  if (command.takes == Takes::project || command.takes == Takes::project_and_json) {
-    sub->add_option("-C", common.project, "The project's folder")->type_name("PROJECT");
+  if (command.takes != Takes::nothing && command.takes != Takes::json) {
+    add_option(*sub, {"-C", &common.project, "PROJECT", "The project's folder"});
     add_option(*sub, {"--out", &common.out, "DIR", "The output folder (default: out in the project)"});
     add_option(*sub, {"--cache", &common.cache, "DIR", "The cache folder (default: .spritebake in the project)"});
     add_option(*sub, {"-j,--jobs", &common.threads, "N", "Threads (default: one for each core)"});
@@ -63,6 +88,7 @@ UsageError explain(CLI::App& app, const CLI::ParseError& error) {
   }
   const std::string see_help = fmt::format("see `{} --help`", line);
   const std::vector<std::string> unknown = app.remaining(true);
+  if (unknown.empty() && reached == &app) return UsageError("a command is missing", see_help);
   if (unknown.empty()) return UsageError(error.what(), see_help);
   const std::string& word = unknown.front();
   const bool is_option = word.starts_with('-');
@@ -74,6 +100,9 @@ UsageError explain(CLI::App& app, const CLI::ParseError& error) {
   } else {
     for (const CLI::App* sub : reached->get_subcommands([](CLI::App*) { return true; }))
       known.push_back(sub->get_name());
+  }
+  if (std::find(known.begin(), known.end(), word) != known.end()) {
+    return UsageError(fmt::format("{} goes after the command", word), see_help);
   }
   if (known.empty()) return UsageError("there is one argument too many: " + in_quotes(word), see_help);
   return UsageError(fmt::format("there is no {} {}", is_option ? "option" : "command", in_quotes(word)),

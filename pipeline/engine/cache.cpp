@@ -177,14 +177,13 @@ void Cache::compact_facts() {
   const size_t room = used + std::max(used, spare_facts);
   if (kept.size() <= 2 * room && batches_.size() <= 2 * bytes / batch_bytes + spare_batches) return;
   const auto worth = [](const auto* entry) { return std::pair(entry->second.used.load(), entry->second.batch); };
-  std::sort(kept.begin(), kept.end(), [&](const auto* a, const auto* b) { return worth(a) > worth(b); });
-  kept.resize(std::min(kept.size(), room));
+  std::sort(kept.begin(), kept.end(), [&](const auto* a, const auto* b) { return worth(a) < worth(b); });
   database_->run("BEGIN");
   database_->run("DELETE FROM facts WHERE rowid IN (SELECT rowid FROM facts ORDER BY rowid LIMIT ?)",
                  {static_cast<int64_t>(batches_.size())});
   ByteWriter batch;
-  for (auto entry = kept.rbegin(); entry != kept.rend(); ++entry) {
-    if (batch.put((*entry)->first, (*entry)->second.data).bytes().size() >= batch_bytes) insert_batch(batch.take());
+  for (const auto* entry : std::span(kept).last(std::min(kept.size(), room))) {
+    if (batch.put(entry->first, entry->second.data).bytes().size() >= batch_bytes) insert_batch(batch.take());
   }
   insert_batch(batch.take());
   database_->run("COMMIT");

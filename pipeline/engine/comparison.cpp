@@ -29,7 +29,7 @@ void Comparison::put(const std::string& name, std::string_view /*bytes*/, const 
                 "remove the link");
   }
   if (kind == FileKind::folder || (kind != FileKind::absent && !is_ours && !ownership_.is_unknown)) {
-    throw Error({path}, "the atlas needs this name, and no bake wrote what has it now", "move it away or delete it");
+    throw Error({path}, "a file that no bake wrote is in the way of this output", "move it away or delete it");
   }
   const bool same_as_before = before != nullptr && before->digest == facts.digest;
   const std::scoped_lock lock(mutex_);

@@ -66,7 +66,7 @@ AtlasSummary write_atlas(const AtlasPlan& plan, Output& output, Workspace& work)
   const FileFacts manifest_facts = output.offer(manifest_name, write_manifest(manifest));
   output.offer(provenance_name, write_provenance(work.reader.observations(), manifest_facts.digest, manifest.files));
 
-  AtlasSummary summary{manifest.sprites.size(), page_count};
+  AtlasSummary summary{manifest.sprites.size(), page_count, 0, manifest.files.size() - page_count};
   for (const Manifest::Page& page : manifest.pages) summary.page_bytes += manifest.files.at(page.file).bytes;
   return summary;
 }

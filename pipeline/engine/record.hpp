@@ -42,6 +42,7 @@ struct AtlasSummary {
   uint64_t sprites = 0;
   uint64_t pages = 0;
   uint64_t page_bytes = 0;
+  uint64_t loose_files = 0;
 };
 
 struct BakeRecord {

@@ -61,7 +61,7 @@ TEST_CASE("a file that no bake wrote is not overwritten") {
   const std::string name = GENERATE("page-1.png", "manifest.json");
   project.write("out/units/" + name, R"({"name": "my web app"})");
   const Tree before = project.output("units");
-  CHECK_THAT(said(project.bake("units")), mentions(name + ": error: the atlas needs this name"));
+  CHECK_THAT(said(project.bake("units")), mentions(name + ": error: a file that no bake wrote"));
   CHECK(project.output("units") == before);
 }
 

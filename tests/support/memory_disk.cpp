@@ -1,7 +1,7 @@
 #include "support/memory_disk.hpp"
 
+#include <algorithm>
 #include <cerrno>
-#include <cstring>
 
 #include "base/path.hpp"
 #include "base/text.hpp"
@@ -143,9 +143,8 @@ std::vector<FolderEntry> MemoryDisk::list(const std::string& folder) {
   const Entries& entries = folder_at(folder, "list this folder").entries;
   // Backwards, so that code which forgets to sort is found out.
   std::vector<FolderEntry> listed;
-  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-    listed.push_back({entry->first, entry->second->stat.kind});
-  }
+  for (const auto& [name, child] : entries) listed.push_back({name, child->stat.kind});
+  std::reverse(listed.begin(), listed.end());
   return listed;
 }
 

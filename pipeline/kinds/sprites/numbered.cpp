@@ -36,7 +36,7 @@ Animations numbered_animations(std::span<const NamedRecipe> sprites, int frame_m
   }
   std::map<std::string_view, std::vector<const Group*>> by_name;
   for (auto& [prefix, group] : by_prefix) {
-    if (group.size() < 2) continue;
+    if (group.size() < 2 || animation_name(prefix).empty()) continue;
     std::sort(group.begin(), group.end(), [](auto* a, auto* b) { return numeric_order(a) < numeric_order(b); });
     by_name[animation_name(prefix)].push_back(&group);
   }

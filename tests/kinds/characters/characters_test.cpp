@@ -6,7 +6,7 @@ namespace spritebake::characters {
 namespace {
 
 constexpr Rect robe{14, 17, 12, 16};
-constexpr Rect hat{13, 3, 14, 6};
+constexpr Rect cap_area{13, 3, 14, 6};
 
 class Dolls : public TestProject {
  public:
@@ -46,7 +46,7 @@ class Dolls : public TestProject {
 TEST_CASE("a bake writes each body's sheets and lists them in the manifest") {
   Dolls dolls;
   dolls.add_body("bo");
-  dolls.add_item("hat_cap", hat);
+  dolls.add_item("hat_cap", cap_area);
   dolls.keys(R"("slots": ["hat", "top"], "skin_tones": ["#C07A4B"])");
   dolls.bake_ok("dolls");
 
@@ -54,7 +54,7 @@ TEST_CASE("a bake writes each body's sheets and lists them in the manifest") {
     CHECK(dolls.sheet(name).size() == Size{5 * doll::cell, 3 * doll::cell});
   }
   CHECK(doll::at(dolls.sheet("top_tee_shade"), {}, {20, 20}) == shade_pixel(3));
-  CHECK(doll::at(dolls.sheet("hat_cap"), {}, {20, hat.y - 1}) == doll::item_outline);
+  CHECK(doll::at(dolls.sheet("hat_cap"), {}, {20, cap_area.y - 1}) == doll::item_outline);
 
   const Json& section = dolls.manifest("dolls").at("characters");
   const Json& cap = section.at("items").at("hat_cap");
@@ -82,7 +82,7 @@ TEST_CASE("tops are clipped unless the rule says otherwise") {
 
 TEST_CASE("walks may have any length, and a shorter one leaves its last cells clear") {
   Dolls dolls({48, {6, 11, 2}});
-  dolls.add_item("hat_cap", hat);
+  dolls.add_item("hat_cap", cap_area);
   dolls.bake_ok("dolls");
 
   const Image shades = dolls.sheet("hat_cap_shade");
@@ -98,7 +98,7 @@ TEST_CASE("after an edit to a frame or a setting, the output is that of a clean 
   dolls.bake_ok("dolls");
   const Tree before = dolls.output("dolls");
 
-  SECTION("a frame") { dolls.write("art/ada/items/top_robe/frame_0.png", doll::wearing(doll::body(), hat)[0]); }
+  SECTION("a frame") { dolls.write("art/ada/items/top_robe/frame_0.png", doll::wearing(doll::body(), cap_area)[0]); }
   SECTION("the clip") { dolls.keys(R"("items": {"top_robe": {"clip": false}})"); }
   SECTION("the stand-in colour") { dolls.keys(R"("stand_in": "#0000ff")"); }
   dolls.bake_ok("dolls");
@@ -108,7 +108,7 @@ TEST_CASE("after an edit to a frame or a setting, the output is that of a clean 
 
 TEST_CASE("one run names every frame that is missing or of the wrong size") {
   Dolls dolls;
-  dolls.add_item("hat_cap", hat);
+  dolls.add_item("hat_cap", cap_area);
   dolls.erase("art/ada/rotations/east.png");
   dolls.erase("art/ada/walk4/south/frame_1.png");
   dolls.erase("art/ada/walk4/north/frame_3.png");
@@ -139,7 +139,7 @@ TEST_CASE("a direction with no walk is an error") {
 
 TEST_CASE("one run names every mistake in the rule and in the items' names") {
   Dolls dolls;
-  for (const char* id : {"cape", "top_tee", "hat_cap"}) dolls.add_item(id, hat);
+  for (const char* id : {"cape", "top_tee", "hat_cap"}) dolls.add_item(id, cap_area);
   dolls.keys(R"("banding": "poled", "stand_in": "#808080", "palette": [], "slots": ["top", "hat", "top"],
                 "items": {"hat_cup": {"clips": true}, "hat_cap": {"slot": "hats"}})");
 
