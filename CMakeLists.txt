@@ -3,6 +3,8 @@ project(spritebake VERSION 0.1.0 DESCRIPTION "Bakes sprite atlases incrementally
 
 option(SPRITEBAKE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SPRITEBAKE_WERROR "Treat compiler warnings as errors" OFF)
+option(SPRITEBAKE_SANITIZE "Build with the address and undefined-behaviour sanitizers, and with assertions" OFF)
+option(SPRITEBAKE_FUZZ "Build the libFuzzer program; needs clang" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -12,9 +14,11 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
+include(cmake/sanitizers.cmake)
 add_subdirectory(pipeline)
 
 if(SPRITEBAKE_TESTS)

@@ -8,6 +8,16 @@ target_compile_options(spritebake_options INTERFACE
   -ffp-contract=off -Wall -Wextra -Wconversion -Wno-missing-field-initializers
   $<$<BOOL:${SPRITEBAKE_WERROR}>:-Werror>)
 
+# Highway includes a kernel file again for each instruction set, and CLI11 is large enough to deserve its own core.
+function(spritebake_keep_out_of_unity)
+  foreach(source IN LISTS ARGN)
+    file(STRINGS "${source}" reasons REGEX "HWY_TARGET_INCLUDE|#include <CLI/")
+    if(reasons)
+      set_source_files_properties("${source}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
+endfunction()
+
 # spritebake_layer(FOLDER [USES folder...] [LINKS library...])
 #
 # Makes pipeline/FOLDER a library. It may include its own headers, those of the layers that it USES and those of the
@@ -19,6 +29,7 @@ function(spritebake_layer folder)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(${target} STATIC ${sources})
   target_link_libraries(${target} PUBLIC spritebake_options PRIVATE ${arg_LINKS})
+  spritebake_keep_out_of_unity(${sources})
 
   set(allowed ${folder})
   foreach(lower IN LISTS arg_USES)

@@ -5,9 +5,11 @@
 declare -A packages_for=(
   [build]="g++ cmake ninja-build rapidjson-dev liblodepng-dev libdeflate-dev libxxhash-dev libhwy-dev libtbb-dev
            libsqlite3-dev libzstd-dev libcli11-dev libfmt-dev"
-  [test]="catch2 python3-pytest python3-pil python3-numpy python3-xxhash python3-jsonschema"
+  [test]="catch2 python3-pytest python3-pil python3-numpy python3-xxhash python3-jsonschema locales"
   [lint]="clang-format-16 clang-tidy-16 flake8 mypy shellcheck git python3-pil python3-numpy"
   [ci]="ca-certificates git python3-pil python3-numpy python3-xxhash"
+  [clang]="clang-16 libclang-rt-16-dev llvm-16"
+  [cross]="g++-aarch64-linux-gnu qemu-user"
 )
 
 # What must be on the PATH of a system whose packages we cannot check. CMake reports missing libraries itself.
@@ -16,6 +18,8 @@ declare -A tools_for=(
   [test]="ctest python3"
   [lint]="clang-format-16 clang-tidy-16 flake8 mypy shellcheck git"
   [ci]="git python3"
+  [clang]="clang++-16"
+  [cross]="aarch64-linux-gnu-g++ qemu-aarch64 apt-get dpkg"
 )
 
 is_debian_12() {

@@ -6,10 +6,14 @@ if(NOT Catch2_FOUND)
 endif()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+list(FILTER support EXCLUDE REGEX "/main\\.cpp$")
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(test_support PUBLIC "SPRITEBAKE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 target_link_libraries(test_support PUBLIC spritebake_kinds spritebake_dep::lodepng Catch2::Catch2)
+add_library(test_main STATIC support/main.cpp)
+target_link_libraries(test_main PUBLIC test_support)
+target_compile_options(test_main PRIVATE -O0)
 
 # Each folder of C++ tests is one program: tests/kinds/pelts makes test_kinds_pelts.
 file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
@@ -19,7 +23,7 @@ foreach(folder IN LISTS folders)
   string(MAKE_C_IDENTIFIER "test_${folder}" target)
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   add_executable(${target} ${sources})
-  target_link_libraries(${target} PRIVATE test_support)
+  target_link_libraries(${target} PRIVATE test_main)
   # Catch2's macros take three times as long to optimise as to compile, and the work is in the libraries.
   target_compile_options(${target} PRIVATE -O0)
   add_test(NAME ${folder} COMMAND ${target})
