@@ -1,0 +1,50 @@
+"""The sample's bytes are fixed, whatever the surroundings. scripts/same-bytes adds the rows that need other builds."""
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+import xxhash
+
+from project import REPOSITORY, contents
+
+GOLDEN = Path(__file__).with_name("golden.txt")
+
+
+def digests(folder):
+    return {name: xxhash.xxh128_hexdigest(data) for name, data in contents(folder).items()}
+
+
+def fresh_bake(project, *arguments, **surroundings):
+    for folder in [project.out, project.cache]:
+        shutil.rmtree(folder, ignore_errors=True)
+    project.run("-C", REPOSITORY, "bake", "--out", project.out, "--cache", project.cache, *arguments, **surroundings)
+    return digests(project.out)
+
+
+def test_the_sample_has_its_golden_digests(sample):
+    """A manifest holds the digest of each of its files, so these lines cover every byte."""
+    lines = [f"{digest}  {name}" for name, digest in sorted(digests(sample.out).items())
+             if Path(name).name in ["manifest.json", "provenance.json"]]
+    if os.environ.get("SPRITEBAKE_REFRESH"):
+        GOLDEN.write_text("\n".join(lines) + "\n")
+    assert lines == GOLDEN.read_text().splitlines(), "if this is meant, run again with SPRITEBAKE_REFRESH=1"
+
+
+def test_every_simd_target_gives_the_same_bytes(sample, empty):
+    refusal = empty.run("check", status=1, env={"SPRITEBAKE_SIMD": "none"}).stderr
+    for target in refusal.partition("it has ")[2].strip().split(", "):
+        assert fresh_bake(empty, env={"SPRITEBAKE_SIMD": target}) == digests(sample.out), target
+
+
+@pytest.mark.parametrize("threads", ["1", "8"])
+def test_the_thread_count_changes_no_byte(sample, empty, threads):
+    assert fresh_bake(empty, "-j", threads) == digests(sample.out)
+
+
+def test_the_locale_and_the_umask_change_no_byte(sample, empty, tmp_path):
+    """Turkish has a decimal comma, an order of its own, and an I whose lower case is not i."""
+    subprocess.run(["localedef", "-i", "tr_TR", "-f", "UTF-8", tmp_path / "tr_TR.UTF-8"], check=True)
+    turkish = {"LOCPATH": str(tmp_path), "LC_ALL": "tr_TR.UTF-8"}
+    assert fresh_bake(empty, env=turkish, umask=0o077) == digests(sample.out)
