@@ -1,42 +1,84 @@
 #include "atlas/layout.hpp"
 
+#include <array>
+#include <set>
 #include <unordered_map>
 
-#include "atlas/packer.hpp"
+#include "atlas/pinned.hpp"
 
 namespace spritebake {
+namespace {
+
+constexpr size_t no_box = SIZE_MAX;
+
+/// The lower, the better a sprite's right to its pinned place.
+int rank_of(const Sprite& sprite, const Pin& pin) {
+  const Size size = sprite.stored.size();
+  if (size == pin.rect.size()) return !pin.shared || pin.shared == sprite.facts.pixels ? 0 : 1;
+  return size.w <= pin.rect.w && size.h <= pin.rect.h ? 2 : 3;  // one that grew may stay if nothing is in its way
+}
+
+std::vector<Claim> claims_of(std::span<const Sprite> sprites, std::span<const size_t> box_of, const Pins& pins) {
+  std::array<std::vector<Claim>, 4> by_rank;
+  for (size_t i = 0; i < sprites.size(); ++i) {
+    const auto pinned = pins.find(sprites[i].name);
+    if (box_of[i] == no_box || pinned == pins.end()) continue;
+    const Pin& pin = pinned->second;
+    by_rank[static_cast<size_t>(rank_of(sprites[i], pin))].push_back({box_of[i], pin.page, pin.rect.corner()});
+  }
+  std::vector<Claim> claims;
+  for (const std::vector<Claim>& some : by_rank) claims.insert(claims.end(), some.begin(), some.end());
+  return claims;
+}
+
+std::map<int, size_t> places_per_page(const Pins& pins) {
+  std::set<std::pair<int, Point>> places;
+  std::map<int, size_t> counts;
+  for (const auto& [name, pin] : pins) counts[pin.page] += places.emplace(pin.page, pin.rect.corner()).second ? 1U : 0U;
+  return counts;
+}
+
+}  // namespace
 
 Digest Sprite::identity() const {
   const Point inset = facts.box.empty() ? Point{} : Point{facts.box.x - stored.x, facts.box.y - stored.y};
   return hash_of("stored", facts.pixels, stored.size(), inset);
 }
 
+size_t Layout::page_area() const {
+  size_t area = 0;
+  for (const Page& page : pages) area += page.size.area();
+  return area;
+}
+
 bool fits_a_page(const Sprite& sprite, const AtlasSettings& settings) {
   return sprite.stored.w <= settings.max_size && sprite.stored.h <= settings.max_size;
 }
 
-Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings) {
+Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins) {
   // A box is a sprite with the padding on its right and below it. The page grows by as much, so its edge needs none.
   const int padding = settings.padding;
   Layout layout;
   std::vector<Size> boxes;
-  std::vector<size_t> first_equal(sprites.size());
+  std::vector<size_t> box_of(sprites.size(), no_box);
   std::unordered_map<Digest, size_t, DigestHash> seen(sprites.size());
   for (size_t i = 0; i < sprites.size(); ++i) {
-    first_equal[i] = seen.emplace(sprites[i].identity(), i).first->second;
-    if (first_equal[i] != i || sprites[i].stored.empty()) continue;
+    if (sprites[i].stored.empty()) continue;
+    box_of[i] = seen.emplace(sprites[i].identity(), boxes.size()).first->second;
+    if (box_of[i] < boxes.size()) continue;
     layout.distinct.push_back(i);
     boxes.push_back({sprites[i].stored.w + padding, sprites[i].stored.h + padding});
   }
 
-  layout.places.resize(sprites.size());
-  for (const PackedPage& page : pack_boxes(boxes, settings.max_size + padding)) {
+  std::vector<Place> box_places(boxes.size());
+  const std::vector<Claim> claims = claims_of(sprites, box_of, pins);
+  for (const PackedPage& page : pack_pinned(boxes, settings.max_size + padding, claims, places_per_page(pins))) {
     for (const PlacedBox& placed : page.boxes) {
-      layout.places[layout.distinct[placed.box]] = {static_cast<int>(layout.pages.size()), placed.rect.corner()};
+      box_places[placed.box] = {static_cast<int>(layout.pages.size()), placed.rect.corner()};
     }
-    layout.pages.push_back({page.size.w - padding, page.size.h - padding});
+    layout.pages.push_back({page.number, {page.size.w - padding, page.size.h - padding}});
   }
-  for (size_t i = 0; i < sprites.size(); ++i) layout.places[i] = layout.places[first_equal[i]];
+  for (const size_t box : box_of) layout.places.push_back(box == no_box ? Place{} : box_places[box]);
   return layout;
 }
 

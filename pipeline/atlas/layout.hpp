@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "atlas/lock.hpp"
 #include "atlas/settings.hpp"
 #include "image/patch.hpp"
 
@@ -32,16 +33,24 @@ struct Place {
 };
 
 struct Layout {
-  std::vector<Size> pages;
+  struct Page {
+    /// For its file name. Under a lock a page keeps its number when one before it becomes empty.
+    int number = 0;
+    Size size;
+  };
+
+  std::vector<Page> pages;
   /// One for each sprite.
   std::vector<Place> places;
   /// The sprites that are drawn: of each set of equal ones, the first.
   std::vector<size_t> distinct;
+
+  size_t page_area() const;
 };
 
 bool fits_a_page(const Sprite& sprite, const AtlasSettings& settings);
 
-/// The sprites are sorted by name, and each fits a page.
-Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings);
+/// The sprites are sorted by name, and each fits a page. Those that `pins` names stay where they are if they still can.
+Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins);
 
 }  // namespace spritebake

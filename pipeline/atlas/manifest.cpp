@@ -1,9 +1,6 @@
 #include "atlas/manifest.hpp"
 
-#include <climits>
-
 #include "base/json_text.hpp"
-#include "base/path.hpp"
 
 namespace spritebake {
 namespace {
@@ -60,29 +57,6 @@ std::string write_manifest(const Manifest& manifest) {
   root.emplace_back("sprites", json_object_lines(std::move(sprites), 1));
   if (!manifest.section.empty()) root.emplace_back(manifest.section_name, manifest.section);
   return json_object_lines(std::move(root), 0) + "\n";
-}
-
-FileTable read_file_table(const Json& files) {
-  constexpr double largest_exact = 1ULL << 53;
-  FileTable table;
-  for (const Json& file : files.members()) {
-    if (!is_contained_name(file.key())) {
-      throw Error(file.key_position(), fmt::format("{} is no path inside the atlas's folder", in_quotes(file.key())));
-    }
-    const std::optional<Digest> digest = parse_digest(file.at("xxh128").string());
-    if (!digest) file.at("xxh128").fail("a digest has 32 hexadecimal digits");
-    table[file.key()] = {static_cast<uint64_t>(file.at("bytes").number(0, largest_exact)), *digest};
-  }
-  return table;
-}
-
-void check_format(const Json& root, int newest) {
-  const Json& format = root.at("format");
-  if (const int version = format.integer(1, INT_MAX); version > newest) {
-    format.fail(
-        fmt::format("this file has format {}, from a newer spritebake; this one reads up to {}", version, newest),
-        "upgrade spritebake");
-  }
 }
 
 }  // namespace spritebake

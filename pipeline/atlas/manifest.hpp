@@ -50,6 +50,12 @@ struct Manifest {
 };
 
 std::string write_manifest(const Manifest& manifest);
+/// Keys that it does not know are ignored. Throws an Error at the first mistake.
+Manifest read_manifest(const Json& root);
+/// A sprite, from the pixels of its page.
+Patch cut_out(const Image& page, const Manifest::Entry& sprite);
+
+Digest read_digest(const Json& value);
 
 /// The "files" object, for a line of depth 1.
 std::string write_file_table(const FileTable& files);

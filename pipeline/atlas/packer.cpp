@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace spritebake {
 namespace {
@@ -13,10 +12,8 @@ constexpr size_t fewest_tries = 4;
 constexpr size_t most_tries = 64;
 
 PackedPage fill_and_crop(BoxPool& pool, Size room) {
-  PackedPage page{{}, fill_page(pool, room)};
-  for (const PlacedBox& placed : page.boxes) {
-    page.size = {std::max(page.size.w, placed.rect.right()), std::max(page.size.h, placed.rect.bottom())};
-  }
+  PackedPage page;
+  for (const PlacedBox& placed : fill_page(pool, room)) page.add(placed);
   return page;
 }
 
@@ -52,13 +49,11 @@ PackedPage reshape(PackedPage best, std::span<const Size> sizes, int side) {
 
 }  // namespace
 
-std::vector<PackedPage> pack_boxes(std::span<const Size> boxes, int side) {
-  std::vector<size_t> all(boxes.size());
-  std::iota(all.begin(), all.end(), 0);
-  BoxPool pool(boxes, all);
+std::vector<PackedPage> pack_boxes(std::span<const Size> sizes, std::span<const size_t> boxes, int side) {
+  BoxPool pool(sizes, boxes);
   std::vector<PackedPage> pages;
   while (!pool.empty()) pages.push_back(fill_and_crop(pool, {side, side}));
-  if (!pages.empty()) pages.back() = reshape(std::move(pages.back()), boxes, side);
+  if (!pages.empty()) pages.back() = reshape(std::move(pages.back()), sizes, side);
   return pages;
 }
 

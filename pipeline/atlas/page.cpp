@@ -16,7 +16,7 @@ void add_stamp(PagePlan& page, const Sprite& sprite, size_t index, Point at) {
 std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout) {
   std::vector<PagePlan> pages;
   pages.reserve(layout.pages.size());
-  for (const Size size : layout.pages) pages.push_back({fmt::format("page-{}.png", pages.size()), size});
+  for (const auto& [number, size] : layout.pages) pages.push_back({fmt::format("page-{}.png", number), size});
   for (const size_t index : layout.distinct) {
     const Place& place = layout.places[index];
     add_stamp(pages[static_cast<size_t>(place.page)], sprites[index], index, place.at);

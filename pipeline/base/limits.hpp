@@ -11,8 +11,8 @@ constexpr int64_t image_pixels = int64_t{1} << 26;
 /// The largest image at 16 bits a channel, stored without compression, and room for its chunks.
 constexpr uint64_t image_file_bytes = uint64_t{640} << 20;
 constexpr uint64_t json_bytes = uint64_t{64} << 20;
-/// For the files that we write ourselves: a manifest or a lock of the most sprites is larger than any typed file.
-constexpr uint64_t written_json_bytes = uint64_t{1} << 30;
+/// For the files that we write ourselves: the largest page, or a manifest of the most sprites.
+constexpr uint64_t written_file_bytes = uint64_t{2} << 30;
 constexpr int nesting = 256;
 constexpr size_t sprites = 2'000'000;
 

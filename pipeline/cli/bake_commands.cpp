@@ -16,7 +16,6 @@ struct Arguments {
   BakeOptions options;
   bool exit_code = false;
 
-  Option names_option() { return {"NAME", &names, "", "Atlases, by the name of their rule (default: all)"}; }
   Option strict_option() { return {"--strict", &options.strict, "", "Fail on warnings"}; }
 };
 
@@ -86,7 +85,7 @@ Command bake_command() {
   return {.name = "bake",
           .summary = "Bring atlases up to date",
           .example = "bake props --explain",
-          .options = {arguments->names_option(),
+          .options = {atlas_names(arguments->names),
                       arguments->strict_option(),
                       {"--explain", &options.explain, "", "Say why each part is remade"},
                       {"--cache-size", &options.cache_size, "SIZE", "The bound on each atlas's cache (default: 512M)"},
@@ -99,7 +98,7 @@ Command status_command() {
   return {.name = "status",
           .summary = "Say what a bake would do, and why",
           .example = "status --exit-code",
-          .options = {arguments->names_option(),
+          .options = {atlas_names(arguments->names),
                       {"--exit-code", &arguments->exit_code, "", "Exit with 1 if an atlas is stale"},
                       {"--explain", &arguments->options.explain, "", "List every reason, not only the first few"}},
           .run = running(status, arguments)};
@@ -110,7 +109,7 @@ Command check_command() {
   return {.name = "check",
           .summary = "Validate rules and art without baking",
           .example = "check --strict",
-          .options = {arguments->names_option(), arguments->strict_option()},
+          .options = {atlas_names(arguments->names), arguments->strict_option()},
           .run = running(check, arguments)};
 }
 
@@ -119,7 +118,7 @@ Command clean_command() {
   return {.name = "clean",
           .summary = "Remove what bakes wrote, the cache included, and nothing else",
           .example = "clean props",
-          .options = {arguments->names_option()},
+          .options = {atlas_names(arguments->names)},
           .run = running(clean, arguments)};
 }
 

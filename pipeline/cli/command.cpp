@@ -7,6 +7,9 @@ std::vector<Command> all_commands() {
       bake_command(),    //
       status_command(),  //
       check_command(),   //
+      verify_command(),  //
+      pin_command(),     //
+      diff_command(),    //
       init_command(),    //
       clean_command(),
   };

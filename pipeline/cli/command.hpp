@@ -32,6 +32,10 @@ struct Option {
   bool required = false;
 };
 
+inline Option atlas_names(std::vector<std::string>& names) {
+  return {"NAME", &names, "", "Atlases, by the name of their rule (default: all)"};
+}
+
 /// What a command takes besides its own options.
 enum class Takes : uint8_t {
   nothing,
@@ -59,6 +63,9 @@ auto running(Exit (*function)(const Arguments&, const Project&, Console&), std::
 Command bake_command();
 Command status_command();
 Command check_command();
+Command verify_command();
+Command pin_command();
+Command diff_command();
 Command clean_command();
 Command init_command();
 

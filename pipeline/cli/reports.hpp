@@ -16,6 +16,8 @@ std::string describe_status(const AtlasReport& report);
 /// Passes on the report's diagnostics and counters, and prints `line` after the atlas's name, then the reasons.
 void show(const AtlasReport& report, std::string_view line, Console& console);
 
+void add_counts(JsonMembers& json, std::initializer_list<std::pair<const char*, uint64_t>> counts);
+
 /// Failure if the console has heard of an error or a difference.
 Exit exit_for(const Console& console);
 

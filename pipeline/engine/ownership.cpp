@@ -22,7 +22,7 @@ struct Account {
 /// Null if the file is absent or is no JSON. A failure to read it is thrown: it says nothing about the file.
 std::unique_ptr<JsonFile> parse(Disk& disk, const std::string& path) {
   if (disk.stat(path).kind != FileKind::file) return nullptr;
-  std::string text = read_file(disk, path, limits::written_json_bytes).bytes;
+  std::string text = read_file(disk, path, limits::written_file_bytes).bytes;
   std::unique_ptr<JsonFile> json;
   Diagnostics().attempt([&] { json = std::make_unique<JsonFile>(path, std::move(text), Words{"files", "format"}); });
   return json;

@@ -8,6 +8,19 @@
 namespace spritebake {
 namespace {
 
+Pins read_pins(const std::string& name, Sources& sources) {
+  const SourcePath path = lock_path(name);
+  try {
+    return sources.kind_of(path) == FileKind::absent ? Pins{} : read_lock(sources.json(path, DuplicateKeys::last_wins));
+  } catch (const Error& error) {
+    Diagnostic diagnostic = error.diagnostic();
+    diagnostic.note +=
+        fmt::format("{}`spritebake pin --repack` starts a new lock", diagnostic.note.empty() ? "" : "; ");
+    sources.diagnostics().add(std::move(diagnostic));
+    return {};
+  }
+}
+
 Manifest make_manifest(const AtlasPlan& plan, std::span<const PagePlan> pages, FileTable files) {
   Manifest manifest{.animations = plan.description.animations,
                     .files = std::move(files),
@@ -32,9 +45,10 @@ std::set<std::string> file_names(const AtlasPlan& plan, std::span<const PagePlan
 
 }  // namespace
 
-std::optional<AtlasPlan> plan_atlas(const std::string& name, Workspace& work) {
+std::optional<AtlasPlan> plan_atlas(const std::string& name, Workspace& work, Lock lock) {
   AtlasPlan plan{read_rule(name, work.project.kinds, work.sources)};
   const AtlasSettings& settings = plan.rule.atlas;
+  if (lock == Lock::obey) plan.pins = read_pins(name, work.sources);
 
   plan.description = plan.rule.kind.describe(plan.rule, work.sources);
   check_sprite_count(plan.description.sprites.size(), plan.rule.json.position());
@@ -45,7 +59,7 @@ std::optional<AtlasPlan> plan_atlas(const std::string& name, Workspace& work) {
   check_sizes(plan.description.sprites, plan.sprites(), settings, work.diagnostics);
   if (work.diagnostics.has_errors()) return std::nullopt;
 
-  plan.layout = lay_out(plan.sprites(), settings);
+  plan.layout = lay_out(plan.sprites(), settings, plan.pins);
   return plan;
 }
 

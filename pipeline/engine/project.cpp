@@ -11,7 +11,8 @@ std::vector<std::string> names_in(Disk& disk, const std::string& folder, std::st
   if (disk.stat(folder).kind != FileKind::folder) return names;
   for (const FolderEntry& entry : disk.list(folder)) {
     if (entry.name.starts_with('.') || !entry.name.ends_with(ending)) continue;
-    if ((entry.kind == FileKind::folder) != want_folders) continue;
+    const FileKind kind = entry.kind == FileKind::link ? disk.stat(join_path(folder, entry.name)).kind : entry.kind;
+    if ((kind == FileKind::folder) != want_folders) continue;
     names.push_back(entry.name.substr(0, entry.name.size() - ending.size()));
   }
   std::sort(names.begin(), names.end());
@@ -61,5 +62,7 @@ std::vector<std::string> Project::baked_names() const {
 }
 
 SourcePath rule_path(const std::string& atlas) { return {join_path(rules_folder, atlas + ".json"), "rule"}; }
+
+SourcePath lock_path(const std::string& atlas) { return {join_path(rules_folder, atlas + ".lock"), "lock"}; }
 
 }  // namespace spritebake

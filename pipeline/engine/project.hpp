@@ -40,5 +40,6 @@ struct Project {
 };
 
 SourcePath rule_path(const std::string& atlas);
+SourcePath lock_path(const std::string& atlas);
 
 }  // namespace spritebake

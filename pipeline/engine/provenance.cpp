@@ -22,4 +22,12 @@ std::string write_provenance(std::span<const Observation> inputs, const Digest& 
   return json_object_lines(std::move(root), 0) + "\n";
 }
 
+Provenance read_provenance(const Json& root) {
+  check_format(root, provenance_format);
+  Provenance provenance{read_digest(root.at("manifest"))};
+  for (const Json& input : root.at("inputs").members()) provenance.inputs[input.key()] = input.string();
+  for (const Json& program : root.at("versions").members()) provenance.versions[program.key()] = program.string();
+  return provenance;
+}
+
 }  // namespace spritebake

@@ -13,6 +13,18 @@ namespace spritebake {
 constexpr const char* provenance_name = "provenance.json";
 constexpr int provenance_format = 1;
 
+struct Provenance {
+  using Table = std::map<std::string, std::string>;
+
+  Digest manifest;
+  /// Digests by label, and versions by program.
+  Table inputs;
+  Table versions;
+};
+
+/// Throws an Error at the first mistake.
+Provenance read_provenance(const Json& root);
+
 /// It repeats the manifest's table of files, so that a bake still knows what it wrote if one of the two is lost.
 std::string write_provenance(std::span<const Observation> inputs, const Digest& manifest, const FileTable& files);
 

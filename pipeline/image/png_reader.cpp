@@ -3,11 +3,13 @@
 #include <libdeflate.h>
 #include <lodepng.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <new>
 
 #include "base/error.hpp"
+#include "base/limits.hpp"
 #include "image/png_format.hpp"
 
 namespace spritebake {
@@ -80,7 +82,7 @@ void check(unsigned code) {
 
 }  // namespace
 
-Image decode_png(std::string_view file) {
+Image decode_png(std::string_view file, ImageLimit limit) {
   const std::string chunks = pixel_chunks(file);
   const auto* bytes = reinterpret_cast<const unsigned char*>(chunks.data());
   lodepng::State state;
@@ -88,7 +90,7 @@ Image decode_png(std::string_view file) {
   unsigned w = 0;
   unsigned h = 0;
   check(lodepng_inspect(&w, &h, &state, bytes, chunks.size()));
-  check_image_size(w, h);
+  if (limit == ImageLimit::source || std::max(w, h) > limits::image_side) check_image_size(w, h);
 
   // Interlacing gives under 2h + 7 rows, each with a filter byte and up to a byte of padding.
   size_t bound = lodepng_get_raw_size(w, h, &state.info_png.color) + 4 * size_t{h} + 14;

@@ -8,9 +8,12 @@
 
 namespace spritebake {
 
+/// A page may be as large as `max_size` allows, which is more pixels than a source may have.
+enum class ImageLimit : uint8_t { source, page };
+
 /// Stored values are used as they are: gamma and ICC chunks are ignored, and 16 bits become the high byte.
 /// Throws an Error, with no position, that says what is wrong with the file or what it is instead.
-Image decode_png(std::string_view file);
+Image decode_png(std::string_view file, ImageLimit limit = ImageLimit::source);
 
 std::string lodepng_version();
 

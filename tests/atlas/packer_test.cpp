@@ -1,5 +1,6 @@
 #include "atlas/packer.hpp"
 
+#include <numeric>
 #include <random>
 
 #include "support/catch.hpp"
@@ -12,6 +13,12 @@ std::vector<Size> random_sizes(size_t count, int least, int most, std::mt19937& 
   std::vector<Size> sizes(count);
   for (Size& size : sizes) size = {side(), side()};
   return sizes;
+}
+
+std::vector<PackedPage> pack_all(const std::vector<Size>& sizes, int side) {
+  std::vector<size_t> boxes(sizes.size());
+  std::iota(boxes.begin(), boxes.end(), 0);
+  return pack_boxes(sizes, boxes, side);
 }
 
 /// Every box once, at its size, inside a page that is cropped to its boxes and on which none overlap.
@@ -40,7 +47,7 @@ TEST_CASE("any boxes are packed soundly") {
     const int side = 1 + static_cast<int>(random() % 100);
     const std::vector<Size> sizes = random_sizes(random() % 60, 1, std::max(1, side / (1 + round % 5)), random);
     INFO("round " << round);
-    REQUIRE(is_sound(pack_boxes(sizes, side), sizes, side));
+    REQUIRE(is_sound(pack_all(sizes, side), sizes, side));
   }
 }
 
@@ -50,12 +57,12 @@ TEST_CASE("sprites of like sizes fill 98% of their pages") {
   size_t wanted = 0;
   size_t used = 0;
   for (const Size size : sizes) wanted += size.area();
-  for (const PackedPage& page : pack_boxes(sizes, 2048)) used += page.size.area();
+  for (const PackedPage& page : pack_all(sizes, 2048)) used += page.size.area();
   CHECK(used * 98 <= wanted * 100);
 }
 
 TEST_CASE("a few tiles make a squarish page, not a strip") {
-  const std::vector<PackedPage> pages = pack_boxes(std::vector<Size>(16, {32, 32}), 2048);
+  const std::vector<PackedPage> pages = pack_all(std::vector<Size>(16, {32, 32}), 2048);
   REQUIRE(pages.size() == 1);
   CHECK(pages[0].size == Size{128, 128});
 }

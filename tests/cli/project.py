@@ -62,11 +62,11 @@ class Project:
         Image.new("RGBA", size, color).save(self._new_file(name))
 
     def run(self, *arguments, status=0, cwd=None, env=None, **options):
-        """Runs the program to its end, and checks its exit status. `env` adds to the environment."""
+        """Runs the program to its end, and checks its exit status unless that is None. `env` adds to the environment."""
         done = subprocess.run([self.program, *arguments], cwd=cwd or self.root, stdin=subprocess.DEVNULL,
                               capture_output=True, text=True, timeout=TIMEOUT, env={**os.environ, **(env or {})},
                               **options)
-        assert done.returncode == status, done.stdout + done.stderr
+        assert status in (None, done.returncode), done.stdout + done.stderr
         return done
 
     def report(self, *arguments, status=0):

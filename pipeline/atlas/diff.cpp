@@ -1,0 +1,87 @@
+#include "atlas/diff.hpp"
+
+#include <algorithm>
+
+#include "base/parallel.hpp"
+
+namespace spritebake {
+namespace {
+
+using Entries = std::vector<const Manifest::Entry*>;
+
+std::string page_file(const Manifest& manifest, const Manifest::Entry& sprite) {
+  return sprite.place.page < 0 ? "" : manifest.pages[static_cast<size_t>(sprite.place.page)].file;
+}
+
+/// What each sprite looks like, apart from how it is stored.
+std::vector<PatchFacts> looks_of(const BakedAtlas& atlas, const Entries& sprites) {
+  std::vector<PatchFacts> looks(sprites.size());
+  std::vector<std::vector<size_t>> on_page(atlas.manifest.pages.size());
+  for (size_t i = 0; i < sprites.size(); ++i) {
+    looks[i] = facts_of({sprites[i]->size});
+    if (sprites[i]->place.page >= 0) on_page[static_cast<size_t>(sprites[i]->place.page)].push_back(i);
+  }
+  parallel_for(on_page.size(), [&](size_t page) {
+    if (on_page[page].empty()) return;
+    const Image pixels = atlas.image(atlas.manifest.pages[page].file);
+    for (const size_t i : on_page[page]) looks[i] = facts_of(trim(cut_out(pixels, *sprites[i])));
+  });
+  return looks;
+}
+
+/// The keys of `one` that `other` lacks or, if `or_differing`, has with another value.
+template <class Map>
+std::vector<std::string> keys_not_in(const Map& one, const Map& other, bool or_differing) {
+  std::vector<std::string> keys;
+  for (const auto& [key, value] : one) {
+    const auto found = other.find(key);
+    if (found == other.end() || (or_differing && found->second != value)) keys.push_back(key);
+  }
+  return keys;
+}
+
+std::map<std::string, const Manifest::Entry*> by_name(const Manifest& manifest) {
+  std::map<std::string, const Manifest::Entry*> sprites;
+  for (const Manifest::Entry& sprite : manifest.sprites) sprites.emplace_hint(sprites.end(), sprite.name, &sprite);
+  return sprites;
+}
+
+}  // namespace
+
+AtlasDiff diff_atlases(const BakedAtlas& before, const BakedAtlas& after) {
+  const auto old_sprites = by_name(before.manifest);
+  const auto new_sprites = by_name(after.manifest);
+  AtlasDiff diff{.added = keys_not_in(new_sprites, old_sprites, false),
+                 .removed = keys_not_in(old_sprites, new_sprites, false),
+                 .animations = keys_not_in(after.manifest.animations, before.manifest.animations, true),
+                 .files_to_ship = keys_not_in(after.files, before.files, true),
+                 .files_removed = keys_not_in(before.files, after.files, false)};
+  for (const std::string& file : diff.files_to_ship) diff.bytes_to_ship += after.files.at(file).bytes;
+  for (std::string& gone : keys_not_in(before.manifest.animations, after.manifest.animations, false)) {
+    diff.animations.push_back(std::move(gone));
+  }
+  std::sort(diff.animations.begin(), diff.animations.end());
+
+  Entries old_doubtful;
+  Entries new_doubtful;
+  for (const auto& [name, now] : new_sprites) {
+    const auto old = old_sprites.find(name);
+    if (old == old_sprites.end()) continue;
+    const Manifest::Entry& then = *old->second;
+    const std::string file = page_file(after.manifest, *now);
+    const bool stayed = file == page_file(before.manifest, then) && now->place.at == then.place.at;
+    if (!stayed && now->place.page >= 0 && then.place.page >= 0) diff.moved.push_back(name);
+    const bool same_page = !std::binary_search(diff.files_to_ship.begin(), diff.files_to_ship.end(), file);
+    if (stayed && same_page && now->box == then.box && now->size == then.size) continue;
+    old_doubtful.push_back(&then);
+    new_doubtful.push_back(now);
+  }
+  const std::vector<PatchFacts> old_looks = looks_of(before, old_doubtful);
+  const std::vector<PatchFacts> new_looks = looks_of(after, new_doubtful);
+  for (size_t i = 0; i < new_looks.size(); ++i) {
+    if (old_looks[i] != new_looks[i]) diff.repainted.push_back(new_doubtful[i]->name);
+  }
+  return diff;
+}
+
+}  // namespace spritebake

@@ -1,0 +1,24 @@
+// The room left on a page that holds boxes at fixed places, as maximal free rectangles (Jylänki's MaxRects).
+#pragma once
+
+#include <vector>
+
+#include "image/image.hpp"
+
+namespace spritebake {
+
+class FreeSpace {
+ public:
+  /// Rectangles narrower or lower than `smallest` are forgotten, which keeps the list short on a full page.
+  FreeSpace(Size page, Size smallest) : smallest_(smallest), free_{rect_of(page)} {}
+
+  void occupy(const Rect& box);
+  /// They overlap each other, and none lies inside another.
+  const std::vector<Rect>& rectangles() const { return free_; }
+
+ private:
+  Size smallest_;
+  std::vector<Rect> free_;
+};
+
+}  // namespace spritebake

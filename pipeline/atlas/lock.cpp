@@ -1,0 +1,40 @@
+#include "atlas/lock.hpp"
+
+#include "atlas/manifest.hpp"
+#include "base/json_text.hpp"
+#include "base/limits.hpp"
+
+namespace spritebake {
+
+std::string write_lock(std::span<const Sprite> sprites, const Layout& layout) {
+  std::map<Place, int> users;
+  for (const Place& place : layout.places) ++users[place];
+  JsonMembers lines;
+  for (size_t i = 0; i < sprites.size(); ++i) {
+    const Place& place = layout.places[i];
+    if (place.page < 0) continue;
+    const std::string shared =
+        users[place] > 1 ? fmt::format(R"(, "shared": "{}")", to_hex(sprites[i].facts.pixels)) : "";
+    lines.emplace_back(sprites[i].name, fmt::format(R"({{"page": {}, "x": {}, "y": {}, "w": {}, "h": {}{}}})",
+                                                    layout.pages[static_cast<size_t>(place.page)].number, place.at.x,
+                                                    place.at.y, sprites[i].stored.w, sprites[i].stored.h, shared));
+  }
+  JsonMembers root = {{"format", std::to_string(lock_format)}};
+  root.emplace_back("sprites", json_object_lines(std::move(lines), 1));
+  return json_object_lines(std::move(root), 0) + "\n";
+}
+
+Pins read_lock(const Json& root) {
+  check_format(root, lock_format);
+  Pins pins;
+  for (const Json& line : root.at("sprites").members()) {
+    const auto field = [&](const char* key, int least) { return line.at(key).integer(least, limits::image_side); };
+    Pin pin{line.at("page").integer(0, 2 * limits::sprites),
+            {field("x", 0), field("y", 0), field("w", 1), field("h", 1)}};
+    if (const Json* shared = line.find("shared")) pin.shared = read_digest(*shared);
+    pins.emplace_hint(pins.end(), line.key(), pin);
+  }
+  return pins;
+}
+
+}  // namespace spritebake

@@ -1,0 +1,36 @@
+// rules/NAME.lock: where each sprite was when the layout was pinned.
+//
+// One line a sprite, sorted by name, and nothing that sums them up, so that two branches that add different sprites
+// merge without a conflict. If the merge gives two sprites one place, the layout moves one of them.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "base/json.hpp"
+#include "image/image.hpp"
+
+namespace spritebake {
+
+struct Layout;
+struct Sprite;
+
+constexpr int lock_format = 1;
+
+struct Pin {
+  /// The number in the page's file name.
+  int page = 0;
+  Rect rect;
+  /// Only where sprites share the place: their pixels, so that when one is edited it is that one which moves.
+  std::optional<Digest> shared;
+};
+
+using Pins = std::map<std::string, Pin, std::less<>>;
+
+std::string write_lock(std::span<const Sprite> sprites, const Layout& layout);
+/// Throws an Error at the first mistake.
+Pins read_lock(const Json& root);
+
+}  // namespace spritebake

@@ -1,0 +1,95 @@
+#include <algorithm>
+#include <climits>
+
+#include "atlas/manifest.hpp"
+#include "base/limits.hpp"
+#include "base/path.hpp"
+
+namespace spritebake {
+namespace {
+
+int read_length(const Json& value) { return value.integer(0, limits::image_side); }
+
+Point read_pair(const Json& value) {
+  if (value.items().size() != 2) value.fail(in_quotes(value.key()) + " must be a list of two numbers");
+  return {read_length(value.items()[0]), read_length(value.items()[1])};
+}
+
+Manifest::Entry read_entry(const Json& line, std::span<const Manifest::Page> pages) {
+  const Point size = read_pair(line.at("size"));
+  Manifest::Entry sprite{
+      .name = line.key(),
+      .box = rect_of({read_length(line.at("w")), read_length(line.at("h"))}, read_pair(line.at("offset"))),
+      .size = {size.x, size.y}};
+  if (sprite.box.empty()) return sprite;
+  sprite.place = {line.at("page").integer(0, static_cast<int>(pages.size()) - 1),
+                  {read_length(line.at("x")), read_length(line.at("y"))}};
+  const Rect stored = rect_of(sprite.box.size(), sprite.place.at);
+  if (intersect(stored, rect_of(pages[static_cast<size_t>(sprite.place.page)].size)) != stored) {
+    line.fail("this sprite lies off its page");
+  }
+  return sprite;
+}
+
+Frame read_frame(const Json& frame) {
+  const auto shift = [&](const char* key) {
+    const Json* value = frame.find(key);
+    return value == nullptr ? 0 : value->integer(-limits::image_side, limits::image_side);
+  };
+  return {frame.at("sprite").string(), frame.at("ms").integer(0, INT_MAX), shift("dx"), shift("dy")};
+}
+
+}  // namespace
+
+Manifest read_manifest(const Json& root) {
+  check_format(root, manifest_format);
+  Manifest manifest{.files = read_file_table(root.at("files"))};
+  for (const Json& page : root.at("pages").items()) {
+    const Json& file = page.at("file");
+    if (!manifest.files.contains(file.string())) file.fail(R"(this page is not listed under "files")");
+    manifest.pages.push_back({file.string(), {read_length(page.at("w")), read_length(page.at("h"))}});
+  }
+  for (const Json& line : root.at("sprites").members()) manifest.sprites.push_back(read_entry(line, manifest.pages));
+  std::sort(manifest.sprites.begin(), manifest.sprites.end(),
+            [](const Manifest::Entry& a, const Manifest::Entry& b) { return a.name < b.name; });
+  for (const Json& animation : root.at("animations").members()) {
+    std::vector<Frame>& frames = manifest.animations[animation.key()];
+    for (const Json& frame : animation.items()) frames.push_back(read_frame(frame));
+  }
+  return manifest;
+}
+
+Patch cut_out(const Image& page, const Manifest::Entry& sprite) {
+  const Rect stored = intersect(rect_of(sprite.box.size(), sprite.place.at), rect_of(page.size()));
+  return {sprite.size, sprite.box.corner(), crop(page, stored)};
+}
+
+Digest read_digest(const Json& value) {
+  const std::optional<Digest> digest = parse_digest(value.string());
+  if (!digest) value.fail("a digest has 32 hexadecimal digits");
+  return *digest;
+}
+
+FileTable read_file_table(const Json& files) {
+  constexpr double largest_exact = 1ULL << 53;
+  FileTable table;
+  for (const Json& file : files.members()) {
+    if (!is_contained_name(file.key())) {
+      throw Error(file.key_position(), fmt::format("{} is no path inside the atlas's folder", in_quotes(file.key())));
+    }
+    table[file.key()] = {static_cast<uint64_t>(file.at("bytes").number(0, largest_exact)),
+                         read_digest(file.at("xxh128"))};
+  }
+  return table;
+}
+
+void check_format(const Json& root, int newest) {
+  const Json& format = root.at("format");
+  if (const int version = format.integer(1, INT_MAX); version > newest) {
+    format.fail(
+        fmt::format("this file has format {}, from a newer spritebake; this one reads up to {}", version, newest),
+        "upgrade spritebake");
+  }
+}
+
+}  // namespace spritebake

@@ -1,0 +1,125 @@
+#include "atlas/pinned.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <unordered_map>
+
+#include "atlas/free_space.hpp"
+
+namespace spritebake {
+namespace {
+
+/// Boxes by the squares of a coarse grid that they touch, to test a claim against its neighbours only.
+class Occupancy {
+ public:
+  bool try_to_add(int page, const Rect& box) {
+    std::vector<std::vector<Rect>*> touched;
+    for (int row = box.y / square; row * square < box.bottom(); ++row) {
+      for (int column = box.x / square; column * square < box.right(); ++column) {
+        std::vector<Rect>& near = squares_[int64_t{page} << 32 | row << 16 | column];
+        const auto overlaps = [&](const Rect& other) { return !intersect(box, other).empty(); };
+        if (std::any_of(near.begin(), near.end(), overlaps)) return false;
+        touched.push_back(&near);
+      }
+    }
+    for (std::vector<Rect>* near : touched) near->push_back(box);
+    return true;
+  }
+
+ private:
+  static constexpr int square = 64;
+  std::unordered_map<int64_t, std::vector<Rect>> squares_;
+};
+
+struct OpenPage {
+  PackedPage* page;
+  FreeSpace space;
+  /// Whether its file changes anyway, so that a box put here adds nothing to a patch.
+  bool changes;
+};
+
+OpenPage open_page(PackedPage& page, int side, Size smallest, bool changes) {
+  std::vector<Rect> boxes;
+  for (const PlacedBox& placed : page.boxes) boxes.push_back(placed.rect);
+  // From the top, so that the free rectangles at any moment are those along one edge, and the real gaps.
+  std::sort(boxes.begin(), boxes.end(),
+            [](const Rect& a, const Rect& b) { return std::tie(a.y, a.x) < std::tie(b.y, b.x); });
+  OpenPage open{&page, FreeSpace({side, side}, smallest), changes};
+  for (const Rect& box : boxes) open.space.occupy(box);
+  return open;
+}
+
+/// Puts the box where it enlarges a page least, then where it changes no further page, then nearest the top.
+bool fill_gap(std::span<OpenPage> pages, size_t box, Size size) {
+  std::optional<std::tuple<size_t, bool, size_t, int, int>> best;
+  for (size_t i = 0; i < pages.size(); ++i) {
+    const Rect extent = rect_of(pages[i].page->size);
+    for (const Rect& room : pages[i].space.rectangles()) {
+      if (room.w < size.w || room.h < size.h) continue;
+      const size_t growth = unite(extent, rect_of(size, room.corner())).size().area() - extent.size().area();
+      const std::tuple score(growth, !pages[i].changes, i, room.y, room.x);
+      if (!best || score < *best) best = score;
+    }
+  }
+  if (!best) return false;
+  const auto [growth, untouched, index, y, x] = *best;
+  pages[index].page->add({box, rect_of(size, {x, y})});
+  pages[index].space.occupy(rect_of(size, {x, y}));
+  pages[index].changes = true;
+  return true;
+}
+
+/// Returns the boxes that fit no gap.
+std::vector<size_t> fill_gaps(std::span<PackedPage> pages, std::span<const Size> boxes, std::vector<size_t> homeless,
+                              int side, const std::map<int, size_t>& pinned_boxes) {
+  if (homeless.empty()) return homeless;
+  Size smallest{side, side};
+  for (const size_t box : homeless) smallest = {std::min(smallest.w, boxes[box].w), std::min(smallest.h, boxes[box].h)};
+  std::vector<OpenPage> open;
+  for (PackedPage& page : pages) {
+    open.push_back(open_page(page, side, smallest, page.boxes.size() != pinned_boxes.at(page.number)));
+  }
+  std::stable_sort(homeless.begin(), homeless.end(), [&](size_t a, size_t b) { return boxes[a].h > boxes[b].h; });
+  std::vector<size_t> left;
+  for (const size_t box : homeless) {
+    if (!fill_gap(open, box, boxes[box])) left.push_back(box);
+  }
+  std::sort(left.begin(), left.end());
+  return left;
+}
+
+}  // namespace
+
+std::vector<PackedPage> pack_pinned(std::span<const Size> boxes, int side, std::span<const Claim> claims,
+                                    const std::map<int, size_t>& pinned_boxes) {
+  std::map<int, PackedPage> kept;
+  std::vector<bool> has_place(boxes.size());
+  Occupancy occupancy;
+  for (const Claim& claim : claims) {
+    const Rect rect = rect_of(boxes[claim.box], claim.at);
+    if (has_place[claim.box] || rect.right() > side || rect.bottom() > side) continue;
+    if (!occupancy.try_to_add(claim.page, rect)) continue;
+    has_place[claim.box] = true;
+    kept.try_emplace(claim.page, PackedPage{claim.page}).first->second.add({claim.box, rect});
+  }
+  std::vector<PackedPage> pages;
+  pages.reserve(kept.size());
+  for (auto& [number, page] : kept) pages.push_back(std::move(page));
+
+  std::vector<size_t> homeless;
+  for (size_t box = 0; box < boxes.size(); ++box) {
+    if (!has_place[box]) homeless.push_back(box);
+  }
+  homeless = fill_gaps(pages, boxes, std::move(homeless), side, pinned_boxes);
+
+  int number = 0;
+  for (PackedPage& page : pack_boxes(boxes, homeless, side)) {
+    while (kept.contains(number)) ++number;
+    page.number = number++;
+    pages.push_back(std::move(page));
+  }
+  std::sort(pages.begin(), pages.end(), [](const PackedPage& a, const PackedPage& b) { return a.number < b.number; });
+  return pages;
+}
+
+}  // namespace spritebake

@@ -1,0 +1,22 @@
+// Packing under a lock: boxes stay where they were if they still can, the others fill gaps, and the rest get new pages.
+#pragma once
+
+#include <map>
+
+#include "atlas/packer.hpp"
+
+namespace spritebake {
+
+/// A box's wish to have its corner at a place.
+struct Claim {
+  size_t box = 0;
+  int page = 0;
+  Point at;
+};
+
+/// `claims` are honoured in order, unless the box has a place, would overlap another or would leave the page.
+/// `pinned_boxes` counts the distinct places that the lock has on each page. The pages are sorted by number.
+std::vector<PackedPage> pack_pinned(std::span<const Size> boxes, int side, std::span<const Claim> claims,
+                                    const std::map<int, size_t>& pinned_boxes);
+
+}  // namespace spritebake

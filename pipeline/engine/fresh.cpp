@@ -1,0 +1,24 @@
+#include "engine/fresh.hpp"
+
+#include "engine/baker.hpp"
+
+namespace spritebake {
+
+std::vector<Diagnostic> with_fresh_plan(const Project& project, const std::string& name, Lock lock, Progress& progress,
+                                        const std::function<void(const AtlasPlan&, Workspace&)>& use) {
+  progress.begin_atlas(name);
+  Cache no_cache(project.disk, "", Cache::Access::none, progress);
+  Workspace work(project, no_cache, {}, BakeOptions().memory, progress);
+  try {
+    work.diagnostics.attempt([&] {
+      if (const std::optional<AtlasPlan> plan = plan_atlas(name, work, lock)) use(*plan, work);
+    });
+  } catch (const SourceChanged& change) {
+    work.diagnostics.error({change.path}, "this changed while it was being read", "run the command again");
+  }
+  std::vector<Diagnostic> found = work.diagnostics.sorted();
+  std::erase_if(found, [](const Diagnostic& one) { return one.severity == Severity::note; });
+  return found;
+}
+
+}  // namespace spritebake

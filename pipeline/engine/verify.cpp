@@ -1,0 +1,162 @@
+#include "engine/verify.hpp"
+
+#include <mutex>
+
+#include "engine/fresh.hpp"
+#include "engine/ownership.hpp"
+#include "engine/shipped.hpp"
+
+namespace spritebake {
+namespace {
+
+using Files = std::map<std::string, std::string>;
+
+/// Keeps the fresh files that the folder does not hold byte for byte.
+class Mismatches final : public Output {
+ public:
+  explicit Mismatches(const ShippedAtlas& shipped) : shipped_(shipped) {}
+
+  void expect(std::set<std::string> all) override { names = std::move(all); }
+  bool holds(const std::string& /*name*/, const FileFacts& /*facts*/) override { return false; }
+  void put(const std::string& name, std::string_view bytes, const FileFacts& /*facts*/) override {
+    if (shipped_.has(name) && shipped_.bytes(name) == bytes) return;
+    const std::scoped_lock lock(mutex_);
+    fresh[name] = bytes;
+  }
+
+  std::set<std::string> names;
+  Files fresh;
+
+ private:
+  const ShippedAtlas& shipped_;
+  std::mutex mutex_;
+};
+
+/// Sorts the folder's other files into those that fail the verification and those that are only listed.
+void note_strays(const ShippedAtlas& shipped, const std::set<std::string>& wanted,
+                 const std::set<std::string>& obsolete, Verdict& verdict) {
+  for (const std::string& name : shipped.file_names()) {
+    if (wanted.contains(name)) continue;
+    if (name == journal_name) {
+      verdict.files.push_back({name, "shows that a bake was interrupted here"});
+    } else if (obsolete.contains(name)) {
+      verdict.files.push_back({name, "is no longer part of the atlas"});
+    } else {
+      verdict.unlisted.push_back(name);
+    }
+  }
+}
+
+std::string how_it_differs(const std::string& name, const ShippedAtlas& shipped, const ShippedAtlas& fresh) {
+  if (!shipped.has(name)) return "is missing";
+  bool same_pixels = false;
+  Diagnostics().attempt([&] { same_pixels = shipped.image(name) == fresh.image(name); });
+  return same_pixels ? "differs in its bytes only; its pixels are the same" : "differs";
+}
+
+std::vector<Finding> compare_tables(const Provenance::Table& before, const Provenance::Table& now) {
+  std::vector<Finding> findings;
+  for (const auto& [name, value] : now) {
+    const auto old = before.find(name);
+    if (old == before.end() || old->second != value)
+      findings.push_back({name, old == before.end() ? "is new" : "changed"});
+  }
+  for (const auto& [name, value] : before) {
+    if (!now.contains(name)) findings.push_back({name, "is gone"});
+  }
+  return findings;
+}
+
+/// The text of provenance.json before its last key, "versions".
+std::string before_versions(const ShippedAtlas& atlas) {
+  const std::string text = atlas.bytes(provenance_name);
+  return text.substr(0, text.rfind("\n  \"versions\": "));
+}
+
+/// Fills in which inputs changed, and notes other versions. Returns whether those are all that differs.
+bool compare_provenance(const ShippedAtlas& shipped, const ShippedAtlas& fresh, Verdict& verdict) {
+  const Provenance before = shipped.provenance();
+  const Provenance now = fresh.provenance();
+  verdict.inputs = compare_tables(before.inputs, now.inputs);
+  if (before.versions == now.versions) return false;
+  std::vector<std::string> others;
+  for (const auto& [program, version] : before.versions) {
+    const auto ours = now.versions.find(program);
+    if (ours == now.versions.end() || ours->second != version) others.push_back(fmt::format("{} {}", program, version));
+  }
+  verdict.diagnostics.push_back(
+      {{shipped.path_of(provenance_name)},
+       Severity::note,
+       "this was baked with other versions" + (others.empty() ? "" : ": " + join(others, ", "))});
+  return before_versions(shipped) == before_versions(fresh);
+}
+
+void explain_mismatches(const ShippedAtlas& shipped, const ShippedAtlas& fresh, const Files& differing,
+                        Verdict& verdict) {
+  // The details need both sides to be readable. If one is not, the file is named below all the same.
+  bool versions_only = false;
+  Diagnostics().attempt([&] { versions_only = compare_provenance(shipped, fresh, verdict); });
+  Diagnostics().attempt([&] { verdict.sprites = diff_atlases(shipped.load(), fresh.load()); });
+  for (const auto& [name, bytes] : differing) {
+    if (name != provenance_name || !versions_only)
+      verdict.files.push_back({name, how_it_differs(name, shipped, fresh)});
+  }
+}
+
+void check_listed_files(const ShippedAtlas& shipped, Verdict& verdict) {
+  if (!shipped.has(manifest_name)) {
+    verdict.files.push_back({manifest_name, "is missing"});
+    return note_strays(shipped, {}, {}, verdict);
+  }
+  const BakedAtlas atlas = shipped.load();
+  std::set<std::string> listed = {manifest_name, provenance_name};
+  for (const auto& [name, facts] : atlas.manifest.files) {
+    listed.insert(name);
+    if (!atlas.files.contains(name)) {
+      verdict.files.push_back({name, "is missing"});
+    } else if (atlas.files.at(name) != facts) {
+      verdict.files.push_back({name, "does not match the manifest"});
+    }
+  }
+  verdict.files_checked = listed.size();
+  note_strays(shipped, listed, {}, verdict);
+  if (!shipped.has(provenance_name)) {
+    verdict.files.push_back({provenance_name, "is missing"});
+  } else if (shipped.provenance().manifest != atlas.files.at(manifest_name).digest) {
+    verdict.files.push_back({manifest_name, "does not match provenance.json"});
+  }
+}
+
+}  // namespace
+
+Verdict verify(const Project& project, const std::string& name, Progress& progress) {
+  Verdict verdict;
+  const std::string folder = project.out_of(name);
+  const auto compare = [&](const AtlasPlan& plan, Workspace& work) {
+    const auto lock = ShippedAtlas::lock(project.disk, folder);
+    const ShippedAtlas shipped(project.disk, folder);
+    Mismatches mismatches(shipped);
+    write_atlas(plan, mismatches, work);
+    verdict.files_checked = mismatches.names.size();
+    if (!mismatches.fresh.empty()) {
+      explain_mismatches(shipped, ShippedAtlas(project.disk, folder, &mismatches.fresh), mismatches.fresh, verdict);
+    }
+    note_strays(shipped, mismatches.names, read_ownership(project.disk, folder).written, verdict);
+  };
+  const std::vector<Diagnostic> found = with_fresh_plan(project, name, Lock::obey, progress, compare);
+  verdict.diagnostics.insert(verdict.diagnostics.begin(), found.begin(), found.end());
+  return verdict;
+}
+
+Verdict verify_files(Disk& disk, const std::string& folder) {
+  Verdict verdict;
+  Diagnostics diagnostics;
+  diagnostics.attempt([&] {
+    const auto lock = ShippedAtlas::lock(disk, folder);
+    check_listed_files(ShippedAtlas(disk, folder), verdict);
+  });
+  verdict.diagnostics = diagnostics.sorted();
+  return verdict;
+}
+
+}  // namespace spritebake

@@ -1,0 +1,144 @@
+// With a lock, an edit moves only the sprites that no longer fit.
+#include <random>
+#include <set>
+
+#include "atlas/layout.hpp"
+#include "support/catch.hpp"
+
+namespace spritebake {
+namespace {
+
+using Names = std::set<std::string>;
+
+/// Sprites by name. Two with one size and one `paint` are equal.
+struct Art {
+  std::map<std::string, std::pair<Size, int>> sprites;
+  AtlasSettings settings{.max_size = 64};
+  Pins pins;
+
+  std::vector<Sprite> measured() const {
+    std::vector<Sprite> all;
+    for (const auto& [name, art] : sprites) {
+      all.push_back({name, {art.first, rect_of(art.first), hash_of(art.second)}, rect_of(art.first)});
+    }
+    return all;
+  }
+  Pins places() const {
+    const std::vector<Sprite> all = measured();
+    return read_lock(JsonFile("lock", write_lock(all, lay_out(all, settings, pins))).root());
+  }
+  void pin() { pins = places(); }
+
+  Names moved() const {
+    Names names;
+    for (const auto& [name, now] : places()) {
+      const auto old = pins.find(name);
+      if (old == pins.end()) continue;
+      if (old->second.page != now.page || old->second.rect.corner() != now.rect.corner()) names.insert(name);
+    }
+    return names;
+  }
+
+  /// Every sprite is on a page, and is a padding away from every other unless the two are equal.
+  bool is_sound() const {
+    const Pins all = places();
+    const auto padded = [&](const Rect& rect) {
+      return Rect{rect.x, rect.y, rect.w + settings.padding, rect.h + settings.padding};
+    };
+    for (const auto& [name, one] : all) {
+      if (std::max(one.rect.right(), one.rect.bottom()) > settings.max_size) return false;
+      for (const auto& [other_name, other] : all) {
+        const bool touch = one.page == other.page && !intersect(padded(one.rect), padded(other.rect)).empty();
+        const bool equal = sprites.at(name) == sprites.at(other_name);
+        if (equal ? !touch || one.rect != other.rect : touch) return false;
+      }
+    }
+    return all.size() == sprites.size();
+  }
+};
+
+/// "a", "b" and so on: nine to a page.
+Art pinned_tiles(int count) {
+  Art art;
+  for (int i = 0; i < count; ++i) art.sprites[std::string(1, static_cast<char>('a' + i))] = {{20, 20}, i};
+  art.pin();
+  return art;
+}
+
+}  // namespace
+
+TEST_CASE("a new sprite that sorts first moves all others, unless they are pinned") {
+  Art art = pinned_tiles(12);
+  art.sprites["0"] = {{20, 20}, 99};
+  CHECK(art.moved().empty());
+  const Pins pins = std::exchange(art.pins, {});
+  CHECK(art.places().at("a").rect != pins.at("a").rect);
+}
+
+TEST_CASE("a new sprite fills a gap before it enlarges a page") {
+  Art art = pinned_tiles(10);
+  art.sprites.erase("e");
+  art.sprites["new"] = {{18, 20}, 99};
+  CHECK(art.places().at("new").page == 0);
+  CHECK(art.places().at("new").rect.corner() == art.pins.at("e").rect.corner());
+}
+
+TEST_CASE("a sprite that shrinks stays; one that grows moves only if it must") {
+  Art art = pinned_tiles(10);
+  art.sprites["a"].first = {5, 5};
+  art.sprites["e"].first = {21, 21};
+  art.sprites["j"].first = {30, 30};
+  CHECK(art.moved() == Names{"e"});
+}
+
+TEST_CASE("when aliases split, the one that was edited moves; when they join, one does") {
+  Art art = pinned_tiles(4);
+  art.sprites["b"] = art.sprites["a"];
+  CHECK(art.moved() == Names{"b"});
+  art.pin();
+  const std::string edited = GENERATE("a", "b");
+  art.sprites[edited].second = 99;
+  CHECK(art.moved() == Names{edited});
+}
+
+TEST_CASE("a page keeps its number when the one before it is emptied") {
+  Art art = pinned_tiles(10);
+  std::erase_if(art.sprites, [](const auto& sprite) { return sprite.first != "j"; });
+  CHECK(art.places().at("j").page == 1);
+}
+
+TEST_CASE("less padding or larger pages move nothing, and the reverse moves only some") {
+  Art art = pinned_tiles(9);
+  art.settings = {.max_size = 128, .padding = 0};
+  CHECK(art.moved().empty());
+  art.settings = GENERATE(AtlasSettings{.max_size = 50}, AtlasSettings{.max_size = 64, .padding = 2});
+  CHECK(art.moved().size() == 5);
+  CHECK(art.is_sound());
+}
+
+TEST_CASE("a merged lock that gives two sprites one place moves one of them") {
+  Art art = pinned_tiles(4);
+  art.pins["d"] = art.pins["a"];
+  CHECK(art.moved() == Names{"d"});
+}
+
+TEST_CASE("under random edits the layout stays sound, and untouched sprites stay put") {
+  std::mt19937 random(1);
+  const auto below = [&](int bound) { return static_cast<int>(random() % static_cast<unsigned>(bound)); };
+  Art art;
+  for (int round = 0; round < 300; ++round) {
+    Names edited;
+    for (int edits = 1 + below(4); edits > 0; --edits) {
+      const std::string name = *edited.insert(std::to_string(below(30))).first;
+      art.sprites[name] = {{1 + below(30), 1 + below(30)}, round * 10 + edits};
+      if (below(4) == 0) art.sprites.erase(name);
+    }
+    INFO("round " << round);
+    for (const std::string& name : art.moved()) REQUIRE(edited.contains(name));
+    REQUIRE(art.is_sound());
+    art.pin();
+    REQUIRE(art.moved().empty());
+  }
+}
+
+}  // namespace spritebake
