@@ -5,7 +5,6 @@
 namespace spritebake::characters {
 namespace {
 
-constexpr Rect robe{14, 17, 12, 16};
 constexpr Rect cap_area{13, 3, 14, 6};
 
 class Dolls : public TestProject {

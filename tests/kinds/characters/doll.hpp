@@ -16,6 +16,7 @@ constexpr int waist = 26;
 constexpr Rect head{15, 6, 10, 10};
 constexpr Rect torso{14, 16, 12, 10};
 constexpr Rect hips{14, waist, 12, 5};
+constexpr Rect robe{14, 17, 12, 16};
 constexpr Point eye{17, 12};
 
 /// Each from its darkest shade to its lightest.

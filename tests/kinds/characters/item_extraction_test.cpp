@@ -10,7 +10,6 @@ namespace {
 
 constexpr Rect hat{13, 3, 14, 6};
 constexpr Rect shirt{14, 17, 12, 8};
-constexpr Rect robe{14, 17, 12, 16};
 
 std::vector<Image> edits(const Rect& item) { return doll::wearing(doll::body(), item); }
 
