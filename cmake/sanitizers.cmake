@@ -4,6 +4,8 @@ if(SPRITEBAKE_SANITIZE)
   target_compile_options(spritebake_options INTERFACE ${sanitizers} -fno-omit-frame-pointer -UNDEBUG)
   target_compile_definitions(spritebake_options INTERFACE _GLIBCXX_ASSERTIONS)
   target_link_options(spritebake_options INTERFACE ${sanitizers})
+  target_compile_options(spritebake_dep::rapidjson INTERFACE
+    "$<$<CXX_COMPILER_ID:Clang>:-fsanitize-ignorelist=${CMAKE_CURRENT_LIST_DIR}/sanitizer_exceptions.txt>")
 endif()
 
 if(SPRITEBAKE_FUZZ)

@@ -62,7 +62,7 @@ class Project:
         Image.new("RGBA", size, color).save(self._new_file(name))
 
     def run(self, *arguments, status=0, cwd=None, env=None, **options):
-        """Runs the program to its end, and checks its exit status unless that is None. `env` adds to the environment."""
+        """Runs the program to its end, and checks its exit status unless it is None. `env` adds to the environment."""
         done = subprocess.run([self.program, *arguments], cwd=cwd or self.root, stdin=subprocess.DEVNULL,
                               capture_output=True, text=True, timeout=TIMEOUT, env={**os.environ, **(env or {})},
                               **options)

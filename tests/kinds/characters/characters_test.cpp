@@ -66,7 +66,7 @@ TEST_CASE("a bake writes each body's sheets and lists them in the manifest") {
 
 TEST_CASE("tops are clipped unless the rule says otherwise") {
   Dolls dolls;
-  for (const char* id : {"top_sweater", "top_robe", "cape", "bottom_overalls"}) dolls.add_item(id, robe);
+  for (const char* id : {"top_sweater", "top_robe", "cape", "bottom_overalls"}) dolls.add_item(id, doll::robe);
   dolls.keys(R"("items": {"top_robe": {"clip": false}, "cape": {"slot": "top"}})");
   dolls.bake_ok("dolls");
 
@@ -93,7 +93,7 @@ TEST_CASE("walks may have any length, and a shorter one leaves its last cells cl
 
 TEST_CASE("after an edit to a frame or a setting, the output is that of a clean bake") {
   Dolls dolls;
-  dolls.add_item("top_robe", robe);
+  dolls.add_item("top_robe", doll::robe);
   dolls.bake_ok("dolls");
   const Tree before = dolls.output("dolls");
 

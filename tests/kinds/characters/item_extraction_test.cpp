@@ -87,14 +87,14 @@ TEST_CASE("a frame of its own shape gets back a highlight that its palette lost"
 
 TEST_CASE("a clipped robe ends two rows below the waist, in a hem") {
   const Image shorts = split_base(doll::body(), doll::layout, {}).shorts;
-  const ItemSheets sheets = extract_item(edits(robe), doll::body(), &shorts, doll::layout, {});
+  const ItemSheets sheets = extract_item(edits(doll::robe), doll::body(), &shorts, doll::layout, {});
   for (const Pose pose : doll::layout.poses()) {
     CHECK(doll::band_at(sheets.shades, pose, {20, doll::waist + 1}) == 3);
     CHECK(doll::at(sheets.fixed, pose, {20, doll::waist + 2}) == doll::item_outline);
     CHECK(doll::band_at(sheets.shades, pose, {20, doll::waist + 3}) == 0);
-    CHECK(doll::at(sheets.fixed, pose, {robe.x - 1, doll::waist + 3}).a == 0);
+    CHECK(doll::at(sheets.fixed, pose, {doll::robe.x - 1, doll::waist + 3}).a == 0);
   }
-  CHECK(doll::band_at(extract(edits(robe)).shades, {}, {20, doll::waist + 3}) == 3);
+  CHECK(doll::band_at(extract(edits(doll::robe)).shades, {}, {20, doll::waist + 3}) == 3);
 }
 
 TEST_CASE("items may be drawn in another stand-in colour") {
