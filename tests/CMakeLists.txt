@@ -30,6 +30,8 @@ foreach(folder IN LISTS folders)
 endforeach()
 target_compile_options(test_support PRIVATE -O1)
 
+add_subdirectory(fuzz)
+
 # The end-to-end tests need Debian's Python packages, which another python3 earlier on the PATH would not see.
 find_program(SPRITEBAKE_PYTHON python3 HINTS /usr/bin)
 add_test(NAME cli COMMAND "${SPRITEBAKE_PYTHON}" -B -m pytest -q -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/cli")

@@ -1,0 +1,29 @@
+// Seeds: art_src/props/*/*.png
+#include <libdeflate.h>
+
+#include "fuzz/target.hpp"
+#include "image/png_format.hpp"
+#include "image/png_reader.hpp"
+
+namespace spritebake {
+namespace {
+
+/// Without this, hardly any mutation would get past its chunk's checksum.
+std::string with_mended_checksums(std::string file) {
+  for (size_t start = png_signature.size(); start < file.size();) {
+    const size_t length = read_big_endian(std::string_view(file).substr(start));
+    if (file.size() - start < length + 12) break;
+    file.replace(start + length + 8, 4, big_endian(libdeflate_crc32(0, &file[start + 4], length + 4)));
+    start += length + 12;
+  }
+  return file;
+}
+
+}  // namespace
+
+const FuzzTarget png_target("png", [](std::string_view input) {
+  Diagnostics().attempt([&] { decode_png(input); });
+  decode_png(with_mended_checksums(std::string(input)));
+});
+
+}  // namespace spritebake
