@@ -6,21 +6,35 @@
 #include "base/text.hpp"
 
 namespace spritebake {
+namespace {
+
+void check_readable(const std::string& path, const FileStat& stat, uint64_t limit) {
+  if (stat.kind == FileKind::folder) throw Error({path}, "this is a folder, not a file");
+  if (stat.kind != FileKind::file) {
+    throw Error({path}, "this is a named pipe or a device, not a regular file", "remove or rename it");
+  }
+  if (stat.size > limit) {
+    throw Error({path},
+                fmt::format("this file has {}, over the limit of {} MiB", count_of(stat.size, "byte"), limit >> 20));
+  }
+}
+
+}  // namespace
 
 FileContent read_file(Disk& disk, const std::string& path, uint64_t limit) {
   const std::unique_ptr<File> file = disk.open(path, OpenMode::read);
   FileContent content{file->stat()};
-  if (content.stat.kind == FileKind::folder) throw Error({path}, "this is a folder, not a file");
-  if (content.stat.kind != FileKind::file) {
-    throw Error({path}, "this is a named pipe or a device, not a regular file", "remove or rename it");
+  while (true) {
+    check_readable(path, content.stat, limit);
+    // 1. We learn the size. 2. A longer version is saved in place. 3. We would read only its start, and call a good
+    // file damaged. One byte more shows that.
+    content.bytes.resize(content.stat.size + 1);
+    content.bytes.resize(file->read(0, content.bytes));
+    if (content.bytes.size() <= content.stat.size) return content;
+    const FileStat now = file->stat();
+    if (now == content.stat) return content;
+    content.stat = now;
   }
-  if (content.stat.size > limit) {
-    throw Error({path}, fmt::format("this file has {}, over the limit of {} MiB", count_of(content.stat.size, "byte"),
-                                    limit >> 20));
-  }
-  content.bytes.resize(content.stat.size);
-  content.bytes.resize(file->read(0, content.bytes));
-  return content;
 }
 
 void write_new_file(Disk& disk, const std::string& path, std::string_view bytes) {

@@ -89,6 +89,17 @@ TEST_CASE("a save between two reads of a file restarts the atlas") {
   CHECK(equals_clean_bake(project));
 }
 
+TEST_CASE("a file that grows just before it is read is not taken for cut short") {
+  TestProject project = sprite_project(1);
+  std::mt19937 random(1);
+  const Image longer = random_image({24, 24}, random);
+  project.disk.before_call = [&](std::string_view call, const std::string& path) {
+    if (call == "read" && path.ends_with("/a.png")) project.write(unit_file("a"), longer);
+  };
+  project.bake_ok("units");
+  CHECK(project.sprite("units", "a") == without_hidden(longer));
+}
+
 TEST_CASE("an interrupted bake keeps its finished pages and counts the rest as pending") {
   TestProject project = sprite_project(20);
   struct Killed {};
