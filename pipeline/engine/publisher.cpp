@@ -10,11 +10,21 @@ namespace {
 /// Always directly in the atlas's folder, so that staging makes no subfolder.
 std::string staged_name(const std::string& name) { return ".staged-" + to_hex(hash_bytes(name)); }
 
+/// The folders on the way to these files, each before the one that holds it.
+std::set<std::string, std::greater<>> subfolders_of(const std::set<std::string>& names) {
+  std::set<std::string, std::greater<>> folders;
+  for (const std::string& name : names) {
+    for (std::string above = parent_of(name); above != "."; above = parent_of(above)) folders.insert(above);
+  }
+  return folders;
+}
+
 }  // namespace
 
 Publisher::~Publisher() {
   const bool unstaged = Diagnostics().attempt([&] {
     for (const std::string& name : staged_) disk().remove(path_of(staged_name(name)));
+    remove_empty_folders(staged_);
   });
   // The journal stays while it is the only account of some file.
   if (!unstaged || !journal_begun_ || swapping_ || ownership().was_interrupted) return;
@@ -52,23 +62,29 @@ void Publisher::put(const std::string& name, std::string_view bytes, const FileF
 }
 
 void Publisher::swap_files(const std::vector<FileChange>& changes) {
-  std::set<std::string> touched = {folder()};
+  std::set<std::string> touched;
   for (const auto& [name, cause] : changes) {
     if (name == manifest_name) continue;
-    const std::string path = path_of(name);
     if (cause == FileChange::Cause::unwanted) {
-      disk().remove(path);
+      disk().remove(path_of(name));
     } else {
-      make_folders(disk(), parent_of(path));
-      disk().rename(path_of(staged_name(name)), path);
+      disk().rename(path_of(staged_name(name)), path_of(name));
     }
-    touched.insert(parent_of(path));
+    touched.insert(name);
   }
-  for (const std::string& changed : touched) disk().sync_folder(changed);
-  for (const std::string& name : ownership().written) {
-    if (wanted().contains(name) || passes_through_link(disk(), folder(), name)) continue;
-    for (std::string above = parent_of(name); above != "."; above = parent_of(above))
-      disk().remove_folder(path_of(above));
+  // 1. A bake swaps a file and is killed before it syncs. 2. We find that file right, and leave it. 3. The power fails
+  // after our manifest is in. So we sync what that bake may have touched, too.
+  if (ownership().was_interrupted) touched.insert(ownership().written.begin(), ownership().written.end());
+  for (const std::string& subfolder : subfolders_of(touched)) {
+    if (disk().stat_link(path_of(subfolder)).kind == FileKind::folder) disk().sync_folder(path_of(subfolder));
+  }
+  disk().sync_folder(folder());
+  remove_empty_folders(ownership().written);
+}
+
+void Publisher::remove_empty_folders(const std::set<std::string>& names) {
+  for (const std::string& subfolder : subfolders_of(names)) {
+    if (!passes_through_link(disk(), folder(), subfolder)) disk().remove_folder(path_of(subfolder));
   }
 }
 
@@ -81,6 +97,8 @@ std::vector<FileChange> Publisher::commit() {
   std::erase_if(all, [&](const FileChange& change) { return restaged.contains(change.name); });
 
   begin_journal();
+  // A folder takes space, so a full disk must refuse it while the old output is still whole.
+  for (const std::string& subfolder : subfolders_of(staged_)) make_folders(disk(), path_of(subfolder));
   const std::string manifest = path_of(manifest_name);
   // If the manifest stays as it is, every swap only brings a file back to what it says.
   const bool manifest_goes =

@@ -2,7 +2,7 @@
 // matches its files. The caller holds the folder's lock.
 //
 //   1. Write and sync a journal of every file that the folder may come to hold, staged or final.
-//   2. Stage and sync each changed file. A failure up to here leaves the old output as it was.
+//   2. Stage and sync each changed file, and make its folder. A failure up to here leaves the old output as it was.
 //   3. Remove the old manifest, swap the files, and rename the new manifest in, with a sync between each.
 //   4. Remove the journal.
 //
@@ -30,6 +30,8 @@ class Publisher final : public Comparison {
  private:
   void begin_journal();
   void swap_files(const std::vector<FileChange>& changes);
+  /// Of the folders on the way to these files.
+  void remove_empty_folders(const std::set<std::string>& names);
 
   std::mutex staging_mutex_;
   bool journal_begun_ = false;

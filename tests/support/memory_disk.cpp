@@ -22,10 +22,19 @@ struct MemoryDisk::Inode {
   }
 
   std::shared_ptr<Inode> copy() const {
-    auto twin = std::make_shared<Inode>(Inode{stat, bytes, {}, bytes});
-    for (const auto& [name, child] : entries) twin->entries[name] = child->copy();
-    twin->synced_entries = twin->entries;
+    auto twin = std::make_shared<Inode>(*this);
+    for (auto& [name, child] : twin->entries) child = child->copy();
+    for (auto& [name, child] : twin->synced_entries) {
+      const bool still_there = entries.contains(name) && entries.at(name) == child;
+      child = still_there ? twin->entries.at(name) : child->copy();
+    }
     return twin;
+  }
+
+  void sync_all() {
+    synced_bytes = bytes;
+    synced_entries = entries;
+    for (const auto& [name, child] : entries) child->sync_all();
   }
 
   void lose_unsynced(std::mt19937* chance) {
@@ -250,6 +259,11 @@ std::map<std::string, std::string> MemoryDisk::tree(const std::string& folder) c
 void MemoryDisk::pass_time(int seconds) {
   const std::scoped_lock lock(mutex_);
   now_ns_ += int64_t{seconds} * 1'000'000'000;
+}
+
+void MemoryDisk::sync_all() {
+  const std::scoped_lock lock(mutex_);
+  root_->sync_all();
 }
 
 void MemoryDisk::crash(std::mt19937* chance) {

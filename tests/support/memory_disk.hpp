@@ -15,7 +15,7 @@ namespace spritebake {
 class MemoryDisk final : public Disk {
  public:
   MemoryDisk();
-  /// A deep copy of the files and the clock, with everything synced and no hook.
+  /// A deep copy of the files and the clock, with no hook. What was not synced is still not.
   MemoryDisk(const MemoryDisk& other);
   MemoryDisk& operator=(const MemoryDisk&) = delete;
 
@@ -49,6 +49,7 @@ class MemoryDisk final : public Disk {
   /// Files are dated to the whole second, and the clock moves only here.
   void pass_time(int seconds);
 
+  void sync_all();
   /// Loses power. With no `chance`, every write and every change to a folder that was not synced is lost; with one,
   /// each is lost or kept at random, as when a disk reorders its work.
   void crash(std::mt19937* chance = nullptr);

@@ -1,0 +1,141 @@
+#include "promises/editor.hpp"
+
+#include "engine/pin.hpp"
+#include "image/png_writer.hpp"
+
+namespace spritebake {
+namespace {
+
+/// Padded after its end, so that versions of a file have one size and only their times can tell them apart.
+std::string padded_png(const Image& image) {
+  std::string file = encode_png(image, Compression::fast);
+  file.resize((file.size() / 512 + 1) * 512);
+  return file;
+}
+
+}  // namespace
+
+std::string Editor::any_file(const std::string& folder, std::string_view ending) {
+  std::vector<std::string> files;
+  for (const auto& [name, bytes] : project_.disk.tree(TestProject::path(folder))) {
+    if (name.ends_with(ending)) files.push_back(join_path(folder, name));
+  }
+  return files.empty() ? "" : files[random_() % files.size()];
+}
+
+std::string Editor::new_image_name() {
+  constexpr std::array names = {"a", "A", "b", "c", "sub/a", "sub/deep/b", "walk_1", "walk_2", "walk_10"};
+  return fmt::format("art_src/{}.png", names[random_() % names.size()]);
+}
+
+std::string Editor::edit_input(bool last_bake_failed) {
+  if (last_bake_failed && below(3) > 0) return repair();
+  switch (below(19)) {
+    case 0: return damage(any_file("art_src"));
+    case 1: return reinstall();
+    case 2:
+    case 3: return copy_image(true);
+    case 4:
+    case 5: return copy_image(false);
+    case 6:
+    case 7:
+    case 8: return edit_rule();
+    case 9:
+    case 10:
+    case 11: return add_image();
+    case 12:
+    case 13: return pin_layout();
+    case 14: return damage(any_file("rules", ".lock"));
+    default: return repaint();
+  }
+}
+
+std::string Editor::repaint() {
+  const std::string file = any_file("art_src", ".png");
+  Image image;
+  if (!Diagnostics().attempt([&] { image = project_.read_image(file); })) return "found nothing to repaint";
+  Rgba& pixel = image.pixels()[random_() % image.pixels().size()];
+  pixel = random_image({1, 1}, random_).at(0, 0);
+  project_.write(file, padded_png(image));
+  return "repainted " + file;
+}
+
+std::string Editor::add_image() {
+  const std::string file = new_image_name();
+  const Size size{1 + below(12), 1 + below(12)};
+  project_.write(file, padded_png(below(8) == 0 ? Image(size) : random_image(size, random_)));
+  return "drew " + file;
+}
+
+std::string Editor::copy_image(bool keep_original) {
+  const std::string from = any_file("art_src", ".png");
+  if (from.empty()) return add_image();
+  const std::string to = new_image_name();
+  const std::string bytes = project_.read(from);
+  if (!keep_original) project_.erase(from);
+  project_.write(to, bytes);
+  return fmt::format("{} {} to {}", keep_original ? "copied" : "moved", from, to);
+}
+
+std::string Editor::edit_rule() {
+  constexpr std::array settings = {"",
+                                   "/* no change */",
+                                   R"("padding": 0)",
+                                   R"("padding": 3)",
+                                   R"("trim": false)",
+                                   R"("compression": "fast")",
+                                   R"("mistake": 1)"};
+  const char* setting = settings[random_() % settings.size()];
+  Fixture resized = fixture_;
+  resized.max_size *= 1 + below(2);
+  resized.write_rule(project_, setting);
+  return fmt::format("gave the rule a max_size of {} and {}", resized.max_size, setting);
+}
+
+std::string Editor::pin_layout() {
+  Progress progress;
+  const bool repack = below(4) == 0;
+  pin(project_.project(), subject, repack, progress);
+  return repack ? "pinned afresh" : "pinned";
+}
+
+std::string Editor::repair() {
+  project_.erase(lock_path(subject).path);
+  return "deleted the lock and " + reinstall();
+}
+
+std::string Editor::reinstall() {
+  const bool small = below(2) == 0;
+  fixture_.install(project_, small ? Version::small : Version::large);
+  return small ? "went to the small version" : "went to the large version";
+}
+
+std::string Editor::edit_output() { return damage(any_file(join_path("out", subject))); }
+
+std::string Editor::edit_cache() {
+  if (below(2) == 0) return damage(any_file(".spritebake"));
+  const Tree backup = std::exchange(cache_backup_, project_.disk.tree(TestProject::path(".spritebake")));
+  project_.erase(".spritebake");
+  for (const auto& [name, bytes] : backup) project_.write(".spritebake/" + name, bytes);
+  return "put back an older cache";
+}
+
+std::string Editor::damage(const std::string& file) {
+  if (file.empty()) return "found nothing to damage";
+  std::string bytes = project_.read(file);
+  const int way = below(4);
+  if (way == 0 || bytes.empty()) {
+    project_.erase(file);
+    return "deleted " + file;
+  }
+  const size_t at = random_() % bytes.size();
+  if (way == 1) {
+    bytes.resize(at);
+  } else {
+    bytes[at] = static_cast<char>(bytes[at] ^ (1 << below(8)));
+  }
+  project_.write(file, bytes);
+  return fmt::format("{} {} at byte {}", way == 1 ? "cut" : "flipped a bit of", file, at);
+}
+
+}  // namespace spritebake
