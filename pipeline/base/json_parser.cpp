@@ -8,9 +8,43 @@
 #include <unordered_map>
 
 #include "base/json.hpp"
+#include "base/json_size.hpp"
 #include "base/limits.hpp"
 
 namespace spritebake {
+namespace {
+
+constexpr unsigned parse_flags = rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag |
+                                 rapidjson::kParseValidateEncodingFlag | rapidjson::kParseNumbersAsStringsFlag;
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+/// Stops at the first value past the limit, or where nesting is too deep.
+struct ValueCounter : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, ValueCounter> {
+  size_t limit = 0;
+  size_t values = 0;
+  int depth = 0;
+
+  // NOLINTBEGIN(readability-identifier-naming): RapidJSON names its events.
+  bool Default() { return ++values <= limit; }
+  static bool Key(const char* /*text*/, unsigned /*length*/, bool /*copy*/) { return true; }
+  bool StartArray() { return Default() && ++depth <= limits::nesting; }
+  bool EndArray(unsigned /*count*/) { return depth-- > 0; }
+  bool StartObject() { return StartArray(); }
+  bool EndObject(unsigned count) { return EndArray(count); }
+  // NOLINTEND(readability-identifier-naming)
+};
+
+}  // namespace
+
+void check_value_count(const std::string& name, std::string_view text, size_t limit) {
+  if (text.size() <= limit) return;
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  rapidjson::MemoryStream stream(text.data(), text.size());
+  ValueCounter counter{.limit = limit};
+  rapidjson::Reader().Parse<parse_flags>(stream, counter);
+  if (counter.values <= limit) return;
+  throw Error({name}, fmt::format("this file holds more than the limit of {}", count_of(limit, "value")));
+}
 
 class JsonParser : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonParser> {
  public:
@@ -18,12 +52,10 @@ class JsonParser : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonPa
       : file_(file), only_(only), stream_(file.text_.data(), file.text_.size()) {}
 
   void parse() {
-    constexpr unsigned flags = rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag |
-                               rapidjson::kParseValidateEncodingFlag | rapidjson::kParseNumbersAsStringsFlag;
     if (const size_t zero = file_.text_.find('\0'); zero != std::string::npos) {
       throw Error(file_.position(zero), "this file holds zero bytes, as UTF-16 text does", "save it as UTF-8");
     }
-    const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream_, *this);
+    const rapidjson::ParseResult result = rapidjson::Reader().Parse<parse_flags>(stream_, *this);
     if (result.IsError()) throw syntax_error(result);
     if (file_.root_.is_object()) {
       std::erase_if(file_.root_.children_, [](const Json& member) { return member.key_ == "$schema"; });
@@ -167,7 +199,7 @@ class JsonParser : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonPa
 
 JsonFile::JsonFile(std::string name, std::string text, const Words& only)
     : name_(std::move(name)), text_(std::move(text)) {
-  if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
+  if (text_.starts_with(byte_order_mark)) text_.erase(0, byte_order_mark.size());
   line_starts_.push_back(0);
   for (size_t end = text_.find('\n'); end != std::string::npos; end = text_.find('\n', end + 1)) {
     line_starts_.push_back(static_cast<uint32_t>(end + 1));

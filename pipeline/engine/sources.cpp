@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/json_size.hpp"
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "engine/image_library.hpp"
@@ -81,11 +82,15 @@ void Sources::walk_into(const SourcePath& folder, const std::string& prefix, std
   }
   ancestors.push_back(stat);
   for (const FolderEntry& entry : list(folder)) {
-    if (entry.kind != FileKind::folder) {
-      found.push_back(prefix + entry.name);
+    if (entry.kind == FileKind::folder) {
+      diagnostics_.attempt([&] { walk_into(folder / entry.name, prefix + entry.name + "/", ancestors, found); });
       continue;
     }
-    diagnostics_.attempt([&] { walk_into(folder / entry.name, prefix + entry.name + "/", ancestors, found); });
+    // It may have led to a whole folder of art, which no kind would miss.
+    if (entry.kind == FileKind::absent) {
+      diagnostics_.warn({(folder / entry.name).path}, "this link leads to nothing", "restore its target, or remove it");
+    }
+    found.push_back(prefix + entry.name);
   }
 }
 
@@ -100,7 +105,9 @@ const Json& Sources::json(const SourcePath& file, DuplicateKeys duplicates) {
   const std::scoped_lock lock(mutex_);
   std::unique_ptr<JsonFile>& parsed = parsed_[file.path];
   if (!parsed) {
-    parsed = std::make_unique<JsonFile>(file.path, reader_.read(file, limits::json_bytes).bytes);
+    std::string text = reader_.read(file, limits::json_bytes).bytes;
+    check_value_count(file.path, text, file.path.ends_with(".lock") ? limits::lock_values : limits::json_values);
+    parsed = std::make_unique<JsonFile>(file.path, std::move(text));
     reader_.set_value(file, parsed->root().digest());
   }
   if (duplicates == DuplicateKeys::error) {

@@ -52,8 +52,8 @@ class Project:
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
 
-    def write(self, name, text):
-        self._new_file(name).write_text(text)
+    def write(self, name, content):
+        self._new_file(name).write_bytes(content.encode() if isinstance(content, str) else content)
 
     def rule(self, name, kind="sprites", **keys):
         self.write(f"rules/{name}.json", json.dumps({"kind": kind, **keys}))
@@ -64,8 +64,8 @@ class Project:
     def run(self, *arguments, status=0, cwd=None, env=None, **options):
         """Runs the program to its end, and checks its exit status unless it is None. `env` adds to the environment."""
         done = subprocess.run([self.program, *arguments], cwd=cwd or self.root, stdin=subprocess.DEVNULL,
-                              capture_output=True, text=True, timeout=TIMEOUT, env={**os.environ, **(env or {})},
-                              **options)
+                              capture_output=True, text=True, errors="replace", timeout=TIMEOUT,
+                              env={**os.environ, **(env or {})}, **options)
         assert status in (None, done.returncode), done.stdout + done.stderr
         return done
 
@@ -88,10 +88,13 @@ class Project:
     def manifest(self, atlas):
         return json.loads((self.out / atlas / "manifest.json").read_text())
 
-    def colors(self, atlas, sprite):
-        """The set of colours in a baked sprite."""
+    def pixels(self, atlas, sprite):
+        """The trimmed pixels of a baked sprite, row by row."""
         manifest = self.manifest(atlas)
         entry = manifest["sprites"][sprite]
         box = (entry["x"], entry["y"], entry["x"] + entry["w"], entry["y"] + entry["h"])
         with Image.open(self.out / atlas / manifest["pages"][entry["page"]]["file"]) as page:
-            return set(page.convert("RGBA").crop(box).getdata())
+            return list(page.convert("RGBA").crop(box).getdata())
+
+    def colors(self, atlas, sprite):
+        return set(self.pixels(atlas, sprite))
