@@ -83,7 +83,7 @@ class Sequence {
     const Outcome baked = outcome_of_bake(project_);
     INFO(history_);
     REQUIRE(baked.messages == clean.messages);
-    REQUIRE(differing(baked.files, clean.failed ? before : clean.files) == std::vector<std::string>{});
+    REQUIRE(differing(baked.files, clean.failed ? before : clean.files) == no_files);
     failed_ = baked.failed;
   }
 

@@ -114,7 +114,7 @@ class Trial {
   }
 
   static void require_output(const TestProject& project, const Tree& wanted) {
-    REQUIRE(differing(project.output(subject), wanted) == std::vector<std::string>{});
+    REQUIRE(differing(project.output(subject), wanted) == no_files);
   }
 
   /// Most faults leave the same files as the one before, and those are not tried again.
@@ -130,7 +130,7 @@ class Trial {
   void check_aftermath(const TestProject& project) {
     if (is_new(project, {"out", ".spritebake"})) check_recovery(project, to_);
     if (!is_new(project, {"out"})) return;
-    REQUIRE(broken_files(project) == std::vector<std::string>{});
+    REQUIRE(broken_files(project) == no_files);
     TestProject without_cache = project;
     without_cache.erase(".spritebake");
     check_recovery(without_cache, to_);
@@ -146,7 +146,7 @@ class Trial {
     require_output(project, goal(target));
     // What a killed run left unsynced must not be lost from under the manifest of the run after it.
     project.disk.crash();
-    REQUIRE(broken_files(project) == std::vector<std::string>{});
+    REQUIRE(broken_files(project) == no_files);
   }
 
   const Fixture& fixture_;

@@ -10,6 +10,9 @@ enum class Version : uint8_t { small, large };
 /// The name of each fixture's atlas.
 constexpr const char* subject = "subject";
 
+/// To compare with, so that a failure prints the names.
+inline const std::vector<std::string> no_files;
+
 struct Fixture {
   std::string_view kind;
   /// The files under art_src/, by their path from there.
