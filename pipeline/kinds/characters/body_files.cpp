@@ -1,27 +1,14 @@
 #include "kinds/characters/body_files.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
-#include <set>
+
+#include "kinds/characters/figure_folder.hpp"
 
 namespace spritebake::characters {
 namespace {
 
-constexpr std::string_view frame_prefix = "frame_";
-/// Far more than any sheet holds. It bounds the errors about the gap below a stray file's number.
-constexpr int most_frames = 1000;
-
-std::string frame_name(int number) { return fmt::format("{}{}.png", frame_prefix, number); }
-
-SourcePath walk_folder(const SourcePath& body, Direction direction) { return body / "walk4" / name_of(direction); }
-
-SourcePath base_frame(const SourcePath& body, Pose pose) {
-  if (pose.column == 0) return body / "rotations" / fmt::format("{}.png", name_of(pose.direction));
-  return walk_folder(body, pose.direction) / frame_name(pose.column - 1);
-}
-
-std::string describe(Pose pose) {
+std::string pose_in_words(Pose pose) {
   if (pose.column == 0) return fmt::format("the standing frame that faces {}", name_of(pose.direction));
   return fmt::format("frame {} of the walk to the {}", pose.column - 1, name_of(pose.direction));
 }
@@ -35,137 +22,120 @@ int usual_side(const std::vector<Recipe>& frames) {
   return std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
 }
 
-/// The files of a sheet's poses, and their images: null for one that is absent or cannot be read.
-struct LoadedFrames {
-  std::vector<SourcePath> files;
-  std::vector<Recipe> images;
-};
-
-class BodyReader {
+/// Reads one body or NPC.
+class FigureReader {
  public:
-  explicit BodyReader(Sources& sources) : sources_(sources), diagnostics_(sources.diagnostics()) {}
-
-  /// Empty if `folder` is none.
-  std::vector<std::string> folders_in(const SourcePath& folder) {
-    std::vector<std::string> names;
-    for (const FolderEntry& entry : entries_of(folder)) {
-      if (entry.kind == FileKind::folder) names.push_back(entry.name);
+  FigureReader(const SourcePath& folder, Sources& sources)
+      : sources_(sources), diagnostics_(sources.diagnostics()), folder_(folder), found_(find_figure(folder, sources)) {
+    for (const Direction direction : directions) {
+      layout_.walks[static_cast<size_t>(direction)] = found_.walk_length(direction);
     }
-    return names;
   }
 
-  BodyFiles read(const SourcePath& source, const std::string& name) {
-    BodyFiles body{name, source / name};
-    if (sources_.kind_of(body.folder / "rotations") != FileKind::folder) {
-      diagnostics_.error({body.folder.path}, R"(this folder is no body: it has no "rotations" folder)",
-                         "add rotations/south.png, east.png and north.png, or move the folder out of the source");
-      return body;
-    }
-    const bool has_walks = measure_walks(body);
-    const LoadedFrames base = load(body.layout, [&](Pose pose) { return base_frame(body.folder, pose); });
-    body.layout.cell = usual_side(base.images);
-    body.frames = checked(base, body.layout.cell);
-    if (!has_walks || !fits_limits(body)) body.frames.clear();
+  /// Comes first, because it measures the cell.
+  FigureFiles read_figure() {
+    FrameFiles files = load_frames(folder_, [&](Pose pose) { return found_.file_of(pose); });
+    layout_.cell = usual_side(files.frames);
+    drop_unless_fit(files);
+    if (!has_walks() || (!files.frames.empty() && !fits_limits())) files.frames.clear();
+    return {std::move(files), std::string(file_name(folder_.path)), layout_};
+  }
 
-    for (const std::string& id : folders_in(body.folder / "items"))
-      body.items.push_back(read_item(body, id, has_walks));
-    return body;
+  FrameFiles read_item(const SourcePath& folder) {
+    // With no walk at all, nothing says which cell a frame's number means.
+    if (layout_.columns() == 1 || layout_.cell == 0) return {folder};
+    const std::map<int, std::string> names = numbered_frames(folder, sources_);
+    if (has_walks()) report_surplus(folder, names);
+    FrameFiles files = load_frames(folder, [&](Pose pose) {
+      const int number = layout_.frame_number(pose);
+      return folder / (names.contains(number) ? names.at(number) : frame_name(number));
+    });
+    drop_unless_fit(files);
+    add_overrides(files);
+    return files;
+  }
+
+  void add_overrides(FrameFiles& files) {
+    if (files.frames.empty()) return;
+    std::vector<SourcePath> paths(files.frame_files.size());
+    std::ranges::transform(files.frame_files, paths.begin(), override_file);
+    files.overrides = load_present(paths);
+    report_sizes(paths, files.overrides);
+    std::ranges::replace_if(
+        files.overrides, [&](const Recipe& image) { return !is_fit(image); }, nullptr);
   }
 
  private:
-  std::vector<FolderEntry> entries_of(const SourcePath& folder) {
-    std::vector<FolderEntry> entries;
-    diagnostics_.attempt([&] {
-      if (sources_.kind_of(folder) == FileKind::folder) entries = sources_.list(folder);
-    });
-    return entries;
-  }
+  bool has_walks() const { return std::ranges::min(layout_.walks) > 0; }
+  bool is_absent(const SourcePath& file) { return sources_.kind_of(file) == FileKind::absent; }
+  bool is_fit(const Recipe& image) const { return image && image->size == Size{layout_.cell, layout_.cell}; }
 
-  /// The N of each frame_N.png.
-  std::set<int> frame_numbers(const SourcePath& folder) {
-    std::set<int> numbers;
-    for (const FolderEntry& entry : entries_of(folder)) {
-      if (!entry.name.starts_with(frame_prefix)) continue;
-      int number = -1;
-      std::from_chars(entry.name.data() + frame_prefix.size(), entry.name.data() + entry.name.size(), number);
-      if (number >= 0 && number < most_frames && entry.name == frame_name(number)) numbers.insert(number);
+  /// Null for a file that is absent or cannot be read.
+  std::vector<Recipe> load_present(std::span<const SourcePath> files) {
+    std::vector<SourcePath> present;
+    std::vector<size_t> places;
+    for (size_t i = 0; i < files.size(); ++i) {
+      if (is_absent(files[i])) continue;
+      present.push_back(files[i]);
+      places.push_back(i);
     }
-    return numbers;
-  }
-
-  /// Sets the layout's walks, and returns whether every direction has one.
-  bool measure_walks(BodyFiles& body) {
-    for (const Direction direction : directions) {
-      const SourcePath folder = walk_folder(body.folder, direction);
-      const std::set<int> numbers = frame_numbers(folder);
-      if (numbers.empty()) {
-        diagnostics_.error({folder.path}, fmt::format("the walk to the {} is missing", name_of(direction)),
-                           "put its frames in this folder, as frame_0.png, frame_1.png and so on");
-      } else {
-        body.layout.walks[static_cast<size_t>(direction)] = *numbers.rbegin() + 1;
-      }
-    }
-    return std::ranges::min(body.layout.walks) > 0;
+    const std::vector<Recipe> loaded = sources_.images(present);
+    std::vector<Recipe> images(files.size());
+    for (size_t i = 0; i < loaded.size(); ++i) images[places[i]] = loaded[i];
+    return images;
   }
 
   template <class FileOf>
-  LoadedFrames load(const SheetLayout& layout, FileOf file_of) {
-    LoadedFrames loaded;
-    std::vector<SourcePath> present;
-    std::vector<size_t> places;
-    for (const Pose pose : layout.poses()) {
-      const SourcePath& file = loaded.files.emplace_back(file_of(pose));
-      if (sources_.kind_of(file) == FileKind::absent) {
-        diagnostics_.error({file.path}, fmt::format("{} is missing", describe(pose)),
-                           "add the file, or generate the frames again");
-      } else {
-        present.push_back(file);
-        places.push_back(loaded.files.size() - 1);
-      }
+  FrameFiles load_frames(const SourcePath& folder, FileOf file_of) {
+    FrameFiles files{folder};
+    for (const Pose pose : layout_.poses()) {
+      const SourcePath& file = files.frame_files.emplace_back(file_of(pose));
+      if (!is_absent(file)) continue;
+      diagnostics_.error({file.path}, fmt::format("{} is missing", pose_in_words(pose)),
+                         "add the file, or generate the frames again");
     }
-    loaded.images.resize(loaded.files.size());
-    const std::vector<Recipe> images = sources_.images(present);
-    for (size_t i = 0; i < images.size(); ++i) loaded.images[places[i]] = images[i];
-    return loaded;
+    files.frames = load_present(files.frame_files);
+    return files;
   }
 
-  Frames checked(const LoadedFrames& loaded, int cell) {
-    const Size wanted{cell, cell};
-    for (size_t i = 0; i < loaded.files.size(); ++i) {
-      if (!loaded.images[i] || loaded.images[i]->size == wanted) continue;
-      const std::string rule = cell > 0 ? "this body's frames are " + to_string(wanted) : "frames must be square";
-      diagnostics_.error({loaded.files[i].path},
-                         fmt::format("this frame is {}, but {}", to_string(loaded.images[i]->size), rule),
+  void report_sizes(std::span<const SourcePath> files, std::span<const Recipe> images) {
+    const std::string rule = layout_.cell > 0 ? "this body's frames are " + to_string(Size{layout_.cell, layout_.cell})
+                                              : "frames must be square";
+    for (size_t i = 0; i < files.size(); ++i) {
+      if (!images[i] || is_fit(images[i])) continue;
+      diagnostics_.error({files[i].path}, fmt::format("this frame is {}, but {}", to_string(images[i]->size), rule),
                          "change its canvas size, without scaling the figure");
     }
-    const auto is_fit = [&](const Recipe& image) { return image && image->size == wanted; };
-    return std::ranges::all_of(loaded.images, is_fit) ? loaded.images : Frames{};
   }
 
-  bool fits_limits(const BodyFiles& body) {
+  void drop_unless_fit(FrameFiles& files) {
+    report_sizes(files.frame_files, files.frames);
+    if (!std::ranges::all_of(files.frames, [&](const Recipe& image) { return is_fit(image); })) files.frames.clear();
+  }
+
+  bool fits_limits() {
     try {
-      if (!body.frames.empty()) check_image_size(body.layout.size().w, body.layout.size().h);
+      check_image_size(layout_.size().w, layout_.size().h);
       return true;
     } catch (const Error& failure) {
-      diagnostics_.error({body.folder.path}, fmt::format("this body's sheets would be too large: {}", failure.what()),
+      diagnostics_.error({folder_.path}, fmt::format("this body's sheets would be too large: {}", failure.what()),
                          "use smaller frames or a shorter walk");
       return false;
     }
   }
 
   /// An edit of a frame that the body lacks shows that a walk has lost its end, or that the item is another body's.
-  void report_surplus(const BodyFiles& body, const SourcePath& folder) {
-    std::set<int> surplus = frame_numbers(folder);
-    for (const Pose pose : body.layout.poses()) surplus.erase(body.layout.frame_number(pose));
-    const int columns = body.layout.columns();
-    for (const int number : surplus) {
+  void report_surplus(const SourcePath& folder, std::map<int, std::string> surplus) {
+    for (const Pose pose : layout_.poses()) surplus.erase(layout_.frame_number(pose));
+    const int columns = layout_.columns();
+    for (const auto& [number, name] : surplus) {
       if (number / columns < std::ssize(directions)) {
         const Pose pose{directions[static_cast<size_t>(number / columns)], number % columns};
-        diagnostics_.error({base_frame(body.folder, pose).path},
-                           fmt::format("{} is missing, though items have an edit of it", describe(pose)),
-                           fmt::format("add the file, or remove {} from the items", frame_name(number)));
+        diagnostics_.error({found_.file_of(pose).path},
+                           fmt::format("{} is missing, though items have an edit of it", pose_in_words(pose)),
+                           fmt::format("add the file, or remove {} from the items", name));
       } else {
-        diagnostics_.error({(folder / frame_name(number)).path},
+        diagnostics_.error({(folder / name).path},
                            fmt::format("the body has no such frame: its longest walk has {}",
                                        count_of(static_cast<uint64_t>(columns - 1), "frame")),
                            "add the walk's missing frames, or generate the item from this body again");
@@ -173,30 +143,37 @@ class BodyReader {
     }
   }
 
-  ItemFiles read_item(const BodyFiles& body, const std::string& id, bool has_walks) {
-    ItemFiles item{id, body.folder / "items" / id};
-    // With no walk at all, nothing says which cell a frame's number means.
-    if (body.layout.columns() == 1) return item;
-    if (has_walks) report_surplus(body, item.folder);
-    const auto file_of = [&](Pose pose) { return item.folder / frame_name(body.layout.frame_number(pose)); };
-    const LoadedFrames loaded = load(body.layout, file_of);
-    if (body.layout.cell > 0) item.frames = checked(loaded, body.layout.cell);
-    return item;
-  }
-
   Sources& sources_;
   Diagnostics& diagnostics_;
+  SourcePath folder_;
+  FigureFolder found_;
+  SheetLayout layout_;
 };
 
 }  // namespace
 
-std::vector<BodyFiles> read_bodies(const SourcePath& source, Sources& sources) {
-  BodyReader reader(sources);
-  std::vector<BodyFiles> bodies;
-  for (const std::string& name : reader.folders_in(source)) {
-    sources.diagnostics().attempt([&] { bodies.push_back(reader.read(source, name)); });
+SourcePath override_file(const SourcePath& frame) {
+  const auto beside = [](std::string_view path) { return fmt::format("{}.override.png", without_ending(path)); };
+  return {beside(frame.path), beside(frame.label)};
+}
+
+BodyFiles read_body(const SourcePath& source, const std::string& name, const Wardrobe& wardrobe, Sources& sources) {
+  FigureReader reader(source / name, sources);
+  BodyFiles body{reader.read_figure()};
+  reader.add_overrides(body);
+  for (const std::string& id : folders_in(body.folder / "items", sources)) {
+    const SourcePath folder = body.folder / "items" / id;
+    if (wardrobe.has_prompt(id) && numbered_frames(folder, sources).empty()) continue;
+    body.items.push_back({reader.read_item(folder), id});
   }
-  return bodies;
+  return body;
+}
+
+NpcFiles read_npc(const SourcePath& source, const std::string& name, Sources& sources) {
+  NpcFiles npc{FigureReader(source / name, sources).read_figure()};
+  const SourcePath portrait = npc.folder / portrait_file;
+  if (sources.kind_of(portrait) != FileKind::absent) npc.portrait = sources.image(portrait);
+  return npc;
 }
 
 }  // namespace spritebake::characters

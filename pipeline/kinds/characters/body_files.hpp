@@ -1,8 +1,8 @@
-// Finds and checks the frames in a body's folder:
+// Loads and checks the frames of a body or an NPC. Besides what figure_folder.hpp finds, the folder may hold:
 //
-//     rotations/<direction>.png           the standing frames
-//     walk4/<direction>/frame_<N>.png     the walk, of any length
-//     items/<id>/frame_<N>.png            an edit of each of those, numbered by its cell on the sheet
+//     items/<id>/frame_<N>.png     a body's items: an edit of each frame, numbered by its cell on the sheet
+//     <frame>.override.png         beside a frame of a body or an item, an artist's corrections
+//     portrait.png                 an NPC's portrait
 #pragma once
 
 #include <string>
@@ -10,28 +10,48 @@
 
 #include "engine/sources.hpp"
 #include "kinds/characters/sheet.hpp"
+#include "kinds/characters/wardrobe.hpp"
 
 namespace spritebake::characters {
 
 /// One recipe for each pose of the body's layout, or none if any frame is missing or unfit.
 using Frames = std::vector<Recipe>;
 
-struct ItemFiles {
-  std::string id;
+struct FrameFiles {
   SourcePath folder;
+  /// For each pose, its file or where that should be.
+  std::vector<SourcePath> frame_files;
   Frames frames;
+  /// For each of `frames`; null where there is none.
+  std::vector<Recipe> overrides;
 };
 
-struct BodyFiles {
+struct ItemFiles : FrameFiles {
+  std::string id;
+};
+
+struct FigureFiles : FrameFiles {
   std::string name;
-  SourcePath folder;
   SheetLayout layout;
-  Frames frames;
-  /// Sorted by id.
+};
+
+struct BodyFiles : FigureFiles {
+  /// Sorted by id. An item with a prompt and an empty folder is left out.
   std::vector<ItemFiles> items;
 };
 
-/// Every folder in `source`, sorted by name. Reports each frame that is missing, surplus or of the wrong size.
-std::vector<BodyFiles> read_bodies(const SourcePath& source, Sources& sources);
+struct NpcFiles : FigureFiles {
+  /// Null if there is none.
+  Recipe portrait;
+};
+
+constexpr std::string_view portrait_file = "portrait.png";
+
+/// Where the corrections to `frame` are, if it has any.
+SourcePath override_file(const SourcePath& frame);
+
+/// Both report each frame that is missing, surplus or of the wrong size, and throw what `find_figure` throws.
+BodyFiles read_body(const SourcePath& source, const std::string& name, const Wardrobe& wardrobe, Sources& sources);
+NpcFiles read_npc(const SourcePath& source, const std::string& name, Sources& sources);
 
 }  // namespace spritebake::characters

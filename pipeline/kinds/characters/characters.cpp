@@ -64,7 +64,7 @@ void describe_body(const BodyFiles& body, const Wardrobe& wardrobe, Description&
   for (const ItemFiles& item : body.items) {
     if (item.frames.empty()) continue;
     const Recipe shorts = wardrobe.clips(item.id) ? job_image(base, shorts_sheet) : nullptr;
-    add(item_job(body, item, shorts, wardrobe.settings), item_sheets(item.id), item.folder);
+    add(item_job(body, item, shorts, wardrobe.settings_of(item.id)), item_sheets(item.id), item.folder);
   }
 }
 
@@ -91,36 +91,33 @@ void check_items(BodyFiles& body, const Wardrobe& wardrobe, Diagnostics& diagnos
   }
 }
 
-void check_rule_items(const Wardrobe& wardrobe, std::span<const BodyFiles> bodies, Diagnostics& diagnostics) {
-  std::set<std::string_view> ids;
-  for (const BodyFiles& body : bodies) {
-    for (const ItemFiles& item : body.items) ids.insert(item.id);
-  }
-  for (const auto& [id, item] : wardrobe.items) {
-    if (ids.contains(id)) continue;
-    diagnostics.error(
-        item.position, fmt::format("no body has an item {}", in_quotes(id)),
-        ids.empty() ? "put its frames in a body's items folder" : suggest(id, Words(ids.begin(), ids.end())));
-  }
+/// An NPC is never recoloured, so its frames go on one sheet as they are.
+void describe_npc(const NpcFiles& npc, Description& description) {
+  const std::vector<Pose> poses = npc.layout.poses();
+  std::vector<Layer> layers;
+  for (size_t i = 0; i < poses.size(); ++i)
+    layers.push_back({.recipe = npc.frames[i], .at = npc.layout.corner(poses[i])});
+  description.loose_images.push_back(
+      {fmt::format("{0}/{0}.png", npc.name), stacked(npc.layout.size(), std::move(layers)), npc.folder.path});
+  if (!npc.portrait) return;
+  description.loose_images.push_back(
+      {join_path(npc.name, portrait_file), npc.portrait, (npc.folder / portrait_file).path});
 }
 
 Description describe(const Rule& rule, Sources& sources) {
   Diagnostics& diagnostics = sources.diagnostics();
   const Wardrobe wardrobe = read_wardrobe(rule.json, diagnostics);
-  const Json& source = rule.json.at("source");
-  std::vector<BodyFiles> bodies = read_bodies(sources.folder(source), sources);
-  if (bodies.empty()) {
-    diagnostics.error(source.position(), "this folder holds no body",
-                      "give each body a folder in it, with the folders rotations and walk4");
-  }
-  check_rule_items(wardrobe, bodies, diagnostics);
+  Cast cast = read_cast(rule.json.at("source"), wardrobe, sources);
 
   Description description;
-  for (BodyFiles& body : bodies) {
+  for (BodyFiles& body : cast.bodies) {
     check_items(body, wardrobe, diagnostics);
     if (!body.frames.empty()) describe_body(body, wardrobe, description);
   }
-  description.section = manifest_section(wardrobe, bodies);
+  for (const NpcFiles& npc : cast.npcs) {
+    if (!npc.frames.empty()) describe_npc(npc, description);
+  }
+  description.section = manifest_section(wardrobe, cast);
   return description;
 }
 
@@ -131,7 +128,9 @@ Description describe_characters(const Rule& rule, Sources& sources) { return cha
 
 const Kind& characters_kind() {
   static const Kind kind{
-      "characters", {"source", "items", "slots", "stand_in", "skin_tones", "palette", "banding"}, describe_characters};
+      "characters",
+      {"source", "items", "slots", "stand_in", "skin_tones", "palette", "banding", "thresholds", "bodies", "npcs"},
+      describe_characters};
   return kind;
 }
 

@@ -25,17 +25,34 @@ std::string color_list(std::span<const Rgba> colors) {
   return json_strings(texts);
 }
 
-std::string body_entry(const BodyFiles& body) {
+/// The members that describe `layout`, and `more`.
+std::string figure_entry(const SheetLayout& layout, JsonMembers::value_type more) {
   JsonMembers walks;
   for (const Direction direction : directions) {
-    walks.emplace_back(name_of(direction), std::to_string(body.layout.walk(direction)));
+    walks.emplace_back(name_of(direction), std::to_string(layout.walk(direction)));
   }
-  std::vector<std::string> items(body.items.size());
-  std::ranges::transform(body.items, items.begin(), &ItemFiles::id);
-  return json_object({{"cell", std::to_string(body.layout.cell)},
-                      {"columns", std::to_string(body.layout.columns())},
-                      {"items", json_strings(items)},
-                      {"walk", json_object(std::move(walks))}});
+  return json_object({{"cell", std::to_string(layout.cell)},
+                      {"columns", std::to_string(layout.columns())},
+                      {"walk", json_object(std::move(walks))},
+                      std::move(more)});
+}
+
+JsonMembers body_entries(std::span<const BodyFiles> bodies) {
+  JsonMembers entries;
+  for (const BodyFiles& body : bodies) {
+    std::vector<std::string> items(body.items.size());
+    std::ranges::transform(body.items, items.begin(), &ItemFiles::id);
+    entries.emplace_back(body.name, figure_entry(body.layout, {"items", json_strings(items)}));
+  }
+  return entries;
+}
+
+JsonMembers npc_entries(std::span<const NpcFiles> npcs) {
+  JsonMembers entries;
+  for (const NpcFiles& npc : npcs) {
+    entries.emplace_back(npc.name, figure_entry(npc.layout, {"portrait", npc.portrait ? "true" : "false"}));
+  }
+  return entries;
 }
 
 JsonMembers item_entries(const Wardrobe& wardrobe, std::span<const BodyFiles> bodies) {
@@ -55,15 +72,14 @@ JsonMembers item_entries(const Wardrobe& wardrobe, std::span<const BodyFiles> bo
 
 }  // namespace
 
-std::string manifest_section(const Wardrobe& wardrobe, std::span<const BodyFiles> bodies) {
-  JsonMembers body_entries;
-  for (const BodyFiles& body : bodies) body_entries.emplace_back(body.name, body_entry(body));
+std::string manifest_section(const Wardrobe& wardrobe, const Cast& cast) {
   std::vector<std::string> rows(directions.size());
   std::ranges::transform(directions, rows.begin(), name_of);
 
-  return json_object_lines({{"bodies", json_object_lines(std::move(body_entries), 2)},
+  return json_object_lines({{"bodies", json_object_lines(body_entries(cast.bodies), 2)},
                             {"directions", json_strings(rows)},
-                            {"items", json_object_lines(item_entries(wardrobe, bodies), 2)},
+                            {"items", json_object_lines(item_entries(wardrobe, cast.bodies), 2)},
+                            {"npcs", json_object_lines(npc_entries(cast.npcs), 2)},
                             {"palette", color_list(wardrobe.palette)},
                             {"ramp", ramp()},
                             {"shade_step", std::to_string(shade_step)},

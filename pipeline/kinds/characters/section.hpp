@@ -1,15 +1,13 @@
 // The manifest's `characters` section: all that a game needs to compose a look from the sheets.
 #pragma once
 
-#include <span>
 #include <string>
 
-#include "kinds/characters/body_files.hpp"
-#include "kinds/characters/wardrobe.hpp"
+#include "kinds/characters/cast.hpp"
 
 namespace spritebake::characters {
 
 /// JSON text that starts on a line of depth 1.
-std::string manifest_section(const Wardrobe& wardrobe, std::span<const BodyFiles> bodies);
+std::string manifest_section(const Wardrobe& wardrobe, const Cast& cast);
 
 }  // namespace spritebake::characters

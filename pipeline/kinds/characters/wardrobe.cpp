@@ -1,7 +1,10 @@
 #include "kinds/characters/wardrobe.hpp"
 
+#include <algorithm>
+
+#include "base/path.hpp"
 #include "engine/rule.hpp"
-#include "kinds/characters/stand_in.hpp"
+#include "kinds/characters/settings_keys.hpp"
 
 namespace spritebake::characters {
 namespace {
@@ -58,18 +61,55 @@ std::vector<std::string> read_slots(const Json& value, Diagnostics& diagnostics)
   return slots;
 }
 
-Rgba read_stand_in(const Json& value) {
-  const Settings settings{.stand_in = read_color(value)};
-  if (!StandIn(settings).is_sure(settings.stand_in)) {
-    value.fail("the stand-in colour is too dull to be told from the body by its hue",
-               R"(draw the items in a vivid colour that the body lacks, such as "#00ff00" or "#ff00ff")");
-  }
-  return settings.stand_in;
+/// Empty if `object` has no such key.
+std::string read_prompt(const Json& object, std::string_view key) {
+  const Json* value = object.find(key);
+  if (value == nullptr) return {};
+  if (value->string().empty()) value->fail("this prompt is empty", "say what to draw, or leave the key out");
+  return value->string();
 }
 
-ItemRule read_item(const Json& value, const std::vector<std::string>& slots, Diagnostics& diagnostics) {
-  value.check_keys({"slot", "clip"}, diagnostics);
-  ItemRule item{value.key_position()};
+/// `generate` makes a folder of each name.
+void check_folder_name(const std::string& name, const Position& where) {
+  if (is_contained_name(name) && !name.starts_with('.') && name.find('/') == std::string::npos) return;
+  throw Error(where, fmt::format("{} cannot be the name of a folder", in_quotes(name)),
+              "use a name that has no slash and does not start with a dot");
+}
+
+FigureRule read_figure_rule(const Json& value, const Words& keys, Diagnostics& diagnostics) {
+  check_folder_name(value.key(), value.key_position());
+  value.check_keys(keys, diagnostics);
+  return {value.key_position(), read_prompt(value, "prompt"), read_prompt(value, "portrait")};
+}
+
+FigureRules read_figure_rules(const Json& value, const Words& keys, Diagnostics& diagnostics) {
+  FigureRules rules;
+  for (const Json& entry : value.members()) {
+    diagnostics.attempt([&] { rules[entry.key()] = read_figure_rule(entry, keys, diagnostics); });
+  }
+  return rules;
+}
+
+FigureRules read_npc_rules(const Json& value, Diagnostics& diagnostics) {
+  if (value.is_object()) return read_figure_rules(value, {"prompt", "portrait"}, diagnostics);
+  FigureRules rules;
+  for (const Json& name : value.items()) diagnostics.attempt([&] { rules[name.string()] = {name.position()}; });
+  return rules;
+}
+
+void report_double_roles(const Wardrobe& wardrobe, Diagnostics& diagnostics) {
+  for (const auto& [name, npc] : wardrobe.npcs) {
+    if (!wardrobe.bodies.contains(name)) continue;
+    diagnostics.error(npc.position, fmt::format("{} is both a body and an NPC", in_quotes(name)), "rename one of them");
+  }
+}
+
+ItemRule read_item(const Json& value, const Wardrobe& wardrobe, Diagnostics& diagnostics) {
+  check_folder_name(value.key(), value.key_position());
+  value.check_keys({"slot", "clip", "prompt", "stand_in", "banding", "thresholds"}, diagnostics);
+  const std::vector<std::string>& slots = wardrobe.slots;
+  ItemRule item{.position = value.key_position(), .settings = read_settings(value, wardrobe.settings, diagnostics)};
+  diagnostics.attempt([&] { item.prompt = read_prompt(value, "prompt"); });
   if (const Json* slot = value.find("slot")) {
     // After a mistake here the item takes any slot, so that its id is not blamed as well.
     if (!slots.empty()) item.slot = slots.front();
@@ -91,6 +131,16 @@ bool Wardrobe::clips(const std::string& item) const {
   return found != items.end() && found->second.clip ? *found->second.clip : slot_of(item) == clipped_slot;
 }
 
+bool Wardrobe::has_prompt(const std::string& item) const {
+  const auto found = items.find(item);
+  return found != items.end() && !found->second.prompt.empty();
+}
+
+const Settings& Wardrobe::settings_of(const std::string& item) const {
+  const auto found = items.find(item);
+  return found != items.end() ? found->second.settings : settings;
+}
+
 Wardrobe read_wardrobe(const Json& rule, Diagnostics& diagnostics) {
   Wardrobe wardrobe = default_wardrobe();
   const auto read = [&](std::string_view key, auto take) {
@@ -99,13 +149,13 @@ Wardrobe read_wardrobe(const Json& rule, Diagnostics& diagnostics) {
   read("slots", [&](const Json& value) { wardrobe.slots = read_slots(value, diagnostics); });
   read("skin_tones", [&](const Json& value) { wardrobe.skin_tones = read_colors(value, diagnostics); });
   read("palette", [&](const Json& value) { wardrobe.palette = read_colors(value, diagnostics); });
-  read("stand_in", [&](const Json& value) { wardrobe.settings.stand_in = read_stand_in(value); });
-  read("banding", [&](const Json& value) {
-    wardrobe.settings.banding = static_cast<Banding>(value.choice({"pooled", "frame_median"}));
-  });
+  read("bodies", [&](const Json& value) { wardrobe.bodies = read_figure_rules(value, {"prompt"}, diagnostics); });
+  read("npcs", [&](const Json& value) { wardrobe.npcs = read_npc_rules(value, diagnostics); });
+  report_double_roles(wardrobe, diagnostics);
+  wardrobe.settings = read_settings(rule, wardrobe.settings, diagnostics);
   read("items", [&](const Json& value) {
     for (const Json& item : value.members()) {
-      diagnostics.attempt([&] { wardrobe.items[item.key()] = read_item(item, wardrobe.slots, diagnostics); });
+      diagnostics.attempt([&] { wardrobe.items[item.key()] = read_item(item, wardrobe, diagnostics); });
     }
   });
   return wardrobe;

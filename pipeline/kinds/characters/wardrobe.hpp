@@ -16,7 +16,22 @@ struct ItemRule {
   Position position;
   std::optional<std::string> slot;
   std::optional<bool> clip;
+  /// What `generate` asks for. Empty if there is none.
+  std::string prompt;
+  /// The rule's, with the item's own changes.
+  Settings settings;
 };
+
+/// An entry of the rule's `bodies` or `npcs`.
+struct FigureRule {
+  Position position;
+  /// What `generate` asks for. Empty if there is none.
+  std::string prompt;
+  /// Likewise, for an NPC's portrait.
+  std::string portrait;
+};
+
+using FigureRules = std::map<std::string, FigureRule>;
 
 struct Wardrobe {
   /// In drawing order, the lowest first.
@@ -24,12 +39,17 @@ struct Wardrobe {
   std::vector<Rgba> skin_tones;
   std::vector<Rgba> palette;
   std::map<std::string, ItemRule> items;
+  /// A body need not be listed here: every folder that is no NPC's is a body.
+  FigureRules bodies;
+  FigureRules npcs;
   Settings settings;
 
   /// What the rule says, or else the id up to its first "_". It need not be one of `slots`.
   std::string slot_of(const std::string& item) const;
   /// Whether the item is cut off below the waist.
   bool clips(const std::string& item) const;
+  bool has_prompt(const std::string& item) const;
+  const Settings& settings_of(const std::string& item) const;
 };
 
 /// Reports each mistake, and keeps the default in its place.
