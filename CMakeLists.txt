@@ -23,9 +23,12 @@ add_subdirectory(pipeline)
 
 if(SPRITEBAKE_TESTS)
   enable_testing()
+  add_subdirectory(benchmarks)
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()
 
 include(GNUInstallDirs)
 install(TARGETS spritebake)
+install(FILES pipeline/runtime/spritebake_look.hpp TYPE INCLUDE)
 install(DIRECTORY schemas DESTINATION "${CMAKE_INSTALL_DATADIR}/spritebake")

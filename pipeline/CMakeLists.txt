@@ -5,13 +5,15 @@ target_compile_definitions(spritebake_options INTERFACE "HWY_DISABLED_TARGETS=(H
 spritebake_layer(recipe USES image)
 spritebake_layer(atlas USES image)
 spritebake_layer(engine USES atlas recipe LINKS spritebake_dep::sqlite spritebake_dep::zstd)
+spritebake_layer(runtime)
+set_target_properties(spritebake_runtime PROPERTIES LINKER_LANGUAGE CXX)  # it is one header
 
 # Each folder under kinds/ is a layer of its own, so that no kind can include another.
 file(GLOB kinds CONFIGURE_DEPENDS RELATIVE "${SPRITEBAKE_PIPELINE}" kinds/*/*.cpp)
 list(TRANSFORM kinds REPLACE "/[^/]*$" "")
 list(REMOVE_DUPLICATES kinds)
 foreach(kind IN LISTS kinds)
-  spritebake_layer(${kind} USES engine)
+  spritebake_layer(${kind} USES engine runtime)
 endforeach()
 spritebake_layer(kinds USES ${kinds})
 spritebake_layer(cli USES kinds LINKS CLI11::CLI11)

@@ -10,6 +10,7 @@ std::vector<Command> all_commands() {
       verify_command(),  //
       pin_command(),     //
       diff_command(),    //
+      render_command(),  //
       init_command(),    //
       clean_command(),
   };

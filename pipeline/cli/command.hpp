@@ -66,6 +66,7 @@ Command check_command();
 Command verify_command();
 Command pin_command();
 Command diff_command();
+Command render_command();
 Command clean_command();
 Command init_command();
 

@@ -7,7 +7,11 @@
 
 namespace spritebake {
 
-/// Plans the atlas with no cache and, if it has no error, calls `use`. Returns every diagnostic, those thrown included.
+/// Calls `use` with a workspace that has no cache. Returns every diagnostic, those thrown included.
+std::vector<Diagnostic> with_fresh_workspace(const Project& project, const std::string& name, Progress& progress,
+                                             const std::function<void(Workspace&)>& use);
+
+/// The same, with the atlas planned. If that finds an error, `use` is not called.
 std::vector<Diagnostic> with_fresh_plan(const Project& project, const std::string& name, Lock lock, Progress& progress,
                                         const std::function<void(const AtlasPlan&, Workspace&)>& use);
 

@@ -12,6 +12,7 @@
 
 namespace spritebake {
 
+class Json;
 struct Rule;
 class Sources;
 
@@ -40,6 +41,22 @@ struct Description {
   std::string section;
 };
 
+/// What `render` is asked for: either something by name, or a subject that the rule need not hold.
+struct DrawRequest {
+  std::string name;
+  /// A look, as the rule would give it.
+  const Json* subject = nullptr;
+  /// Show how it is made.
+  bool steps = false;
+};
+
+struct Drawing {
+  /// May be null if an error was reported.
+  Recipe recipe;
+  /// Lines to print with the picture.
+  std::vector<std::string> captions;
+};
+
 struct Kind {
   std::string_view name;
   /// The rule keys that it reads, besides those that every rule has.
@@ -47,6 +64,8 @@ struct Kind {
   /// Reports mistakes through `sources.diagnostics()` and describes what it still can, so that one run finds them all.
   /// It throws an Error only where it cannot go on.
   Description (*describe)(const Rule& rule, Sources& sources);
+  /// For a request with a subject or for steps; null if the kind has neither.
+  Drawing (*draw)(const Rule& rule, Sources& sources, const DrawRequest& request) = nullptr;
 };
 
 using Kinds = std::span<const Kind* const>;

@@ -37,6 +37,17 @@ Recipe tinted(Recipe input, Rgba color, Rounding rounding) {
               node::Tint{std::move(input), color, rounding});
 }
 
+Recipe recolored(Recipe input, std::vector<ColorSwap> swaps, Match match) {
+  const Node& below = *input;
+  const Digest key = hash_of("recolor", below.key, bytes_of(std::span(swaps)), match);
+  return make(key, below.size, below.depth + 1, node::Recolor{std::move(input), std::move(swaps), match});
+}
+
+Recipe mirrored(Recipe input) {
+  const Node& below = *input;
+  return make(hash_of("mirror", below.key), below.size, below.depth + 1, node::Mirror{std::move(input)});
+}
+
 Recipe stacked(Size size, std::vector<Layer> layers) {
   thread_local ByteWriter key;
   key.clear();
@@ -51,6 +62,21 @@ Recipe stacked(Size size, std::vector<Layer> layers) {
 
 Recipe cropped(Recipe input, const Rect& area) {
   return stacked(area.size(), {{std::move(input), Blend::replace, 255, {-area.x, -area.y}}});
+}
+
+Recipe arranged(const std::vector<std::vector<Recipe>>& rows) {
+  std::vector<Layer> layers;
+  Rect all;
+  for (const std::vector<Recipe>& row : rows) {
+    Point at{0, all.h};
+    for (const Recipe& recipe : row) {
+      layers.push_back({recipe, Blend::replace, 255, at});
+      all = unite(all, rect_of(recipe->size, at));
+      check_image_size(all.w, all.h);
+      at.x += recipe->size.w;
+    }
+  }
+  return stacked(all.size(), std::move(layers));
 }
 
 SharedJob make_job(const Digest& parameters, std::vector<Recipe> inputs, std::vector<Size> outputs, Job::Function run) {

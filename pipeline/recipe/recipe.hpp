@@ -14,6 +14,7 @@
 #include "base/hash.hpp"
 #include "image/blend.hpp"
 #include "image/patch.hpp"
+#include "image/recolor.hpp"
 
 namespace spritebake {
 
@@ -73,6 +74,14 @@ struct Tint {
   Rgba color;
   Rounding rounding;
 };
+struct Recolor {
+  Recipe input;
+  std::vector<ColorSwap> swaps;
+  Match match;
+};
+struct Mirror {
+  Recipe input;
+};
 struct Stack {
   std::vector<Layer> layers;
 };
@@ -88,17 +97,23 @@ struct Node {
   Size size;
   /// Nodes on the longest path down from here. Rendering recurses, so kinds bound what users can nest.
   int depth = 1;
-  std::variant<node::Cell, node::Solid, node::Tint, node::Stack, node::JobImage> operation;
+  std::variant<node::Cell, node::Solid, node::Tint, node::Recolor, node::Mirror, node::Stack, node::JobImage> operation;
 };
 
 Recipe source_cell(const node::Cell& cell);
 Recipe solid(Size size, Rgba color);
 /// Multiplies all four channels by `color`.
 Recipe tinted(Recipe input, Rgba color, Rounding rounding);
+/// A palette map, as `recolor_pixels` applies it. A shade ramp is one too.
+Recipe recolored(Recipe input, std::vector<ColorSwap> swaps, Match match);
+/// Left for right.
+Recipe mirrored(Recipe input);
 /// Blends the layers, bottom first, onto an image of 0,0,0,0.
 Recipe stacked(Size size, std::vector<Layer> layers);
 /// The part `area` of the input, clear where that lies outside it.
 Recipe cropped(Recipe input, const Rect& area);
+/// The recipes side by side, row under row. Throws an Error, with no position, if that is past the limits of an image.
+Recipe arranged(const std::vector<std::vector<Recipe>>& rows);
 
 /// `parameters` is a digest of the function's name and of every setting that it reads, as from `hash_of`.
 SharedJob make_job(const Digest& parameters, std::vector<Recipe> inputs, std::vector<Size> outputs, Job::Function run);

@@ -1,5 +1,6 @@
 #include "recipe/render.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace spritebake {
@@ -60,6 +61,21 @@ class Renderer {
     const SharedPatch source = input(tint.input);
     Patch out{recipe.size, source->offset, Image::uninitialised(source->pixels.size())};
     tint_pixels(out.pixels.pixels(), source->pixels.pixels(), tint.color, tint.rounding);
+    return share(std::move(out));
+  }
+
+  SharedPatch draw(const Node& /*recipe*/, const node::Recolor& recolor) {
+    const SharedPatch source = input(recolor.input);
+    const auto paints_margins = [](const ColorSwap& swap) { return swap.from == clear_pixel; };
+    Patch out = std::ranges::any_of(recolor.swaps, paints_margins) ? whole_patch(expand(*source)) : *source;
+    recolor_pixels(out.pixels.pixels(), out.pixels.pixels(), recolor.swaps, recolor.match);
+    return share(std::move(out));
+  }
+
+  SharedPatch draw(const Node& /*recipe*/, const node::Mirror& mirror) {
+    Patch out = *input(mirror.input);
+    for (int y = 0; y < out.pixels.height(); ++y) std::ranges::reverse(out.pixels.row(y));
+    out.offset.x = out.size.w - out.box().right();
     return share(std::move(out));
   }
 

@@ -4,69 +4,13 @@
 #include <set>
 
 #include "engine/rule.hpp"
-#include "kinds/characters/base_split.hpp"
-#include "kinds/characters/item_extraction.hpp"
+#include "kinds/characters/dresser.hpp"
+#include "kinds/characters/jobs.hpp"
 #include "kinds/characters/section.hpp"
 
 namespace spritebake {
 namespace characters {
 namespace {
-
-/// The base job's sheets, in the order of its images.
-constexpr std::array<std::string_view, 4> base_sheets{"body", "skin_shade", "top_tee_shade", "bottom_shorts_shade"};
-constexpr size_t shorts_sheet = 3;
-
-/// An item job's sheets, in the order of its images.
-std::array<std::string, 2> item_sheets(const std::string& id) { return {id, id + "_shade"}; }
-
-template <class... Images>
-JobResult result_of(Images&... images) {
-  JobResult result;
-  (result.images.push_back(std::move(images)), ...);
-  return result;
-}
-
-SharedJob base_job(const BodyFiles& body, const Settings& settings) {
-  const SheetLayout& layout = body.layout;
-  const auto run = [layout, settings](std::span<const Image> frames) {
-    BaseSheets sheets = split_base(frames, layout, settings);
-    return result_of(sheets.fixed, sheets.skin, sheets.tee, sheets.shorts);
-  };
-  return make_job(hash_of("split_base", layout, settings), body.frames, std::vector(base_sheets.size(), layout.size()),
-                  run);
-}
-
-/// Its inputs are the item's frames, then the body's, then `shorts` unless that is null and the item is not clipped.
-SharedJob item_job(const BodyFiles& body, const ItemFiles& item, const Recipe& shorts, const Settings& settings) {
-  std::vector<Recipe> inputs = item.frames;
-  inputs.insert(inputs.end(), body.frames.begin(), body.frames.end());
-  if (shorts) inputs.push_back(shorts);
-
-  const SheetLayout& layout = body.layout;
-  const auto run = [layout, settings, count = body.frames.size()](std::span<const Image> images) {
-    const Image* clip_by = images.size() > 2 * count ? &images.back() : nullptr;
-    ItemSheets sheets = extract_item(images.first(count), images.subspan(count, count), clip_by, layout, settings);
-    return result_of(sheets.fixed, sheets.shades);
-  };
-  return make_job(hash_of("extract_item", layout, settings), std::move(inputs), {layout.size(), layout.size()}, run);
-}
-
-void describe_body(const BodyFiles& body, const Wardrobe& wardrobe, Description& description) {
-  const auto add = [&](const SharedJob& job, const auto& sheets, const SourcePath& origin) {
-    description.jobs.push_back({job, {}});
-    for (size_t i = 0; i < sheets.size(); ++i) {
-      description.loose_images.push_back(
-          {fmt::format("{}/{}.png", body.name, sheets[i]), job_image(job, i), origin.path});
-    }
-  };
-  const SharedJob base = base_job(body, wardrobe.settings);
-  add(base, base_sheets, body.folder);
-  for (const ItemFiles& item : body.items) {
-    if (item.frames.empty()) continue;
-    const Recipe shorts = wardrobe.clips(item.id) ? job_image(base, shorts_sheet) : nullptr;
-    add(item_job(body, item, shorts, wardrobe.settings_of(item.id)), item_sheets(item.id), item.folder);
-  }
-}
 
 /// Reports, and empties, each item that has no slot or whose sheets would overwrite others.
 void check_items(BodyFiles& body, const Wardrobe& wardrobe, Diagnostics& diagnostics) {
@@ -104,11 +48,7 @@ void describe_npc(const NpcFiles& npc, Description& description) {
       {join_path(npc.name, portrait_file), npc.portrait, (npc.folder / portrait_file).path});
 }
 
-Description describe(const Rule& rule, Sources& sources) {
-  Diagnostics& diagnostics = sources.diagnostics();
-  const Wardrobe wardrobe = read_wardrobe(rule.json, diagnostics);
-  Cast cast = read_cast(rule.json.at("source"), wardrobe, sources);
-
+Description describe_sheets(Cast& cast, const Wardrobe& wardrobe, Diagnostics& diagnostics) {
   Description description;
   for (BodyFiles& body : cast.bodies) {
     check_items(body, wardrobe, diagnostics);
@@ -117,8 +57,44 @@ Description describe(const Rule& rule, Sources& sources) {
   for (const NpcFiles& npc : cast.npcs) {
     if (!npc.frames.empty()) describe_npc(npc, description);
   }
-  description.section = manifest_section(wardrobe, cast);
   return description;
+}
+
+Description describe(const Rule& rule, Sources& sources) {
+  Diagnostics& diagnostics = sources.diagnostics();
+  const Wardrobe wardrobe = read_wardrobe(rule.json, diagnostics);
+  Cast cast = read_cast(rule.json.at("source"), wardrobe, sources);
+  Description description = describe_sheets(cast, wardrobe, diagnostics);
+
+  const LookReader reader(rule.json, wardrobe, cast.bodies, diagnostics);
+  const Looks looks = reader.read_all();
+  const Dresser dresser(wardrobe, description.loose_images);
+  for (const auto& [name, look] : looks) dresser.add(name, look, rule.json.position().file, description);
+  description.section = manifest_section(wardrobe, cast, reader.base_colors(), looks);
+  return description;
+}
+
+/// `name` is BODY or BODY/ITEM.
+Recipe classes_named(const std::string& name, const Cast& cast, const Wardrobe& wardrobe) {
+  std::map<std::string, Recipe> sheets;
+  for (const BodyFiles& body : cast.bodies) {
+    sheets[body.name] = base_classes(body, wardrobe);
+    for (const ItemFiles& item : body.items) sheets[join_path(body.name, item.id)] = item_classes(body, item, wardrobe);
+  }
+  if (sheets.contains(name)) return sheets.at(name);
+  throw Error({}, fmt::format("--classes takes BODY or BODY/ITEM, and there is no {}", in_quotes(name)),
+              suggest(name, keys_of(sheets)));
+}
+
+Drawing draw(const Rule& rule, Sources& sources, const DrawRequest& request) {
+  Diagnostics& diagnostics = sources.diagnostics();
+  const Wardrobe wardrobe = read_wardrobe(rule.json, diagnostics);
+  Cast cast = read_cast(rule.json.at("source"), wardrobe, sources);
+  const Description sheets = describe_sheets(cast, wardrobe, diagnostics);
+  if (diagnostics.has_errors()) return {};
+  if (request.steps) return {classes_named(request.name, cast, wardrobe)};
+  const Look look = LookReader(rule.json, wardrobe, cast.bodies, diagnostics).read(*request.subject);
+  return {arranged(Dresser(wardrobe, sheets.loose_images).frames(look))};
 }
 
 }  // namespace
@@ -127,10 +103,11 @@ Description describe(const Rule& rule, Sources& sources) {
 Description describe_characters(const Rule& rule, Sources& sources) { return characters::describe(rule, sources); }
 
 const Kind& characters_kind() {
-  static const Kind kind{
-      "characters",
-      {"source", "items", "slots", "stand_in", "skin_tones", "palette", "banding", "thresholds", "bodies", "npcs"},
-      describe_characters};
+  static const Kind kind{"characters",
+                         {"source", "items", "slots", "stand_in", "skin_tones", "palette", "banding", "thresholds",
+                          "bodies", "npcs", "base_colors", "looks", "crowd"},
+                         describe_characters,
+                         characters::draw};
   return kind;
 }
 

@@ -72,13 +72,18 @@ JsonMembers item_entries(const Wardrobe& wardrobe, std::span<const BodyFiles> bo
 
 }  // namespace
 
-std::string manifest_section(const Wardrobe& wardrobe, const Cast& cast) {
+std::string manifest_section(const Wardrobe& wardrobe, const Cast& cast, const Colors& base_colors,
+                             const Looks& looks) {
+  JsonMembers look_entries;
+  for (const auto& [name, look] : looks) look_entries.emplace_back(name, to_json(look));
   std::vector<std::string> rows(directions.size());
   std::ranges::transform(directions, rows.begin(), name_of);
 
-  return json_object_lines({{"bodies", json_object_lines(body_entries(cast.bodies), 2)},
+  return json_object_lines({{"base_colors", to_json(base_colors)},
+                            {"bodies", json_object_lines(body_entries(cast.bodies), 2)},
                             {"directions", json_strings(rows)},
                             {"items", json_object_lines(item_entries(wardrobe, cast.bodies), 2)},
+                            {"looks", json_object_lines(std::move(look_entries), 2)},
                             {"npcs", json_object_lines(npc_entries(cast.npcs), 2)},
                             {"palette", color_list(wardrobe.palette)},
                             {"ramp", ramp()},

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "image/image.hpp"
+#include "runtime/spritebake_look.hpp"
 
 namespace spritebake::characters {
 
@@ -38,9 +39,8 @@ struct SheetLayout {
   int frame_number(Pose pose) const;
 };
 
-/// A shade sheet holds band * shade_step in red, for bands 1 (darkest) to 4 (highlight).
-constexpr int shade_step = 60;
-constexpr int band_count = 4;
+using runtime::band_count;
+using runtime::shade_step;
 
 constexpr Rgba shade_pixel(int band) { return {static_cast<uint8_t>(band * shade_step), 0, 0, 255}; }
 

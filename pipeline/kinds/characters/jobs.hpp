@@ -1,0 +1,22 @@
+// The base split and the item extraction as jobs of the recipe algebra.
+#pragma once
+
+#include "engine/kind.hpp"
+#include "kinds/characters/body_files.hpp"
+
+namespace spritebake::characters {
+
+/// The base job's sheets, in the order of its images.
+constexpr std::array<std::string_view, 4> base_sheets{"body", "skin_shade", "top_tee_shade", "bottom_shorts_shade"};
+
+/// An item job's sheets, in the order of its images.
+std::array<std::string, 2> item_sheets(const std::string& id);
+
+/// Adds the jobs and the loose sheets of a body that has frames, and of its items.
+void describe_body(const BodyFiles& body, const Wardrobe& wardrobe, Description& description);
+
+/// Sheets that show how each pixel was classed.
+Recipe base_classes(const BodyFiles& body, const Wardrobe& wardrobe);
+Recipe item_classes(const BodyFiles& body, const ItemFiles& item, const Wardrobe& wardrobe);
+
+}  // namespace spritebake::characters

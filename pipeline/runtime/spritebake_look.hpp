@@ -1,0 +1,138 @@
+// Composes a paper doll at run time from the sheets that spritebake bakes for a rule of the kind `characters`.
+//
+// Copy this file into a game. It needs C++17 and nothing else, and gives the very pixels that the baker gives a look.
+//
+//   1. Decode each sheet to 8-bit RGBA, and prepare it once as a ShadeSheet or a FixedSheet.
+//   2. Fill in a Look, and call `compose` whenever it changes. That draws all of its frames.
+//
+// MIT licence; copyright the spritebake authors.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <utility>
+#include <vector>
+
+namespace spritebake::runtime {
+
+struct Color {
+  std::uint8_t r = 0;
+  std::uint8_t g = 0;
+  std::uint8_t b = 0;
+  std::uint8_t a = 255;
+};
+
+/// A shade sheet holds band * shade_step in red, for bands 1 (darkest) to 4 (highlight).
+inline constexpr int shade_step = 60;
+inline constexpr int band_count = 4;
+
+/// The four bands of a colour: a cool deep shadow, a plain one, the colour itself, and a highlight 34% towards cream.
+inline std::array<Color, band_count> ramp(Color c) {
+  // In thousandths, so that rounding half up is exact.
+  const auto mix = [](int channel, int weight, int added) {
+    return static_cast<std::uint8_t>((channel * weight + added + 500) / 1000);
+  };
+  return {Color{mix(c.r, 450, 0), mix(c.g, 475, 0), mix(c.b, 575, 0)},
+          Color{mix(c.r, 730, 0), mix(c.g, 730, 0), mix(c.b, 730, 0)}, Color{c.r, c.g, c.b},
+          Color{mix(c.r, 660, 255 * 340), mix(c.g, 660, 244 * 340), mix(c.b, 660, 214 * 340)}};
+}
+
+/// A sheet named *_shade.png, as the places of each band's pixels.
+class ShadeSheet {
+ public:
+  ShadeSheet() = default;
+  /// `rgba` holds 4 bytes for each of the sheet's `pixels`.
+  ShadeSheet(const std::uint8_t* rgba, std::size_t pixels) : pixels_(pixels) {
+    for (std::uint32_t at = 0; at < pixels; ++at, rgba += 4) {
+      const int band = rgba[0] / shade_step;
+      if (rgba[3] != 0 && band > 0) bands_[static_cast<std::size_t>(band - 1)].push_back(at);
+    }
+  }
+
+  std::size_t pixels() const { return pixels_; }
+
+  void draw(std::uint8_t* rgba, Color color) const {
+    const std::array<Color, band_count> shades = ramp(color);
+    for (std::size_t band = 0; band < shades.size(); ++band) {
+      const Color shade = shades[band];
+      for (const std::size_t at : bands_[band]) std::memcpy(rgba + 4 * at, &shade, 4);
+    }
+  }
+
+ private:
+  std::size_t pixels_ = 0;
+  std::array<std::vector<std::uint32_t>, band_count> bands_;
+};
+
+/// A sheet whose pixels keep their colour, as a list of the visible ones.
+class FixedSheet {
+ public:
+  FixedSheet() = default;
+  FixedSheet(const std::uint8_t* rgba, std::size_t pixels) : pixels_(pixels) {
+    for (std::uint32_t at = 0; at < pixels; ++at, rgba += 4) {
+      if (rgba[3] != 0) visible_.emplace_back(at, Color{rgba[0], rgba[1], rgba[2], rgba[3]});
+    }
+  }
+
+  std::size_t pixels() const { return pixels_; }
+
+  void draw(std::uint8_t* rgba) const {
+    for (const auto& [at, color] : visible_) std::memcpy(rgba + 4 * std::size_t{at}, &color, 4);
+  }
+
+ private:
+  std::size_t pixels_ = 0;
+  std::vector<std::pair<std::uint32_t, Color>> visible_;
+};
+
+struct Body {
+  ShadeSheet skin;    ///< skin_shade.png
+  ShadeSheet tee;     ///< top_tee_shade.png
+  ShadeSheet shorts;  ///< bottom_shorts_shade.png
+  FixedSheet fixed;   ///< body.png
+};
+
+/// One body's sheets of an item.
+struct Item {
+  ShadeSheet shades;  ///< ID_shade.png
+  FixedSheet fixed;   ///< ID.png
+  int z = 0;          ///< the item's "z" in the manifest
+};
+
+struct Worn {
+  const Item* item = nullptr;
+  Color color;
+};
+
+struct Look {
+  const Body* body = nullptr;
+  Color skin;
+  Color tee{255, 255, 255};
+  Color shorts{128, 128, 128};
+  /// In any order.
+  std::vector<Worn> wear;
+};
+
+/// Draws every frame of the look into `rgba`, which has the size of the body's sheets: rows south, east and north, each
+/// with the standing frame and then the walk. For west, draw an east frame flipped.
+inline void compose(const Look& look, std::uint8_t* rgba) {
+  const Body& body = *look.body;
+  std::memset(rgba, 0, 4 * body.fixed.pixels());
+  body.skin.draw(rgba, look.skin);
+  body.tee.draw(rgba, look.tee);
+  body.shorts.draw(rgba, look.shorts);
+  body.fixed.draw(rgba);
+  std::vector<Worn> wear = look.wear;
+  std::stable_sort(wear.begin(), wear.end(), [](const Worn& a, const Worn& b) { return a.item->z < b.item->z; });
+  for (const Worn& worn : wear) {
+    assert(worn.item->shades.pixels() == body.fixed.pixels() && worn.item->fixed.pixels() == body.fixed.pixels());
+    worn.item->shades.draw(rgba, worn.color);
+    worn.item->fixed.draw(rgba);
+  }
+}
+
+}  // namespace spritebake::runtime
