@@ -39,8 +39,8 @@ struct OpenPage {
 };
 
 OpenPage open_page(PackedPage& page, int side, Size smallest, bool changes) {
-  std::vector<Rect> boxes;
-  for (const PlacedBox& placed : page.boxes) boxes.push_back(placed.rect);
+  std::vector<Rect> boxes(page.boxes.size());
+  std::ranges::transform(page.boxes, boxes.begin(), &PlacedBox::rect);
   // From the top, so that the free rectangles at any moment are those along one edge, and the real gaps.
   std::sort(boxes.begin(), boxes.end(),
             [](const Rect& a, const Rect& b) { return std::tie(a.y, a.x) < std::tie(b.y, b.x); });

@@ -18,6 +18,7 @@ struct Art {
 
   std::vector<Sprite> measured() const {
     std::vector<Sprite> all;
+    all.reserve(sprites.size());
     for (const auto& [name, art] : sprites) {
       all.push_back({name, {art.first, rect_of(art.first), hash_of(art.second)}, rect_of(art.first)});
     }

@@ -1,0 +1,44 @@
+"""Single figures of the kinds, each a row of the second table."""
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarking.bakes import ATLAS, cold_bakes, median_time, write_rule
+
+Rows = Iterator[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Setup:
+    command: list[str]
+    runs: int
+    characters: Path
+    clangen: Path | None
+
+    def run_program(self, name: str, *arguments: str | Path) -> str:
+        """Builds benchmarks/NAME.cpp beside the baker, and returns what it prints."""
+        build = Path(self.command[0]).parent
+        subprocess.run(["cmake", "--build", build, "--target", f"bench_{name}"], stdout=sys.stderr, check=True)
+        return subprocess.check_output([build / f"benchmarks/bench_{name}", *arguments], text=True).strip()
+
+
+def characters(setup: Setup, project: Path) -> Rows:
+    write_rule(project, {"kind": "characters", "source": str(setup.characters.resolve())})
+    cold = cold_bakes(setup.command, project, setup.runs)
+    section = json.loads((project / "out" / ATLAS / "manifest.json").read_text())["characters"]
+    yield f"{len(section['bodies'])} bodies with {len(section['items'])} items, cold", median_time(cold)
+
+    name, body = next(iter(section["bodies"].items()))
+    outfit = {section["items"][item]["slot"]: item for item in body["items"]}.values()
+    microseconds = setup.run_program("compose", project / "out" / ATLAS / name, *outfit)
+    yield f"All frames of a look with {len(outfit)} items, by the runtime header", f"{microseconds} µs"
+
+
+def all_figures(setup: Setup) -> Rows:
+    for measure in [characters]:
+        with tempfile.TemporaryDirectory(prefix="spritebake-benchmark-") as project:
+            yield from measure(setup, Path(project))
