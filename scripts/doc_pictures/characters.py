@@ -16,7 +16,8 @@ def standing(*arguments: str) -> Image.Image:
 
 def draw() -> None:
     raw = [Image.open(SCOUT / name).convert("RGBA") for name in ["rotations/south.png", "items/top_jacket/frame_0.png"]]
-    looks = [json.dumps({"body": "scout", "wear": {"top_jacket": color}}) for color in ["#c03030", "#303048", "#f0e0a0"]]
+    looks = [json.dumps({"body": "scout", "wear": {"top_jacket": color}})
+             for color in ["#c03030", "#303048", "#f0e0a0"]]
     save("item", [[*raw, standing("scout/top_jacket", "--classes"), *(standing("--look", look) for look in looks)]])
     save("look", [[render("characters", f"witch/{direction}") for direction in pair]
                   for pair in [("south", "north"), ("east", "west")]])

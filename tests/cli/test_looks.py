@@ -68,7 +68,7 @@ def test_a_crowd_follows_its_seed_and_keeps_its_members_as_it_grows(town):
 @pytest.mark.parametrize("keys, message", [
     ({"looks": {"ada": {"body": "scuot"}}}, 'did you mean "scout"'),
     ({"looks": {"ada": {"body": "scout", "wear": {"top_jaket": "#000000"}}}}, 'did you mean "top_jacket"'),
-    ({"looks": {"ada": {"body": "scout", "wear": {"top_jacket": "#000000", "top_sweater": "#000000"}}}}, "the slot top"),
+    ({"looks": {"ada": {"body": "scout", "wear": {"top_jacket": "#000000", "top_sweater": "#000000"}}}}, "slot top"),
     ({"crowd": 1_000_000}, "2,000,000"),
     ({"npcs": ["scuot"]}, 'did you mean "scout"'),
 ])
@@ -140,4 +140,5 @@ def test_the_example_program_draws_what_render_does(sample, town):
                    check=True)
     example = Image.open(town.root / "look.png").convert("RGBA")
     sample.run("render", "characters", "--look", json.dumps(ADA), "-o", town.root / "baker.png")
-    assert Image.open(town.root / "baker.png").convert("RGBA").crop((0, 0, *example.size)).tobytes() == example.tobytes()
+    baker = Image.open(town.root / "baker.png").convert("RGBA")
+    assert baker.crop((0, 0, *example.size)).tobytes() == example.tobytes()
