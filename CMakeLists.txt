@@ -29,6 +29,6 @@ if(SPRITEBAKE_TESTS)
 endif()
 
 include(GNUInstallDirs)
-install(TARGETS spritebake)
+install(TARGETS spritebake spritebake-generate)
 install(FILES pipeline/runtime/spritebake_look.hpp TYPE INCLUDE)
 install(DIRECTORY schemas DESTINATION "${CMAKE_INSTALL_DATADIR}/spritebake")

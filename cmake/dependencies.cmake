@@ -23,3 +23,5 @@ spritebake_find(deflate libdeflate.h libdeflate.a deflate)
 spritebake_find(xxhash xxhash.h xxhash)
 spritebake_find(sqlite sqlite3.h sqlite3)
 spritebake_find(zstd zstd.h zstd)
+# For spritebake-generate alone.
+spritebake_find(curl curl/curl.h curl)

@@ -16,7 +16,9 @@ foreach(kind IN LISTS kinds)
   spritebake_layer(${kind} USES engine runtime)
 endforeach()
 spritebake_layer(kinds USES ${kinds})
-spritebake_layer(cli USES kinds LINKS CLI11::CLI11)
+spritebake_layer(spending USES engine)
+spritebake_layer(cli USES kinds spending LINKS CLI11::CLI11)
+spritebake_layer(generate USES cli LINKS spritebake_dep::curl)
 
 # The cache is keyed by a digest of the code that filled it.
 file(GLOB_RECURSE everything CONFIGURE_DEPENDS "${SPRITEBAKE_PIPELINE}/*")
@@ -29,4 +31,7 @@ target_link_libraries(spritebake_engine PRIVATE spritebake_build_digest)
 
 add_executable(spritebake cli/main.cpp)
 target_link_libraries(spritebake PRIVATE spritebake_cli)
-set_target_properties(spritebake PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+# A program of its own, so that the baker links no network library.
+add_executable(spritebake-generate generate/main.cpp)
+target_link_libraries(spritebake-generate PRIVATE spritebake_generate)
+set_target_properties(spritebake spritebake-generate PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

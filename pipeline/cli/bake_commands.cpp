@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "cli/generate_command.hpp"
 #include "cli/reports.hpp"
 #include "engine/baker.hpp"
 
@@ -50,6 +51,7 @@ Exit status(const Arguments& arguments, const Project& project, Console& console
   if (arguments.names.empty()) {
     for (const AtlasReport& report : baker.remove_orphans(true)) tell(report);
   }
+  show_paid_jobs(project, arguments.names, console);
   return console.result() == Result::differs && !arguments.exit_code ? Exit::success : exit_for(console);
 }
 

@@ -7,18 +7,11 @@
 #include "base/parallel.hpp"
 #include "engine/image_library.hpp"
 #include "engine/progress.hpp"
+#include "engine/tidy_path.hpp"
 #include "image/png_reader.hpp"
 
 namespace spritebake {
 namespace {
-
-/// As people type paths: with backslashes on Windows, "./" in front or a slash behind.
-std::string tidy_path(std::string path) {
-  std::replace(path.begin(), path.end(), '\\', '/');
-  while (path.size() > 2 && path.starts_with("./") && path[2] != '/') path.erase(0, 2);
-  while (path.size() > 1 && path.ends_with('/')) path.pop_back();
-  return path;
-}
 
 /// A `cell` of 0x0 means the whole image. The details are the image's size.
 Decoder png_decoder(Size cell, HiddenColor hidden) {

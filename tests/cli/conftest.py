@@ -4,9 +4,11 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("project")
+pytest.register_assert_rewrite("project", "studio")
 
-from project import BLUE, GREEN, RED, REPOSITORY, Project  # noqa: E402
+from pixellab_mock import KEY, Mock  # noqa: E402
+from project import BLUE, GREEN, RED, REPOSITORY, Project, contents  # noqa: E402
+from studio import Studio  # noqa: E402
 
 
 @pytest.fixture(scope="session")
@@ -40,6 +42,20 @@ def project(empty):
 def baked(project):
     project.run("bake")
     return project
+
+
+@pytest.fixture
+def mock():
+    service = Mock()
+    yield service
+    service.close()
+    assert service.faults == []
+
+
+@pytest.fixture
+def studio(empty, mock):
+    yield Studio(empty, mock)
+    assert not any(KEY.encode() in content for content in contents(empty.root).values())
 
 
 @pytest.fixture(scope="session")

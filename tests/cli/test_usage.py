@@ -10,7 +10,7 @@ def test_version(empty):
     assert re.fullmatch(r"spritebake \d+\.\d+\.\d+\n", empty.run("--version").stdout)
 
 
-@pytest.mark.parametrize("command", ["bake", "status", "check", "init", "clean"])
+@pytest.mark.parametrize("command", ["bake", "status", "check", "generate", "init", "clean"])
 def test_each_command_is_listed_and_has_an_example(empty, command):
     assert re.search(rf"^  {command} ", empty.run("--help").stdout, re.MULTILINE)
     assert "Example:" in empty.run(command, "--help").stdout

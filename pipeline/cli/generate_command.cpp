@@ -1,0 +1,49 @@
+#include "cli/generate_command.hpp"
+
+#include <algorithm>
+
+#include "spending/payment_ledger.hpp"
+
+namespace spritebake {
+
+Command generate_command(Exit (*function)(const GenerateArguments&, const Project&, Console&)) {
+  const auto arguments = std::make_shared<GenerateArguments>();
+  Command command{
+      .name = "generate",
+      .summary = "Buy the character art that a rule lacks from PixelLab",
+      .example = "generate characters items hat_cap --max-generations 40",
+      .takes = Takes::project,
+      .options = {{"NAME", &arguments->rule, "", "A rule of the kind characters", true},
+                  {"ACTION", &arguments->action, "", "bases, items, npcs, ledger or balance", true},
+                  {"ID", &arguments->ids, "", "Bodies, items or NPCs (default: all that have a prompt)"},
+                  {"--yes", &arguments->yes, "", "Pay without asking"},
+                  {"--dry-run", &arguments->dry_run, "", "Show the jobs and their cost, and send nothing"},
+                  {"--resend", &arguments->resend, "", "Pay again for jobs that failed or were lost"},
+                  {"--max-generations", &arguments->max_generations, "N", "Start no job that would cost more in all"},
+                  {"--base-url", &arguments->base_url, "URL", "The API (default: " + arguments->base_url + ")"},
+                  {"--poll-seconds", &arguments->poll_seconds, "SECONDS", "The time between polls (default: 5)"}}};
+  if (function != nullptr) command.run = running(function, arguments);
+  return command;
+}
+
+void show_paid_jobs(const Project& project, std::span<const std::string> rules, Console& console) {
+  std::vector<Payment> pending;
+  try {
+    pending = PaymentLedger(project).pending();
+  } catch (const Error& error) {
+    console.report(error.diagnostic());
+  }
+  std::vector<std::string> listed;
+  for (const Payment& payment : pending) {
+    if (!rules.empty() && std::ranges::find(rules, payment.rule) == rules.end()) continue;
+    console.print(fmt::format("{}: pending: {}", payment.rule, describe_pending(payment)));
+    listed.push_back(json_object({{"rule", json_string(payment.rule)},
+                                  {"target", json_string(payment.target)},
+                                  {"step", json_string(payment.step)},
+                                  {"jobs", json_strings(payment.jobs)},
+                                  {"needs_resend", payment.is_stuck() ? "true" : "false"}}));
+  }
+  console.set("paid_jobs", json_array_lines(listed, 1));
+}
+
+}  // namespace spritebake

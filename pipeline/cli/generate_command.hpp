@@ -1,0 +1,29 @@
+// What the baker knows of `generate`: its command line, and the jobs that it left pending.
+#pragma once
+
+#include <climits>
+#include <span>
+
+#include "cli/command.hpp"
+
+namespace spritebake {
+
+struct GenerateArguments {
+  std::string rule;
+  std::string action;
+  std::vector<std::string> ids;
+  bool yes = false;
+  bool dry_run = false;
+  bool resend = false;
+  int max_generations = INT_MAX;
+  std::string base_url = "https://api.pixellab.ai/v2";
+  std::string poll_seconds = "5";
+};
+
+/// With no `function`, the command is handed over to spritebake-generate, which supplies one.
+Command generate_command(Exit (*function)(const GenerateArguments&, const Project&, Console&) = nullptr);
+
+/// Lists the pending paid jobs of the named rules, or of all, as text and as "paid_jobs". A damaged entry is reported.
+void show_paid_jobs(const Project& project, std::span<const std::string> rules, Console& console);
+
+}  // namespace spritebake

@@ -1,0 +1,55 @@
+#include "cli/program.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/hand_over.hpp"
+#include "base/parallel.hpp"
+#include "base/process.hpp"
+#include "cli/parser.hpp"
+#include "image/simd.hpp"
+#include "kinds/kinds.hpp"
+
+namespace spritebake {
+namespace {
+
+Exit run_command(std::span<char* const> arguments, std::span<const Command> commands, Console& console) {
+  try {
+    CommonOptions common;
+    const Command* command = parse_command_line(arguments, commands, common);
+    if (command == nullptr) return Exit::success;
+    if (!command->run) hand_over_to("spritebake-" + command->name, arguments);
+    if (const char* target = std::getenv("SPRITEBAKE_SIMD")) use_simd_target(target);
+    const Project project(system_disk(), all_kinds(), common.project, common.out, common.cache);
+    console.start();
+    Exit exit = Exit::failure;
+    with_threads(common.threads, [&] { exit = command->run(project, console); });
+    return exit;
+  } catch (const UsageError& error) {
+    console.report(error.diagnostic());
+    return Exit::usage;
+  } catch (const Error& error) {
+    console.report(error.diagnostic());
+  } catch (const Interrupted&) {
+    console.report({{}, Severity::error, "interrupted", "the next run resumes from here"});
+    console.finish();
+    exit_interrupted();
+  } catch (const std::exception& error) {
+    console.report({{}, Severity::error, error.what()});
+  }
+  return Exit::failure;
+}
+
+}  // namespace
+
+int run_program(std::span<char* const> arguments, std::span<const Command> commands) {
+  // Looked for ahead of the parser, so that wrong usage is reported as JSON too.
+  Console console(
+      std::any_of(arguments.begin(), arguments.end(), [](std::string_view word) { return word == "--json"; }));
+  const Exit exit = run_command(arguments, commands, console);
+  console.finish();
+  return static_cast<int>(std::ferror(stdout) != 0 ? Exit::failure : exit);
+}
+
+}  // namespace spritebake
