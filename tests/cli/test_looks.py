@@ -89,7 +89,8 @@ def test_an_item_may_have_its_own_stand_in_colour(town):
     shades = (town.out / "town/scout/top_sweater_shade.png").read_bytes()
     hair = (town.out / "town/scout/hair_long_shade.png").read_bytes()
     rule(town, items={"top_sweater": {"stand_in": "#ff00ff"}})
-    assert town.report("bake")["atlases"]["town"]["jobs_run"] == 1
+    # The item, and a search of the body for the new colour.
+    assert town.report("bake")["atlases"]["town"]["jobs_run"] == 2
     assert (town.out / "town/scout/top_sweater_shade.png").read_bytes() != shades
     assert (town.out / "town/scout/hair_long_shade.png").read_bytes() == hair
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "kinds/characters/measures.hpp"
+#include "kinds/characters/shade_set.hpp"
 
 namespace spritebake::characters {
 namespace {
@@ -15,6 +16,8 @@ constexpr int unused_cut = -lightness_levels;
 constexpr Cuts plain_cuts{unused_cut, -48, -13, 14};
 /// With more of its pixels than this percentage in the highlight band, a red shirt reads as salmon.
 constexpr int most_highlight = 40;
+/// Several shades that join in band 3 may hold this percentage. Beyond it the item looks flat.
+constexpr int most_joined = 70;
 /// A shade displaces the median's as the main one if it has more than this percentage of its pixels.
 constexpr int larger_shade = 115;
 /// The darkest of three or more shadows is line work, such as seams and a collar's edge, if it is this percentage or
@@ -86,15 +89,25 @@ std::optional<Cuts> cuts_with_line_work(const Histogram& pooled, std::span<const
                                                                                      : std::nullopt;
 }
 
+/// Hair and metal have several light shades. Where together they would crowd the highlight, the darker join band 3.
+Cuts with_wider_main_band(Cuts cuts, const Histogram& pooled, std::span<const int> valleys) {
+  for (const int valley : valleys) {
+    const bool is_crowded = 100 * (pooled.total() - pooled.below(cuts[3])) > most_highlight * pooled.total();
+    if (is_crowded && valley > cuts[3]) cuts[3] = valley;
+  }
+  return cuts;
+}
+
 /// The main shade is the median's, unless that would make a highlight of a larger one.
-Cuts pooled_item_cuts(const Histogram& pooled) {
-  const std::vector<int> valleys = valleys_of(pooled);
+Cuts pooled_item_cuts(const Histogram& pooled, std::span<const int> valleys) {
   if (const std::optional<Cuts> cuts = cuts_with_line_work(pooled, valleys)) return *cuts;
 
   const Cuts by_median = cuts_in_valleys(pooled, valleys, pooled.percentile(50), unused_cut);
   const Cuts lighter = cuts_with_small_highlight(pooled, valleys, unused_cut);
   const auto main_area = [&](const Cuts& cuts) { return pooled.below(cuts[3]) - pooled.below(cuts[2]); };
-  return 100 * main_area(lighter) > larger_shade * main_area(by_median) ? lighter : by_median;
+  if (100 * main_area(lighter) > larger_shade * main_area(by_median)) return lighter;
+  const Cuts wider = with_wider_main_band(by_median, pooled, valleys);
+  return wider != by_median && 100 * main_area(wider) > most_joined * pooled.total() ? lighter : wider;
 }
 
 /// Per thousand.
@@ -157,14 +170,24 @@ std::vector<Cuts> body_cuts(std::span<const Histogram> frames, Banding banding) 
   return std::vector<Cuts>(frames.size(), cuts_with_small_highlight(pooled, valleys_of(pooled), unused_cut));
 }
 
-std::vector<Cuts> item_cuts(std::span<const Histogram> frames, std::span<const Pose> poses, Banding banding) {
-  if (banding == Banding::frame_median) return cuts_around_medians(frames);
-  const std::vector<int> shifts = line_up(frames);
-  std::vector<Cuts> cuts(frames.size(), pooled_item_cuts(pool(frames, shifts)));
-  for (size_t i = 0; i < frames.size(); ++i) {
-    for (int& cut : cuts[i]) cut -= shifts[i];
+std::vector<std::vector<Cuts>> item_cuts(std::span<const ItemLightness> bodies, Banding banding) {
+  std::vector<std::vector<Cuts>> all(bodies.size());
+  if (banding == Banding::frame_median) {
+    std::ranges::transform(bodies, all.begin(),
+                           [](const ItemLightness& body) { return cuts_around_medians(body.frames); });
+    return all;
   }
-  return match_shares(frames, poses, cuts);
+  std::vector<ShadeSet> sets;
+  sets.reserve(bodies.size());
+  for (const ItemLightness& body : bodies) sets.emplace_back(body.frames);
+  for (size_t b = 0; b < bodies.size(); ++b) {
+    std::vector cuts(bodies[b].frames.size(), pooled_item_cuts(sets[b].with_areas_of(sets), sets[b].valleys()));
+    for (size_t i = 0; i < cuts.size(); ++i) {
+      for (int& cut : cuts[i]) cut -= sets[b].shifts()[i];
+    }
+    all[b] = match_shares(bodies[b].frames, bodies[b].poses, cuts);
+  }
+  return all;
 }
 
 }  // namespace spritebake::characters

@@ -22,7 +22,14 @@ int band_of(Rgba color, const Cuts& cuts);
 /// Cuts for each frame of a body. Its frames share one palette, so with pooled banding they share their cuts.
 std::vector<Cuts> body_cuts(std::span<const Histogram> frames, Banding banding);
 
-/// Cuts for each frame of an item, whose frames each have their own brightness and palette. `poses` matches `frames`.
-std::vector<Cuts> item_cuts(std::span<const Histogram> frames, std::span<const Pose> poses, Banding banding);
+/// An item on one body. The two lists match.
+struct ItemLightness {
+  std::vector<Histogram> frames;
+  std::vector<Pose> poses;
+};
+
+/// Cuts for each body and each frame of an item, whose frames each have their own brightness and palette. With pooled
+/// banding, bodies on which the item has the same shades give each shade the same band.
+std::vector<std::vector<Cuts>> item_cuts(std::span<const ItemLightness> bodies, Banding banding);
 
 }  // namespace spritebake::characters

@@ -2,11 +2,12 @@
 
 #include "kinds/characters/banding.hpp"
 #include "kinds/characters/body_colors.hpp"
+#include "kinds/characters/classes.hpp"
 
 namespace spritebake::characters {
 namespace {
 
-enum class Part : uint8_t { none, fixed, skin, tee, shorts };
+using Part = PixelClass;
 
 /// A shade is opaque, so a fainter pixel than this, such as a shadow on the ground, stays as it is.
 constexpr int least_shade_alpha = 128;
@@ -94,6 +95,12 @@ std::vector<SplitFrame> find_parts(std::span<const Image> frames, std::span<cons
   return split;
 }
 
+void apply_override(SplitFrame& frame, const Override& painted) {
+  for (const Point p : frame.visible) {
+    if (painted[p] != PixelClass::unset) frame.parts[p] = painted[p];
+  }
+}
+
 /// The sheet of one part, with `paint(frame index, colour)` at each of its pixels.
 template <class Paint>
 Image draw_part(Part part, std::span<const Image> frames, std::span<const SplitFrame> split, const SheetLayout& layout,
@@ -111,8 +118,15 @@ Image draw_part(Part part, std::span<const Image> frames, std::span<const SplitF
 
 }  // namespace
 
-BaseSheets split_base(std::span<const Image> frames, const SheetLayout& layout, const Settings& settings) {
-  const std::vector<SplitFrame> split = find_parts(frames, layout.poses());
+BaseSheets split_base(std::span<const Image> frames, const SheetLayout& layout, const Settings& settings,
+                      std::span<const Image> overrides) {
+  FrameNotes notes;
+  const auto painted = read_overrides(overrides, frames.size(), base_pixel_classes, notes);
+
+  std::vector<SplitFrame> split = find_parts(frames, layout.poses());
+  for (size_t i = 0; i < frames.size(); ++i) {
+    if (painted[i]) apply_override(split[i], *painted[i]);
+  }
   const auto shades = [&](Part part) {
     std::vector<Histogram> lightness(frames.size());
     for (size_t i = 0; i < frames.size(); ++i) {
@@ -123,7 +137,7 @@ BaseSheets split_base(std::span<const Image> frames, const SheetLayout& layout, 
                      [&](size_t i, Rgba color) { return shade_pixel(band_of(color, cuts[i])); });
   };
   return {draw_part(Part::fixed, frames, split, layout, [](size_t, Rgba color) { return color; }), shades(Part::skin),
-          shades(Part::tee), shades(Part::shorts)};
+          shades(Part::tee), shades(Part::shorts), std::move(notes)};
 }
 
 }  // namespace spritebake::characters

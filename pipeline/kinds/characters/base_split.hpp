@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "kinds/characters/frame_note.hpp"
 #include "kinds/characters/settings.hpp"
 #include "kinds/characters/sheet.hpp"
 
@@ -15,9 +16,12 @@ struct BaseSheets {
   Image skin;
   Image tee;
   Image shorts;
+  FrameNotes notes;
 };
 
 /// `frames` holds one image of the layout's cell size for each of its poses.
-BaseSheets split_base(std::span<const Image> frames, const SheetLayout& layout, const Settings& settings);
+/// `overrides` are as `read_overrides` takes them.
+BaseSheets split_base(std::span<const Image> frames, const SheetLayout& layout, const Settings& settings,
+                      std::span<const Image> overrides = {});
 
 }  // namespace spritebake::characters

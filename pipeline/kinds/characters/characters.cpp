@@ -50,10 +50,8 @@ void describe_npc(const NpcFiles& npc, Description& description) {
 
 Description describe_sheets(Cast& cast, const Wardrobe& wardrobe, Diagnostics& diagnostics) {
   Description description;
-  for (BodyFiles& body : cast.bodies) {
-    check_items(body, wardrobe, diagnostics);
-    if (!body.frames.empty()) describe_body(body, wardrobe, description);
-  }
+  for (BodyFiles& body : cast.bodies) check_items(body, wardrobe, diagnostics);
+  describe_bodies(cast.bodies, wardrobe, description);
   for (const NpcFiles& npc : cast.npcs) {
     if (!npc.frames.empty()) describe_npc(npc, description);
   }
@@ -79,7 +77,8 @@ Recipe classes_named(const std::string& name, const Cast& cast, const Wardrobe& 
   std::map<std::string, Recipe> sheets;
   for (const BodyFiles& body : cast.bodies) {
     sheets[body.name] = base_classes(body, wardrobe);
-    for (const ItemFiles& item : body.items) sheets[join_path(body.name, item.id)] = item_classes(body, item, wardrobe);
+    for (const ItemFiles& item : body.items)
+      sheets[join_path(body.name, item.id)] = item_classes(cast.bodies, body, item, wardrobe);
   }
   if (sheets.contains(name)) return sheets.at(name);
   throw Error({}, fmt::format("--classes takes BODY or BODY/ITEM, and there is no {}", in_quotes(name)),

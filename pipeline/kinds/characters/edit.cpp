@@ -24,11 +24,15 @@ int mismatch(Rgba drawn, Rgba base) {
   return std::min(std::abs(drawn.r - base.r) + std::abs(drawn.g - base.g) + std::abs(drawn.b - base.b), worst_mismatch);
 }
 
+Points silhouette_of(const Image& image) {
+  return where(visible_points(image), [&](Point p) { return on_silhouette(image, p); });
+}
+
 /// How far the body in `raw` lies from that in `base`.
 Point find_shift(const Image& raw, const Image& base, const Settings& settings) {
   const StandIn stand_in(settings);
   const Points body = where(visible_points(raw), [&](Point p) { return !stand_in.is_near(raw.at(p.x, p.y)); });
-  const Points base_edge = where(visible_points(base), [&](Point p) { return on_silhouette(base, p); });
+  const Points base_edge = silhouette_of(base);
 
   Point best;
   int64_t best_cost = std::numeric_limits<int64_t>::max();
@@ -60,21 +64,28 @@ std::vector<Rgba> palette_of(const Image& image, const Points& points) {
 }  // namespace
 
 Edit::Edit(const Image& raw, const Image& base, const Settings& settings)
-    : image_(crop(raw, rect_of(raw.size(), find_shift(raw, base, settings)))),
+    : shift_(find_shift(raw, base, settings)),
+      image_(crop(raw, rect_of(raw.size(), shift_))),
       visible_(visible_points(image_)),
       expected_(base),
       rounding_(base.size()) {
   const StandIn stand_in(settings);
   const Points item = where(visible_, [&](Point p) { return stand_in.is_sure(color(p)); });
   const Grid<uint8_t> near_item = within_reach(item, base.size(), settings.detail_reach);
-  const Points untouched = where(visible_, [&](Point p) { return near_item[p] == 0 && expected(p).a != 0; });
+  untouched_ = where(visible_, [&](Point p) { return near_item[p] == 0 && expected(p).a != 0; });
 
-  match_light(untouched);
+  match_light();
   measure_rounding();
-  measure_tolerance(untouched);
-  for (const Point p : untouched) {
+  measure_tolerance();
+  for (const Point p : untouched_) {
     if (!is_changed(p)) body_colors_.push_back(color(p));
   }
+}
+
+int Edit::uncovered_percent() const {
+  const Points edge = silhouette_of(expected_);
+  const ptrdiff_t uncovered = std::ranges::count_if(edge, [&](Point p) { return color(p).a == 0; });
+  return static_cast<int>(100 * uncovered / std::max<ptrdiff_t>(std::ssize(edge), 1));
 }
 
 bool Edit::is_foreign(Point p) const {
@@ -93,11 +104,11 @@ bool Edit::explains(Point base_pixel, Rgba color, int relighting) const {
   return squared_distance(color, expected(base_pixel)) <= allowed * allowed;
 }
 
-void Edit::match_light(const Points& untouched) {
+void Edit::match_light() {
   const Points body = visible_points(expected_);
   for (const auto channel : {&Rgba::r, &Rgba::g, &Rgba::b}) {
     std::vector<int> gains;
-    for (const Point p : untouched) {
+    for (const Point p : untouched_) {
       const int before = expected(p).*channel;
       if (before >= darkest_for_gain && before <= brightest_for_gain) {
         gains.push_back(unit_gain * (color(p).*channel) / before);
@@ -122,10 +133,10 @@ void Edit::measure_rounding() {
   }
 }
 
-void Edit::measure_tolerance(const Points& untouched) {
+void Edit::measure_tolerance() {
   std::vector<int> drifts;
-  drifts.reserve(untouched.size());
-  for (const Point p : untouched) drifts.push_back(distance(color(p), expected(p)) - rounding_[p]);
+  drifts.reserve(untouched_.size());
+  for (const Point p : untouched_) drifts.push_back(distance(color(p), expected(p)) - rounding_[p]);
   tolerance_ = std::max(2 * percentile(std::move(drifts), drift_percent), least_tolerance);
 }
 

@@ -19,6 +19,12 @@ class Edit {
   /// The raw frame, moved back onto the base. Every point below is one of this image.
   const Image& image() const { return image_; }
   const Points& visible() const { return visible_; }
+  /// How far the raw frame lay from the base.
+  Point shift() const { return shift_; }
+  /// The pixels over the body that are far from the item.
+  const Points& untouched() const { return untouched_; }
+  /// How much of the base's silhouette has nothing over it, even now.
+  int uncovered_percent() const;
   Rgba color(Point p) const { return pixel_at(image_, p); }
   /// The base's colour in this frame's light; clear off the body.
   Rgba expected(Point p) const { return pixel_at(expected_, p); }
@@ -40,12 +46,14 @@ class Edit {
   static constexpr int relighting_percent = 25;
 
   bool explains(Point base_pixel, Rgba color, int relighting) const;
-  void match_light(const Points& untouched);
+  void match_light();
   void measure_rounding();
-  void measure_tolerance(const Points& untouched);
+  void measure_tolerance();
 
+  Point shift_;
   Image image_;
   Points visible_;
+  Points untouched_;
   Image expected_;
   /// How far each expected colour is from the nearest that the frame's palette offers.
   Grid<int16_t> rounding_;

@@ -1,6 +1,9 @@
 #include "kinds/characters/item_extraction.hpp"
 
 #include "kinds/characters/banding.hpp"
+#include "kinds/characters/classes.hpp"
+#include "kinds/characters/fixed_colors.hpp"
+#include "kinds/characters/frame_checks.hpp"
 #include "kinds/characters/item_pixels.hpp"
 #include "kinds/characters/steady.hpp"
 
@@ -52,17 +55,7 @@ Mark line_mark(std::span<const KeyedFrame> keyed) {
   return colors.empty() ? Mark{.band = 1} : Mark{.fixed = typical_color(colors)};
 }
 
-/// What the clip will remove has no say in the bands.
-std::vector<ItemFrame> band_frames(std::span<const KeyedFrame> keyed, std::span<const Pose> poses,
-                                   std::span<const int> last_rows, Mark line, Banding banding) {
-  std::vector<Histogram> lightness(keyed.size());
-  for (size_t i = 0; i < keyed.size(); ++i) {
-    for (const Point p : keyed[i].all(ItemPixel::shade)) {
-      if (p.y <= last_rows[i]) lightness[i].add(lightness_level(keyed[i].edit.color(p)), 1);
-    }
-  }
-  const std::vector<Cuts> cuts = item_cuts(lightness, poses, banding);
-
+std::vector<ItemFrame> band_frames(std::span<const KeyedFrame> keyed, std::span<const Cuts> cuts, Mark line) {
   std::vector<ItemFrame> frames;
   for (size_t i = 0; i < keyed.size(); ++i) {
     const auto& [edit, pixels] = keyed[i];
@@ -99,6 +92,24 @@ void clip_below(ItemFrame& frame, int last_row, Mark hem) {
   }
 }
 
+/// What a pixel that is `mark`, and was drawn in the colour `drawn`, becomes when an artist paints it.
+Mark forced_mark(PixelClass painted, Mark mark, Rgba drawn, Mark line) {
+  if (painted == PixelClass::unset) return mark;
+  if (painted == PixelClass::not_item) return {};
+  if (painted != PixelClass::fixed) return {.band = static_cast<uint8_t>(painted)};
+  if (mark.is_fixed()) return mark;
+  return drawn.a != 0 ? Mark{.fixed = drawn} : line;
+}
+
+void apply_override(ItemFrame& frame, const Override& painted, const Edit& edit, Mark line) {
+  for (int y = 0; y < frame.size().h; ++y) {
+    for (int x = 0; x < frame.size().w; ++x) {
+      const Point p{x, y};
+      frame[p] = forced_mark(painted.get(p + edit.shift()), frame[p], edit.color(p), line);
+    }
+  }
+}
+
 ItemSheets draw_sheets(std::span<const ItemFrame> frames, const SheetLayout& layout) {
   ItemSheets sheets{Image(layout.size()), Image(layout.size())};
   const std::vector<Pose> poses = layout.poses();
@@ -113,23 +124,71 @@ ItemSheets draw_sheets(std::span<const ItemFrame> frames, const SheetLayout& lay
   return sheets;
 }
 
-}  // namespace
-
-ItemSheets extract_item(std::span<const Image> raw, std::span<const Image> base, const Image* shorts,
-                        const SheetLayout& layout, const Settings& settings) {
-  const std::vector<Pose> poses = layout.poses();
+/// One body's edits, up to where the bodies are compared. Moving it keeps `keyed`'s references into `edits` valid.
+struct KeyedBody {
   std::vector<Edit> edits;
-  edits.reserve(poses.size());
-  for (size_t i = 0; i < poses.size(); ++i) edits.emplace_back(raw[i], base[i], settings);
+  std::vector<KeyedFrame> keyed;
+  std::vector<int> last_rows;
+};
 
-  const std::vector<KeyedFrame> keyed = key_frames(edits, settings);
-  const std::vector<int> last_rows = find_last_rows(shorts, layout, settings.rows_below_waist);
-  const Mark line = line_mark(keyed);
-  std::vector<ItemFrame> frames = band_frames(keyed, poses, last_rows, line, settings.banding);
+KeyedBody key_body(const ItemArt& art, const Settings& settings) {
+  KeyedBody body;
+  body.edits.reserve(art.raw.size());
+  for (size_t i = 0; i < art.raw.size(); ++i) body.edits.emplace_back(art.raw[i], art.base[i], settings);
+  body.keyed = key_frames(body.edits, settings);
+  body.last_rows = find_last_rows(art.shorts, art.layout, settings.rows_below_waist);
+  return body;
+}
+
+/// What the clip will remove has no say in the bands.
+std::vector<Histogram> lightness_of(const KeyedBody& body) {
+  std::vector<Histogram> lightness(body.keyed.size());
+  for (size_t i = 0; i < lightness.size(); ++i) {
+    for (const Point p : body.keyed[i].all(ItemPixel::shade)) {
+      if (p.y <= body.last_rows[i]) lightness[i].add(lightness_level(body.edits[i].color(p)), 1);
+    }
+  }
+  return lightness;
+}
+
+ItemSheets finish_body(const ItemArt& art, const KeyedBody& body, std::span<const Cuts> cuts,
+                       const Settings& settings) {
+  const std::vector<Pose> poses = art.layout.poses();
+  const Mark line = line_mark(body.keyed);
+  std::vector<ItemFrame> frames = band_frames(body.keyed, cuts, line);
+
+  FrameNotes notes = check_edits(body.edits, frames, poses, settings);
+  const auto painted = read_overrides(art.overrides, poses.size(), item_pixel_classes, notes);
+  std::erase_if(notes,
+                [&](const FrameNote& note) { return note.about == FrameNote::About::frame && painted[note.frame]; });
 
   if (settings.banding == Banding::pooled) frames = steadied(frames, poses);
-  for (size_t i = 0; i < frames.size(); ++i) clip_below(frames[i], last_rows[i], line);
-  return draw_sheets(frames, layout);
+  for (size_t i = 0; i < frames.size(); ++i) clip_below(frames[i], body.last_rows[i], line);
+  if (settings.banding == Banding::pooled) unify_fixed_colors(frames);
+  for (size_t i = 0; i < frames.size(); ++i) {
+    if (painted[i]) apply_override(frames[i], *painted[i], body.edits[i], line);
+  }
+
+  ItemSheets sheets = draw_sheets(frames, art.layout);
+  for (const Edit& edit : body.edits) sheets.shifts.push_back(edit.shift());
+  sheets.notes = std::move(notes);
+  return sheets;
+}
+
+}  // namespace
+
+std::vector<ItemSheets> extract_item(std::span<const ItemArt> bodies, const Settings& settings) {
+  std::vector<KeyedBody> keyed;
+  keyed.reserve(bodies.size());
+  std::vector<ItemLightness> lightness;
+  for (const ItemArt& art : bodies) {
+    lightness.push_back({lightness_of(keyed.emplace_back(key_body(art, settings))), art.layout.poses()});
+  }
+  const std::vector<std::vector<Cuts>> cuts = item_cuts(lightness, settings.banding);
+
+  std::vector<ItemSheets> sheets;
+  for (size_t i = 0; i < bodies.size(); ++i) sheets.push_back(finish_body(bodies[i], keyed[i], cuts[i], settings));
+  return sheets;
 }
 
 }  // namespace spritebake::characters

@@ -1,79 +1,175 @@
 #include "kinds/characters/jobs.hpp"
 
-#include "kinds/characters/base_split.hpp"
-#include "kinds/characters/item_extraction.hpp"
+#include <map>
+
+#include "kinds/characters/class_sheet.hpp"
+#include "kinds/characters/frame_checks.hpp"
+#include "kinds/characters/job_inputs.hpp"
 
 namespace spritebake::characters {
 namespace {
 
 constexpr size_t shorts_sheet = 3;
 
+/// The class view is a job of its own, so that a bake neither draws nor stores it.
+enum class Product : int32_t { sheets, class_view };
+
 template <class... Images>
-JobResult result_of(Images&... images) {
-  JobResult result;
+void add_images(JobResult& result, Images&... images) {
   (result.images.push_back(std::move(images)), ...);
+}
+
+WatchedJob base_job(const BodyFiles& body, const Settings& settings, Product product) {
+  JobInputs inputs;
+  const FrameRun base = inputs.add_base(body);
+  const auto run = [base, layout = body.layout, settings, product](std::span<const Image> images) {
+    BaseSheets sheets = split_base(base.frames(images), layout, settings, base.overrides(images));
+    JobResult result;
+    base.add_notes(sheets.notes, result);
+    if (product == Product::sheets) {
+      add_images(result, sheets.fixed, sheets.skin, sheets.tee, sheets.shorts);
+    } else {
+      result.images.push_back(class_sheet(sheets));
+    }
+    return result;
+  };
+  const std::vector outputs(product == Product::sheets ? base_sheets.size() : 1, body.layout.size());
+  return std::move(inputs).job(hash_of("split_base", base.key(), body.layout, settings, product), outputs, run);
+}
+
+/// Looks for one stand-in colour in the body.
+WatchedJob base_check_job(const BodyFiles& body, const Settings& settings) {
+  JobInputs inputs;
+  const FrameRun base = inputs.add_base(body);
+  const auto run = [base, settings](std::span<const Image> images) {
+    FrameNotes notes = check_base(base.frames(images), settings);
+    std::erase_if(notes,
+                  [&](const FrameNote& note) { return std::ranges::binary_search(base.overridden, note.frame); });
+    JobResult result;
+    base.add_notes(notes, result);
+    return result;
+  };
+  return std::move(inputs).job(hash_of("check_base", base.key(), settings), {}, run);
+}
+
+/// An item on one of the bodies that have it.
+struct Wearer {
+  const BodyFiles* body;
+  const ItemFiles* item;
+};
+
+std::map<std::string, std::vector<Wearer>> wearers_by_item(std::span<const BodyFiles> bodies) {
+  std::map<std::string, std::vector<Wearer>> wearers;
+  for (const BodyFiles& body : bodies) {
+    for (const ItemFiles& item : body.items) {
+      if (!body.frames.empty() && !item.frames.empty()) wearers[item.id].push_back({&body, &item});
+    }
+  }
+  return wearers;
+}
+
+/// Where one wearer's images lie among the item job's inputs.
+struct WearerInputs {
+  SheetLayout layout;
+  FrameRun edits;
+  size_t base = 0;
+  /// Absent if the item is not clipped.
+  std::optional<size_t> shorts;
+
+  ItemArt art(std::span<const Image> images) const {
+    return {edits.frames(images), images.subspan(base, edits.count), layout, shorts ? &images[*shorts] : nullptr,
+            edits.overrides(images)};
+  }
+};
+
+JobResult run_item_job(std::span<const WearerInputs> wearers, std::span<const Image> images, const Settings& settings,
+                       Product product) {
+  std::vector<ItemArt> art;
+  art.reserve(wearers.size());
+  for (const WearerInputs& wearer : wearers) art.push_back(wearer.art(images));
+  std::vector<ItemSheets> sheets = extract_item(art, settings);
+
+  JobResult result;
+  for (size_t i = 0; i < wearers.size(); ++i) {
+    wearers[i].edits.add_notes(sheets[i].notes, result);
+    if (product == Product::sheets) {
+      add_images(result, sheets[i].fixed, sheets[i].shades);
+    } else {
+      result.images.push_back(class_sheet(sheets[i], art[i].raw, art[i].layout));
+    }
+  }
   return result;
 }
 
-SharedJob base_job(const BodyFiles& body, const Settings& settings) {
-  const SheetLayout& layout = body.layout;
-  const auto run = [layout, settings](std::span<const Image> frames) {
-    BaseSheets sheets = split_base(frames, layout, settings);
-    return result_of(sheets.fixed, sheets.skin, sheets.tee, sheets.shorts);
-  };
-  return make_job(hash_of("split_base", layout, settings), body.frames, std::vector(base_sheets.size(), layout.size()),
-                  run);
+/// Its images are those of each wearer in turn.
+WatchedJob item_job(const std::string& id, std::span<const Wearer> wearers, const Wardrobe& wardrobe, Product product) {
+  const Settings& settings = wardrobe.settings_of(id);
+  Digest parameters = hash_of("extract_item", settings, product, wardrobe.clips(id));
+  JobInputs inputs;
+  std::vector<WearerInputs> places;
+  std::vector<Size> outputs;
+  for (const auto [body, item] : wearers) {
+    WearerInputs place{body->layout, inputs.add_item(*body, *item), inputs.add(body->frames), std::nullopt};
+    if (wardrobe.clips(id)) {
+      const SharedJob base = base_job(*body, wardrobe.settings, Product::sheets).job;
+      place.shorts = inputs.add(std::array{job_image(base, shorts_sheet)});
+    }
+    parameters = hash_of(parameters, place.layout, place.edits.key());
+    outputs.insert(outputs.end(), product == Product::sheets ? item_sheets(id).size() : 1, place.layout.size());
+    places.push_back(std::move(place));
+  }
+  return std::move(inputs).job(parameters, std::move(outputs), [=](std::span<const Image> images) {
+    return run_item_job(places, images, settings, product);
+  });
 }
 
-/// Its inputs are the item's frames, then the body's, then `shorts` unless that is null and the item is not clipped.
-SharedJob item_job(const BodyFiles& body, const ItemFiles& item, const Recipe& shorts, const Settings& settings) {
-  std::vector<Recipe> inputs = item.frames;
-  inputs.insert(inputs.end(), body.frames.begin(), body.frames.end());
-  if (shorts) inputs.push_back(shorts);
-
-  const SheetLayout& layout = body.layout;
-  const auto run = [layout, settings, count = body.frames.size()](std::span<const Image> images) {
-    const Image* clip_by = images.size() > 2 * count ? &images.back() : nullptr;
-    ItemSheets sheets = extract_item(images.first(count), images.subspan(count, count), clip_by, layout, settings);
-    return result_of(sheets.fixed, sheets.shades);
-  };
-  return make_job(hash_of("extract_item", layout, settings), std::move(inputs), {layout.size(), layout.size()}, run);
+void add_sheet(const BodyFiles& body, std::string_view sheet, Recipe recipe, const SourcePath& origin,
+               Description& description) {
+  description.loose_images.push_back({fmt::format("{}/{}.png", body.name, sheet), std::move(recipe), origin.path});
 }
 
-Recipe side_by_side(const SharedJob& job) {
-  std::vector<Recipe> sheets;
-  for (size_t i = 0; i < job->outputs.size(); ++i) sheets.push_back(job_image(job, i));
-  return arranged({sheets});
+void describe_base(const BodyFiles& body, const Wardrobe& wardrobe, Description& description) {
+  const SharedJob job = description.jobs.emplace_back(base_job(body, wardrobe.settings, Product::sheets)).job;
+  for (size_t i = 0; i < base_sheets.size(); ++i)
+    add_sheet(body, base_sheets[i], job_image(job, i), body.folder, description);
+
+  // A body with no items yet is checked too, so that the warning comes before they are paid for.
+  std::map<Rgba, Settings> stand_ins;
+  if (body.items.empty()) stand_ins.emplace(wardrobe.settings.stand_in, wardrobe.settings);
+  for (const ItemFiles& item : body.items) {
+    const Settings& settings = wardrobe.settings_of(item.id);
+    stand_ins.emplace(settings.stand_in, settings);
+  }
+  for (const auto& [color, settings] : stand_ins) description.jobs.push_back(base_check_job(body, settings));
 }
 
 }  // namespace
 
 std::array<std::string, 2> item_sheets(const std::string& id) { return {id, id + "_shade"}; }
 
-void describe_body(const BodyFiles& body, const Wardrobe& wardrobe, Description& description) {
-  const auto add = [&](const SharedJob& job, const auto& sheets, const SourcePath& origin) {
-    description.jobs.push_back({job, {}});
-    for (size_t i = 0; i < sheets.size(); ++i) {
-      description.loose_images.push_back(
-          {fmt::format("{}/{}.png", body.name, sheets[i]), job_image(job, i), origin.path});
+void describe_bodies(std::span<const BodyFiles> bodies, const Wardrobe& wardrobe, Description& description) {
+  for (const BodyFiles& body : bodies) {
+    if (!body.frames.empty()) describe_base(body, wardrobe, description);
+  }
+  for (const auto& [id, wearers] : wearers_by_item(bodies)) {
+    const SharedJob job = description.jobs.emplace_back(item_job(id, wearers, wardrobe, Product::sheets)).job;
+    size_t image = 0;
+    for (const auto [body, item] : wearers) {
+      for (const std::string& sheet : item_sheets(id))
+        add_sheet(*body, sheet, job_image(job, image++), item->folder, description);
     }
-  };
-  const SharedJob base = base_job(body, wardrobe.settings);
-  add(base, base_sheets, body.folder);
-  for (const ItemFiles& item : body.items) {
-    if (item.frames.empty()) continue;
-    const Recipe shorts = wardrobe.clips(item.id) ? job_image(base, shorts_sheet) : nullptr;
-    add(item_job(body, item, shorts, wardrobe.settings_of(item.id)), item_sheets(item.id), item.folder);
   }
 }
 
 Recipe base_classes(const BodyFiles& body, const Wardrobe& wardrobe) {
-  return side_by_side(base_job(body, wardrobe.settings));
+  return job_image(base_job(body, wardrobe.settings, Product::class_view).job, 0);
 }
 
-Recipe item_classes(const BodyFiles& body, const ItemFiles& item, const Wardrobe& wardrobe) {
-  const Recipe shorts = wardrobe.clips(item.id) ? job_image(base_job(body, wardrobe.settings), shorts_sheet) : nullptr;
-  return side_by_side(item_job(body, item, shorts, wardrobe.settings_of(item.id)));
+Recipe item_classes(std::span<const BodyFiles> bodies, const BodyFiles& body, const ItemFiles& item,
+                    const Wardrobe& wardrobe) {
+  const std::vector<Wearer> wearers = wearers_by_item(bodies).at(item.id);
+  const auto index = static_cast<size_t>(std::ranges::find(wearers, &body, &Wearer::body) - wearers.begin());
+  return job_image(item_job(item.id, wearers, wardrobe, Product::class_view).job, index);
 }
 
 }  // namespace spritebake::characters

@@ -9,14 +9,17 @@ namespace spritebake::characters {
 /// The base job's sheets, in the order of its images.
 constexpr std::array<std::string_view, 4> base_sheets{"body", "skin_shade", "top_tee_shade", "bottom_shorts_shade"};
 
-/// An item job's sheets, in the order of its images.
+/// An item's sheets for one body, in the order of its job's images.
 std::array<std::string, 2> item_sheets(const std::string& id);
 
-/// Adds the jobs and the loose sheets of a body that has frames, and of its items.
-void describe_body(const BodyFiles& body, const Wardrobe& wardrobe, Description& description);
+/// Adds the jobs and the loose sheets of the bodies that have frames, and of their items. An item is one job for all
+/// the bodies that have it.
+void describe_bodies(std::span<const BodyFiles> bodies, const Wardrobe& wardrobe, Description& description);
 
-/// Sheets that show how each pixel was classed.
+/// Sheets that show how each pixel was classed, in the colours that overrides take. `body` is one of `bodies`, and
+/// both it and `item` have frames.
 Recipe base_classes(const BodyFiles& body, const Wardrobe& wardrobe);
-Recipe item_classes(const BodyFiles& body, const ItemFiles& item, const Wardrobe& wardrobe);
+Recipe item_classes(std::span<const BodyFiles> bodies, const BodyFiles& body, const ItemFiles& item,
+                    const Wardrobe& wardrobe);
 
 }  // namespace spritebake::characters

@@ -1,5 +1,7 @@
 #include "kinds/characters/steady.hpp"
 
+#include <utility>
+
 #include "kinds/characters/measures.hpp"
 
 namespace spritebake::characters {
@@ -9,6 +11,8 @@ namespace {
 constexpr int most_bob = 2;
 /// Two frames are twins if their shapes overlap by this percentage. A swinging sleeve changes more than that.
 constexpr int twin_overlap = 96;
+/// So are two whose shades overlap by this percentage, as when one has lost its leather to the skin under it.
+constexpr int twin_shade_overlap = 99;
 /// Fewer cannot outvote anyone.
 constexpr size_t least_voters = 3;
 /// A frame has lost a band if the usual frame has this many times as much of it.
@@ -26,8 +30,7 @@ struct Figure {
 struct Peer {
   const Figure* figure;
   Point offset;
-  /// Percent of the two shapes' union that both cover.
-  int overlap;
+  bool is_twin;
 
   Mark at(Point p) const { return figure->frame->get(p + offset); }
 };
@@ -38,7 +41,15 @@ Figure figure_of(const ItemFrame& frame) {
   return figure;
 }
 
-Peer lay_over(const Points& shape, const Figure& other, const Points& offsets) {
+int shade_overlap(const Figure& own, const Figure& other, Point offset) {
+  const ptrdiff_t both = std::ranges::count_if(
+      own.shape, [&](Point p) { return (*own.frame)[p].is_shade() && other.frame->get(p + offset).is_shade(); });
+  const ptrdiff_t either = std::ssize(own.shape) - own.in_band[0] + std::ssize(other.shape) - other.in_band[0] - both;
+  return static_cast<int>(100 * both / std::max<ptrdiff_t>(either, 1));
+}
+
+Peer lay_over(const Figure& own, const Figure& other, const Points& offsets) {
+  const Points& shape = own.shape;
   Point best;
   ptrdiff_t least_missed = std::ssize(shape);
   for (const Point offset : offsets) {
@@ -51,7 +62,8 @@ Peer lay_over(const Points& shape, const Figure& other, const Points& offsets) {
     least_missed = missed;
   }
   const ptrdiff_t either = std::max<ptrdiff_t>(std::ssize(other.shape) + least_missed, 1);
-  return {&other, best, static_cast<int>(100 * (std::ssize(shape) - least_missed) / either)};
+  const bool same_shape = 100 * (std::ssize(shape) - least_missed) >= twin_overlap * either;
+  return {&other, best, same_shape || shade_overlap(own, other, best) >= twin_shade_overlap};
 }
 
 /// What most of the twins have at `p`, or `own` if they have no majority.
@@ -75,11 +87,11 @@ Mark vote(Mark own, Point p, std::span<const Peer> twins) {
 
 ItemFrame agree_with_twins(const Figure& own, std::span<const Peer> twins) {
   ItemFrame agreed = *own.frame;
-  // Holes and missing edges lie beside the shape.
-  const Grid<uint8_t> near_shape = within_reach(own.shape, agreed.size(), 1);
-  for (int y = 0; y < agreed.size().h; ++y) {
-    for (int x = 0; x < agreed.size().w; ++x) {
-      if (near_shape[{x, y}] != 0) agreed[{x, y}] = vote(agreed[{x, y}], {x, y}, twins);
+  Grid<uint8_t> voted(agreed.size());
+  for (const Peer& twin : twins) {
+    for (const Point theirs : twin.figure->shape) {
+      const Point p = theirs - twin.offset;
+      if (voted.contains(p) && std::exchange(voted[p], 1) == 0) agreed[p] = vote(agreed[p], p, twins);
     }
   }
   return agreed;
@@ -116,8 +128,8 @@ std::vector<ItemFrame> steadied(std::span<const ItemFrame> frames, std::span<con
     std::vector<Peer> twins;
     for (size_t j = 0; j < frames.size(); ++j) {
       if (poses[j].direction != poses[i].direction) continue;
-      peers.push_back(lay_over(figures[i].shape, figures[j], offsets));
-      if (peers.back().overlap >= twin_overlap) twins.push_back(peers.back());
+      peers.push_back(lay_over(figures[i], figures[j], offsets));
+      if (peers.back().is_twin) twins.push_back(peers.back());
     }
     steady.push_back(twins.size() >= least_voters ? agree_with_twins(figures[i], twins)
                                                   : restore_lost_bands(figures[i], peers));

@@ -20,15 +20,22 @@ struct ShadedFrame {
   int gain_percent = 100;
 };
 
-/// For each frame, the band of each shade that it has.
-std::vector<Bands> band(const std::vector<ShadedFrame>& frames, Banding banding = Banding::pooled) {
+ItemLightness lightness_of(const std::vector<ShadedFrame>& frames) {
   std::vector<Histogram> histograms(frames.size());
   for (size_t i = 0; i < frames.size(); ++i) {
     for (size_t shade = 0; shade < five_lumas.size(); ++shade) {
       histograms[i].add(lightness_level(grey(five_lumas[shade], frames[i].gain_percent)), frames[i].areas[shade]);
     }
   }
-  const std::vector<Cuts> cuts = item_cuts(histograms, std::vector<Pose>(frames.size()), banding);
+  return {histograms, std::vector<Pose>(frames.size())};
+}
+
+/// For each frame, the band of each shade that it has. `other` shows the item on a second body.
+std::vector<Bands> band(const std::vector<ShadedFrame>& frames, Banding banding = Banding::pooled,
+                        const std::vector<ShadedFrame>& other = {}) {
+  std::vector bodies{lightness_of(frames)};
+  if (!other.empty()) bodies.push_back(lightness_of(other));
+  const std::vector<Cuts> cuts = item_cuts(bodies, banding)[0];
   std::vector<Bands> bands(frames.size());
   for (size_t i = 0; i < frames.size(); ++i) {
     for (size_t shade = 0; shade < five_lumas.size(); ++shade) {
@@ -56,6 +63,24 @@ TEST_CASE("the largest shade is not made a highlight") {
   SECTION("with no such lines, the median falls in a shadow") {
     CHECK(band({{{0, 24, 29, 40, 7}}})[0] == Bands{1, 2, 3, 4});
   }
+}
+
+TEST_CASE("several light shades do not crowd the highlight") {
+  CHECK(band({{{26, 26, 22, 21, 5}}})[0] == Bands{2, 3, 3, 4, 4});
+  // Joining the first two would leave no shadow at all.
+  CHECK(band({{{0, 52, 22, 21, 5}}})[0] == Bands{2, 3, 4, 4});
+}
+
+TEST_CASE("a shade has one band on two bodies that show different amounts of it") {
+  const std::vector<ShadedFrame> slim{{{20, 32, 28, 20, 0}, 90}};
+  const std::vector<ShadedFrame> broad{{{18, 26, 36, 20, 0}, 110}};
+  REQUIRE(band(slim) != band(broad));
+  CHECK(band(slim, Banding::pooled, broad) == band(broad, Banding::pooled, slim));
+}
+
+TEST_CASE("a body whose palette merged two shades has no say in another's bands") {
+  const std::vector<ShadedFrame> whole{{{18, 26, 36, 20, 0}}};
+  CHECK(band(whole, Banding::pooled, {{{0, 700, 200, 100, 0}}}) == band(whole));
 }
 
 TEST_CASE("an item with few shades uses the bands nearest to its own colour") {

@@ -14,7 +14,7 @@ constexpr Rect shirt{14, 17, 12, 8};
 std::vector<Image> edits(const Rect& item) { return doll::wearing(doll::body(), item); }
 
 ItemSheets extract(const std::vector<Image>& raw, const Settings& settings = {}) {
-  return extract_item(raw, doll::body(), nullptr, doll::layout, settings);
+  return extract_item(std::array{ItemArt{raw, doll::body(), doll::layout}}, settings)[0];
 }
 
 /// Paints the same patch of the figure in every frame.
@@ -85,9 +85,31 @@ TEST_CASE("a frame of its own shape gets back a highlight that its palette lost"
   CHECK(doll::band_at(extract(raw).shades, {}, {shirt.right() - 1, 20}) == 4);
 }
 
+TEST_CASE("leather has one colour in every direction, and its shades stay apart") {
+  std::vector<Image> raw = edits(hat);
+  paint_all(raw, {17, 4, 3, 3}, {110, 60, 90, 255});
+  paint_all(raw, {20, 4, 3, 3}, {130, 74, 104, 255});
+  const Image fixed = extract(doll::redrawn(raw, 6, 0)).fixed;
+  CHECK(doll::at(fixed, {}, {18, 5}) != doll::at(fixed, {}, {21, 5}));
+  for (const Pose pose : doll::layout.poses()) {
+    for (const Point p : {Point{18, 5}, Point{21, 5}}) CHECK(doll::at(fixed, pose, p) == doll::at(fixed, {}, p));
+  }
+}
+
+TEST_CASE("a frame whose leather came back as the skin under it gets it from its twins") {
+  constexpr Rect tall_hat{13, 3, 14, 8};
+  constexpr Rect leather{17, 7, 5, 3};
+  std::vector<Image> raw = edits(tall_hat);
+  paint_all(raw, leather, {110, 60, 90, 255});
+  const ItemSheets whole = extract(raw);
+  paste(raw[0], crop(doll::body()[0], leather), leather.corner());
+  CHECK(same_shape(extract(raw), whole));
+}
+
 TEST_CASE("a clipped robe ends two rows below the waist, in a hem") {
   const Image shorts = split_base(doll::body(), doll::layout, {}).shorts;
-  const ItemSheets sheets = extract_item(edits(doll::robe), doll::body(), &shorts, doll::layout, {});
+  const ItemSheets sheets =
+      extract_item(std::array{ItemArt{edits(doll::robe), doll::body(), doll::layout, &shorts}}, {})[0];
   for (const Pose pose : doll::layout.poses()) {
     CHECK(doll::band_at(sheets.shades, pose, {20, doll::waist + 1}) == 3);
     CHECK(doll::at(sheets.fixed, pose, {20, doll::waist + 2}) == doll::item_outline);

@@ -1,0 +1,75 @@
+#include "kinds/characters/classes.hpp"
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "kinds/characters/measures.hpp"
+
+namespace spritebake::characters {
+namespace {
+
+struct ClassEntry {
+  std::string_view name;
+  Rgba color;
+};
+
+/// In the order of `PixelClass`.
+constexpr std::array<ClassEntry, 10> class_table{{
+    {"unset", clear_pixel},
+    {"band 1", {0, 64, 0, 255}},
+    {"band 2", {0, 128, 0, 255}},
+    {"band 3", {0, 192, 0, 255}},
+    {"band 4", {128, 255, 128, 255}},
+    {"fixed", {255, 0, 255, 255}},
+    {"not the item", {128, 128, 128, 255}},
+    {"skin", {255, 128, 0, 255}},
+    {"tee", {255, 255, 255, 255}},
+    {"shorts", {0, 0, 255, 255}},
+}};
+
+std::string class_in_words(PixelClass pixel_class) {
+  const ClassEntry& entry = class_table[static_cast<size_t>(pixel_class)];
+  return fmt::format("{} ({})", to_hex(entry.color), entry.name);
+}
+
+FrameNote unknown_color_note(size_t frame, const Image& image, const Points& unknown,
+                             std::span<const PixelClass> known) {
+  const Point first = unknown.front();
+  const Rgba color = pixel_at(image, first);
+  const PixelClass nearest =
+      std::ranges::min(known, {}, [&](PixelClass other) { return squared_distance(color, class_color(other)); });
+  std::vector<std::string> choices(known.size());
+  std::ranges::transform(known, choices.begin(), class_in_words);
+  return {frame,
+          fmt::format("has {} in no class's colour, such as {} at {},{}", count_of(unknown.size(), "pixel"),
+                      to_hex(color), first.x, first.y),
+          fmt::format("did you mean {}? Paint only in opaque {}, and leave the rest clear",
+                      to_hex(class_color(nearest)), join(choices, ", ")),
+          FrameNote::About::override_image};
+}
+
+}  // namespace
+
+Rgba class_color(PixelClass pixel_class) { return class_table[static_cast<size_t>(pixel_class)].color; }
+
+std::vector<std::optional<Override>> read_overrides(std::span<const Image> images, size_t frame_count,
+                                                    std::span<const PixelClass> known, FrameNotes& notes) {
+  std::vector<std::optional<Override>> overrides(frame_count);
+  for (size_t i = 0; i < images.size(); ++i) {
+    if (images[i].pixels().empty()) continue;
+    Override& painted = overrides[i].emplace(images[i].size());
+    Points unknown;
+    for (const Point p : visible_points(images[i])) {
+      const auto found = std::ranges::find(known, pixel_at(images[i], p), class_color);
+      if (found != known.end()) {
+        painted[p] = *found;
+      } else {
+        unknown.push_back(p);
+      }
+    }
+    if (!unknown.empty()) notes.push_back(unknown_color_note(i, images[i], unknown, known));
+  }
+  return overrides;
+}
+
+}  // namespace spritebake::characters
