@@ -10,7 +10,7 @@ BODY = "art_src/characters/scout"
 SWEATER = f"{BODY}/items/top_sweater"
 CLEAR, FIXED, NOT_ITEM = (0, 0, 0, 0), (255, 0, 255, 255), (128, 128, 128, 255)
 BANDS = [(0, 64, 0, 255), (0, 128, 0, 255), (0, 192, 0, 255), (128, 255, 128, 255)]
-SKIN, TEE, SHORTS = (255, 128, 0, 255), (255, 255, 255, 255), (0, 0, 255, 255)
+SKIN, TEE, SHORTS = (255, 128, 0, 255), (0, 255, 255, 255), (0, 0, 255, 255)
 
 
 @pytest.fixture
@@ -149,6 +149,7 @@ def test_a_cell_of_the_class_view_is_an_override_that_changes_nothing(dolls):
     (f"{SWEATER}/frame_7", (2, 190, 0, 255), "#00c000"),
     (f"{SWEATER}/frame_7", (255, 0, 255, 128), "#ff00ff"),
     (f"{BODY}/rotations/north", (250, 120, 0, 255), "#ff8000"),
+    (f"{BODY}/rotations/north", (255, 255, 255, 255), "#00ffff"),
 ])
 def test_an_unknown_colour_in_an_override_is_named_and_changes_nothing(dolls, frame, color, nearest):
     dolls.run("bake")

@@ -13,7 +13,7 @@ struct ClassEntry {
   Rgba color;
 };
 
-/// In the order of `PixelClass`.
+/// In the order of `PixelClass`. None is white or black, which an image saved with its background is full of.
 constexpr std::array<ClassEntry, 10> class_table{{
     {"unset", clear_pixel},
     {"band 1", {0, 64, 0, 255}},
@@ -23,7 +23,7 @@ constexpr std::array<ClassEntry, 10> class_table{{
     {"fixed", {255, 0, 255, 255}},
     {"not the item", {128, 128, 128, 255}},
     {"skin", {255, 128, 0, 255}},
-    {"tee", {255, 255, 255, 255}},
+    {"tee", {0, 255, 255, 255}},
     {"shorts", {0, 0, 255, 255}},
 }};
 
