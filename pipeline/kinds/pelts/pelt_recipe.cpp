@@ -20,8 +20,9 @@ std::vector<Exception> parse_exceptions(const Json& file) {
   if (list == nullptr || list->is_null()) return {};
   std::vector<Exception> exceptions;
   for (const Json& exception : list->items()) {
-    exceptions.push_back(
-        {parse_condition(exception, "colors"), parse_condition(exception, "poses"), parse_steps(file, &exception)});
+    Words colors = parse_condition(exception, "colors");
+    Words poses = parse_condition(exception, "poses");
+    exceptions.push_back({&exception, std::move(colors), std::move(poses), parse_steps(file, &exception)});
   }
   return exceptions;
 }
@@ -32,16 +33,21 @@ bool allows(const Words& condition, std::string_view name) {
 
 }  // namespace
 
-const Steps& PeltRecipe::steps_for(std::string_view palette, std::string_view pose) const {
-  const Steps* last_with_one = nullptr;
-  const Steps* last_with_none = &steps;
+const Exception* PeltRecipe::winner(std::string_view palette, std::string_view pose) const {
+  const Exception* last_with_one = nullptr;
+  const Exception* last_with_none = nullptr;
   for (const Exception& exception : exceptions) {
     if (!allows(exception.colors, palette) || !allows(exception.poses, pose)) continue;
-    if (!exception.colors.empty() && !exception.poses.empty()) return exception.steps;
+    if (!exception.colors.empty() && !exception.poses.empty()) return &exception;
     const bool unconditional = exception.colors.empty() && exception.poses.empty();
-    (unconditional ? last_with_none : last_with_one) = &exception.steps;
+    (unconditional ? last_with_none : last_with_one) = &exception;
   }
-  return last_with_one != nullptr ? *last_with_one : *last_with_none;
+  return last_with_one != nullptr ? last_with_one : last_with_none;
+}
+
+const Steps& PeltRecipe::steps_for(std::string_view palette, std::string_view pose) const {
+  const Exception* exception = winner(palette, pose);
+  return exception != nullptr ? exception->steps : steps;
 }
 
 PeltRecipe parse_recipe(const Json& file) {

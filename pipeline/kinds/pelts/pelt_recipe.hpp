@@ -49,6 +49,8 @@ struct Step {
 };
 
 struct Exception {
+  /// Its object in the list of exceptions.
+  const Json* place = nullptr;
   /// An empty condition is no condition.
   Words colors;
   Words poses;
@@ -62,7 +64,9 @@ struct PeltRecipe {
   Steps steps;
   std::vector<Exception> exceptions;
 
-  /// The steps of the exception that wins for this palette and pose, or the recipe's own if none matches.
+  /// The exception that wins for this palette and pose, or null if none matches.
+  const Exception* winner(std::string_view palette, std::string_view pose) const;
+  /// The steps of that exception, or the recipe's own if none matches.
   const Steps& steps_for(std::string_view palette, std::string_view pose) const;
 };
 
