@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/tidy_path.hpp"
 #include "kinds/characters/figure_folder.hpp"
 
 namespace spritebake::characters {
@@ -57,7 +58,7 @@ bool has_prompts(const Wardrobe& wardrobe) {
 
 /// A project that is still to be generated needs no source folder.
 SourcePath source_folder(const Json& source, bool may_be_absent, Sources& sources) {
-  const SourcePath path{source.string(), source.key()};
+  const SourcePath path{tidy_path(source.string()), source.key()};
   const bool is_to_come = may_be_absent && !path.path.empty() && sources.kind_of(path) == FileKind::absent;
   return is_to_come ? path : sources.folder(source);
 }
