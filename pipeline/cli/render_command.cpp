@@ -35,7 +35,7 @@ Image enlarged(const Image& image, int scale) {
 Exit run_render(const RenderArguments& arguments, const Project& project, Console& console) {
   DrawRequest request = arguments.request;
   if (request.name.empty() == arguments.subject.empty()) {
-    throw UsageError("name a sprite to draw, or describe one with --look, but not both",
+    throw UsageError("name a sprite to draw, or describe one with --look or --cat, but not both",
                      "see `spritebake render --help`");
   }
   if (arguments.scale < 1) throw UsageError("--scale takes 1 or more");
@@ -60,17 +60,18 @@ Exit run_render(const RenderArguments& arguments, const Project& project, Consol
 
 Command render_command() {
   const auto arguments = std::make_shared<RenderArguments>();
-  return {
-      .name = "render",
-      .summary = "Draw one sprite, animation or look",
-      .example = R"(render characters --look '{"body": "scout", "wear": {"hat_cap": "#c03030"}}' -o look.png)",
-      .options = {{"NAME", &arguments->atlas, "", "The atlas, by the name of its rule", true},
-                  {"SPRITE", &arguments->request.name, "", "A sprite, an animation, or a folder of sprites"},
-                  {"-o,--output", &arguments->file, "FILE", "The PNG file to write", true},
-                  {"--look", &arguments->subject, "JSON", "What to draw, as the rule would give it, or a file of it"},
-                  {"--classes", &arguments->request.steps, "", "Show how each pixel of BODY or BODY/ITEM was classed"},
-                  {"--scale", &arguments->scale, "N", "Draw each pixel N times as large"}},
-      .run = running(run_render, arguments)};
+  return {.name = "render",
+          .summary = "Draw one sprite, animation, look or cat",
+          .example = R"(render characters --look '{"body": "scout", "wear": {"hat_cap": "#c03030"}}' -o look.png)",
+          .options = {{"NAME", &arguments->atlas, "", "The atlas, by the name of its rule", true},
+                      {"SPRITE", &arguments->request.name, "", "A sprite, an animation, or a folder of sprites"},
+                      {"-o,--output", &arguments->file, "FILE", "The PNG file to write", true},
+                      {"--look,--cat", &arguments->subject, "JSON",
+                       "What to draw, as the rule would give it, or a file of it"},
+                      {"--steps,--classes", &arguments->request.steps, "",
+                       "Show a cat's layers, or how the pixels of BODY[/ITEM] were classed"},
+                      {"--scale", &arguments->scale, "N", "Draw each pixel N times as large"}},
+          .run = running(run_render, arguments)};
 }
 
 }  // namespace spritebake

@@ -44,7 +44,7 @@ struct Description {
 /// What `render` is asked for: either something by name, or a subject that the rule need not hold.
 struct DrawRequest {
   std::string name;
-  /// A look, as the rule would give it.
+  /// A look or a cat, as the rule would give it.
   const Json* subject = nullptr;
   /// Show how it is made.
   bool steps = false;
@@ -66,6 +66,8 @@ struct Kind {
   Description (*describe)(const Rule& rule, Sources& sources);
   /// For a request with a subject or for steps; null if the kind has neither.
   Drawing (*draw)(const Rule& rule, Sources& sources, const DrawRequest& request) = nullptr;
+  /// The words that it alone takes in a rule's `export`.
+  Words exports;
 };
 
 using Kinds = std::span<const Kind* const>;

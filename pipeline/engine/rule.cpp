@@ -25,10 +25,16 @@ Rule read_rule(const std::string& name, Kinds kinds, Sources& sources) {
   Rule rule{name, json, read_kind(json, kinds)};
   Words keys = rule.kind.keys;
   keys.insert(keys.end(), {"kind", "atlas", "format"});
+  if (!rule.kind.exports.empty()) keys.emplace_back("export");
   Diagnostics& diagnostics = sources.diagnostics();
   json.check_keys(keys, diagnostics);
   if (const Json* atlas = json.find("atlas")) {
     diagnostics.attempt([&] { rule.atlas = read_atlas_settings(*atlas, diagnostics); });
+  }
+  if (const Json* list = json.find("export"); list != nullptr && !rule.kind.exports.empty()) {
+    for (const Json& format : list->one_or_many()) {
+      diagnostics.attempt([&] { rule.exports[rule.kind.exports[format.choice(rule.kind.exports)]] = &format; });
+    }
   }
   return rule;
 }

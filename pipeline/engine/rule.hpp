@@ -16,6 +16,10 @@ struct Rule {
   const Json& json;
   const Kind& kind;
   AtlasSettings atlas;
+  /// The values in `export`, by their words.
+  std::map<std::string_view, const Json*> exports;
+
+  bool exports_to(std::string_view format) const { return exports.contains(format); }
 };
 
 /// Reads rules/NAME.json. Throws if it has no usable kind, and reports its other mistakes through `sources`.

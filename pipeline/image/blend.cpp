@@ -4,6 +4,8 @@
 
 #include <bit>
 
+#include "image/composite.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "image/blend.cpp"
 #include <hwy/foreach_target.h>  // before highway.h
@@ -35,6 +37,16 @@ HWY_INLINE Pixels pygame_over(Pixels target, Pixels source, Channels opacity) {
   return with_alpha(hn::IfThenElse(is_clear(target), source, mixed), alpha);
 }
 
+HWY_INLINE Pixels towards_white(Pixels source, Channels weight) {
+  return per_channel(source, source, [&](Channels s, Channels /*the same*/) {
+    return channels(255) - divide_by_255((channels(255) - s) * weight);
+  });
+}
+
+HWY_INLINE Pixels least(Pixels a, Pixels b) {
+  return per_channel(a, b, [](Channels x, Channels y) { return hn::Min(x, y); });
+}
+
 }  // namespace
 
 void blend_kernel(std::span<Rgba> target, std::span<const Rgba> source, Blend mode, uint8_t opacity) {
@@ -45,6 +57,17 @@ void blend_kernel(std::span<Rgba> target, std::span<const Rgba> source, Blend mo
     case Blend::pygame_over: return apply([&](Pixels d, Pixels s) { return pygame_over(d, s, fade); });
     case Blend::pygame_mask: return apply([](Pixels d, Pixels s) { return multiply_pygame(d, s); });
     case Blend::pygame_multiply: return apply([](Pixels d, Pixels s) { return with_alpha(multiply_pygame(d, s), d); });
+    // Taking no more than there is room for, no channel carries into the next.
+    case Blend::pygame_add: return apply([](Pixels d, Pixels s) { return with_alpha(d + least(s, hn::Not(d)), d); });
+    case Blend::pygame_subtract: return apply([](Pixels d, Pixels s) { return with_alpha(d - least(s, d), d); });
+    case Blend::pygame_min: return apply([](Pixels d, Pixels s) { return least(d, s); });
+    case Blend::faded_mask:
+      return apply([&](Pixels d, Pixels s) { return multiply_pygame(d, towards_white(s, fade)); });
+    case Blend::weighted_multiply:
+      return apply([&](Pixels d, Pixels s) {
+        return with_alpha(multiply_pygame(d, towards_white(s, divide_by_255(alpha_channels(s) * fade))), d);
+      });
+    default: return composite_pixels(target, source, mode, opacity);
   }
 }
 
@@ -65,7 +88,11 @@ static_assert(std::endian::native == std::endian::little, "the kernels take alph
 HWY_EXPORT(blend_kernel);
 HWY_EXPORT(tint_kernel);
 
-bool ignores_clear_source(Blend mode) { return mode == Blend::replace; }
+bool ignores_clear_source(Blend mode) {
+  const bool is_exact = mode >= Blend::over && mode != Blend::mask;
+  return is_exact || mode == Blend::replace || mode == Blend::pygame_add || mode == Blend::pygame_subtract ||
+         mode == Blend::weighted_multiply;
+}
 
 void blend_pixels(std::span<Rgba> target, std::span<const Rgba> source, Blend mode, uint8_t opacity) {
   assert(target.size() == source.size());

@@ -21,6 +21,33 @@ enum class Blend : uint8_t {
   pygame_mask,
   /// (d * s + 255) >> 8 on the colours; da is kept.
   pygame_multiply,
+  /// Saturating, on the colours; da is kept.
+  pygame_add,
+  pygame_subtract,
+  /// On all four channels.
+  pygame_min,
+
+  // pygame's rounding, with the effect faded by a weight w: s becomes 255 - (255 - s) * w / 255.
+  /// `pygame_mask` with w = opacity.
+  faded_mask,
+  /// `pygame_multiply` with w = sa * opacity / 255.
+  weighted_multiply,
+
+  // Exact straight alpha. Every product a * b is (a * b + 127) / 255, and sa is first multiplied by the opacity.
+  /// With ws = sa * 255, wd = da * (255 - sa) and W = ws + wd: (s * ws + d * wd) / W and alpha W / 255, both rounded.
+  over,
+  /// `over`, once s has moved by da / 255 of the way to the mode's usual function of s and d.
+  multiply,
+  screen,
+  overlay,
+  add,
+  subtract,
+  darken,
+  lighten,
+  /// Takes from da the share (255 - sa) * opacity, for which sa is not faded first.
+  mask,
+  /// Takes from da the share sa.
+  erase,
 };
 
 /// Whether a pixel of 0,0,0,0 in the source leaves the target as it was, so that only the source's box need be drawn.

@@ -43,6 +43,12 @@ Recipe recolored(Recipe input, std::vector<ColorSwap> swaps, Match match) {
   return make(key, below.size, below.depth + 1, node::Recolor{std::move(input), std::move(swaps), match});
 }
 
+Recipe ramped(Recipe input, std::vector<Rgba> colors) {
+  const Node& below = *input;
+  const Digest key = hash_of("ramp", below.key, bytes_of(std::span(colors)));
+  return make(key, below.size, below.depth + 1, node::Ramp{std::move(input), std::move(colors)});
+}
+
 Recipe mirrored(Recipe input) {
   const Node& below = *input;
   return make(hash_of("mirror", below.key), below.size, below.depth + 1, node::Mirror{std::move(input)});

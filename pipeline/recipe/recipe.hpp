@@ -79,6 +79,10 @@ struct Recolor {
   std::vector<ColorSwap> swaps;
   Match match;
 };
+struct Ramp {
+  Recipe input;
+  std::vector<Rgba> colors;
+};
 struct Mirror {
   Recipe input;
 };
@@ -97,15 +101,19 @@ struct Node {
   Size size;
   /// Nodes on the longest path down from here. Rendering recurses, so kinds bound what users can nest.
   int depth = 1;
-  std::variant<node::Cell, node::Solid, node::Tint, node::Recolor, node::Mirror, node::Stack, node::JobImage> operation;
+  std::variant<node::Cell, node::Solid, node::Tint, node::Recolor, node::Ramp, node::Mirror, node::Stack,
+               node::JobImage>
+      operation;
 };
 
 Recipe source_cell(const node::Cell& cell);
 Recipe solid(Size size, Rgba color);
 /// Multiplies all four channels by `color`.
 Recipe tinted(Recipe input, Rgba color, Rounding rounding);
-/// A palette map, as `recolor_pixels` applies it. A shade ramp is one too.
+/// A palette map, as `recolor_pixels` applies it.
 Recipe recolored(Recipe input, std::vector<ColorSwap> swaps, Match match);
+/// A shade ramp, as `ramp_pixels` applies it.
+Recipe ramped(Recipe input, std::vector<Rgba> colors);
 /// Left for right.
 Recipe mirrored(Recipe input);
 /// Blends the layers, bottom first, onto an image of 0,0,0,0.

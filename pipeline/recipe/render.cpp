@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "image/ramp.hpp"
+
 namespace spritebake {
 namespace {
 
@@ -69,6 +71,12 @@ class Renderer {
     const auto paints_margins = [](const ColorSwap& swap) { return swap.from == clear_pixel; };
     Patch out = std::ranges::any_of(recolor.swaps, paints_margins) ? whole_patch(expand(*source)) : *source;
     recolor_pixels(out.pixels.pixels(), out.pixels.pixels(), recolor.swaps, recolor.match);
+    return share(std::move(out));
+  }
+
+  SharedPatch draw(const Node& /*recipe*/, const node::Ramp& ramp) {
+    Patch out = *input(ramp.input);
+    ramp_pixels(out.pixels.pixels(), ramp.colors);
     return share(std::move(out));
   }
 
