@@ -5,7 +5,8 @@ namespace spritebake {
 const char* to_string(Severity severity) {
   switch (severity) {
     case Severity::error: return "error";
-    case Severity::warning: return "warning";
+    case Severity::warning:
+    case Severity::lint: return "warning";
     case Severity::note: break;
   }
   return "note";

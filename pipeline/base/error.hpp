@@ -23,7 +23,11 @@ struct Position {
 };
 
 /// A note never fails a command. Those of a kind are advice, which only `check` prints.
-enum class Severity { error, warning, note };
+/// Lint is a kind's advice too, but `check` turns it into a warning.
+enum class Severity { error, warning, note, lint };
+
+/// Whether a bake leaves it out.
+inline bool is_advice(Severity severity) { return severity == Severity::note || severity == Severity::lint; }
 
 struct Diagnostic {
   Position position;

@@ -93,7 +93,10 @@ void Baker::attempt(AtlasReport& report, Goal goal, Cache& cache, const std::opt
   Workspace work(project_, cache, trusted.inputs, options_.memory, progress_);
   const auto found = [&] {
     std::vector<Diagnostic> all = work.diagnostics.sorted();
-    if (goal != Goal::check) std::erase_if(all, [](const Diagnostic& one) { return one.severity == Severity::note; });
+    if (goal != Goal::check) std::erase_if(all, [](const Diagnostic& one) { return is_advice(one.severity); });
+    for (Diagnostic& one : all) {
+      if (one.severity == Severity::lint) one.severity = Severity::warning;
+    }
     return all;
   };
   work.diagnostics.attempt([&] {

@@ -15,7 +15,7 @@ std::vector<Diagnostic> with_fresh_workspace(const Project& project, const std::
     work.diagnostics.error({change.path}, "this changed while it was being read", "run the command again");
   }
   std::vector<Diagnostic> found = work.diagnostics.sorted();
-  std::erase_if(found, [](const Diagnostic& one) { return one.severity == Severity::note; });
+  std::erase_if(found, [](const Diagnostic& one) { return is_advice(one.severity); });
   return found;
 }
 

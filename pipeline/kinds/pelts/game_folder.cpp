@@ -2,7 +2,7 @@
 
 namespace spritebake::pelts {
 
-std::optional<GameFolder> read_game_folder(const Json& source, Sources& sources) {
+std::optional<GameFolder> read_game_folder(const Json& source, Blending blending, Sources& sources) {
   const SourcePath folder = sources.folder(source);
   const SourcePath dicts = folder / "dicts";
   if (sources.kind_of(dicts) != FileKind::folder) {
@@ -15,7 +15,7 @@ std::optional<GameFolder> read_game_folder(const Json& source, Sources& sources)
   diagnostics.attempt([&] { sheets.emplace(folder, sources); });
   diagnostics.attempt(
       [&] { palettes.emplace(sources.json(dicts / "pelt_color_palettes.json", DuplicateKeys::last_wins)); });
-  diagnostics.attempt([&] { recipes.emplace(dicts, sources); });
+  diagnostics.attempt([&] { recipes.emplace(dicts, blending, sources); });
   Combos combos(dicts, sources);
   if (!sheets || !palettes || !recipes) return std::nullopt;
   return GameFolder{std::move(*sheets), std::move(combos), std::move(*palettes), std::move(*recipes)};

@@ -20,6 +20,6 @@ struct GameFolder {
 
 /// Reads the folder that the rule's value `source` names, and reports every file that is unreadable.
 /// The result is empty if nothing can be drawn without one of them.
-std::optional<GameFolder> read_game_folder(const Json& source, Sources& sources);
+std::optional<GameFolder> read_game_folder(const Json& source, Blending blending, Sources& sources);
 
 }  // namespace spritebake::pelts

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "kinds/pelts/blending.hpp"
+
 namespace spritebake::pelts {
 namespace {
 
@@ -19,19 +21,16 @@ struct Definition {
   const Json* base;
   const Json* changes;
 
+  const Json* find_even_null(std::string_view key) const {
+    const Json* changed = changes != nullptr ? changes->find(key) : nullptr;
+    return changed != nullptr || base == nullptr ? changed : base->find(key);
+  }
+
   const Json* find(std::string_view key) const {
-    const bool changed = changes != nullptr && changes->find(key) != nullptr;
-    return member(changed ? changes : base, key);
+    const Json* value = find_even_null(key);
+    return value != nullptr && !value->is_null() ? value : nullptr;
   }
 };
-
-/// The game draws any mode that it does not know normally, its own manual's "mulitply" among them.
-Blend blend_named(std::string_view mode) {
-  if (mode == "mask") return Blend::pygame_mask;
-  return mode == "multiply" ? Blend::pygame_multiply : Blend::pygame_over;
-}
-
-uint8_t opacity_of(double percent) { return static_cast<uint8_t>(std::clamp(percent, 0.0, 100.0) * 255 / 100); }
 
 Name parse_name(const Json& value) {
   const std::string_view text = value.string();
@@ -44,9 +43,20 @@ std::optional<Name> parse_optional_name(const Json* value) {
   return parse_name(*value);
 }
 
-GroupLayer parse_group_layer(const Definition& layer) {
+/// The value that names the group, or null. The document spells its key in two ways, and the game knows one.
+const Json* group_of(const Definition& layer, StepStyle& style) {
   const Json* group = layer.find("group_name");
-  if (group == nullptr) group = layer.find("groupname");
+  const Json* other = layer.find("groupname");
+  if (group == nullptr || other == nullptr) return group != nullptr ? group : other;
+  const bool replaced = group == member(layer.changes, "group_name") && other == member(layer.base, "groupname");
+  if (replaced || other->digest() == group->digest()) return group;
+  const bool read = style.departs(other->key_position(), R"(the game ignores "groupname" on a layer with "group_name")",
+                                  R"(write "group_name")", "read it");
+  return read ? other : group;
+}
+
+GroupLayer parse_group_layer(const Definition& layer, StepStyle& style) {
+  const Json* group = group_of(layer, style);
   if (group == nullptr) {
     const Json& place = layer.base != nullptr ? *layer.base : *layer.changes;
     throw Error(place.key_position(), fmt::format("layer {} has nothing to draw", in_quotes(place.key())),
@@ -57,18 +67,30 @@ GroupLayer parse_group_layer(const Definition& layer) {
           parse_optional_name(layer.find("color"))};
 }
 
-Step parse_layer(const Json& entry, const Definition& layer) {
+/// The value that names the mode of a layer with "pelt_name", or null.
+const Json* pelt_mode_of(const Definition& layer, StepStyle& style) {
+  const Json* games = layer.find("blendmode");
+  const Json* documented = layer.find("blend_mode");
+  if (documented == nullptr || mode_word(documented) == mode_word(games)) return games;
+  const bool read =
+      style.departs(documented->key_position(), R"(the game ignores "blend_mode" on a layer with "pelt_name")",
+                    R"(write "blendmode")", "read it");
+  return read ? documented : games;
+}
+
+Step parse_layer(const Json& entry, const Definition& layer, Blending blending) {
   Step step{&entry};
+  StepStyle style(step, blending);
   const Json* pelt = layer.find("pelt_name");
   if (pelt != nullptr) {
     step.content = PeltLayer{parse_name(*pelt), parse_optional_name(layer.find("palette"))};
   } else {
-    step.content = parse_group_layer(layer);
+    step.content = parse_group_layer(layer, style);
   }
-  const Json* mode = layer.find(pelt != nullptr ? "blendmode" : "blend_mode");
-  if (mode != nullptr && mode->is_string()) step.mode = blend_named(mode->string());
-  const Json* opacity = layer.find("opacity");
-  if (opacity != nullptr && step.mode == Blend::pygame_over) step.opacity = opacity_of(opacity->number());
+  if (const Json* mode = pelt != nullptr ? pelt_mode_of(layer, style) : layer.find("blend_mode")) {
+    style.set_mode(mode_word(mode), mode->position());
+  }
+  if (const Json* opacity = layer.find_even_null("opacity")) style.set_opacity(*opacity);
   return step;
 }
 
@@ -79,35 +101,44 @@ const Json* options_of(const Json& list) {
   return last.is_string() && last.string().starts_with('+') ? &last : nullptr;
 }
 
-/// `text` is a part of the string `options`.
-int parse_percent(std::string_view text, const Json& options) {
-  const auto offset = static_cast<size_t>(text.data() - options.string().data());
+/// `part` lies within the string `options`.
+Position position_of(std::string_view part, const Json& options) {
+  return options.position_within(static_cast<size_t>(part.data() - options.string().data()));
+}
+
+int parse_percent(std::string_view text, const Position& place) {
   while (text.starts_with(' ')) text.remove_prefix(1);
   while (text.ends_with(' ')) text.remove_suffix(1);
   int percent = 0;
   const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), percent);
   if (failure != std::errc() || end != text.data() + text.size()) {
-    throw Error(options.position_within(offset), fmt::format("the opacity {} is not a whole number", in_quotes(text)),
+    throw Error(place, fmt::format("the opacity {} is not a whole number", in_quotes(text)),
                 R"(write a percentage, as in "+opacity:50")");
   }
   return percent;
 }
 
 /// Reads "+blend_mode:mask,opacity:50". Like the game, it skips what it does not know and does not trim keys.
-void apply_options(const Json& options, Step& step) {
+void apply_options(const Json& options, StepStyle style) {
+  std::optional<std::string_view> mode;
+  std::optional<std::string_view> opacity;
   for (const std::string_view option : split(std::string_view(options.string()).substr(1), ',')) {
     const Words parts = split(option, ':');
     if (parts.size() != 2) continue;
-    if (parts[0] == "blend_mode") step.mode = blend_named(parts[1]);
-    if (parts[0] == "opacity") step.opacity = opacity_of(parse_percent(parts[1], options));
+    if (parts[0] == "blend_mode") mode = parts[1];
+    if (parts[0] == "opacity") opacity = parts[1];
   }
-  if (step.mode != Blend::pygame_over) step.opacity = 255;
+  if (mode) style.set_mode(*mode, position_of(*mode, options));
+  if (!opacity) return;
+  const Position place = position_of(*opacity, options);
+  style.set_opacity(parse_percent(*opacity, place), place);
 }
 
 class OrderParser {
  public:
-  OrderParser(const Json& recipe, const Json* exception)
-      : layers_(member(&recipe, "layers")),
+  OrderParser(const Json& recipe, const Json* exception, Blending blending)
+      : blending_(blending),
+        layers_(member(&recipe, "layers")),
         changes_(member(exception, "layers")),
         own_order_(member(exception, "layer_order")),
         order_(own_order_ != nullptr ? *own_order_ : recipe.at("layer_order")) {}
@@ -121,7 +152,7 @@ class OrderParser {
     for (const Json& entry : list.items()) {
       if (&entry == options) break;
       try {
-        steps.push_back(entry.is_array() ? parse_compound(entry) : parse_layer(entry, definition_of(entry)));
+        steps.push_back(entry.is_array() ? parse_compound(entry) : parse_layer(entry, definition_of(entry), blending_));
       } catch (const Error& mistake) {
         steps.push_back({&entry, mistake.diagnostic()});
       }
@@ -133,7 +164,7 @@ class OrderParser {
     Steps steps = parse_list(list);
     Step compound{&list};
     try {
-      if (const Json* options = options_of(list)) apply_options(*options, compound);
+      if (const Json* options = options_of(list)) apply_options(*options, {compound, blending_});
     } catch (const Error& mistake) {
       steps.push_back({&list, mistake.diagnostic()});
     }
@@ -162,6 +193,7 @@ class OrderParser {
     return known.empty() ? R"(define it under "layers")" : suggest(unknown, known);
   }
 
+  Blending blending_;
   const Json* layers_;
   const Json* changes_;
   const Json* own_order_;
@@ -170,9 +202,9 @@ class OrderParser {
 
 }  // namespace
 
-Steps parse_steps(const Json& recipe, const Json* exception) {
+Steps parse_steps(const Json& recipe, const Json* exception, Blending blending) {
   try {
-    return OrderParser(recipe, exception).parse();
+    return OrderParser(recipe, exception, blending).parse();
   } catch (const Error& mistake) {
     return {Step{&recipe, mistake.diagnostic()}};
   }

@@ -1,7 +1,5 @@
 #include "kinds/pelts/palettes.hpp"
 
-#include <algorithm>
-
 #include "engine/rule.hpp"
 
 namespace spritebake::pelts {
@@ -20,8 +18,7 @@ std::string subject_of(const std::set<std::string_view>& palettes) {
 /// A colour that another palette has was forgotten in `lacking`; any other was mistyped in the recipe.
 std::string remedy_for(std::string_view color, const Palette& lacking, const Palettes& palettes) {
   for (const std::string_view other : palettes.names()) {
-    const Words names = palettes.find(other)->color_names();
-    if (std::find(names.begin(), names.end(), color) == names.end()) continue;
+    if (!palettes.find(other)->has(color)) continue;
     return fmt::format("add it in pelt_color_palettes.json, as palette {} does", other);
   }
   return suggest(color, lacking.color_names());
@@ -66,6 +63,12 @@ const Palette& Palettes::require(std::string_view name, const Json& place) const
   return *palette;
 }
 
+Diagnostic missing_color(Position place, std::string_view color, const std::set<std::string_view>& lacking,
+                         const Palettes& palettes) {
+  return {std::move(place), Severity::error, fmt::format("{} no colour {}", subject_of(lacking), in_quotes(color)),
+          remedy_for(color, *palettes.find(*lacking.begin()), palettes)};
+}
+
 void MissingColors::add(const Json& place, std::string_view color, const Palette& palette) {
   const std::scoped_lock lock(mutex_);
   lacking_[{&place, color}].insert(palette.name());
@@ -74,8 +77,7 @@ void MissingColors::add(const Json& place, std::string_view color, const Palette
 void MissingColors::report(const Palettes& palettes, Diagnostics& diagnostics) const {
   for (const auto& [use, lacking] : lacking_) {
     const auto& [place, color] = use;
-    diagnostics.error(place->position(), fmt::format("{} no colour {}", subject_of(lacking), in_quotes(color)),
-                      remedy_for(color, *palettes.find(*lacking.begin()), palettes));
+    diagnostics.add(missing_color(place->position(), color, lacking, palettes));
   }
 }
 

@@ -19,6 +19,8 @@ class Palette {
   explicit Palette(const Json& colors);
 
   std::string_view name() const { return json_->key(); }
+  const Json& json() const { return *json_; }
+  bool has(std::string_view name) const { return colors_.contains(name) || json_->find(name) != nullptr; }
   /// In file order.
   Words color_names() const;
   /// Empty if the palette lacks it. Throws an Error in the palette if its value is no colour.
@@ -45,6 +47,10 @@ class Palettes {
  private:
   std::map<std::string_view, Palette> palettes_;
 };
+
+/// That the palettes named in `lacking`, at least one, have no such colour, and what to do about it.
+Diagnostic missing_color(Position place, std::string_view color, const std::set<std::string_view>& lacking,
+                         const Palettes& palettes);
 
 /// Gathers the palettes that lack a colour, so that a mistyped name is one error and not one for each palette.
 class MissingColors {

@@ -55,6 +55,7 @@ PeltBuilder::Built PeltBuilder::list(const Steps& steps, const Palette& palette,
   std::vector<Layer> layers;
   layers.reserve(steps.size());
   for (const Step& next : steps) {
+    for (const Diagnostic& warning : next.warnings) diagnostics_.add(warning);
     Built part;
     diagnostics_.attempt([&] { part = step(next, palette, depth + 1); });
     whole.height = std::max(whole.height, part.height + 1);

@@ -15,14 +15,14 @@ Words parse_condition(const Json& exception, std::string_view key) {
   return names;
 }
 
-std::vector<Exception> parse_exceptions(const Json& file) {
+std::vector<Exception> parse_exceptions(const Json& file, Blending blending) {
   const Json* list = file.find("exceptions");
   if (list == nullptr || list->is_null()) return {};
   std::vector<Exception> exceptions;
   for (const Json& exception : list->items()) {
     Words colors = parse_condition(exception, "colors");
     Words poses = parse_condition(exception, "poses");
-    exceptions.push_back({&exception, std::move(colors), std::move(poses), parse_steps(file, &exception)});
+    exceptions.push_back({&exception, std::move(colors), std::move(poses), parse_steps(file, &exception, blending)});
   }
   return exceptions;
 }
@@ -33,11 +33,15 @@ bool allows(const Words& condition, std::string_view name) {
 
 }  // namespace
 
+bool Exception::matches(std::string_view palette, std::string_view pose) const {
+  return allows(colors, palette) && allows(poses, pose);
+}
+
 const Exception* PeltRecipe::winner(std::string_view palette, std::string_view pose) const {
   const Exception* last_with_one = nullptr;
   const Exception* last_with_none = nullptr;
   for (const Exception& exception : exceptions) {
-    if (!allows(exception.colors, palette) || !allows(exception.poses, pose)) continue;
+    if (!exception.matches(palette, pose)) continue;
     if (!exception.colors.empty() && !exception.poses.empty()) return &exception;
     const bool unconditional = exception.colors.empty() && exception.poses.empty();
     (unconditional ? last_with_none : last_with_one) = &exception;
@@ -50,11 +54,12 @@ const Steps& PeltRecipe::steps_for(std::string_view palette, std::string_view po
   return exception != nullptr ? exception->steps : steps;
 }
 
-PeltRecipe parse_recipe(const Json& file) {
+PeltRecipe parse_recipe(const Json& file, Blending blending) {
   const Json& name = file.at("name");
   if (name.string().empty()) name.fail("this recipe's name is empty", "give it the name that pelt_to_recipe.json uses");
   try {
-    return {&name, parse_steps(file, nullptr), parse_exceptions(file)};
+    std::vector<Exception> exceptions = parse_exceptions(file, blending);
+    return {&name, parse_steps(file, nullptr, blending), std::move(exceptions)};
   } catch (const Error& mistake) {
     // With a condition unreadable there is no telling which exception wins, so every use of the recipe is affected.
     return {&name, {Step{&name, mistake.diagnostic()}}, {}};

@@ -13,6 +13,9 @@
 
 namespace spritebake::pelts {
 
+/// Which to follow where the game and its document differ.
+enum class Blending : uint8_t { game, documented };
+
 /// A name as a recipe gives it: the name itself, or "{field}" for the value of a cat's field.
 struct Name {
   const Json* place = nullptr;
@@ -46,6 +49,8 @@ struct Step {
   std::variant<GroupLayer, PeltLayer, Steps, Diagnostic> content;
   Blend mode = Blend::pygame_over;
   uint8_t opacity = 255;
+  /// Where the game draws this step otherwise than its document says. To be reported if the step is drawn.
+  std::vector<Diagnostic> warnings;
 };
 
 struct Exception {
@@ -56,6 +61,8 @@ struct Exception {
   Words poses;
   /// The whole recipe as this exception leaves it.
   Steps steps;
+
+  bool matches(std::string_view palette, std::string_view pose) const;
 };
 
 struct PeltRecipe {
@@ -71,6 +78,6 @@ struct PeltRecipe {
 };
 
 /// Throws an Error only if the recipe has no name. The result points into `file`.
-PeltRecipe parse_recipe(const Json& file);
+PeltRecipe parse_recipe(const Json& file, Blending blending);
 
 }  // namespace spritebake::pelts

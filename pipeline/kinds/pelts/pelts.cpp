@@ -2,6 +2,8 @@
 
 #include "base/parallel.hpp"
 #include "engine/rule.hpp"
+#include "kinds/pelts/blending.hpp"
+#include "kinds/pelts/lint.hpp"
 #include "kinds/pelts/matrix.hpp"
 #include "kinds/pelts/pelt_builder.hpp"
 
@@ -41,18 +43,20 @@ std::vector<NamedRecipe> describe_matrix(const Matrix& matrix, const GameFolder&
 
 Description describe(const Rule& rule, Sources& sources) {
   const Json& source = rule.json.at("source");
-  const std::optional<GameFolder> folder = read_game_folder(source, sources);
+  const std::optional<GameFolder> folder = read_game_folder(source, read_blending(rule.json), sources);
   if (!folder) return {};
   const Matrix matrix = read_matrix(rule.json, *folder, sources.diagnostics());
   check_sprite_count(matrix.size(), source.position());
-  return {.sprites = describe_matrix(matrix, *folder, sources.diagnostics())};
+  Description description{.sprites = describe_matrix(matrix, *folder, sources.diagnostics())};
+  lint_folder(*folder, sources.diagnostics());
+  return description;
 }
 
 }  // namespace
 }  // namespace pelts
 
 const Kind& pelts_kind() {
-  static const Kind kind{"pelts", {"source", "pelts", "colors", "poses"}, pelts::describe};
+  static const Kind kind{"pelts", {"source", "pelts", "colors", "poses", "blending"}, pelts::describe};
   return kind;
 }
 

@@ -2,11 +2,11 @@
 
 namespace spritebake::pelts {
 
-RecipeBook::RecipeBook(const SourcePath& dicts, Sources& sources) {
+RecipeBook::RecipeBook(const SourcePath& dicts, Blending blending, Sources& sources) {
   const SourcePath folder = dicts / "pelt_recipes";
   for (const FolderEntry& entry : sources.list(folder)) {
     if (entry.kind == FileKind::folder || ending_of(entry.name) != ".json") continue;
-    const auto read = [&] { add_recipe(sources.json(folder / entry.name, DuplicateKeys::last_wins)); };
+    const auto read = [&] { add_recipe(sources.json(folder / entry.name, DuplicateKeys::last_wins), blending); };
     if (!sources.diagnostics().attempt(read)) complete_ = false;
   }
   for (const Json& pelt : sources.json(dicts / "pelt_to_recipe.json", DuplicateKeys::last_wins).members()) {
@@ -14,8 +14,8 @@ RecipeBook::RecipeBook(const SourcePath& dicts, Sources& sources) {
   }
 }
 
-void RecipeBook::add_recipe(const Json& file) {
-  PeltRecipe recipe = parse_recipe(file);
+void RecipeBook::add_recipe(const Json& file, Blending blending) {
+  PeltRecipe recipe = parse_recipe(file, blending);
   const Json& name = *recipe.name;
   const auto [first, is_new] = recipes_.try_emplace(name.string(), std::move(recipe));
   if (is_new) return;

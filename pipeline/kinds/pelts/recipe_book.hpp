@@ -12,10 +12,13 @@ namespace spritebake::pelts {
 class RecipeBook {
  public:
   /// Reports recipe files that cannot be read or that share a name. Throws an Error if there is no table of pelts.
-  RecipeBook(const SourcePath& dicts, Sources& sources);
+  RecipeBook(const SourcePath& dicts, Blending blending, Sources& sources);
 
   /// The keys of pelt_to_recipe.json, sorted.
   Words pelt_names() const { return keys_of(pelts_); }
+
+  /// By name, with those that no pelt uses.
+  const std::map<std::string_view, PeltRecipe>& all() const { return recipes_; }
 
   /// The recipe of the pelt with exactly this name, or null.
   const PeltRecipe* find(std::string_view pelt) const;
@@ -24,7 +27,7 @@ class RecipeBook {
   const PeltRecipe* require(std::string_view pelt, const Json& place) const;
 
  private:
-  void add_recipe(const Json& file);
+  void add_recipe(const Json& file, Blending blending);
 
   std::map<std::string_view, PeltRecipe> recipes_;
   /// The values of pelt_to_recipe.json.
