@@ -1,6 +1,7 @@
 #include "kinds/kinds.hpp"
 
 #include "kinds/characters/characters.hpp"
+#include "kinds/layers/layers.hpp"
 #include "kinds/pelts/pelts.hpp"
 #include "kinds/sprites/sprites.hpp"
 
@@ -11,6 +12,7 @@ Kinds all_kinds() {
       &sprites_kind(),
       &pelts_kind(),
       &characters_kind(),
+      &layers_kind(),
   };
   return kinds;
 }

@@ -2,9 +2,10 @@
 import argparse
 from pathlib import Path
 
-from . import cats, characters, props
+from . import cats, characters, props, slimes
 
-WRITERS = {"props": props.write, "cats": cats.write, "characters": characters.write}
+WRITERS = {"props": props.write, "cats": cats.write, "characters": characters.write,
+           "slimes": slimes.write}
 
 
 def main() -> None:

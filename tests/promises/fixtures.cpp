@@ -20,6 +20,13 @@ Tree sprites_art(Version version) {
           {"twin.png", unit(1)}, {"walk_1.png", unit(6)}, {"walk_2.png", unit(7)}};
 }
 
+/// Four cells fill a page. The rule names every file, so the versions differ in how many of the cells are alike.
+Tree layers_art(Version version) {
+  Image sheet({24, 8}, white_pixel);
+  for (int x = 8; version == Version::large && x < 24; x += 8) sheet.at(x, 0) = {static_cast<uint8_t>(x), 0, 0, 255};
+  return {{"body.png", encode_png(sheet)}, {"lines.png", encode_png(block({8, 8}, {2, 2, 3, 3}, {9, 9, 9, 255}))}};
+}
+
 /// One cat fills a page.
 Tree pelts_art(Version version) {
   static const Tree sample = sample_art("cats");
@@ -52,6 +59,10 @@ Tree characters_art(Version version) {
 
 constexpr Fixture fixtures[] = {
     {"sprites", sprites_art, "", 16},
+    {"layers", layers_art,
+     R"("size": [8, 8], "axes": {"n": 3}, "frames": "n", "palettes": {"a": {"c": "#ff0000"}, "b": {"c": "#00ff00"}},
+        "sprites": {"{palette}/{n}": [{"sheet": "body.png", "cell": "{n}", "tint": "{palette}.c"}, "lines.png"]},)",
+     17},
     {"pelts", pelts_art, R"("colors": "MARMALADE", "poses": "kitten",)", 25},
     {"characters", characters_art, "", 64},
 };

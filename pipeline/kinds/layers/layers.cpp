@@ -1,0 +1,153 @@
+#include "kinds/layers/layers.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "base/json_text.hpp"
+#include "engine/rule.hpp"
+#include "kinds/layers/builder.hpp"
+
+namespace spritebake::layers {
+namespace {
+
+constexpr int longest_frame_ms = 3'600'000;
+
+/// A member of "sprites": one sprite for each combination of the axes in its name.
+struct Family {
+  std::string_view key;
+  Pattern name;
+  LayerRule layer;
+  size_t count = 1;
+};
+
+struct Timing {
+  std::optional<size_t> axis;
+  int frame_ms = default_frame_ms;
+};
+
+Timing read_timing(const Json& rule, const Axes& axes, Diagnostics& diagnostics) {
+  Timing timing;
+  if (const Json* value = rule.find("frames")) {
+    diagnostics.attempt([&] { timing.axis = axis_named(axes, value->string(), value->position()); });
+  }
+  if (const Json* value = rule.find("frame_ms")) {
+    diagnostics.attempt([&] { timing.frame_ms = value->integer(1, longest_frame_ms); });
+  }
+  return timing;
+}
+
+std::vector<Family> read_families(const Json& sprites, LayerReader& reader, Diagnostics& diagnostics) {
+  // Counts stop growing here, far past the limit, so that they cannot overflow.
+  constexpr size_t countless = 1'000'000'000'000;
+  std::vector<Family> families;
+  size_t total = 0;
+  for (const Json& member : sprites.members()) {
+    LayerRule layer = reader.read(member);
+    const bool named = diagnostics.attempt([&] {
+      if (member.key().empty()) throw Error(member.key_position(), "a sprite's name cannot be empty", "give it one");
+      Pattern name(member.key(), member.key_position(), reader.axes());
+      families.push_back({member.key(), std::move(name), std::move(layer)});
+    });
+    if (!named) continue;
+    Family& family = families.back();
+    for (const size_t axis : family.name.axes()) {
+      family.count = std::min(family.count * reader.axes()[axis].values.size(), countless);
+    }
+    total += family.count;
+    check_sprite_count(total, member.key_position());
+  }
+  if (sprites.members().empty()) diagnostics.warn(sprites.position(), "this rule makes no sprite", "name one here");
+  return families;
+}
+
+/// Chooses sprite number `index` of a family. The last axis changes fastest.
+void choose(Choice& choice, std::span<const size_t> axes, size_t index) {
+  std::fill(choice.places.begin(), choice.places.end(), Choice::absent);
+  choice.named = 0;
+  for (size_t i = axes.size(); i-- > 0;) {
+    const size_t count = choice.axes[axes[i]].values.size();
+    choice.places[axes[i]] = static_cast<int>(index % count);
+    choice.named |= AxisSet{1} << axes[i];
+    index /= count;
+  }
+}
+
+void add_family(const Family& family, const Timing& timing, Builder& builder, std::unordered_set<std::string>& names,
+                Description& description) {
+  Choice& choice = builder.choice();
+  choice.sprites = family.key;
+  const Position& where = family.name.where();
+  const std::vector<size_t> axes = family.name.axes();
+  const bool animated = timing.axis && std::find(axes.begin(), axes.end(), *timing.axis) != axes.end();
+  const Pattern animation = animated ? family.name.without(*timing.axis) : family.name;
+  for (size_t index = 0; index < family.count; ++index) {
+    choose(choice, axes, index);
+    std::string name = family.name.text(choice);
+    if (!names.insert(name).second) {
+      throw Error(where, "two sprites would be named " + in_quotes(name), "rename one, or part the axes with a slash");
+    }
+    if (animated) {
+      const std::string title = animation.text(choice);
+      if (title.empty()) throw Error(where, "this animation would have no name", "put a word before the axis");
+      std::vector<Frame>& frames = description.animations[title];
+      if (frames.size() != static_cast<size_t>(choice.places[*timing.axis])) {
+        throw Error(where, "two animations would be named " + in_quotes(title), "rename the sprites of one");
+      }
+      frames.push_back({name, timing.frame_ms});
+    }
+    if (Recipe recipe = builder.sprite(family.layer)) {
+      description.sprites.push_back({std::move(name), std::move(recipe), where.file});
+    }
+  }
+}
+
+std::string section_of(const Axes& axes, std::span<const Family> families) {
+  std::vector<std::string> listed;
+  for (const Axis& axis : axes) {
+    listed.push_back(json_object({{"name", json_string(axis.name)}, {"values", json_strings(axis.values)}}));
+  }
+  std::vector<std::string> names;
+  for (const Family& family : families) names.emplace_back(family.key);
+  return json_object_lines({{"axes", json_array_lines(listed, 2)}, {"names", json_strings(names)}}, 1);
+}
+
+Description describe(const Rule& rule, Sources& sources) {
+  Diagnostics& diagnostics = sources.diagnostics();
+  // A misspelt "palettes" or "recipes" would otherwise be reported again at every use of them.
+  if (diagnostics.has_errors()) return {};
+
+  const Axes axes = read_axes(rule.json, diagnostics);
+  const Palettes palettes(rule.json, diagnostics);
+  const Timing timing = read_timing(rule.json, axes, diagnostics);
+  LayerReader reader(axes, diagnostics);
+  RecipeBook book;
+  if (const Json* recipes = rule.json.find("recipes")) {
+    for (const Json& recipe : recipes->members()) book.emplace(recipe.key(), reader.read(recipe));
+  }
+  const std::vector<Family> families = read_families(rule.json.at("sprites"), reader, diagnostics);
+
+  const Json* size = rule.json.find("size");
+  ArtFolder art(sources, sources.folder(rule.json.at("source")));
+  Choice choice{axes, std::vector<int>(axes.size()), {}};
+  Builder builder(book, palettes, art, size ? read_size(*size) : Size{}, choice, diagnostics);
+  Description description;
+  std::unordered_set<std::string> names;
+  for (const Family& family : families) {
+    diagnostics.attempt([&] { add_family(family, timing, builder, names, description); });
+  }
+  description.section = section_of(axes, families);
+  return description;
+}
+
+}  // namespace
+}  // namespace spritebake::layers
+
+namespace spritebake {
+
+const Kind& layers_kind() {
+  static const Kind kind{
+      "layers", {"source", "size", "palettes", "axes", "recipes", "sprites", "frames", "frame_ms"}, layers::describe};
+  return kind;
+}
+
+}  // namespace spritebake

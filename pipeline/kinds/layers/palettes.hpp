@@ -1,0 +1,29 @@
+// The rule's palettes, and what a colour in a layer means: "#RRGGBB", "#RRGGBBAA" or "palette.entry".
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/json.hpp"
+#include "image/image.hpp"
+
+namespace spritebake::layers {
+
+class Palettes {
+ public:
+  Palettes(const Json& rule, Diagnostics& diagnostics);
+
+  /// One colour, or the several of an entry that is a list. Throws an Error at `where`, or Reported.
+  std::vector<Rgba> colors(const std::string& text, const Position& where) const;
+  Rgba color(const std::string& text, const Position& where) const;
+
+ private:
+  /// An entry with a mistake has no colours.
+  using Entries = std::map<std::string, std::vector<Rgba>>;
+
+  std::map<std::string, Entries> palettes_;
+  std::set<std::string> broken_;
+};
+
+}  // namespace spritebake::layers
