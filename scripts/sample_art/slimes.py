@@ -78,7 +78,8 @@ def lines(half: int, height: int) -> Pixels:
 
 
 def write(folder: Path) -> None:
-    write_png(folder / "body.png", np.vstack([np.hstack([draw(*frame) for frame in WOBBLE]) for draw in (jelly, lines)]))
+    rows = [np.hstack([draw(*frame) for frame in WOBBLE]) for draw in (jelly, lines)]
+    write_png(folder / "body.png", np.vstack(rows))
     write_png(folder / "faces.png", np.hstack([stencilled(face, 11, 20) for face in FACES]))
     write_png(folder / "crown.png", stencilled(CROWN, 12, 9, outlined=True))
     write_png(folder / "sprout.png", stencilled(SPROUT, 12, 7, outlined=True))
