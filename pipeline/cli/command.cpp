@@ -13,6 +13,8 @@ std::vector<Command> all_commands() {
       pin_command(),       //
       diff_command(),      //
       render_command(),    //
+      hat_animate_command(),  //
+      hat_template_command(),  //
       generate_command(),  //
       init_command(),      //
       clean_command(),

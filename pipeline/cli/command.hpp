@@ -67,6 +67,8 @@ Command verify_command();
 Command pin_command();
 Command diff_command();
 Command render_command();
+Command hat_animate_command();
+Command hat_template_command();
 Command clean_command();
 Command init_command();
 

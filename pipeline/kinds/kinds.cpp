@@ -1,6 +1,7 @@
 #include "kinds/kinds.hpp"
 
 #include "kinds/characters/characters.hpp"
+#include "kinds/hats/hats.hpp"
 #include "kinds/layers/layers.hpp"
 #include "kinds/pelts/pelts.hpp"
 #include "kinds/sprites/sprites.hpp"
@@ -12,6 +13,7 @@ Kinds all_kinds() {
       &sprites_kind(),
       &pelts_kind(),
       &characters_kind(),
+      &hats_kind(),
       &layers_kind(),
   };
   return kinds;

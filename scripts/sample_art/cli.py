@@ -2,10 +2,10 @@
 import argparse
 from pathlib import Path
 
-from . import cats, characters, props, slimes
+from . import cats, characters, hats, props, slimes
 
 WRITERS = {"props": props.write, "cats": cats.write, "characters": characters.write,
-           "slimes": slimes.write}
+           "hats": hats.write, "slimes": slimes.write}
 
 
 def main() -> None:

@@ -57,6 +57,15 @@ Tree characters_art(Version version) {
   return art;
 }
 
+/// Static hats, since an animated one has many frames. Four blocks fill a page.
+Tree hats_art(Version version) {
+  const auto hat = [](int width, uint8_t grey) {
+    return encode_png(block({width, 32}, {width - 8, 1, 6, 6}, {grey, grey, grey, 255}));
+  };
+  if (version == Version::small) return {{"cap.png", hat(64, 100)}, {"gone.png", hat(32, 1)}};
+  return {{"cap.png", hat(64, 150)}, {"fez.png", hat(32, 2)}, {"sub/cap.png", hat(64, 200)}};
+}
+
 constexpr Fixture fixtures[] = {
     {"sprites", sprites_art, "", 16},
     {"layers", layers_art,
@@ -65,6 +74,7 @@ constexpr Fixture fixtures[] = {
      17},
     {"pelts", pelts_art, R"("colors": "MARMALADE", "poses": "kitten",)", 25},
     {"characters", characters_art, "", 64},
+    {"hats", hats_art, R"("teams": {"red": "#ff0000", "blue": "#0000ff"},)", 16},
 };
 
 }  // namespace
