@@ -6,17 +6,17 @@ namespace spritebake {
 
 std::vector<Command> all_commands() {
   return {
-      bake_command(),      //
-      status_command(),    //
-      check_command(),     //
-      verify_command(),    //
-      pin_command(),       //
-      diff_command(),      //
-      render_command(),    //
-      hat_animate_command(),  //
+      bake_command(),          //
+      status_command(),        //
+      check_command(),         //
+      verify_command(),        //
+      pin_command(),           //
+      diff_command(),          //
+      render_command(),        //
+      hat_animate_command(),   //
       hat_template_command(),  //
-      generate_command(),  //
-      init_command(),      //
+      generate_command(),      //
+      init_command(),          //
       clean_command(),
   };
 }
