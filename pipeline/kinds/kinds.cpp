@@ -10,11 +10,7 @@ namespace spritebake {
 
 Kinds all_kinds() {
   static const Kind* const kinds[] = {
-      &sprites_kind(),
-      &pelts_kind(),
-      &characters_kind(),
-      &hats_kind(),
-      &layers_kind(),
+      &sprites_kind(), &pelts_kind(), &characters_kind(), &hats_kind(), &layers_kind(),
   };
   return kinds;
 }
