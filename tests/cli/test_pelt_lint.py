@@ -104,7 +104,9 @@ def test_a_lacking_colour_is_a_warning_until_it_is_drawn(cats):
     palettes(cats, RED={"base": "#000000"})
     assert [one.split(": ")[1] for one in found(cats, "check", status=1)] == ["error", "error"]
     rule(cats, colors="ASH")
-    assert only_lint(cats).startswith('pelt_color_palettes.json:6: warning: palette RED has no colour "shade"')
+    warning = only_lint(cats)
+    assert warning.startswith('pelt_color_palettes.json:6: warning: palette RED has no colour "shade"')
+    assert f"it is used at {DICTS}/pelt_recipes/Plain.json:1:" in warning
 
 
 def test_only_its_own_palettes_need_the_colour_of_an_exception(cats):

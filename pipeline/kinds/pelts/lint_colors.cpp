@@ -38,7 +38,14 @@ void ColorLint::report_used(std::string_view color, const Uses& uses, LintReport
   const bool general = std::any_of(uses.begin(), uses.end(), [](const auto& use) { return use.second.general; });
   if (general && lacking.size() < palettes_.names().size()) {
     const auto is_reported = [&](const auto& use) { return report.was_reported(use.first->position()); };
-    if (std::none_of(uses.begin(), uses.end(), is_reported)) report_gap(color, lacking, report);
+    if (std::any_of(uses.begin(), uses.end(), is_reported)) return;
+    std::set<Position> places;
+    for (const auto& [place, use] : uses) {
+      if (use.general) places.insert(place->position());
+    }
+    Diagnostic finding = gap(color, lacking);
+    finding.note += "; it is used at " + to_string(*places.begin());
+    report.add(finding);
     return;
   }
   for (const auto& [place, use] : uses) {
@@ -65,16 +72,15 @@ void ColorLint::report_unused(LintReport& report) const {
     report.add(first->key_position(), fmt::format("the colour {} is unused: no recipe draws with it", in_quotes(color)),
                fmt::format("name it in a layer, or remove it from {}", count_of(holders, "palette")));
     // A stray colour in a few palettes is their mistake, and not one of all the others.
-    if (!lacking.empty() && lacking.size() < holders) report_gap(color, lacking, report);
+    if (!lacking.empty() && lacking.size() < holders) report.add(gap(color, lacking));
   }
 }
 
-void ColorLint::report_gap(std::string_view color, const std::set<std::string_view>& lacking,
-                           LintReport& report) const {
+Diagnostic ColorLint::gap(std::string_view color, const std::set<std::string_view>& lacking) const {
   Diagnostic finding =
       missing_color(palettes_.find(*lacking.begin())->json().key_position(), color, lacking, palettes_);
   finding.message += ", which the others have";
-  report.add(finding);
+  return finding;
 }
 
 }  // namespace spritebake::pelts

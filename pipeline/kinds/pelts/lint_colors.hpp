@@ -39,7 +39,7 @@ class ColorLint {
   std::set<std::string_view> palettes_without(std::string_view color) const;
   void report_used(std::string_view color, const Uses& uses, LintReport& report) const;
   void report_unused(LintReport& report) const;
-  void report_gap(std::string_view color, const std::set<std::string_view>& lacking, LintReport& report) const;
+  Diagnostic gap(std::string_view color, const std::set<std::string_view>& lacking) const;
 
   const Palettes& palettes_;
   std::map<std::string_view, Uses> uses_;
