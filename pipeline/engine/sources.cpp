@@ -123,6 +123,10 @@ std::vector<Recipe> Sources::images(std::span<const SourcePath> files) {
   return recipes;
 }
 
+Image Sources::pixels(const Recipe& cell) {
+  return expand(*images_.pixels(cell->key, std::get<node::Cell>(cell->operation)));
+}
+
 Sheet Sources::sheet(const SourcePath& file, Size cell, HiddenColor hidden) {
   assert(cell.w > 0 && cell.h > 0);
   LoadedImage image = images_.load(file, png_decoder(cell, hidden));

@@ -70,6 +70,9 @@ class Sources {
   /// A PNG file as cells. It is decoded only if it changed or a cell must be drawn. Keep the result: this is not
   /// cached.
   Sheet sheet(const SourcePath& file, Size cell, HiddenColor hidden);
+  /// The pixels of what `image` or `sheet` gave. For small images that hold data, such as a palette: this decodes on
+  /// every bake that has any work to do.
+  Image pixels(const Recipe& cell);
 
  private:
   SourcePath named(const Json& value, std::string_view label, FileKind wanted);

@@ -2,9 +2,10 @@
 import argparse
 from pathlib import Path
 
-from . import cats, characters, hats, props, slimes
+from . import banners, cats, characters, hats, props, slimes
 
-WRITERS = {"props": props.write, "cats": cats.write, "characters": characters.write,
+WRITERS = {"props": props.write, "banners": banners.write,
+           "cats": cats.write, "characters": characters.write,
            "hats": hats.write, "slimes": slimes.write}
 
 

@@ -27,13 +27,21 @@ Rgba each_color(Rgba d, Rgba s, int alpha, Channel channel) {
 
 int pygame_product(int d, int s) { return (d * s + 255) >> 8; }
 int exact_product(int d, int s) { return (d * s + 127) / 255; }
+auto faded(int weight) {
+  return [=](int d, int s) { return pygame_product(d, 255 - (255 - s) * weight / 255); };
+}
 
 Rgba expected_blend(Rgba d, Rgba s, Blend mode, int opacity) {
   switch (mode) {
     case Blend::replace: return s.a > 0 ? s : d;
     case Blend::pygame_mask: return each_color(d, s, pygame_product(d.a, s.a), pygame_product);
     case Blend::pygame_multiply: return each_color(d, s, d.a, pygame_product);
-    case Blend::pygame_over: break;
+    case Blend::pygame_add: return each_color(d, s, d.a, [](int a, int b) { return std::min(a + b, 255); });
+    case Blend::pygame_subtract: return each_color(d, s, d.a, [](int a, int b) { return std::max(a - b, 0); });
+    case Blend::pygame_min: return each_color(d, s, std::min(d.a, s.a), [](int a, int b) { return std::min(a, b); });
+    case Blend::faded_mask: return each_color(d, s, faded(opacity)(d.a, s.a), faded(opacity));
+    case Blend::weighted_multiply: return each_color(d, s, d.a, faded(s.a * opacity / 255));
+    default: break;
   }
   const int sa = s.a * opacity / 255;
   return each_color(d, s, sa + d.a - sa * d.a / 255,
@@ -47,7 +55,9 @@ TEST_CASE("blends follow their arithmetic") {
   const Image below = random_image({4099, 1}, random);
   const Image above = random_image(below.size(), random);
   on_every_target([&] {
-    for (const Blend mode : {Blend::replace, Blend::pygame_over, Blend::pygame_mask, Blend::pygame_multiply}) {
+    for (const Blend mode :
+         {Blend::replace, Blend::pygame_over, Blend::pygame_mask, Blend::pygame_multiply, Blend::pygame_add,
+          Blend::pygame_subtract, Blend::pygame_min, Blend::faded_mask, Blend::weighted_multiply}) {
       for (const int opacity : {0, 84, 255}) {
         Image wanted = below;
         for (int x = 0; x < below.width(); ++x)
@@ -59,6 +69,18 @@ TEST_CASE("blends follow their arithmetic") {
       }
     }
   });
+}
+
+TEST_CASE("a mode that is said to ignore a clear source does, and no other") {
+  std::mt19937 random(4);
+  const Image below = random_image({257, 1}, random);
+  const Image clear(below.size());
+  for (int mode = 0; mode <= static_cast<int>(Blend::erase); ++mode) {
+    Image got = below;
+    blend_pixels(got.pixels(), clear.pixels(), static_cast<Blend>(mode), 255);
+    INFO("mode " << mode);
+    CHECK((got == below) == ignores_clear_source(static_cast<Blend>(mode)));
+  }
 }
 
 TEST_CASE("tints follow their arithmetic") {

@@ -4,6 +4,7 @@
 
 #include "engine/rule.hpp"
 #include "kinds/sprites/numbered.hpp"
+#include "kinds/sprites/variants.hpp"
 
 namespace spritebake {
 namespace {
@@ -24,11 +25,14 @@ Description describe(const Rule& rule, Sources& sources) {
     diagnostics.attempt([&] { frame_ms = value->integer(1, longest_frame_ms); });
   }
 
+  const Variants variants = read_variants(rule.json, sources);
+
   const Json& source = rule.json.at("source");
   const SourcePath folder = sources.folder(source);
   std::vector<SourcePath> files;
   std::vector<std::string> names;
   for (const std::string& path : sources.walk(folder)) {
+    if (!variants.palette_files.empty() && variants.palette_files.contains((folder / path).path)) continue;
     const std::string ending = ending_of(path);
     if (ending == ".png") {
       files.push_back(folder / path);
@@ -38,7 +42,7 @@ Description describe(const Rule& rule, Sources& sources) {
                        "export it as PNG, or move it out of the source folder");
     }
   }
-  check_sprite_count(files.size(), source.position());
+  check_sprite_count(files.size() * (1 + variants.list.size()), source.position());
   if (files.empty()) diagnostics.warn(source.position(), "this folder holds no sprite", "put PNG files in it");
 
   Description description;
@@ -48,13 +52,14 @@ Description describe(const Rule& rule, Sources& sources) {
       description.sprites.push_back({std::move(names[i]), std::move(recipes[i]), std::move(files[i].path)});
   }
   if (animate) description.animations = numbered_animations(description.sprites, frame_ms, diagnostics);
+  add_variants(variants.list, description);
   return description;
 }
 
 }  // namespace
 
 const Kind& sprites_kind() {
-  static const Kind kind{"sprites", {"source", "animations", "frame_ms"}, describe};
+  static const Kind kind{"sprites", {"source", "animations", "frame_ms", "variants", "team_keys"}, describe};
   return kind;
 }
 

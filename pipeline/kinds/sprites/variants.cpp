@@ -1,0 +1,178 @@
+#include "kinds/sprites/variants.hpp"
+
+#include <algorithm>
+
+#include "kinds/sprites/team_ramp.hpp"
+
+namespace spritebake {
+namespace {
+
+/// Each swap costs a comparison for every pixel.
+constexpr int most_swaps = 1024;
+
+Rgba opaque(Rgba color) { return {color.r, color.g, color.b, 255}; }
+
+void check_swap_count(size_t count, const Json& value) {
+  if (count <= most_swaps) return;
+  value.fail(
+      fmt::format("this has {}, past the limit of {}", count_of(count, "colour"), count_of(most_swaps, "colour")),
+      "list only the colours that change");
+}
+
+/// Leaves out what changes nothing. Throws if one colour would become two.
+std::vector<ColorSwap> checked(std::span<const ColorSwap> swaps, const Json& value) {
+  std::map<Rgba, Rgba> targets;
+  for (const ColorSwap& swap : swaps) {
+    const Rgba earlier = targets.emplace(opaque(swap.from), opaque(swap.to)).first->second;
+    if (earlier == opaque(swap.to)) continue;
+    value.fail(fmt::format("{} would become both {} and {}", to_hex(opaque(swap.from)), to_hex(earlier),
+                           to_hex(opaque(swap.to))),
+               "list each source colour once");
+  }
+  std::vector<ColorSwap> changes;
+  for (const auto& [from, to] : targets) {
+    if (from != to) changes.push_back({from, to});
+  }
+  return changes;
+}
+
+std::vector<ColorSwap> read_swap(const Json& object) {
+  check_swap_count(object.members().size(), object);
+  std::vector<ColorSwap> swaps;
+  for (const Json& member : object.members()) {
+    const std::optional<Rgba> from = parse_color(member.key());
+    if (!from) throw Error(member.key_position(), in_quotes(member.key()) + " is no colour", R"(write "#RRGGBB")");
+    swaps.push_back({*from, read_color(member)});
+  }
+  return swaps;
+}
+
+TeamColor read_team(const Json& value) {
+  if (!value.is_array()) return {read_color(value)};
+  const std::span<const Json> colors = value.items();
+  if (colors.size() != 3) value.fail("a team has one colour or three", "write [shadow, colour, highlight]");
+  return {read_color(colors[1]), read_color(colors[0]), read_color(colors[2])};
+}
+
+/// A clear pixel in either row is a gap.
+std::vector<ColorSwap> row_swaps(const Image& palette, int row) {
+  std::vector<ColorSwap> swaps;
+  for (int x = 0; x < palette.width(); ++x) {
+    if (palette.at(x, 0).a > 0 && palette.at(x, row).a > 0) swaps.push_back({palette.at(x, 0), palette.at(x, row)});
+  }
+  return swaps;
+}
+
+class VariantReader {
+ public:
+  VariantReader(const Json& rule, Sources& sources) : rule_(rule), sources_(sources) {}
+
+  Variants read_all(const Json& object) {
+    for (const Json& value : object.members()) sources_.diagnostics().attempt([&] { read(value); });
+    return std::move(variants_);
+  }
+
+ private:
+  void read(const Json& value) {
+    if (value.key().empty()) throw Error(value.key_position(), "a variant needs a name");
+    value.check_keys({"swap", "tint", "palette", "row", "team"}, sources_.diagnostics());
+    Variant variant{value.key()};
+    if (const Json* tint = value.find("tint")) variant.tint = read_color(*tint);
+    if (const Json* swap = value.find("swap")) variant.swaps = read_swap(*swap);
+    if (const Json* team = value.find("team")) {
+      const TeamColor color = read_team(*team);
+      std::ranges::copy(team_swaps(team_keys(*team), color), std::back_inserter(variant.swaps));
+    }
+    if (value.find("palette") != nullptr || value.find("row") != nullptr) return add_rows(variant, value);
+    add(std::move(variant), value);
+  }
+
+  void add_rows(const Variant& common, const Json& value) {
+    const Json& file = value.at("palette");
+    const Image& palette = image_named(file, fmt::format("variants/{}/palette", value.key()));
+    if (palette.height() < 2)
+      file.fail("this palette has only its source colours", "add a row of pixels for each variant");
+    const Json* chosen = value.find("row");
+    const int last = chosen != nullptr ? chosen->integer(1, palette.height() - 1) : palette.height() - 1;
+    for (int row = chosen != nullptr ? last : 1; row <= last; ++row) {
+      Variant variant = common;
+      if (chosen == nullptr) variant.name += fmt::format("-{}", row);
+      std::ranges::copy(row_swaps(palette, row), std::back_inserter(variant.swaps));
+      add(std::move(variant), file);
+    }
+  }
+
+  void add(Variant variant, const Json& value) {
+    if (!names_.insert(variant.name).second)
+      value.fail("two variants would be named " + in_quotes(variant.name), "rename one");
+    variant.swaps = checked(variant.swaps, value);
+    variants_.list.push_back(std::move(variant));
+  }
+
+  std::vector<Rgba> team_keys(const Json& team) {
+    const Json* value = rule_.find("team_keys");
+    if (value == nullptr) {
+      team.fail(R"(a team colour needs the rule's "team_keys")",
+                "list the colours that the art is drawn in, the main one first");
+    }
+    std::vector<Rgba> keys;
+    if (value->is_string() && !value->string().starts_with('#')) {
+      std::ranges::copy_if(image_named(*value, "team_keys").row(0), std::back_inserter(keys),
+                           [](Rgba key) { return key.a > 0; });
+    } else {
+      std::ranges::transform(value->one_or_many(), std::back_inserter(keys), read_color);
+    }
+    if (keys.empty()) value->fail("there is no key colour here", "list the colours that the art is drawn in");
+    check_swap_count(keys.size(), *value);
+    return keys;
+  }
+
+  const Image& image_named(const Json& value, const std::string& label) {
+    const SourcePath file = sources_.file(value, label);
+    variants_.palette_files.insert(file.path);
+    if (!images_.contains(file.path)) {
+      const Recipe cell = sources_.image(file);
+      check_swap_count(static_cast<size_t>(cell->size.w), value);
+      images_.emplace(file.path, sources_.pixels(cell));
+    }
+    return images_.at(file.path);
+  }
+
+  const Json& rule_;
+  Sources& sources_;
+  Variants variants_;
+  std::set<std::string> names_;
+  std::map<std::string, Image> images_;
+};
+
+}  // namespace
+
+Variants read_variants(const Json& rule, Sources& sources) {
+  Variants variants;
+  if (const Json* object = rule.find("variants")) {
+    sources.diagnostics().attempt([&] { variants = VariantReader(rule, sources).read_all(*object); });
+  }
+  return variants;
+}
+
+void add_variants(std::span<const Variant> variants, Description& description) {
+  if (variants.empty()) return;
+  const size_t originals = description.sprites.size();
+  const Animations animations = description.animations;
+  for (const Variant& variant : variants) {
+    const std::string suffix = "@" + variant.name;
+    for (size_t i = 0; i < originals; ++i) {
+      NamedRecipe sprite = description.sprites[i];
+      sprite.name += suffix;
+      if (!variant.swaps.empty()) sprite.recipe = recolored(sprite.recipe, variant.swaps, Match::rgb);
+      if (variant.tint != white_pixel) sprite.recipe = tinted(sprite.recipe, variant.tint, Rounding::exact);
+      description.sprites.push_back(std::move(sprite));
+    }
+    for (auto [name, frames] : animations) {
+      for (Frame& frame : frames) frame.sprite += suffix;
+      description.animations[name + suffix] = std::move(frames);
+    }
+  }
+}
+
+}  // namespace spritebake
