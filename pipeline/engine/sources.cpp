@@ -94,12 +94,13 @@ std::vector<std::string> Sources::walk(const SourcePath& folder) {
   return found;
 }
 
-const Json& Sources::json(const SourcePath& file, DuplicateKeys duplicates) {
+const Json& Sources::json(const SourcePath& file, DuplicateKeys duplicates, size_t most_values) {
   const std::scoped_lock lock(mutex_);
   std::unique_ptr<JsonFile>& parsed = parsed_[file.path];
   if (!parsed) {
     std::string text = reader_.read(file, limits::json_bytes).bytes;
-    check_value_count(file.path, text, file.path.ends_with(".lock") ? limits::lock_values : limits::json_values);
+    const size_t usual = file.path.ends_with(".lock") ? limits::lock_values : limits::json_values;
+    check_value_count(file.path, text, most_values != 0 ? most_values : usual);
     parsed = std::make_unique<JsonFile>(file.path, std::move(text));
     reader_.set_value(file, parsed->root().digest());
   }

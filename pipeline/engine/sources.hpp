@@ -60,8 +60,9 @@ class Sources {
   /// The paths, from `folder`, of all but the folders under it, sorted.
   std::vector<std::string> walk(const SourcePath& folder);
 
-  /// The value lives as long as this object. A file is parsed once.
-  const Json& json(const SourcePath& file, DuplicateKeys duplicates = DuplicateKeys::error);
+  /// The value lives as long as this object. A file is parsed once. `most_values` replaces the usual limit unless it is
+  /// 0.
+  const Json& json(const SourcePath& file, DuplicateKeys duplicates = DuplicateKeys::error, size_t most_values = 0);
 
   /// A whole PNG file.
   Recipe image(const SourcePath& file, HiddenColor hidden = HiddenColor::cleared);

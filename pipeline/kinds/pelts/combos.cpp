@@ -6,8 +6,7 @@ namespace spritebake::pelts {
 
 Combos::Combos(const SourcePath& dicts, Sources& sources) {
   read(dicts / "tortie_patches_combos.json", {"patches_tortie"}, sources);
-  read(dicts / "white_patches_combos.json",
-       {"patches_white_mostly", "patches_white_high", "patches_white_mid", "patches_white_little"}, sources);
+  read(dicts / "white_patches_combos.json", {white_sheets.begin(), white_sheets.end()}, sources);
 }
 
 void Combos::read(const SourcePath& path, Words sheets, Sources& sources) {

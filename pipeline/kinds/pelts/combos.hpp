@@ -1,12 +1,17 @@
 // The optional files of combos: names that stand for several patches drawn one over another.
 #pragma once
 
+#include <array>
 #include <string_view>
 #include <vector>
 
 #include "engine/sources.hpp"
 
 namespace spritebake::pelts {
+
+/// In the order in which the game searches them.
+constexpr std::array<std::string_view, 4> white_sheets = {"patches_white_mostly", "patches_white_high",
+                                                          "patches_white_mid", "patches_white_little"};
 
 /// One such file.
 struct ComboFile {

@@ -33,7 +33,7 @@ void report_needed_field(const Json& pelt, const Name& field, Diagnostics& diagn
       pelt.position(),
       fmt::format("pelt {} cannot be drawn from a colour and a pose alone: it reads the cat's field {} at {}",
                   in_quotes(pelt.string()), in_quotes(field.text), to_string(field.place->position())),
-      R"(remove it from "pelts")");
+      R"(remove it from "pelts", or list such cats under "cats")");
 }
 
 void add_pelts(Matrix& matrix, const Json& rule, const GameFolder& folder, Diagnostics& diagnostics) {
@@ -76,6 +76,10 @@ void add_poses(Matrix& matrix, const Json& rule, const std::vector<Pose>& poses,
 }
 
 }  // namespace
+
+std::string matrix_name(std::string_view pelt, const Palette& palette, const Pose& pose) {
+  return fmt::format("{}/{}/{}", pelt, palette.name(), pose.name);
+}
 
 Matrix read_matrix(const Json& rule, const GameFolder& folder, Diagnostics& diagnostics) {
   Matrix matrix;

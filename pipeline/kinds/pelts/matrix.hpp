@@ -18,6 +18,9 @@ struct Matrix {
   size_t size() const { return recipes.size() * palettes.size() * poses.size(); }
 };
 
+/// "Tabby/GINGER/adult_short0".
+std::string matrix_name(std::string_view pelt, const Palette& palette, const Pose& pose);
+
 /// All that can be drawn without a list of cats, narrowed by the rule's "pelts", "colors" and "poses".
 /// A name in those lists that cannot be drawn is reported and left out.
 Matrix read_matrix(const Json& rule, const GameFolder& folder, Diagnostics& diagnostics);

@@ -32,6 +32,11 @@ std::vector<Recipe> PeltBuilder::build(std::span<const PeltRecipe* const> pelts,
   return recipes;
 }
 
+Recipe PeltBuilder::build_step(const Step& one, const Palette& palette, const Cat& cat) {
+  cat_ = &cat;
+  return step(one, palette, 0).recipe;
+}
+
 PeltBuilder::Built PeltBuilder::coat(const Coat& wanted, const Json& place, int depth) {
   for (const auto* memo : {&for_any_cat_, &for_this_cat_}) {
     const auto known = memo->find(wanted);
@@ -78,11 +83,11 @@ PeltBuilder::Built PeltBuilder::step(const Step& step, const Palette& palette, i
 }
 
 PeltBuilder::Built PeltBuilder::group_layer(const GroupLayer& layer, const Palette& palette) {
-  Recipe cell = cells_.group(layer, cat_->resolve(layer.group));
+  Recipe cell = cells_.group(layer, require(layer.group), cat_->place_of(layer.group));
   const std::string_view name = layer.color ? cat_->resolve(*layer.color) : std::string_view();
   if (name.empty()) return {std::move(cell)};
   const std::optional<Rgba> color = palette.color(name);
-  if (!color) missing_colors_.add(*layer.color->place, name, palette);
+  if (!color) missing_colors_.add(cat_->place_of(*layer.color), name, palette);
   return {cell && color ? cells_.recolored(cell, *color) : nullptr};
 }
 
@@ -90,11 +95,18 @@ PeltBuilder::Built PeltBuilder::pelt_layer(const PeltLayer& layer, const Palette
   const Palette* inner = layer.palette ? nullptr : &palette;
   if (layer.palette) {
     diagnostics_.attempt(
-        [&] { inner = &folder_.palettes.require(cat_->resolve(*layer.palette), *layer.palette->place); });
+        [&] { inner = &folder_.palettes.require(require(*layer.palette), cat_->place_of(*layer.palette)); });
   }
-  const PeltRecipe* recipe = folder_.recipes.require(pelt_key(cat_->resolve(layer.pelt)), *layer.pelt.place);
+  const Json& place = cat_->place_of(layer.pelt);
+  const PeltRecipe* recipe = folder_.recipes.require(pelt_key(require(layer.pelt)), place);
   if (recipe == nullptr || inner == nullptr) return {};
-  return coat({recipe, inner}, *layer.pelt.place, depth);
+  return coat({recipe, inner}, place, depth);
+}
+
+std::string_view PeltBuilder::require(const Name& name) const {
+  const std::string_view text = cat_->resolve(name);
+  if (name.is_field && text.empty()) throw fields_.absence(name, cat_->entry);
+  return text;
 }
 
 void PeltBuilder::refuse_cycle(const Coat& wanted, const Json& place) const {

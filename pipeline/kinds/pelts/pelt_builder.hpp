@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kinds/pelts/cat.hpp"
+#include "kinds/pelts/cat_fields.hpp"
 #include "kinds/pelts/game_folder.hpp"
 #include "kinds/pelts/pose_cells.hpp"
 
@@ -15,15 +16,19 @@ namespace spritebake::pelts {
 /// Builds pelts in one pose, on one thread. It remembers each pelt, so all that nest it share one subtree.
 class PeltBuilder {
  public:
-  PeltBuilder(const GameFolder& folder, const Pose& pose, MissingColors& missing_colors, Diagnostics& diagnostics)
+  PeltBuilder(const GameFolder& folder, const Pose& pose, const CatFields& fields, MissingColors& missing_colors,
+              Diagnostics& diagnostics)
       : folder_(folder),
         pose_(pose),
+        fields_(fields),
         missing_colors_(missing_colors),
         diagnostics_(diagnostics),
         cells_(folder, pose, diagnostics) {}
 
   /// What `cat` looks like in each of `pelts`. Every mistake on the way is reported, and a pelt that has one is null.
   std::vector<Recipe> build(std::span<const PeltRecipe* const> pelts, const Palette& palette, const Cat& cat);
+  /// One step alone, of a pelt that the last `build` made for `cat` without a mistake.
+  Recipe build_step(const Step& one, const Palette& palette, const Cat& cat);
 
  private:
   /// A recipe in a palette. A recipe may nest itself in another palette, if an exception ends the descent there.
@@ -49,10 +54,13 @@ class PeltBuilder {
   Built step(const Step& step, const Palette& palette, int depth);
   Built group_layer(const GroupLayer& layer, const Palette& palette);
   Built pelt_layer(const PeltLayer& layer, const Palette& palette, int depth);
+  /// What `name` stands for. Throws an Error if it is a field that the cat lacks.
+  std::string_view require(const Name& name) const;
   void refuse_cycle(const Coat& wanted, const Json& place) const;
 
   const GameFolder& folder_;
   const Pose& pose_;
+  const CatFields& fields_;
   MissingColors& missing_colors_;
   Diagnostics& diagnostics_;
   PoseCells cells_;

@@ -1,62 +1,84 @@
 #include "kinds/pelts/pelts.hpp"
 
-#include "base/parallel.hpp"
 #include "engine/rule.hpp"
 #include "kinds/pelts/blending.hpp"
 #include "kinds/pelts/lint.hpp"
-#include "kinds/pelts/matrix.hpp"
-#include "kinds/pelts/pelt_builder.hpp"
+#include "kinds/pelts/portraits.hpp"
 
 namespace spritebake {
 namespace pelts {
 namespace {
 
-/// Fills `sprites`, which has a slot for each palette and pelt.
-void describe_pose(const Matrix& matrix, const Pose& pose, PeltBuilder& builder, std::span<NamedRecipe> sprites) {
-  std::vector<std::string> origins;
-  origins.reserve(matrix.recipes.size());
-  for (const PeltRecipe* recipe : matrix.recipes) origins.push_back(recipe->name->position().file);
-  auto slot = sprites.begin();
-  for (const Palette* palette : matrix.palettes) {
-    std::vector<Recipe> pelts = builder.build(matrix.recipes, *palette, cat_of_color(palette->name()));
-    for (size_t i = 0; i < pelts.size(); ++i) {
-      *slot++ = {fmt::format("{}/{}/{}", matrix.pelt_names[i], palette->name(), pose.name), std::move(pelts[i]),
-                 origins[i]};
-    }
+/// The cats of the rule's list, which stands in place of the matrix.
+std::span<const Json> listed_cats(const Json& rule, Sources& sources) {
+  for (const std::string_view key : {"pelts", "colors", "poses"}) {
+    const Json* narrowing = rule.find(key);
+    if (narrowing == nullptr) continue;
+    sources.diagnostics().warn(narrowing->key_position(),
+                               fmt::format(R"({} has no effect beside "cats")", in_quotes(key)),
+                               "it narrows the matrix, and the list is baked instead; remove it");
   }
+  return open_cat_list(rule.at("cats"), sources);
 }
 
-std::vector<NamedRecipe> describe_matrix(const Matrix& matrix, const GameFolder& folder, Diagnostics& diagnostics) {
-  std::vector<NamedRecipe> sprites(matrix.size());
-  const size_t per_pose = matrix.recipes.size() * matrix.palettes.size();
-  MissingColors missing_colors;
-  // Two poses share no cell, so each has a builder to itself and the threads share no memo.
-  parallel_for(matrix.poses.size(), [&](size_t index) {
-    const Pose& pose = *matrix.poses[index];
-    PeltBuilder builder(folder, pose, missing_colors, diagnostics);
-    describe_pose(matrix, pose, builder, std::span(sprites).subspan(index * per_pose, per_pose));
-  });
-  missing_colors.report(folder.palettes, diagnostics);
-  std::erase_if(sprites, [](const NamedRecipe& sprite) { return !sprite.recipe; });
-  return sprites;
+std::vector<Sitter> sitters_of(const Matrix& matrix) {
+  std::vector<Sitter> sitters;
+  for (size_t i = 0; i < matrix.recipes.size(); ++i) {
+    for (const Palette* palette : matrix.palettes) {
+      for (const Pose* pose : matrix.poses) {
+        sitters.push_back({matrix_name(matrix.pelt_names[i], *palette, *pose), cat_of_color(palette->name()),
+                           matrix.recipes[i], palette, pose});
+      }
+    }
+  }
+  return sitters;
+}
+
+Matrix checked_matrix(const Json& rule, const GameFolder& folder, Diagnostics& diagnostics) {
+  Matrix matrix = read_matrix(rule, folder, diagnostics);
+  check_sprite_count(matrix.size(), rule.at("source").position());
+  return matrix;
 }
 
 Description describe(const Rule& rule, Sources& sources) {
-  const Json& source = rule.json.at("source");
-  const std::optional<GameFolder> folder = read_game_folder(source, read_blending(rule.json), sources);
+  const std::optional<GameFolder> folder = read_game_folder(rule.json.at("source"), read_blending(rule.json), sources);
   if (!folder) return {};
-  const Matrix matrix = read_matrix(rule.json, *folder, sources.diagnostics());
-  check_sprite_count(matrix.size(), source.position());
-  Description description{.sprites = describe_matrix(matrix, *folder, sources.diagnostics())};
+  Portraits portraits(rule.json, *folder, sources);
+  Description description;
+  description.sprites = rule.json.find("cats") != nullptr ? portraits.of_list(listed_cats(rule.json, sources)) : portraits.of_matrix(checked_matrix(rule.json, *folder, sources.diagnostics()));
   lint_folder(*folder, sources.diagnostics());
   return description;
+}
+
+Drawing draw(const Rule& rule, Sources& sources, const DrawRequest& request) {
+  const std::optional<GameFolder> folder = read_game_folder(rule.json.at("source"), read_blending(rule.json), sources);
+  if (!folder) return {};
+  Diagnostics& diagnostics = sources.diagnostics();
+  Portraits portraits(rule.json, *folder, sources);
+  if (request.subject != nullptr) {
+    const std::optional<Sitter> sitter = read_sitter(*request.subject, *folder, diagnostics);
+    return sitter ? portraits.of_one(*sitter, {request.subject, 1}, request.steps) : Drawing();
+  }
+  const bool listed = rule.json.find("cats") != nullptr;
+  const std::span<const Json> entries = listed ? listed_cats(rule.json, sources) : std::span<const Json>();
+  Diagnostics found;
+  const std::vector<Sitter> sitters =
+      listed ? read_sitters(entries, *folder, found) : sitters_of(checked_matrix(rule.json, *folder, diagnostics));
+  if (!entries.empty()) report_folded(found, entries.front().position().file, diagnostics);
+  if (diagnostics.has_errors()) return {};
+  Words ids;
+  for (const Sitter& sitter : sitters) {
+    if (sitter.id == request.name) return portraits.of_one(sitter, entries, request.steps);
+    ids.emplace_back(sitter.id);
+  }
+  throw Error({}, "this atlas has no sprite " + in_quotes(request.name), suggest(request.name, ids));
 }
 
 }  // namespace
 }  // namespace pelts
 
 const Kind& pelts_kind() {
-  static const Kind kind{"pelts", {"source", "pelts", "colors", "poses", "blending"}, pelts::describe};
+  static const Kind kind{"pelts", {"source", "pelts", "colors", "poses", "cats", "draw", "blending"}, pelts::describe, pelts::draw};
   return kind;
 }
 

@@ -7,11 +7,17 @@
 
 namespace spritebake::pelts {
 
-Recipe PoseCells::group(const GroupLayer& layer, std::string_view name) {
-  if (layer.group.is_field) return look_up(layer, name);
+Recipe PoseCells::group(const GroupLayer& layer, std::string_view name, const Json& place) {
+  if (layer.group.is_field) return look_up(layer, name, place);
   const auto [known, is_new] = groups_.try_emplace(&layer);
-  if (is_new) known->second = look_up(layer, name);
+  if (is_new) known->second = look_up(layer, name, place);
   return known->second;
+}
+
+Recipe PoseCells::white_patch(const Json& name) {
+  const ComboFile* file = folder_.combos.file_for(white_sheets.front());
+  return file != nullptr ? patch(*file, white_sheets, name.string(), name)
+                         : folder_.sheets.cell(white_sheets, name.string(), pose_, name);
 }
 
 Recipe PoseCells::recolored(const Recipe& cell, Rgba color) {
@@ -20,9 +26,8 @@ Recipe PoseCells::recolored(const Recipe& cell, Rgba color) {
   return known;
 }
 
-Recipe PoseCells::look_up(const GroupLayer& layer, std::string_view name) {
+Recipe PoseCells::look_up(const GroupLayer& layer, std::string_view name, const Json& place) {
   const std::span sheet(&layer.sheet, 1);
-  const Json& place = *layer.group.place;
   Recipe cell;
   diagnostics_.attempt([&] {
     folder_.sheets.require(layer.sheet, *layer.sheet_place);

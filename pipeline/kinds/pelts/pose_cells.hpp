@@ -16,13 +16,16 @@ class PoseCells {
   PoseCells(const GameFolder& folder, const Pose& pose, Diagnostics& diagnostics)
       : folder_(folder), pose_(pose), diagnostics_(diagnostics) {}
 
-  /// The group or combo `name` on the layer's sheet. `name` is what the layer's `group` stands for.
-  Recipe group(const GroupLayer& layer, std::string_view name);
-  /// `cell` is a result of `group`, and not null.
+  /// The group or combo `name` on the layer's sheet. `name` is what the layer's `group` stands for, and
+  /// `place` is where it is written.
+  Recipe group(const GroupLayer& layer, std::string_view name, const Json& place);
+  /// A group or combo on any sheet of white patches. Throws an Error at `name` if there is none.
+  Recipe white_patch(const Json& name);
+  /// `cell` is not null.
   Recipe recolored(const Recipe& cell, Rgba color);
 
  private:
-  Recipe look_up(const GroupLayer& layer, std::string_view name);
+  Recipe look_up(const GroupLayer& layer, std::string_view name, const Json& place);
   Recipe patch(const ComboFile& file, std::span<const std::string_view> sheets, std::string_view name,
                const Json& place);
   Recipe combo(const ComboFile& file, const Json& parts, const Json& place);

@@ -26,7 +26,10 @@ Sheets::Sheets(SourcePath source, Sources& sources) : source_(std::move(source))
 }
 
 void Sheets::read_groups(const Json& file) {
-  const Json* rows = file.is_object() ? file.find("sprite_list") : nullptr;
+  if (!file.is_object()) return;
+  const Json* rows = file.find("sprite_list");
+  // The groups of the collars' sheet are styles, each with its list of colours.
+  if (rows == nullptr) rows = file.find("style_data");
   if (rows == nullptr) return;
   for (const Json& name : file.at("spritesheet").one_or_many()) {
     Entry& sheet = sheets_[name.string()];
@@ -44,6 +47,18 @@ void Sheets::read_groups(const Json& file) {
   }
 }
 
+Words Sheets::groups(std::string_view sheet) const {
+  const auto found = sheets_.find(sheet);
+  return found != sheets_.end() ? keys_of(found->second.groups) : Words();
+}
+
+const Json* Sheets::find(std::string_view sheet, std::string_view group) const {
+  const auto entry = sheets_.find(sheet);
+  if (entry == sheets_.end()) return nullptr;
+  const auto found = entry->second.groups.find(group);
+  return found != entry->second.groups.end() ? found->second.place : nullptr;
+}
+
 void Sheets::require(std::string_view sheet, const Json& place) const {
   if (sheets_.contains(sheet) || !complete_) return;
   place.fail(fmt::format("no dicts/*_data.json file lists the groups of sheet {}", in_quotes(sheet)),
@@ -52,7 +67,6 @@ void Sheets::require(std::string_view sheet, const Json& place) const {
 
 Recipe Sheets::cell(std::span<const std::string_view> sheets, std::string_view group, const Pose& pose,
                     const Json& place) const {
-  Words known;
   bool all_described = true;
   for (const std::string_view name : sheets) {
     const auto sheet = sheets_.find(name);
@@ -60,10 +74,10 @@ Recipe Sheets::cell(std::span<const std::string_view> sheets, std::string_view g
     if (sheet == sheets_.end()) continue;
     const auto found = sheet->second.groups.find(group);
     if (found != sheet->second.groups.end()) return cut(sheet->second, group, found->second, pose);
-    const Words groups = keys_of(sheet->second.groups);
-    known.insert(known.end(), groups.begin(), groups.end());
   }
   if (!complete_ && !all_described) return nullptr;
+  Words known;
+  for (const std::string_view name : sheets) std::ranges::copy(groups(name), std::back_inserter(known));
   const std::vector<std::string> searched(sheets.begin(), sheets.end());
   place.fail(fmt::format("there is no group {} on sheet {}", in_quotes(group), join(searched, " or ")),
              suggest(group, known));

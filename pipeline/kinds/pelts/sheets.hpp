@@ -20,6 +20,13 @@ class Sheets {
 
   const SheetLayout& layout() const { return layout_; }
 
+  /// False if a file that may describe more sheets was reported as unreadable.
+  bool is_complete() const { return complete_; }
+  /// Sorted; none if the sheet is not described.
+  Words groups(std::string_view sheet) const;
+  /// The group's entry in its row, or null.
+  const Json* find(std::string_view sheet, std::string_view group) const;
+
   /// Throws an Error at `place` unless the sheet is described, or may be in a file that was reported as unreadable.
   void require(std::string_view sheet, const Json& place) const;
   /// The cell of `group` on the first of `sheets` that has it; a cell off the sheet is blank, with a warning.

@@ -1,0 +1,182 @@
+#include "kinds/pelts/living_cat.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace spritebake::pelts {
+namespace {
+
+struct TintTable {
+  std::string_view key;
+  Blend mode;
+};
+
+constexpr std::array<TintTable, 3> tint_tables = {{{"tint_colours", Blend::pygame_multiply},
+                                                   {"dilute_tint_colours", Blend::pygame_add},
+                                                   {"remove_tone_tint_colours", Blend::pygame_subtract}}};
+constexpr std::array<std::string_view, 2> scar_sheets = {"scars", "scars_missing_part"};
+constexpr std::array<std::string_view, 2> accessory_sheets = {"acc_plants", "acc_wilds"};
+
+Rgba tint_color(const Json& value) {
+  if (!value.is_array() || value.items().size() < 3 || value.items().size() > 4) {
+    value.fail("a tint must be three numbers", "give its red, green and blue, as in [253, 237, 237]");
+  }
+  const auto channel = [&](size_t index) { return static_cast<uint8_t>(value.items()[index].integer(0, 255)); };
+  return {channel(0), channel(1), channel(2), 255};
+}
+
+/// What each of `tables` does for the tint `name`. A tint of null does nothing.
+std::vector<std::pair<Rgba, Blend>> tints_named(const Json& name, const Json& file, std::span<const TintTable> tables) {
+  std::vector<std::pair<Rgba, Blend>> tints;
+  Words known = {"none"};
+  for (const auto& [key, mode] : tables) {
+    const Json* table = file.find(key);
+    if (table == nullptr) continue;
+    for (const Json& tint : table->members()) {
+      known.emplace_back(tint.key());
+      if (tint.key() == name.string() && !tint.is_null()) tints.emplace_back(tint_color(tint), mode);
+    }
+  }
+  if (std::ranges::find(known, name.string()) == known.end()) {
+    name.fail(fmt::format("{} has no tint {}", file.position().file, in_quotes(name.string())),
+              suggest(name.string(), known));
+  }
+  return tints;
+}
+
+bool names_a_tint(const Json* name) { return name != nullptr && name->string() != "none"; }
+
+}  // namespace
+
+Recipe Features::over(const Recipe& pelt) const {
+  if (!pelt || !complete) return nullptr;
+  std::vector<Layer> all;
+  all.reserve(layers.size() + 1);
+  all.push_back({pelt, Blend::pygame_over});
+  for (const Feature& feature : layers) all.push_back(feature.layer);
+  Recipe cat = stacked(pelt->size, std::move(all));
+  return reversed ? mirrored(std::move(cat)) : cat;
+}
+
+Features LivingCats::features_of(const Cat& cat) {
+  cat_ = cat;
+  const auto add_part = [&](std::string_view key, std::string_view sheet) {
+    if (const Json* name = cat.field(key)) attempt([&] { add(key, name, part(sheet, *name)); });
+  };
+  if (const Json* tint = cat.field("tint")) attempt([&] { add_tint(*tint); });
+  add_white();
+  add_part("vitiligo", "patches_vitiligo");
+  add_part("eye_colour", "eyes");
+  if (const Json* eye = cat.field("eye_colour2")) attempt([&] { add_second_eye(*eye); });
+  add_scars(false);
+  if (flag("shaders")) {
+    add("shader_mask", nullptr, art_.plain("shader_mask", pose_), Blend::pygame_multiply);
+    add("shader_lighting", nullptr, art_.plain("shader_lighting", pose_));
+  }
+  add("lineart", nullptr, art_.plain("lineart", pose_));
+  add_part("skin", "skin");
+  add_scars(true);
+  add_accessories();
+  features_.reversed = flag("reverse");
+  return std::exchange(features_, {});
+}
+
+void LivingCats::add(std::string_view what, const Json* name, Recipe recipe, Blend mode) {
+  if (!recipe) features_.complete = false;
+  features_.layers.push_back({what, name, {std::move(recipe), mode}});
+}
+
+void LivingCats::add_tint(const Json& name) {
+  const Json* file = names_a_tint(&name) ? art_.table("tint") : nullptr;
+  if (file == nullptr) return;
+  for (const auto& [color, mode] : tints_named(name, *file, tint_tables)) {
+    add("tint", &name, solid(folder_.sheets.layout().cell, color), mode);
+  }
+}
+
+void LivingCats::add_white() {
+  std::vector<std::pair<Rgba, Blend>> tints;
+  attempt([&] {
+    const Json* name = cat_.field("white_patches_tint");
+    const Json* file = names_a_tint(name) ? art_.table("white_patches_tint") : nullptr;
+    if (file != nullptr) tints = tints_named(*name, *file, std::span(tint_tables).first(1));
+  });
+  const auto add_patch = [&](const Json& name, const Recipe& cell) {
+    add(name.key(), &name, cell && !tints.empty() ? cells_.recolored(cell, tints.front().first) : cell);
+  };
+  if (const Json* name = cat_.field("white_patches")) attempt([&] { add_patch(*name, cells_.white_patch(*name)); });
+  if (const Json* name = cat_.field("points")) attempt([&] { add_patch(*name, part("patches_points", *name)); });
+}
+
+void LivingCats::add_second_eye(const Json& name) {
+  const Recipe eyes = part("eyes", name);
+  const Recipe mask = art_.plain("heterochromiamask", pose_);
+  add(name.key(), &name,
+      eyes && mask ? stacked(eyes->size, {{eyes, Blend::pygame_over}, {mask, Blend::pygame_mask}}) : nullptr);
+}
+
+void LivingCats::add_scars(bool missing_parts) {
+  const std::string_view sheet = scar_sheets[missing_parts ? 1 : 0];
+  for (const Json& name : names("scars")) {
+    attempt([&] {
+      if (folder_.sheets.find(sheet, name.string()) != nullptr) {
+        add(sheet, &name, part(sheet, name), missing_parts ? Blend::pygame_min : Blend::pygame_over);
+      } else if (!folder_.sheets.cell(scar_sheets, name.string(), pose_, name)) {
+        features_.complete = false;
+      }
+    });
+  }
+}
+
+void LivingCats::add_accessories() {
+  static const Words slots = {"collar", "tail", "body", "head", "paw"};
+  std::multimap<size_t, std::pair<const Json*, Recipe>> by_slot;
+  for (const Json& name : names("accessory")) {
+    attempt([&] {
+      if (art_.is_collar(name.string())) {
+        by_slot.emplace(0, std::pair(&name, collar(name)));
+        return;
+      }
+      for (const std::string_view sheet : accessory_sheets) {
+        const Json* slot = folder_.sheets.find(sheet, name.string());
+        if (slot == nullptr) continue;
+        if (slot->key().empty()) slot->fail("this accessory has no slot", R"(write its row as {"NAME": "head"})");
+        const size_t rank = slot->choice(slots);
+        by_slot.emplace(rank, std::pair(&name, part(sheet, name)));
+        return;
+      }
+      features_.complete = false;
+      if (!folder_.sheets.is_complete()) return;
+      Words known = art_.collar_names();
+      for (const std::string_view sheet : accessory_sheets) {
+        std::ranges::copy(folder_.sheets.groups(sheet), std::back_inserter(known));
+      }
+      name.fail("unknown accessory " + in_quotes(name.string()), suggest(name.string(), known));
+    });
+  }
+  for (const auto& [slot, accessory] : by_slot) add("accessory", accessory.first, accessory.second);
+}
+
+Recipe LivingCats::part(std::string_view sheet, const Json& name) {
+  return folder_.sheets.cell({&sheet, 1}, name.string(), pose_, name);
+}
+
+Recipe LivingCats::collar(const Json& name) {
+  Recipe& known = collars_[name.string()];
+  if (!known) known = art_.collar(name, pose_);
+  return known;
+}
+
+bool LivingCats::flag(std::string_view key) {
+  bool set = false;
+  if (const Json* value = cat_.field(key)) attempt([&] { set = value->boolean(); });
+  return set;
+}
+
+std::span<const Json> LivingCats::names(std::string_view key) const {
+  const Json* value = cat_.field(key);
+  return value != nullptr ? value->one_or_many() : std::span<const Json>();
+}
+
+}  // namespace spritebake::pelts

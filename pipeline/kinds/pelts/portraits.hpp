@@ -1,0 +1,32 @@
+// Turns a matrix, a list or one cat into recipes: the pelt alone, or the whole cat if the rule says "draw": "cat".
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "engine/kind.hpp"
+#include "kinds/pelts/cat_art.hpp"
+#include "kinds/pelts/cat_list.hpp"
+#include "kinds/pelts/matrix.hpp"
+
+namespace spritebake::pelts {
+
+/// Every call reports the mistakes that it finds, and leaves out what they spoil.
+class Portraits {
+ public:
+  Portraits(const Json& rule, const GameFolder& folder, Sources& sources);
+
+  std::vector<NamedRecipe> of_matrix(const Matrix& matrix);
+  std::vector<NamedRecipe> of_list(std::span<const Json> entries);
+  /// `entries` is the list that the sitter comes from, and empty for the matrix.
+  Drawing of_one(const Sitter& sitter, std::span<const Json> entries, bool steps);
+
+ private:
+  const GameFolder& folder_;
+  Diagnostics& diagnostics_;
+  /// Empty for pelts alone.
+  std::optional<CatArt> art_;
+};
+
+}  // namespace spritebake::pelts
