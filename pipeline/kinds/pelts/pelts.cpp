@@ -45,7 +45,9 @@ Description describe(const Rule& rule, Sources& sources) {
   if (!folder) return {};
   Portraits portraits(rule.json, *folder, sources);
   Description description;
-  description.sprites = rule.json.find("cats") != nullptr ? portraits.of_list(listed_cats(rule.json, sources)) : portraits.of_matrix(checked_matrix(rule.json, *folder, sources.diagnostics()));
+  description.sprites = rule.json.find("cats") != nullptr
+                            ? portraits.of_list(listed_cats(rule.json, sources))
+                            : portraits.of_matrix(checked_matrix(rule.json, *folder, sources.diagnostics()));
   lint_folder(*folder, sources.diagnostics());
   return description;
 }
@@ -78,7 +80,8 @@ Drawing draw(const Rule& rule, Sources& sources, const DrawRequest& request) {
 }  // namespace pelts
 
 const Kind& pelts_kind() {
-  static const Kind kind{"pelts", {"source", "pelts", "colors", "poses", "cats", "draw", "blending"}, pelts::describe, pelts::draw};
+  static const Kind kind{
+      "pelts", {"source", "pelts", "colors", "poses", "cats", "draw", "blending"}, pelts::describe, pelts::draw};
   return kind;
 }
 
