@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarking.bakes import ATLAS, cold_bakes, median_time, write_rule
+from benchmarking.bakes import ATLAS, cold_bakes, median_memory, median_time, write_rule
+from benchmarking.torties import write_torties
 
 Rows = Iterator[tuple[str, str]]
 
@@ -38,7 +39,17 @@ def characters(setup: Setup, project: Path) -> Rows:
     yield f"All frames of a look with {len(outfit)} items, by the runtime header", f"{microseconds} µs"
 
 
+def torties(setup: Setup, project: Path) -> Rows:
+    if setup.clangen is None:
+        return
+    write_rule(project, {"kind": "pelts", "source": str(setup.clangen.resolve()), "cats": "torties.json"})
+    for count in [10_000, 100_000]:
+        write_torties(setup.clangen, count, project / "torties.json")
+        cold = cold_bakes(setup.command, project, setup.runs)
+        yield f"{count:,} random torties, cold", f"{median_time(cold)}, {median_memory(cold)}"
+
+
 def all_figures(setup: Setup) -> Rows:
-    for measure in [characters]:
+    for measure in [characters, torties]:
         with tempfile.TemporaryDirectory(prefix="spritebake-benchmark-") as project:
             yield from measure(setup, Path(project))

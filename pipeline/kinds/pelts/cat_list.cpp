@@ -10,7 +10,8 @@
 namespace spritebake::pelts {
 namespace {
 
-/// A whole cat takes about 25 values, so this holds 150,000 of them, or 400,000 torties.
+/// In place of limits::json_values. A whole cat takes about 25 values, so this holds 150,000 of them, or 400,000
+/// torties.
 constexpr size_t most_list_values = 4'000'000;
 constexpr size_t most_equal_faults = 5;
 constexpr std::string_view example_cat = R"({"id": "ash", "name": "Tabby", "colour": "GREY", "pose": "adult_short0"})";
