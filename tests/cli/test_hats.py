@@ -145,11 +145,12 @@ def test_a_warning_is_the_same_from_the_cache(hats, kind, place, words):
     assert again["diagnostics"] == [warning] and again["atlases"]["hats"]["jobs_run"] == 0
 
 
-def test_no_alpha_is_one_warning_and_a_blank_hat_none(hats):
+def test_no_alpha_is_a_warning_and_a_blank_hat_is_not(hats):
     Image.new("RGB", (64, 512), "white").save(hats.root / "Hats/flat.png")
     hats.paint("Hats/deep/Blank Hat.PNG", (9, 8, 7, 0), (128, 512))
-    [warning] = hats.report("bake")["diagnostics"]
-    assert warning["file"] == "Hats/flat.png" and "no alpha channel" in warning["message"]
+    unused, flat = hats.report("bake")["diagnostics"]
+    assert unused["file"] == flat["file"] == "Hats/flat.png"
+    assert "unused cells" in unused["message"] and "no alpha channel" in flat["message"]
     assert hats.manifest("hats")["sprites"]["deep/Blank Hat/sea/18"]["w"] == 0
 
 

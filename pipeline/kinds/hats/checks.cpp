@@ -32,11 +32,11 @@ std::vector<JobNote> faults_of(const Image& sheet, const Format& format) {
     }
   }
   std::vector<JobNote> notes;
-  // A background fills the unused cells too, and that is one mistake.
   if (std::ranges::all_of(sheet.pixels(), [](Rgba pixel) { return pixel.a == 255; })) {
     notes.push_back({0, "this hat has no alpha channel, or an all opaque one, so it is drawn as a solid square",
                      "erase its background and save it with transparency"});
-  } else if (stray.count > 0) {
+  }
+  if (stray.count > 0) {
     notes.push_back({0, fmt::format("the unused cells are not clear ({})", stray.text()),
                      fmt::format("the game draws only the first {} frames; erase the rest", frame_count)});
   }
