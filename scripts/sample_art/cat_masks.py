@@ -22,7 +22,7 @@ def lines(pose: Pose) -> Mask:
     return drawn | pose.feature("l")
 
 
-def _by_part(pose: Pose, paint: Painter) -> Coverage:
+def by_part(pose: Pose, paint: Painter) -> Coverage:
     """Paints each part where it is in front."""
     coverage = np.zeros(GRID.x.shape)
     for part in pose.parts:
@@ -35,7 +35,7 @@ def _gradient(value: Coverage) -> Coverage:
     return np.round(np.clip(value, 0, 1) * 4) / 4
 
 
-def _from_tip(part: Part) -> Coverage:
+def from_tip(part: Part) -> Coverage:
     x, y, _ = part.spine[-1]
     return np.hypot(GRID.x - x, GRID.y - y)
 
@@ -49,13 +49,13 @@ def _torso(pose: Pose) -> Part:
     return next(part for part in pose.parts if part.kind is Kind.TORSO)
 
 
-def _chest(pose: Pose) -> Mask:
+def chest(pose: Pose) -> Mask:
     x, y, radius = pose.head.spine[0]
     return GRID.ellipse(x, y + 5, radius * 0.42, radius * 0.68)
 
 
 def fur(pose: Pose) -> Coverage:
-    return _by_part(pose, lambda part: part.mask)
+    return by_part(pose, lambda part: part.mask)
 
 
 def underside(pose: Pose) -> Coverage:
@@ -63,18 +63,18 @@ def underside(pose: Pose) -> Coverage:
         if part.kind is Kind.HEAD:
             return pose.feature("mnl")
         if part.kind is Kind.TORSO:
-            return np.maximum(_chest(pose), _gradient(0.75 - _depth(part.mask, 1) / 4))
+            return np.maximum(chest(pose), _gradient(0.75 - _depth(part.mask, 1) / 4))
         if part.kind in LEGS:
-            return np.maximum(_chest(pose), _gradient(1.2 - _from_tip(part) / 4))
+            return np.maximum(chest(pose), _gradient(1.2 - from_tip(part) / 4))
         return GRID.empty()
-    return _by_part(pose, paint)
+    return by_part(pose, paint)
 
 
 def saddle(pose: Pose) -> Coverage:
     """A gradient from the back and the crown downwards."""
-    back = _gradient(1 - _depth(_torso(pose).mask, -1) / 7) * _torso(pose).mask * ~_chest(pose)
+    back = _gradient(1 - _depth(_torso(pose).mask, -1) / 7) * _torso(pose).mask * ~chest(pose)
     crown = _gradient((pose.top + 8 - GRID.y) / 6)
-    return _by_part(pose, lambda part: {Kind.HEAD: crown, Kind.TAIL: part.mask * 0.75}.get(part.kind, back))
+    return by_part(pose, lambda part: {Kind.HEAD: crown, Kind.TAIL: part.mask * 0.75}.get(part.kind, back))
 
 
 def stripes(pose: Pose) -> Coverage:
@@ -86,26 +86,26 @@ def stripes(pose: Pose) -> Coverage:
     else:
         inset = _depth(torso.mask, -1)
         phase = (GRID.x - inset // 4) % 4
-    flank = (phase < np.where(inset < 4, 2, 1)) & (inset < 7) & ~_chest(pose) & torso.mask
+    flank = (phase < np.where(inset < 4, 2, 1)) & (inset < 7) & ~chest(pose) & torso.mask
 
     def paint(part: Part) -> Mask:
         if part.kind is Kind.HEAD:
             return pose.feature("s")
         if part.kind is Kind.TAIL:
-            return _from_tip(part) % 4.4 < 2
+            return from_tip(part) % 4.4 < 2
         if part.kind in LEGS:
             above_paw = part.spine[-1][1] - GRID.y
             return np.where(above_paw < 6, (above_paw > 1.5) & (above_paw % 2 < 1), flank)
         return flank
-    return _by_part(pose, paint)
+    return by_part(pose, paint)
 
 
 def spots(pose: Pose) -> Coverage:
     row = GRID.y // 4
     across = (GRID.x + row * 3) % 5
-    dapples = (across < 2) & ((GRID.y + (GRID.x + row * 3) // 5 % 2) % 4 < 2) & ~_chest(pose)
+    dapples = (across < 2) & ((GRID.y + (GRID.x + row * 3) // 5 % 2) % 4 < 2) & ~chest(pose)
     brow = pose.feature("s") & ((GRID.y // 1 - pose.top) % 2 == 1)
-    return _by_part(pose, lambda part: brow if part.kind is Kind.HEAD else dapples)
+    return by_part(pose, lambda part: brow if part.kind is Kind.HEAD else dapples)
 
 
 def points(pose: Pose) -> Coverage:
@@ -116,8 +116,8 @@ def points(pose: Pose) -> Coverage:
             face = 1.9 - np.hypot(GRID.x - x, (GRID.y - y + 0.5) * 1.35) / radius * 2.1
             return _gradient(np.maximum(face, (pose.top + 5.5 - GRID.y) / 2))
         reach = {Kind.TAIL: 14, Kind.LEG: 5, Kind.FAR_LEG: 5}.get(part.kind)
-        return _gradient(1.4 - _from_tip(part) / reach) if reach else np.zeros(GRID.x.shape)
-    return _by_part(pose, paint)
+        return _gradient(1.4 - from_tip(part) / reach) if reach else np.zeros(GRID.x.shape)
+    return by_part(pose, paint)
 
 
 def socks(pose: Pose) -> Coverage:
@@ -127,9 +127,9 @@ def socks(pose: Pose) -> Coverage:
             x, y, _ = part.spine[0]
             return GRID.polygon((x, y - 6), (x + 2, y), (x + 6, y + 4), (x - 6, y + 4), (x - 2, y))
         if part.kind is Kind.TORSO:
-            return _chest(pose)
-        return (_from_tip(part) < 3.2) & (part.kind is not Kind.HAUNCH) | _chest(pose)
-    return _by_part(pose, paint)
+            return chest(pose)
+        return (from_tip(part) < 3.2) & (part.kind is not Kind.HAUNCH) | chest(pose)
+    return by_part(pose, paint)
 
 
 def patches(pose: Pose) -> Coverage:
@@ -141,8 +141,8 @@ def patches(pose: Pose) -> Coverage:
         if part.kind is Kind.HEAD:
             x, y, radius = part.spine[0]
             return GRID.ellipse(x - radius * 0.7, y - 5, radius * 0.72, 7.5)
-        return _from_tip(part) < 8 if part.kind is Kind.TAIL else blotches
-    return _by_part(pose, paint)
+        return from_tip(part) < 8 if part.kind is Kind.TAIL else blotches
+    return by_part(pose, paint)
 
 
 def shadow(pose: Pose) -> Coverage:
@@ -157,7 +157,7 @@ def shadow(pose: Pose) -> Coverage:
         if part.kind is Kind.TORSO:
             return np.maximum(rim(trunk, 1, 2) | rim(part.mask, 0, 2), under_head * 0.6)
         return np.maximum(rim(trunk, 1, 0) | (rim(trunk, 0, 1) & (part.kind is not Kind.LEG)), under_head * 0.6)
-    return _by_part(pose, paint)
+    return by_part(pose, paint)
 
 
 def sheen(pose: Pose) -> Coverage:

@@ -37,13 +37,20 @@ FACE = {
     "glints": _part("GLINTS"),
 }
 
+# These layers read fields of a cat, so the recipes that have them are drawn only for a list of cats.
+TORTIE = {
+    "under": {"pelt_name": "{tortie_base}", "palette": "{colour}"},
+    "second_coat": {"pelt_name": "{tortie_pattern}", "palette": "{tortie_colour}"},
+    "patches": _part("{tortie_marking}", spritesheet="patches_tortie", blend_mode="mask"),
+}
+
 
 def _recipe(order: list[object], layers: Json, *exceptions: Json) -> Json:
     return {"layer_order": [*order, list(FACE)], "layers": {**layers, **SHADING, **FACE},
             "exceptions": list(exceptions)}
 
 
-RECIPES = {
+RECIPES: dict[str, Json] = {
     "Plain": _recipe(["coat", "saddle", "underside", "sheen", SHADE], {**COAT, **SADDLE, **SHEEN}),
     "Tiger": _recipe(
         ["coat", "saddle", "underside", "stripes", "sheen", SHADE],
@@ -70,4 +77,6 @@ RECIPES = {
          "second_coat": {"pelt_name": "Tiger", "palette": "MARMALADE"},
          "patches": _part("PATCHES", blend_mode="mask"), **SOCKS},
         {"colors": ["MARMALADE", "BISCUIT"], "layers": {"second_coat": {"palette": "COCOA"}}}),
+    "Tortie": {"layer_order": ["under", ["second_coat", "patches"]], "layers": TORTIE, "exceptions": []},
+    "Calico": _recipe(["under", ["second_coat", "patches"], ["socks", SHADE]], {**TORTIE, **SOCKS}),
 }

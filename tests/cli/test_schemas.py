@@ -22,6 +22,7 @@ def test_each_schema_is_one(name):
     ("rule", "rules/*.json"),
     ("pelt-recipe", "art_src/cats/dicts/pelt_recipes/*.json"),
     ("pelt-palettes", "art_src/cats/dicts/pelt_color_palettes.json"),
+    ("cats", "art_src/cats/clan.json"),
     ("manifest", "out/*/manifest.json"),
     ("provenance", "out/*/provenance.json"),
 ])
@@ -101,6 +102,9 @@ def test_damaged_output_is_rejected(project, name, keys, value):
 @pytest.mark.parametrize("name, document", [
     ("pelt-recipe", {"name": "Plain"}),
     ("pelt-palettes", {"INK": {"base": "black"}}),
+    ("cats", [{"name": "Plain", "colour": "INK", "pose": "kitten"}]),
+    ("cats", [{"id": "pip", "name": "Plain", "colour": "INK", "pose": "kitten", "scars": 3}]),
+    ("cats", [{"id": "pip", "name": "Plain", "colour": "INK", "pose": "kitten", "reverse": "yes"}]),
 ])
 def test_a_mistake_in_a_pelt_file_is_rejected(name, document):
     assert not schema(name).is_valid(document)
