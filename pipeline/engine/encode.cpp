@@ -1,9 +1,15 @@
 #include "engine/encode.hpp"
 
+#include <algorithm>
+
 #include "base/parallel.hpp"
 
 namespace spritebake {
 namespace {
+
+/// A page holds its sprites' pixels outside the memory budget, so more threads must not mean more pages at once.
+/// Their bands keep the other threads busy.
+constexpr size_t most_pages_in_flight = 8;
 
 /// A page is a job, keyed by its bands. Its result is the file's size and digest; the cache holds the bytes by band.
 struct PageJob {
@@ -72,7 +78,7 @@ FileTable encode_images(std::span<const PagePlan> images, size_t page_count, Com
   work.counters.resumed += work.ledger.begin(pending);
 
   work.progress.begin_stage("encoding", band_count);
-  parallel_for(images.size(), [&](size_t i) {
+  const auto encode = [&](size_t i) {
     PageJob& job = jobs[i];
     if (job.facts && output.holds(images[i].file, *job.facts)) {
       for (size_t band = 0; band < job.bands.size(); ++band) work.progress.advance();
@@ -86,7 +92,11 @@ FileTable encode_images(std::span<const PagePlan> images, size_t page_count, Com
       job.facts = facts;
     }
     if (!output.holds(images[i].file, facts)) output.put(images[i].file, file, facts);
-  });
+  };
+  for (size_t first = 0; first < page_count; first += most_pages_in_flight) {
+    parallel_for(std::min(most_pages_in_flight, page_count - first), [&](size_t i) { encode(first + i); });
+  }
+  parallel_for(images.size() - page_count, [&](size_t i) { encode(page_count + i); });
 
   FileTable files;
   for (size_t i = 0; i < jobs.size(); ++i) files[images[i].file] = *jobs[i].facts;
