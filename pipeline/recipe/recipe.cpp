@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "formula/program.hpp"
+
 namespace spritebake {
 namespace {
 
@@ -30,6 +32,11 @@ std::vector<Recipe> inputs_of(const Node& recipe) {
 Recipe source_cell(const node::Cell& cell) { return make(hash_of("cell", cell.facts), cell.facts.size, 1, cell); }
 
 Recipe solid(Size size, Rgba color) { return make(hash_of("solid", size, color), size, 1, node::Solid{color}); }
+
+Recipe computed(formula::SharedProgram program) {
+  const formula::Program& steps = *program;
+  return make(steps.key(), steps.size, 1, node::Formula{std::move(program)});
+}
 
 Recipe tinted(Recipe input, Rgba color, Rounding rounding) {
   const Node& below = *input;

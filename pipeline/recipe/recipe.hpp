@@ -18,6 +18,10 @@
 
 namespace spritebake {
 
+namespace formula {
+struct Program;
+}
+
 struct Node;
 using Recipe = std::shared_ptr<const Node>;
 
@@ -69,6 +73,9 @@ struct Cell {
 struct Solid {
   Rgba color;
 };
+struct Formula {
+  std::shared_ptr<const formula::Program> program;
+};
 struct Tint {
   Recipe input;
   Rgba color;
@@ -101,13 +108,15 @@ struct Node {
   Size size;
   /// Nodes on the longest path down from here. Rendering recurses, so kinds bound what users can nest.
   int depth = 1;
-  std::variant<node::Cell, node::Solid, node::Tint, node::Recolor, node::Ramp, node::Mirror, node::Stack,
+  std::variant<node::Cell, node::Solid, node::Formula, node::Tint, node::Recolor, node::Ramp, node::Mirror, node::Stack,
                node::JobImage>
       operation;
 };
 
 Recipe source_cell(const node::Cell& cell);
 Recipe solid(Size size, Rgba color);
+/// What a compiled formula draws.
+Recipe computed(std::shared_ptr<const formula::Program> program);
 /// Multiplies all four channels by `color`.
 Recipe tinted(Recipe input, Rgba color, Rounding rounding);
 /// A palette map, as `recolor_pixels` applies it.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "formula/program.hpp"
 #include "image/ramp.hpp"
 
 namespace spritebake {
@@ -38,10 +39,13 @@ class Renderer {
   }
 
  private:
-  /// An input. A stack that has other users is drawn once: for all of them if the supply keeps it, and at least for
-  /// this recipe, where a chain of stacks that each name the next twice would otherwise take exponential time.
+  /// An input. A stack or formula with other users is drawn once: for all of them if the supply keeps it, and at least
+  /// for this recipe, where a chain of stacks that each name the next twice would otherwise take exponential time.
   SharedPatch input(const Recipe& recipe) {
-    if (recipe.use_count() == 1 || !std::holds_alternative<node::Stack>(recipe->operation)) return draw(*recipe);
+    const auto& operation = recipe->operation;
+    const bool is_costly =
+        std::holds_alternative<node::Stack>(operation) || std::holds_alternative<node::Formula>(operation);
+    if (recipe.use_count() == 1 || !is_costly) return draw(*recipe);
     SharedPatch& pixels = shared_[recipe->key];
     if (!pixels) pixels = supply_.kept(recipe->key);
     if (!pixels) {
@@ -57,6 +61,10 @@ class Renderer {
 
   SharedPatch draw(const Node& recipe, const node::Solid& solid) {
     return share(solid.color == clear_pixel ? Patch{recipe.size} : whole_patch(Image(recipe.size, solid.color)));
+  }
+
+  SharedPatch draw(const Node& /*recipe*/, const node::Formula& drawn) {
+    return share(whole_patch(formula::evaluate(*drawn.program)));
   }
 
   SharedPatch draw(const Node& recipe, const node::Tint& tint) {

@@ -1,0 +1,169 @@
+#include "kinds/textures/textures.hpp"
+
+#include "base/json_text.hpp"
+#include "base/limits.hpp"
+#include "base/parallel.hpp"
+#include "engine/rule.hpp"
+#include "engine/texture_file.hpp"
+
+namespace spritebake {
+namespace {
+
+/// The first type on the left, fading into the second around a leaning line through the centre.
+constexpr const char* default_dual = R"x("mix(first, second, smoothstep(0.35, 0.65, x / w + 0.3 * (y / h - 0.5)))")x";
+
+using Sizes = std::map<std::string, Size>;
+
+/// A type, or an ordered pair of them.
+struct Texture {
+  std::string name;
+  std::string origin;
+  formula::Formula formula;
+  formula::Inputs inputs;
+};
+
+Sizes read_sizes(const Json& object, Diagnostics& diagnostics) {
+  if (object.members().empty()) object.fail("there is no size here", R"(add one, such as "card": [130, 180])");
+  Sizes sizes;
+  for (const Json& value : object.members()) {
+    diagnostics.attempt([&] {
+      if (!value.is_array() || value.items().size() != 2) value.fail("a size is [width, height]");
+      const Size size{value.items()[0].integer(1, limits::image_side), value.items()[1].integer(1, limits::image_side)};
+      try {
+        check_image_size(size.w, size.h);
+      } catch (const Error& error) {
+        throw error.at(value.position());
+      }
+      sizes[value.key()] = size;
+    });
+  }
+  return sizes;
+}
+
+/// The types in the rule's source, and the means to pair them.
+class TextureBook {
+ public:
+  TextureBook(const Json& rule, Sources& sources) : shared_(rule, sources) {
+    const Json& source = rule.at("source");
+    const SourcePath folder = sources.folder(source);
+    for (const std::string& path : sources.walk(folder)) {
+      const SourcePath file = folder / path;
+      if (ending_of(path) != ".json" || file.path == shared_.path) continue;
+      Type& type = types_[std::string(without_ending(path))];
+      type.origin = file.path;
+      sources.diagnostics().attempt(
+          [&] { type.file.emplace(sources.json(file), &shared_.definitions, sources.diagnostics()); });
+    }
+    if (types_.empty()) {
+      sources.diagnostics().warn(source.position(), "this folder holds no texture",
+                                 R"(add NAME.json with {"color": "#336699"})");
+    }
+    const Json* dual = rule.find("dual");
+    sources.diagnostics().attempt([&] { dual_ = formula::parse(dual != nullptr ? *dual : default_dual_.root()); });
+  }
+
+  Words names() const { return keys_of(types_); }
+  bool has(const std::string& name) const { return types_.contains(name); }
+
+  /// `name` is TYPE or TYPE+TYPE. The result is empty if a mistake in it has been reported.
+  std::optional<Texture> find(const std::string& name, const Position& where) const {
+    const size_t plus = has(name) ? std::string::npos : name.find('+');
+    const Type& first = type(name.substr(0, plus), where);
+    if (plus == std::string::npos) {
+      if (!first.is_sound()) return std::nullopt;
+      return Texture{name, first.origin, first.file->formula()};
+    }
+    const Type& second = type(name.substr(plus + 1), where);
+    if (!first.is_sound() || !second.is_sound() || !dual_) return std::nullopt;
+    return Texture{name,
+                   where.file,
+                   {&*dual_, &shared_.definitions},
+                   {{"first", first.file->formula()}, {"second", second.file->formula()}}};
+  }
+
+ private:
+  struct Type {
+    std::string origin;
+    std::optional<TextureFile> file;
+
+    bool is_sound() const { return file && file->is_sound(); }
+  };
+
+  const Type& type(const std::string& name, const Position& where) const {
+    if (!has(name)) throw Error(where, "there is no texture " + in_quotes(name), suggest(name, names()));
+    return types_.at(name);
+  }
+
+  SharedDefinitions shared_;
+  std::map<std::string, Type> types_;
+  JsonFile default_dual_{R"(the default "dual")", default_dual};
+  std::optional<formula::Expression> dual_;
+};
+
+/// The names of the textures to bake, each with the place that asks for it.
+std::map<std::string, Position> wanted_textures(const Json& rule, const TextureBook& book, size_t sizes) {
+  std::map<std::string, Position> wanted;
+  const Words names = book.names();
+  for (const std::string_view name : names) wanted.emplace(name, rule.position());
+  const Json* duals = rule.find("duals");
+  if (duals != nullptr && !duals->is_boolean()) {
+    for (const Json& pair : duals->one_or_many()) wanted.emplace(pair.string(), pair.position());
+  } else if (duals != nullptr && duals->boolean()) {
+    check_sprite_count(names.size() * names.size() * sizes, duals->position());
+    for (const std::string_view first : names) {
+      for (const std::string_view second : names) {
+        if (first != second) wanted.emplace(fmt::format("{}+{}", first, second), duals->position());
+      }
+    }
+  }
+  check_sprite_count(wanted.size() * sizes, rule.position());
+  return wanted;
+}
+
+std::string manifest_section(const TextureBook& book, const Sizes& sizes) {
+  JsonMembers entries;
+  for (const auto& [name, size] : sizes) entries.emplace_back(name, fmt::format("[{}, {}]", size.w, size.h));
+  const Words names = book.names();
+  return json_object_lines({{"sizes", json_object(std::move(entries))},
+                            {"types", json_strings(std::vector<std::string>(names.begin(), names.end()))}},
+                           1);
+}
+
+Description describe(const Rule& rule, Sources& sources) {
+  Diagnostics& diagnostics = sources.diagnostics();
+  Sizes sizes;
+  diagnostics.attempt([&] { sizes = read_sizes(rule.json.at("sizes"), diagnostics); });
+  const TextureBook book(rule.json, sources);
+  std::vector<Texture> textures;
+  for (const auto& wanted : wanted_textures(rule.json, book, sizes.size())) {
+    diagnostics.attempt([&] {
+      if (std::optional<Texture> texture = book.find(wanted.first, wanted.second))
+        textures.push_back(std::move(*texture));
+    });
+  }
+
+  Description description;
+  description.sprites.resize(textures.size() * sizes.size());
+  parallel_for(textures.size(), [&](size_t i) {
+    const Texture& texture = textures[i];
+    NamedRecipe* sprite = description.sprites.data() + i * sizes.size();
+    diagnostics.attempt([&] {
+      for (const auto& [size_name, size] : sizes) {
+        Recipe recipe = computed(formula::compile(texture.formula, size, texture.inputs));
+        *sprite++ = {fmt::format("{}/{}", texture.name, size_name), std::move(recipe), texture.origin};
+      }
+    });
+  });
+  std::erase_if(description.sprites, [](const NamedRecipe& sprite) { return !sprite.recipe; });
+  description.section = manifest_section(book, sizes);
+  return description;
+}
+
+}  // namespace
+
+const Kind& textures_kind() {
+  static const Kind kind{"textures", {"source", "sizes", "definitions", "duals", "dual"}, describe};
+  return kind;
+}
+
+}  // namespace spritebake
