@@ -49,7 +49,18 @@ def torties(setup: Setup, project: Path) -> Rows:
         yield f"{count:,} random torties, cold", f"{median_time(cold)}, {median_memory(cold)}"
 
 
+def textures(setup: Setup, project: Path) -> Rows:
+    root = Path(__file__).resolve().parents[2]
+    (project / "art_src").symlink_to(root / "art_src")
+    write_rule(project, json.loads((root / "rules/textures.json").read_text()))
+    cold = cold_bakes(setup.command, project, setup.runs)
+    yield f"The sample's {cold[0].counters['sprites']} textures, cold", median_time(cold)
+
+    ours, theirs = map(int, setup.run_program("noise").split())
+    yield "2-D Perlin noise on one core", f"{ours:,} M points/s, {ours / theirs:.1f} times stb_perlin's {theirs} M"
+
+
 def all_figures(setup: Setup) -> Rows:
-    for measure in [characters, torties]:
+    for measure in [characters, torties, textures]:
         with tempfile.TemporaryDirectory(prefix="spritebake-benchmark-") as project:
             yield from measure(setup, Path(project))

@@ -66,6 +66,15 @@ Tree hats_art(Version version) {
   return {{"cap.png", hat(64, 150)}, {"fez.png", hat(32, 2)}, {"sub/cap.png", hat(64, 200)}};
 }
 
+/// One texture fills a page.
+Tree textures_art(Version version) {
+  const std::string ramp = R"x({"color": "rgb(9 * x, 9 * y, level)"})x";
+  if (version == Version::small) return {{"ramp.json", ramp}, {"gone.json", R"({"color": "#102030"})"}};
+  return {{"ramp.json", ramp},
+          {"flat.json", R"({"color": "#405060"})"},
+          {"sub/dots.json", R"x({"color": "mix(#000000, #ffffff, rand(x, y, 1))"})x"}};
+}
+
 constexpr Fixture fixtures[] = {
     {"sprites", sprites_art, "", 16},
     {"layers", layers_art,
@@ -74,6 +83,7 @@ constexpr Fixture fixtures[] = {
      17},
     {"pelts", pelts_art, R"("colors": "MARMALADE", "poses": "kitten",)", 25},
     {"characters", characters_art, "", 64},
+    {"textures", textures_art, R"("sizes": {"tile": [8, 8]}, "definitions": {"level": 40},)", 16},
     {"hats", hats_art, R"("teams": {"red": "#ff0000", "blue": "#0000ff"},)", 16},
 };
 

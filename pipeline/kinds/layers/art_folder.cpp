@@ -4,7 +4,7 @@
 
 namespace spritebake::layers {
 
-SourcePath ArtFolder::existing(const std::string& name, const Position& where) {
+SourcePath ArtFolder::existing(const std::string& name, std::string_view ending, const Position& where) {
   const std::string tidy = tidy_path(name);
   if (!is_contained_name(tidy)) {
     throw Error(where, in_quotes(name) + " is not a path inside the source folder",
@@ -13,24 +13,39 @@ SourcePath ArtFolder::existing(const std::string& name, const Position& where) {
   SourcePath file = folder_ / tidy;
   if (sources_.kind_of(file) == FileKind::file) return file;
   std::vector<std::string> images = sources_.walk(folder_);
-  std::erase_if(images, [](const std::string& path) { return ending_of(path) != ".png"; });
-  throw Error(where, fmt::format("there is no image {} in {}", in_quotes(tidy), in_quotes(folder_.path)),
-              images.empty() ? "that folder holds no PNG file" : suggest(tidy, {images.begin(), images.end()}));
+  std::erase_if(images, [&](const std::string& path) { return ending_of(path) != ending; });
+  throw Error(where,
+              fmt::format("there is no {} {} in {}", ending == ".png" ? "image" : "texture", in_quotes(tidy),
+                          in_quotes(folder_.path)),
+              images.empty() ? fmt::format("that folder holds no {} file", ending == ".png" ? "PNG" : "JSON")
+                             : suggest(tidy, {images.begin(), images.end()}));
 }
 
 Recipe ArtFolder::image(const std::string& name, const Position& where) {
   Recipe& image = images_[name];
-  if (!image) image = sources_.image(existing(name, where));
+  if (!image) image = sources_.image(existing(name, ".png", where));
   return image;
 }
 
 const Sheet& ArtFolder::sheet(const std::string& name, Size cell, const Position& where) {
   auto found = sheets_.find({name, cell});
   if (found == sheets_.end()) {
-    Sheet sheet = sources_.sheet(existing(name, where), cell, HiddenColor::cleared);
+    Sheet sheet = sources_.sheet(existing(name, ".png", where), cell, HiddenColor::cleared);
     found = sheets_.emplace(std::pair(name, cell), std::move(sheet)).first;
   }
   return found->second;
+}
+
+Recipe ArtFolder::texture(const std::string& name, Size size, const Position& where) {
+  const Json& json = sources_.json(existing(name, ".json", where));
+  const TextureFile& file =
+      textures_.try_emplace(name, json, &shared_.definitions, sources_.diagnostics()).first->second;
+  return file.is_sound() ? computed(formula::compile(file.formula(), size)) : nullptr;
+}
+
+Recipe ArtFolder::drawn(const formula::Expression& expression, Size size) const {
+  return shared_.definitions.is_sound() ? computed(formula::compile({&expression, &shared_.definitions}, size))
+                                        : nullptr;
 }
 
 }  // namespace spritebake::layers

@@ -1,27 +1,33 @@
-// The images under the rule's "source". Each is asked of the engine once, however many layers name it.
+// The images and textures under the rule's "source". Each is asked of the engine once, however many layers name it.
 #pragma once
 
 #include <map>
 #include <string>
 #include <utility>
 
-#include "engine/sources.hpp"
+#include "engine/texture_file.hpp"
 
 namespace spritebake::layers {
 
 class ArtFolder {
  public:
-  ArtFolder(Sources& sources, SourcePath folder) : sources_(sources), folder_(std::move(folder)) {}
+  ArtFolder(const Json& rule, Sources& sources)
+      : sources_(sources), folder_(sources.folder(rule.at("source"))), shared_(rule, sources) {}
 
   /// `where` is the place in the rule that names the file.
   Recipe image(const std::string& name, const Position& where);
   const Sheet& sheet(const std::string& name, Size cell, const Position& where);
+  /// Both are null after a mistake in a definition, which has been reported.
+  Recipe texture(const std::string& name, Size size, const Position& where);
+  Recipe drawn(const formula::Expression& expression, Size size) const;
 
  private:
-  SourcePath existing(const std::string& name, const Position& where);
+  SourcePath existing(const std::string& name, std::string_view ending, const Position& where);
 
   Sources& sources_;
   SourcePath folder_;
+  SharedDefinitions shared_;
+  std::map<std::string, TextureFile> textures_;
   std::map<std::string, Recipe> images_;
   std::map<std::pair<std::string, Size>, Sheet> sheets_;
 };

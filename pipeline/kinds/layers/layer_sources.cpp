@@ -59,6 +59,24 @@ Source color_source(const Json& value, LayerReader& reader) {
   return source;
 }
 
+Source texture_source(const Json& value, LayerReader& reader) {
+  Source source;
+  source.fills = true;
+  source.make = [path = Pattern(value, reader.axes())](Builder& builder, const Settings&, Size size) {
+    return builder.art().texture(path.text(builder.choice()), size, path.where());
+  };
+  return source;
+}
+
+Source formula_source(const Json& value, LayerReader& /*reader*/) {
+  Source source;
+  source.fills = true;
+  source.make = [expression = formula::parse(value)](Builder& builder, const Settings&, Size size) {
+    return builder.art().drawn(expression, size);
+  };
+  return source;
+}
+
 Source recipe_source(const Json& value, LayerReader& reader) {
   Source source;
   source.make = [name = Pattern(value, reader.axes())](Builder& builder, const Settings& settings, Size) {
@@ -81,8 +99,8 @@ Source group_source(const Json& value, LayerReader& reader) {
 
 std::span<const SourceForm> source_forms() {
   static constexpr SourceForm forms[] = {
-      {"image", image_source},   {"sheet", sheet_source}, {"color", color_source},
-      {"recipe", recipe_source}, {"group", group_source},
+      {"image", image_source},     {"sheet", sheet_source},   {"color", color_source}, {"texture", texture_source},
+      {"formula", formula_source}, {"recipe", recipe_source}, {"group", group_source},
   };
   return forms;
 }

@@ -127,7 +127,7 @@ Description describe(const Rule& rule, Sources& sources) {
   const std::vector<Family> families = read_families(rule.json.at("sprites"), reader, diagnostics);
 
   const Json* size = rule.json.find("size");
-  ArtFolder art(sources, sources.folder(rule.json.at("source")));
+  ArtFolder art(rule.json, sources);
   Choice choice{axes, std::vector<int>(axes.size()), {}};
   Builder builder(book, palettes, art, size ? read_size(*size) : Size{}, choice, diagnostics);
   Description description;
@@ -146,7 +146,9 @@ namespace spritebake {
 
 const Kind& layers_kind() {
   static const Kind kind{
-      "layers", {"source", "size", "palettes", "axes", "recipes", "sprites", "frames", "frame_ms"}, layers::describe};
+      "layers",
+      {"source", "size", "palettes", "axes", "recipes", "sprites", "frames", "frame_ms", "definitions"},
+      layers::describe};
   return kind;
 }
 
