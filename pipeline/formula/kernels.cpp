@@ -67,8 +67,7 @@ HWY_INLINE Floats random_at(Floats x, Floats y, Bits seed) {
 
 /// The slope along one of eight gradients, none of which follows an axis. Their length is the root of 2, which makes
 /// the noise span -1 to 1.
-HWY_INLINE Floats slope(Bits corner, Floats dx, Floats dy) {
-  const Bits hash = scramble(corner);
+HWY_INLINE Floats slope(Bits hash, Floats dx, Floats dy) {
   const auto signed_by = [](Floats value, Bits sign) {
     return hn::Xor(value, hn::BitCast(FloatTag(), hn::And(sign, bits(0x80000000))));
   };
@@ -82,33 +81,48 @@ struct Between {
   Bits low;
   Bits high;
   Floats offset;
-  /// Perlin's quintic of the offset.
-  Floats weight;
 };
+
+/// Perlin's quintic.
+HWY_INLINE Floats eased(Floats t) { return t * t * t * (t * (t * all(6) - all(15)) + all(10)); }
 
 HWY_INLINE Between between(Floats coordinate, uint32_t stride, int period) {
   coordinate = in_range(coordinate);
   const Floats line = hn::Floor(coordinate);
   const Floats t = coordinate - line;
-  const Floats weight = t * t * t * (t * (t * all(6) - all(15)) + all(10));
   if (period == 0) {
     const Bits low = whole(line) * bits(stride);
-    return {low, low + bits(stride), t, weight};
+    return {low, low + bits(stride), t};
   }
   const Floats lines = all(static_cast<float>(period));
-  return {whole(wrapped(line, lines)) * bits(stride), whole(wrapped(line + all(1), lines)) * bits(stride), t, weight};
+  return {whole(wrapped(line, lines)) * bits(stride), whole(wrapped(line + all(1), lines)) * bits(stride), t};
 }
 
-/// Ken Perlin's "Improving Noise" in two dimensions, with a hash in place of the permutation table.
-HWY_INLINE Floats perlin_at(Floats x_coordinate, Floats y_coordinate, Bits seed, Size period) {
-  const Between x = between(x_coordinate, x_stride, period.w);
-  const Between y = between(y_coordinate, y_stride, period.h);
-  const auto along = [&](Bits row, Floats dy) {
-    const Floats left = slope(hn::Xor(x.low + seed, row), x.offset, dy);
-    return left + (slope(hn::Xor(x.high + seed, row), x.offset - all(1), dy) - left) * x.weight;
+/// Ken Perlin's "Improving Noise" in two dimensions, with a hash in place of the permutation table. It takes two passes
+/// because short loops let the processor overlap their turns, where one long chain of products would stall it.
+HWY_INLINE void perlin_row(const float* xs, const float* ys, float* out, size_t count, Bits seed, Size period) {
+  struct Square {
+    std::array<Bits, 4> hashes;
+    Floats dx;
+    Floats dy;
   };
-  const Floats top = along(y.low, y.offset);
-  return top + (along(y.high, y.offset - all(1)) - top) * y.weight;
+  Square squares[row_length / lanes];
+  for (size_t i = 0; i < count; i += lanes) {
+    const Between x = between(hn::Load(FloatTag(), xs + i), x_stride, period.w);
+    const Between y = between(hn::Load(FloatTag(), ys + i), y_stride, period.h);
+    const auto hash = [&](Bits column, Bits row) { return scramble(hn::Xor(column + seed, row)); };
+    squares[i / lanes] = {
+        {hash(x.low, y.low), hash(x.high, y.low), hash(x.low, y.high), hash(x.high, y.high)}, x.offset, y.offset};
+  }
+  for (size_t i = 0; i < count; i += lanes) {
+    const Square& square = squares[i / lanes];
+    const auto along = [&](size_t corner, Floats dy) {
+      const Floats left = slope(square.hashes[corner], square.dx, dy);
+      return left + (slope(square.hashes[corner + 1], square.dx - all(1), dy) - left) * eased(square.dx);
+    };
+    const Floats top = along(0, square.dy);
+    hn::Store(top + (along(2, square.dy - all(1)) - top) * eased(square.dy), FloatTag(), out + i);
+  }
 }
 
 }  // namespace
@@ -149,8 +163,8 @@ void run_kernel(const Instruction& instruction, Row* rows, size_t count) {
     case Op::sin: return each([](F a, F, F) { return sine(a); });
     case Op::random: return each([&](F a, F b, F) { return random_at(a, b, argument); });
     case Op::perlin:
-      if (period == Size{}) return each([&](F a, F b, F) { return perlin_at(a, b, argument, {}); });
-      return each([&](F a, F b, F) { return perlin_at(a, b, argument, period); });
+      if (period == Size{}) return perlin_row(first, second, out, count, argument, {});
+      return perlin_row(first, second, out, count, argument, period);
   }
 }
 
