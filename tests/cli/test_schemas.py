@@ -9,6 +9,7 @@ from project import REPOSITORY, schema
 SCHEMAS = sorted(path.name.removesuffix(".schema.json") for path in (REPOSITORY / "schemas").glob("*.schema.json"))
 SPRITES = {"kind": "sprites", "source": "art_src/props"}
 PELTS = {"kind": "pelts", "source": "art_src/cats"}
+TEXTURES = {"kind": "textures", "source": "textures", "sizes": {"card": [13, 18]}}
 CHARACTERS = {"kind": "characters", "source": "art_src/characters"}
 
 
@@ -39,6 +40,14 @@ def test_the_sample_fits(sample, name, pattern):
     (True, {**SPRITES, "atlas": {"max_size": 16384, "padding": 0, "trim": False, "compression": "fast"}}),
     (True, {**PELTS, "poses": ["sitting"], "atlas": {"padding": 2}}),
     (True, {**CHARACTERS, "banding": "frame_median"}),
+    (True, {**TEXTURES, "duals": True, "dual": ["first", "* second"]}),
+    (True, {**TEXTURES, "duals": ["plain+plain"], "definitions": {"level": 3, "twice(a)": "2 * a"}}),
+    (False, {"kind": "textures", "source": "textures"}),
+    (False, {**TEXTURES, "sizes": {}}),
+    (False, {**TEXTURES, "sizes": {"card": [13]}}),
+    (False, {**TEXTURES, "sizes": {"card": [13, 0]}}),
+    (False, {**TEXTURES, "duals": 2}),
+    (False, {**TEXTURES, "definitions": {"two words": 3}}),
     (False, []),
     (False, {"source": "art_src/props"}),
     (False, {"kind": "sprites"}),
@@ -58,7 +67,25 @@ def test_the_sample_fits(sample, name, pattern):
 def test_the_rule_schema_agrees_with_the_program(empty, valid, rule):
     assert schema("rule").is_valid(rule) == valid
     (empty.root / "art_src").symlink_to(REPOSITORY / "art_src")
+    empty.write("textures/plain.json", '{"color": "#336699"}')
     empty.write("rules/one.json", json.dumps(rule))
+    empty.run("check", status=0 if valid else 1)
+
+
+@pytest.mark.parametrize("valid, texture", [
+    (True, {"$schema": "../schemas/texture.schema.json", "color": "#336699"}),
+    (True, {"let": {"level": 3, "grey(a)": ["rgb(a,", "a, a)"]}, "color": ["grey(level)"]}),
+    (False, {}),
+    (False, {"color": 3}),
+    (False, {"color": []}),
+    (False, {"color": "#336699", "lets": {}}),
+    (False, {"color": "#336699", "let": {"f()": "1"}}),
+    (False, {"color": "#336699", "let": {"a": True}}),
+], ids=json.dumps)
+def test_the_texture_schema_agrees_with_the_program(empty, valid, texture):
+    assert schema("texture").is_valid(texture) == valid
+    empty.write("textures/one.json", json.dumps(texture))
+    empty.write("rules/one.json", json.dumps(TEXTURES))
     empty.run("check", status=0 if valid else 1)
 
 
