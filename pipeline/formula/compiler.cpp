@@ -162,7 +162,8 @@ class Compiler {
     const std::vector<Value> given = arguments_of(std::span(call.operands).first(5), scope);
     const float spacing = given[2].fixed("spacing");
     const float radius = given[3].fixed("radius");
-    if (!(spacing > 0 && radius > 0 && radius / spacing <= largest_radius)) {
+    const bool is_in_reach = spacing > 0 && radius > 0 && radius / spacing <= largest_radius;
+    if (!is_in_reach) {
       fail_at(call.operands[3],
               fmt::format("the radius must be above 0 and at most {} times the spacing", largest_radius));
     }

@@ -111,10 +111,8 @@ class Parser {
       advance();
     }
     if (operators.empty()) return std::move(operands.front());
-    return {.form = Form::chain,
-            .place = operands.front().place,
-            .operands = std::move(operands),
-            .operators = std::move(operators)};
+    const Place start = operands.front().place;
+    return {.form = Form::chain, .place = start, .operands = std::move(operands), .operators = std::move(operators)};
   }
 
   Expression operand() {
