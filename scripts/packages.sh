@@ -10,6 +10,8 @@ declare -A packages_for=(
   [ci]="ca-certificates git python3-pil python3-numpy python3-xxhash"
   [clang]="clang-16 libclang-rt-16-dev llvm-16"
   [cross]="g++-aarch64-linux-gnu qemu-user"
+  [engines]="chromium godot3-server love xvfb xauth libgl1-mesa-dri g++ python3-pytest python3-pil python3-numpy
+             python3-jsonschema"
 )
 
 # What must be on the PATH of a system whose packages we cannot check. CMake reports missing libraries itself.
@@ -20,6 +22,7 @@ declare -A tools_for=(
   [ci]="git python3"
   [clang]="clang++-16"
   [cross]="aarch64-linux-gnu-g++ qemu-aarch64 apt-get dpkg"
+  [engines]="chromium godot3-server love xvfb-run c++ npm python3"
 )
 
 is_debian_12() {
