@@ -5,7 +5,8 @@ target_compile_definitions(spritebake_options INTERFACE "HWY_DISABLED_TARGETS=(H
 spritebake_layer(formula USES image LINKS hwy::hwy)
 spritebake_layer(recipe USES formula)
 spritebake_layer(atlas USES image)
-spritebake_layer(engine USES atlas recipe LINKS spritebake_dep::sqlite spritebake_dep::zstd)
+spritebake_layer(exports USES atlas)
+spritebake_layer(engine USES exports recipe LINKS spritebake_dep::sqlite spritebake_dep::zstd)
 spritebake_layer(runtime)
 set_target_properties(spritebake_runtime PROPERTIES LINKER_LANGUAGE CXX)  # it is one header
 

@@ -69,7 +69,8 @@ AtlasDiff diff_atlases(const BakedAtlas& before, const BakedAtlas& after) {
     if (old == old_sprites.end()) continue;
     const Manifest::Entry& then = *old->second;
     const std::string file = page_file(after.manifest, *now);
-    const bool stayed = file == page_file(before.manifest, then) && now->place.at == then.place.at;
+    const bool stayed = file == page_file(before.manifest, then) && now->place.at == then.place.at &&
+                        now->place.rotated == then.place.rotated;
     if (!stayed && now->place.page >= 0 && then.place.page >= 0) diff.moved.push_back(name);
     const bool same_page = !std::binary_search(diff.files_to_ship.begin(), diff.files_to_ship.end(), file);
     if (stayed && same_page && now->box == then.box && now->size == then.size) continue;

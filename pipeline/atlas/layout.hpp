@@ -24,12 +24,18 @@ struct Sprite {
   Digest identity() const;
 };
 
+inline Size turned(Size size) { return {size.h, size.w}; }
+
 struct Place {
   /// -1 for a blank sprite, which takes no room.
   int page = -1;
   Point at;
+  /// Stored turned clockwise.
+  bool rotated = false;
 
   auto operator<=>(const Place&) const = default;
+  /// What a sprite of this upright size covers of the page.
+  Rect covered(Size size) const { return rect_of(rotated ? turned(size) : size, at); }
 };
 
 struct Layout {

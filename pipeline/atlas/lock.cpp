@@ -15,9 +15,10 @@ std::string write_lock(std::span<const Sprite> sprites, const Layout& layout) {
     if (place.page < 0) continue;
     const std::string shared =
         users[place] > 1 ? fmt::format(R"(, "shared": "{}")", to_hex(sprites[i].facts.pixels)) : "";
-    lines.emplace_back(sprites[i].name, fmt::format(R"({{"page": {}, "x": {}, "y": {}, "w": {}, "h": {}{}}})",
+    lines.emplace_back(sprites[i].name, fmt::format(R"({{"page": {}, "x": {}, "y": {}, "w": {}, "h": {}{}{}}})",
                                                     layout.pages[static_cast<size_t>(place.page)].number, place.at.x,
-                                                    place.at.y, sprites[i].stored.w, sprites[i].stored.h, shared));
+                                                    place.at.y, sprites[i].stored.w, sprites[i].stored.h,
+                                                    place.rotated ? R"(, "rotated": true)" : "", shared));
   }
   JsonMembers root = {{"format", std::to_string(lock_format)}};
   root.emplace_back("sprites", json_object_lines(std::move(lines), 1));
@@ -32,6 +33,7 @@ Pins read_lock(const Json& root) {
     Pin pin{line.at("page").integer(0, 2 * limits::sprites),
             {field("x", 0), field("y", 0), field("w", 1), field("h", 1)}};
     if (const Json* shared = line.find("shared")) pin.shared = read_digest(*shared);
+    if (const Json* rotated = line.find("rotated")) pin.rotated = rotated->boolean();
     pins.emplace_hint(pins.end(), line.key(), pin);
   }
   return pins;

@@ -22,9 +22,11 @@ constexpr int lock_format = 1;
 struct Pin {
   /// The number in the page's file name.
   int page = 0;
+  /// Its corner on the page, and its upright size.
   Rect rect;
   /// Only where sprites share the place: their pixels, so that when one is edited it is that one which moves.
   std::optional<Digest> shared;
+  bool rotated = false;
 };
 
 using Pins = std::map<std::string, Pin, std::less<>>;

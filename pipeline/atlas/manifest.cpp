@@ -8,11 +8,21 @@ namespace {
 std::string write_entry(const Manifest::Entry& sprite) {
   const Rect& box = sprite.box;
   const Place& place = sprite.place;
-  if (place.page < 0) {
-    return fmt::format(R"({{"h": 0, "offset": [0, 0], "size": [{}, {}], "w": 0}})", sprite.size.w, sprite.size.h);
+  std::string borders;
+  std::string pivot;
+  if (const SpriteSettings* settings = sprite.settings.get()) {
+    if (const auto& given = settings->borders)
+      borders = fmt::format(R"("borders": [{}, {}, {}, {}], )", given->left, given->top, given->right, given->bottom);
+    if (const auto& given = settings->pivot) pivot = fmt::format(R"("pivot": [{}, {}], )", given->x, given->y);
   }
-  return fmt::format(R"({{"h": {}, "offset": [{}, {}], "page": {}, "size": [{}, {}], "w": {}, "x": {}, "y": {}}})",
-                     box.h, box.x, box.y, place.page, sprite.size.w, sprite.size.h, box.w, place.at.x, place.at.y);
+  if (place.page < 0) {
+    return fmt::format(R"({{{}"h": 0, "offset": [0, 0], {}"size": [{}, {}], "w": 0}})", borders, pivot, sprite.size.w,
+                       sprite.size.h);
+  }
+  return fmt::format(
+      R"({{{}"h": {}, "offset": [{}, {}], "page": {}, {}{}"size": [{}, {}], "w": {}, "x": {}, "y": {}}})", borders,
+      box.h, box.x, box.y, place.page, pivot, place.rotated ? R"("rotated": true, )" : "", sprite.size.w, sprite.size.h,
+      box.w, place.at.x, place.at.y);
 }
 
 std::string write_frames(const std::vector<Frame>& frames) {
@@ -55,6 +65,9 @@ std::string write_manifest(const Manifest& manifest) {
   root.emplace_back("format", std::to_string(manifest_format));
   root.emplace_back("pages", json_array_lines(pages, 1));
   root.emplace_back("sprites", json_object_lines(std::move(sprites), 1));
+  if (manifest.premultiply) root.emplace_back("premultiply", "true");
+  if (manifest.extrude > 0) root.emplace_back("extrude", std::to_string(manifest.extrude));
+  if (manifest.scale != 1) root.emplace_back("scale", fmt::format("{}", manifest.scale));
   if (!manifest.section.empty()) root.emplace_back(manifest.section_name, manifest.section);
   return json_object_lines(std::move(root), 0) + "\n";
 }

@@ -7,6 +7,7 @@
 
 #include "atlas/animation.hpp"
 #include "atlas/layout.hpp"
+#include "atlas/sprite_settings.hpp"
 #include "base/json.hpp"
 
 namespace spritebake {
@@ -37,6 +38,7 @@ struct Manifest {
     /// The stored part, within `size`.
     Rect box;
     Size size;
+    SharedSettings settings;
   };
 
   std::vector<Page> pages;
@@ -47,6 +49,9 @@ struct Manifest {
   /// The kind's own section as JSON text, if it has one. It is written, and not read back.
   std::string section_name;
   std::string section;
+  bool premultiply = false;
+  int extrude = 0;
+  double scale = 1;
 };
 
 std::string write_manifest(const Manifest& manifest);

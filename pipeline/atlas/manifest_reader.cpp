@@ -4,6 +4,7 @@
 #include "atlas/manifest.hpp"
 #include "base/limits.hpp"
 #include "base/path.hpp"
+#include "image/edges.hpp"
 
 namespace spritebake {
 namespace {
@@ -15,16 +16,34 @@ Point read_pair(const Json& value) {
   return {read_length(value.items()[0]), read_length(value.items()[1])};
 }
 
+SharedSettings read_sprite_settings(const Json& line) {
+  const auto numbers = [&](const char* key, size_t count) {
+    const Json* list = line.find(key);
+    if (list != nullptr && list->items().size() != count)
+      list->fail(fmt::format("{} must be a list of {} numbers", in_quotes(key), count));
+    return list != nullptr ? list->items() : std::span<const Json>();
+  };
+  SpriteSettings settings;
+  if (const auto at = numbers("pivot", 2); !at.empty()) settings.pivot = Pivot{at[0].number(), at[1].number()};
+  if (const auto sides = numbers("borders", 4); !sides.empty()) {
+    settings.borders =
+        Borders{read_length(sides[0]), read_length(sides[1]), read_length(sides[2]), read_length(sides[3])};
+  }
+  return settings.pivot || settings.borders ? std::make_shared<const SpriteSettings>(settings) : nullptr;
+}
+
 Manifest::Entry read_entry(const Json& line, std::span<const Manifest::Page> pages) {
   const Point size = read_pair(line.at("size"));
   Manifest::Entry sprite{
       .name = line.key(),
       .box = rect_of({read_length(line.at("w")), read_length(line.at("h"))}, read_pair(line.at("offset"))),
       .size = {size.x, size.y}};
+  sprite.settings = read_sprite_settings(line);
   if (sprite.box.empty()) return sprite;
   sprite.place = {line.at("page").integer(0, static_cast<int>(pages.size()) - 1),
                   {read_length(line.at("x")), read_length(line.at("y"))}};
-  const Rect stored = rect_of(sprite.box.size(), sprite.place.at);
+  if (const Json* rotated = line.find("rotated")) sprite.place.rotated = rotated->boolean();
+  const Rect stored = sprite.place.covered(sprite.box.size());
   if (intersect(stored, rect_of(pages[static_cast<size_t>(sprite.place.page)].size)) != stored) {
     line.fail("this sprite lies off its page");
   }
@@ -44,6 +63,9 @@ Frame read_frame(const Json& frame) {
 Manifest read_manifest(const Json& root) {
   check_format(root, manifest_format);
   Manifest manifest{.files = read_file_table(root.at("files"))};
+  if (const Json* value = root.find("premultiply")) manifest.premultiply = value->boolean();
+  if (const Json* value = root.find("extrude")) manifest.extrude = read_length(*value);
+  if (const Json* value = root.find("scale")) manifest.scale = value->number();
   for (const Json& page : root.at("pages").items()) {
     const Json& file = page.at("file");
     if (!manifest.files.contains(file.string())) file.fail(R"(this page is not listed under "files")");
@@ -60,8 +82,8 @@ Manifest read_manifest(const Json& root) {
 }
 
 Patch cut_out(const Image& page, const Manifest::Entry& sprite) {
-  const Rect stored = intersect(rect_of(sprite.box.size(), sprite.place.at), rect_of(page.size()));
-  return {sprite.size, sprite.box.corner(), crop(page, stored)};
+  Image pixels = crop(page, intersect(sprite.place.covered(sprite.box.size()), rect_of(page.size())));
+  return {sprite.size, sprite.box.corner(), sprite.place.rotated ? turned_back(pixels) : std::move(pixels)};
 }
 
 Digest read_digest(const Json& value) {

@@ -20,7 +20,16 @@ struct PackedPage {
   }
 };
 
-/// Packs sizes[i] for each i of `boxes`, which rises. None is empty or larger than `side` either way.
-std::vector<PackedPage> pack_boxes(std::span<const Size> sizes, std::span<const size_t> boxes, int side);
+struct PageRules {
+  int side = 0;
+  /// Whether a box may be placed with its width and height exchanged.
+  bool may_turn = false;
+  /// Whether a page's sides, less `margin`, will be rounded up to powers of two.
+  bool power_of_two = false;
+  int margin = 0;
+};
+
+/// Packs sizes[i] for each i of `boxes`, which rises. None is empty or larger than the side either way.
+std::vector<PackedPage> pack_boxes(std::span<const Size> sizes, std::span<const size_t> boxes, const PageRules& rules);
 
 }  // namespace spritebake

@@ -2,24 +2,51 @@
 
 #include <algorithm>
 
+#include "image/edges.hpp"
+
 namespace spritebake {
 namespace {
 
-void add_stamp(PagePlan& page, const Sprite& sprite, size_t index, Point at) {
-  if (sprite.facts.box.empty()) return;
-  const Rect rect = sprite.facts.box.moved({at.x - sprite.stored.x, at.y - sprite.stored.y});
-  page.stamps.push_back({index, rect, sprite.facts.pixels});
+Rect grown(const Rect& rect, int by) { return {rect.x - by, rect.y - by, rect.w + 2 * by, rect.h + 2 * by}; }
+
+bool is_plain(const Stamp& stamp, const Finish& finish) { return !stamp.rotated && finish == Finish{}; }
+
+void add_stamp(PagePlan& page, const Sprite& sprite, size_t index, const Place& place) {
+  const Rect& visible = sprite.facts.box;
+  if (visible.empty()) return;
+  Stamp stamp{index,
+              grown(place.covered(sprite.stored.size()), page.finish.extrude + page.finish.halo),
+              sprite.facts.pixels,
+              {visible.x - sprite.stored.x, visible.y - sprite.stored.y},
+              place.rotated};
+  if (is_plain(stamp, page.finish))
+    stamp.rect = rect_of(visible.size(), place.at).moved(std::exchange(stamp.inset, {}));
+  page.stamps.push_back(stamp);
+}
+
+Image finished(const Image& visible, const Stamp& stamp, const Finish& finish) {
+  const Size covered = grown(stamp.rect, -finish.extrude - finish.halo).size();
+  Image image = crop(visible, rect_of(stamp.rotated ? turned(covered) : covered, {-stamp.inset.x, -stamp.inset.y}));
+  if (stamp.rotated) image = turned_clockwise(image);
+  if (finish.premultiply) premultiply_pixels(image.pixels());
+  if (finish.halo > 0) image = crop(image, grown(rect_of(covered), finish.halo));
+  if (finish.bleed) bleed_colors(image);
+  return finish.extrude > 0 ? extruded(image, finish.extrude) : image;
 }
 
 }  // namespace
 
-std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout) {
+std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout, const AtlasSettings& settings) {
+  const bool has_halo = settings.bleed && settings.extrude == 0 && settings.padding >= 2;
+  const Finish finish{settings.extrude, settings.bleed, settings.premultiply, has_halo ? 1 : 0};
+  const std::string_view ending = settings.image == ImageFormat::webp ? "webp" : "png";
   std::vector<PagePlan> pages;
   pages.reserve(layout.pages.size());
-  for (const auto& [number, size] : layout.pages) pages.push_back({fmt::format("page-{}.png", number), size});
+  for (const auto& [number, size] : layout.pages)
+    pages.push_back({fmt::format("page-{}.{}", number, ending), size, {}, finish});
   for (const size_t index : layout.distinct) {
     const Place& place = layout.places[index];
-    add_stamp(pages[static_cast<size_t>(place.page)], sprites[index], index, place.at);
+    add_stamp(pages[static_cast<size_t>(place.page)], sprites[index], index, place);
   }
   // So that a page's key does not depend on its sprites' names.
   for (PagePlan& page : pages) {
@@ -30,7 +57,7 @@ std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& 
 
 PagePlan plan_loose_image(const Sprite& image, size_t index) {
   PagePlan page{image.name, image.facts.size};
-  add_stamp(page, image, index, image.stored.corner());
+  add_stamp(page, image, index, {0, image.stored.corner()});
   return page;
 }
 
@@ -38,18 +65,28 @@ std::vector<Band> cut_into_bands(const PagePlan& page, int rows) {
   std::vector<Band> bands;
   for (int y = 0; y < page.size.h; y += rows) bands.push_back({{0, y, page.size.w, std::min(rows, page.size.h - y)}});
   for (size_t i = 0; i < page.stamps.size(); ++i) {
-    const Rect& rect = page.stamps[i].rect;
+    const Rect rect = intersect(page.stamps[i].rect, rect_of(page.size));
     for (int band = rect.y / rows; band * rows < rect.bottom(); ++band) {
       bands[static_cast<size_t>(band)].stamps.push_back(i);
     }
   }
   for (Band& band : bands) {
     ByteWriter key;
-    key.put("band", band.rows.size());
-    for (const size_t i : band.stamps) key.put(page.stamps[i].rect.moved({0, -band.rows.y}), page.stamps[i].pixels);
+    key.put("band", band.rows.size(), page.finish.extrude, page.finish.bleed, page.finish.premultiply,
+            page.finish.halo);
+    for (const size_t i : band.stamps) {
+      const Stamp& stamp = page.stamps[i];
+      key.put(stamp.rect.moved({0, -band.rows.y}), stamp.pixels, stamp.inset, stamp.rotated);
+    }
     band.key = hash_bytes(key.bytes());
   }
   return bands;
+}
+
+SharedPatch finish_stamp(const PagePlan& page, size_t index, SharedPatch trimmed) {
+  const Stamp& stamp = page.stamps[index];
+  return is_plain(stamp, page.finish) ? std::move(trimmed)
+                                      : share(whole_patch(finished(trimmed->pixels, stamp, page.finish)));
 }
 
 Image draw_band(const PagePlan& page, const Band& band, std::span<const SharedPatch> pixels) {

@@ -9,17 +9,34 @@
 
 namespace spritebake {
 
-/// A sprite's visible pixels on a page.
+/// A sprite on a page.
 struct Stamp {
   size_t sprite = 0;
+  /// All that it draws on, which may reach off the page.
   Rect rect;
   Digest pixels;
+  /// Where its visible pixels lie in what is drawn of it, before that is turned and extruded.
+  Point inset;
+  bool rotated = false;
+};
+
+/// What is done to each sprite of a page.
+struct Finish {
+  int extrude = 0;
+  bool bleed = false;
+  bool premultiply = false;
+
+  /// How far `bleed` reaches into the padding: a filter reads one pixel beyond a sprite's edge.
+  int halo = 0;
+
+  bool operator==(const Finish&) const = default;
 };
 
 struct PagePlan {
   std::string file;
   Size size;
   std::vector<Stamp> stamps;
+  Finish finish;
 };
 
 /// Rows of a page that are encoded together.
@@ -31,12 +48,14 @@ struct Band {
   Digest key;
 };
 
-std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout);
+std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout, const AtlasSettings& settings);
 /// `image` is sprite number `index` to whoever supplies the pixels.
 PagePlan plan_loose_image(const Sprite& image, size_t index);
 
 std::vector<Band> cut_into_bands(const PagePlan& page, int rows);
-/// `pixels` has an entry for each stamp of the page, and those of the band's stamps are set.
+/// What stamp number `index` draws, from its sprite's trimmed pixels.
+SharedPatch finish_stamp(const PagePlan& page, size_t index, SharedPatch trimmed);
+/// `pixels` has an entry for each stamp of the page. Those of the band's stamps are set, by `finish_stamp`.
 Image draw_band(const PagePlan& page, const Band& band, std::span<const SharedPatch> pixels);
 
 }  // namespace spritebake

@@ -50,19 +50,24 @@ OpenPage open_page(PackedPage& page, int side, Size smallest, bool changes) {
 }
 
 /// Puts the box where it enlarges a page least, then where it changes no further page, then nearest the top.
-bool fill_gap(std::span<OpenPage> pages, size_t box, Size size) {
-  std::optional<std::tuple<size_t, bool, size_t, int, int>> best;
+bool fill_gap(std::span<OpenPage> pages, size_t box, Size upright, bool may_turn) {
+  const auto lying = [&](bool turned) { return turned ? Size{upright.h, upright.w} : upright; };
+  std::optional<std::tuple<size_t, bool, bool, size_t, int, int>> best;
   for (size_t i = 0; i < pages.size(); ++i) {
     const Rect extent = rect_of(pages[i].page->size);
     for (const Rect& room : pages[i].space.rectangles()) {
-      if (room.w < size.w || room.h < size.h) continue;
-      const size_t growth = unite(extent, rect_of(size, room.corner())).size().area() - extent.size().area();
-      const std::tuple score(growth, !pages[i].changes, i, room.y, room.x);
-      if (!best || score < *best) best = score;
+      for (const bool turned : {false, may_turn}) {
+        const Size size = lying(turned);
+        if (room.w < size.w || room.h < size.h) continue;
+        const size_t growth = unite(extent, rect_of(size, room.corner())).size().area() - extent.size().area();
+        const std::tuple score(growth, !pages[i].changes, turned, i, room.y, room.x);
+        if (!best || score < *best) best = score;
+      }
     }
   }
   if (!best) return false;
-  const auto [growth, untouched, index, y, x] = *best;
+  const auto [growth, untouched, turned, index, y, x] = *best;
+  const Size size = lying(turned);
   pages[index].page->add({box, rect_of(size, {x, y})});
   pages[index].space.occupy(rect_of(size, {x, y}));
   pages[index].changes = true;
@@ -71,10 +76,12 @@ bool fill_gap(std::span<OpenPage> pages, size_t box, Size size) {
 
 /// Returns the boxes that fit no gap.
 std::vector<size_t> fill_gaps(std::span<PackedPage> pages, std::span<const Size> boxes, std::vector<size_t> homeless,
-                              int side, const std::map<int, size_t>& pinned_boxes) {
+                              const PageRules& rules, const std::map<int, size_t>& pinned_boxes) {
   if (homeless.empty()) return homeless;
+  const int side = rules.side;
   Size smallest{side, side};
   for (const size_t box : homeless) smallest = {std::min(smallest.w, boxes[box].w), std::min(smallest.h, boxes[box].h)};
+  if (rules.may_turn) smallest.w = smallest.h = std::min(smallest.w, smallest.h);
   std::vector<OpenPage> open;
   for (PackedPage& page : pages) {
     open.push_back(open_page(page, side, smallest, page.boxes.size() != pinned_boxes.at(page.number)));
@@ -82,7 +89,7 @@ std::vector<size_t> fill_gaps(std::span<PackedPage> pages, std::span<const Size>
   std::stable_sort(homeless.begin(), homeless.end(), [&](size_t a, size_t b) { return boxes[a].h > boxes[b].h; });
   std::vector<size_t> left;
   for (const size_t box : homeless) {
-    if (!fill_gap(open, box, boxes[box])) left.push_back(box);
+    if (!fill_gap(open, box, boxes[box], rules.may_turn)) left.push_back(box);
   }
   std::sort(left.begin(), left.end());
   return left;
@@ -90,14 +97,15 @@ std::vector<size_t> fill_gaps(std::span<PackedPage> pages, std::span<const Size>
 
 }  // namespace
 
-std::vector<PackedPage> pack_pinned(std::span<const Size> boxes, int side, std::span<const Claim> claims,
+std::vector<PackedPage> pack_pinned(std::span<const Size> boxes, const PageRules& rules, std::span<const Claim> claims,
                                     const std::map<int, size_t>& pinned_boxes) {
   std::map<int, PackedPage> kept;
   std::vector<bool> has_place(boxes.size());
   Occupancy occupancy;
   for (const Claim& claim : claims) {
-    const Rect rect = rect_of(boxes[claim.box], claim.at);
-    if (has_place[claim.box] || rect.right() > side || rect.bottom() > side) continue;
+    const Size size = boxes[claim.box];
+    const Rect rect = rect_of(claim.turned ? Size{size.h, size.w} : size, claim.at);
+    if (has_place[claim.box] || rect.right() > rules.side || rect.bottom() > rules.side) continue;
     if (!occupancy.try_to_add(claim.page, rect)) continue;
     has_place[claim.box] = true;
     kept.try_emplace(claim.page, PackedPage{claim.page}).first->second.add({claim.box, rect});
@@ -110,10 +118,10 @@ std::vector<PackedPage> pack_pinned(std::span<const Size> boxes, int side, std::
   for (size_t box = 0; box < boxes.size(); ++box) {
     if (!has_place[box]) homeless.push_back(box);
   }
-  homeless = fill_gaps(pages, boxes, std::move(homeless), side, pinned_boxes);
+  homeless = fill_gaps(pages, boxes, std::move(homeless), rules, pinned_boxes);
 
   int number = 0;
-  for (PackedPage& page : pack_boxes(boxes, homeless, side)) {
+  for (PackedPage& page : pack_boxes(boxes, homeless, rules)) {
     while (kept.contains(number)) ++number;
     page.number = number++;
     pages.push_back(std::move(page));

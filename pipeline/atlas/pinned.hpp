@@ -12,11 +12,12 @@ struct Claim {
   size_t box = 0;
   int page = 0;
   Point at;
+  bool turned = false;
 };
 
 /// `claims` are honoured in order, unless the box has a place, would overlap another or would leave the page.
 /// `pinned_boxes` counts the distinct places that the lock has on each page. The pages are sorted by number.
-std::vector<PackedPage> pack_pinned(std::span<const Size> boxes, int side, std::span<const Claim> claims,
+std::vector<PackedPage> pack_pinned(std::span<const Size> boxes, const PageRules& rules, std::span<const Claim> claims,
                                     const std::map<int, size_t>& pinned_boxes);
 
 }  // namespace spritebake

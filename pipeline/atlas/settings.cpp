@@ -1,11 +1,60 @@
 #include "atlas/settings.hpp"
 
+#include <algorithm>
+#include <bit>
+
 #include "base/limits.hpp"
 
 namespace spritebake {
+namespace {
+
+std::vector<double> read_scales(const Json& list) {
+  constexpr size_t most_scales = 8;
+  if (list.one_or_many().empty() || list.one_or_many().size() > most_scales) {
+    list.fail(fmt::format("an atlas has from 1 to {} scales", most_scales), "write, say, [1, 0.5]");
+  }
+  std::vector<double> scales;
+  for (const Json& value : list.one_or_many()) {
+    const double scale = value.number(0.01, 16);
+    if (std::ranges::count(scales, scale) > 0) value.fail("this scale is listed twice");
+    scales.push_back(scale);
+  }
+  return scales;
+}
+
+void settle_conflicts(const Json& atlas, AtlasSettings& settings, Diagnostics& diagnostics) {
+  const int multiple = settings.multiple_of;
+  if (multiple > settings.max_size ||
+      (settings.power_of_two && !std::has_single_bit(static_cast<unsigned>(multiple)))) {
+    diagnostics.error(atlas.at("multiple_of").position(),
+                      fmt::format("no {} up to {} is a multiple of {}", settings.power_of_two ? "power of two" : "side",
+                                  settings.max_size, multiple),
+                      "block compression needs 4");
+    settings.multiple_of = 1;
+  }
+  if (settings.bleed && settings.premultiply) {
+    diagnostics.warn(atlas.at("bleed").key_position(),
+                     R"("bleed" does nothing with "premultiply", which makes clear pixels black)",
+                     "premultiplied alpha has no fringes, so remove it");
+    settings.bleed = false;
+  }
+}
+
+}  // namespace
+
+int AtlasSettings::side_for(int length) const {
+  const int side = (length + multiple_of - 1) / multiple_of * multiple_of;
+  return power_of_two ? static_cast<int>(std::bit_ceil(static_cast<unsigned>(side))) : side;
+}
+
+int AtlasSettings::largest_side() const {
+  return power_of_two ? static_cast<int>(std::bit_floor(static_cast<unsigned>(max_size)))
+                      : max_size / multiple_of * multiple_of;
+}
 
 AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics) {
   constexpr int widest_padding = 1024;
+  constexpr int widest_extrusion = 64;
   AtlasSettings settings;
   Words known;
   const auto read = [&](std::string_view key, auto&& assign) {
@@ -14,11 +63,28 @@ AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics) {
   };
   read("max_size", [&](const Json& value) { settings.max_size = value.integer(1, limits::image_side); });
   read("padding", [&](const Json& value) { settings.padding = value.integer(0, widest_padding); });
-  read("trim", [&](const Json& value) { settings.trim = value.boolean(); });
+  read("extrude", [&](const Json& value) { settings.extrude = value.integer(0, widest_extrusion); });
+  read("multiple_of", [&](const Json& value) { settings.multiple_of = value.integer(1, limits::image_side); });
+  read("max_pages", [&](const Json& value) { settings.max_pages = value.integer(1, limits::sprites); });
+  const auto flag = [&](std::string_view key, bool& setting) {
+    read(key, [&](const Json& value) { setting = value.boolean(); });
+  };
+  flag("trim", settings.trim);
+  flag("rotate", settings.rotate);
+  flag("bleed", settings.bleed);
+  flag("premultiply", settings.premultiply);
+  flag("power_of_two", settings.power_of_two);
+  flag("indexed", settings.indexed);
+  read("image", [&](const Json& value) { settings.image = static_cast<ImageFormat>(value.choice({"png", "webp"})); });
+  read("scales", [&](const Json& value) { settings.scales = read_scales(value); });
+  read("filter", [&](const Json& value) {
+    settings.filter = static_cast<ScaleFilter>(value.choice({"nearest", "smooth"}));
+  });
   read("compression", [&](const Json& value) {
     settings.compression = static_cast<Compression>(value.choice({"fast", "default", "best"}));
   });
   atlas.check_keys(known, diagnostics);
+  settle_conflicts(atlas, settings, diagnostics);
   return settings;
 }
 

@@ -49,7 +49,7 @@ std::string encode_page(const PagePlan& page, const PageJob& job, Compression co
   // Fetched for the whole page first, since many sprites lie in two bands.
   std::vector<SharedPatch> stamps(page.stamps.size());
   parallel_for(stamps.size(), [&](size_t i) {
-    if (is_needed[i]) stamps[i] = pixels(page.stamps[i].sprite);
+    if (is_needed[i]) stamps[i] = finish_stamp(page, i, pixels(page.stamps[i].sprite));
   });
   parallel_for(missing.size(), [&](size_t i) {
     const Band& band = job.bands[missing[i]];

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "atlas/animation.hpp"
+#include "atlas/sprite_settings.hpp"
 #include "base/text.hpp"
 #include "recipe/recipe.hpp"
 
@@ -21,6 +22,7 @@ struct NamedRecipe {
   Recipe recipe;
   /// The file that messages about it should name.
   std::string origin;
+  SharedSettings settings;
 };
 
 struct WatchedJob {

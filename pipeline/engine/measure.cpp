@@ -55,7 +55,11 @@ std::vector<Sprite> measure(const Description& description, const AtlasSettings&
   work.cache.commit_facts();
 
   for (const auto& [copy, original] : copies) sprites[copy].facts = sprites[original].facts;
-  for (Sprite& sprite : sprites) sprite.stored = settings.trim ? sprite.facts.box : rect_of(sprite.facts.size);
+  for (size_t i = 0; i < sprites.size(); ++i) {
+    const SpriteSettings* own = measured_recipe(description, i).settings.get();
+    const bool trim = own == nullptr ? settings.trim : !own->borders && own->trim.value_or(settings.trim);
+    sprites[i].stored = trim ? sprites[i].facts.box : rect_of(sprites[i].facts.size);
+  }
   return sprites;
 }
 

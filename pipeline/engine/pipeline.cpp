@@ -25,21 +25,25 @@ Manifest make_manifest(const AtlasPlan& plan, std::span<const PagePlan> pages, F
   Manifest manifest{.animations = plan.description.animations,
                     .files = std::move(files),
                     .section_name = std::string(plan.rule.kind.name),
-                    .section = plan.description.section};
+                    .section = plan.description.section,
+                    .premultiply = plan.rule.atlas.premultiply,
+                    .extrude = plan.rule.atlas.extrude};
   for (const PagePlan& page : pages) manifest.pages.push_back({page.file, page.size});
   for (size_t i = 0; i < plan.sprites().size(); ++i) {
     const Sprite& sprite = plan.measured[i];
-    manifest.sprites.push_back({sprite.name, plan.layout.places[i], sprite.stored, sprite.facts.size});
+    manifest.sprites.push_back(
+        {sprite.name, plan.layout.places[i], sprite.stored, sprite.facts.size, plan.description.sprites[i].settings});
   }
   return manifest;
 }
 
 std::set<std::string> file_names(const AtlasPlan& plan, std::span<const PagePlan> images) {
   std::set<std::string> names = {manifest_name, provenance_name};
-  for (const PagePlan& image : images) {
-    if (names.insert(image.file).second) continue;
-    plan.rule.json.fail("two files of this atlas would be named " + in_quotes(image.file));
-  }
+  const auto add = [&](const std::string& name) {
+    if (!names.insert(name).second) plan.rule.json.fail("two files of this atlas would be named " + in_quotes(name));
+  };
+  for (const PagePlan& image : images) add(image.file);
+  for (const ExportedFile& file : plan.exports) add(file.name);
   return names;
 }
 
@@ -60,11 +64,17 @@ std::optional<AtlasPlan> plan_atlas(const std::string& name, Workspace& work, Lo
   if (work.diagnostics.has_errors()) return std::nullopt;
 
   plan.layout = lay_out(plan.sprites(), settings, plan.pins);
+  check_page_count(plan.layout, plan.rule, work.diagnostics);
+  if (!plan.rule.exports.empty()) {
+    const Manifest manifest = make_manifest(plan, plan_pages(plan.sprites(), plan.layout, settings), {});
+    plan.exports = write_exports(plan.rule, manifest, work.diagnostics);
+  }
+  if (work.diagnostics.has_errors()) return std::nullopt;
   return plan;
 }
 
 AtlasSummary write_atlas(const AtlasPlan& plan, Output& output, Workspace& work) {
-  std::vector<PagePlan> images = plan_pages(plan.sprites(), plan.layout);
+  std::vector<PagePlan> images = plan_pages(plan.sprites(), plan.layout, plan.rule.atlas);
   const size_t page_count = images.size();
   for (size_t i = plan.sprites().size(); i < plan.measured.size(); ++i) {
     images.push_back(plan_loose_image(plan.measured[i], i));
@@ -75,6 +85,7 @@ AtlasSummary write_atlas(const AtlasPlan& plan, Output& output, Workspace& work)
     return work.supply.trimmed(*measured_recipe(plan.description, i).recipe, plan.measured[i].facts);
   };
   FileTable files = encode_images(images, page_count, plan.rule.atlas.compression, pixels, output, work);
+  for (const ExportedFile& file : plan.exports) files[file.name] = output.offer(file.name, file.bytes);
 
   const Manifest manifest = make_manifest(plan, std::span(images).first(page_count), std::move(files));
   const FileFacts manifest_facts = output.offer(manifest_name, write_manifest(manifest));

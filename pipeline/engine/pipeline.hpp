@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "atlas/layout.hpp"
+#include "engine/exporting.hpp"
 #include "engine/output.hpp"
-#include "engine/rule.hpp"
 #include "engine/workspace.hpp"
 
 namespace spritebake {
@@ -18,6 +18,7 @@ struct AtlasPlan {
   std::vector<Sprite> measured;
   Pins pins;
   Layout layout;
+  std::vector<ExportedFile> exports;
 
   std::span<const Sprite> sprites() const { return std::span(measured).first(description.sprites.size()); }
 };

@@ -3,6 +3,7 @@
 #include "atlas/manifest.hpp"
 #include "base/limits.hpp"
 #include "engine/project.hpp"
+#include "exports/exporter.hpp"
 
 namespace spritebake {
 namespace {
@@ -16,6 +17,21 @@ const Kind& read_kind(const Json& rule, Kinds kinds) {
   rule.fail(R"(the key "kind" is missing)", suggest("", names));
 }
 
+/// `entry` is a format's name, or an object with its options.
+void read_export(const Json& entry, Rule& rule, Diagnostics& diagnostics) {
+  const std::span<const Exporter> exporters = all_exporters();
+  Words formats;
+  for (const Exporter& exporter : exporters) formats.push_back(exporter.name);
+  formats.insert(formats.end(), rule.kind.exports.begin(), rule.kind.exports.end());
+  const size_t index = (entry.is_object() ? entry.at("format") : entry).choice(formats);
+  if (entry.is_object()) {
+    Words keys = index < exporters.size() ? exporters[index].keys : Words();
+    keys.emplace_back("format");
+    entry.check_keys(keys, diagnostics);
+  }
+  if (!rule.exports.emplace(formats[index], &entry).second) entry.fail("this format is listed twice", "keep one");
+}
+
 }  // namespace
 
 Rule read_rule(const std::string& name, Kinds kinds, Sources& sources) {
@@ -24,17 +40,14 @@ Rule read_rule(const std::string& name, Kinds kinds, Sources& sources) {
   if (json.find("format") != nullptr) check_format(json, rule_format);
   Rule rule{name, json, read_kind(json, kinds)};
   Words keys = rule.kind.keys;
-  keys.insert(keys.end(), {"kind", "atlas", "format"});
-  if (!rule.kind.exports.empty()) keys.emplace_back("export");
+  keys.insert(keys.end(), {"kind", "atlas", "format", "export"});
   Diagnostics& diagnostics = sources.diagnostics();
   json.check_keys(keys, diagnostics);
   if (const Json* atlas = json.find("atlas")) {
     diagnostics.attempt([&] { rule.atlas = read_atlas_settings(*atlas, diagnostics); });
   }
-  if (const Json* list = json.find("export"); list != nullptr && !rule.kind.exports.empty()) {
-    for (const Json& format : list->one_or_many()) {
-      diagnostics.attempt([&] { rule.exports[rule.kind.exports[format.choice(rule.kind.exports)]] = &format; });
-    }
+  if (const Json* list = json.find("export")) {
+    for (const Json& entry : list->one_or_many()) diagnostics.attempt([&] { read_export(entry, rule, diagnostics); });
   }
   return rule;
 }

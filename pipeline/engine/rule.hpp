@@ -16,7 +16,7 @@ struct Rule {
   const Json& json;
   const Kind& kind;
   AtlasSettings atlas;
-  /// The values in `export`, by their words.
+  /// The entries of `export`, by their formats.
   std::map<std::string_view, const Json*> exports;
 
   bool exports_to(std::string_view format) const { return exports.contains(format); }

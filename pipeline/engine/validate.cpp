@@ -60,10 +60,18 @@ void check_sizes(std::span<const NamedRecipe> recipes, std::span<const Sprite> s
         {std::string(origin)},
         fmt::format("the sprite {} is {}{}, and a page at most {}x{}{}", in_quotes(first.name),
                     to_string(first.stored.size()), first.stored.size() == first.facts.size ? "" : " when trimmed",
-                    settings.max_size, settings.max_size,
+                    settings.largest_side(), settings.largest_side(),
                     oversize.size() > 1 ? fmt::format("; {} more from here are too large", oversize.size() - 1) : ""),
         R"(make it smaller, or raise "max_size" in the rule's "atlas")");
   }
+}
+
+void check_page_count(const Layout& layout, const Rule& rule, Diagnostics& diagnostics) {
+  const auto allowed = static_cast<size_t>(rule.atlas.max_pages);
+  if (allowed == 0 || layout.pages.size() <= allowed) return;
+  diagnostics.error(rule.json.at("atlas").at("max_pages").position(),
+                    fmt::format("this atlas needs {}, and may have {}", count_of(layout.pages.size(), "page"), allowed),
+                    R"(raise "max_size" or "max_pages", move sprites to another rule or, if it is pinned, repack it)");
 }
 
 }  // namespace spritebake

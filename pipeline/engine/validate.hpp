@@ -4,7 +4,7 @@
 #include <span>
 
 #include "atlas/layout.hpp"
-#include "engine/kind.hpp"
+#include "engine/rule.hpp"
 
 namespace spritebake {
 
@@ -15,5 +15,8 @@ void sort_and_check_names(Description& description, Diagnostics& diagnostics);
 /// Reports the sprites that fit no page, once for each file that they come from. The two spans run in step.
 void check_sizes(std::span<const NamedRecipe> recipes, std::span<const Sprite> sprites, const AtlasSettings& settings,
                  Diagnostics& diagnostics);
+
+/// Reports a layout with more pages than the rule allows.
+void check_page_count(const Layout& layout, const Rule& rule, Diagnostics& diagnostics);
 
 }  // namespace spritebake

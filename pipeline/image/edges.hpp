@@ -1,0 +1,21 @@
+// What a packer does to a sprite's pixels so that filtering on the graphics card shows no fringe.
+#pragma once
+
+#include "image/image.hpp"
+
+namespace spritebake {
+
+/// A quarter turn.
+Image turned_clockwise(const Image& image);
+Image turned_back(const Image& image);
+
+/// With its edge pixels repeated outward, `width` times on each side. The image is not empty.
+Image extruded(const Image& image, int width);
+
+/// Gives each pixel of alpha 0 the mean colour of its neighbours that are nearer to a visible pixel. Alpha is kept.
+void bleed_colors(Image& image);
+
+/// (c * a + 127) / 255.
+void premultiply_pixels(std::span<Rgba> pixels);
+
+}  // namespace spritebake
