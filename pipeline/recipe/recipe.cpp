@@ -61,6 +61,12 @@ Recipe mirrored(Recipe input) {
   return make(hash_of("mirror", below.key), below.size, below.depth + 1, node::Mirror{std::move(input)});
 }
 
+Recipe scaled(Recipe input, Size size, ScaleFilter filter) {
+  const Node& below = *input;
+  if (below.size == size) return input;
+  return make(hash_of("scale", below.key, size, filter), size, below.depth + 1, node::Scale{std::move(input), filter});
+}
+
 Recipe stacked(Size size, std::vector<Layer> layers) {
   thread_local ByteWriter key;
   key.clear();

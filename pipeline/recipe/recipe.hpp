@@ -22,6 +22,8 @@ namespace formula {
 struct Program;
 }
 
+enum class ScaleFilter : uint8_t;
+
 struct Node;
 using Recipe = std::shared_ptr<const Node>;
 
@@ -93,6 +95,10 @@ struct Ramp {
 struct Mirror {
   Recipe input;
 };
+struct Scale {
+  Recipe input;
+  ScaleFilter filter;
+};
 struct Stack {
   std::vector<Layer> layers;
 };
@@ -108,8 +114,8 @@ struct Node {
   Size size;
   /// Nodes on the longest path down from here. Rendering recurses, so kinds bound what users can nest.
   int depth = 1;
-  std::variant<node::Cell, node::Solid, node::Formula, node::Tint, node::Recolor, node::Ramp, node::Mirror, node::Stack,
-               node::JobImage>
+  std::variant<node::Cell, node::Solid, node::Formula, node::Tint, node::Recolor, node::Ramp, node::Mirror, node::Scale,
+               node::Stack, node::JobImage>
       operation;
 };
 
@@ -125,6 +131,8 @@ Recipe recolored(Recipe input, std::vector<ColorSwap> swaps, Match match);
 Recipe ramped(Recipe input, std::vector<Rgba> colors);
 /// Left for right.
 Recipe mirrored(Recipe input);
+/// Stretched to `size`, as `resampled` does it. An input of that size is returned as it is.
+Recipe scaled(Recipe input, Size size, ScaleFilter filter);
 /// Blends the layers, bottom first, onto an image of 0,0,0,0.
 Recipe stacked(Size size, std::vector<Layer> layers);
 /// The part `area` of the input, clear where that lies outside it.

@@ -5,6 +5,7 @@
 
 #include "formula/program.hpp"
 #include "image/ramp.hpp"
+#include "image/scale.hpp"
 
 namespace spritebake {
 namespace {
@@ -93,6 +94,10 @@ class Renderer {
     for (int y = 0; y < out.pixels.height(); ++y) std::ranges::reverse(out.pixels.row(y));
     out.offset.x = out.size.w - out.box().right();
     return share(std::move(out));
+  }
+
+  SharedPatch draw(const Node& recipe, const node::Scale& scale) {
+    return share(whole_patch(resampled(expand(*input(scale.input)), recipe.size, scale.filter)));
   }
 
   SharedPatch draw(const Node& recipe, const node::Stack& stack) {

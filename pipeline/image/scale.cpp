@@ -1,0 +1,105 @@
+#include "image/scale.hpp"
+
+#include <algorithm>
+#include <vector>
+
+namespace spritebake {
+namespace {
+
+/// A source pixel's share in a new one, along one axis.
+struct Tap {
+  int source = 0;
+  int weight = 0;
+};
+
+/// Premultiplied and weighted: at most 255 * 255 times the weights of both axes, each of which is within 2^15.
+struct WeightedSum {
+  int64_t r = 0;
+  int64_t g = 0;
+  int64_t b = 0;
+  int64_t a = 0;
+
+  void add(const WeightedSum& other, int64_t weight) {
+    r += other.r * weight;
+    g += other.g * weight;
+    b += other.b * weight;
+    a += other.a * weight;
+  }
+};
+
+/// In units of which a source pixel is `to` long, and so a new one `from`.
+std::vector<Tap> area_taps(int index, int from, int to) {
+  std::vector<Tap> taps;
+  const int start = index * from;
+  const int end = start + from;
+  for (int source = start / to; source * to < end; ++source) {
+    taps.push_back({source, std::min(end, (source + 1) * to) - std::max(start, source * to)});
+  }
+  return taps;
+}
+
+/// Beyond the outermost centres the edge repeats, so that tiles still meet.
+std::vector<Tap> linear_taps(int index, int from, int to) {
+  const int pixel = 2 * to;
+  const int centre = std::max(0, (2 * index + 1) * from - to);
+  const int source = centre / pixel;
+  return {{source, pixel - centre % pixel}, {std::min(source + 1, from - 1), centre % pixel}};
+}
+
+struct AxisTaps {
+  AxisTaps(int from, int to) : total(to > from ? 2 * to : from) {
+    for (int i = 0; i < to; ++i) taps.push_back(to > from ? linear_taps(i, from, to) : area_taps(i, from, to));
+  }
+
+  /// What the weights of each new pixel add up to.
+  int64_t total;
+  std::vector<std::vector<Tap>> taps;
+};
+
+Rgba straight_average(const WeightedSum& sum, int64_t total) {
+  const auto divide = [](int64_t part, int64_t whole) { return static_cast<uint8_t>((part + whole / 2) / whole); };
+  const uint8_t alpha = divide(sum.a, total);
+  return alpha == 0 ? clear_pixel : Rgba{divide(sum.r, sum.a), divide(sum.g, sum.a), divide(sum.b, sum.a), alpha};
+}
+
+void resample_smoothly(Image& out, const Image& image) {
+  const AxisTaps across(image.width(), out.width());
+  const AxisTaps down(image.height(), out.height());
+  std::vector<WeightedSum> columns(static_cast<size_t>(image.width()));
+  for (int y = 0; y < out.height(); ++y) {
+    std::ranges::fill(columns, WeightedSum{});
+    for (const Tap& tap : down.taps[static_cast<size_t>(y)]) {
+      const std::span<const Rgba> row = image.row(tap.source);
+      for (size_t x = 0; x < row.size(); ++x) columns[x].add({row[x].r, row[x].g, row[x].b, 1}, tap.weight * row[x].a);
+    }
+    for (int x = 0; x < out.width(); ++x) {
+      WeightedSum sum;
+      for (const Tap& tap : across.taps[static_cast<size_t>(x)]) {
+        sum.add(columns[static_cast<size_t>(tap.source)], tap.weight);
+      }
+      out.at(x, y) = straight_average(sum, across.total * down.total);
+    }
+  }
+}
+
+void resample_nearest(Image& out, const Image& image) {
+  const auto under_centre = [](int index, int from, int to) { return (2 * index + 1) * from / (2 * to); };
+  for (int y = 0; y < out.height(); ++y) {
+    const int row = under_centre(y, image.height(), out.height());
+    for (int x = 0; x < out.width(); ++x) out.at(x, y) = image.at(under_centre(x, image.width(), out.width()), row);
+  }
+}
+
+}  // namespace
+
+Image resampled(const Image& image, Size size, ScaleFilter filter) {
+  Image out = Image::uninitialised(size);
+  if (filter == ScaleFilter::smooth) {
+    resample_smoothly(out, image);
+  } else {
+    resample_nearest(out, image);
+  }
+  return out;
+}
+
+}  // namespace spritebake

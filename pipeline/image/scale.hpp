@@ -1,0 +1,17 @@
+// Resampling, in integers only, so that every machine gives the same pixels.
+#pragma once
+
+#include "image/image.hpp"
+
+namespace spritebake {
+
+enum class ScaleFilter : uint8_t { nearest, smooth };
+
+/// The image stretched to `size`. Neither is empty or past the limits of an image.
+///
+/// `nearest` takes the pixel under each new pixel's centre, and on a boundary the one to the right or below. `smooth`
+/// averages the covered area along an axis that shrinks, and is linear between centres along one that grows. It weights
+/// colours by their alpha, and rounds once, halves up.
+Image resampled(const Image& image, Size size, ScaleFilter filter);
+
+}  // namespace spritebake
