@@ -31,8 +31,15 @@ struct Pin {
 
 using Pins = std::map<std::string, Pin, std::less<>>;
 
-std::string write_lock(std::span<const Sprite> sprites, const Layout& layout);
-/// Throws an Error at the first mistake.
-Pins read_lock(const Json& root);
+/// One scale of an atlas. The first has no `folder`.
+struct LockedLayout {
+  std::string_view folder;
+  std::span<const Sprite> sprites;
+  const Layout& layout;
+};
+
+std::string write_lock(std::span<const LockedLayout> scales);
+/// The pins of the scale that lies in `folder`, which may be none. Throws an Error at the first mistake.
+Pins read_lock(const Json& root, std::string_view folder = {});
 
 }  // namespace spritebake

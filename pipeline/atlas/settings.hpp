@@ -5,11 +5,11 @@
 
 #include "base/json.hpp"
 #include "image/png_writer.hpp"
+#include "image/scale.hpp"
 
 namespace spritebake {
 
 enum class ImageFormat : uint8_t { png, webp };
-enum class ScaleFilter : uint8_t { nearest, smooth };
 
 struct AtlasSettings {
   int max_size = 2048;

@@ -38,7 +38,8 @@ PinReport pin(const Project& project, const std::string& name, bool repack, Prog
   const auto write = [&](const AtlasPlan& plan, Workspace& /*work*/) {
     count_changes(plan, report);
     measure_waste(plan, report);
-    const std::string text = write_lock(plan.sprites(), plan.layout);
+    const LockedLayout only{"", plan.sprites(), plan.layout};
+    const std::string text = write_lock({&only, 1});
     if (text.size() > limits::json_bytes) {
       throw Error({lock_path(name).path}, "the lock would be past the limit of 64 MiB", "split the atlas into several");
     }

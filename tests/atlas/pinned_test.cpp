@@ -26,7 +26,9 @@ struct Art {
   }
   Pins places() const {
     const std::vector<Sprite> all = measured();
-    return read_lock(JsonFile("lock", write_lock(all, lay_out(all, settings, pins))).root());
+    const Layout layout = lay_out(all, settings, pins);
+    const LockedLayout only{"", all, layout};
+    return read_lock(JsonFile("lock", write_lock({&only, 1})).root());
   }
   void pin() { pins = places(); }
 
