@@ -118,7 +118,12 @@ class Compiler {
       for (const auto& [name, definition] : set->own())
         (definition.parameters.empty() ? values : functions).push_back(name);
     }
-    if (use.form == Form::name) fail_at(use, "unknown name " + in_quotes(use.word), suggest(use.word, values));
+    if (use.form == Form::name) {
+      const bool is_of_scatter = std::ranges::count(Words{"dx", "dy", "luck", "room"}, use.word) > 0;
+      fail_at(use, "unknown name " + in_quotes(use.word),
+              is_of_scatter ? "only the shape of a scatter has it; pass it to a definition as a parameter"
+                            : suggest(use.word, values));
+    }
     if (std::ranges::count(values, use.word) > 0)
       fail_at(use, use.word + " is a value, not a function", R"(a product needs "*")");
     fail_at(use, "unknown function " + in_quotes(use.word), suggest(use.word, functions));

@@ -83,6 +83,9 @@ std::string Editor::edit_rule() {
                                    R"("padding": 0)",
                                    R"("padding": 3)",
                                    R"("trim": false)",
+                                   R"("rotate": true, "extrude": 1)",
+                                   R"("bleed": true, "padding": 2)",
+                                   R"("premultiply": true, "multiple_of": 2)",
                                    R"("compression": "fast")",
                                    R"("mistake": 1)"};
   const char* setting = settings[random_() % settings.size()];
