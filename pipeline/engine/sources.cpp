@@ -114,13 +114,19 @@ Recipe Sources::image(const SourcePath& file, HiddenColor hidden) {
   return images_.load(file, png_decoder({}, hidden)).cells.front();
 }
 
-std::vector<Recipe> Sources::images(std::span<const SourcePath> files) {
-  std::vector<Recipe> recipes(files.size());
-  progress_.begin_stage("reading", files.size());
-  parallel_for(files.size(), [&](size_t i) {
-    diagnostics_.attempt([&] { recipes[i] = image(files[i]); });
+LoadedImage Sources::load(const SourcePath& file, Decoder decoder) { return images_.load(file, std::move(decoder)); }
+
+void Sources::read_each(size_t count, const std::function<void(size_t)>& read) {
+  progress_.begin_stage("reading", count);
+  parallel_for(count, [&](size_t i) {
+    diagnostics_.attempt([&] { read(i); });
     progress_.advance();
   });
+}
+
+std::vector<Recipe> Sources::images(std::span<const SourcePath> files) {
+  std::vector<Recipe> recipes(files.size());
+  read_each(files.size(), [&](size_t i) { recipes[i] = image(files[i]); });
   return recipes;
 }
 

@@ -3,6 +3,7 @@
 // Every call is safe from any thread, and throws an Error that names the file or the rule's line.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -17,7 +18,9 @@
 
 namespace spritebake {
 
+struct Decoder;
 class ImageLibrary;
+struct LoadedImage;
 class Progress;
 class TrackedReader;
 
@@ -71,6 +74,10 @@ class Sources {
   /// A PNG file as cells. It is decoded only if it changed or a cell must be drawn. Keep the result: this is not
   /// cached.
   Sheet sheet(const SourcePath& file, Size cell, HiddenColor hidden);
+  /// A file as the cells that a kind's own decoder makes of it, cached as a sheet's are.
+  LoadedImage load(const SourcePath& file, Decoder decoder);
+  /// Calls read(0) to read(count - 1) on all threads, shows their progress, and reports what they throw.
+  void read_each(size_t count, const std::function<void(size_t)>& read);
   /// The pixels of what `image` or `sheet` gave. For small images that hold data, such as a palette: this decodes on
   /// every bake that has any work to do.
   Image pixels(const Recipe& cell);

@@ -1,65 +1,90 @@
 #include "kinds/sprites/sprites.hpp"
 
-#include <algorithm>
+#include <atomic>
 
+#include "base/limits.hpp"
 #include "engine/rule.hpp"
 #include "kinds/sprites/numbered.hpp"
+#include "kinds/sprites/overrides.hpp"
+#include "kinds/sprites/selection.hpp"
 #include "kinds/sprites/variants.hpp"
 
 namespace spritebake {
 namespace {
 
-constexpr int longest_frame_ms = 3'600'000;
+/// The files' sprites in one description, with the path of each one's file.
+struct GatheredArt {
+  Description description;
+  std::vector<std::string_view> paths;
 
-bool is_other_image(const std::string& ending) {
-  const Words others = {".jpg", ".jpeg", ".gif", ".bmp", ".tga", ".webp", ".ase", ".aseprite"};
-  return std::find(others.begin(), others.end(), ending) != others.end();
-}
+  void add_sprites(const ArtFile& file, FileArt& art) {
+    for (NamedRecipe& sprite : art.sprites) {
+      description.sprites.push_back(std::move(sprite));
+      paths.emplace_back(file.path);
+    }
+  }
+
+  void add_animations(const ArtFile& file, FileArt& art, Diagnostics& diagnostics) {
+    for (auto& [name, frames] : art.animations) {
+      if (description.animations.emplace(name, std::move(frames)).second) continue;
+      diagnostics.error({file.source.path},
+                        fmt::format("the animation {} also comes from other files", in_quotes(name)),
+                        "rename one of them");
+    }
+  }
+};
 
 Description describe(const Rule& rule, Sources& sources) {
   Diagnostics& diagnostics = sources.diagnostics();
   bool animate = true;
   int frame_ms = default_frame_ms;
   if (const Json* value = rule.json.find("animations")) diagnostics.attempt([&] { animate = value->boolean(); });
-  if (const Json* value = rule.json.find("frame_ms")) {
-    diagnostics.attempt([&] { frame_ms = value->integer(1, longest_frame_ms); });
-  }
+  if (const Json* value = rule.json.find("frame_ms")) diagnostics.attempt([&] { frame_ms = read_frame_ms(*value); });
 
   const Variants variants = read_variants(rule.json, sources);
+  std::vector<SheetPlan> sheets = read_sheet_plans(rule.json, diagnostics);
+  const std::vector<ArtFile> files = select_files(rule.json, variants.palette_files, sheets, sources);
+  const Position source = rule.json.at("source").position();
+  const size_t copies = 1 + variants.list.size();
+  check_sprite_count(files.size() * copies, source);
 
-  const Json& source = rule.json.at("source");
-  const SourcePath folder = sources.folder(source);
-  std::vector<SourcePath> files;
-  std::vector<std::string> names;
-  for (const std::string& path : sources.walk(folder)) {
-    if (!variants.palette_files.empty() && variants.palette_files.contains((folder / path).path)) continue;
-    const std::string ending = ending_of(path);
-    if (ending == ".png") {
-      files.push_back(folder / path);
-      names.emplace_back(without_ending(path));
-    } else if (is_other_image(ending)) {
-      diagnostics.warn({(folder / path).path}, fmt::format("skipped, since {} files are not read", ending),
-                       "export it as PNG, or move it out of the source folder");
-    }
-  }
-  check_sprite_count(files.size() * (1 + variants.list.size()), source.position());
-  if (files.empty()) diagnostics.warn(source.position(), "this folder holds no sprite", "put PNG files in it");
+  std::vector<FileArt> art(files.size());
+  std::atomic<size_t> count = 0;
+  sources.read_each(files.size(), [&](size_t i) {
+    if (count * copies > limits::sprites) return;
+    art[i] = reader_for(ending_of(files[i].path))(files[i], frame_ms, sources);
+    count += art[i].sprites.size();
+  });
+  check_sprite_count(count * copies, source);
 
-  Description description;
-  std::vector<Recipe> recipes = sources.images(files);
+  // Files with animations of their own come after the grouping by number, which leaves their sprites alone.
+  GatheredArt gathered;
+  Description& description = gathered.description;
+  description.sprites.reserve(count * copies);
   for (size_t i = 0; i < files.size(); ++i) {
-    if (recipes[i])
-      description.sprites.push_back({std::move(names[i]), std::move(recipes[i]), std::move(files[i].path)});
+    if (art[i].animations.empty()) gathered.add_sprites(files[i], art[i]);
   }
   if (animate) description.animations = numbered_animations(description.sprites, frame_ms, diagnostics);
+  for (size_t i = 0; i < files.size(); ++i) {
+    if (art[i].animations.empty()) continue;
+    gathered.add_sprites(files[i], art[i]);
+    gathered.add_animations(files[i], art[i], diagnostics);
+  }
+
+  if (const Json* list = rule.json.find("settings")) {
+    diagnostics.attempt([&] { apply_settings(*list, gathered.paths, description, diagnostics); });
+  }
   add_variants(variants.list, description);
-  return description;
+  return std::move(description);
 }
 
 }  // namespace
 
 const Kind& sprites_kind() {
-  static const Kind kind{"sprites", {"source", "animations", "frame_ms", "variants", "team_keys"}, describe};
+  static const Kind kind{
+      "sprites",
+      {"source", "include", "exclude", "sheets", "settings", "animations", "frame_ms", "variants", "team_keys"},
+      describe};
   return kind;
 }
 

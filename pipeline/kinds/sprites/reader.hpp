@@ -1,0 +1,35 @@
+// What a file format is to the kind `sprites`: a function from one file to its sprites and animations.
+#pragma once
+
+#include "engine/kind.hpp"
+#include "engine/sources.hpp"
+
+namespace spritebake {
+
+struct SheetPlan;
+
+struct ArtFile {
+  SourcePath source;
+  /// Its folder's prefix and its path in that folder, with the ending.
+  std::string path;
+  /// Null unless the rule's `sheets` cut it.
+  const SheetPlan* sheet = nullptr;
+
+  /// Its sprite's name, or what precedes a slash in the names of its sprites and animations.
+  std::string_view name() const { return without_ending(path); }
+};
+
+struct FileArt {
+  std::vector<NamedRecipe> sprites;
+  /// If there are any, the file's sprites are not grouped by their numbers.
+  Animations animations;
+};
+
+/// Runs on any thread, and throws an Error for a file that it cannot read. `frame_ms` is for frames with no duration of
+/// their own.
+using ArtReader = FileArt (*)(const ArtFile& file, int frame_ms, Sources& sources);
+
+/// Null if files with this ending, in lower case and with its dot, are not read.
+ArtReader reader_for(std::string_view ending);
+
+}  // namespace spritebake

@@ -1,0 +1,104 @@
+#include "kinds/sprites/selection.hpp"
+
+#include <algorithm>
+#include <optional>
+
+namespace spritebake {
+namespace {
+
+bool is_other_image(const std::string& ending) {
+  const Words others = {".jpg", ".jpeg", ".gif", ".bmp", ".tga", ".webp", ".ase", ".aseprite"};
+  return std::find(others.begin(), others.end(), ending) != others.end();
+}
+
+std::string name_prefix(const std::string& key) {
+  return key.empty() || std::string_view("/_-.: ").find(key.back()) != std::string_view::npos ? key : key + "/";
+}
+
+void list_folder(const SourcePath& folder, const std::string& prefix, Sources& sources, std::vector<ArtFile>& files) {
+  for (const std::string& path : sources.walk(folder)) files.push_back({folder / path, prefix + path});
+}
+
+/// Several folders are labelled by their place in the rule, since prefixes and folder names may be alike.
+std::vector<ArtFile> list_source(const Json& source, Sources& sources) {
+  std::vector<ArtFile> files;
+  if (!source.is_array() && !source.is_object()) {
+    list_folder(sources.folder(source), "", sources, files);
+    return files;
+  }
+  const std::span<const Json> folders = source.is_array() ? source.items() : source.members();
+  if (folders.empty()) source.fail("this names no folder", "list at least one");
+  size_t number = 0;
+  for (const Json& entry : folders) {
+    for (const Json& value : entry.one_or_many()) {
+      const std::string label = fmt::format("source/{}", number++);
+      sources.diagnostics().attempt(
+          [&] { list_folder(sources.folder(value, label), name_prefix(entry.key()), sources, files); });
+    }
+  }
+  // Folders may overlap. A file keeps its first label, whichever thread reads it first.
+  std::map<std::string_view, const std::string*> labels;
+  for (ArtFile& file : files) file.source.label = *labels.emplace(file.source.path, &file.source.label).first->second;
+  return files;
+}
+
+/// With its ending, with that in lower case, and with none.
+bool selects_file(Patterns& patterns, const ArtFile& file) {
+  const std::string lower = std::string(file.name()) + ending_of(file.path);
+  Aliases aliases{split(file.path, '/'), split(file.name(), '/')};
+  if (lower != file.path) aliases.push_back(split(lower, '/'));
+  return patterns.selects(aliases);
+}
+
+void filter_files(const Json& rule, std::vector<ArtFile>& files, Diagnostics& diagnostics) {
+  std::optional<Patterns> include;
+  std::optional<Patterns> exclude;
+  if (const Json* value = rule.find("include")) diagnostics.attempt([&] { include.emplace(*value); });
+  if (const Json* value = rule.find("exclude")) diagnostics.attempt([&] { exclude.emplace(*value); });
+  const std::string example = files.empty() ? "" : files.front().path;
+  std::erase_if(files, [&](const ArtFile& file) {
+    const bool included = !include || selects_file(*include, file);
+    const bool excluded = exclude && selects_file(*exclude, file);
+    return !included || excluded;
+  });
+  if (include) include->warn_of_unmatched("file", example, diagnostics);
+  if (exclude) exclude->warn_of_unmatched("file", example, diagnostics);
+}
+
+}  // namespace
+
+std::vector<ArtFile> select_files(const Json& rule, const std::set<std::string>& left_out, std::span<SheetPlan> sheets,
+                                  Sources& sources) {
+  Diagnostics& diagnostics = sources.diagnostics();
+  const Json& source = rule.at("source");
+  std::vector<ArtFile> files = list_source(source, sources);
+  const size_t listed = files.size();
+  filter_files(rule, files, diagnostics);
+  const bool filtered = files.size() < listed;
+
+  std::erase_if(files, [&](const ArtFile& file) {
+    if (left_out.contains(file.source.path)) return true;
+    const std::string ending = ending_of(file.path);
+    if (reader_for(ending) != nullptr) return false;
+    if (is_other_image(ending)) {
+      diagnostics.warn({file.source.path}, fmt::format("skipped, since {} files are not read", ending),
+                       "export it as PNG, or move it out of the source folder");
+    }
+    return true;
+  });
+  if (files.empty() && filtered) {
+    diagnostics.warn(source.position(), "the patterns leave no sprite", R"(look at "include" and "exclude")");
+  } else if (files.empty() && (source.is_string() || !diagnostics.has_errors())) {
+    diagnostics.warn(source.position(), "this folder holds no sprite", "put PNG files in it");
+  }
+
+  for (SheetPlan& sheet : sheets) {
+    for (ArtFile& file : files) {
+      if (ending_of(file.path) == ".png" && selects_file(sheet.match, file)) file.sheet = &sheet;
+    }
+    sheet.match.warn_of_unmatched("PNG file of this rule", files.empty() ? "" : files.front().path, diagnostics);
+  }
+  return files;
+}
+
+}  // namespace spritebake

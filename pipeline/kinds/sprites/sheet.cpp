@@ -1,0 +1,146 @@
+#include "kinds/sprites/sheet.hpp"
+
+#include "base/limits.hpp"
+#include "kinds/sprites/sheet_plan.hpp"
+
+namespace spritebake {
+namespace {
+
+class SheetReader {
+ public:
+  SheetReader(const ArtFile& file, Sheet sheet) : file_(file), sheet_(std::move(sheet)) {}
+
+  FileArt read(int frame_ms, Diagnostics& diagnostics) {
+    const SheetPlan& plan = *file_.sheet;
+    if (plan.names != nullptr) read_names(*plan.names);
+    FileArt art;
+    std::vector<bool> is_frame(sheet_.cells.size());
+    for (const Json& value : plan.animations != nullptr ? plan.animations->members() : std::span<const Json>()) {
+      diagnostics.attempt([&] {
+        std::vector<Frame> frames;
+        for (const size_t cell : animation_cells(value, diagnostics)) {
+          is_frame[cell] = true;
+          frames.push_back({name_of(cell), frame_ms});
+        }
+        art.animations[qualified(value.key())] = std::move(frames);
+      });
+    }
+    for (size_t cell = 0; cell < sheet_.cells.size(); ++cell) {
+      if (is_left_out(cell) || (is_empty(cell) && !plan.keep_empty && !is_frame[cell] && cell >= names_.size()))
+        continue;
+      art.sprites.push_back({name_of(cell), sheet_.cells[cell], file_.source.path});
+    }
+    if (art.sprites.empty()) {
+      diagnostics.warn({file_.source.path}, "this sheet gives no sprite", "draw in it, or exclude it");
+    }
+    return art;
+  }
+
+ private:
+  std::string qualified(std::string_view name) const { return fmt::format("{}/{}", file_.name(), name); }
+  std::string name_of(size_t cell) const {
+    return qualified(cell < names_.size() ? names_[cell].string() : std::to_string(cell));
+  }
+  bool is_left_out(size_t cell) const { return cell < names_.size() && names_[cell].is_null(); }
+  bool is_empty(size_t cell) const { return std::get<node::Cell>(sheet_.cells[cell]->operation).facts.box.w == 0; }
+
+  void read_names(const Json& list) {
+    names_ = list.items();
+    if (names_.size() > sheet_.cells.size()) {
+      list.fail(fmt::format("there are {} for the {} of {}", count_of(names_.size(), "name"),
+                            count_of(sheet_.cells.size(), "cell"), file_.source.path),
+                "remove some, or correct the grid");
+    }
+    for (size_t cell = 0; cell < names_.size(); ++cell) {
+      const Json& name = names_[cell];
+      if (name.is_null()) continue;
+      if (name.string().empty()) name.fail("this name is empty", "write null to leave a cell out");
+      if (!cells_by_name_.emplace(name.string(), cell).second) {
+        name.fail("two cells are named " + in_quotes(name.string()), "rename one");
+      }
+    }
+  }
+
+  size_t index(const Json& value, size_t count, std::string_view noun) const {
+    const auto number = static_cast<size_t>(value.integer(0, static_cast<int>(limits::sprites)));
+    if (number < count) return number;
+    value.fail(fmt::format("{} has no {} {}", file_.source.path, noun, number),
+               fmt::format("it has {}, numbered from 0", count_of(count, noun)));
+  }
+
+  size_t cell_at(const Json& value) const {
+    if (value.is_string()) {
+      const auto found = cells_by_name_.find(value.string());
+      if (found != cells_by_name_.end()) return found->second;
+      value.fail("no cell is named " + in_quotes(value.string()),
+                 cells_by_name_.empty() ? "write its number, without quotes"
+                                        : suggest(value.string(), keys_of(cells_by_name_)));
+    }
+    const size_t cell = index(value, sheet_.cells.size(), "cell");
+    if (is_left_out(cell)) value.fail(R"(this cell is null in "names", so it is no sprite)", "give it a name");
+    return cell;
+  }
+
+  /// Rows of one sheet often differ in length, so empty cells at the end are no frames.
+  std::vector<size_t> line_of_cells(size_t first, size_t step, size_t count) const {
+    std::vector<size_t> cells;
+    for (size_t i = 0; i < count; ++i) {
+      if (!is_left_out(first + i * step)) cells.push_back(first + i * step);
+    }
+    while (!file_.sheet->keep_empty && !cells.empty() && is_empty(cells.back())) cells.pop_back();
+    return cells;
+  }
+
+  std::vector<size_t> cells_between(size_t from, size_t to) const {
+    std::vector<size_t> cells;
+    for (size_t cell = from; cell != to; cell = from < to ? cell + 1 : cell - 1) {
+      if (!is_left_out(cell)) cells.push_back(cell);
+    }
+    cells.push_back(to);
+    return cells;
+  }
+
+  std::vector<size_t> span_of_cells(const Json& value, Diagnostics& diagnostics) const {
+    value.check_keys({"row", "column", "from", "to"}, diagnostics);
+    const auto columns = static_cast<size_t>(sheet_.columns);
+    const auto rows = static_cast<size_t>(sheet_.rows);
+    const size_t keys = value.members().size();
+    if (const Json* row = value.find("row"); row != nullptr && keys == 1) {
+      return line_of_cells(index(*row, rows, "row") * columns, 1, columns);
+    }
+    if (const Json* column = value.find("column"); column != nullptr && keys == 1) {
+      return line_of_cells(index(*column, columns, "column"), columns, rows);
+    }
+    if (value.find("from") == nullptr || value.find("to") == nullptr || keys != 2) {
+      value.fail("this does not say which cells are the frames",
+                 R"(give one of: a list of cells, "row", "column", or "from" and "to")");
+    }
+    const size_t from = cell_at(value.at("from"));
+    return cells_between(from, cell_at(value.at("to")));
+  }
+
+  std::vector<size_t> animation_cells(const Json& value, Diagnostics& diagnostics) const {
+    if (value.key().empty()) throw Error(value.key_position(), "an animation needs a name");
+    std::vector<size_t> cells;
+    if (value.is_object()) {
+      cells = span_of_cells(value, diagnostics);
+    } else {
+      for (const Json& item : value.items()) cells.push_back(cell_at(item));
+    }
+    if (cells.empty()) value.fail("this animation has no frame in " + file_.source.path, "choose cells that hold art");
+    return cells;
+  }
+
+  const ArtFile& file_;
+  Sheet sheet_;
+  std::span<const Json> names_;
+  std::map<std::string_view, size_t> cells_by_name_;
+};
+
+}  // namespace
+
+FileArt read_sheet(const ArtFile& file, int frame_ms, Sources& sources) {
+  return SheetReader(file, cut_by_grid(file.source, file.sheet->grid, sources)).read(frame_ms, sources.diagnostics());
+}
+
+}  // namespace spritebake
