@@ -11,6 +11,7 @@ declare -A packages_for=(
   [bazel]="nginx-light python3-pytest python3-pil"
   [clang]="clang-16 libclang-rt-16-dev llvm-16"
   [cross]="g++-aarch64-linux-gnu qemu-user"
+  [npm]="npm"
   [engines]="chromium godot3-server love xvfb xauth libgl1-mesa-dri g++ python3-pytest python3-pil python3-numpy
              python3-jsonschema"
 )
@@ -24,7 +25,8 @@ declare -A tools_for=(
   [bazel]="nginx python3"
   [clang]="clang++-16"
   [cross]="aarch64-linux-gnu-g++ qemu-aarch64 apt-get dpkg"
-  [engines]="chromium godot3-server love xvfb-run c++ npm python3"
+  [npm]="npm"
+  [engines]="chromium godot3-server love xvfb-run c++ python3"
 )
 
 is_debian_12() {

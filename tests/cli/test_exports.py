@@ -1,0 +1,95 @@
+"""What the exports pixi, phaser and libgdx refuse, and their options. tests/engines draws them in the real engines."""
+import json
+
+import pytest
+
+from project import BLUE, RED, contents
+
+FILES = {"pixi": ["pixi.json"], "phaser": ["phaser.json", "phaser-animations.json"], "libgdx": ["units.atlas"]}
+
+
+def export(project, entry, **atlas):
+    project.rule("units", source="art_src/units", atlas=atlas, export=[entry])
+
+
+def refusal(project):
+    """The one error of a bake, which `check` must find too, and which must leave the earlier output alone."""
+    before = contents(project.out)
+    [error] = project.report("bake", status=1)["diagnostics"]
+    assert project.report("check", status=1)["diagnostics"] == [error]
+    assert contents(project.out) == before
+    assert error["file"] == "rules/units.json" and error["line"] == 1
+    return error["message"]
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_an_export_is_listed_verified_and_removed(project, name):
+    export(project, name)
+    project.run("bake")
+    assert sorted(project.manifest("units")["files"]) == sorted(["page-0.png", *FILES[name]])
+    project.run("verify")
+    project.rule("units", source="art_src/units")
+    project.run("bake")
+    assert sorted(contents(project.out / "units")) == ["manifest.json", "page-0.png", "provenance.json"]
+
+
+@pytest.mark.parametrize("name, atlas, words", [
+    ("phaser", {"rotate": True}, "Phaser cannot draw rotated"),
+    ("phaser", {"premultiply": True}, "Phaser cannot load premultiplied"),
+    ("libgdx", {"rotate": True}, "libGDX cannot draw rotated"),
+    ("libgdx", {"image": "webp"}, "libGDX cannot load WebP"),
+])
+def test_an_option_that_the_engine_cannot_honour_is_refused(baked, name, atlas, words):
+    export(baked, name, **atlas)
+    assert words in refusal(baked)
+
+
+@pytest.mark.parametrize("name, sprites, words", [
+    ("pixi", ["__proto__"], 'sprite "__proto__"'),
+    ("pixi", ["__proto___1", "__proto___2"], 'animation "__proto__"'),
+    ("phaser", ["__BASE"], 'sprite "__BASE"'),
+    ("phaser", ["__proto__"], 'sprite "__proto__"'),
+    ("phaser", ["hasOwnProperty"], 'sprite "hasOwnProperty"'),
+    ("libgdx", ["size: 1"], "has a colon"),
+    ("libgdx", ["two\nlines"], "has a line break"),
+    ("libgdx", [" lead"], "starts or ends with a space"),
+    ("libgdx", ["trail "], "starts or ends with a space"),
+    ("libgdx", ["walk"], 'cannot tell the animation "walk" from the sprite'),
+])
+def test_a_name_that_the_engine_cannot_hold_is_refused(baked, name, sprites, words):
+    for sprite in sprites:
+        baked.paint(f"art_src/units/{sprite}.png", RED)
+    export(baked, name)
+    assert words in refusal(baked)
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_an_atlas_with_no_page_is_refused(baked, name):
+    for number in [1, 2, 3]:
+        baked.paint(f"art_src/units/walk_{number}.png", (0, 0, 0, 0))
+    export(baked, name)
+    assert "has no page" in refusal(baked)
+
+
+def test_libgdx_takes_a_filter_and_a_suffix(project):
+    project.paint("art_src/units/walk.png", BLUE)
+    export(project, {"format": "libgdx", "filter": "linear", "animation_suffix": "_frames"})
+    project.run("bake")
+    lines = (project.out / "units/units.atlas").read_text().splitlines()
+    assert "  filter: Linear, Linear" in lines
+    assert (lines.count("walk"), lines.count("walk_frames")) == (1, 3)
+
+
+def test_a_mistyped_filter_suggests_the_nearest(project):
+    export(project, {"format": "libgdx", "filter": "liner"})
+    assert 'did you mean "linear"?' in project.run("bake", status=1).stderr
+
+
+def test_a_name_stays_text_in_json(project):
+    name = 'a "b"\n\\: </script>'
+    project.paint(f"art_src/units/{name}.png", RED)
+    project.rule("units", source="art_src/units", export=["pixi", "phaser"])
+    project.run("bake")
+    assert name in json.loads((project.out / "units/pixi.json").read_text())["frames"]
+    [texture] = json.loads((project.out / "units/phaser.json").read_text())["textures"]
+    assert name in [frame["filename"] for frame in texture["frames"]]
