@@ -5,7 +5,7 @@
 declare -A packages_for=(
   [build]="g++ cmake ninja-build rapidjson-dev liblodepng-dev libdeflate-dev libxxhash-dev libhwy-dev libtbb-dev
            libsqlite3-dev libzstd-dev libcli11-dev libfmt-dev libcurl4-openssl-dev"
-  [test]="catch2 libstb-dev python3-pytest python3-pil python3-numpy python3-xxhash python3-jsonschema locales"
+  [test]="catch2 make libstb-dev python3-pytest python3-pil python3-numpy python3-xxhash python3-jsonschema locales"
   [lint]="clang-format-16 clang-tidy-16 flake8 mypy shellcheck git python3-pil python3-numpy"
   [ci]="ca-certificates git python3-pil python3-numpy python3-xxhash"
   [bazel]="nginx-light python3-pytest python3-pil"
@@ -19,7 +19,7 @@ declare -A packages_for=(
 # What must be on the PATH of a system whose packages we cannot check. CMake reports missing libraries itself.
 declare -A tools_for=(
   [build]="c++ cmake ninja"
-  [test]="ctest python3"
+  [test]="ctest make python3"
   [lint]="clang-format-16 clang-tidy-16 flake8 mypy shellcheck git"
   [ci]="git python3"
   [bazel]="nginx python3"

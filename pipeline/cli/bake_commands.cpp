@@ -4,6 +4,7 @@
 
 #include "cli/generate_command.hpp"
 #include "cli/reports.hpp"
+#include "cli/stamp.hpp"
 #include "engine/baker.hpp"
 
 namespace spritebake {
@@ -15,22 +16,26 @@ constexpr size_t brief_reasons = 10;
 struct Arguments {
   std::vector<std::string> names;
   BakeOptions options;
+  StampOptions stamp;
   bool exit_code = false;
 
   Option strict_option() { return {"--strict", &options.strict, "", "Fail on warnings"}; }
 };
 
 Exit bake(const Arguments& arguments, const Project& project, Console& console) {
+  Stamp stamp(project, arguments.stamp);
   const Baker baker(project, arguments.options, console.progress());
   for (const std::string& name : project.select(arguments.names)) {
     const auto start = std::chrono::steady_clock::now();
     const AtlasReport report = baker.bake(name);
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     show(report, describe_bake(report, taken.count()), console);
+    stamp.add(report);
   }
   if (arguments.names.empty()) {
     for (const AtlasReport& report : baker.remove_orphans(false)) show(report, describe_bake(report, 0), console);
   }
+  if (console.result() == Result::ok) stamp.write(console);
   return exit_for(console);
 }
 
@@ -91,7 +96,10 @@ Command bake_command() {
                       arguments->strict_option(),
                       {"--explain", &options.explain, "", "Say why each part is remade"},
                       {"--cache-size", &options.cache_size, "SIZE", "The bound on each atlas's cache (default: 512M)"},
-                      {"--memory", &options.memory, "SIZE", "The budget for pixels kept in memory (default: 512M)"}},
+                      {"--memory", &options.memory, "SIZE", "The budget for pixels kept in memory (default: 512M)"},
+                      {"--stamp", &arguments->stamp.stamp, "FILE", "On success, date this file at the bake's start"},
+                      {"--depfile", &arguments->stamp.depfile, "FILE",
+                       "List what the stamp depends on, for Ninja or make"}},
           .run = running(bake, arguments)};
 }
 

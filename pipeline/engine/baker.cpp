@@ -73,6 +73,8 @@ void Baker::update(AtlasReport& report, Goal goal, Cache& cache) const {
   if (goal != Goal::check && earlier && is_up_to_date(project_, report.name, *earlier, cache)) {
     report.summary = earlier->summary;
     report.diagnostics = earlier->warnings;
+    report.inputs = std::move(earlier->inputs);
+    report.outputs = std::move(earlier->outputs);
     return;
   }
   cache.load_facts();
@@ -111,7 +113,10 @@ void Baker::attempt(AtlasReport& report, Goal goal, Cache& cache, const std::opt
       Publisher publisher(project_.disk, folder, outputs);
       report.summary = write_atlas(*plan, publisher, work);
       report.changes = publisher.commit();
-      save_record(cache, {work.reader.observations(), publisher.observations(), found(), report.summary});
+      BakeRecord record{work.reader.observations(), publisher.observations(), found(), report.summary};
+      save_record(cache, record);
+      report.inputs = std::move(record.inputs);
+      report.outputs = std::move(record.outputs);
     } else {
       Comparison comparison(project_.disk, folder, outputs);
       report.summary = write_atlas(*plan, comparison, work);
@@ -120,6 +125,7 @@ void Baker::attempt(AtlasReport& report, Goal goal, Cache& cache, const std::opt
     }
     if (options_.explain) report.reasons = explain(earlier, work, report.changes);
   });
+  if (report.outputs.empty()) report.inputs = work.reader.observations();
   work.ledger.close();
   report.diagnostics = found();
   report.counters = work.counters;

@@ -35,6 +35,10 @@ struct AtlasReport {
   std::vector<FileChange> changes;
   /// Why each part is remade, one line each, if that was asked for.
   std::vector<std::string> reasons;
+  /// What was read, listed and looked for, as in a BakeRecord. After a failure, as far as the bake came.
+  std::vector<Observation> inputs;
+  /// The files in the atlas's folder, if it is now up to date.
+  std::vector<Observation> outputs;
 
   size_t files_removed() const;
   size_t files_written() const { return changes.size() - files_removed(); }

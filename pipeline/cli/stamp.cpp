@@ -1,0 +1,109 @@
+#include "cli/stamp.hpp"
+
+#include <algorithm>
+
+#include "base/file_dates.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "cli/depfile.hpp"
+
+namespace spritebake {
+namespace {
+
+/// A dependency that never exists makes its target always out of date.
+constexpr const char* missing_dependency = "/nonexistent/spritebake-runs-every-time";
+
+void check_stamp_options(Disk& disk, const StampOptions& options) {
+  for (const std::string& path : {options.stamp, options.depfile}) {
+    if (path.empty()) continue;
+    const FileKind kind = disk.stat(path).kind;
+    if (path.ends_with('/') || (kind != FileKind::absent && kind != FileKind::file)) {
+      throw UsageError("--stamp and --depfile take the name of a regular file, not " + in_quotes(path));
+    }
+  }
+  if (options.depfile.empty()) return;
+  if (options.stamp.empty()) throw UsageError("--depfile needs a target", "name one with --stamp FILE");
+  if (absolute_path(options.stamp) == absolute_path(options.depfile)) {
+    throw UsageError("--stamp and --depfile name the same file", "give each its own");
+  }
+  if (const std::string_view obstacle = depfile_obstacle(options.stamp); !obstacle.empty()) {
+    throw UsageError(fmt::format("a depfile cannot spell the {} in the name of the stamp", in_quotes(obstacle)),
+                     "give --stamp a plainer name, or a relative one");
+  }
+}
+
+}  // namespace
+
+Stamp::Stamp(const Project& project, StampOptions options) : project_(project), options_(std::move(options)) {
+  check_stamp_options(project.disk, options_);
+  if (options_.stamp.empty()) return;
+  root_ = absolute_path(join_path(project.root, "."));
+  dependencies_.insert(join_path(root_, rules_folder));
+  start_ns_ = dividing_date_ns();
+}
+
+void Stamp::add(const AtlasReport& report) {
+  if (options_.stamp.empty() || report.failed) return;
+  for (const Observation& seen : report.inputs) add_input(seen);
+  const std::string folder = absolute_path(project_.out_of(report.name));
+  for (const Observation& seen : report.outputs) dependencies_.insert(join_path(folder, seen.source.path));
+  for (const auto& [name, cause] : report.changes) {
+    if (cause != FileChange::Cause::unwanted) written_.push_back(join_path(folder, name));
+  }
+}
+
+void Stamp::add_input(const Observation& seen) {
+  std::string path = absolute_path(join_path(root_, seen.source.path));
+  Disk& disk = project_.disk;
+  // A missing dependency would be out of date for ever. The nearest folder above it changes when it appears.
+  if (seen.type == Observation::Type::probe && !seen.stat.exists()) {
+    while (!disk.stat_link(path).exists()) path = parent_of(path);
+  }
+  // No folder of ours changes when the target of a broken link comes back, so that one does keep the bake running.
+  if (seen.type == Observation::Type::listing && disk.stat(path).kind == FileKind::folder) {
+    for (const auto& [name, kind] : disk.list(path)) {
+      if (kind != FileKind::link || name.starts_with('.')) continue;
+      if (const std::string link = join_path(path, name); !disk.stat(link).exists()) dependencies_.insert(link);
+    }
+  }
+  dependencies_.insert(std::move(path));
+}
+
+void Stamp::write(Console& console) const {
+  if (options_.stamp.empty()) return;
+  for (const std::string& path : {options_.stamp, options_.depfile}) {
+    if (path.empty()) continue;
+    if (dependencies_.contains(absolute_path(path))) {
+      throw Error({path}, "the bake reads or writes this file, so it cannot be the stamp or the depfile",
+                  "name a file in the build folder");
+    }
+    make_folders(project_.disk, parent_of(path));
+  }
+  for (const std::string& path : written_) set_file_date(path, start_ns_);
+  if (!options_.depfile.empty()) write_depfile(console);
+  project_.disk.open(options_.stamp, OpenMode::update);
+  set_file_date(options_.stamp, start_ns_);
+}
+
+void Stamp::write_depfile(Console& console) const {
+  std::set<std::string> listed = dependencies_;
+  const auto is_unspellable = [](const std::string& path) { return !depfile_obstacle(path).empty(); };
+  if (const auto odd = std::find_if(listed.begin(), listed.end(), is_unspellable); odd != listed.end()) {
+    console.report({{*odd},
+                    Severity::note,
+                    fmt::format("a depfile cannot spell the {} in this path, so every build will run the bake",
+                                in_quotes(depfile_obstacle(*odd))),
+                    "rename it to let the build skip the bake when nothing has changed"});
+    std::erase_if(listed, is_unspellable);
+    listed.insert(missing_dependency);
+  }
+  const std::string text = depfile_text(options_.stamp, listed);
+  // Replacing the file changes the date of its folder, which may be a dependency.
+  Disk& disk = project_.disk;
+  if (disk.stat(options_.depfile).size == text.size() && read_file(disk, options_.depfile, text.size()).bytes == text) {
+    return;
+  }
+  replace_file(disk, options_.depfile, text);
+}
+
+}  // namespace spritebake
