@@ -20,8 +20,11 @@ spritebake_find(rapidjson rapidjson/reader.h)
 spritebake_find(lodepng lodepng.h lodepng)
 # Static, so that a system upgrade cannot change the bytes of a page.
 spritebake_find(deflate libdeflate.h libdeflate.a deflate)
+# Shared, because only that build of it picks an instruction set at run time.
 spritebake_find(xxhash xxhash.h xxhash)
-spritebake_find(sqlite sqlite3.h sqlite3)
-spritebake_find(zstd zstd.h zstd)
+# Static, so that the tarball need not carry them.
+spritebake_find(sqlite sqlite3.h libsqlite3.a sqlite3)
+target_link_libraries(spritebake_dep::sqlite INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+spritebake_find(zstd zstd.h libzstd.a zstd)
 # For spritebake-generate alone.
 spritebake_find(curl curl/curl.h curl)

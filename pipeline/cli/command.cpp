@@ -17,7 +17,9 @@ std::vector<Command> all_commands() {
       hat_template_command(),  //
       generate_command(),      //
       init_command(),          //
-      clean_command(),
+      clean_command(),         //
+      completion_command(),    //
+      manual_command(),
   };
 }
 

@@ -71,6 +71,8 @@ Command hat_animate_command();
 Command hat_template_command();
 Command clean_command();
 Command init_command();
+Command completion_command();
+Command manual_command();
 
 /// In the order of the help.
 std::vector<Command> all_commands();

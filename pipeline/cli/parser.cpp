@@ -65,16 +65,7 @@ CLI::App* add_command(CLI::App& app, const Command& command, CommonOptions& comm
   }
   CLI::App* sub = parent->add_subcommand(std::string(words.back()), command.summary);
   sub->footer("Example:\n  spritebake " + command.example);
-  for (const Option& option : command.options) add_option(*sub, option);
-  if (command.takes != Takes::nothing && command.takes != Takes::json) {
-    add_option(*sub, {"-C", &common.project, "PROJECT", "The project's folder"});
-    add_option(*sub, {"--out", &common.out, "DIR", "The output folder (default: out in the project)"});
-    add_option(*sub, {"--cache", &common.cache, "DIR", "The cache folder (default: .spritebake in the project)"});
-    add_option(*sub, {"-j,--jobs", &common.threads, "N", "Threads (default: one for each core)"});
-  }
-  if (command.takes == Takes::json || command.takes == Takes::project_and_json) {
-    add_option(*sub, {"--json", &common.json, "", "Print the result as one JSON object"});
-  }
+  for (const Option& option : options_of(command, common)) add_option(*sub, option);
   return sub;
 }
 
@@ -110,6 +101,20 @@ UsageError explain(CLI::App& app, const CLI::ParseError& error) {
 }
 
 }  // namespace
+
+std::vector<Option> options_of(const Command& command, CommonOptions& common) {
+  std::vector<Option> options = command.options;
+  if (command.takes != Takes::nothing && command.takes != Takes::json) {
+    options.push_back({"-C", &common.project, "PROJECT", "The project's folder"});
+    options.push_back({"--out", &common.out, "DIR", "The output folder (default: out in the project)"});
+    options.push_back({"--cache", &common.cache, "DIR", "The cache folder (default: .spritebake in the project)"});
+    options.push_back({"-j,--jobs", &common.threads, "N", "Threads (default: one for each core)"});
+  }
+  if (command.takes == Takes::json || command.takes == Takes::project_and_json) {
+    options.push_back({"--json", &common.json, "", "Print the result as one JSON object"});
+  }
+  return options;
+}
 
 const Command* parse_command_line(std::span<char* const> arguments, std::span<const Command> commands,
                                   CommonOptions& common) {

@@ -16,6 +16,9 @@ struct CommonOptions {
   bool json = false;
 };
 
+/// The command's own options, then the shared ones that it takes, whose targets are in `common`.
+std::vector<Option> options_of(const Command& command, CommonOptions& common);
+
 /// Null if the line asked for help or the version, which has then been printed. Throws a UsageError.
 const Command* parse_command_line(std::span<char* const> arguments, std::span<const Command> commands,
                                   CommonOptions& common);

@@ -24,6 +24,7 @@ def test_each_command_is_listed_and_has_an_example(empty, command):
     (["bake", "-j", "5000"], "1024"),
     (["bake", "--memory", "lots"], "--memory"),
     (["bake", "--cache-size"], "--cache-size"),
+    (["completion", "bsah"], 'did you mean "bash"'),
     (["init", "here"], '"here"'),
 ])
 def test_wrong_usage_exits_with_2_and_does_nothing(project, arguments, hint):
@@ -70,3 +71,16 @@ def test_an_output_folder_inside_the_source_is_not_read(project):
 def test_an_output_folder_that_cannot_be_made_is_a_failure(project):
     project.write("taken", "a file")
     assert "taken" in project.run("bake", "--out", "taken", status=1).stderr
+
+
+def test_the_man_page_escapes_what_roff_would_change(empty):
+    page = empty.run("manual").stdout
+    assert page.startswith(".TH SPRITEBAKE 1")
+    assert "\\fB\\-\\-cache\\-size\\fR \\fISIZE\\fR\nThe bound on each atlas\\(aqs cache" in page
+
+
+@pytest.mark.parametrize("shell", ["bash", "fish", "zsh"])
+def test_completion_knows_nested_commands_and_quotes_their_help(empty, shell):
+    script = empty.run("completion", shell).stdout
+    assert "'spritebake hat animate'" in script
+    assert "'-C:The project'\\''s folder'" in script
