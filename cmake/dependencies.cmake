@@ -20,6 +20,11 @@ spritebake_find(rapidjson rapidjson/reader.h)
 spritebake_find(lodepng lodepng.h lodepng)
 # Static, so that a system upgrade cannot change the bytes of a page.
 spritebake_find(deflate libdeflate.h libdeflate.a deflate)
+spritebake_find(webp webp/encode.h libwebp.a webp)
+# From 1.3 on, a part of libwebp is a library of its own.
+find_library(SPRITEBAKE_sharpyuv_LIBRARY NAMES libsharpyuv.a sharpyuv)
+target_link_libraries(spritebake_dep::webp INTERFACE Threads::Threads
+  "$<$<BOOL:${SPRITEBAKE_sharpyuv_LIBRARY}>:${SPRITEBAKE_sharpyuv_LIBRARY}>")
 # Shared, because only that build of it picks an instruction set at run time.
 spritebake_find(xxhash xxhash.h xxhash)
 # Static, so that the tarball need not carry them.

@@ -1,5 +1,5 @@
 spritebake_layer(base LINKS spritebake_dep::rapidjson spritebake_dep::xxhash TBB::tbb Threads::Threads)
-spritebake_layer(image USES base LINKS hwy::hwy spritebake_dep::lodepng spritebake_dep::deflate)
+spritebake_layer(image USES base LINKS hwy::hwy spritebake_dep::lodepng spritebake_dep::deflate spritebake_dep::webp)
 # The kernels keep vectors in variables of a size known at compile time, which Arm's scalable vectors lack.
 target_compile_definitions(spritebake_options INTERFACE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 spritebake_layer(formula USES image LINKS hwy::hwy)

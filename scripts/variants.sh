@@ -23,17 +23,17 @@ build_sanitized() {
 # apt gets a state of its own there, so the machine's architectures and packages stay as they are.
 unpack_arm64_libraries() {
   local state=$1/apt libraries package
-  [[ ! -e $1/complete ]] || return 0
+  mapfile -t libraries < <(words_for packages_for build | grep -e '-dev$')
+  ! grep -qsxF "${libraries[*]}" "$1/complete" || return 0
   mkdir -p "$state"/{lists,archives}/partial
   touch "$state/status"
   local apt=(apt-get -qq -o "Dir::State=$state" -o "Dir::State::status=$state/status" -o "Dir::Cache=$state"
     -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o "APT::Sandbox::User=$(id -un)")
-  mapfile -t libraries < <(words_for packages_for build | grep -e '-dev$')
   "${apt[@]}" update
   "${apt[@]}" install --download-only --no-install-recommends "${libraries[@]}"
   # The C and C++ libraries come with the cross compiler, and a second copy of them would be mixed with those.
   for package in "$state"/archives/*.deb; do
     [[ ${package##*/} =~ ^(libc6|libc-|libgcc|libstdc|linux-libc) ]] || dpkg -x "$package" "$1"
   done
-  touch "$1/complete"
+  echo "${libraries[*]}" >"$1/complete"
 }

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "base/limits.hpp"
+#include "image/webp.hpp"
 
 namespace spritebake {
 namespace {
@@ -23,6 +24,11 @@ std::vector<double> read_scales(const Json& list) {
 }
 
 void settle_conflicts(const Json& atlas, AtlasSettings& settings, Diagnostics& diagnostics) {
+  if (settings.image == ImageFormat::webp && settings.max_size > webp_side) {
+    diagnostics.error(atlas.at("max_size").position(),
+                      fmt::format("a WebP page has at most {} pixels a side", webp_side),
+                      R"(lower "max_size", or use "image": "png")");
+  }
   const int multiple = settings.multiple_of;
   if (multiple > settings.max_size ||
       (settings.power_of_two && !std::has_single_bit(static_cast<unsigned>(multiple)))) {

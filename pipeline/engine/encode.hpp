@@ -13,8 +13,9 @@ namespace spritebake {
 /// The trimmed pixels of the sprite that a stamp names.
 using SpritePixels = std::function<SharedPatch(size_t sprite)>;
 
-/// Hands each image file to `output` as it is done. The first `page_count` are pages, and the rest loose images.
-FileTable encode_images(std::span<const PagePlan> images, size_t page_count, Compression compression,
+/// Hands each image file to `output` as it is done. The first `page_count` are pages, and the rest loose images,
+/// which other programs read and so are always 32-bit PNG files.
+FileTable encode_images(std::span<const PagePlan> images, size_t page_count, const AtlasSettings& settings,
                         const SpritePixels& pixels, Output& output, Workspace& work);
 
 }  // namespace spritebake

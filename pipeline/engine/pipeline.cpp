@@ -84,7 +84,7 @@ AtlasSummary write_atlas(const AtlasPlan& plan, Output& output, Workspace& work)
   const SpritePixels pixels = [&](size_t i) {
     return work.supply.trimmed(*measured_recipe(plan.description, i).recipe, plan.measured[i].facts);
   };
-  FileTable files = encode_images(images, page_count, plan.rule.atlas.compression, pixels, output, work);
+  FileTable files = encode_images(images, page_count, plan.rule.atlas, pixels, output, work);
   for (const ExportedFile& file : plan.exports) files[file.name] = output.offer(file.name, file.bytes);
 
   const Manifest manifest = make_manifest(plan, std::span(images).first(page_count), std::move(files));

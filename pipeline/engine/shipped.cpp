@@ -7,6 +7,7 @@
 #include "base/parallel.hpp"
 #include "engine/project.hpp"
 #include "image/png_reader.hpp"
+#include "image/webp.hpp"
 
 namespace spritebake {
 
@@ -39,7 +40,7 @@ std::string ShippedAtlas::bytes(const std::string& name) const {
 
 Image ShippedAtlas::image(const std::string& name) const {
   try {
-    return decode_png(bytes(name), ImageLimit::page);
+    return name.ends_with(".webp") ? decode_webp(bytes(name)) : decode_png(bytes(name), ImageLimit::page);
   } catch (const Error& error) {
     throw error.at({path_of(name)});
   }

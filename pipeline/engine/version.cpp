@@ -2,11 +2,15 @@
 
 #include "image/deflate.hpp"
 #include "image/png_reader.hpp"
+#include "image/webp.hpp"
 
 namespace spritebake {
 
 std::vector<std::pair<std::string, std::string>> versions() {
-  return {{"spritebake", program_version()}, {"libdeflate", libdeflate_version()}, {"lodepng", lodepng_version()}};
+  return {{"spritebake", program_version()},
+          {"libdeflate", libdeflate_version()},
+          {"libwebp", libwebp_version()},
+          {"lodepng", lodepng_version()}};
 }
 
 const Digest& build_digest() {

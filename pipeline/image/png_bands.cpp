@@ -1,0 +1,133 @@
+// A band's bytes are the Adler-32 and the length of its filtered rows, then their deflate piece.
+#include "image/png_bands.hpp"
+
+#include <libdeflate.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/bytes.hpp"
+#include "image/deflate.hpp"
+#include "image/png_format.hpp"
+
+namespace spritebake {
+namespace {
+
+/// PNG's filter types. Paeth is left out: it costs as much as deflating and seldom beats the better of `left` and `up`.
+enum class Filter : char { none = 0, left = 1, up = 2 };
+
+int deflate_level(Compression compression) {
+  switch (compression) {
+    case Compression::fast: return 1;
+    case Compression::standard: return 4;
+    case Compression::best: break;
+  }
+  return 9;
+}
+
+void subtract(char* __restrict out, const char* a, const char* b, size_t count) {
+  constexpr size_t block = 16;  // a fixed count, which compilers turn into one vector instruction
+  size_t i = 0;
+  for (; i + block <= count; i += block) {
+    for (size_t j = 0; j < block; ++j) out[i + j] = static_cast<char>(a[i + j] - b[i + j]);
+  }
+  for (; i < count; ++i) out[i] = static_cast<char>(a[i] - b[i]);
+}
+
+/// Rows `top` to `bottom`, each after its filter type. The view lasts until this thread's next call.
+std::string_view filter_rows(const StoredRows& rows, int top, int bottom, Filter filter) {
+  thread_local std::string buffer;
+  const size_t row_size = static_cast<size_t>(rows.size.w) * rows.pixel_bytes;
+  const size_t size = static_cast<size_t>(bottom - top) * (row_size + 1);
+  if (buffer.size() < size) buffer.resize(size);
+  char* out = buffer.data();
+  for (int y = top; y < bottom; ++y, out += row_size) {
+    const char* row = &rows.bytes[static_cast<size_t>(y) * row_size];
+    // The row above a band's first belongs to another band, which this one must not depend on.
+    const Filter used = filter == Filter::up && y == 0 ? Filter::left : filter;
+    *out++ = static_cast<char>(used);
+    if (used == Filter::up) {
+      subtract(out, row, row - row_size, row_size);
+    } else if (used == Filter::left) {
+      std::memcpy(out, row, rows.pixel_bytes);
+      subtract(out + rows.pixel_bytes, row + rows.pixel_bytes, row, row_size - rows.pixel_bytes);
+    } else {
+      std::memcpy(out, row, row_size);
+    }
+  }
+  return {buffer.data(), size};
+}
+
+/// Pixel art deflates best unfiltered and gradients filtered, so try each filter on some rows from the band's middle.
+Filter choose_filter(const StoredRows& rows, Compression compression) {
+  if (compression == Compression::fast) return Filter::none;
+  const bool thorough = compression == Compression::best;
+  const int count = std::min(rows.size.h, std::max(2, band_pixels / (thorough ? 4 : 32) / rows.size.w));
+  const int top = (rows.size.h - count) / 2;
+  const auto size_with = [&](Filter filter) { return deflated_size(filter_rows(rows, top, top + count, filter), 1); };
+  // A short sample hides the long matches that unfiltered rows live on, so a filter must win by an eighth.
+  size_t least = size_with(Filter::none) * 7 / 8;
+  Filter best = Filter::none;
+  for (const Filter filter : {Filter::left, Filter::up}) {
+    if (const size_t size = size_with(filter); size < least) {
+      least = size;
+      best = filter;
+    }
+  }
+  return best;
+}
+
+void append_chunk(std::string& file, std::string_view type, std::initializer_list<std::string_view> parts) {
+  const size_t start = file.size() + 4;
+  file.append(4, '\0').append(type);
+  for (const std::string_view part : parts) file += part;
+  file.replace(start - 4, 4, big_endian(static_cast<uint32_t>(file.size() - start - 4)));
+  file += big_endian(libdeflate_crc32(0, &file[start], file.size() - start));
+}
+
+void append_palette(std::string& file, std::span<const Rgba> palette) {
+  std::string colors;
+  std::string alphas;
+  for (const Rgba& color : palette) {
+    colors += bytes_of(std::span(&color, 1)).substr(0, 3);
+    alphas += static_cast<char>(color.a);
+  }
+  append_chunk(file, "PLTE", {colors});
+  // Colours past the end of tRNS are opaque.
+  while (alphas.ends_with('\xFF')) alphas.pop_back();
+  if (!alphas.empty()) append_chunk(file, "tRNS", {alphas});
+}
+
+}  // namespace
+
+std::string deflate_band(const StoredRows& rows, Compression compression) {
+  const std::string_view filtered = filter_rows(rows, 0, rows.size.h, choose_filter(rows, compression));
+  const uint32_t adler = libdeflate_adler32(1, filtered.data(), filtered.size());
+  return ByteWriter().put(adler, uint64_t{filtered.size()}, deflate_piece(filtered, deflate_level(compression))).take();
+}
+
+std::string join_bands(Size size, std::span<const Rgba> palette, std::span<const std::string> bands) {
+  constexpr std::string_view rgba_8_bits{"\x08\x06\x00\x00\x00", 5};
+  constexpr std::string_view indexed_8_bits{"\x08\x03\x00\x00\x00", 5};
+  constexpr std::string_view zlib_header = "\x78\x9C";
+  size_t total = 96 + palette.size_bytes();
+  for (const std::string& band : bands) total += band.size();
+  std::string file(png_signature);
+  file.reserve(total);
+  append_chunk(file, "IHDR",
+               {big_endian(static_cast<uint32_t>(size.w)), big_endian(static_cast<uint32_t>(size.h)),
+                palette.empty() ? rgba_8_bits : indexed_8_bits});
+  if (!palette.empty()) append_palette(file, palette);
+  uint32_t adler = 1;
+  for (const std::string& band : bands) {
+    ByteReader in(band);
+    const auto band_adler = in.get<uint32_t>();
+    adler = combine_adler32(adler, band_adler, in.get<uint64_t>());
+    const std::string ending = &band == &bands.back() ? std::string(final_deflate_block) + big_endian(adler) : "";
+    append_chunk(file, "IDAT", {&band == &bands.front() ? zlib_header : "", in.text(), ending});
+  }
+  append_chunk(file, "IEND", {});
+  return file;
+}
+
+}  // namespace spritebake
