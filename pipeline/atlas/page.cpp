@@ -36,14 +36,17 @@ Image finished(const Image& visible, const Stamp& stamp, const Finish& finish) {
 
 }  // namespace
 
+std::string page_file_name(int number, const AtlasSettings& settings) {
+  return fmt::format("page-{}.{}", number, settings.image == ImageFormat::webp ? "webp" : "png");
+}
+
 std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout, const AtlasSettings& settings) {
   const bool has_halo = settings.bleed && settings.extrude == 0 && settings.padding >= 2;
   const Finish finish{settings.extrude, settings.bleed, settings.premultiply, has_halo ? 1 : 0};
-  const std::string_view ending = settings.image == ImageFormat::webp ? "webp" : "png";
   std::vector<PagePlan> pages;
   pages.reserve(layout.pages.size());
   for (const auto& [number, size] : layout.pages)
-    pages.push_back({fmt::format("page-{}.{}", number, ending), size, {}, finish});
+    pages.push_back({page_file_name(number, settings), size, {}, finish});
   for (const size_t index : layout.distinct) {
     const Place& place = layout.places[index];
     add_stamp(pages[static_cast<size_t>(place.page)], sprites[index], index, place);

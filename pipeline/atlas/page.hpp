@@ -48,6 +48,7 @@ struct Band {
   Digest key;
 };
 
+std::string page_file_name(int number, const AtlasSettings& settings);
 std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout, const AtlasSettings& settings);
 /// `image` is sprite number `index` to whoever supplies the pixels.
 PagePlan plan_loose_image(const Sprite& image, size_t index);

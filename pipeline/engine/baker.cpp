@@ -104,7 +104,7 @@ void Baker::attempt(AtlasReport& report, Goal goal, Cache& cache, const std::opt
   work.diagnostics.attempt([&] {
     const std::optional<AtlasPlan> plan = plan_atlas(report.name, work);
     if (!plan) return;
-    report.summary = {plan->sprites().size(), plan->layout.pages.size(), 0, plan->description.loose_images.size()};
+    report.summary = summarise(*plan);
     if (goal == Goal::check || fails(found(), options_.strict)) return;
 
     const std::string folder = project_.out_of(report.name);

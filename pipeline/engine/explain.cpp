@@ -53,7 +53,9 @@ std::vector<std::string> explain(const std::optional<BakeRecord>& earlier, Works
   if (earlier) {
     const Paths changed = explain_inputs(earlier->inputs, work.reader.observations(), lines);
     for (const NamedRecipe* sprite : work.remade_sprites) {
-      lines.push_back(fmt::format("render {}: {}", sprite->name, why_remade(*sprite->recipe, changed, work.images)));
+      const Node& recipe = *sprite->recipe;
+      const std::string size = std::holds_alternative<node::Scale>(recipe.operation) ? " at " + to_string(recipe.size) : "";
+      lines.push_back(fmt::format("render {}{}: {}", sprite->name, size, why_remade(recipe, changed, work.images)));
     }
   } else {
     lines.push_back(fmt::format("render {}: the cache has no record of a finished bake",

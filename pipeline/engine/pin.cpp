@@ -1,5 +1,6 @@
 #include "engine/pin.hpp"
 
+#include "atlas/scales.hpp"
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "engine/fresh.hpp"
@@ -7,12 +8,14 @@
 namespace spritebake {
 namespace {
 
-void count_changes(const AtlasPlan& plan, PinReport& report) {
+void count_changes(const ScalePlan& plan, PinReport& report) {
+  size_t known = 0;
   for (size_t i = 0; i < plan.sprites().size(); ++i) {
     const Place& place = plan.layout.places[i];
     if (place.page < 0) continue;
     ++report.sprites;
     const auto pinned = plan.pins.find(plan.measured[i].name);
+    if (pinned != plan.pins.end()) ++known;
     if (pinned == plan.pins.end()) {
       ++report.added;
     } else if (pinned->second.page != plan.layout.pages[static_cast<size_t>(place.page)].number ||
@@ -20,26 +23,46 @@ void count_changes(const AtlasPlan& plan, PinReport& report) {
       ++report.moved;
     }
   }
-  report.removed = plan.pins.size() - (report.sprites - report.added);
+  report.removed += plan.pins.size() - known;
 }
 
-void measure_waste(const AtlasPlan& plan, PinReport& report) {
-  report.pages = plan.layout.pages.size();
-  report.page_area = report.wasted_area = plan.layout.page_area();
+void measure_waste(const ScalePlan& plan, const AtlasSettings& settings, PinReport& report) {
+  const size_t area = plan.layout.page_area();
+  report.pages += plan.layout.pages.size();
+  report.page_area += area;
+  report.wasted_area += area;
   for (const size_t i : plan.layout.distinct) report.wasted_area -= plan.measured[i].stored.size().area();
-  report.repacked_area =
-      plan.pins.empty() ? report.page_area : lay_out(plan.sprites(), plan.rule.atlas, {}).page_area();
+  report.repacked_area += plan.pins.empty() ? area : lay_out(plan.sprites(), settings, {}).page_area();
 }
 
 }  // namespace
 
+std::vector<Pins> read_pins(const Rule& rule, Sources& sources) {
+  const SourcePath path = lock_path(rule.name);
+  std::vector<Pins> pins(rule.atlas.scales.size());
+  try {
+    if (sources.kind_of(path) == FileKind::absent) return pins;
+    const Json& lock = sources.json(path, DuplicateKeys::last_wins);
+    for (size_t i = 0; i < pins.size(); ++i) pins[i] = read_lock(lock, scale_folder(rule.atlas, rule.atlas.scales[i]));
+  } catch (const Error& error) {
+    Diagnostic diagnostic = error.diagnostic();
+    diagnostic.note +=
+        fmt::format("{}`spritebake pin --repack` starts a new lock", diagnostic.note.empty() ? "" : "; ");
+    sources.diagnostics().add(std::move(diagnostic));
+  }
+  return pins;
+}
+
 PinReport pin(const Project& project, const std::string& name, bool repack, Progress& progress) {
   PinReport report;
   const auto write = [&](const AtlasPlan& plan, Workspace& /*work*/) {
-    count_changes(plan, report);
-    measure_waste(plan, report);
-    const LockedLayout only{"", plan.sprites(), plan.layout};
-    const std::string text = write_lock({&only, 1});
+    std::vector<LockedLayout> layouts;
+    for (const ScalePlan& scale : plan.scales) {
+      count_changes(scale, report);
+      measure_waste(scale, plan.rule.atlas, report);
+      layouts.push_back({scale.folder, scale.sprites(), scale.layout});
+    }
+    const std::string text = write_lock(layouts);
     if (text.size() > limits::json_bytes) {
       throw Error({lock_path(name).path}, "the lock would be past the limit of 64 MiB", "split the atlas into several");
     }

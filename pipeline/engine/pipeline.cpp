@@ -1,98 +1,80 @@
 #include "engine/pipeline.hpp"
 
+#include <ranges>
+
 #include "engine/encode.hpp"
 #include "engine/measure.hpp"
+#include "engine/pin.hpp"
 #include "engine/provenance.hpp"
+#include "engine/scaling.hpp"
 #include "engine/validate.hpp"
 
 namespace spritebake {
 namespace {
 
-Pins read_pins(const std::string& name, Sources& sources) {
-  const SourcePath path = lock_path(name);
-  try {
-    return sources.kind_of(path) == FileKind::absent ? Pins{} : read_lock(sources.json(path, DuplicateKeys::last_wins));
-  } catch (const Error& error) {
-    Diagnostic diagnostic = error.diagnostic();
-    diagnostic.note +=
-        fmt::format("{}`spritebake pin --repack` starts a new lock", diagnostic.note.empty() ? "" : "; ");
-    sources.diagnostics().add(std::move(diagnostic));
-    return {};
+void pack_scale(ScalePlan& scale, const Rule& rule, Workspace& work) {
+  Diagnostics found;
+  scale.measured = measure(scale.description, rule.atlas, work);
+  check_sizes(scale.description.sprites, scale.sprites(), rule.atlas, found);
+  if (!found.has_errors() && !work.diagnostics.has_errors()) {
+    scale.layout = lay_out(scale.sprites(), rule.atlas, scale.pins);
+    check_page_count(scale.layout, rule, found);
+    if (!rule.exports.empty()) scale.exports = write_exports(rule, make_manifest(rule, scale, {}), found);
   }
+  report_at_scale(found, scale.scale, rule.atlas, work.diagnostics);
 }
 
-Manifest make_manifest(const AtlasPlan& plan, std::span<const PagePlan> pages, FileTable files) {
-  Manifest manifest{.animations = plan.description.animations,
-                    .files = std::move(files),
-                    .section_name = std::string(plan.rule.kind.name),
-                    .section = plan.description.section,
-                    .premultiply = plan.rule.atlas.premultiply,
-                    .extrude = plan.rule.atlas.extrude};
-  for (const PagePlan& page : pages) manifest.pages.push_back({page.file, page.size});
-  for (size_t i = 0; i < plan.sprites().size(); ++i) {
-    const Sprite& sprite = plan.measured[i];
-    manifest.sprites.push_back(
-        {sprite.name, plan.layout.places[i], sprite.stored, sprite.facts.size, plan.description.sprites[i].settings});
-  }
-  return manifest;
-}
-
-std::set<std::string> file_names(const AtlasPlan& plan, std::span<const PagePlan> images) {
-  std::set<std::string> names = {manifest_name, provenance_name};
-  const auto add = [&](const std::string& name) {
-    if (!names.insert(name).second) plan.rule.json.fail("two files of this atlas would be named " + in_quotes(name));
+/// All of its files but the manifest.
+FileTable write_scale(const ScalePlan& scale, std::span<const PagePlan> images, const AtlasSettings& settings,
+                      Output& output, Workspace& work) {
+  const SpritePixels pixels = [&](size_t i) {
+    return work.supply.trimmed(*measured_recipe(scale.description, i).recipe, scale.measured[i].facts);
   };
-  for (const PagePlan& image : images) add(image.file);
-  for (const ExportedFile& file : plan.exports) add(file.name);
-  return names;
+  FileTable files = encode_images(images, scale.layout.pages.size(), settings, pixels, output, work);
+  for (const auto& [name, bytes] : scale.exports) files[scale.path_of(name)] = output.offer(scale.path_of(name), bytes);
+  return files;
 }
 
 }  // namespace
 
 std::optional<AtlasPlan> plan_atlas(const std::string& name, Workspace& work, Lock lock) {
   AtlasPlan plan{read_rule(name, work.project.kinds, work.sources)};
-  const AtlasSettings& settings = plan.rule.atlas;
-  if (lock == Lock::obey) plan.pins = read_pins(name, work.sources);
+  std::vector<Pins> pins(plan.rule.atlas.scales.size());
+  if (lock == Lock::obey) pins = read_pins(plan.rule, work.sources);
 
-  plan.description = plan.rule.kind.describe(plan.rule, work.sources);
-  check_sprite_count(plan.description.sprites.size(), plan.rule.json.position());
-  sort_and_check_names(plan.description, work.diagnostics);
+  Description description = plan.rule.kind.describe(plan.rule, work.sources);
+  check_sprite_count(description.sprites.size(), plan.rule.json.position());
+  sort_and_check_names(description, work.diagnostics);
+  run_jobs(description.jobs, work);
 
-  run_jobs(plan.description.jobs, work);
-  plan.measured = measure(plan.description, settings, work);
-  check_sizes(plan.description.sprites, plan.sprites(), settings, work.diagnostics);
-  if (work.diagnostics.has_errors()) return std::nullopt;
-
-  plan.layout = lay_out(plan.sprites(), settings, plan.pins);
-  check_page_count(plan.layout, plan.rule, work.diagnostics);
-  if (!plan.rule.exports.empty()) {
-    const Manifest manifest = make_manifest(plan, plan_pages(plan.sprites(), plan.layout, settings), {});
-    plan.exports = write_exports(plan.rule, manifest, work.diagnostics);
+  plan.scales = split_into_scales(std::move(description), plan.rule, work.diagnostics);
+  for (size_t i = 0; i < plan.scales.size(); ++i) {
+    plan.scales[i].pins = std::move(pins[i]);
+    pack_scale(plan.scales[i], plan.rule, work);
   }
   if (work.diagnostics.has_errors()) return std::nullopt;
   return plan;
 }
 
 AtlasSummary write_atlas(const AtlasPlan& plan, Output& output, Workspace& work) {
-  std::vector<PagePlan> images = plan_pages(plan.sprites(), plan.layout, plan.rule.atlas);
-  const size_t page_count = images.size();
-  for (size_t i = plan.sprites().size(); i < plan.measured.size(); ++i) {
-    images.push_back(plan_loose_image(plan.measured[i], i));
-  }
+  std::vector<std::vector<PagePlan>> images;
+  images.reserve(plan.scales.size());
+  for (const ScalePlan& scale : plan.scales) images.push_back(plan_images(scale, plan.rule.atlas));
   output.expect(file_names(plan, images));
 
-  const SpritePixels pixels = [&](size_t i) {
-    return work.supply.trimmed(*measured_recipe(plan.description, i).recipe, plan.measured[i].facts);
-  };
-  FileTable files = encode_images(images, page_count, plan.rule.atlas, pixels, output, work);
-  for (const ExportedFile& file : plan.exports) files[file.name] = output.offer(file.name, file.bytes);
-
-  const Manifest manifest = make_manifest(plan, std::span(images).first(page_count), std::move(files));
-  const FileFacts manifest_facts = output.offer(manifest_name, write_manifest(manifest));
-  output.offer(provenance_name, write_provenance(work.reader.observations(), manifest_facts.digest, manifest.files));
-
-  AtlasSummary summary{manifest.sprites.size(), page_count, 0, manifest.files.size() - page_count};
-  for (const Manifest::Page& page : manifest.pages) summary.page_bytes += manifest.files.at(page.file).bytes;
+  AtlasSummary summary = summarise(plan);
+  FileTable files;
+  // Backwards, since the first scale's manifest lists the others'.
+  for (size_t i = plan.scales.size(); i-- > 0;) {
+    const ScalePlan& scale = plan.scales[i];
+    files.merge(write_scale(scale, images[i], plan.rule.atlas, output, work));
+    const Manifest manifest = make_manifest(plan.rule, scale, files);
+    files[scale.path_of(manifest_name)] = output.offer(scale.path_of(manifest_name), write_manifest(manifest));
+    for (const Manifest::Page& page : manifest.pages) summary.page_bytes += manifest.files.at(page.file).bytes;
+  }
+  const Digest manifest = files.extract(manifest_name).mapped().digest;
+  output.offer(provenance_name, write_provenance(work.reader.observations(), manifest, files));
+  summary.loose_files = files.size() - summary.pages;
   return summary;
 }
 

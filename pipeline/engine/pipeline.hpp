@@ -3,29 +3,15 @@
 
 #include <optional>
 
-#include "atlas/layout.hpp"
-#include "engine/exporting.hpp"
 #include "engine/output.hpp"
+#include "engine/plan.hpp"
 #include "engine/workspace.hpp"
 
 namespace spritebake {
 
-/// An atlas in which every sprite has its place.
-struct AtlasPlan {
-  Rule rule;
-  Description description;
-  /// The sprites, and after them the loose images.
-  std::vector<Sprite> measured;
-  Pins pins;
-  Layout layout;
-  std::vector<ExportedFile> exports;
-
-  std::span<const Sprite> sprites() const { return std::span(measured).first(description.sprites.size()); }
-};
-
 enum class Lock : uint8_t { obey, ignore };
 
-/// Reads, describes, renders and packs. If it returns nothing, the workspace's diagnostics hold every error.
+/// Reads, describes, scales, renders and packs. If it returns nothing, the workspace's diagnostics hold every error.
 std::optional<AtlasPlan> plan_atlas(const std::string& name, Workspace& work, Lock lock = Lock::obey);
 
 /// Encodes, and hands every file to `output`.

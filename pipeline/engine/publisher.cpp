@@ -19,6 +19,8 @@ std::set<std::string, std::greater<>> subfolders_of(const std::set<std::string>&
   return folders;
 }
 
+bool is_scale_manifest(const std::string& name) { return name.ends_with(std::string("/") + manifest_name); }
+
 }  // namespace
 
 Publisher::~Publisher() {
@@ -64,7 +66,12 @@ void Publisher::put(const std::string& name, std::string_view bytes, const FileF
 void Publisher::swap_files(const std::vector<FileChange>& changes) {
   std::set<std::string> touched;
   for (const auto& [name, cause] : changes) {
-    if (name == manifest_name) continue;
+    if (!is_scale_manifest(name) || !disk().stat_link(path_of(name)).exists()) continue;
+    disk().remove(path_of(name));
+    disk().sync_folder(path_of(parent_of(name)));
+  }
+  for (const auto& [name, cause] : changes) {
+    if (name == manifest_name || is_scale_manifest(name)) continue;
     if (cause == FileChange::Cause::unwanted) {
       disk().remove(path_of(name));
     } else {
@@ -77,6 +84,11 @@ void Publisher::swap_files(const std::vector<FileChange>& changes) {
   if (ownership().was_interrupted) touched.insert(ownership().written.begin(), ownership().written.end());
   for (const std::string& subfolder : subfolders_of(touched)) {
     if (disk().stat_link(path_of(subfolder)).kind == FileKind::folder) disk().sync_folder(path_of(subfolder));
+  }
+  for (const auto& [name, cause] : changes) {
+    if (!is_scale_manifest(name) || cause == FileChange::Cause::unwanted) continue;
+    disk().rename(path_of(staged_name(name)), path_of(name));
+    disk().sync_folder(path_of(parent_of(name)));
   }
   disk().sync_folder(folder());
   remove_empty_folders(ownership().written);

@@ -3,7 +3,8 @@
 //
 //   1. Write and sync a journal of every file that the folder may come to hold, staged or final.
 //   2. Stage and sync each changed file, and make its folder. A failure up to here leaves the old output as it was.
-//   3. Remove the old manifest, swap the files, and rename the new manifest in, with a sync between each.
+//   3. Remove the old manifest, swap the files, and rename the new manifest in, with a sync between each. Within the
+//      swap, the manifests of further scales likewise go first and come last.
 //   4. Remove the journal.
 //
 // The bake after a crash needs no cache to recover: it removes what the journal lists and it does not want.

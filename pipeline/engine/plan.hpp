@@ -1,0 +1,47 @@
+// An atlas in which every sprite has its place, at each of its scales.
+#pragma once
+
+#include <set>
+
+#include "atlas/page.hpp"
+#include "engine/exporting.hpp"
+#include "engine/record.hpp"
+
+namespace spritebake {
+
+struct ScalePlan {
+  double scale = 1;
+  /// Within the atlas's folder. Empty for the first scale.
+  std::string folder;
+  /// With the recipes, borders and shifts of this scale. Only the first has loose images.
+  Description description;
+  /// The sprites, and after them the loose images.
+  std::vector<Sprite> measured;
+  Pins pins;
+  Layout layout;
+  std::vector<ExportedFile> exports;
+
+  std::span<const Sprite> sprites() const { return std::span(measured).first(description.sprites.size()); }
+  /// The path in the atlas's folder of one of this scale's files.
+  std::string path_of(const std::string& file) const { return folder.empty() ? file : folder + "/" + file; }
+};
+
+struct AtlasPlan {
+  Rule rule;
+  /// In the rule's order.
+  std::vector<ScalePlan> scales;
+};
+
+/// The pages and then the loose images, named by their paths in the atlas's folder.
+std::vector<PagePlan> plan_images(const ScalePlan& scale, const AtlasSettings& settings);
+
+/// Of `files`, which go by their paths in the atlas's folder, it lists those within the scale's.
+Manifest make_manifest(const Rule& rule, const ScalePlan& scale, const FileTable& files);
+
+/// Every file of the atlas. `images` has an entry for each scale. Throws an Error if two files have one name.
+std::set<std::string> file_names(const AtlasPlan& plan, std::span<const std::vector<PagePlan>> images);
+
+/// Sprites count once, and pages at every scale. It has no `page_bytes`.
+AtlasSummary summarise(const AtlasPlan& plan);
+
+}  // namespace spritebake
