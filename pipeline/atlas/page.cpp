@@ -45,8 +45,7 @@ std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& 
   const Finish finish{settings.extrude, settings.bleed, settings.premultiply, has_halo ? 1 : 0};
   std::vector<PagePlan> pages;
   pages.reserve(layout.pages.size());
-  for (const auto& [number, size] : layout.pages)
-    pages.push_back({page_file_name(number, settings), size, {}, finish});
+  for (const auto& [number, size] : layout.pages) pages.push_back({page_file_name(number, settings), size, {}, finish});
   for (const size_t index : layout.distinct) {
     const Place& place = layout.places[index];
     add_stamp(pages[static_cast<size_t>(place.page)], sprites[index], index, place);

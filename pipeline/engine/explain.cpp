@@ -54,7 +54,8 @@ std::vector<std::string> explain(const std::optional<BakeRecord>& earlier, Works
     const Paths changed = explain_inputs(earlier->inputs, work.reader.observations(), lines);
     for (const NamedRecipe* sprite : work.remade_sprites) {
       const Node& recipe = *sprite->recipe;
-      const std::string size = std::holds_alternative<node::Scale>(recipe.operation) ? " at " + to_string(recipe.size) : "";
+      const std::string size =
+          std::holds_alternative<node::Scale>(recipe.operation) ? " at " + to_string(recipe.size) : "";
       lines.push_back(fmt::format("render {}{}: {}", sprite->name, size, why_remade(recipe, changed, work.images)));
     }
   } else {
