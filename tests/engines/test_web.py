@@ -135,3 +135,15 @@ def test_every_frame_has_its_own_duration(browser, empty, engine):
     for ms, name in [(FRAME_MS - 1, "walk_1"), (2, "walk_2"), (298, "walk_2"), (2, "walk_1")]:
         scene.step(ms, SPRITES[name])
     scene.check(browser, empty, engine)
+
+
+def test_pixi_shows_a_half_scale_sheet_at_the_size_of_the_art(browser, empty):
+    half = {**SPRITES, "post": speckled((3, 7), (0, 0, 3, 7), 11)}
+    art = {name: image.resize((image.width * 2, image.height * 2), Image.NEAREST) for name, image in half.items()}
+    bake(empty, "pixi", {"max_size": 64, "scales": [1, 0.5]}, art, **settings(post={"borders": [2, 4, 2, 8]}))
+    # On a stage of half the size, each pixel of the sheet is then one of the canvas.
+    scene = Scene(scale=0.5)
+    for name, image in SPRITES.items():
+        scene.sprite(name, image)
+    scene.sprite("post", nine_sliced(half["post"], [1, 2, 1, 4], (20, 14)), stretched=True)
+    scene.check(browser, empty, "pixi", [("units/pixi.json", "units/0.5x/pixi.json")])
