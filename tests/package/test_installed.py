@@ -26,6 +26,17 @@ def test_init_and_bake_work_through_a_link_on_the_path(prefix, tmp_path):
     assert "spent 0" in run(program, "-C", "game", "generate", "sprites", "ledger", cwd=tmp_path, env={})
 
 
+def test_cmake_finds_the_package(prefix, tmp_path):
+    game, build = tmp_path / "game", tmp_path / "build"
+    run(prefix / "bin/spritebake", "-C", game, "init")
+    (game / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.25)\nproject(game NONE)\nfind_package(spritebake REQUIRED)\n"
+        "spritebake_add_atlases(art PROJECT ${CMAKE_SOURCE_DIR} OUTPUT ${CMAKE_BINARY_DIR}/atlases)\n")
+    run("cmake", "-G", "Ninja", "-S", game, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}")
+    run("cmake", "--build", build)
+    assert (build / "atlases/sprites/manifest.json").is_file()
+
+
 def test_everything_is_there(prefix):
     for pattern in ["include/spritebake_look.hpp", "share/man/man1/spritebake.1*", "share/zsh/*/_spritebake",
                     "share/bash-completion/completions/spritebake", "share/fish/vendor_completions.d/spritebake.fish",
