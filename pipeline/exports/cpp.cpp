@@ -1,0 +1,162 @@
+#include "exports/cpp.hpp"
+
+#include <algorithm>
+
+#include "exports/safe_names.hpp"
+
+namespace spritebake {
+namespace {
+
+constexpr std::string_view cpp_preamble = R"header(// Written by spritebake. The next bake undoes any edit.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+// Every atlas's header has these, so that one function can draw from them all.
+#ifndef SPRITEBAKE_BAKED_TYPES
+#define SPRITEBAKE_BAKED_TYPES
+namespace spritebake::baked {
+
+struct Page {
+  const char* file;
+  int w, h;
+};
+
+struct Sprite {
+  std::string_view name;
+  int page;  // -1 for a blank sprite
+  int x, y, w, h;  // w and h are the trimmed, upright size
+  bool rotated;  // stored turned clockwise, covering h by w
+  int offset_x, offset_y;  // of the trimmed box within width and height
+  int width, height;
+  double pivot_x, pivot_y;  // shares of width and height
+  int left, top, right, bottom;  // the borders of a nine-slice
+};
+
+struct Frame {
+  std::size_t sprite;  // an index into `sprites`
+  int ms, dx, dy;
+};
+
+struct Animation {
+  std::string_view name;
+  const Frame* frames;
+  std::size_t size;
+
+  constexpr const Frame* begin() const { return frames; }
+  constexpr const Frame* end() const { return frames + size; }
+};
+
+// The entry of `sprites` or `animations` with this name, or null.
+template <class Entry, std::size_t Count>
+constexpr const Entry* find(const std::array<Entry, Count>& entries, std::string_view name) {
+  std::size_t low = 0;
+  for (std::size_t high = Count; low < high;) {
+    const std::size_t middle = low + (high - low) / 2;
+    const int order = entries[middle].name.compare(name);
+    if (order == 0) return &entries[middle];
+    if (order < 0) low = middle + 1;
+    if (order > 0) high = middle;
+  }
+  return nullptr;
+}
+
+}  // namespace spritebake::baked
+#endif
+)header";
+
+/// Only ASCII, so that no compiler's idea of the file's encoding changes it. "?" could start a trigraph.
+std::string cpp_string(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char c : text) {
+    const int byte = static_cast<unsigned char>(c);
+    if (c == '"' || c == '\\' || c == '?') quoted += '\\';
+    quoted += byte < ' ' || byte > '~' ? fmt::format("\\{:03o}", byte) : std::string(1, c);
+  }
+  return quoted + '"';
+}
+
+/// With its length, since compilers limit the steps that they spend on a constant.
+std::string cpp_view(std::string_view text) { return fmt::format("{{{}, {}}}", cpp_string(text), text.size()); }
+
+std::string cpp_array(std::string_view type, std::string_view name, const std::vector<std::string>& rows) {
+  std::string text =
+      fmt::format("\ninline constexpr std::array<spritebake::baked::{}, {}> {}", type, rows.size(), name);
+  if (rows.empty()) return text + "{};\n";
+  text += "{{\n";
+  for (const std::string& row : rows) text += fmt::format("    {{{}}},\n", row);
+  return text + "}};\n";
+}
+
+/// An index into the array for each name. The prefix keeps it from being a keyword or a system's macro.
+std::string cpp_indexes(std::string_view prefix, const Words& names) {
+  std::string text = names.empty() ? "" : "\n";
+  size_t index = 0;
+  for (const std::string& identifier : safe_identifiers(prefix, names)) {
+    text += fmt::format("inline constexpr std::size_t {} = {};\n", identifier, index++);
+  }
+  return text;
+}
+
+std::string cpp_pages(const Manifest& manifest) {
+  std::vector<std::string> rows;
+  rows.reserve(manifest.pages.size());
+  for (const Manifest::Page& page : manifest.pages) {
+    rows.push_back(fmt::format("{}, {}, {}", cpp_string(page.file), page.size.w, page.size.h));
+  }
+  return cpp_array("Page", "pages", rows);
+}
+
+std::string cpp_sprites(const Manifest& manifest) {
+  std::vector<std::string> rows;
+  Words names;
+  for (const Manifest::Entry& sprite : manifest.sprites) {
+    const SpriteSettings settings = sprite.settings ? *sprite.settings : SpriteSettings{};
+    const Pivot pivot = settings.pivot.value_or(Pivot{});
+    const Borders borders = settings.borders.value_or(Borders{});
+    const Place& place = sprite.place;
+    const Rect& box = sprite.box;
+    rows.push_back(fmt::format("{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}",
+                               cpp_view(sprite.name), place.page, place.at.x, place.at.y, box.w, box.h, place.rotated,
+                               box.x, box.y, sprite.size.w, sprite.size.h, pivot.x, pivot.y, borders.left, borders.top,
+                               borders.right, borders.bottom));
+    names.emplace_back(sprite.name);
+  }
+  return cpp_array("Sprite", "sprites", rows) + cpp_indexes("sprite", names);
+}
+
+std::string cpp_animations(const Manifest& manifest) {
+  std::vector<std::string> frames;
+  std::vector<std::string> rows;
+  for (const auto& [name, animation] : manifest.animations) {
+    rows.push_back(fmt::format("{}, frames.data() + {}, {}", cpp_view(name), frames.size(), animation.size()));
+    for (const Frame& frame : animation) {
+      const auto sprite = std::ranges::lower_bound(manifest.sprites, frame.sprite, {}, &Manifest::Entry::name);
+      frames.push_back(fmt::format("{}, {}, {}, {}", sprite - manifest.sprites.begin(), frame.ms, frame.dx, frame.dy));
+    }
+  }
+  return cpp_array("Frame", "frames", frames) + cpp_array("Animation", "animations", rows) +
+         cpp_indexes("animation", keys_of(manifest.animations));
+}
+
+}  // namespace
+
+std::vector<ExportedFile> write_cpp(const ExportRequest& request) {
+  const Manifest& manifest = request.manifest;
+  // Each scale has its own header, and a game may include them all.
+  const std::string suffix = manifest.scale == 1 ? "" : fmt::format("@{}x", manifest.scale);
+  const std::string name = request.atlas.ends_with(suffix) ? request.atlas : request.atlas + suffix;
+  const std::string space = safe_identifiers("atlas", {name}).front();
+
+  std::string text(cpp_preamble);
+  text += fmt::format(
+      "\nnamespace {} {{\n\ninline constexpr bool premultiplied = {};\ninline constexpr double scale = {};\n", space,
+      manifest.premultiply, manifest.scale);
+  text += cpp_pages(manifest) + cpp_sprites(manifest) + cpp_animations(manifest);
+  text += fmt::format("\n}}  // namespace {}\n", space);
+  return {{"atlas.hpp", text}};
+}
+
+}  // namespace spritebake

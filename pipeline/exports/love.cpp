@@ -1,0 +1,150 @@
+#include "exports/love.hpp"
+
+namespace spritebake {
+namespace {
+
+/// LuaJIT allows a function 65,536 constants, and each row is one, so long lists are spread over several functions.
+constexpr size_t lua_rows_per_function = 10'000;
+
+constexpr std::string_view love_functions = R"lua(
+local Atlas = {}
+Atlas.__index = Atlas
+
+local function named(entries, kind, name)
+  return entries[name] or error(("this atlas has no %s %q"):format(kind, tostring(name)), 3)
+end
+
+local function draw(atlas, sprite, dx, dy, x, y, r, sx, sy, ox, oy)
+  if not sprite.quad then return end
+  x, y, r, sx = x or 0, y or 0, r or 0, sx or 1
+  sy = sy or sx
+  ox = (ox or sprite.pivot_x * sprite.width) - sprite.offset_x - dx
+  oy = (oy or sprite.pivot_y * sprite.height) - sprite.offset_y - dy
+  if sprite.rotated then
+    r, sx, sy, ox, oy = r - math.pi / 2, sy, sx, sprite.h - oy, ox
+  end
+  local mode, alpha = love.graphics.getBlendMode()
+  local switch = atlas.premultiplied and alpha ~= "premultiplied"
+  if switch then love.graphics.setBlendMode(mode, "premultiplied") end
+  love.graphics.draw(sprite.image, sprite.quad, x, y, r, sx, sy, ox, oy)
+  if switch then love.graphics.setBlendMode(mode, alpha) end
+end
+
+-- After the name come x, y, r, sx, sy, ox and oy, as if love.graphics.draw were given the untrimmed image.
+function Atlas:draw(name, ...)
+  draw(self, named(self.sprites, "sprite", name), 0, 0, ...)
+end
+
+-- The frame that a looping animation shows after so many seconds.
+function Atlas:frame(name, seconds)
+  local animation = named(self.animations, "animation", name)
+  local ms = seconds * 1000 % animation.ms
+  for _, frame in ipairs(animation) do
+    if ms < frame.ms then return frame end
+    ms = ms - frame.ms
+  end
+  return animation[#animation]
+end
+
+function Atlas:draw_animation(name, seconds, ...)
+  local frame = self:frame(name, seconds)
+  draw(self, self.sprites[frame.sprite], frame.dx, frame.dy, ...)
+end
+
+local function each_row(parts, visit)
+  for _, part in ipairs(parts) do
+    for _, row in ipairs(part()) do visit(unpack(row)) end
+  end
+end
+
+-- `folder` holds the pages. `settings` is passed to love.graphics.newImage.
+local function load(folder, settings)
+  local atlas = {pages = {}, sprites = {}, animations = {}, premultiplied = premultiplied, scale = scale}
+  each_row(pages, function(file)
+    table.insert(atlas.pages, love.graphics.newImage(folder .. "/" .. file, settings))
+  end)
+  each_row(sprites, function(name, page, x, y, w, h, rotated, offset_x, offset_y, width, height, pivot_x, pivot_y, ...)
+    local image = atlas.pages[page]
+    atlas.sprites[name] = {
+      image = image,
+      quad = image and love.graphics.newQuad(x, y, rotated and h or w, rotated and w or h, image:getPixelDimensions()),
+      w = w, h = h, rotated = rotated, offset_x = offset_x, offset_y = offset_y, width = width, height = height,
+      pivot_x = pivot_x, pivot_y = pivot_y, borders = ... and {...},
+    }
+  end)
+  each_row(frames, function(name, sprite, ms, dx, dy)
+    local animation = atlas.animations[name] or {ms = 0}
+    table.insert(animation, {sprite = sprite, ms = ms, dx = dx, dy = dy})
+    animation.ms = animation.ms + ms
+    atlas.animations[name] = animation
+  end)
+  return setmetatable(atlas, Atlas)
+end
+
+return {load = load}
+)lua";
+
+std::string lua_string(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\') quoted += '\\';
+    quoted += static_cast<unsigned char>(c) < ' ' ? fmt::format("\\{:03}", static_cast<int>(c)) : std::string(1, c);
+  }
+  return quoted + '"';
+}
+
+std::string lua_rows(std::string_view name, std::string_view columns, const std::vector<std::string>& rows) {
+  std::string text = fmt::format("\n-- {}\nlocal {} = {{function() return {{\n", columns, name);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (i > 0 && i % lua_rows_per_function == 0) text += "} end, function() return {\n";
+    text += fmt::format("  {{{}}},\n", rows[i]);
+  }
+  return text + "} end}\n";
+}
+
+std::string love_sprite(const Manifest::Entry& sprite) {
+  const SpriteSettings settings = sprite.settings ? *sprite.settings : SpriteSettings{};
+  const Pivot pivot = settings.pivot.value_or(Pivot{});
+  const Place& place = sprite.place;
+  const Rect& box = sprite.box;
+  std::string row = fmt::format("{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}", lua_string(sprite.name),
+                                place.page + 1, place.at.x, place.at.y, box.w, box.h, place.rotated, box.x, box.y,
+                                sprite.size.w, sprite.size.h, pivot.x, pivot.y);
+  if (const auto& given = settings.borders)
+    row += fmt::format(", {}, {}, {}, {}", given->left, given->top, given->right, given->bottom);
+  return row;
+}
+
+}  // namespace
+
+std::vector<ExportedFile> write_love(const ExportRequest& request) {
+  if (request.settings.image == ImageFormat::webp) {
+    throw Error({}, "LÖVE cannot load WebP pages", R"(remove "image" from the rule's "atlas", or make it "png")");
+  }
+  const Manifest& manifest = request.manifest;
+  std::vector<std::string> pages;
+  std::vector<std::string> sprites;
+  std::vector<std::string> frames;
+  pages.reserve(manifest.pages.size());
+  sprites.reserve(manifest.sprites.size());
+  for (const Manifest::Page& page : manifest.pages) pages.push_back(lua_string(page.file));
+  for (const Manifest::Entry& sprite : manifest.sprites) sprites.push_back(love_sprite(sprite));
+  for (const auto& [name, animation] : manifest.animations) {
+    for (const Frame& frame : animation) {
+      frames.push_back(
+          fmt::format("{}, {}, {}, {}, {}", lua_string(name), lua_string(frame.sprite), frame.ms, frame.dx, frame.dy));
+    }
+  }
+
+  std::string text =
+      fmt::format("-- Written by spritebake. The next bake undoes any edit.\nlocal premultiplied, scale = {}, {}\n",
+                  manifest.premultiply, manifest.scale);
+  text += lua_rows("pages", "file", pages);
+  text += lua_rows("sprites",
+                   "name, page (0 if blank), x, y, w, h, rotated, offset, untrimmed size, pivot, any borders", sprites);
+  text += lua_rows("frames", "animation, sprite, ms, dx, dy", frames);
+  text += love_functions;
+  return {{"atlas.lua", text}};
+}
+
+}  // namespace spritebake
