@@ -9,7 +9,7 @@ from PIL import Image
 from project import RED, schema
 
 CHOICES = {"rotate": [True, True, False], "extrude": [0, 0, 1, 3], "padding": [0, 1, 2], "trim": [True, True, False],
-           "power_of_two": [False, True], "multiple_of": [1, 4], "max_size": [40, 70]}
+           "power_of_two": [False, True], "multiple_of": [1, 4], "max_size": [40, 70], "image": ["png", "webp"]}
 
 
 def draw_sprite(project, name, chance):
