@@ -1,0 +1,88 @@
+// What every view shares. The page's scripts are joined into one, so a top-level name is seen by all of them.
+"use strict";
+
+/**
+ * @typedef {{page?: number, x?: number, y?: number, w: number, h: number, size: number[], offset: number[],
+ *            rotated?: boolean, pivot?: number[], borders?: number[]}} Sprite
+ * @typedef {{sprite: string, ms: number, dx?: number, dy?: number}} Frame
+ * @typedef {{sprites: Record<string, Sprite>, animations: Record<string, Frame[]>,
+ *            pages: {file: string, w: number, h: number}[], files: Record<string, {bytes: number}>,
+ *            premultiply?: boolean, [section: string]: any}} Manifest
+ * @typedef {{name: string, version: string, kind: string, manifest: Manifest, images: Record<string, string>,
+ *            sources: Record<string, string[]>, changes: Record<string, string>,
+ *            bitmaps: Record<string, HTMLImageElement>}} Atlas
+ */
+
+/**
+ * @typedef {object} View
+ * @property {string} id
+ * @property {string} title
+ * @property {number} [rank] Tabs are sorted by it; the default is 0.
+ * @property {(atlas: Atlas) => unknown} appliesTo
+ * @property {(container: HTMLElement, atlas: Atlas, state: any) => (() => void) | void} render Fills the empty
+ *     container, and may return what stops its timers. `state` starts empty and outlives a refresh.
+ */
+
+/** @type {View[]} */
+const views = [];
+
+/** @param {View} view */
+function registerView(view) {
+  views.push(view);
+  views.sort((a, b) => (a.rank ?? 0) - (b.rank ?? 0));
+}
+
+/**
+ * A table's entry. Unlike table[name], it finds nothing for a name such as "constructor" that only Object has.
+ * @template T
+ * @param {Record<string, T>} table
+ * @param {string} name
+ */
+function own(table, name) {
+  return Object.hasOwn(table, name) ? table[name] : undefined;
+}
+
+/**
+ * Makes an element. A string child becomes text, never markup, and a child that is null or false is left out.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, unknown>} [properties] A key with a hyphen, such as aria-label, is an attribute.
+ * @param {...(Node | string | null | undefined | false)} children
+ */
+function element(tag, properties = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [key, value] of Object.entries(properties)) {
+    if (key.includes("-")) made.setAttribute(key, String(value));
+    else Reflect.set(made, key, value);
+  }
+  for (const child of children) if (child) made.append(child);
+  return made;
+}
+
+/**
+ * Draws a sprite upright, with its untrimmed corner at (x, y).
+ * @param {CanvasRenderingContext2D} context
+ * @param {Atlas} atlas
+ * @param {string} name
+ * @param {number} x
+ * @param {number} y
+ */
+function drawSprite(context, atlas, name, x, y) {
+  const sprite = own(atlas.manifest.sprites, name);
+  if (sprite?.page === undefined) return;
+  const page = atlas.bitmaps[atlas.manifest.pages[sprite.page].file];
+  const [w, h] = sprite.rotated ? [sprite.h, sprite.w] : [sprite.w, sprite.h];
+  context.save();
+  context.translate(x + sprite.offset[0], y + sprite.offset[1]);
+  if (sprite.rotated) context.transform(0, -1, 1, 0, 0, sprite.h);
+  context.drawImage(page, sprite.x ?? 0, sprite.y ?? 0, w, h, 0, 0, w, h);
+  context.restore();
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
