@@ -1,0 +1,38 @@
+# spritebake_embed(TARGET FUNCTION BASE_DIR FILE...)
+#
+# Gives TARGET a definition of `std::span<const EmbeddedFile> spritebake::FUNCTION()`, which holds the files' bytes under
+# their paths from BASE_DIR, in the order given. This file is also the script that writes it.
+if(NOT CMAKE_SCRIPT_MODE_FILE)
+  function(spritebake_embed target function base)
+    set(output "${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp")
+    set(paths)
+    foreach(file IN LISTS ARGN)
+      cmake_path(ABSOLUTE_PATH file BASE_DIRECTORY "${base}")
+      list(APPEND paths "${file}")
+    endforeach()
+    add_custom_command(OUTPUT "${output}"
+      COMMAND "${CMAKE_COMMAND}" "-DFUNCTION=${function}" "-DBASE=${base}" "-DPATHS=${paths}" "-DOUTPUT=${output}"
+              -P "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
+      DEPENDS ${paths} "${CMAKE_CURRENT_FUNCTION_LIST_FILE}" COMMENT "Embedding ${function}" VERBATIM)
+    target_sources(${target} PRIVATE "${output}")
+    set_source_files_properties("${output}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  endfunction()
+  return()
+endif()
+
+foreach(path IN LISTS PATHS)
+  file(RELATIVE_PATH name "${BASE}" "${path}")
+  file(SIZE "${path}" size)
+  file(READ "${path}" bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  string(APPEND rows "      {\"${name}\", {\"${bytes}\", ${size}}},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "#include \"base/embedded.hpp\"
+namespace spritebake {
+std::span<const EmbeddedFile> ${FUNCTION}() {
+  static constexpr EmbeddedFile files[] = {
+${rows}  };
+  return files;
+}
+}
+")
