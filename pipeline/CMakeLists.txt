@@ -19,7 +19,10 @@ foreach(kind IN LISTS kinds)
 endforeach()
 spritebake_layer(kinds USES ${kinds})
 spritebake_layer(spending USES engine)
-spritebake_layer(cli USES kinds spending LINKS CLI11::CLI11)
+spritebake_layer(preview USES engine)
+file(GLOB page_files CONFIGURE_DEPENDS preview/page/*.html preview/page/*.css preview/page/*.js)
+spritebake_embed(spritebake_preview preview_page_files "${SPRITEBAKE_PIPELINE}/preview/page" ${page_files})
+spritebake_layer(cli USES kinds preview spending LINKS CLI11::CLI11)
 spritebake_layer(generate USES cli LINKS spritebake_dep::curl)
 
 # The cache is keyed by a digest of the code that filled it.

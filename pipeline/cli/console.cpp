@@ -2,6 +2,8 @@
 
 #include <cstdio>
 
+#include "base/diagnostic_json.hpp"
+
 namespace spritebake {
 namespace {
 
@@ -17,14 +19,6 @@ void write_line(std::FILE* stream, std::string_view text) {
   std::fflush(stream);
 }
 
-std::string to_json(const Diagnostic& diagnostic) {
-  return json_object({{"file", json_string(diagnostic.position.file)},
-                      {"line", std::to_string(diagnostic.position.line)},
-                      {"column", std::to_string(diagnostic.position.column)},
-                      {"severity", json_string(to_string(diagnostic.severity))},
-                      {"message", json_string(diagnostic.message)},
-                      {"note", json_string(diagnostic.note)}});
-}
 
 }  // namespace
 

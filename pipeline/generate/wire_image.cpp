@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "base/base64.hpp"
 #include "base/json_text.hpp"
 #include "base/limits.hpp"
 #include "image/png_reader.hpp"
@@ -9,34 +10,6 @@
 
 namespace spritebake::generate {
 namespace {
-
-constexpr std::string_view base64_digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
-std::string to_base64(std::string_view bytes) {
-  std::string text;
-  size_t bits = 0;
-  int held = 0;
-  for (const char byte : bytes) {
-    bits = bits << 8 | static_cast<unsigned char>(byte);
-    for (held += 8; held >= 6; held -= 6) text += base64_digits[bits >> (held - 6) & 63];
-  }
-  if (held > 0) text += base64_digits[bits << (6 - held) & 63];
-  return text.append((4 - text.size() % 4) % 4, '=');
-}
-
-/// Skips whatever is no digit, such as padding and line ends.
-std::string from_base64(std::string_view text) {
-  std::string bytes;
-  size_t bits = 0;
-  int held = 0;
-  for (const char c : text) {
-    const size_t digit = base64_digits.find(c);
-    if (digit == std::string_view::npos) continue;
-    bits = bits << 6 | digit;
-    for (held += 6; held >= 8; held -= 8) bytes += static_cast<char>(bits >> (held - 8));
-  }
-  return bytes;
-}
 
 Image from_rgba_bytes(std::string_view bytes, int width) {
   const size_t row = static_cast<size_t>(width) * sizeof(Rgba);

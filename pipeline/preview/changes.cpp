@@ -1,0 +1,61 @@
+#include "preview/changes.hpp"
+
+#include "base/json_text.hpp"
+
+namespace spritebake {
+
+void Snapshot::add(const Manifest& manifest, size_t index, const Patch& pixels) {
+  const Manifest::Entry& sprite = manifest.sprites[index];
+  const Place& place = sprite.place;
+  const std::string page = place.page < 0 ? "" : manifest.pages[static_cast<size_t>(place.page)].file;
+  sprites[sprite.name] = {hash_of(facts_of(pixels)), hash_of(page, place.at, place.rotated)};
+}
+
+std::string write_snapshot(const Snapshot& snapshot) {
+  ByteWriter out;
+  out.put(snapshot.version.value_or(Digest{}));
+  for (const auto& [name, seen] : snapshot.sprites) out.put(name, seen);
+  return out.take();
+}
+
+Snapshot read_snapshot(std::string_view bytes) {
+  Snapshot snapshot;
+  const bool is_whole = Diagnostics().attempt([&] {
+    ByteReader in(bytes);
+    snapshot.version = in.get<Digest>();
+    while (!in.done()) {
+      Snapshot::Seen& seen = snapshot.sprites[std::string(in.text())];
+      seen = in.get<Snapshot::Seen>();
+    }
+  });
+  return is_whole ? snapshot : Snapshot{};
+}
+
+std::string changes_json(const Snapshot& earlier, const Snapshot& now) {
+  if (!earlier.version) return "{}";
+  JsonMembers changes;
+  for (const auto& [name, seen] : now.sprites) {
+    const auto old = earlier.sprites.find(name);
+    if (old == earlier.sprites.end()) {
+      changes.emplace_back(name, R"("added")");
+    } else if (old->second.look != seen.look) {
+      changes.emplace_back(name, R"("repainted")");
+    } else if (old->second.place != seen.place) {
+      changes.emplace_back(name, R"("moved")");
+    }
+  }
+  return json_object(std::move(changes));
+}
+
+void for_each_sprite(const ShippedAtlas& shipped, const Manifest& manifest, const std::function<void(size_t, const Patch&)>& visit) {
+  std::map<int, std::vector<size_t>> by_page;
+  for (size_t i = 0; i < manifest.sprites.size(); ++i) by_page[manifest.sprites[i].place.page].push_back(i);
+  for (const auto& [page, indices] : by_page) {
+    const Image pixels = page < 0 ? Image() : shipped.image(manifest.pages[static_cast<size_t>(page)].file);
+    for (const size_t i : indices) {
+      visit(i, page < 0 ? Patch{manifest.sprites[i].size} : trim(cut_out(pixels, manifest.sprites[i])));
+    }
+  }
+}
+
+}  // namespace spritebake

@@ -1,0 +1,44 @@
+"""The files that `preview` writes. tests/preview/ opens them in a browser."""
+import json
+
+from PIL import Image
+
+from project import GOLD, RED, contents
+
+
+def data(project, file):
+    text = (project.root / "look" / file).read_text()
+    return json.loads(json.loads(text[text.index("JSON.parse(") + len("JSON.parse("):-len("));\n")]))
+
+
+def shown(project, name, status=0):
+    project.run("preview", "-o", "look", status=status)
+    entry, = [atlas for atlas in data(project, "data/status.js")["atlases"] if atlas["name"] == name]
+    return entry, entry["file"] and data(project, entry["file"])
+
+
+def test_it_holds_each_sprites_pixels_and_source(project):
+    _, props = shown(project, "props")
+    assert props["manifest"] == project.manifest("props") and props["kind"] == "sprites"
+    assert props["sources"]["box"] == ["art_src/props/box.png"] and props["changes"] == {}
+    assert list(Image.open(project.root / "look/props.png").convert("RGBA").getdata()).count(RED) == 64
+    before = contents(project.root / "look")
+    shown(project, "props")
+    assert contents(project.root / "look") == before
+
+
+def test_it_marks_what_changed_and_keeps_it_through_an_error(project):
+    shown(project, "props")
+    project.paint("art_src/props/box.png", GOLD)
+    project.paint("art_src/props/dot.png", RED, (1, 1))
+    changes = shown(project, "props")[1]["changes"]
+    assert (changes["box"], changes["dot"]) == ("repainted", "added") and changes.get("pole", "moved") == "moved"
+
+    project.write("rules/props.json", '{\n"kind": "sprite"}')
+    entry, props = shown(project, "props", status=1)
+    assert entry["failed"] and entry["diagnostics"][0]["line"] == 2 and props["changes"] == changes
+
+
+def test_it_refuses_a_folder_that_would_be_baked(project):
+    assert "would be read as art" in project.run("preview", "-o", "art_src/props/look", status=1).stderr
+    assert not (project.root / "art_src/props/look").exists()
