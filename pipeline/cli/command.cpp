@@ -12,7 +12,7 @@ std::vector<Command> all_commands() {
       verify_command(),        //
       pin_command(),           //
       diff_command(),          //
-      preview_command(),  //
+      preview_command(),       //
       render_command(),        //
       hat_animate_command(),   //
       hat_template_command(),  //

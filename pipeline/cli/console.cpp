@@ -19,7 +19,6 @@ void write_line(std::FILE* stream, std::string_view text) {
   std::fflush(stream);
 }
 
-
 }  // namespace
 
 void Console::print(std::string_view line) {

@@ -29,7 +29,8 @@ Command preview_command() {
   return {.name = "preview",
           .summary = "Bake, and write a web page and contact sheets that show the result",
           .example = "preview -o preview",
-          .options = {atlas_names(arguments->names), {"-o,--output", &arguments->folder, "DIR", "The folder to write", true}},
+          .options = {atlas_names(arguments->names),
+                      {"-o,--output", &arguments->folder, "DIR", "The folder to write", true}},
           .run = running(run_preview, arguments)};
 }
 

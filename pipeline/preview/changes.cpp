@@ -47,7 +47,8 @@ std::string changes_json(const Snapshot& earlier, const Snapshot& now) {
   return json_object(std::move(changes));
 }
 
-void for_each_sprite(const ShippedAtlas& shipped, const Manifest& manifest, const std::function<void(size_t, const Patch&)>& visit) {
+void for_each_sprite(const ShippedAtlas& shipped, const Manifest& manifest,
+                     const std::function<void(size_t, const Patch&)>& visit) {
   std::map<int, std::vector<size_t>> by_page;
   for (size_t i = 0; i < manifest.sprites.size(); ++i) by_page[manifest.sprites[i].place.page].push_back(i);
   for (const auto& [page, indices] : by_page) {

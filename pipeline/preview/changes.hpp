@@ -30,6 +30,7 @@ Snapshot read_snapshot(std::string_view bytes);
 std::string changes_json(const Snapshot& earlier, const Snapshot& now);
 
 /// Calls `visit` with each sprite's index and trimmed, upright pixels. One page is in memory at a time.
-void for_each_sprite(const ShippedAtlas& shipped, const Manifest& manifest, const std::function<void(size_t, const Patch&)>& visit);
+void for_each_sprite(const ShippedAtlas& shipped, const Manifest& manifest,
+                     const std::function<void(size_t, const Patch&)>& visit);
 
 }  // namespace spritebake

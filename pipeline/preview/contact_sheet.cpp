@@ -37,12 +37,15 @@ Image checked_ground(Size size) {
 
 Image fitted(Image image, Size room, bool is_premultiplied) {
   for (Rgba& pixel : is_premultiplied ? image.pixels() : std::span<Rgba>()) {
-    const auto straight = [alpha = std::max<int>(pixel.a, 1)](int channel) { return static_cast<uint8_t>(std::min(255, (channel * 255 + alpha / 2) / alpha)); };
+    const auto straight = [alpha = std::max<int>(pixel.a, 1)](int channel) {
+      return static_cast<uint8_t>(std::min(255, (channel * 255 + alpha / 2) / alpha));
+    };
     pixel = {straight(pixel.r), straight(pixel.g), straight(pixel.b), pixel.a};
   }
   const auto [w, h] = image.size();
   if (w <= room.w && h <= room.h) return image;
-  return resampled(image, {std::clamp(w * room.h / h, 1, room.w), std::clamp(h * room.w / w, 1, room.h)}, ScaleFilter::smooth);
+  return resampled(image, {std::clamp(w * room.h / h, 1, room.w), std::clamp(h * room.w / w, 1, room.h)},
+                   ScaleFilter::smooth);
 }
 
 }  // namespace
@@ -52,7 +55,8 @@ ContactSheet::ContactSheet(const Manifest& manifest)
       room_{usual_length(manifest, &Rect::w, 56), usual_length(manifest, &Rect::h, 24)},
       cell_{room_.w + sheet_gutter, room_.h + label_lines * letter_size.h + 2 + sheet_gutter} {
   const auto count = static_cast<int>(std::max<size_t>(manifest.sprites.size(), 1));
-  columns_ = std::clamp(static_cast<int>(std::sqrt(1.6 * count * cell_.h / cell_.w)) + 1, 4, (widest_sheet - sheet_gutter) / cell_.w);
+  columns_ = std::clamp(static_cast<int>(std::sqrt(1.6 * count * cell_.h / cell_.w)) + 1, 4,
+                        (widest_sheet - sheet_gutter) / cell_.w);
   const int footer = letter_size.h + 2 * sheet_gutter;
   const int rows = std::min((count + columns_ - 1) / columns_, (limits::image_side - footer) / cell_.h);
   shown_ = std::min(manifest.sprites.size(), Size{columns_, rows}.area());

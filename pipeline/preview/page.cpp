@@ -20,7 +20,9 @@ const std::string& page_html() {
       if (name.ends_with(".css")) styles += bytes;
       if (name.ends_with(".js") && name != "main.js") scripts += bytes;
     }
-    const auto put = [&](std::string_view mark, const std::string& text) { page.replace(page.find(mark), mark.size(), text); };
+    const auto put = [&](std::string_view mark, const std::string& text) {
+      page.replace(page.find(mark), mark.size(), text);
+    };
     put("<!-- scripts -->", fmt::format("<script>\n{}{}</script>", scripts, last_script));
     put("<!-- styles -->", fmt::format("<style>\n{}</style>", styles));
     return page;

@@ -1,10 +1,10 @@
 #include "preview/preview.hpp"
 
 #include "base/base64.hpp"
+#include "base/diagnostic_json.hpp"
 #include "base/files.hpp"
 #include "base/json_text.hpp"
 #include "base/limits.hpp"
-#include "base/diagnostic_json.hpp"
 #include "engine/shipped.hpp"
 #include "image/png_writer.hpp"
 #include "preview/changes.hpp"
@@ -33,7 +33,8 @@ std::string images_json(const ShippedAtlas& shipped, const Manifest& manifest, s
   JsonMembers images;
   for (const std::string& name : names) {
     if (!manifest.files.contains(name)) continue;
-    images.emplace_back(name, fmt::format(R"("data:image/{};base64,{}")", ending_of(name).substr(1), to_base64(shipped.bytes(name))));
+    images.emplace_back(
+        name, fmt::format(R"("data:image/{};base64,{}")", ending_of(name).substr(1), to_base64(shipped.bytes(name))));
   }
   return json_object_lines(std::move(images), 1);
 }
@@ -63,7 +64,8 @@ void Preview::refuse_source_folder(std::span<const AtlasReport> reports) const {
     for (const Observation& input : report.inputs) {
       if (report.failed || input.type != Observation::Type::listing) continue;
       const FileStat listed = project_.disk.stat(join_path(project_.root, input.source.path));
-      if (listed.inode != nearest.inode || listed.device != nearest.device || file_name(folder_).starts_with('.')) continue;
+      if (listed.inode != nearest.inode || listed.device != nearest.device || file_name(folder_).starts_with('.'))
+        continue;
       throw Error({folder_}, fmt::format("a preview here would be read as art of the atlas {}", in_quotes(report.name)),
                   "choose a folder outside the sources");
     }
@@ -88,13 +90,14 @@ std::string Preview::update_atlas(const std::string& name, Progress& progress) c
   });
   const Origins origins = find_origins(project_, name, progress);
   write(name + ".png", encode_png(sheet.image(), Compression::fast));
-  write(data_file(name, "js"), script_call("atlas", json_object({{"name", json_string(name)},
-                                                                 {"version", json_string(to_hex(version))},
-                                                                 {"kind", json_string(origins.kind)},
-                                                                 {"manifest", manifest_text},
-                                                                 {"images", images_json(shipped, manifest, origins.loose_images)},
-                                                                 {"sources", json_object(origins.sources)},
-                                                                 {"changes", changes_json(earlier, now)}})));
+  write(data_file(name, "js"),
+        script_call("atlas", json_object({{"name", json_string(name)},
+                                          {"version", json_string(to_hex(version))},
+                                          {"kind", json_string(origins.kind)},
+                                          {"manifest", manifest_text},
+                                          {"images", images_json(shipped, manifest, origins.loose_images)},
+                                          {"sources", json_object(origins.sources)},
+                                          {"changes", changes_json(earlier, now)}})));
   write(data_file(name, "seen"), write_snapshot(now));
   return to_hex(version);
 }

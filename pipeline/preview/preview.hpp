@@ -1,4 +1,5 @@
-// A folder that shows baked atlases: index.html, its data, and a contact sheet for each. docs/preview.md has the format.
+// A folder that shows baked atlases: index.html, its data, and a contact sheet for each. docs/preview.md has the
+// format.
 #pragma once
 
 #include <span>
@@ -13,7 +14,8 @@ namespace spritebake {
 class Preview {
  public:
   /// A `live` page keeps asking for news.
-  Preview(const Project& project, std::string folder, bool live) : project_(project), folder_(std::move(folder)), live_(live) {}
+  Preview(const Project& project, std::string folder, bool live)
+      : project_(project), folder_(std::move(folder)), live_(live) {}
 
   /// Shows what the output folder holds of these atlases, with their diagnostics and the `general` ones. Rewrites only
   /// what has changed. Throws an Error if it cannot write, or if the folder would be read as art.
