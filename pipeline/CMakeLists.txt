@@ -22,7 +22,8 @@ spritebake_layer(spending USES engine)
 spritebake_layer(preview USES engine)
 file(GLOB page_files CONFIGURE_DEPENDS preview/page/*.html preview/page/*.css preview/page/*.js)
 spritebake_embed(spritebake_preview preview_page_files "${SPRITEBAKE_PIPELINE}/preview/page" ${page_files})
-spritebake_layer(cli USES kinds preview spending LINKS CLI11::CLI11)
+spritebake_layer(watch USES engine)
+spritebake_layer(cli USES kinds preview spending watch LINKS CLI11::CLI11)
 spritebake_layer(generate USES cli LINKS spritebake_dep::curl)
 
 # The cache is keyed by a digest of the code that filled it.

@@ -7,6 +7,7 @@ namespace spritebake {
 std::vector<Command> all_commands() {
   return {
       bake_command(),          //
+      watch_command(),         //
       status_command(),        //
       check_command(),         //
       verify_command(),        //

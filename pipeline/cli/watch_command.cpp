@@ -1,0 +1,60 @@
+#include <algorithm>
+
+#include "base/process.hpp"
+#include "cli/reports.hpp"
+#include "watch/watcher.hpp"
+
+namespace spritebake {
+namespace {
+
+struct WatchArguments {
+  std::vector<std::string> names;
+  BakeOptions options;
+};
+
+[[noreturn]] void watch_forever(const WatchArguments& arguments, const Project& project) {
+  Watcher watcher(project, arguments.names, arguments.options);
+  std::vector<Diagnostic> standing;
+  for (bool is_first = true;; is_first = false) {
+    // One for each round, since a console prints a diagnostic only once and keeps them all.
+    Console console(false);
+    watcher.bake(console.progress(), [&](const AtlasReport& report, double seconds) {
+      show(report, describe_bake(report, seconds), console);
+    });
+    std::vector<Diagnostic> problems = watcher.problems();
+    for (const Diagnostic& problem : problems) {
+      if (std::find(standing.begin(), standing.end(), problem) == standing.end()) console.report(problem);
+    }
+    standing = std::move(problems);
+    if (is_first) console.print("watching for changes; Ctrl-C stops");
+    console.finish();
+    watcher.wait();
+  }
+}
+
+Exit run_watch(const WatchArguments& arguments, const Project& project, Console& /*console*/) {
+  try {
+    watch_forever(arguments, project);
+  } catch (const Interrupted&) {
+    exit_interrupted();  // with no message, for this is how it is meant to end
+  }
+}
+
+}  // namespace
+
+Command watch_command() {
+  const auto arguments = std::make_shared<WatchArguments>();
+  BakeOptions& options = arguments->options;
+  return {.name = "watch",
+          .summary = "Bake, then bake again after every save",
+          .example = "watch props",
+          .takes = Takes::project,
+          .options = {atlas_names(arguments->names),
+                      {"--strict", &options.strict, "", "Fail on warnings"},
+                      {"--explain", &options.explain, "", "Say why each part is remade"},
+                      {"--cache-size", &options.cache_size, "SIZE", "The bound on each atlas's cache (default: 512M)"},
+                      {"--memory", &options.memory, "SIZE", "The budget for pixels kept in memory (default: 512M)"}},
+          .run = running(run_watch, arguments)};
+}
+
+}  // namespace spritebake

@@ -1,0 +1,112 @@
+#include "watch/coverage.hpp"
+
+#include <filesystem>
+#include <unordered_map>
+
+#include "base/path.hpp"
+
+namespace spritebake {
+namespace {
+
+/// Where Linux, too, takes a chain of links for a loop.
+constexpr int most_links = 40;
+
+/// Resolves paths as the kernel does. Each folder is watched before it is looked into, so no change falls between.
+class Tracer {
+ public:
+  Tracer(const Project& project, Notifier& notifier)
+      : disk_(project.disk), notifier_(notifier), root_(real_path(project.root)) {}
+
+  void name(const std::string& path) { trace(root_, path); }
+
+  void list(const std::string& path) {
+    const std::string place = trace(root_, path);
+    Coverage::Folder* folder = watched(place);
+    if (folder == nullptr) return;
+    folder->listed = true;
+    // A listing gives the kind of each link's target. One that cannot be made is the bake's to report.
+    Diagnostics().attempt([&] {
+      for (const FolderEntry& entry : disk_.list(place)) {
+        if (entry.kind == FileKind::link && !entry.name.starts_with('.')) step(place, entry.name, 0);
+      }
+    });
+  }
+
+  Coverage take() { return std::move(coverage_); }
+
+ private:
+  std::string trace(const std::string& from, const std::string& path, int links = 0) {
+    std::string place = path.starts_with('/') ? "/" : from;
+    for (const std::string_view part : split(path, '/')) {
+      if (part.empty() || part == ".") continue;
+      place = part == ".." ? parent_of(place) : step(place, std::string(part), links);
+    }
+    return place;
+  }
+
+  /// Where the entry leads.
+  std::string step(const std::string& place, const std::string& entry, int links) {
+    std::string path = join_path(place, entry);
+    // The folders above the project are taken to stay, for they are often busy.
+    if (root_.starts_with(path) && (root_.size() == path.size() || root_[path.size()] == '/')) return path;
+    if (const auto [known, is_new] = targets_.try_emplace(path, path); !is_new) return known->second;
+    if (Coverage::Folder* folder = watched(place)) folder->names.insert(entry);
+    std::error_code is_no_link;
+    const std::string target = std::filesystem::read_symlink(path, is_no_link);
+    if (is_no_link || links == most_links) return path;
+    return targets_[path] = trace(place, target, links + 1);
+  }
+
+  Coverage::Folder* watched(const std::string& place) {
+    const auto [known, is_new] = folders_.try_emplace(place, nullptr);
+    if (!is_new) return known->second;
+    try {
+      if (const std::optional<WatchId> id = notifier_.watch(place)) {
+        known->second = &coverage_.folders[*id];
+        known->second->path = place;
+      }
+    } catch (const Error& error) {
+      coverage_.gap = error.diagnostic();
+    }
+    return known->second;
+  }
+
+  Disk& disk_;
+  Notifier& notifier_;
+  std::string root_;
+  Coverage coverage_;
+  std::unordered_map<std::string, std::string> targets_;
+  std::unordered_map<std::string, Coverage::Folder*> folders_;
+};
+
+}  // namespace
+
+bool Coverage::names(const FolderEvent& event) const {
+  const auto folder = folders.find(event.folder);
+  return folder != folders.end() && (event.name.empty() || folder->second.names.contains(event.name));
+}
+
+bool Coverage::lists(const FolderEvent& event, const std::set<std::string>& unlisted) const {
+  using Type = FolderEvent::Type;
+  if (event.type != Type::created && event.type != Type::arrived && event.type != Type::removed) return false;
+  const auto folder = folders.find(event.folder);
+  return folder != folders.end() && folder->second.listed && !event.name.starts_with('.') &&
+         !unlisted.contains(join_path(folder->second.path, event.name));
+}
+
+Coverage cover(const Project& project, const FollowedPaths& paths, Notifier& notifier) {
+  Tracer tracer(project, notifier);
+  for (const std::string& path : paths.listed) tracer.list(path);
+  for (const std::string& path : paths.named) tracer.name(path);
+  return tracer.take();
+}
+
+std::string real_path(const std::string& path) {
+  std::error_code failure;
+  std::string real = std::filesystem::weakly_canonical(std::filesystem::absolute(join_path(path, "."), failure), failure);
+  if (failure) return path;
+  if (real.size() > 1 && real.ends_with('/')) real.pop_back();
+  return real;
+}
+
+}  // namespace spritebake

@@ -1,0 +1,46 @@
+// From the paths that a bake asked about to the watches and names that tell when an answer may have changed.
+//
+// Only folders are watched, since an editor that saves by renaming replaces the file. A path depends on each name on
+// the way to it, through every symbolic link, and up to the first that is absent.
+#pragma once
+
+#include <map>
+#include <unordered_set>
+
+#include "engine/project.hpp"
+#include "watch/notifier.hpp"
+
+namespace spritebake {
+
+/// From the project's folder, or absolute.
+struct FollowedPaths {
+  /// Read or looked for.
+  std::unordered_set<std::string> named;
+  std::unordered_set<std::string> listed;
+};
+
+struct Coverage {
+  struct Folder {
+    /// With no link in it.
+    std::string path;
+    bool listed = false;
+    std::unordered_set<std::string> names;
+  };
+
+  std::map<WatchId, Folder> folders;
+  /// Why some folders have no watch, if they have none.
+  std::optional<Diagnostic> gap;
+
+  /// Whether the event is about a path that was named, or about a watched folder itself.
+  bool names(const FolderEvent& event) const;
+  /// Whether it changes a listing. Those leave out hidden names, and the `unlisted` paths.
+  bool lists(const FolderEvent& event, const std::set<std::string>& unlisted) const;
+};
+
+/// Places the watches that `paths` need.
+Coverage cover(const Project& project, const FollowedPaths& paths, Notifier& notifier);
+
+/// Absolute, and with no link in the part that exists.
+std::string real_path(const std::string& path);
+
+}  // namespace spritebake

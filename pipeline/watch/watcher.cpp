@@ -1,0 +1,139 @@
+#include "watch/watcher.hpp"
+
+#include <algorithm>
+
+namespace spritebake {
+namespace {
+
+/// How often to check what the system has no watches left for.
+constexpr std::chrono::seconds polling_interval{1};
+
+bool is_within(const std::string& path, const std::string& folder) { return (path + '/').starts_with(folder + '/'); }
+
+}  // namespace
+
+Watcher::Watcher(const Project& project, std::span<const std::string> names, BakeOptions options)
+    : project_(project), options_(options), follows_rules_(names.empty()) {
+  for (const std::string& name : project.select(names)) atlases_.try_emplace(name);
+  own_folders_ = {real_path(project.out), real_path(project.cache)};
+  rules_.paths.listed.insert(rules_folder);
+}
+
+void Watcher::bake(Progress& progress, const Tell& tell) {
+  const Baker baker(project_, options_, progress);
+  if (std::exchange(rules_.due, Due::nothing) != Due::nothing && follows_rules_) read_rules(baker, tell);
+  for (auto& [name, atlas] : atlases_) {
+    if (atlas.due != Due::nothing) bake_atlas(name, atlas, baker, tell);
+  }
+  std::set<WatchId> wanted;
+  for (const Subject* subject : subjects()) {
+    for (const auto& [id, folder] : subject->coverage.folders) wanted.insert(id);
+  }
+  notifier_.keep_only(wanted);
+}
+
+void Watcher::read_rules(const Baker& baker, const Tell& tell) {
+  rules_.coverage = cover(project_, rules_.paths, notifier_);
+  rules_error_.reset();
+  std::vector<std::string> names;
+  try {
+    names = project_.rule_names();
+    for (const AtlasReport& report : baker.remove_orphans(false)) tell(report, 0);
+  } catch (const Error& error) {
+    rules_error_ = error.diagnostic();
+  }
+  const auto is_gone = [&](const std::string& name) { return !std::binary_search(names.begin(), names.end(), name); };
+  std::erase_if(atlases_, [&](const auto& atlas) { return is_gone(atlas.first); });
+  std::erase_if(reports_, [&](const AtlasReport& report) { return is_gone(report.name); });
+  for (const std::string& name : names) atlases_.try_emplace(name);
+}
+
+void Watcher::bake_atlas(const std::string& name, Subject& atlas, const Baker& baker, const Tell& tell) {
+  const bool is_check = std::exchange(atlas.due, Due::nothing) == Due::check;
+  const auto start = Burst::Clock::now();
+  AtlasReport report = baker.bake(name);
+  const std::chrono::duration<double> taken = Burst::Clock::now() - start;
+
+  auto last = std::lower_bound(reports_.begin(), reports_.end(), name,
+                               [](const AtlasReport& one, const std::string& key) { return one.name < key; });
+  if (last == reports_.end() || last->name != name) last = reports_.emplace(last);
+  const bool is_news = !is_check || report.is_stale() || report.diagnostics != last->diagnostics;
+  if (is_news) tell(report, taken.count());
+  follow(report, atlas);
+  if (is_news) *last = std::move(report);
+}
+
+void Watcher::follow(const AtlasReport& report, Subject& atlas) {
+  // A bake that fails stops short of some inputs, so the earlier ones stay.
+  if (!report.failed) atlas.paths = {};
+  atlas.paths.named.insert(rule_path(report.name).path);
+  for (const Observation& input : report.inputs) {
+    (input.type == Observation::Type::listing ? atlas.paths.listed : atlas.paths.named).insert(input.source.path);
+  }
+  // A file that could not be read is no input, but an error names it.
+  for (const Diagnostic& diagnostic : report.diagnostics) {
+    const std::string& file = diagnostic.position.file;
+    const bool is_ours = is_within(file, project_.out_of(report.name)) || is_within(file, project_.cache);
+    if (diagnostic.severity == Severity::error && !is_ours) atlas.paths.named.insert(file);
+  }
+  // 1. The bake reads a file in a folder that has no watch. 2. The file is saved. 3. We place the watch.
+  // So a new watch calls for a check. In a folder that had one, the event is still in the queue.
+  const size_t before = notifier_.watch_count();
+  atlas.coverage = cover(project_, atlas.paths, notifier_);
+  if (notifier_.watch_count() > before) atlas.due = Due::check;
+}
+
+void Watcher::wait() {
+  const std::vector<Subject*> all = subjects();
+  const auto any = [&](auto test) { return std::any_of(all.begin(), all.end(), test); };
+  std::optional<Burst::Clock::time_point> unprompted;
+  if (any([](const Subject* one) { return one->coverage.gap.has_value(); })) {
+    unprompted = Burst::Clock::now() + polling_interval;
+  }
+  if (any([](const Subject* one) { return one->due != Due::nothing; })) unprompted = Burst::Clock::now();
+
+  Burst burst;
+  const auto end = [&] { return burst.end() ? burst.end() : unprompted; };
+  do {
+    std::optional<std::chrono::milliseconds> limit;
+    if (const auto time = end()) {
+      limit = std::chrono::ceil<std::chrono::milliseconds>(std::max(*time - Burst::Clock::now(), {}));
+    }
+    for (const FolderEvent& event : notifier_.read(limit)) hear(event, burst);
+  } while (Burst::Clock::now() < end().value_or(Burst::Clock::time_point::max()));
+
+  for (Subject* subject : all) {
+    if (subject->coverage.gap) subject->due = std::max(subject->due, Due::check);
+  }
+}
+
+void Watcher::hear(const FolderEvent& event, Burst& burst) {
+  bool is_input = false;
+  bool matters = false;
+  for (Subject* subject : subjects()) {
+    const bool named = subject->coverage.names(event);
+    if (!named && event.type != FolderEvent::Type::overflow && !subject->coverage.lists(event, own_folders_)) continue;
+    subject->due = Due::bake;
+    is_input = is_input || named;
+    matters = true;
+  }
+  burst.add(event, is_input, matters, Burst::Clock::now());
+}
+
+std::vector<Watcher::Subject*> Watcher::subjects() {
+  std::vector<Subject*> all = {&rules_};
+  for (auto& [name, atlas] : atlases_) all.push_back(&atlas);
+  return all;
+}
+
+std::vector<Diagnostic> Watcher::problems() const {
+  std::set<Diagnostic> found;
+  if (rules_error_) found.insert(*rules_error_);
+  if (rules_.coverage.gap) found.insert(*rules_.coverage.gap);
+  for (const auto& [name, atlas] : atlases_) {
+    if (atlas.coverage.gap) found.insert(*atlas.coverage.gap);
+  }
+  return {found.begin(), found.end()};
+}
+
+}  // namespace spritebake
