@@ -2,6 +2,7 @@
 
 #include "base/process.hpp"
 #include "cli/reports.hpp"
+#include "preview/preview.hpp"
 #include "watch/watcher.hpp"
 
 namespace spritebake {
@@ -10,10 +11,26 @@ namespace {
 struct WatchArguments {
   std::vector<std::string> names;
   BakeOptions options;
+  std::string preview;
 };
+
+/// Returns why the preview was not written, which is no reason to stop baking. `earlier` is the last call's result.
+std::optional<Diagnostic> update_preview(Preview& preview, const Watcher& watcher, std::optional<Diagnostic> earlier,
+                                         Progress& progress) {
+  // Only a bake that succeeds can show that a folder which was refused holds no art.
+  if (earlier && std::ranges::any_of(watcher.reports(), &AtlasReport::failed)) return earlier;
+  try {
+    preview.update(watcher.reports(), watcher.problems(), progress);
+    return std::nullopt;
+  } catch (const Error& error) {
+    return error.diagnostic();
+  }
+}
 
 [[noreturn]] void watch_forever(const WatchArguments& arguments, const Project& project) {
   Watcher watcher(project, arguments.names, arguments.options);
+  Preview preview(project, arguments.preview, true);
+  std::optional<Diagnostic> refusal;
   std::vector<Diagnostic> standing;
   for (bool is_first = true;; is_first = false) {
     // One for each round, since a console prints a diagnostic only once and keeps them all.
@@ -22,6 +39,8 @@ struct WatchArguments {
       show(report, describe_bake(report, seconds), console);
     });
     std::vector<Diagnostic> problems = watcher.problems();
+    if (!arguments.preview.empty()) refusal = update_preview(preview, watcher, refusal, console.progress());
+    if (refusal) problems.push_back(*refusal);
     for (const Diagnostic& problem : problems) {
       if (std::find(standing.begin(), standing.end(), problem) == standing.end()) console.report(problem);
     }
@@ -47,9 +66,10 @@ Command watch_command() {
   BakeOptions& options = arguments->options;
   return {.name = "watch",
           .summary = "Bake, then bake again after every save",
-          .example = "watch props",
+          .example = "watch --preview preview",
           .takes = Takes::project,
           .options = {atlas_names(arguments->names),
+                      {"--preview", &arguments->preview, "DIR", "Keep a page in DIR that shows each save"},
                       {"--strict", &options.strict, "", "Fail on warnings"},
                       {"--explain", &options.explain, "", "Say why each part is remade"},
                       {"--cache-size", &options.cache_size, "SIZE", "The bound on each atlas's cache (default: 512M)"},

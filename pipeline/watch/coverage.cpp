@@ -103,7 +103,8 @@ Coverage cover(const Project& project, const FollowedPaths& paths, Notifier& not
 
 std::string real_path(const std::string& path) {
   std::error_code failure;
-  std::string real = std::filesystem::weakly_canonical(std::filesystem::absolute(join_path(path, "."), failure), failure);
+  std::string real =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(join_path(path, "."), failure), failure);
   if (failure) return path;
   if (real.size() > 1 && real.ends_with('/')) real.pop_back();
   return real;

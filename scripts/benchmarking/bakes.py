@@ -13,6 +13,9 @@ from typing import Any
 
 ATLAS = "art"
 
+# spritebake hashes a file again as long as it is less than two seconds old.
+SETTLE_SECONDS = 2.1
+
 
 @dataclass(frozen=True)
 class Bake:

@@ -1,4 +1,5 @@
 """`watch`, under the saves that editors and version control make."""
+import fcntl
 import os
 import shutil
 import signal
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from project import BLUE, GOLD, GREEN, RED, TIMEOUT, locked
+from project import BLUE, GOLD, GREEN, RED, TIMEOUT
 from watching import until, watching
 
 BOX = "art_src/props/box.png"
@@ -118,13 +119,22 @@ def test_a_link_that_is_broken_or_loops_can_be_mended(project):
         shows(project, "gem", GOLD)
 
 
-def test_a_save_during_the_first_bakes_is_not_lost(project):
-    with locked(project.out / "units"), project.start("watch") as process:
-        shows(project, "box", RED)
-        project.paint(BOX, GOLD)
-        project.out.joinpath("units").rmdir()
-        assert process.poll() is None
-    
+def test_a_save_between_a_read_and_its_watch_is_not_lost(project):
+    """A full pipe holds the program at the line that it prints after baking and before watching."""
+    reading, writing = os.pipe()
+    size = fcntl.fcntl(writing, fcntl.F_GETPIPE_SZ)
+    os.write(writing, bytes(size))
+    with subprocess.Popen([project.program, "watch", "props"], cwd=project.root, stdout=writing) as process:
+        try:
+            shows(project, "box", RED)
+            project.paint(BOX, GOLD)
+            os.read(reading, size)
+            shows(project, "box", GOLD)
+        finally:
+            process.kill()
+            os.close(reading)
+            os.close(writing)
+
 
 def test_an_overflow_of_the_queue_bakes_everything(project):
     queue_size = int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())
@@ -186,6 +196,8 @@ def test_the_preview_follows_saves_and_errors(project):
 def test_a_preview_among_the_art_is_refused_and_bakes_go_on(project):
     with watching(project, "--preview", "art_src/props/look") as watch:
         assert "would be read as art" in watch.first
+        project.write(BOX, b"\x89PNG")
+        watch.expect("props: failed")
         project.paint(BOX, GOLD)
         shows(project, "box", GOLD)
         assert not (project.root / "art_src/props/look").exists()
