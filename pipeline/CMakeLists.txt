@@ -2,6 +2,7 @@ spritebake_layer(base LINKS spritebake_dep::rapidjson spritebake_dep::xxhash TBB
 spritebake_layer(image USES base LINKS hwy::hwy spritebake_dep::lodepng spritebake_dep::deflate spritebake_dep::webp)
 # The kernels keep vectors in variables of a size known at compile time, which Arm's scalable vectors lack.
 target_compile_definitions(spritebake_options INTERFACE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+spritebake_layer(aseprite USES image LINKS spritebake_dep::deflate)
 spritebake_layer(formula USES image LINKS hwy::hwy)
 spritebake_layer(recipe USES formula)
 spritebake_layer(atlas USES image)
@@ -15,7 +16,7 @@ file(GLOB kinds CONFIGURE_DEPENDS RELATIVE "${SPRITEBAKE_PIPELINE}" kinds/*/*.cp
 list(TRANSFORM kinds REPLACE "/[^/]*$" "")
 list(REMOVE_DUPLICATES kinds)
 foreach(kind IN LISTS kinds)
-  spritebake_layer(${kind} USES engine runtime)
+  spritebake_layer(${kind} USES engine runtime aseprite)
 endforeach()
 spritebake_layer(kinds USES ${kinds})
 spritebake_layer(spending USES engine)

@@ -2,11 +2,11 @@
 import argparse
 from pathlib import Path
 
-from . import banners, cats, characters, hats, props, slimes
+from . import aseprite, banners, cats, characters, hats, props, slimes
 
 WRITERS = {"props": props.write, "banners": banners.write,
            "cats": cats.write, "characters": characters.write,
-           "hats": hats.write, "slimes": slimes.write}
+           "hats": hats.write, "slimes": slimes.write, "aseprite": aseprite.write}
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 #include "kinds/sprites/reader.hpp"
 
+#include "kinds/sprites/aseprite_art.hpp"
 #include "kinds/sprites/sheet.hpp"
 
 namespace spritebake {
@@ -15,6 +16,8 @@ FileArt read_png_art(const ArtFile& file, int frame_ms, Sources& sources) {
 
 constexpr std::pair<std::string_view, ArtReader> art_readers[] = {
     {".png", read_png_art},
+    {".aseprite", read_aseprite_art},
+    {".ase", read_aseprite_art},
 };
 
 }  // namespace

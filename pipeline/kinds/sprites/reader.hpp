@@ -6,6 +6,7 @@
 
 namespace spritebake {
 
+class LayerPlan;
 struct SheetPlan;
 
 struct ArtFile {
@@ -14,6 +15,8 @@ struct ArtFile {
   std::string path;
   /// Null unless the rule's `sheets` cut it.
   const SheetPlan* sheet = nullptr;
+  /// Null unless the rule's `layers` choose among its layers.
+  LayerPlan* layers = nullptr;
 
   /// Its sprite's name, or what precedes a slash in the names of its sprites and animations.
   std::string_view name() const { return without_ending(path); }

@@ -7,7 +7,7 @@ namespace spritebake {
 namespace {
 
 bool is_other_image(const std::string& ending) {
-  const Words others = {".jpg", ".jpeg", ".gif", ".bmp", ".tga", ".webp", ".ase", ".aseprite"};
+  const Words others = {".jpg", ".jpeg", ".gif", ".bmp", ".tga", ".webp"};
   return std::find(others.begin(), others.end(), ending) != others.end();
 }
 
@@ -65,9 +65,19 @@ void filter_files(const Json& rule, std::vector<ArtFile>& files, Diagnostics& di
   if (exclude) exclude->warn_of_unmatched("file", example, diagnostics);
 }
 
+void assign_layer_plans(LayerPlans& plans, std::vector<ArtFile>& files, Diagnostics& diagnostics) {
+  for (LayerPlan& plan : plans) {
+    for (ArtFile& file : files) {
+      if (ending_of(file.path) != ".png" && (!plan.match || selects_file(*plan.match, file))) file.layers = &plan;
+    }
+    if (!plan.match) continue;
+    plan.match->warn_of_unmatched("Aseprite file of this rule", files.empty() ? "" : files.front().path, diagnostics);
+  }
+}
+
 }  // namespace
 
-std::vector<ArtFile> select_files(const Json& rule, const std::set<std::string>& left_out, std::span<SheetPlan> sheets,
+std::vector<ArtFile> select_files(const Json& rule, const std::set<std::string>& left_out, std::span<SheetPlan> sheets, LayerPlans& layers,
                                   Sources& sources) {
   Diagnostics& diagnostics = sources.diagnostics();
   const Json& source = rule.at("source");
@@ -89,7 +99,7 @@ std::vector<ArtFile> select_files(const Json& rule, const std::set<std::string>&
   if (files.empty() && filtered) {
     diagnostics.warn(source.position(), "the patterns leave no sprite", R"(look at "include" and "exclude")");
   } else if (files.empty() && (source.is_string() || !diagnostics.has_errors())) {
-    diagnostics.warn(source.position(), "this folder holds no sprite", "put PNG files in it");
+    diagnostics.warn(source.position(), "this folder holds no sprite", "put PNG or Aseprite files in it");
   }
 
   for (SheetPlan& sheet : sheets) {
@@ -98,6 +108,7 @@ std::vector<ArtFile> select_files(const Json& rule, const std::set<std::string>&
     }
     sheet.match.warn_of_unmatched("PNG file of this rule", files.empty() ? "" : files.front().path, diagnostics);
   }
+  assign_layer_plans(layers, files, diagnostics);
   return files;
 }
 

@@ -43,7 +43,8 @@ Description describe(const Rule& rule, Sources& sources) {
 
   const Variants variants = read_variants(rule.json, sources);
   std::vector<SheetPlan> sheets = read_sheet_plans(rule.json, diagnostics);
-  const std::vector<ArtFile> files = select_files(rule.json, variants.palette_files, sheets, sources);
+  LayerPlans layers = read_layer_plans(rule.json, diagnostics);
+  const std::vector<ArtFile> files = select_files(rule.json, variants.palette_files, sheets, layers, sources);
   const Position source = rule.json.at("source").position();
   const size_t copies = 1 + variants.list.size();
   check_sprite_count(files.size() * copies, source);
@@ -56,6 +57,7 @@ Description describe(const Rule& rule, Sources& sources) {
     count += art[i].sprites.size();
   });
   check_sprite_count(count * copies, source);
+  for (const LayerPlan& plan : layers) plan.warn_of_unmatched_layers(diagnostics);
 
   // Files with animations of their own come after the grouping by number, which leaves their sprites alone.
   GatheredArt gathered;
@@ -83,7 +85,7 @@ Description describe(const Rule& rule, Sources& sources) {
 const Kind& sprites_kind() {
   static const Kind kind{
       "sprites",
-      {"source", "include", "exclude", "sheets", "settings", "animations", "frame_ms", "variants", "team_keys"},
+      {"source", "include", "exclude", "sheets", "layers", "settings", "animations", "frame_ms", "variants", "team_keys"},
       describe};
   return kind;
 }

@@ -1,0 +1,133 @@
+// An Aseprite file as it is stored, with its pixels still compressed.
+//
+// The file is little-endian: a header of 128 bytes, then frames, each a header of 16 bytes and a run of chunks. Frames
+// and chunks start with their size, so unknown chunks, and fields that a later version appends, are stepped over. A few
+// bytes can claim gigabytes of pixels, so parsing allocates in proportion to the file alone.
+#pragma once
+
+#include <array>
+#include <map>
+#include <vector>
+
+#include "aseprite/mixing.hpp"
+#include "base/error.hpp"
+
+namespace spritebake::aseprite {
+
+/// Of layers, and of slices that have a pivot or a centre. docs/aseprite.md lists the limits for users.
+constexpr size_t most_parts = 4096;
+constexpr int no_parent = -1;
+
+/// The value is the bytes in a pixel.
+enum class Depth : uint8_t { indexed = 1, grey = 2, rgba = 4 };
+enum class LayerType : uint8_t { image, group, tilemap };
+enum class Direction : uint8_t { forward, reverse, ping_pong, ping_pong_reverse };
+
+/// A pixel has one byte for its index, so later entries cannot be used.
+using Palette = std::array<Rgba, 256>;
+
+struct Layer {
+  std::string name;
+  LayerType type = LayerType::image;
+  /// An earlier layer, or `no_parent`.
+  int parent = no_parent;
+  bool visible = true;
+  bool background = false;
+  /// A picture to trace over, which is no part of the art.
+  bool reference = false;
+  Mode mode = Mode::normal;
+  uint8_t opacity = 255;
+  uint32_t tileset = 0;
+};
+
+/// Rows of pixels or of tile numbers.
+struct StoredGrid {
+  Size size;
+  size_t item_bytes = 0;
+  bool compressed = true;
+  std::string_view bytes;
+};
+
+/// Which bits of a tilemap's number say what.
+struct TileBits {
+  uint32_t tile;
+  uint32_t flip_x;
+  uint32_t flip_y;
+  uint32_t flip_diagonal;
+};
+
+struct Cel {
+  size_t layer = 0;
+  Point at;
+  uint8_t opacity = 255;
+  int z_index = 0;
+  StoredGrid grid;
+  /// Only in a tilemap.
+  std::optional<TileBits> tile_bits;
+};
+
+struct StoredFrame {
+  /// 0 if the file does not say.
+  int ms = 0;
+  /// Its place in the document's palettes.
+  size_t palette = 0;
+  /// By layer. A linked cel has the grid of its original.
+  std::map<size_t, Cel> cels;
+};
+
+struct Tileset {
+  Size tile;
+  /// Whether tile 0 stands for no tile. Otherwise a number with all bits set does.
+  bool zero_is_empty = true;
+  /// The tiles, one below the other. Absent if they are in another file.
+  std::optional<StoredGrid> strip;
+};
+
+struct Tag {
+  std::string name;
+  /// As stored, so they may lie past the last frame.
+  int from = 0;
+  int to = 0;
+  Direction direction = Direction::forward;
+};
+
+/// Holds from its frame until the next key. Places are in pixels of the canvas, and may lie far off it.
+struct SliceKey {
+  uint32_t frame = 0;
+  bool hidden = false;
+  /// Left, top, right and bottom.
+  std::array<int64_t, 4> center{};
+  std::array<int64_t, 2> pivot{};
+};
+
+struct Slice {
+  std::string name;
+  bool has_center = false;
+  bool has_pivot = false;
+  /// In order of frame.
+  std::vector<SliceKey> keys;
+};
+
+struct Document {
+  Size size;
+  Depth depth = Depth::rgba;
+  uint8_t clear_index = 0;
+  /// Whether a group is drawn apart and then blended as one layer. Otherwise its mode and opacity mean nothing.
+  bool blends_groups = false;
+  /// From the bottom, each group before what it holds.
+  std::vector<Layer> layers;
+  std::vector<StoredFrame> frames;
+  std::vector<Palette> palettes;
+  std::map<uint32_t, Tileset> tilesets;
+  std::vector<Tag> tags;
+  /// Only those with a pivot or a centre.
+  std::vector<Slice> slices;
+};
+
+/// The result points into `bytes`. Throws an Error, with no position, for a file that is damaged or past a limit.
+Document parse(std::string_view bytes);
+
+/// The error for a file that breaks the format.
+Error damaged(std::string_view fault);
+
+}  // namespace spritebake::aseprite

@@ -1,0 +1,133 @@
+// The modes' functions are those of the W3C's "Compositing and Blending". Below, b is the backdrop and s the source.
+#include "aseprite/mixing.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace spritebake::aseprite {
+namespace {
+
+/// Red, green and blue, from 0 to 1.
+using Shares = std::array<double, 3>;
+
+Rgba pixel_of(int r, int g, int b, int a) {
+  return {static_cast<uint8_t>(r), static_cast<uint8_t>(g), static_cast<uint8_t>(b), static_cast<uint8_t>(a)};
+}
+
+int screened(int b, int s) { return b + s - scaled(b, s); }
+int hard_lit(int b, int s) { return s < 128 ? scaled(b, 2 * s) : screened(b, 2 * s - 255); }
+
+int divided(int b, int s) {
+  if (b == 0) return 0;
+  return b >= s ? 255 : (b * 255 + s / 2) / s;
+}
+
+int soft_lit(int backdrop, int source) {
+  const double b = backdrop / 255.0;
+  const double s = source / 255.0;
+  const double lifted = b <= 0.25 ? ((16 * b - 12) * b + 4) * b : std::sqrt(b);
+  const double result = s <= 0.5 ? b - (1 - 2 * s) * b * (1 - b) : b + (2 * s - 1) * (lifted - b);
+  return static_cast<int>(std::floor(result * 255 + 0.5));
+}
+
+int mix_channel(int b, int s, Mode mode) {
+  switch (mode) {
+    case Mode::multiply: return scaled(b, s);
+    case Mode::screen: return screened(b, s);
+    case Mode::overlay: return hard_lit(s, b);
+    case Mode::darken: return std::min(b, s);
+    case Mode::lighten: return std::max(b, s);
+    case Mode::color_dodge: return divided(b, 255 - s);
+    case Mode::color_burn: return 255 - divided(255 - b, s);
+    case Mode::hard_light: return hard_lit(b, s);
+    case Mode::soft_light: return soft_lit(b, s);
+    case Mode::difference: return std::abs(b - s);
+    case Mode::exclusion: return b + s - 2 * scaled(b, s);
+    case Mode::addition: return std::min(b + s, 255);
+    case Mode::subtract: return std::max(b - s, 0);
+    case Mode::divide: return divided(b, s);
+    default: return s;
+  }
+}
+
+Shares shares_of(Rgba pixel) { return {pixel.r / 255.0, pixel.g / 255.0, pixel.b / 255.0}; }
+double luminosity_of(const Shares& color) { return 0.3 * color[0] + 0.59 * color[1] + 0.11 * color[2]; }
+double saturation_of(const Shares& color) { return std::ranges::max(color) - std::ranges::min(color); }
+
+Shares with_luminosity(Shares color, double wanted) {
+  const double shift = wanted - luminosity_of(color);
+  for (double& share : color) share += shift;
+  const double middle = luminosity_of(color);
+  const auto [low, high] = std::ranges::minmax(color);
+  for (double& share : color) {
+    if (low < 0 && low < middle) share = middle + (share - middle) * middle / (middle - low);
+    if (high > 1 && high > middle) share = middle + (share - middle) * (1 - middle) / (high - middle);
+  }
+  return color;
+}
+
+Shares with_saturation(const Shares& color, double wanted) {
+  const auto [low, high] = std::ranges::minmax(color);
+  Shares result{};
+  for (size_t i = 0; i < result.size() && high > low; ++i) result[i] = (color[i] - low) * wanted / (high - low);
+  // Aseprite departs from the W3C here: where green ties for the lowest channel, the first of the tied keeps its value.
+  if (color[1] == low && color[0] == low) {
+    result[0] = low;
+  } else if (color[1] == low && color[2] == low) {
+    result[1] = low;
+  }
+  return result;
+}
+
+Shares mix_colors(const Shares& b, const Shares& s, Mode mode) {
+  switch (mode) {
+    case Mode::hue: return with_luminosity(with_saturation(s, saturation_of(b)), luminosity_of(b));
+    case Mode::saturation: return with_luminosity(with_saturation(b, saturation_of(s)), luminosity_of(b));
+    case Mode::color: return with_luminosity(s, luminosity_of(b));
+    default: return with_luminosity(b, luminosity_of(s));
+  }
+}
+
+/// The mode's function of the two colours, with the alpha of the source.
+Rgba apply_mode(Rgba b, Rgba s, Mode mode) {
+  if (!needs_color(mode)) {
+    return pixel_of(mix_channel(b.r, s.r, mode), mix_channel(b.g, s.g, mode), mix_channel(b.b, s.b, mode), s.a);
+  }
+  const Shares color = mix_colors(shares_of(b), shares_of(s), mode);
+  const auto level = [&](size_t i) { return static_cast<int>(255 * std::clamp(color[i], 0.0, 1.0)); };
+  return pixel_of(level(0), level(1), level(2), s.a);
+}
+
+/// `s.a` is not 0.
+Rgba laid_over(Rgba b, Rgba s) {
+  if (b.a == 0 || s.a == 255) return s;
+  const int alpha = screened(b.a, s.a);
+  const auto channel = [&](int from, int to) { return from + (to - from) * s.a / alpha; };
+  return pixel_of(channel(b.r, s.r), channel(b.g, s.g), channel(b.b, s.b), alpha);
+}
+
+/// Both have the same alpha.
+Rgba moved_towards(Rgba from, Rgba to, int share) {
+  const auto channel = [&](int start, int end) { return start + scaled(end - start, share); };
+  return pixel_of(channel(from.r, to.r), channel(from.g, to.g), channel(from.b, to.b), from.a);
+}
+
+}  // namespace
+
+void mix_pixels(std::span<Rgba> target, std::span<const Rgba> source, Mode mode, int opacity) {
+  assert(target.size() == source.size());
+  for (size_t i = 0; i < target.size(); ++i) {
+    Rgba s = source[i];
+    s.a = static_cast<uint8_t>(scaled(s.a, opacity));
+    if (s.a == 0) continue;
+    const Rgba b = target[i];
+    target[i] = laid_over(b, s);
+    if (mode == Mode::normal || b.a == 0) continue;
+    // The mode counts for as much as there is a backdrop, and again for as much as the two overlap.
+    const Rgba mixed = laid_over(b, apply_mode(b, s, mode));
+    target[i] = moved_towards(moved_towards(target[i], mixed, b.a), mixed, scaled(b.a, s.a));
+  }
+}
+
+}  // namespace spritebake::aseprite

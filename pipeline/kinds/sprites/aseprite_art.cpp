@@ -1,0 +1,161 @@
+#include "kinds/sprites/aseprite_art.hpp"
+
+#include <algorithm>
+
+#include "aseprite/frames.hpp"
+#include "base/json_text.hpp"
+#include "base/limits.hpp"
+#include "engine/image_library.hpp"
+#include "kinds/sprites/aseprite_outline.hpp"
+#include "kinds/sprites/layer_plan.hpp"
+
+namespace spritebake {
+namespace {
+
+Decoder aseprite_decoder(const LayerChoice& choice) {
+  const auto decode = [choice](std::string_view bytes) {
+    const aseprite::Document document = aseprite::parse(bytes);
+    DecodedImage decoded;
+    decoded.cells = aseprite::draw_frames(document, LayerChoice(choice).apply(document.layers));
+    decoded.details = encode_outline(document);
+    return decoded;
+  };
+  return {hash_of("aseprite", choice.key), true, decode};
+}
+
+/// One turn of a loop, so a ping-pong shows neither end twice.
+std::vector<int> frames_in_turn(int from, int to, aseprite::Direction direction) {
+  using enum aseprite::Direction;
+  std::vector<int> order;
+  for (int frame = from; frame <= to; ++frame) order.push_back(frame);
+  if (direction == ping_pong || direction == ping_pong_reverse) {
+    for (int frame = to - 1; frame > from; --frame) order.push_back(frame);
+  }
+  if (direction == reverse || direction == ping_pong_reverse) {
+    for (int& frame : order) frame = from + to - frame;
+  }
+  return order;
+}
+
+class AsepriteArt {
+ public:
+  AsepriteArt(const ArtFile& file, const aseprite::Document& outline, Diagnostics& diagnostics)
+      : file_(file), outline_(outline), diagnostics_(diagnostics), settings_(outline.frames.size()) {}
+
+  FileArt read(std::span<const Recipe> frames, int frame_ms) {
+    for (const aseprite::Slice& slice : outline_.slices) apply_slice(slice);
+    for (size_t i = 0; i < frames.size(); ++i) {
+      SharedSettings settings;
+      if (settings_[i].pivot || settings_[i].borders) settings = std::make_shared<SpriteSettings>(settings_[i]);
+      std::string name = fmt::format("{}/{}", file_.name(), i);
+      art_.sprites.push_back({std::move(name), frames[i], file_.source.path, std::move(settings)});
+    }
+    const int last = static_cast<int>(frames.size()) - 1;
+    check_tag_lengths(last);
+    for (const aseprite::Tag& tag : outline_.tags) add_tag(tag, last, frame_ms);
+    if (art_.animations.empty() && last > 0) {
+      animate(std::string(file_.name()), frames_in_turn(0, last, aseprite::Direction::forward), frame_ms);
+    }
+    return std::move(art_);
+  }
+
+ private:
+  void warn(std::string message, std::string remedy) {
+    diagnostics_.warn({file_.source.path}, std::move(message), std::move(remedy));
+  }
+
+  void animate(const std::string& name, const std::vector<int>& order, int frame_ms) {
+    std::vector<Frame>& frames = art_.animations[name];
+    for (const int frame : order) {
+      const int ms = outline_.frames[static_cast<size_t>(frame)].ms;
+      frames.push_back({art_.sprites[static_cast<size_t>(frame)].name, ms > 0 ? ms : frame_ms});
+    }
+  }
+
+  void check_tag_lengths(int last) const {
+    size_t total = 0;
+    for (const aseprite::Tag& tag : outline_.tags) {
+      total += static_cast<size_t>(std::max(std::min(tag.to, last) - tag.from + 1, 0));
+    }
+    if (total <= limits::sprites) return;
+    throw Error({file_.source.path},
+                fmt::format("its tags are past the limit of {} in all", count_of(limits::sprites, "frame")),
+                "remove some");
+  }
+
+  void add_tag(const aseprite::Tag& tag, int last, int frame_ms) {
+    if (!is_utf8(tag.name)) throw Error({file_.source.path}, "a tag's name is not UTF-8", "rename the tag");
+    const std::string name = fmt::format("{}/{}", file_.name(), tag.name);
+    const int to = std::min(tag.to, last);
+    if (tag.name.empty()) {
+      warn("a tag has no name, so it gives no animation", "name it");
+    } else if (tag.from > to) {
+      warn(fmt::format("the tag {} has no frame, so it gives no animation", in_quotes(tag.name)), "remove it");
+    } else if (art_.animations.contains(name)) {
+      warn(fmt::format("several tags are named {}, and only the first gives an animation", in_quotes(tag.name)),
+           "rename the others");
+    } else {
+      animate(name, frames_in_turn(tag.from, to, tag.direction), frame_ms);
+    }
+  }
+
+  /// The same range as a rule may give.
+  std::optional<Pivot> pivot_of(const aseprite::Slice& slice, const aseprite::SliceKey& key) {
+    if (!slice.has_pivot) return std::nullopt;
+    const Pivot pivot{static_cast<double>(key.pivot[0]) / outline_.size.w,
+                      static_cast<double>(key.pivot[1]) / outline_.size.h};
+    if (std::min(pivot.x, pivot.y) >= -1 && std::max(pivot.x, pivot.y) <= 2) return pivot;
+    warn(fmt::format("the pivot of the slice {} lies far off the canvas, so it is left out", in_quotes(slice.name)),
+         "move it nearer");
+    return std::nullopt;
+  }
+
+  std::optional<Borders> borders_of(const aseprite::Slice& slice, const aseprite::SliceKey& key) const {
+    if (!slice.has_center) return std::nullopt;
+    const Size size = outline_.size;
+    const auto edge = [&](size_t i, int side) { return static_cast<int>(std::clamp<int64_t>(key.center[i], 0, side)); };
+    return Borders{edge(0, size.w), edge(1, size.h), size.w - edge(2, size.w), size.h - edge(3, size.h)};
+  }
+
+  void apply_slice(const aseprite::Slice& slice) {
+    bool overruled = false;
+    const auto offer = [&](auto& setting, const auto& value) {
+      if (!setting) setting = value;
+      overruled = overruled || (value && setting != value);
+    };
+    for (size_t i = 0; i < slice.keys.size(); ++i) {
+      const aseprite::SliceKey& key = slice.keys[i];
+      if (key.hidden) continue;
+      const std::optional<Pivot> pivot = pivot_of(slice, key);
+      const std::optional<Borders> borders = borders_of(slice, key);
+      const size_t next = i + 1 < slice.keys.size() ? slice.keys[i + 1].frame : settings_.size();
+      for (size_t frame = key.frame; frame < std::min(next, settings_.size()); ++frame) {
+        offer(settings_[frame].pivot, pivot);
+        offer(settings_[frame].borders, borders);
+      }
+    }
+    if (!overruled) return;
+    std::string message =
+        fmt::format("an earlier slice gives the pivot or the borders in place of {}", in_quotes(slice.name));
+    diagnostics_.add({{file_.source.path}, Severity::note, std::move(message), "a frame has one of each"});
+  }
+
+  const ArtFile& file_;
+  const aseprite::Document& outline_;
+  Diagnostics& diagnostics_;
+  /// By frame.
+  std::vector<SpriteSettings> settings_;
+  FileArt art_;
+};
+
+}  // namespace
+
+FileArt read_aseprite_art(const ArtFile& file, int frame_ms, Sources& sources) {
+  const LayerChoice choice = file.layers != nullptr ? file.layers->choice() : LayerChoice();
+  const LoadedImage image = sources.load(file.source, aseprite_decoder(choice));
+  const aseprite::Document outline = decode_outline(image.details);
+  if (file.layers != nullptr) file.layers->note_layers(outline.layers);
+  return AsepriteArt(file, outline, sources.diagnostics()).read(image.cells, frame_ms);
+}
+
+}  // namespace spritebake

@@ -1,0 +1,100 @@
+#include "kinds/sprites/layer_plan.hpp"
+
+namespace spritebake {
+namespace {
+
+using AsepriteLayers = std::span<const aseprite::Layer>;
+
+/// Its groups' names and its own.
+Words layer_path(AsepriteLayers layers, int index) {
+  if (index == aseprite::no_parent) return {};
+  const aseprite::Layer& layer = layers[static_cast<size_t>(index)];
+  Words path = layer_path(layers, layer.parent);
+  for (const std::string_view part : split(layer.name, '/')) path.push_back(part);
+  return path;
+}
+
+std::vector<bool> matched_layers(std::optional<Patterns>& patterns, AsepriteLayers layers) {
+  std::vector<bool> matched(layers.size());
+  for (size_t i = 0; i < layers.size() && patterns; ++i) {
+    matched[i] = patterns->selects({layer_path(layers, static_cast<int>(i))});
+  }
+  return matched;
+}
+
+/// What a pattern names is drawn even if it is hidden, but inside a named group the editor's choice holds.
+std::vector<bool> named_layers(std::optional<Patterns>& patterns, AsepriteLayers layers) {
+  const std::vector<bool> matched = matched_layers(patterns, layers);
+  std::vector<bool> named = matched;
+  for (size_t i = 0; i < layers.size(); ++i) {
+    if (layers[i].parent == aseprite::no_parent) continue;
+    const auto parent = static_cast<size_t>(layers[i].parent);
+    if (matched[parent]) named[i] = matched[i] && layers[i].visible && named[parent];
+  }
+  return named;
+}
+
+std::vector<bool> visible_layers(AsepriteLayers layers) {
+  std::vector<bool> visible;
+  for (const aseprite::Layer& layer : layers) {
+    visible.push_back(layer.visible &&
+                      (layer.parent == aseprite::no_parent || visible[static_cast<size_t>(layer.parent)]));
+  }
+  return visible;
+}
+
+}  // namespace
+
+std::vector<bool> LayerChoice::apply(std::span<const aseprite::Layer> layers) {
+  std::vector<bool> drawn = only ? named_layers(only, layers) : visible_layers(layers);
+  const std::vector<bool> shown = named_layers(show, layers);
+  const std::vector<bool> hidden = matched_layers(hide, layers);
+  for (size_t i = 0; i < drawn.size(); ++i) drawn[i] = (drawn[i] || shown[i]) && !hidden[i];
+  return drawn;
+}
+
+LayerPlan::LayerPlan(const Json& entry, Diagnostics& diagnostics) {
+  const char* remedy = R"(write an entry such as {"only": ["body", "hat"]} or {"match": "hero", "hide": "sketch"})";
+  if (!entry.is_object()) entry.fail("this does not say what to do with the layers", remedy);
+  entry.check_keys({"match", "only", "show", "hide"}, diagnostics);
+  if (const Json* value = entry.find("match")) match.emplace(*value);
+  const auto read = [&](std::string_view key, std::optional<Patterns>& patterns) {
+    const Json* value = entry.find(key);
+    if (value == nullptr) return;
+    patterns.emplace(*value);
+    choice_.key = hash_of(choice_.key, key);
+    for (const Json& item : value->one_or_many()) choice_.key = hash_of(choice_.key, "pattern", item.string());
+  };
+  read("only", choice_.only);
+  read("show", choice_.show);
+  read("hide", choice_.hide);
+}
+
+LayerChoice LayerPlan::choice() {
+  const std::scoped_lock lock(mutex_);
+  return choice_;
+}
+
+void LayerPlan::note_layers(std::span<const aseprite::Layer> layers) {
+  const std::scoped_lock lock(mutex_);
+  choice_.apply(layers);
+  for (const aseprite::Layer& layer : layers) {
+    if (!example_ || layer.name < *example_) example_ = layer.name;
+  }
+}
+
+void LayerPlan::warn_of_unmatched_layers(Diagnostics& diagnostics) const {
+  for (const std::optional<Patterns>* patterns : {&choice_.only, &choice_.show, &choice_.hide}) {
+    if (*patterns && example_) (*patterns)->warn_of_unmatched("layer", *example_, diagnostics);
+  }
+}
+
+LayerPlans read_layer_plans(const Json& rule, Diagnostics& diagnostics) {
+  LayerPlans plans;
+  if (const Json* list = rule.find("layers")) {
+    for (const Json& entry : list->one_or_many()) diagnostics.attempt([&] { plans.emplace_back(entry, diagnostics); });
+  }
+  return plans;
+}
+
+}  // namespace spritebake

@@ -1,0 +1,51 @@
+// The rule's `layers`: which layers of which Aseprite files are drawn.
+#pragma once
+
+#include <deque>
+#include <mutex>
+#include <optional>
+
+#include "aseprite/document.hpp"
+#include "base/hash.hpp"
+#include "kinds/sprites/patterns.hpp"
+
+namespace spritebake {
+
+/// With no patterns, it chooses what is visible in the editor.
+struct LayerChoice {
+  std::optional<Patterns> only;
+  std::optional<Patterns> show;
+  std::optional<Patterns> hide;
+  /// Of the patterns' text.
+  Digest key;
+
+  /// Whether each layer is drawn. The patterns remember what they matched.
+  std::vector<bool> apply(std::span<const aseprite::Layer> layers);
+};
+
+class LayerPlan {
+ public:
+  LayerPlan(const Json& entry, Diagnostics& diagnostics);
+
+  /// Both are safe from any thread.
+  LayerChoice choice();
+  void note_layers(std::span<const aseprite::Layer> layers);
+  /// Call it once every file's layers are noted.
+  void warn_of_unmatched_layers(Diagnostics& diagnostics) const;
+
+  /// Absent for every Aseprite file.
+  std::optional<Patterns> match;
+
+ private:
+  std::mutex mutex_;
+  LayerChoice choice_;
+  /// The first by name, so that the message does not depend on threads.
+  std::optional<std::string> example_;
+};
+
+using LayerPlans = std::deque<LayerPlan>;
+
+/// Reports each mistake, and leaves that entry out.
+LayerPlans read_layer_plans(const Json& rule, Diagnostics& diagnostics);
+
+}  // namespace spritebake
