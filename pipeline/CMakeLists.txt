@@ -24,7 +24,16 @@ spritebake_layer(preview USES engine)
 file(GLOB page_files CONFIGURE_DEPENDS preview/page/*.html preview/page/*.css preview/page/*.js)
 spritebake_embed(spritebake_preview preview_page_files "${SPRITEBAKE_PIPELINE}/preview/page" ${page_files})
 spritebake_layer(watch USES engine)
-spritebake_layer(cli USES kinds preview spending watch LINKS CLI11::CLI11)
+spritebake_layer(start USES engine)
+# What `init` writes: the schemas, and a little of the sample's art for each kind.
+set(art "${PROJECT_SOURCE_DIR}/art_src")
+file(GLOB_RECURSE starter_art CONFIGURE_DEPENDS RELATIVE "${art}" "${art}/*.png" "${art}/*.json")
+list(FILTER starter_art INCLUDE REGEX
+  "^(slimes/blob|hats/|cats/|characters/scout/(rotations|walk4|items/hat_cap|items/top_sweater)/)")
+spritebake_embed(spritebake_start embedded_starter_art "${art}" ${starter_art})
+file(GLOB schemas CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/schemas" "${PROJECT_SOURCE_DIR}/schemas/*.json")
+spritebake_embed(spritebake_start embedded_schemas "${PROJECT_SOURCE_DIR}/schemas" ${schemas})
+spritebake_layer(cli USES start kinds preview spending watch LINKS CLI11::CLI11)
 spritebake_layer(generate USES cli LINKS spritebake_dep::curl)
 
 # The cache is keyed by a digest of the code that filled it.

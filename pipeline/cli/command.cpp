@@ -14,6 +14,7 @@ std::vector<Command> all_commands() {
       pin_command(),           //
       diff_command(),          //
       preview_command(),       //
+      pack_command(),          //
       render_command(),        //
       hat_animate_command(),   //
       hat_template_command(),  //

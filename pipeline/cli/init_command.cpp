@@ -1,53 +1,145 @@
+#include <algorithm>
+
 #include "base/files.hpp"
 #include "cli/command.hpp"
-#include "image/png_writer.hpp"
+#include "start/pack.hpp"
+#include "start/starters.hpp"
+#include "start/survey.hpp"
 
 namespace spritebake {
 namespace {
 
-/// A ball, so that the first bake has something to show.
-Image starter_sprite() {
-  constexpr int side = 16;
-  Image image({side, side});
-  for (int y = 0; y < side; ++y) {
-    for (int x = 0; x < side; ++x) {
-      const auto within = [&](int cx, int cy, int diameter) {
-        return (2 * x - cx) * (2 * x - cx) + (2 * y - cy) * (2 * y - cy) <= diameter * diameter;
-      };
-      if (within(15, 15, 14)) image.at(x, y) = {64, 24, 48, 255};
-      if (within(15, 15, 12)) image.at(x, y) = within(12, 12, 11) ? Rgba{220, 64, 72, 255} : Rgba{160, 40, 72, 255};
-      if (within(10, 10, 3)) image.at(x, y) = {255, 220, 200, 255};
-    }
+struct InitArguments {
+  std::string folder;
+  std::string kind;
+  std::string name;
+  bool only_schemas = false;
+};
+
+struct NewRule {
+  std::string name;
+  std::string kind;
+  std::string source;
+  /// With no files if the art is there already.
+  Starter starter;
+};
+
+void check_init_usage(const InitArguments& arguments, const Project& project) {
+  Words kinds;
+  for (const Kind* kind : project.kinds) kinds.push_back(kind->name);
+  if (!arguments.kind.empty() && std::ranges::count(kinds, arguments.kind) == 0) {
+    throw UsageError("there is no kind " + in_quotes(arguments.kind), suggest(arguments.kind, kinds));
   }
-  return image;
+  const std::string& name = arguments.name;
+  if (!name.empty() && (!is_contained_name(name) || file_name(name) != name || name.starts_with('.'))) {
+    throw UsageError(in_quotes(name) + " cannot name a rule", "give a file name with no folder and no dot in front");
+  }
+  const std::string& folder = arguments.folder;
+  if (!folder.empty() && project.disk.stat(folder).kind != FileKind::folder) {
+    throw UsageError("there is no folder " + in_quotes(folder),
+                     std::ranges::count(kinds, folder) > 0
+                         ? fmt::format("did you mean `spritebake init --kind {}`?", folder)
+                         : "name a folder of art, or start a project in a new folder with `spritebake -C NEW init`");
+  }
 }
 
-Exit init(const Project& project, Console& console) {
+NewRule plan_rule(const InitArguments& arguments, const Project& project, Progress& progress) {
+  NewRule rule{.name = arguments.name, .kind = arguments.kind};
+  if (arguments.folder.empty()) {
+    if (rule.kind.empty()) rule.kind = "sprites";
+    if (rule.name.empty()) rule.name = rule.kind;
+    rule.source = "art_src/" + rule.name;
+    if (!project.disk.stat(join_path(project.root, rule.source)).exists()) {
+      rule.starter = starter_of(rule.kind, rule.source);
+      return rule;
+    }
+  } else {
+    if (rule.name.empty()) rule.name = name_of_folder(arguments.folder);
+    make_folders(project.disk, project.root);  // a path that leads out of it must pass through it
+    rule.source = path_from_project(project, arguments.folder);
+  }
+  const Survey survey(project, rule.source, progress);
+  if (rule.kind.empty()) rule.kind = survey.likely_kind();
+  rule.starter.keys = survey.keys_for(rule.kind);
+  return rule;
+}
+
+std::string text_of_rule(const NewRule& rule) {
+  std::string text = "{\n  \"$schema\": \"./schemas/rule.schema.json\",\n  \"kind\": " + json_string(rule.kind);
+  for (const auto& [key, value] : rule.starter.keys) text += fmt::format(",\n  {}: {}", json_string(key), value);
+  return text + "\n}\n";
+}
+
+enum class IfPresent : uint8_t { keep, replace };
+
+void write_starter_files(Disk& disk, const std::string& folder, std::span<const StarterFile> files,
+                         IfPresent if_present, Console& console) {
+  std::vector<std::string> written;
+  for (const StarterFile& file : files) {
+    const std::string path = join_path(folder, file.name);
+    if (if_present == IfPresent::keep && disk.stat_link(path).exists()) continue;
+    make_folders(disk, parent_of(path));
+    replace_file(disk, path, file.bytes);
+    written.push_back(path);
+  }
+  if (written.size() == 1) console.print("wrote " + written.front());
+  if (written.size() > 1) console.print(fmt::format("wrote {} in {}", count_of(written.size(), "file"), folder));
+}
+
+Exit init(const InitArguments& arguments, const Project& project, Console& console) {
+  check_init_usage(arguments, project);
   const std::string rules = join_path(project.root, rules_folder);
-  if (Diagnostics().attempt([&] { project.rule_names(); })) {
-    throw Error({rules}, "this project has rules already", "run `spritebake bake`, or add a rule by hand");
+  const std::string schemas = join_path(rules, "schemas");
+  const bool is_bare = arguments.folder.empty() && arguments.kind.empty() && arguments.name.empty();
+  if (arguments.only_schemas) {
+    if (!is_bare) throw UsageError("--schemas writes no rule, and takes no folder, kind or name");
+    write_starter_files(project.disk, schemas, schema_files(), IfPresent::replace, console);
+    return Exit::success;
   }
-  const auto create = [&](const char* name, std::string_view bytes) {
-    const std::string path = join_path(project.root, name);
-    if (project.disk.stat_link(path).exists()) return;
-    make_folders(project.disk, parent_of(path));
-    replace_file(project.disk, path, bytes);
-    console.print("wrote " + path);
+  if (is_bare && Diagnostics().attempt([&] { project.rule_names(); })) {
+    throw Error({rules}, "this project has rules already",
+                "run `spritebake bake`, or add a rule with `spritebake init FOLDER` or `spritebake init --kind KIND`");
+  }
+  const NewRule rule = plan_rule(arguments, project, console.progress());
+  const std::string rule_file = rule_path(rule.name).path;
+  if (project.disk.stat_link(join_path(project.root, rule_file)).exists()) {
+    throw Error({join_path(project.root, rule_file)}, "this rule is there already", "name the new one with --name");
+  }
+
+  const auto create = [&](const std::string& name, const std::string& bytes) {
+    const StarterFile file{name, bytes};
+    write_starter_files(project.disk, project.root, {&file, 1}, IfPresent::keep, console);
   };
-  if (!project.disk.stat(join_path(project.root, "art_src/sprites")).exists()) {
-    create("art_src/sprites/ball.png", encode_png(starter_sprite()));
+  write_starter_files(project.disk, join_path(project.root, rule.source), rule.starter.files, IfPresent::keep, console);
+  write_starter_files(project.disk, schemas, schema_files(), IfPresent::keep, console);
+  create(".gitignore", "/out/\n/.spritebake/\n/preview/\n");
+  create(rule_file, text_of_rule(rule));
+
+  console.print(fmt::format("the atlas {} is of the kind {}, and its art is in {}", in_quotes(rule.name), rule.kind,
+                            rule.source));
+  console.print("next, in the project's folder: `spritebake bake`, or `spritebake watch --preview preview`");
+  if (!rule.starter.sprite.empty()) {
+    console.print(
+        fmt::format("for one picture: `spritebake render {} {} -o look.png`", rule.name, rule.starter.sprite));
   }
-  create("rules/sprites.json", "{\n  \"kind\": \"sprites\",\n  \"source\": \"art_src/sprites\"\n}\n");
-  create(".gitignore", "/out/\n/.spritebake/\n");
-  console.print("put PNG files in its art_src/sprites, then run `spritebake bake` in the project's folder");
   return Exit::success;
 }
 
 }  // namespace
 
 Command init_command() {
+  const auto arguments = std::make_shared<InitArguments>();
   return {
-      .name = "init", .summary = "Start a project", .example = "-C my-game init", .takes = Takes::project, .run = init};
+      .name = "init",
+      .summary = "Start a project, or write a rule for a folder of art",
+      .example = "-C my-game init --kind hats",
+      .takes = Takes::project,
+      .options = {{"FOLDER", &arguments->folder, "", "Art that is there already (default: write some to start from)"},
+                  {"--kind", &arguments->kind, "KIND",
+                   "sprites, layers, pelts, hats, textures or characters (default: what FOLDER holds, or sprites)"},
+                  {"--name", &arguments->name, "NAME", "The atlas's name (default: FOLDER's, or the kind's)"},
+                  {"--schemas", &arguments->only_schemas, "", "Only write rules/schemas afresh, after an upgrade"}},
+      .run = running(init, arguments)};
 }
 
 }  // namespace spritebake

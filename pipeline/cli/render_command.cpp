@@ -3,7 +3,8 @@
 #include "base/limits.hpp"
 #include "cli/reports.hpp"
 #include "engine/draw.hpp"
-#include "image/png_writer.hpp"
+#include "image/webp.hpp"
+#include "image/webp_animation.hpp"
 
 namespace spritebake {
 namespace {
@@ -32,6 +33,37 @@ Image enlarged(const Image& image, int scale) {
   return large;
 }
 
+struct PictureFile {
+  std::string bytes;
+  std::string summary;
+};
+
+PictureFile still_file(const Image& small, int scale, bool is_webp) {
+  const Image image = enlarged(small, scale);
+  if (is_webp) check_webp_size(image.size());
+  PictureFile file;
+  file.bytes = is_webp ? encode_webp(image, Compression::standard) : encode_png(image);
+  file.summary = to_string(image.size());
+  return file;
+}
+
+PictureFile animated_file(const Picture& picture, int scale) {
+  check_image_size(int64_t{picture.canvas.w} * scale, int64_t{picture.canvas.h} * scale);
+  const Size size{picture.canvas.w * scale, picture.canvas.h * scale};
+  WebpAnimation animation(size);
+  int64_t total_ms = 0;
+  for (const PictureFrame& frame : picture.frames) {
+    Image canvas(picture.canvas);
+    paste(canvas, picture.frame_images[frame.image], frame.at);
+    animation.add(enlarged(canvas, scale), frame.ms);
+    total_ms += frame.ms;
+  }
+  PictureFile file;
+  file.bytes = animation.file();
+  file.summary = fmt::format("{}, {} in {} ms", to_string(size), count_of(picture.frames.size(), "frame"), total_ms);
+  return file;
+}
+
 Exit run_render(const RenderArguments& arguments, const Project& project, Console& console) {
   DrawRequest request = arguments.request;
   if (request.name.empty() == arguments.subject.empty()) {
@@ -39,19 +71,24 @@ Exit run_render(const RenderArguments& arguments, const Project& project, Consol
                      "see `spritebake render --help`");
   }
   if (arguments.scale < 1) throw UsageError("--scale takes 1 or more");
-  if (ending_of(arguments.file) != ".png") throw UsageError("-o takes the name of a .png file");
+  const bool is_webp = ending_of(arguments.file) == ".webp";
+  if (!is_webp && ending_of(arguments.file) != ".png") {
+    throw UsageError("-o takes the name of a .png file, or of a .webp file, in which an animation moves");
+  }
   const std::string atlas = project.select({&arguments.atlas, 1}).front();
   const std::unique_ptr<JsonFile> subject = read_subject(arguments.subject, project.disk);
   if (subject) request.subject = &subject->root();
 
-  const Picture picture = draw_picture(project, atlas, request, console.progress());
+  const Picture picture =
+      draw_picture(project, atlas, request, is_webp ? Motion::as_frames : Motion::in_a_row, console.progress());
   for (const Diagnostic& diagnostic : picture.diagnostics) console.report(diagnostic);
-  if (!picture.image) return Exit::failure;
-  const Image image = enlarged(*picture.image, arguments.scale);
+  if (!picture.image && picture.frames.empty()) return Exit::failure;
+  const PictureFile file =
+      picture.image ? still_file(*picture.image, arguments.scale, is_webp) : animated_file(picture, arguments.scale);
   make_folders(project.disk, parent_of(arguments.file));
-  replace_file(project.disk, arguments.file, encode_png(image));
+  replace_file(project.disk, arguments.file, file.bytes);
   for (const std::string& caption : picture.captions) console.print(caption);
-  console.print(fmt::format("wrote {} ({})", arguments.file, to_string(image.size())));
+  console.print(fmt::format("wrote {} ({})", arguments.file, file.summary));
   console.set("captions", json_strings(picture.captions));
   return exit_for(console);
 }
@@ -65,7 +102,8 @@ Command render_command() {
           .example = R"(render characters --look '{"body": "scout", "wear": {"hat_cap": "#c03030"}}' -o look.png)",
           .options = {{"NAME", &arguments->atlas, "", "The atlas, by the name of its rule", true},
                       {"SPRITE", &arguments->request.name, "", "A sprite, an animation, or a folder of sprites"},
-                      {"-o,--output", &arguments->file, "FILE", "The PNG file to write", true},
+                      {"-o,--output", &arguments->file, "FILE",
+                       "The PNG or WebP file to write; in a WebP file an animation moves", true},
                       {"--look,--cat", &arguments->subject, "JSON",
                        "What to draw, as the rule would give it, or a file of it"},
                       {"--steps,--classes", &arguments->request.steps, "",

@@ -1,5 +1,6 @@
 """Help, wrong usage, and where the folders are."""
 import re
+import shlex
 
 import pytest
 
@@ -10,10 +11,27 @@ def test_version(empty):
     assert re.fullmatch(r"spritebake \d+\.\d+\.\d+\n", empty.run("--version").stdout)
 
 
-@pytest.mark.parametrize("command", ["bake", "status", "check", "generate", "init", "clean"])
-def test_each_command_is_listed_and_has_an_example(empty, command):
-    assert re.search(rf"^  {command} ", empty.run("--help").stdout, re.MULTILINE)
-    assert "Example:" in empty.run(command, "--help").stdout
+def commands_of(project, *group):
+    """Every command that the help lists, each as a list of words."""
+    listing = project.run(*group, "--help").stdout.partition("Subcommands:")[2]
+    names = re.findall(r"^  ([a-z]+) ", listing, re.MULTILINE)
+    return [words for name in names for words in commands_of(project, *group, name) or [[*group, name]]]
+
+
+def test_each_command_has_an_example_of_its_own_options(empty):
+    commands = commands_of(empty)
+    assert ["init"] in commands and ["hat", "animate"] in commands
+    for command in commands:
+        options, _, example = empty.run(*command, "--help").stdout.partition("Example:")
+        assert " ".join(command) in example, command
+        for word in shlex.split(example):
+            assert not word.startswith("-") or re.search(rf"[ ,]{word}[ ,]", options), command
+
+
+def test_each_mistyped_command_is_suggested(empty):
+    for *group, name in commands_of(empty):
+        for typed in [name[0] + name[2] + name[1] + name[3:], name + name[-1], name.upper()]:
+            assert f'did you mean "{name}"' in empty.run(*group, typed, status=2).stderr
 
 
 @pytest.mark.parametrize("arguments, hint", [
