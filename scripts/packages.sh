@@ -13,6 +13,7 @@ declare -A packages_for=(
   [clang]="clang-16 libclang-rt-16-dev llvm-16"
   [cross]="g++-aarch64-linux-gnu qemu-user"
   [npm]="npm"
+  [preview]="chromium python3-pytest python3-pil python3-numpy python3-jsonschema"
   [engines]="chromium godot3-server love xvfb xauth libgl1-mesa-dri g++ python3-pytest python3-pil python3-numpy
              python3-jsonschema"
 )
@@ -28,6 +29,7 @@ declare -A tools_for=(
   [clang]="clang++-16"
   [cross]="aarch64-linux-gnu-g++ qemu-aarch64 apt-get dpkg"
   [npm]="npm"
+  [preview]="chromium python3"
   [engines]="chromium godot3-server love xvfb-run c++ python3"
 )
 

@@ -1,0 +1,48 @@
+// The panel beside the sprites, which tells all that is known of the selected one.
+"use strict";
+
+/**
+ * The files that an exhibit was made from.
+ * @param {Atlas} atlas
+ * @param {Exhibit} exhibit
+ */
+function sourcesOf(atlas, {frames}) {
+  return [...new Set(frames.flatMap(({sprite}) => own(atlas.sources, sprite) ?? []))];
+}
+
+/**
+ * Fills the panel, and returns what paints its picture.
+ * @param {HTMLElement} panel
+ * @param {Atlas} atlas
+ * @param {Exhibit} exhibit
+ * @param {Guides} guides
+ */
+function inspectExhibit(panel, atlas, exhibit, guides) {
+  const {name, frames, change} = exhibit;
+  /** @param {Sprite} sprite */
+  const spriteFacts = ({size, offset, w, h, page, x, y, rotated, pivot, borders}) => ({
+    Size: size.join(" × "),
+    Trimmed: w > 0 ? `${w} × ${h} at ${offset.join(", ")}` : "blank",
+    Page: page !== undefined && `${atlas.manifest.pages[page].file} at ${x}, ${y}${rotated ? ", turned" : ""}`,
+    Pivot: pivot?.map((share, axis) => Number((share * size[axis]).toFixed(2))).join(", "),
+    Borders: borders?.join(", "),
+  });
+  const facts = exhibit.animated
+    ? {Frames: String(frames.length), Lasts: `${frames.reduce((sum, {ms}) => sum + ms, 0)} ms`}
+    : spriteFacts(atlas.manifest.sprites[name]);
+  /** @param {string} title @param {string} className @param {(Node | string)[][]} rows */
+  const list = (title, className, rows) => rows.length === 0 ? [] : [element("h4", {}, title),
+    element("ul", {className}, ...rows.map((row) => element("li", {}, ...row)))];
+  /** @param {Frame} frame */
+  const frameRow = ({sprite, ms, dx = 0, dy = 0}) =>
+    [element("span", {}, sprite), element("span", {className: "muted"}, `${dx || dy ? `${dx}, ${dy} · ` : ""}${ms} ms`)];
+
+  const {canvas, paint} = exhibitCanvas(atlas, exhibit, {...guides, width: 272, height: 272, zoom: Infinity});
+  panel.replaceChildren(canvas,
+    element("h3", {}, name, " ", change && element("b", {className: `badge ${change}`}, change)),
+    element("dl", {}, ...Object.entries(facts).flatMap(([term, value]) =>
+      value ? [element("dt", {}, term), element("dd", {}, value)] : [])),
+    ...list("Frames", "rows", exhibit.animated ? frames.map(frameRow) : []),
+    ...list("Source files", "sources", sourcesOf(atlas, exhibit).map((file) => [element("code", {}, file)])));
+  return paint;
+}
