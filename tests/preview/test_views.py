@@ -1,0 +1,247 @@
+"""The page's views of the kinds: the wardrobe, the grids of pelts, layers and hats, and tiled textures."""
+import base64
+import io
+import json
+import random
+
+import pytest
+from PIL import Image, ImageChops
+
+from project import BLUE, GREEN, RED, REPOSITORY, Project
+
+MARKUP = "<img src=x onerror=alert(1)>&amp;"
+
+
+@pytest.fixture(scope="module")
+def sample(program, tmp_path_factory):
+    project = Project(program, tmp_path_factory.mktemp("sample"))
+    for folder in ["rules", "art_src"]:
+        (project.root / folder).symlink_to(REPOSITORY / folder)
+    project.run("preview", "characters", "cats", "clan", "slimes", "hats", "-o", "preview")
+    return project
+
+
+@pytest.fixture
+def wardrobe(sample, tab):
+    tab.open(sample.root / "preview", atlas="characters", view="wardrobe")
+    return tab
+
+
+def labelled(label):
+    return f"$$('#view *').find((found) => found.ariaLabel === {json.dumps(label)})"
+
+
+def choose(tab, choices):
+    """Sets menus and colour wells, by their labels."""
+    for label, value in choices.items():
+        assert value == tab.run(f"""{{
+            const control = {labelled(label)};
+            control.value = {json.dumps(value)};
+            for (const type of ["input", "change"]) control.dispatchEvent(new Event(type));
+            control.value; }}""")
+
+
+def click(tab, text):
+    tab.run(f"$$('#view button').find((found) => found.textContent === {json.dumps(text)}).click()")
+
+
+def decoded(address):
+    return Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2]))).convert("RGBA")
+
+
+def picture(tab, label):
+    return decoded(tab.run(f"{labelled(label)}.toDataURL()"))
+
+
+def labels(tab, selector="#view canvas"):
+    return tab.run(f"$$({json.dumps(selector)}).map((found) => found.ariaLabel)")
+
+
+def look_of(tab):
+    return json.loads(tab.run("$('#view textarea').value"))
+
+
+def rendered(project, *arguments):
+    project.run("render", *arguments, "-o", "rendered.png")
+    return Image.open(project.root / "rendered.png").convert("RGBA")
+
+
+def flat(image):
+    """Bytes that ignore the colour under clear pixels, which a canvas drops."""
+    return Image.alpha_composite(Image.new("RGBA", image.size, (255, 0, 255, 255)), image).tobytes()
+
+
+def frames_at(tab, label, times):
+    """A playing canvas at each of these times, under a clock that the test turns."""
+    tab.run("$('[data-keys=a]').click()")
+    tab.run("{ window.requestAnimationFrame = (tick) => { window.tick = tick; return 0; }; }")
+    tab.run("$('[data-keys=a]').click()")
+    return [flat(decoded(tab.run(f"tick({time}), {labelled(label)}.toDataURL()"))) for time in times]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_look_has_the_pixels_and_the_json_of_the_baker(sample, wardrobe, seed):
+    dice = random.Random(seed)
+    section = sample.manifest("characters")["characters"]
+
+    def color():
+        # Multiples of 10 often land on a half, where rounding can go wrong.
+        return "#" + bytes(dice.randrange(0, 256, dice.choice([1, 10])) for _ in range(3)).hex()
+
+    body = dice.choice(sorted(section["bodies"]))
+    look = {"body": body, "skin": color(), "wear": {"top_tee": color(), "bottom_shorts": color()}}
+    choices = {"body": body, "skin colour": look["skin"]} | {f"{item} colour": c for item, c in look["wear"].items()}
+    for slot in dice.sample(section["slots"], len(section["slots"])):
+        items = [item for item in section["bodies"][body]["items"] if section["items"][item]["slot"] == slot]
+        choices[slot] = dice.choice(["", *items])
+        if choices[slot]:
+            look["wear"][choices[slot]] = choices[f"{slot} colour"] = color()
+    choose(wardrobe, choices)
+    assert look_of(wardrobe) == look
+    shown, baked = picture(wardrobe, "Every frame"), rendered(sample, "characters", "--look", json.dumps(look))
+    assert (shown.size, flat(shown)) == (baked.size, flat(baked))
+
+
+def test_the_ramp_rounds_every_level_half_up(sample, wardrobe):
+    ramp = sample.manifest("characters")["characters"]["ramp"]
+    greys = [f"#{level:02x}{level:02x}{level:02x}" for level in range(256)]
+    for level, bands in enumerate(wardrobe.run(f"{json.dumps(greys)}.map(shadeRamp)")):
+        assert bands == [[(level * round(scale * 1000) + round(add * 1000) + 500) // 1000
+                          for scale, add in zip(band["scale"], band["add"])] + [255] for band in ramp]
+
+
+@pytest.mark.parametrize("direction", ["south", "west"])
+def test_a_look_of_the_rule_walks_as_it_was_baked(sample, wardrobe, direction):
+    choose(wardrobe, {"Start from": "crowd/3"})
+    manifest = sample.manifest("characters")
+    assert look_of(wardrobe) == manifest["characters"]["looks"]["crowd/3"]
+    walk = manifest["animations"][f"crowd/3/{direction}"]
+    baked = [flat(rendered(sample, "characters", frame["sprite"])) for frame in walk]
+    assert frames_at(wardrobe, f"Walking {direction}", [0, 199, 200, 399, 400]) == [*baked, baked[0]]
+
+
+def test_the_wardrobe_works_by_keyboard(sample, wardrobe):
+    choose(wardrobe, {"Start from": "crowd/1", "hat": ""})
+    wardrobe.run(f"{labelled('hat')}.focus()")
+    wardrobe.press("ArrowDown", "ArrowDown")
+    before = look_of(wardrobe)["wear"]
+    assert "hat_wizard" in before and "hat_cap" not in before
+    wardrobe.press("Tab", "Tab", "ArrowRight")
+    palette = sample.manifest("characters")["characters"]["palette"]
+    assert look_of(wardrobe)["wear"] == before | {"hat_wizard": palette[palette.index(before["hat_wizard"]) + 1]}
+
+
+def test_a_random_look_is_copied_and_outlives_a_change_of_view(wardrobe):
+    click(wardrobe, "Random")
+    look = look_of(wardrobe)
+    wardrobe.run("{ navigator.clipboard.writeText = async (text) => { window.copied = text; }; }")
+    click(wardrobe, "Copy JSON")
+    assert json.loads(wardrobe.wait("window.copied")) == look
+    for view in ["pages", "wardrobe"]:
+        wardrobe.run(f"location.hash = 'atlas=characters&view={view}'")
+        wardrobe.wait(f"$('#view').dataset.view === '{view}'")
+    assert look_of(wardrobe) == look
+
+
+def test_a_body_takes_off_what_it_lacks(empty, preview):
+    for body, item in [("scout", "hat_cap"), ("smith", "hair_long")]:
+        (empty.root / "art" / body / "items").mkdir(parents=True)
+        for part in ["rotations", "walk4", f"items/{item}"]:
+            (empty.root / "art" / body / part).symlink_to(REPOSITORY / "art_src/characters" / body / part)
+    empty.rule("folk", "characters", source="art")
+    tab = preview(empty, view="wardrobe")
+    choose(tab, {"hat": "hat_cap", "body": "smith"})
+    assert sorted(look_of(tab)["wear"]) == ["bottom_shorts", "top_tee"]
+    assert labels(tab, ".doll select") == ["body", "hair"]
+
+
+def test_pelts_are_a_grid_of_pattern_by_palette(sample, tab):
+    tab.open(sample.root / "preview", atlas="cats", view="pelts")
+    choose(tab, {"Which pose": "sitting"})
+    sitting = [name for name in sample.manifest("cats")["sprites"] if name.endswith("/sitting")]
+    rows, columns = tab.texts("#view tbody th"), tab.texts("#view thead th")
+    assert labels(tab) == [f"{pelt}/{palette}/sitting" for pelt in rows for palette in columns] == sorted(sitting)
+    assert flat(picture(tab, sitting[7])) == flat(rendered(sample, "cats", sitting[7]))
+    choose(tab, {"Columns": "pose", "Which palette": "INK"})
+    assert sorted(labels(tab)) == sorted(name for name in sample.manifest("cats")["sprites"] if "/INK/" in name)
+
+
+def test_a_list_of_cats_has_no_grid(sample, tab):
+    tab.open(sample.root / "preview", atlas="clan")
+    assert tab.texts("#tabs button") == ["Sprites", "Pages"]
+
+
+def test_layers_play_their_frames_or_lay_them_out(sample, tab):
+    tab.open(sample.root / "preview", atlas="slimes", view="layers")
+    assert sorted(labels(tab)) == sorted(sample.manifest("slimes")["animations"])
+    choose(tab, {"Frames": "apart", "Rows": "frame", "Which mood": "cross"})
+    assert labels(tab)[::4] == [f"slime/lime/cross/{frame}" for frame in range(4)]
+    apart = [flat(picture(tab, name)) for name in labels(tab)[::4]]
+    choose(tab, {"Frames": "played"})
+    assert frames_at(tab, "slime/lime/cross", [159, 160, 320, 480]) == apart
+    choose(tab, {"Name": "blob/{palette}"})
+    assert labels(tab) == ["blob/lime", "blob/berry", "blob/tide", "blob/honey"]
+
+
+def test_a_grid_of_10000_sprites_is_drawn_in_parts(empty, preview):
+    empty.paint("art/dot.png", RED, (2, 2))
+    empty.rule("dots", "layers", source="art", axes={"a": 100, "b": 100}, sprites={"{a}/{b}": "dot.png"})
+    tab = preview(empty, view="layers")
+    assert len(labels(tab)) == 32 * 32
+    choose(tab, {"Range of a": "96 to 99", "Range of b": "96 to 99"})
+    assert labels(tab) == [f"{a}/{b}" for a in range(96, 100) for b in range(96, 100)]
+
+
+def test_a_grid_marks_what_was_repainted_and_zooms_by_key(empty, preview):
+    empty.rule("dots", "layers", source="art", axes={"n": 2}, sprites={"{n}": "{n}.png"})
+    empty.paint("art/0.png", RED)
+    for color in [GREEN, BLUE]:
+        empty.paint("art/1.png", color)
+        tab = preview(empty, view="layers")
+    assert labels(tab, "#view .repainted") == ["1"]
+    width = tab.run("$('#view canvas').clientWidth")
+    tab.press("+")
+    assert tab.run("$('#view canvas').clientWidth") > width
+
+
+def test_names_stay_text(empty, preview):
+    empty.paint("art/dot.png", RED)
+    words = [MARKUP, "__proto__", "$&"]
+    empty.rule("dots", "layers", source="art", axes={"constructor": words, "b": words, "c": words},
+               sprites={"{constructor}/{b}/{c}": "dot.png", "lone": "dot.png"})
+    tab = preview(empty, view="layers")
+    choose(tab, {"Which c": "$&"})
+    assert tab.texts("#view th") == words + words
+    assert labels(tab) == [f"{a}/{b}/$&" for a in words for b in words]
+    assert tab.texts("#view img") == []
+    choose(tab, {"Name": "lone"})
+    assert labels(tab) == ["lone"]
+
+
+def test_hats_are_worn_in_each_teams_colour(sample, tab):
+    tab.open(sample.root / "preview", atlas="hats", view="hats")
+    manifest = sample.manifest("hats")
+    assert sorted(labels(tab)) == sorted(manifest["animations"])
+    assert tab.texts("#view thead th") == manifest["hats"]["hats"]["bobble"]["teams"]
+    baked = [flat(rendered(sample, "hats", f"propeller/teal/{frame}")) for frame in (0, 2)]
+    assert frames_at(tab, "propeller/teal", [0, 2 * 128]) == baked
+
+
+def test_a_hat_without_a_wearer_bounces_within_its_picture(empty, preview):
+    empty.paint("art/box.png", RED, (32, 32))
+    empty.rule("hats", "hats", source="art")
+    tab = preview(empty, view="hats")
+    box = Image.new("RGBA", (32, 32), RED).crop((0, -1, 32, 33))
+    bounced = [flat(ImageChops.offset(box, 0, down)) for down in (0, 1, -1)]
+    assert frames_at(tab, "box", [0, 2 * 128, 16 * 128]) == bounced
+
+
+def test_textures_are_tiled(empty, preview):
+    for name, color in [("grass", GREEN), ("sea", BLUE)]:
+        empty.write(f"art/{name}.json", json.dumps({"color": f"mix(#{bytes(color).hex()}, #ffffff, x * y / (w * h))"}))
+    empty.rule("ground", "textures", source="art", sizes={"big": [20, 12], "small": [4, 4]}, duals=["grass+sea"])
+    tab = preview(empty, view="textures")
+    choose(tab, {"Type": "grass+sea", "Size": "big", "Across": "2", "Down": "2"})
+    tiled, tile = picture(tab, "grass+sea/big, tiled"), rendered(empty, "ground", "grass+sea/big")
+    assert tiled.size == (40, 24)
+    assert [flat(tiled.crop((x, y, x + 20, y + 12))) for x in (0, 20) for y in (0, 12)] == [flat(tile)] * 4
