@@ -52,6 +52,8 @@ struct Command {
   /// Their targets live in state that `run` shares.
   std::vector<Option> options;
   std::function<Exit(const Project&, Console&)> run;
+  /// Whether the program spritebake-NAME does the work, in place of `run`.
+  bool is_handed_over = false;
 };
 
 /// A command's `run`: calls `function` with the arguments that its options have filled in.

@@ -8,7 +8,7 @@ namespace spritebake {
 
 Command generate_command(Exit (*function)(const GenerateArguments&, const Project&, Console&)) {
   const auto arguments = std::make_shared<GenerateArguments>();
-  Command command{
+  return {
       .name = "generate",
       .summary = "Buy the character art that a rule lacks from PixelLab",
       .example = "generate characters items hat_cap --max-generations 40",
@@ -21,9 +21,9 @@ Command generate_command(Exit (*function)(const GenerateArguments&, const Projec
                   {"--resend", &arguments->resend, "", "Pay again for jobs that failed or were lost"},
                   {"--max-generations", &arguments->max_generations, "N", "Start no job that would cost more in all"},
                   {"--base-url", &arguments->base_url, "URL", "The API (default: " + arguments->base_url + ")"},
-                  {"--poll-seconds", &arguments->poll_seconds, "SECONDS", "The time between polls (default: 5)"}}};
-  if (function != nullptr) command.run = running(function, arguments);
-  return command;
+                  {"--poll-seconds", &arguments->poll_seconds, "SECONDS", "The time between polls (default: 5)"}},
+      .run = running(function, arguments),
+      .is_handed_over = function == nullptr};
 }
 
 void show_paid_jobs(const Project& project, std::span<const std::string> rules, Console& console) {

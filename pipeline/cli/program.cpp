@@ -19,7 +19,7 @@ Exit run_command(std::span<char* const> arguments, std::span<const Command> comm
     CommonOptions common;
     const Command* command = parse_command_line(arguments, commands, common);
     if (command == nullptr) return Exit::success;
-    if (!command->run) hand_over_to("spritebake-" + command->name, arguments);
+    if (command->is_handed_over) hand_over_to("spritebake-" + command->name, arguments);
     if (const char* target = std::getenv("SPRITEBAKE_SIMD")) use_simd_target(target);
     const Project project(system_disk(), all_kinds(), common.project, common.out, common.cache);
     console.start();

@@ -64,8 +64,7 @@ void Preview::refuse_source_folder(std::span<const AtlasReport> reports) const {
     for (const Observation& input : report.inputs) {
       if (report.failed || input.type != Observation::Type::listing) continue;
       const FileStat listed = project_.disk.stat(join_path(project_.root, input.source.path));
-      if (listed.inode != nearest.inode || listed.device != nearest.device || file_name(folder_).starts_with('.'))
-        continue;
+      if (!listed.is_same_file(nearest) || file_name(folder_).starts_with('.')) continue;
       throw Error({folder_}, fmt::format("a preview here would be read as art of the atlas {}", in_quotes(report.name)),
                   "choose a folder outside the sources");
     }
