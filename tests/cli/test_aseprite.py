@@ -95,7 +95,7 @@ def test_an_edit_to_one_frame_remakes_one_sprite(empty):
     empty.write("art/b.ase", SAMPLE)
     bake(empty, film(), "--strict")
     report = bake(empty, film(colors=[RED, GREEN, (1, 2, 3, 255), GOLD]))
-    assert report["rendered"] == 1
+    assert report["invalidated"] == 1
     assert empty.pixels("all", "a/2")[0] == (1, 2, 3, 255)
     warm = contents(empty.out)
     empty.run("bake", "--out", "cold", "--cache", "cold-cache")

@@ -24,7 +24,7 @@ def test_each_command_has_an_example_of_its_own_options(empty):
     for command in commands:
         options, _, example = empty.run(*command, "--help").stdout.partition("Example:")
         assert " ".join(command) in example, command
-        for word in shlex.split(example):
+        for word in shlex.split(example.partition(" | ")[0]):
             assert not word.startswith("-") or re.search(rf"[ ,]{word}[ ,]", options), command
 
 
