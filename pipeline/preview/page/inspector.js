@@ -34,8 +34,8 @@ function inspectExhibit(panel, atlas, exhibit, guides) {
   const list = (title, className, rows) => rows.length === 0 ? [] : [element("h4", {}, title),
     element("ul", {className}, ...rows.map((row) => element("li", {}, ...row)))];
   /** @param {Frame} frame */
-  const frameRow = ({sprite, ms, dx = 0, dy = 0}) =>
-    [element("span", {}, sprite), element("span", {className: "muted"}, `${dx || dy ? `${dx}, ${dy} · ` : ""}${ms} ms`)];
+  const frameRow = ({sprite, ms, dx = 0, dy = 0}) => [element("span", {}, sprite),
+    element("span", {className: "muted"}, `${dx || dy ? `${dx}, ${dy} · ` : ""}${ms} ms`)];
 
   const {canvas, paint} = exhibitCanvas(atlas, exhibit, {...guides, width: 272, height: 272, zoom: Infinity});
   panel.replaceChildren(canvas,

@@ -53,7 +53,8 @@
     const boxes = boxesByPage(atlas.manifest);
     const zoom = Math.min(zoomToFit(pages[0].w, container.clientWidth - 350),
       zoomToFit(pages[0].h, container.clientHeight - 80));
-    Object.assign(state, {page: 0, zoom, outlines: true, selected: "", scroll: [0, 0], .../** @type {object} */ (state)});
+    Object.assign(state, {page: 0, zoom, outlines: true, selected: "", scroll: [0, 0],
+      .../** @type {object} */ (state)});
     state.page = Math.min(state.page, pages.length - 1);
 
     const sheet = element("div", {className: "sheet backdrop"});
