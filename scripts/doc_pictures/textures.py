@@ -7,7 +7,8 @@ DUAL = "grass+poison"
 OPENING = """# Gallery
 
 The sample project's card backgrounds, each beside its file in `art_src/textures`. The kind is described in
-[Textures](textures.md), and the language in [Formulas](formulas.md). `scripts/make-doc-pictures textures` writes this page.
+[Textures](textures.md), and the language in [Formulas](formulas.md).
+`scripts/make-doc-pictures textures` writes this page.
 
 They share the definitions of `rules/textures.json`:
 """

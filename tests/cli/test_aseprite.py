@@ -124,7 +124,8 @@ def test_bad_files_are_refused_with_their_cause(empty):
         return ase.document((8, 8), [ase.layer("a"), ase.any_cel(layer, kind, body)])
 
     tilemap = [ase.layer("map", kind=ase.TILEMAP), ase.tilemap_cel(1, [[1]])]
-    layers = [ase.layer("a") for _ in range(40)] + [ase.any_cel(i, 2, struct.pack("<HH", 8192, 8192)) for i in range(40)]
+    layers = [ase.layer("a") for _ in range(40)]
+    layers += [ase.any_cel(i, 2, struct.pack("<HH", 8192, 8192)) for i in range(40)]
     files = {
         "not an Aseprite file": b"\x89PNG\r\n\x1a\n" + bytes(200),
         "Adobe swatch": b"ASEF" + bytes(200),

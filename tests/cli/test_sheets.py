@@ -16,7 +16,8 @@ def draw(project, empty_cells=(), margin=0, spacing=0, gold=None):
     image = Image.new("RGBA", (12 + 2 * margin + 2 * spacing, 10 + 2 * margin + spacing), "white")
     for cell in range(6):
         x, y = margin + cell % 3 * (4 + spacing), margin + cell // 3 * (5 + spacing)
-        image.paste((9, 9, 9, 0) if cell in empty_cells else GOLD if cell == gold else color(cell), (x, y, x + 4, y + 5))
+        fill = (9, 9, 9, 0) if cell in empty_cells else GOLD if cell == gold else color(cell)
+        image.paste(fill, (x, y, x + 4, y + 5))
     (project.root / "art").mkdir(exist_ok=True)
     image.save(project.root / "art/hero.png")
 

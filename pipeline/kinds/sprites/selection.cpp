@@ -77,8 +77,8 @@ void assign_layer_plans(LayerPlans& plans, std::vector<ArtFile>& files, Diagnost
 
 }  // namespace
 
-std::vector<ArtFile> select_files(const Json& rule, const std::set<std::string>& left_out, std::span<SheetPlan> sheets, LayerPlans& layers,
-                                  Sources& sources) {
+std::vector<ArtFile> select_files(const Json& rule, const std::set<std::string>& left_out, std::span<SheetPlan> sheets,
+                                  LayerPlans& layers, Sources& sources) {
   Diagnostics& diagnostics = sources.diagnostics();
   const Json& source = rule.at("source");
   std::vector<ArtFile> files = list_source(source, sources);

@@ -10,7 +10,7 @@
 namespace spritebake {
 
 /// Each has a reader, and may point into `sheets` and `layers`. The paths in `left_out` are no sprites.
-std::vector<ArtFile> select_files(const Json& rule, const std::set<std::string>& left_out, std::span<SheetPlan> sheets, LayerPlans& layers,
-                                  Sources& sources);
+std::vector<ArtFile> select_files(const Json& rule, const std::set<std::string>& left_out, std::span<SheetPlan> sheets,
+                                  LayerPlans& layers, Sources& sources);
 
 }  // namespace spritebake

@@ -83,10 +83,10 @@ Description describe(const Rule& rule, Sources& sources) {
 }  // namespace
 
 const Kind& sprites_kind() {
-  static const Kind kind{
-      "sprites",
-      {"source", "include", "exclude", "sheets", "layers", "settings", "animations", "frame_ms", "variants", "team_keys"},
-      describe};
+  static const Kind kind{"sprites",
+                         {"source", "include", "exclude", "sheets", "layers", "settings", "animations", "frame_ms",
+                          "variants", "team_keys"},
+                         describe};
   return kind;
 }
 
