@@ -44,7 +44,7 @@ print -rl -- ${=line#"${2% *}"}
     ("spritebake bake --cac", {"--cache", "--cache-size"}),
     ("spritebake -C game bake --strict ", {"props", "units"}),
     ("spritebake bake ", set()),
-    ("spritebake init ", set()),
+    ("spritebake init ", {"game"}),
     ("spritebake -C game bake -j ", set()),
     ("spritebake bake --out ga", {"game"}),
     ("spritebake diff ga", {"game"}),
