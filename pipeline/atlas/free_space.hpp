@@ -1,6 +1,7 @@
 // The room left on a page that holds boxes at fixed places, as maximal free rectangles (Jylänki's MaxRects).
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "image/image.hpp"
@@ -13,12 +14,17 @@ class FreeSpace {
   FreeSpace(Size page, Size smallest) : smallest_(smallest), free_{rect_of(page)} {}
 
   void occupy(const Rect& box);
+  /// The corner nearest the top, and then the left, at which a box of this size fits.
+  std::optional<Point> highest_place(Size size) const;
   /// They overlap each other, and none lies inside another.
   const std::vector<Rect>& rectangles() const { return free_; }
 
  private:
   Size smallest_;
   std::vector<Rect> free_;
+  /// Only so that `occupy` need not allocate.
+  std::vector<Rect> parts_;
+  std::vector<Rect> neighbours_;
 };
 
 }  // namespace spritebake

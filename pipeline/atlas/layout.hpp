@@ -24,8 +24,6 @@ struct Sprite {
   Digest identity() const;
 };
 
-inline Size turned(Size size) { return {size.h, size.w}; }
-
 struct Place {
   /// -1 for a blank sprite, which takes no room.
   int page = -1;

@@ -51,7 +51,7 @@ OpenPage open_page(PackedPage& page, int side, Size smallest, bool changes) {
 
 /// Puts the box where it enlarges a page least, then where it changes no further page, then nearest the top.
 bool fill_gap(std::span<OpenPage> pages, size_t box, Size upright, bool may_turn) {
-  const auto lying = [&](bool turned) { return turned ? Size{upright.h, upright.w} : upright; };
+  const auto lying = [&](bool turn) { return turn ? turned(upright) : upright; };
   std::optional<std::tuple<size_t, bool, bool, size_t, int, int>> best;
   for (size_t i = 0; i < pages.size(); ++i) {
     const Rect extent = rect_of(pages[i].page->size);
@@ -104,7 +104,7 @@ std::vector<PackedPage> pack_pinned(std::span<const Size> boxes, const PageRules
   Occupancy occupancy;
   for (const Claim& claim : claims) {
     const Size size = boxes[claim.box];
-    const Rect rect = rect_of(claim.turned ? Size{size.h, size.w} : size, claim.at);
+    const Rect rect = rect_of(claim.turned ? turned(size) : size, claim.at);
     if (has_place[claim.box] || rect.right() > rules.side || rect.bottom() > rules.side) continue;
     if (!occupancy.try_to_add(claim.page, rect)) continue;
     has_place[claim.box] = true;

@@ -57,6 +57,7 @@ struct Rect {
   Rect moved(Point by) const { return {x + by.x, y + by.y, w, h}; }
 };
 
+inline Size turned(Size size) { return {size.h, size.w}; }
 inline Rect rect_of(Size size, Point corner = {}) { return {corner.x, corner.y, size.w, size.h}; }
 /// All zero if the two do not overlap.
 Rect intersect(const Rect& a, const Rect& b);

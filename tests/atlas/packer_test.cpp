@@ -39,6 +39,14 @@ bool is_sound(const std::vector<PackedPage>& pages, const std::vector<Size>& siz
   return placed == std::vector<int>(sizes.size(), 1);
 }
 
+double occupancy(const std::vector<PackedPage>& pages, const std::vector<Size>& sizes) {
+  size_t wanted = 0;
+  size_t used = 0;
+  for (const Size size : sizes) wanted += size.area();
+  for (const PackedPage& page : pages) used += page.size.area();
+  return static_cast<double>(wanted) / static_cast<double>(used);
+}
+
 }  // namespace
 
 TEST_CASE("any boxes are packed soundly") {
@@ -54,11 +62,20 @@ TEST_CASE("any boxes are packed soundly") {
 TEST_CASE("sprites of like sizes fill 98% of their pages") {
   std::mt19937 random(2);
   const std::vector<Size> sizes = random_sizes(4000, 16, 72, random);
-  size_t wanted = 0;
-  size_t used = 0;
-  for (const Size size : sizes) wanted += size.area();
-  for (const PackedPage& page : pack_all(sizes, 2048)) used += page.size.area();
-  CHECK(used * 98 <= wanted * 100);
+  CHECK(occupancy(pack_all(sizes, 2048), sizes) >= 0.98);
+}
+
+TEST_CASE("sprites of very mixed sizes fill 98% of their pages") {
+  std::mt19937 random(3);
+  for (int round = 0; round < 5; ++round) {
+    std::vector<Size> sizes = random_sizes(20, 200, 900, random);
+    for (const auto& more : {random_sizes(200, 30, 300, random), random_sizes(700, 4, 60, random)}) {
+      sizes.insert(sizes.end(), more.begin(), more.end());
+    }
+    const std::vector<PackedPage> pages = pack_all(sizes, 2048);
+    CHECK(is_sound(pages, sizes, 2048));
+    CHECK(occupancy(pages, sizes) >= 0.98);
+  }
 }
 
 TEST_CASE("a few tiles make a squarish page, not a strip") {
