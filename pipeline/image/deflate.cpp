@@ -93,12 +93,11 @@ CodeLengths fixed_lengths() {
 }
 
 CodeLengths read_lengths(Bits& bits, CodeTable& table) {
-  constexpr std::array<uint8_t, 19> order = {16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15};
   CodeLengths lengths;
   lengths.literals = bits.take(5) + 257;
   lengths.distances = bits.take(5) + 1;
   std::array<uint8_t, 19> header = {};
-  for (const uint8_t symbol : std::span(order).first(bits.take(4) + 4))
+  for (const uint8_t symbol : std::span(code_length_order).first(bits.take(4) + 4))
     header[symbol] = static_cast<uint8_t>(bits.take(3));
   table.build(header, [](unsigned symbol, unsigned length) { return symbol << 3 | length; });
   for (uint8_t* next = lengths.all.data(); next < lengths.all.data() + lengths.literals + lengths.distances;) {
@@ -157,13 +156,15 @@ std::string deflate_piece(std::string_view bytes, int level) {
   }
   assert((bits.position + 7) / 8 + read_ahead == stream.size());
   stream[last_header / 8] = static_cast<char>(stream[last_header / 8] & ~(1 << last_header % 8));
-  // The empty stored block: three zero bits, zeros up to the next byte, then a length of 0 and its complement.
-  stream.resize((bits.position + 3 + 7) / 8);
-  stream.append("\x00\x00\xFF\xFF", 4);
-  return stream;
+  return ending_on_a_byte(std::move(stream), bits.position);
 }
 
-size_t deflated_size(std::string_view bytes, int level) { return deflate_stream(bytes, level).size() - read_ahead; }
+std::string ending_on_a_byte(std::string blocks, size_t bits) {
+  // An empty stored block: three zero bits, zeros up to the next byte, then a length of 0 and its complement.
+  blocks.resize((bits + 3 + 7) / 8);
+  blocks.append("\x00\x00\xFF\xFF", 4);
+  return blocks;
+}
 
 uint32_t combine_adler32(uint32_t first, uint32_t second, uint64_t second_size) {
   constexpr uint64_t modulus = 65521;

@@ -8,6 +8,7 @@
 
 #include "base/bytes.hpp"
 #include "image/deflate.hpp"
+#include "image/pixel_deflate.hpp"
 #include "image/png_format.hpp"
 
 namespace spritebake {
@@ -16,13 +17,11 @@ namespace {
 /// PNG's filter types. Paeth is left out: it costs as much as deflating and seldom beats the better of `left` and `up`.
 enum class Filter : char { none = 0, left = 1, up = 2 };
 
-int deflate_level(Compression compression) {
-  switch (compression) {
-    case Compression::fast: return 1;
-    case Compression::standard: return 4;
-    case Compression::best: break;
-  }
-  return 9;
+/// libdeflate takes bytes as they come, which suits indices, and searches further when there is time.
+std::string deflate_rows(std::string_view filtered, const StoredRows& rows, Compression compression) {
+  if (compression == Compression::best) return deflate_piece(filtered, 9);
+  if (rows.pixel_bytes == sizeof(Rgba)) return deflate_pixel_rows(filtered, rows.row_size() + 1);
+  return deflate_piece(filtered, compression == Compression::fast ? 1 : 4);
 }
 
 void subtract(char* __restrict out, const char* a, const char* b, size_t count) {
@@ -37,9 +36,10 @@ void subtract(char* __restrict out, const char* a, const char* b, size_t count) 
 /// Rows `top` to `bottom`, each after its filter type. The view lasts until this thread's next call.
 std::string_view filter_rows(const StoredRows& rows, int top, int bottom, Filter filter) {
   thread_local std::string buffer;
-  const size_t row_size = static_cast<size_t>(rows.size.w) * rows.pixel_bytes;
+  const size_t row_size = rows.row_size();
   const size_t size = static_cast<size_t>(bottom - top) * (row_size + 1);
-  if (buffer.size() < size) buffer.resize(size);
+  buffer.resize(std::max(buffer.size(), size + pixel_read_ahead));
+  std::memset(&buffer[size], 0, pixel_read_ahead);
   char* out = buffer.data();
   for (int y = top; y < bottom; ++y, out += row_size) {
     const char* row = &rows.bytes[static_cast<size_t>(y) * row_size];
@@ -64,7 +64,9 @@ Filter choose_filter(const StoredRows& rows, Compression compression) {
   const bool thorough = compression == Compression::best;
   const int count = std::min(rows.size.h, std::max(2, band_pixels / (thorough ? 4 : 32) / rows.size.w));
   const int top = (rows.size.h - count) / 2;
-  const auto size_with = [&](Filter filter) { return deflated_size(filter_rows(rows, top, top + count, filter), 1); };
+  const auto size_with = [&](Filter filter) {
+    return deflate_rows(filter_rows(rows, top, top + count, filter), rows, Compression::fast).size();
+  };
   // A short sample hides the long matches that unfiltered rows live on, so a filter must win by an eighth.
   size_t least = size_with(Filter::none) * 7 / 8;
   Filter best = Filter::none;
@@ -103,7 +105,7 @@ void append_palette(std::string& file, std::span<const Rgba> palette) {
 std::string deflate_band(const StoredRows& rows, Compression compression) {
   const std::string_view filtered = filter_rows(rows, 0, rows.size.h, choose_filter(rows, compression));
   const uint32_t adler = libdeflate_adler32(1, filtered.data(), filtered.size());
-  return ByteWriter().put(adler, uint64_t{filtered.size()}, deflate_piece(filtered, deflate_level(compression))).take();
+  return ByteWriter().put(adler, uint64_t{filtered.size()}, deflate_rows(filtered, rows, compression)).take();
 }
 
 std::string join_bands(Size size, std::span<const Rgba> palette, std::span<const std::string> bands) {

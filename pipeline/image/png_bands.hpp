@@ -17,6 +17,8 @@ struct StoredRows {
   std::string_view bytes;
   Size size;
   size_t pixel_bytes = 0;
+
+  size_t row_size() const { return static_cast<size_t>(size.w) * pixel_bytes; }
 };
 
 std::string deflate_band(const StoredRows& rows, Compression compression);

@@ -1,5 +1,7 @@
 #include <lodepng.h>
 
+#include <bit>
+
 #include "base/bytes.hpp"
 #include "image/png_reader.hpp"
 #include "image/png_writer.hpp"
@@ -44,6 +46,46 @@ TEST_CASE("bands join into a PNG that another decoder reads") {
       CHECK(decodes_to(file, image));
       CHECK(decode_png(file) == image);
     }
+  }
+}
+
+TEST_CASE("matches of any length and distance, and codes of any depth, come back the same") {
+  std::mt19937 random(2);
+  for (int round = 0; round < 40; ++round) {
+    Image image({1 + static_cast<int>(random() % 900), 1 + static_cast<int>(random() % 150)});
+    const std::span<Rgba> pixels = image.pixels();
+    // Each value is half as common as the one before, which asks for codes longer than deflate allows.
+    const auto skewed = [&] { return static_cast<uint8_t>(std::countr_zero(random() | 1U << 30)); };
+    for (size_t i = 0; i < pixels.size();) {
+      pixels[i++] = {skewed(), skewed(), skewed(), static_cast<uint8_t>(round % 2 == 0 ? random() : skewed())};
+      const size_t distance = 1 + random() % std::min<size_t>(i, size_t{2} << random() % 15);
+      for (size_t left = random() % (size_t{1} << round % 9); left > 0 && i < pixels.size(); --left, ++i) {
+        pixels[i] = pixels[i - distance];
+      }
+    }
+    INFO("round " << round);
+    CHECK(decodes_to(encode_png(image, Compression::fast), image));
+  }
+}
+
+TEST_CASE("an image's bytes do not depend on what was encoded before it") {
+  std::mt19937 random(3);
+  const Image image = block({31, 9}, {2, 1, 29, 8});
+  const std::string first = encode_png(image);
+  encode_png(random_image({300, 300}, random));
+  CHECK(encode_png(image) == first);
+}
+
+TEST_CASE("each row filter of an RGBA file is undone") {
+  std::mt19937 random(4);
+  const Image image = random_image({37, 23}, random);
+  for (const LodePNGFilterStrategy filter : {LFS_ZERO, LFS_ONE, LFS_TWO, LFS_THREE, LFS_FOUR, LFS_ENTROPY}) {
+    lodepng::State state;
+    state.encoder.auto_convert = 0;
+    state.encoder.filter_strategy = filter;
+    std::vector<unsigned char> file;
+    REQUIRE(lodepng::encode(file, reinterpret_cast<const unsigned char*>(image.pixels().data()), 37, 23, state) == 0);
+    CHECK(decode_png(bytes_of(std::span(file))) == image);
   }
 }
 

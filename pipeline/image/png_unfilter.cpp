@@ -1,0 +1,62 @@
+#include "image/png_unfilter.hpp"
+
+#include <cstring>
+#include <vector>
+
+namespace spritebake {
+namespace {
+
+/// One pixel, in a vector of the compiler's. Each pixel needs its left neighbour, so wider ones would not help.
+using StoredPixel [[gnu::vector_size(4)]] = uint8_t;
+using WidePixel [[gnu::vector_size(8)]] = int16_t;
+
+WidePixel widened(const void* pixel) {
+  StoredPixel stored;
+  std::memcpy(&stored, pixel, sizeof stored);
+  return __builtin_convertvector(stored, WidePixel);
+}
+
+template <class Predict>
+void add_predictions(std::span<Rgba> row, const uint8_t* filtered, const Rgba* above, Predict predict) {
+  WidePixel left = {};
+  WidePixel corner = {};
+  for (size_t x = 0; x < row.size(); ++x) {
+    const WidePixel up = widened(&above[x]);
+    left = (widened(&filtered[x * sizeof(Rgba)]) + predict(left, up, corner)) & 255;
+    corner = up;
+    const StoredPixel stored = __builtin_convertvector(left, StoredPixel);
+    std::memcpy(&row[x], &stored, sizeof stored);
+  }
+}
+
+constexpr auto paeth = [](WidePixel left, WidePixel up, WidePixel corner) {
+  const auto size = [](WidePixel value) { return value > -value ? value : -value; };
+  const WidePixel off_left = size(up - corner);
+  const WidePixel off_up = size(left - corner);
+  const WidePixel off_corner = size(left + up - corner - corner);
+  return (off_left <= off_up) & (off_left <= off_corner) ? left : off_up <= off_corner ? up : corner;
+};
+
+}  // namespace
+
+bool unfilter_rows(Image& image, std::span<const uint8_t> rows) {
+  const std::vector<Rgba> zeros(static_cast<size_t>(image.width()));
+  const Rgba* above = zeros.data();
+  for (int y = 0; y < image.height(); ++y) {
+    const std::span<Rgba> row = image.row(y);
+    const auto add = [&](auto predict) { add_predictions(row, &rows[1], above, predict); };
+    switch (rows[0]) {
+      case 0: std::memcpy(row.data(), &rows[1], row.size_bytes()); break;
+      case 1: add([](WidePixel left, WidePixel, WidePixel) { return left; }); break;
+      case 2: add([](WidePixel, WidePixel up, WidePixel) { return up; }); break;
+      case 3: add([](WidePixel left, WidePixel up, WidePixel) { return (left + up) >> 1; }); break;
+      case 4: add(paeth); break;
+      default: return false;
+    }
+    above = row.data();
+    rows = rows.subspan(1 + row.size_bytes());
+  }
+  return true;
+}
+
+}  // namespace spritebake
