@@ -1,4 +1,4 @@
-"""Runs and times the program on a temporary project with one atlas."""
+"""Runs and times a program on a temporary project."""
 import json
 import os
 import shutil
@@ -7,6 +7,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,28 +18,65 @@ ATLAS = "art"
 # spritebake hashes a file again as long as it is less than two seconds old.
 SETTLE_SECONDS = 2.1
 
+# The work, spritebake's result, and then those of the peers that can do it.
+Rows = Iterator[tuple[str, ...]]
+
 
 @dataclass(frozen=True)
-class Bake:
+class Run:
     seconds: float
     peak_bytes: int
-    counters: dict[str, int]
+    printed: str
+
+    def total(self, counter: str) -> int:
+        """From spritebake's --json, over all atlases."""
+        return sum(atlas[counter] for atlas in json.loads(self.printed)["atlases"].values())
 
 
-def median_time(bakes: list[Bake]) -> str:
-    return f"{1000 * statistics.median(bake.seconds for bake in bakes):,.0f} ms"
+@dataclass(frozen=True)
+class Setup:
+    program: Path
+    jobs: int
+    runs: int
+
+    def command(self, name: str = "bake") -> list[str]:
+        return [str(self.program), name, "--json", "-j", str(self.jobs)]
+
+    def run_benchmark(self, name: str, *arguments: str | Path) -> str:
+        """Builds benchmarks/NAME.cpp beside the baker, and returns what it prints."""
+        build = self.program.parent
+        subprocess.run(["cmake", "--build", build, "--target", f"bench_{name}"], stdout=sys.stderr, check=True)
+        return subprocess.check_output([build / f"benchmarks/bench_{name}", *arguments], text=True).strip()
 
 
-def median_memory(bakes: list[Bake]) -> str:
-    return f"{statistics.median(bake.peak_bytes for bake in bakes) / 2**20:,.0f} MiB"
+def seconds_of(runs: list[Run]) -> float:
+    return statistics.median(one.seconds for one in runs)
 
 
-def write_rule(project: Path, rule: dict[str, Any]) -> None:
+def mebibytes_of(runs: list[Run]) -> float:
+    return statistics.median(one.peak_bytes for one in runs) / 2**20
+
+
+def median_time(runs: list[Run]) -> str:
+    return f"{1000 * seconds_of(runs):,.0f} ms"
+
+
+def time_and_memory(runs: list[Run]) -> str:
+    return f"{median_time(runs)}, {mebibytes_of(runs):,.0f} MiB"
+
+
+@contextmanager
+def temporary_project() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="spritebake-benchmark-") as folder:
+        yield Path(folder)
+
+
+def write_rule(project: Path, rule: dict[str, Any], name: str = ATLAS) -> None:
     (project / "rules").mkdir(exist_ok=True)
-    (project / f"rules/{ATLAS}.json").write_text(json.dumps(rule))
+    (project / f"rules/{name}.json").write_text(json.dumps(rule))
 
 
-def bake(command: list[str], project: Path) -> Bake:
+def run(command: list[str], project: Path) -> Run:
     with tempfile.TemporaryFile() as report:
         start = time.perf_counter()
         process = subprocess.Popen(command, cwd=project, stdout=report, stderr=subprocess.DEVNULL)
@@ -47,14 +86,22 @@ def bake(command: list[str], project: Path) -> Bake:
         report.seek(0)
         printed = report.read().decode()
     if process.returncode != 0:
-        sys.exit(f"error: the bake ended with status {process.returncode}\n{printed}")
-    return Bake(seconds, usage.ru_maxrss * 1024, json.loads(printed)["atlases"][ATLAS])
+        sys.exit(f"error: {command[0]} ended with status {process.returncode}\n{printed}")
+    return Run(seconds, usage.ru_maxrss * 1024, printed)
 
 
-def cold_bakes(command: list[str], project: Path, runs: int) -> list[Bake]:
-    bakes = []
-    for _ in range(runs):
+def cold_runs(command: list[str], project: Path, count: int) -> list[Run]:
+    runs = []
+    for _ in range(count):
         for folder in ["out", ".spritebake"]:
             shutil.rmtree(project / folder, ignore_errors=True)
-        bakes.append(bake(command, project))
-    return bakes
+        os.sync()  # so that no run pays for writing what came before it
+        runs.append(run(command, project))
+    return runs
+
+
+def settled_runs(command: list[str], project: Path, count: int) -> list[Run]:
+    """With nothing changed for over two seconds."""
+    time.sleep(SETTLE_SECONDS)
+    run(command, project)  # notes that the outputs have settled
+    return [run(command, project) for _ in range(count)]
