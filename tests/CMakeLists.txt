@@ -34,5 +34,12 @@ add_subdirectory(fuzz)
 
 # The end-to-end tests need Debian's Python packages, which another python3 earlier on the PATH would not see.
 find_program(SPRITEBAKE_PYTHON python3 HINTS /usr/bin)
-add_test(NAME cli COMMAND "${SPRITEBAKE_PYTHON}" -B -m pytest -q -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/cli")
-set_tests_properties(cli PROPERTIES ENVIRONMENT "SPRITEBAKE=$<TARGET_FILE:spritebake>")
+# In two halves, so that they keep two cores busy.
+file(GLOB first_half CONFIGURE_DEPENDS cli/test_*.py)
+set(second_half ${first_half})
+list(FILTER first_half INCLUDE REGEX "/test_[a-h][^/]*$")
+list(REMOVE_ITEM second_half ${first_half})
+foreach(half first_half second_half)
+  add_test(NAME cli/${half} COMMAND "${SPRITEBAKE_PYTHON}" -B -m pytest -q -p no:cacheprovider ${${half}})
+  set_tests_properties(cli/${half} PROPERTIES ENVIRONMENT "SPRITEBAKE=$<TARGET_FILE:spritebake>")
+endforeach()

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <set>
-#include <unordered_map>
 
 #include "atlas/pinned.hpp"
+#include "base/first_indices.hpp"
 
 namespace spritebake {
 namespace {
@@ -66,10 +66,10 @@ Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, c
   Layout layout;
   std::vector<Size> boxes;
   std::vector<size_t> box_of(sprites.size(), no_box);
-  std::unordered_map<Digest, size_t, DigestHash> seen(sprites.size());
+  FirstIndices seen(sprites.size());
   for (size_t i = 0; i < sprites.size(); ++i) {
     if (sprites[i].stored.empty()) continue;
-    box_of[i] = seen.emplace(sprites[i].identity(), boxes.size()).first->second;
+    box_of[i] = seen.add(sprites[i].identity(), boxes.size());
     if (box_of[i] < boxes.size()) continue;
     layout.distinct.push_back(i);
     boxes.push_back({sprites[i].stored.w + gap, sprites[i].stored.h + gap});

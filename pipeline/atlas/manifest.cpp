@@ -46,7 +46,7 @@ std::string write_file_table(const FileTable& files) {
   return json_object_lines(std::move(members), 1);
 }
 
-std::string write_manifest(const Manifest& manifest) {
+JsonMembers draft_manifest(const Manifest& manifest) {
   std::vector<std::string> pages;
   pages.reserve(manifest.pages.size());
   for (const Manifest::Page& page : manifest.pages) {
@@ -61,7 +61,6 @@ std::string write_manifest(const Manifest& manifest) {
 
   JsonMembers root;
   root.emplace_back("animations", json_object_lines(std::move(animations), 1));
-  root.emplace_back("files", write_file_table(manifest.files));
   root.emplace_back("format", std::to_string(manifest_format));
   root.emplace_back("pages", json_array_lines(pages, 1));
   root.emplace_back("sprites", json_object_lines(std::move(sprites), 1));
@@ -69,7 +68,12 @@ std::string write_manifest(const Manifest& manifest) {
   if (manifest.extrude > 0) root.emplace_back("extrude", std::to_string(manifest.extrude));
   if (manifest.scale != 1) root.emplace_back("scale", fmt::format("{}", manifest.scale));
   if (!manifest.section.empty()) root.emplace_back(manifest.section_name, manifest.section);
-  return json_object_lines(std::move(root), 0) + "\n";
+  return root;
+}
+
+std::string finish_manifest(JsonMembers draft, const FileTable& files) {
+  draft.emplace_back("files", write_file_table(files));
+  return json_object_lines(std::move(draft), 0) + "\n";
 }
 
 }  // namespace spritebake

@@ -9,6 +9,7 @@
 #include "atlas/layout.hpp"
 #include "atlas/sprite_settings.hpp"
 #include "base/json.hpp"
+#include "base/json_text.hpp"
 
 namespace spritebake {
 
@@ -54,7 +55,9 @@ struct Manifest {
   double scale = 1;
 };
 
-std::string write_manifest(const Manifest& manifest);
+/// The text is written in two steps, since all but the table of files is known before the pages are encoded.
+JsonMembers draft_manifest(const Manifest& manifest);
+std::string finish_manifest(JsonMembers draft, const FileTable& files);
 /// Keys that it does not know are ignored. Throws an Error at the first mistake.
 Manifest read_manifest(const Json& root);
 /// A sprite, from the pixels of its page.

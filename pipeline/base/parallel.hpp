@@ -10,6 +10,9 @@ namespace spritebake {
 /// Throws Interrupted soon after Ctrl-C. Hold no lock while calling it: a waiting thread takes on other tasks.
 void parallel_for(size_t count, const std::function<void(size_t)>& work);
 
+/// The same for a few unlike tasks. On one thread they run in order.
+void in_parallel(std::initializer_list<std::function<void()>> tasks);
+
 /// Runs `work` with exactly `threads` threads for its parallel loops, or one per core if that is 0.
 void with_threads(int threads, const std::function<void()>& work);
 

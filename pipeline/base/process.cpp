@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <string_view>
+#include <vector>
 
 namespace spritebake {
 namespace {
@@ -39,9 +40,14 @@ void prepare_process() {
 #ifdef __GLIBC__
   // By default glibc maps and unmaps each large buffer, and the page faults cost more than drawing in it.
   mallopt(M_MMAP_THRESHOLD, 8 << 20);
-  mallopt(M_TRIM_THRESHOLD, 32 << 20);
-  mallopt(M_TOP_PAD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  mallopt(M_TOP_PAD, 64 << 20);  // or a thread's heap grows by one system call for each sprite
 #endif
+}
+
+void leave_to_exit(std::shared_ptr<const void> memory) {
+  static auto* const left = new std::vector<std::shared_ptr<const void>>();
+  left->push_back(std::move(memory));
 }
 
 int terminal_columns() {

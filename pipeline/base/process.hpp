@@ -2,7 +2,7 @@
 #pragma once
 
 #include <exception>
-#include <string>
+#include <memory>
 
 namespace spritebake {
 
@@ -17,6 +17,9 @@ void stop_if_interrupted();
 
 /// Makes a write past the file size limit an error that we report, and keeps freed pixel buffers for reuse.
 void prepare_process();
+
+/// Never frees `memory`. Ending the process returns it all at once, which is much quicker than piece by piece.
+void leave_to_exit(std::shared_ptr<const void> memory);
 
 /// The width of the terminal that standard error writes to, or 0 if it is none that can redraw a line.
 int terminal_columns();

@@ -24,15 +24,18 @@ struct Arguments {
 
 Exit bake(const Arguments& arguments, const Project& project, Console& console) {
   Stamp stamp(project, arguments.stamp);
-  const Baker baker(project, arguments.options, console.progress());
-  for (const std::string& name : project.select(arguments.names)) {
+  const std::vector<std::string> names = project.select(arguments.names);
+  BakeOptions options = arguments.options;
+  for (const std::string& name : names) {
+    options.is_last = name == names.back();
     const auto start = std::chrono::steady_clock::now();
-    const AtlasReport report = baker.bake(name);
+    const AtlasReport report = Baker(project, options, console.progress()).bake(name);
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     show(report, describe_bake(report, taken.count()), console);
     stamp.add(report);
   }
   if (arguments.names.empty()) {
+    const Baker baker(project, options, console.progress());
     for (const AtlasReport& report : baker.remove_orphans(false)) show(report, describe_bake(report, 0), console);
   }
   if (console.result() == Result::ok) stamp.write(console);

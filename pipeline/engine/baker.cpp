@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/files.hpp"
+#include "base/process.hpp"
 #include "engine/explain.hpp"
 #include "engine/pipeline.hpp"
 #include "engine/publisher.hpp"
@@ -92,7 +93,8 @@ void Baker::attempt(AtlasReport& report, Goal goal, Cache& cache, const std::opt
                     bool trust_stat_data) const {
   const BakeRecord none;
   const BakeRecord& trusted = earlier && trust_stat_data ? *earlier : none;
-  Workspace work(project_, cache, trusted.inputs, options_.memory, progress_);
+  const auto workspace = std::make_shared<Workspace>(project_, cache, trusted.inputs, options_.memory, progress_);
+  Workspace& work = *workspace;
   const auto found = [&] {
     std::vector<Diagnostic> all = work.diagnostics.sorted();
     if (goal != Goal::check) std::erase_if(all, [](const Diagnostic& one) { return is_advice(one.severity); });
@@ -102,8 +104,10 @@ void Baker::attempt(AtlasReport& report, Goal goal, Cache& cache, const std::opt
     return all;
   };
   work.diagnostics.attempt([&] {
-    const std::optional<AtlasPlan> plan = plan_atlas(report.name, work);
-    if (!plan) return;
+    std::optional<AtlasPlan> planned = plan_atlas(report.name, work);
+    if (!planned) return;
+    const auto plan = std::make_shared<const AtlasPlan>(std::move(*planned));
+    if (options_.is_last) leave_to_exit(plan);
     report.summary = summarise(*plan);
     if (goal == Goal::check || fails(found(), options_.strict)) return;
 
@@ -111,15 +115,16 @@ void Baker::attempt(AtlasReport& report, Goal goal, Cache& cache, const std::opt
     const std::span<const Observation> outputs = (earlier ? *earlier : none).outputs;
     if (goal == Goal::publish) {
       Publisher publisher(project_.disk, folder, outputs);
-      report.summary = write_atlas(*plan, publisher, work);
+      WrittenAtlas written = write_atlas(*plan, publisher, work);
+      report.summary = written.summary;
       report.changes = publisher.commit();
-      BakeRecord record{work.reader.observations(), publisher.observations(), found(), report.summary};
+      BakeRecord record{std::move(written.inputs), publisher.observations(), found(), report.summary};
       save_record(cache, record);
       report.inputs = std::move(record.inputs);
       report.outputs = std::move(record.outputs);
     } else {
       Comparison comparison(project_.disk, folder, outputs);
-      report.summary = write_atlas(*plan, comparison, work);
+      report.summary = write_atlas(*plan, comparison, work).summary;
       report.changes = comparison.changes();
       report.interrupted = comparison.was_interrupted();
     }
@@ -131,6 +136,7 @@ void Baker::attempt(AtlasReport& report, Goal goal, Cache& cache, const std::opt
   report.counters = work.counters;
   report.counters.files_decoded = work.images.files_decoded();
   report.counters.jobs_run = work.supply.jobs_run();
+  if (options_.is_last) leave_to_exit(workspace);
 }
 
 AtlasReport Baker::remove(const std::string& name, bool dry_run) const {

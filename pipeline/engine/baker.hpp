@@ -15,6 +15,8 @@ struct BakeOptions {
   uint64_t cache_size = uint64_t{512} << 20;
   /// The budget for pixels kept in memory between the stages.
   uint64_t memory = uint64_t{512} << 20;
+  /// The process ends after this atlas, so its memory need not be freed.
+  bool is_last = false;
 };
 
 class Baker {

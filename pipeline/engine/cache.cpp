@@ -61,8 +61,8 @@ void Cache::open() {
     Database::remove(disk_, path_);
     return open();
   }
-  for (const char* statement : {"PRAGMA page_size = 8192", "PRAGMA auto_vacuum = FULL", "PRAGMA journal_mode = WAL",
-                                "BEGIN", "CREATE TABLE blobs(key BLOB UNIQUE, checksum INTEGER, data BLOB)",
+  for (const char* statement : {"PRAGMA page_size = 8192", "PRAGMA auto_vacuum = FULL", "BEGIN",
+                                "CREATE TABLE blobs(key BLOB UNIQUE, checksum INTEGER, data BLOB)",
                                 "CREATE TABLE facts(checksum INTEGER, data BLOB)"}) {
     database_->run(statement);
   }

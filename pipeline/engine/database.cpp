@@ -71,7 +71,7 @@ int64_t Database::integer(const std::string& sql) {
 }
 
 void Database::remove(Disk& disk, const std::string& path) {
-  for (const char* suffix : {"-wal", "-journal", ""}) disk.remove(path + suffix);
+  for (const char* suffix : {"-journal", ""}) disk.remove(path + suffix);
 }
 
 }  // namespace spritebake

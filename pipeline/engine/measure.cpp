@@ -1,5 +1,6 @@
 #include "engine/measure.hpp"
 
+#include "base/first_indices.hpp"
 #include "base/parallel.hpp"
 
 namespace spritebake {
@@ -21,25 +22,30 @@ const NamedRecipe& measured_recipe(const Description& description, size_t index)
 
 std::vector<Sprite> measure(const Description& description, const AtlasSettings& settings, Workspace& work) {
   std::vector<Sprite> sprites(description.sprites.size() + description.loose_images.size());
-  // Of the sprites that share a recipe with no result, the first is rendered and the others copy its facts.
-  std::unordered_map<Digest, size_t, DigestHash> first_with_key;
-  std::vector<Digest> keys;
-  std::vector<size_t> to_render;
-  std::vector<std::pair<size_t, size_t>> copies;
-  for (size_t i = 0; i < sprites.size(); ++i) {
+  std::vector<std::optional<Digest>> unknown(sprites.size());
+  parallel_for(sprites.size(), [&](size_t i) {
     const NamedRecipe& named = measured_recipe(description, i);
     sprites[i].name = named.name;
     if (const std::optional<std::string_view> facts = work.cache.fact(named.recipe->key)) {
       sprites[i].facts = ByteReader(*facts).get<PatchFacts>();
-      continue;
+    } else {
+      unknown[i] = named.recipe->key;
     }
-    if (i < description.sprites.size()) work.remade_sprites.push_back(&named);
-    const auto [first, is_new] = first_with_key.emplace(named.recipe->key, i);
-    if (is_new) {
-      keys.push_back(named.recipe->key);
+  });
+  // Of the sprites that share a recipe with no result, the first is rendered and the others copy its facts.
+  FirstIndices first_with_key(sprites.size());
+  std::vector<Digest> keys;
+  std::vector<size_t> to_render;
+  std::vector<std::pair<size_t, size_t>> copies;
+  for (size_t i = 0; i < sprites.size(); ++i) {
+    if (!unknown[i]) continue;
+    if (i < description.sprites.size()) work.remade_sprites.push_back(&description.sprites[i]);
+    const size_t first = first_with_key.add(*unknown[i], i);
+    if (first == i) {
+      keys.push_back(*unknown[i]);
       to_render.push_back(i);
     } else {
-      copies.emplace_back(i, first->second);
+      copies.emplace_back(i, first);
     }
   }
   work.counters.invalidated = work.remade_sprites.size();

@@ -1,7 +1,6 @@
 #include "engine/pipeline.hpp"
 
-#include <ranges>
-
+#include "base/parallel.hpp"
 #include "engine/encode.hpp"
 #include "engine/measure.hpp"
 #include "engine/pin.hpp"
@@ -19,20 +18,23 @@ void pack_scale(ScalePlan& scale, const Rule& rule, Workspace& work) {
   if (!found.has_errors() && !work.diagnostics.has_errors()) {
     scale.layout = lay_out(scale.sprites(), rule.atlas, scale.pins);
     check_page_count(scale.layout, rule, found);
-    if (!rule.exports.empty()) scale.exports = write_exports(rule, make_manifest(rule, scale, {}), found);
+    if (!rule.exports.empty()) scale.exports = write_exports(rule, make_manifest(rule, scale), found);
   }
   report_at_scale(found, scale.scale, rule.atlas, work.diagnostics);
 }
 
-/// All of its files but the manifest.
-FileTable write_scale(const ScalePlan& scale, std::span<const PagePlan> images, const AtlasSettings& settings,
-                      Output& output, Workspace& work) {
+/// Adds the scale's files to `files`, its manifest last.
+void write_scale(const Rule& rule, const ScalePlan& scale, std::span<const PagePlan> images, FileTable& files,
+                 Output& output, Workspace& work) {
   const SpritePixels pixels = [&](size_t i) {
     return work.supply.trimmed(*measured_recipe(scale.description, i).recipe, scale.measured[i].facts);
   };
-  FileTable files = encode_images(images, scale.layout.pages.size(), settings, pixels, output, work);
+  JsonMembers draft;
+  in_parallel({[&] { files.merge(encode_images(images, scale.layout.pages.size(), rule.atlas, pixels, output, work)); },
+               [&] { draft = draft_manifest(make_manifest(rule, scale)); }});
   for (const auto& [name, bytes] : scale.exports) files[scale.path_of(name)] = output.offer(scale.path_of(name), bytes);
-  return files;
+  const std::string manifest = scale.path_of(manifest_name);
+  files[manifest] = output.offer(manifest, finish_manifest(std::move(draft), files_within(scale, files)));
 }
 
 }  // namespace
@@ -56,26 +58,30 @@ std::optional<AtlasPlan> plan_atlas(const std::string& name, Workspace& work, Lo
   return plan;
 }
 
-AtlasSummary write_atlas(const AtlasPlan& plan, Output& output, Workspace& work) {
+WrittenAtlas write_atlas(const AtlasPlan& plan, Output& output, Workspace& work) {
   std::vector<std::vector<PagePlan>> images;
   images.reserve(plan.scales.size());
   for (const ScalePlan& scale : plan.scales) images.push_back(plan_images(scale, plan.rule.atlas));
   output.expect(file_names(plan, images));
 
-  AtlasSummary summary = summarise(plan);
+  WrittenAtlas written{summarise(plan)};
   FileTable files;
-  // Backwards, since the first scale's manifest lists the others'.
-  for (size_t i = plan.scales.size(); i-- > 0;) {
-    const ScalePlan& scale = plan.scales[i];
-    files.merge(write_scale(scale, images[i], plan.rule.atlas, output, work));
-    const Manifest manifest = make_manifest(plan.rule, scale, files);
-    files[scale.path_of(manifest_name)] = output.offer(scale.path_of(manifest_name), write_manifest(manifest));
-    for (const Manifest::Page& page : manifest.pages) summary.page_bytes += manifest.files.at(page.file).bytes;
-  }
+  std::string input_table;
+  const auto write_scales = [&] {
+    // Backwards, since the first scale's manifest lists the others'.
+    for (size_t i = plan.scales.size(); i-- > 0;) {
+      write_scale(plan.rule, plan.scales[i], images[i], files, output, work);
+      for (const PagePlan& page : std::span(images[i]).first(plan.scales[i].layout.pages.size())) {
+        written.summary.page_bytes += files.at(page.file).bytes;
+      }
+    }
+  };
+  // Encoding may read a source again, but none for the first time.
+  in_parallel({write_scales, [&] { input_table = write_input_table(written.inputs = work.reader.observations()); }});
   const Digest manifest = files.extract(manifest_name).mapped().digest;
-  output.offer(provenance_name, write_provenance(work.reader.observations(), manifest, files));
-  summary.loose_files = files.size() - summary.pages;
-  return summary;
+  output.offer(provenance_name, write_provenance(std::move(input_table), manifest, files));
+  written.summary.loose_files = files.size() - written.summary.pages;
+  return written;
 }
 
 }  // namespace spritebake

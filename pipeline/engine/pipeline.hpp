@@ -14,7 +14,13 @@ enum class Lock : uint8_t { obey, ignore };
 /// Reads, describes, scales, renders and packs. If it returns nothing, the workspace's diagnostics hold every error.
 std::optional<AtlasPlan> plan_atlas(const std::string& name, Workspace& work, Lock lock = Lock::obey);
 
+struct WrittenAtlas {
+  AtlasSummary summary;
+  /// What provenance.json was written from, sorted as in a BakeRecord.
+  std::vector<Observation> inputs;
+};
+
 /// Encodes, and hands every file to `output`.
-AtlasSummary write_atlas(const AtlasPlan& plan, Output& output, Workspace& work);
+WrittenAtlas write_atlas(const AtlasPlan& plan, Output& output, Workspace& work);
 
 }  // namespace spritebake

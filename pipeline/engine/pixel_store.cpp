@@ -1,7 +1,5 @@
 #include "engine/pixel_store.hpp"
 
-#include <mutex>
-
 namespace spritebake {
 namespace {
 
@@ -12,29 +10,36 @@ uint64_t cost_of(const Patch& patch) {
 
 }  // namespace
 
-SharedPatch PixelStore::find(const Digest& key) const {
-  const std::shared_lock lock(mutex_);
-  const auto found = entries_.find(key);
-  if (found == entries_.end()) return nullptr;
-  found->second.asked_for.store(true, std::memory_order_relaxed);
+SharedPatch PixelStore::find(const Digest& key) {
+  Shard& shard = shard_of(key);
+  const std::scoped_lock lock(shard.mutex);
+  const auto found = shard.entries.find(key);
+  if (found == shard.entries.end()) return nullptr;
+  found->second.asked_for = true;
   return found->second.pixels;
+}
+
+void PixelStore::age_oldest() {
+  const Digest key = by_age_.front();
+  by_age_.pop_front();
+  Shard& shard = shard_of(key);
+  const std::scoped_lock lock(shard.mutex);
+  const auto oldest = shard.entries.find(key);
+  if (std::exchange(oldest->second.asked_for, false)) return by_age_.push_back(key);
+  bytes_ -= cost_of(*oldest->second.pixels);
+  shard.entries.erase(oldest);
 }
 
 void PixelStore::put(const Digest& key, SharedPatch pixels) {
   const uint64_t cost = cost_of(*pixels);
-  const std::scoped_lock lock(mutex_);
-  if (cost > budget_ || entries_.contains(key)) return;
-  while (bytes_ + cost > budget_) {
-    const auto oldest = entries_.find(by_age_.front());
-    by_age_.pop_front();
-    if (oldest->second.asked_for.exchange(false)) {
-      by_age_.push_back(oldest->first);
-    } else {
-      bytes_ -= cost_of(*oldest->second.pixels);
-      entries_.erase(oldest);
-    }
-  }
-  entries_[key].pixels = std::move(pixels);
+  if (cost > budget_) return;
+  Shard& shard = shard_of(key);
+  std::unique_lock shard_lock(shard.mutex);
+  if (!shard.entries.try_emplace(key, Entry{std::move(pixels)}).second) return;
+  shard_lock.unlock();
+
+  const std::scoped_lock lock(age_mutex_);
+  while (bytes_ + cost > budget_) age_oldest();
   by_age_.push_back(key);
   bytes_ += cost;
 }

@@ -1,9 +1,9 @@
 // Pixels that are worth keeping in memory, within a budget. Anything here can be fetched or made again.
 #pragma once
 
-#include <atomic>
+#include <array>
 #include <deque>
-#include <shared_mutex>
+#include <mutex>
 #include <unordered_map>
 
 #include "image/patch.hpp"
@@ -17,7 +17,7 @@ class PixelStore {
   explicit PixelStore(uint64_t budget) : budget_(budget) {}
 
   /// Null if the pixels are not here.
-  SharedPatch find(const Digest& key) const;
+  SharedPatch find(const Digest& key);
   void put(const Digest& key, SharedPatch pixels);
 
   uint64_t bytes() const { return bytes_; }
@@ -25,13 +25,23 @@ class PixelStore {
  private:
   struct Entry {
     SharedPatch pixels;
-    mutable std::atomic<bool> asked_for = false;
+    bool asked_for = false;
+  };
+  /// A part of the keys, so that threads seldom wait for each other.
+  struct alignas(64) Shard {
+    std::mutex mutex;
+    std::unordered_map<Digest, Entry, DigestHash> entries;
   };
 
+  Shard& shard_of(const Digest& key) { return shards_[key.high % shards_.size()]; }
+  /// Drops it, or gives it its second chance.
+  void age_oldest();
+
+  std::array<Shard, 64> shards_;
   uint64_t budget_;
+  /// Guards what follows, and is taken before a shard's.
+  std::mutex age_mutex_;
   uint64_t bytes_ = 0;
-  mutable std::shared_mutex mutex_;
-  std::unordered_map<Digest, Entry, DigestHash> entries_;
   std::deque<Digest> by_age_;
 };
 

@@ -13,17 +13,13 @@ std::vector<PagePlan> plan_images(const ScalePlan& scale, const AtlasSettings& s
   return images;
 }
 
-Manifest make_manifest(const Rule& rule, const ScalePlan& scale, const FileTable& files) {
+Manifest make_manifest(const Rule& rule, const ScalePlan& scale) {
   Manifest manifest{.animations = scale.description.animations,
                     .section_name = std::string(rule.kind.name),
                     .section = scale.description.section,
                     .premultiply = rule.atlas.premultiply,
                     .extrude = rule.atlas.extrude,
                     .scale = scale.scale};
-  const std::string prefix = scale.path_of("");
-  for (const auto& [path, facts] : files) {
-    if (path.starts_with(prefix)) manifest.files.emplace(path.substr(prefix.size()), facts);
-  }
   for (const Layout::Page& page : scale.layout.pages) {
     manifest.pages.push_back({page_file_name(page.number, rule.atlas), page.size});
   }
@@ -33,6 +29,15 @@ Manifest make_manifest(const Rule& rule, const ScalePlan& scale, const FileTable
         {sprite.name, scale.layout.places[i], sprite.stored, sprite.facts.size, scale.description.sprites[i].settings});
   }
   return manifest;
+}
+
+FileTable files_within(const ScalePlan& scale, const FileTable& files) {
+  const std::string prefix = scale.path_of("");
+  FileTable within;
+  for (const auto& [path, facts] : files) {
+    if (path.starts_with(prefix)) within.emplace(path.substr(prefix.size()), facts);
+  }
+  return within;
 }
 
 std::set<std::string> file_names(const AtlasPlan& plan, std::span<const std::vector<PagePlan>> images) {

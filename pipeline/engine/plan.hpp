@@ -35,8 +35,10 @@ struct AtlasPlan {
 /// The pages and then the loose images, named by their paths in the atlas's folder.
 std::vector<PagePlan> plan_images(const ScalePlan& scale, const AtlasSettings& settings);
 
-/// Of `files`, which go by their paths in the atlas's folder, it lists those within the scale's.
-Manifest make_manifest(const Rule& rule, const ScalePlan& scale, const FileTable& files);
+/// With no files yet.
+Manifest make_manifest(const Rule& rule, const ScalePlan& scale);
+/// Those of the atlas's files that lie in the scale's folder, by their paths from there.
+FileTable files_within(const ScalePlan& scale, const FileTable& files);
 
 /// Every file of the atlas. `images` has an entry for each scale. Throws an Error if two files have one name.
 std::set<std::string> file_names(const AtlasPlan& plan, std::span<const std::vector<PagePlan>> images);

@@ -25,7 +25,8 @@ struct Provenance {
 /// Throws an Error at the first mistake.
 Provenance read_provenance(const Json& root);
 
+std::string write_input_table(std::span<const Observation> inputs);
 /// It repeats the manifest's table of files, so that a bake still knows what it wrote if one of the two is lost.
-std::string write_provenance(std::span<const Observation> inputs, const Digest& manifest, const FileTable& files);
+std::string write_provenance(std::string input_table, const Digest& manifest, const FileTable& files);
 
 }  // namespace spritebake

@@ -66,17 +66,19 @@ FileKind Sources::kind_of(const SourcePath& path) { return reader_.probe(path).k
 
 std::vector<FolderEntry> Sources::list(const SourcePath& folder) { return reader_.list(folder); }
 
-void Sources::walk_into(const SourcePath& folder, const std::string& prefix, std::vector<FileStat> ancestors,
-                        std::vector<std::string>& found) {
+std::vector<std::string> Sources::files_under(const SourcePath& folder, const std::string& prefix,
+                                              std::vector<FileStat> ancestors) {
   const FileStat stat = reader_.probe(folder);
   if (std::any_of(ancestors.begin(), ancestors.end(),
                   [&](const FileStat& above) { return above.is_same_file(stat); })) {
     throw Error({folder.path}, "this link leads to a folder that holds it, which makes a loop", "remove the link");
   }
   ancestors.push_back(stat);
+  std::vector<std::string> found;
+  std::vector<std::string> subfolders;
   for (const FolderEntry& entry : list(folder)) {
     if (entry.kind == FileKind::folder) {
-      diagnostics_.attempt([&] { walk_into(folder / entry.name, prefix + entry.name + "/", ancestors, found); });
+      subfolders.push_back(entry.name);
       continue;
     }
     // It may have led to a whole folder of art, which no kind would miss.
@@ -85,14 +87,20 @@ void Sources::walk_into(const SourcePath& folder, const std::string& prefix, std
     }
     found.push_back(prefix + entry.name);
   }
-}
-
-std::vector<std::string> Sources::walk(const SourcePath& folder) {
-  std::vector<std::string> found;
-  walk_into(folder, "", {}, found);
-  std::sort(found.begin(), found.end());
+  std::vector<std::vector<std::string>> deeper(subfolders.size());
+  parallel_for(subfolders.size(), [&](size_t i) {
+    diagnostics_.attempt(
+        [&] { deeper[i] = files_under(folder / subfolders[i], prefix + subfolders[i] + "/", ancestors); });
+  });
+  const auto own = std::ssize(found);
+  for (std::vector<std::string>& some : deeper) std::ranges::move(some, std::back_inserter(found));
+  // Subfolders are out of order only where a name goes on from another with a character below "/".
+  if (!std::is_sorted(found.begin() + own, found.end())) std::sort(found.begin() + own, found.end());
+  std::inplace_merge(found.begin(), found.begin() + own, found.end());
   return found;
 }
+
+std::vector<std::string> Sources::walk(const SourcePath& folder) { return files_under(folder, "", {}); }
 
 const Json& Sources::json(const SourcePath& file, DuplicateKeys duplicates, size_t most_values) {
   const std::scoped_lock lock(mutex_);

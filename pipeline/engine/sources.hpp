@@ -84,8 +84,8 @@ class Sources {
 
  private:
   SourcePath named(const Json& value, std::string_view label, FileKind wanted);
-  void walk_into(const SourcePath& folder, const std::string& prefix, std::vector<FileStat> ancestors,
-                 std::vector<std::string>& found);
+  std::vector<std::string> files_under(const SourcePath& folder, const std::string& prefix,
+                                       std::vector<FileStat> ancestors);
 
   TrackedReader& reader_;
   ImageLibrary& images_;

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
-#include <unordered_map>
 
+#include "base/first_indices.hpp"
 #include "base/json_text.hpp"
+#include "base/parallel.hpp"
 #include "base/path.hpp"
 
 namespace spritebake {
@@ -16,10 +17,12 @@ void sort_and_check(std::vector<NamedRecipe>& all, std::string_view noun, Diagno
     return std::tie(a.name, a.origin) < std::tie(b.name, b.origin);
   };
   if (!std::is_sorted(all.begin(), all.end(), before)) std::sort(all.begin(), all.end(), before);
-  std::unordered_map<Digest, const NamedRecipe*, DigestHash> folded(all.size());
+  std::vector<Digest> folded(all.size());
+  parallel_for(all.size(), [&](size_t i) { folded[i] = hash_bytes(to_lower(all[i].name)); });
+  FirstIndices first_folded(all.size());
   for (size_t i = 0; i < all.size(); ++i) {
     const NamedRecipe& one = all[i];
-    const NamedRecipe& alike = *folded.emplace(hash_bytes(to_lower(one.name)), &one).first->second;
+    const NamedRecipe& alike = all[first_folded.add(folded[i], i)];
     if (!is_utf8(one.name)) {
       diagnostics.error({one.origin}, "this name is not UTF-8, so a manifest cannot hold it", "rename the file");
     } else if (i > 0 && all[i - 1].name == one.name) {

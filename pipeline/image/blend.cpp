@@ -26,6 +26,8 @@ HWY_INLINE Pixels multiply_exact(Pixels a, Pixels b) {
 }
 
 HWY_INLINE Pixels pygame_over(Pixels target, Pixels source, Channels opacity) {
+  // Most of a layer is clear, and there the sums below come to this.
+  if (hn::AllTrue(PixelTag(), is_clear(source))) return hn::IfThenElse(is_clear(target), source, target);
   const Channels sa = divide_by_255(alpha_channels(source) * opacity);
   const Channels da = alpha_channels(target);
   // d + (((s - d) * sa + s) >> 8), rearranged so that every term is unsigned and the sum fits 16 bits.

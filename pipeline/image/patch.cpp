@@ -24,7 +24,10 @@ Patch trim(const Patch& patch) {
   return trimmed;
 }
 
-Image expand(const Patch& patch) { return crop(patch.pixels, rect_of(patch.size, {-patch.offset.x, -patch.offset.y})); }
+Image expand(const Patch& patch) {
+  if (patch.is_whole()) return patch.pixels;
+  return crop(patch.pixels, rect_of(patch.size, {-patch.offset.x, -patch.offset.y}));
+}
 
 PatchFacts facts_of(const Patch& patch) {
   return {patch.size, patch.box(), hash_of("pixels", patch.pixels.size(), hash_bytes(bytes_of(patch.pixels.pixels())))};

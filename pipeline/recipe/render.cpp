@@ -31,6 +31,11 @@ void blend_layer(Image& target, const Patch& source, const Layer& layer) {
   }
 }
 
+bool is_copied_onto_clear(const Layer& layer, Size canvas) {
+  return layer.mode == Blend::pygame_over && layer.opacity == 255 && layer.at == Point{} &&
+         layer.recipe->size == canvas;
+}
+
 class Renderer {
  public:
   explicit Renderer(PixelSupply& supply) : supply_(supply) {}
@@ -101,8 +106,15 @@ class Renderer {
   }
 
   SharedPatch draw(const Node& recipe, const node::Stack& stack) {
-    Image canvas(recipe.size);
-    for (const Layer& layer : stack.layers) blend_layer(canvas, *input(layer.recipe), layer);
+    std::span<const Layer> layers = stack.layers;
+    Image canvas;
+    if (!layers.empty() && is_copied_onto_clear(layers.front(), recipe.size)) {
+      canvas = expand(*input(layers.front().recipe));
+      layers = layers.subspan(1);
+    } else {
+      canvas = Image(recipe.size);
+    }
+    for (const Layer& layer : layers) blend_layer(canvas, *input(layer.recipe), layer);
     return share(whole_patch(std::move(canvas)));
   }
 

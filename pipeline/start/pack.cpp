@@ -38,7 +38,7 @@ AtlasReport bake_loose_rule(Disk& disk, Kinds kinds, const LooseRule& rule, cons
   const auto publish = [&](const AtlasPlan& plan, Workspace& work) {
     if (has_failure(work.diagnostics.sorted(), strict)) return;
     Publisher publisher(disk, folder, {});
-    report.summary = write_atlas(plan, publisher, work);
+    report.summary = write_atlas(plan, publisher, work).summary;
     report.changes = publisher.commit();
     report.counters = work.counters;
     report.counters.files_decoded = work.images.files_decoded();

@@ -6,7 +6,8 @@ namespace spritebake {
 namespace {
 
 std::string rewritten(std::string_view text) {
-  return write_manifest(read_manifest(JsonFile(manifest_name, std::string(text)).root()));
+  const Manifest manifest = read_manifest(JsonFile(manifest_name, std::string(text)).root());
+  return finish_manifest(draft_manifest(manifest), manifest.files);
 }
 
 }  // namespace
