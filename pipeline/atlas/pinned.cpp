@@ -36,6 +36,25 @@ struct OpenPage {
   FreeSpace space;
   /// Whether its file changes anyway, so that a box put here adds nothing to a patch.
   bool changes;
+  /// The widest box of that height for which it has room. Boxes come by height, so most need no look at the page.
+  Size widest = {};
+
+  bool has_room_for(Size box, bool may_turn) {
+    if (widest.h != box.h) {
+      widest = {0, box.h};
+      for (const Rect& room : space.rectangles()) {
+        widest.w = std::max({widest.w, room.h >= box.h ? room.w : 0, may_turn && room.w >= box.h ? room.h : 0});
+      }
+    }
+    return box.w <= widest.w;
+  }
+
+  void add(const PlacedBox& placed) {
+    page->add(placed);
+    space.occupy(placed.rect);
+    changes = true;
+    widest = {};
+  }
 };
 
 OpenPage open_page(PackedPage& page, int side, Size smallest, bool changes) {
@@ -52,25 +71,25 @@ OpenPage open_page(PackedPage& page, int side, Size smallest, bool changes) {
 /// Puts the box where it enlarges a page least, then where it changes no further page, then nearest the top.
 bool fill_gap(std::span<OpenPage> pages, size_t box, Size upright, bool may_turn) {
   const auto lying = [&](bool turn) { return turn ? turned(upright) : upright; };
-  std::optional<std::tuple<size_t, bool, bool, size_t, int, int>> best;
+  using Score = std::tuple<size_t, bool, bool, size_t, int, int>;
+  std::optional<Score> best;
   for (size_t i = 0; i < pages.size(); ++i) {
+    if (best && *best < Score(0, false, false, i, 0, 0)) break;
+    if (!pages[i].has_room_for(upright, may_turn)) continue;
     const Rect extent = rect_of(pages[i].page->size);
     for (const Rect& room : pages[i].space.rectangles()) {
       for (const bool turned : {false, may_turn}) {
         const Size size = lying(turned);
         if (room.w < size.w || room.h < size.h) continue;
         const size_t growth = unite(extent, rect_of(size, room.corner())).size().area() - extent.size().area();
-        const std::tuple score(growth, !pages[i].changes, turned, i, room.y, room.x);
+        const Score score(growth, !pages[i].changes, turned, i, room.y, room.x);
         if (!best || score < *best) best = score;
       }
     }
   }
   if (!best) return false;
   const auto [growth, untouched, turned, index, y, x] = *best;
-  const Size size = lying(turned);
-  pages[index].page->add({box, rect_of(size, {x, y})});
-  pages[index].space.occupy(rect_of(size, {x, y}));
-  pages[index].changes = true;
+  pages[index].add({box, rect_of(lying(turned), {x, y})});
   return true;
 }
 

@@ -1,19 +1,29 @@
 #include "image/png_unfilter.hpp"
 
+#include <bit>
 #include <cstring>
 #include <vector>
 
 namespace spritebake {
 namespace {
 
-/// One pixel, in a vector of the compiler's. Each pixel needs its left neighbour, so wider ones would not help.
-using StoredPixel [[gnu::vector_size(4)]] = uint8_t;
-using WidePixel [[gnu::vector_size(8)]] = int16_t;
+// The compiler's own vectors, with one pixel in their first lanes. It needs its left neighbour, so more would not help.
+using Bytes [[gnu::vector_size(16)]] = uint8_t;
+using WholePixels [[gnu::vector_size(16)]] = uint32_t;
+using WidePixel [[gnu::vector_size(16)]] = int16_t;
 
 WidePixel widened(const void* pixel) {
-  StoredPixel stored;
-  std::memcpy(&stored, pixel, sizeof stored);
-  return __builtin_convertvector(stored, WidePixel);
+  uint32_t word = 0;
+  std::memcpy(&word, pixel, sizeof word);
+  const auto bytes = std::bit_cast<Bytes>(WholePixels{word});
+  return std::bit_cast<WidePixel>(
+      __builtin_shufflevector(bytes, Bytes{}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
+}
+
+Rgba narrowed(WidePixel pixel) {
+  const auto wide = std::bit_cast<Bytes>(pixel);
+  const Bytes bytes = __builtin_shufflevector(wide, wide, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+  return std::bit_cast<Rgba>(std::bit_cast<WholePixels>(bytes)[0]);
 }
 
 template <class Predict>
@@ -24,8 +34,7 @@ void add_predictions(std::span<Rgba> row, const uint8_t* filtered, const Rgba* a
     const WidePixel up = widened(&above[x]);
     left = (widened(&filtered[x * sizeof(Rgba)]) + predict(left, up, corner)) & 255;
     corner = up;
-    const StoredPixel stored = __builtin_convertvector(left, StoredPixel);
-    std::memcpy(&row[x], &stored, sizeof stored);
+    row[x] = narrowed(left);
   }
 }
 
