@@ -101,27 +101,32 @@ HWY_INLINE Between between(Floats coordinate, uint32_t stride, int period) {
 /// Ken Perlin's "Improving Noise" in two dimensions, with a hash in place of the permutation table. It takes two passes
 /// because short loops let the processor overlap their turns, where one long chain of products would stall it.
 HWY_INLINE void perlin_row(const float* xs, const float* ys, float* out, size_t count, Bits seed, Size period) {
-  struct Square {
-    std::array<Bits, 4> hashes;
-    Floats dx;
-    Floats dy;
-  };
-  Square squares[row_length / lanes];
+  // Plain values, since g++ on Arm cannot construct a struct of vectors.
+  alignas(Row) uint32_t hashes[4][row_length];
+  Row dxs;
+  Row dys;
   for (size_t i = 0; i < count; i += lanes) {
     const Between x = between(hn::Load(FloatTag(), xs + i), x_stride, period.w);
     const Between y = between(hn::Load(FloatTag(), ys + i), y_stride, period.h);
-    const auto hash = [&](Bits column, Bits row) { return scramble(hn::Xor(column + seed, row)); };
-    squares[i / lanes] = {
-        {hash(x.low, y.low), hash(x.high, y.low), hash(x.low, y.high), hash(x.high, y.high)}, x.offset, y.offset};
+    const auto hash = [&](size_t corner, Bits column, Bits row) {
+      hn::Store(scramble(hn::Xor(column + seed, row)), BitsTag(), &hashes[corner][i]);
+    };
+    hash(0, x.low, y.low);
+    hash(1, x.high, y.low);
+    hash(2, x.low, y.high);
+    hash(3, x.high, y.high);
+    hn::Store(x.offset, FloatTag(), &dxs.values[i]);
+    hn::Store(y.offset, FloatTag(), &dys.values[i]);
   }
   for (size_t i = 0; i < count; i += lanes) {
-    const Square& square = squares[i / lanes];
-    const auto along = [&](size_t corner, Floats dy) {
-      const Floats left = slope(square.hashes[corner], square.dx, dy);
-      return left + (slope(square.hashes[corner + 1], square.dx - all(1), dy) - left) * eased(square.dx);
+    const Floats dx = hn::Load(FloatTag(), &dxs.values[i]);
+    const Floats dy = hn::Load(FloatTag(), &dys.values[i]);
+    const auto along = [&](size_t corner, Floats down) {
+      const Floats left = slope(hn::Load(BitsTag(), &hashes[corner][i]), dx, down);
+      return left + (slope(hn::Load(BitsTag(), &hashes[corner + 1][i]), dx - all(1), down) - left) * eased(dx);
     };
-    const Floats top = along(0, square.dy);
-    hn::Store(top + (along(2, square.dy - all(1)) - top) * eased(square.dy), FloatTag(), out + i);
+    const Floats top = along(0, dy);
+    hn::Store(top + (along(2, dy - all(1)) - top) * eased(dy), FloatTag(), out + i);
   }
 }
 

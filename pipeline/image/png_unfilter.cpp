@@ -43,7 +43,7 @@ constexpr auto paeth = [](WidePixel left, WidePixel up, WidePixel corner) {
   const WidePixel off_left = size(up - corner);
   const WidePixel off_up = size(left - corner);
   const WidePixel off_corner = size(left + up - corner - corner);
-  return (off_left <= off_up) & (off_left <= off_corner) ? left : off_up <= off_corner ? up : corner;
+  return ((off_left <= off_up) & (off_left <= off_corner)) ? left : off_up <= off_corner ? up : corner;
 };
 
 }  // namespace

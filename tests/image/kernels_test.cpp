@@ -53,7 +53,8 @@ Rgba expected_blend(Rgba d, Rgba s, Blend mode, int opacity) {
 TEST_CASE("blends follow their arithmetic") {
   std::mt19937 random(1);
   const Image below = random_image({4099, 1}, random);
-  const Image above = random_image(below.size(), random);
+  Image above = random_image(below.size(), random);
+  for (Rgba& pixel : above.run(100, 0, 500)) pixel.a = 0;  // whole vectors of it take a shorter way
   on_every_target([&] {
     for (const Blend mode :
          {Blend::replace, Blend::pygame_over, Blend::pygame_mask, Blend::pygame_multiply, Blend::pygame_add,

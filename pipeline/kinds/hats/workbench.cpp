@@ -1,5 +1,7 @@
 #include "kinds/hats/workbench.hpp"
 
+#include <cstdlib>
+
 #include "kinds/hats/checks.hpp"
 #include "recipe/render.hpp"
 
@@ -24,8 +26,7 @@ class Workbench final : public PixelSupply {
 
   SharedPatch cell(const Digest& /*key*/, const node::Cell& cell) override { return cells_[cell.cell]; }
   SharedPatch job_image(const node::JobImage& /*image*/) override {
-    assert(!"no recipe of a hat reads a job");
-    return nullptr;
+    std::abort();  // no recipe of a hat reads a job
   }
   SharedPatch kept(const Digest& /*key*/) override { return nullptr; }
   void keep(const Digest& /*key*/, SharedPatch /*pixels*/) override {}
