@@ -4,7 +4,7 @@
 // A database that is damaged or of another build is deleted, and one that cannot be written is done without. So nothing
 // here throws, and nothing is synced: a loss of power can cost work but cannot give a wrong result.
 //
-//   blobs(key, checksum, data)   one row an entry: bands of pages, jobs' images, the ledger, the last bake's record
+//   blobs(key, checksum, data)   one row an entry: bands and their colours, jobs' images, the ledger, the last record
 //   facts(checksum, data)        one row a batch of small entries, since SQLite takes longer over a row than we take
 //                                over a sprite. A bake needs nearly all of them, so they are read at once.
 #pragma once

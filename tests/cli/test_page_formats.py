@@ -39,10 +39,10 @@ def rgba(image):
     return image.convert("RGBA").tobytes()
 
 
-def cached_blobs(project):
+def cached(project, query):
     [path] = [path for path in project.cache.rglob("*") if path.is_file() and path.read_bytes().startswith(b"SQLite")]
     with closing(sqlite3.connect(path)) as database:
-        return database.execute("SELECT count(*) FROM blobs").fetchone()[0]
+        return database.execute(f"SELECT {query}").fetchone()[0]
 
 
 @pytest.mark.parametrize("count, alpha, mode", [(1, 255, "P"), (2, None, "P"), (256, 255, "P"), (256, 9, "P"),
@@ -92,10 +92,19 @@ def test_edits_across_the_limit_give_the_bytes_of_a_clean_bake(empty):
 def test_an_edit_that_keeps_the_palette_encodes_one_band(empty):
     settings = stripes(empty)
     assert bake(empty, **settings).mode == "P"
-    before = cached_blobs(empty)
+    before = cached(empty, "count(*) FROM blobs")
     put(empty, "stripe1", speckled(64, (1024, 128), first=64).rotate(180))
     assert bake(empty, **settings).mode == "P"
-    assert cached_blobs(empty) == before + 1
+    assert cached(empty, "count(*) FROM blobs") == before + 2  # its colours and its bytes
+
+
+def test_an_edit_adds_little_to_what_every_bake_loads(empty):
+    sizes = []
+    for first in range(2):
+        put(empty, "one", speckled(256, first=first))
+        assert bake(empty).mode == "P"
+        sizes.append(cached(empty, "sum(length(data)) FROM facts"))
+    assert 0 < sizes[1] - sizes[0] < 400
 
 
 def test_a_webp_page_is_encoded_once(empty):
