@@ -5,10 +5,9 @@ source scripts/packages.sh
 variants=$PWD/build-variants
 
 # build_variant NAME TARGET [CMAKE_ARGS]
-# These builds are seldom incremental, so each layer is compiled as one file, which takes a fraction of the time.
 build_variant() {
   echo "building $1" >&2
-  cmake -S . -B "$variants/$1" -G Ninja --log-level=WARNING -DCMAKE_UNITY_BUILD=ON "${@:3}" >/dev/null
+  cmake -S . -B "$variants/$1" -G Ninja --log-level=WARNING "${@:3}" >/dev/null
   cmake --build "$variants/$1" --target "$2" >&2
 }
 

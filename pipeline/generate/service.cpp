@@ -76,7 +76,7 @@ std::string Service::reason_in(const Json& object) const {
   collect_reasons(object, reasons);
   std::string text = reasons.empty() ? "no reason given" : join(reasons, "; ");
   for (size_t at = text.find(key_); at != std::string::npos; at = text.find(key_, at + 1)) {
-    text.replace(at, key_.size(), "*");
+    text.replace(at, key_.size(), 1, '*');
   }
   return text.substr(0, most_reason_bytes);
 }

@@ -1,5 +1,7 @@
 #include "preview/preview.hpp"
 
+#include <algorithm>
+
 #include "base/base64.hpp"
 #include "base/diagnostic_json.hpp"
 #include "base/files.hpp"

@@ -37,7 +37,7 @@ def clone(tmp_path_factory):
     folder = tmp_path_factory.mktemp("clone")
     source, build = folder / "source", folder / "source/build"
     run("git", "clone", "--depth", "1", REPOSITORY.as_uri(), source)
-    run("cmake", "-S", source, "-B", build, "-G", "Ninja", "-DSPRITEBAKE_TESTS=OFF", "-DCMAKE_UNITY_BUILD=ON",
+    run("cmake", "-S", source, "-B", build, "-G", "Ninja", "-DSPRITEBAKE_TESTS=OFF",
         "-DCMAKE_BUILD_TYPE=None")
     run("cmake", "--build", build)
     run("cmake", "--install", build, "--prefix", folder / "prefix")

@@ -13,9 +13,9 @@ namespace spritebake::characters {
 /// The bands have their own numbers.
 enum class PixelClass : uint8_t { unset, band_1, band_2, band_3, band_4, fixed, not_item, skin, tee, shorts };
 
-constexpr std::array item_pixel_classes{PixelClass::band_1, PixelClass::band_2, PixelClass::band_3,
+inline constexpr std::array item_pixel_classes{PixelClass::band_1, PixelClass::band_2, PixelClass::band_3,
                                         PixelClass::band_4, PixelClass::fixed,  PixelClass::not_item};
-constexpr std::array base_pixel_classes{PixelClass::skin, PixelClass::tee, PixelClass::shorts, PixelClass::fixed};
+inline constexpr std::array base_pixel_classes{PixelClass::skin, PixelClass::tee, PixelClass::shorts, PixelClass::fixed};
 
 /// Clear for `unset`.
 Rgba class_color(PixelClass pixel_class);

@@ -45,7 +45,7 @@ constexpr Format static_format{"static", false, false};
 constexpr Format static_team_format{"static-team", false, true};
 constexpr Format animated_format{"animated", true, false};
 constexpr Format animated_team_format{"animated-team", true, true};
-constexpr std::array formats{static_format, static_team_format, animated_format, animated_team_format};
+inline constexpr std::array formats{static_format, static_team_format, animated_format, animated_team_format};
 
 /// Both throw an Error at `file` that says which sizes would do.
 Format hat_format(Size size, const std::string& file);
