@@ -9,6 +9,7 @@
 
 #include <cerrno>
 #include <chrono>
+#include <filesystem>
 #include <system_error>
 #include <thread>
 
@@ -111,6 +112,15 @@ class SystemDisk final : public Disk {
   FileStat stat(const std::string& path) override { return stat_with(path, 0); }
   FileStat stat_link(const std::string& path) override { return stat_with(path, AT_SYMLINK_NOFOLLOW); }
 
+  std::string real_path(const std::string& path) override {
+    std::error_code failure;
+    std::string real =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(join_path(path, "."), failure), failure);
+    if (failure) return path;
+    if (real.size() > 1 && real.ends_with('/')) real.pop_back();
+    return real;
+  }
+
   std::vector<FolderEntry> list(const std::string& folder) override {
     const std::unique_ptr<DIR, int (*)(DIR*)> listing(::opendir(folder.c_str()), ::closedir);
     if (!listing) throw DiskError(folder, "list this folder", errno);
@@ -134,6 +144,17 @@ class SystemDisk final : public Disk {
     if (mode == OpenMode::read) return std::make_unique<SystemFile>(path, O_RDONLY | O_NONBLOCK, "read");
     const int flags = mode == OpenMode::create ? O_WRONLY | O_CREAT | O_EXCL : O_RDWR | O_CREAT | O_NOFOLLOW;
     return std::make_unique<SystemFile>(path, flags, "write");
+  }
+
+  std::unique_ptr<File> open_scratch() override {
+    std::error_code failure;
+    std::string path = std::filesystem::temp_directory_path(failure) / "spritebake-XXXXXX";
+    const int descriptor = failure ? -1 : ::mkstemp(path.data());
+    if (descriptor < 0) throw DiskError(path, "write", failure ? failure.value() : errno);
+    ::close(descriptor);
+    std::unique_ptr<File> file = open(path, OpenMode::update);
+    remove(path);
+    return file;
   }
 
   void rename(const std::string& from, const std::string& to) override {

@@ -76,9 +76,13 @@ class Disk {
   /// Follows links. A path that leads nowhere has the kind `absent`.
   virtual FileStat stat(const std::string& path) = 0;
   virtual FileStat stat_link(const std::string& path) = 0;
+  /// Absolute, and with no link in the part that exists.
+  virtual std::string real_path(const std::string& path) = 0;
   /// In no particular order. Links are not followed.
   virtual std::vector<FolderEntry> list(const std::string& folder) = 0;
   virtual std::unique_ptr<File> open(const std::string& path, OpenMode mode) = 0;
+  /// A file with no name, for reading and writing. It is gone when it is closed or the process ends.
+  virtual std::unique_ptr<File> open_scratch() = 0;
   virtual void rename(const std::string& from, const std::string& to) = 0;
   /// Removing a file that is absent is no error.
   virtual void remove(const std::string& path) = 0;

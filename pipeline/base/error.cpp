@@ -7,7 +7,8 @@ const char* to_string(Severity severity) {
     case Severity::error: return "error";
     case Severity::warning:
     case Severity::lint: return "warning";
-    case Severity::note: break;
+    case Severity::note:
+    case Severity::advice: break;
   }
   return "note";
 }

@@ -22,12 +22,12 @@ struct Position {
   auto operator<=>(const Position&) const = default;
 };
 
-/// A note never fails a command. Those of a kind are advice, which only `check` prints.
-/// Lint is a kind's advice too, but `check` turns it into a warning.
-enum class Severity { error, warning, note, lint };
+/// A note never fails a command. Advice and lint come from a kind and only `check` prints them: advice as a note, and
+/// lint as a warning.
+enum class Severity { error, warning, note, advice, lint };
 
 /// Whether a bake leaves it out.
-inline bool is_advice(Severity severity) { return severity == Severity::note || severity == Severity::lint; }
+inline bool is_advice(Severity severity) { return severity == Severity::advice || severity == Severity::lint; }
 
 struct Diagnostic {
   Position position;

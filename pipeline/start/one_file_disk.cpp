@@ -24,7 +24,7 @@ class FileInMemory final : public File {
   std::string_view bytes_;
 };
 
-std::string real_path(const std::string& path) {
+std::string plain_path(const std::string& path) {
   return path.starts_with(OneFileDisk::root) ? "." + path.substr(OneFileDisk::root.size()) : path;
 }
 
@@ -36,18 +36,20 @@ OneFileDisk::OneFileDisk(Disk& real, const std::string& name, std::string bytes)
 FileStat OneFileDisk::stat(const std::string& path) {
   // The engine reads no source from a project's out/, but this folder is no project.
   if (path == join_path(root, default_out_folder)) return {};
-  return path == path_ ? FileInMemory(bytes_).stat() : real_.stat(real_path(path));
+  return path == path_ ? FileInMemory(bytes_).stat() : real_.stat(plain_path(path));
 }
 
 FileStat OneFileDisk::stat_link(const std::string& path) {
-  return path == path_ ? stat(path) : real_.stat_link(real_path(path));
+  return path == path_ ? stat(path) : real_.stat_link(plain_path(path));
 }
 
-std::vector<FolderEntry> OneFileDisk::list(const std::string& folder) { return real_.list(real_path(folder)); }
+std::vector<FolderEntry> OneFileDisk::list(const std::string& folder) { return real_.list(plain_path(folder)); }
 
 std::unique_ptr<File> OneFileDisk::open(const std::string& path, OpenMode mode) {
   if (path == path_) return std::make_unique<FileInMemory>(bytes_);
-  return real_.open(real_path(path), mode);
+  return real_.open(plain_path(path), mode);
 }
+
+std::string OneFileDisk::real_path(const std::string& path) { return real_.real_path(plain_path(path)); }
 
 }  // namespace spritebake

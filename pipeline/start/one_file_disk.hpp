@@ -18,6 +18,9 @@ class OneFileDisk final : public Disk {
   std::vector<FolderEntry> list(const std::string& folder) override;
   std::unique_ptr<File> open(const std::string& path, OpenMode mode) override;
 
+  std::string real_path(const std::string& path) override;
+  std::unique_ptr<File> open_scratch() override { return real_.open_scratch(); }
+
   // Nothing is written under the second name.
   void rename(const std::string& from, const std::string& to) override { real_.rename(from, to); }
   void remove(const std::string& path) override { real_.remove(path); }

@@ -15,7 +15,7 @@ constexpr int most_links = 40;
 class Tracer {
  public:
   Tracer(const Project& project, Notifier& notifier)
-      : disk_(project.disk), notifier_(notifier), root_(real_path(project.root)) {}
+      : disk_(project.disk), notifier_(notifier), root_(disk_.real_path(project.root)) {}
 
   void name(const std::string& path) { trace(root_, path); }
 
@@ -99,15 +99,6 @@ Coverage cover(const Project& project, const FollowedPaths& paths, Notifier& not
   for (const std::string& path : paths.listed) tracer.list(path);
   for (const std::string& path : paths.named) tracer.name(path);
   return tracer.take();
-}
-
-std::string real_path(const std::string& path) {
-  std::error_code failure;
-  std::string real =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(join_path(path, "."), failure), failure);
-  if (failure) return path;
-  if (real.size() > 1 && real.ends_with('/')) real.pop_back();
-  return real;
 }
 
 }  // namespace spritebake

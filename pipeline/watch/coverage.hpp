@@ -40,7 +40,4 @@ struct Coverage {
 /// Places the watches that `paths` need.
 Coverage cover(const Project& project, const FollowedPaths& paths, Notifier& notifier);
 
-/// Absolute, and with no link in the part that exists.
-std::string real_path(const std::string& path);
-
 }  // namespace spritebake

@@ -15,7 +15,7 @@ bool is_within(const std::string& path, const std::string& folder) { return (pat
 Watcher::Watcher(const Project& project, std::span<const std::string> names, BakeOptions options)
     : project_(project), options_(options), follows_rules_(names.empty()) {
   for (const std::string& name : project.select(names)) atlases_.try_emplace(name);
-  own_folders_ = {real_path(project.out), real_path(project.cache)};
+  own_folders_ = {project.disk.real_path(project.out), project.disk.real_path(project.cache)};
   rules_.paths.listed.insert(rules_folder);
 }
 

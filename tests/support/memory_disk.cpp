@@ -112,7 +112,11 @@ std::string name_of(const std::string& path) { return std::string(file_name(path
 MemoryDisk::MemoryDisk() : root_(make_inode(FileKind::folder)) {}
 
 MemoryDisk::MemoryDisk(const MemoryDisk& other)
-    : Disk(other), now_ns_(other.now_ns_), inodes_(other.inodes_), root_(other.root_->copy()) {}
+    : Disk(other),
+      now_ns_(other.now_ns_),
+      inodes_(other.inodes_),
+      has_links_(other.has_links_),
+      root_(other.root_->copy()) {}
 
 std::unique_lock<std::recursive_mutex> MemoryDisk::enter(std::string_view call, const std::string& path) {
   std::unique_lock lock(mutex_);
@@ -124,10 +128,24 @@ std::shared_ptr<MemoryDisk::Inode> MemoryDisk::make_inode(FileKind kind) {
   return std::make_shared<Inode>(Inode{{kind, 0, 1, ++inodes_, now_ns_, now_ns_}});
 }
 
-std::shared_ptr<MemoryDisk::Inode> MemoryDisk::find(const std::string& path) const {
+std::string MemoryDisk::resolve(const std::string& path) const {
+  if (!has_links_) return path;
+  std::string real = "/";
+  for (const std::string_view part : split(path, '/')) {
+    if (part.empty() || part == ".") continue;
+    real = join_path(real, part);
+    const std::shared_ptr<Inode> inode = find_link(real);
+    if (inode && inode->stat.kind == FileKind::link) real = resolve(inode->bytes);
+  }
+  return real;
+}
+
+std::shared_ptr<MemoryDisk::Inode> MemoryDisk::find_link(const std::string& path) const {
   std::shared_ptr<Inode> inode = root_;
   for (const std::string_view part : split(path, '/')) {
     if (part.empty() || part == ".") continue;
+    if (inode->stat.kind == FileKind::link) inode = find(inode->bytes);
+    if (!inode) return nullptr;
     const auto child = inode->entries.find(std::string(part));
     if (child == inode->entries.end()) return nullptr;
     inode = child->second;
@@ -145,6 +163,17 @@ FileStat MemoryDisk::stat(const std::string& path) {
   const auto lock = enter("stat", path);
   const std::shared_ptr<Inode> inode = find(path);
   return inode ? inode->current() : FileStat{};
+}
+
+FileStat MemoryDisk::stat_link(const std::string& path) {
+  const auto lock = enter("stat", path);
+  const std::shared_ptr<Inode> inode = find_link(path);
+  return inode ? inode->current() : FileStat{};
+}
+
+std::string MemoryDisk::real_path(const std::string& path) {
+  const std::scoped_lock lock(mutex_);
+  return resolve(path);
 }
 
 std::vector<FolderEntry> MemoryDisk::list(const std::string& folder) {
@@ -166,10 +195,17 @@ std::unique_ptr<File> MemoryDisk::open(const std::string& path, OpenMode mode) {
   return std::make_unique<OpenFile>(*this, path, inode);
 }
 
+std::unique_ptr<File> MemoryDisk::open_scratch() {
+  const auto lock = enter("create", "/scratch");
+  return std::make_unique<OpenFile>(*this, "/scratch", make_inode(FileKind::file));
+}
+
 void MemoryDisk::rename(const std::string& from, const std::string& to) {
   const auto lock = enter("rename", to);
-  const std::shared_ptr<Inode> inode = find(from);
+  const std::shared_ptr<Inode> inode = find_link(from);
   if (!inode) throw DiskError(to, "replace this file", ENOENT);
+  const std::shared_ptr<Inode> old = find_link(to);
+  if (old && old->stat.kind == FileKind::folder) throw DiskError(to, "replace this file", EISDIR);
   inode->stat.changed_ns = now_ns_;
   folder_at(parent_of(to), "replace this file").entries[name_of(to)] = inode;
   find(parent_of(from))->entries.erase(name_of(from));
@@ -177,7 +213,7 @@ void MemoryDisk::rename(const std::string& from, const std::string& to) {
 
 void MemoryDisk::remove(const std::string& path) {
   const auto lock = enter("remove", path);
-  const std::shared_ptr<Inode> inode = find(path);
+  const std::shared_ptr<Inode> inode = find_link(path);
   if (inode && inode->stat.kind == FileKind::folder) throw DiskError(path, "remove this file", EISDIR);
   if (inode) find(parent_of(path))->entries.erase(name_of(path));
 }
@@ -192,7 +228,7 @@ bool MemoryDisk::make_folder(const std::string& path) {
 bool MemoryDisk::remove_folder(const std::string& path) {
   const std::scoped_lock lock(mutex_);
   if (!Diagnostics().attempt([&] { enter("remove_folder", path); })) return false;
-  const std::shared_ptr<Inode> inode = find(path);
+  const std::shared_ptr<Inode> inode = find_link(path);
   if (!inode || inode->stat.kind != FileKind::folder || !inode->entries.empty()) return false;
   find(parent_of(path))->entries.erase(name_of(path));
   return true;
@@ -227,6 +263,13 @@ void MemoryDisk::save(const std::string& path, std::string bytes) {
   inode->stat.kind = FileKind::file;
   inode->stat.modified_ns = inode->stat.changed_ns = now_ns_;
   inode->synced_bytes = inode->bytes = std::move(bytes);
+}
+
+void MemoryDisk::link(const std::string& path, const std::string& target) {
+  const std::scoped_lock lock(mutex_);
+  save(path, target);
+  find_link(path)->stat.kind = FileKind::link;
+  has_links_ = true;
 }
 
 void MemoryDisk::erase(const std::string& path) {

@@ -1,6 +1,6 @@
 // A disk in memory, with a coarse clock, that can fail any call and lose what was not synced.
 //
-// Paths are absolute. There are no links; tests/cli tries those on the real disk.
+// Paths are absolute, and so are the targets of links.
 #pragma once
 
 #include <functional>
@@ -20,9 +20,11 @@ class MemoryDisk final : public Disk {
   MemoryDisk& operator=(const MemoryDisk&) = delete;
 
   FileStat stat(const std::string& path) override;
-  FileStat stat_link(const std::string& path) override { return stat(path); }
+  FileStat stat_link(const std::string& path) override;
+  std::string real_path(const std::string& path) override;
   std::vector<FolderEntry> list(const std::string& folder) override;
   std::unique_ptr<File> open(const std::string& path, OpenMode mode) override;
+  std::unique_ptr<File> open_scratch() override;
   void rename(const std::string& from, const std::string& to) override;
   void remove(const std::string& path) override;
   bool make_folder(const std::string& path) override;
@@ -39,6 +41,7 @@ class MemoryDisk final : public Disk {
 
   /// Makes the folders above the file. An existing file is written in place and keeps its inode.
   void save(const std::string& path, std::string bytes);
+  void link(const std::string& path, const std::string& target);
   /// A file, or a folder with all that it holds.
   void erase(const std::string& path);
   bool exists(const std::string& path) const;
@@ -61,12 +64,17 @@ class MemoryDisk final : public Disk {
 
   std::unique_lock<std::recursive_mutex> enter(std::string_view call, const std::string& path);
   std::shared_ptr<Inode> make_inode(FileKind kind);
-  std::shared_ptr<Inode> find(const std::string& path) const;
+  /// The path with every link in it replaced by its target.
+  std::string resolve(const std::string& path) const;
+  /// The first follows a link at the end of the path, and the second does not.
+  std::shared_ptr<Inode> find(const std::string& path) const { return find_link(resolve(path)); }
+  std::shared_ptr<Inode> find_link(const std::string& path) const;
   Inode& folder_at(const std::string& path, std::string_view action) const;
 
   mutable std::recursive_mutex mutex_;
   int64_t now_ns_ = 1'000'000'000'000'000'000;
   uint64_t inodes_ = 0;
+  bool has_links_ = false;
   std::shared_ptr<Inode> root_;
 };
 

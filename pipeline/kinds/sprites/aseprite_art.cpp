@@ -137,7 +137,7 @@ class AsepriteArt {
     if (!overruled) return;
     std::string message =
         fmt::format("an earlier slice gives the pivot or the borders in place of {}", in_quotes(slice.name));
-    diagnostics_.add({{file_.source.path}, Severity::note, std::move(message), "a frame has one of each"});
+    diagnostics_.add({{file_.source.path}, Severity::advice, std::move(message), "a frame has one of each"});
   }
 
   const ArtFile& file_;

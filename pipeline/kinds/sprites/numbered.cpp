@@ -45,7 +45,7 @@ Animations numbered_animations(std::span<const NamedRecipe> sprites, int frame_m
   for (const auto& [name, groups] : by_name) {
     if (groups.size() > 1) {
       diagnostics.add({{groups[0]->front()->origin},
-                       Severity::note,
+                       Severity::advice,
                        fmt::format("its frames and those of {} would both be the animation {}, so neither is",
                                    groups[1]->front()->origin, in_quotes(name)),
                        "name the frames of one animation alike"});
