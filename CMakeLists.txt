@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(spritebake VERSION 0.1.0 DESCRIPTION "Bakes sprite atlases incrementally and reproducibly" LANGUAGES CXX)
+project(spritebake VERSION 0.2.0 DESCRIPTION "Bakes sprite atlases incrementally and reproducibly" LANGUAGES CXX)
 
 include(cmake/add_atlases.cmake)
 if(NOT PROJECT_IS_TOP_LEVEL)
@@ -13,6 +13,7 @@ endif()
 option(SPRITEBAKE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SPRITEBAKE_WERROR "Treat compiler warnings as errors" OFF)
 option(SPRITEBAKE_SANITIZE "Build with the address and undefined-behaviour sanitizers, and with assertions" OFF)
+option(SPRITEBAKE_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(SPRITEBAKE_FUZZ "Build the libFuzzer program; needs clang" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

@@ -8,6 +8,12 @@ if(SPRITEBAKE_SANITIZE)
     "$<$<CXX_COMPILER_ID:Clang>:-fsanitize-ignorelist=${CMAKE_CURRENT_LIST_DIR}/sanitizer_exceptions.txt>")
 endif()
 
+if(SPRITEBAKE_SANITIZE_THREADS)
+  target_compile_options(spritebake_options INTERFACE -fsanitize=thread)
+  target_compile_definitions(spritebake_options INTERFACE SPRITEBAKE_PLAIN_THREADS)
+  target_link_options(spritebake_options INTERFACE -fsanitize=thread)
+endif()
+
 if(SPRITEBAKE_FUZZ)
   target_compile_options(spritebake_options INTERFACE -fsanitize=fuzzer-no-link)
 endif()

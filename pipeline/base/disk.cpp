@@ -208,6 +208,8 @@ DiskError::DiskError(const std::string& path, std::string_view action, int code)
             remedy_for(code)),
       code_(code) {}
 
+bool DiskError::is_full() const { return code_ == ENOSPC || code_ == EDQUOT || code_ == EFBIG; }
+
 Disk& system_disk() {
   static SystemDisk disk;
   return disk;

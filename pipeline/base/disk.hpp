@@ -20,6 +20,8 @@ class DiskError : public Error {
   /// `action` completes "cannot ...", and `code` is an errno value.
   DiskError(const std::string& path, std::string_view action, int code);
   int code() const { return code_; }
+  /// Whether there was no room, on the disk or under a quota.
+  bool is_full() const;
 
  private:
   int code_;

@@ -19,6 +19,16 @@ void check_readable(const std::string& path, const FileStat& stat, uint64_t limi
   }
 }
 
+/// Runs `work`, and names `path` in its failure instead of the staged file.
+template <class Work>
+void at_path(const std::string& path, Work work) {
+  try {
+    work();
+  } catch (const DiskError& error) {
+    throw DiskError(path, "write", error.code());
+  }
+}
+
 }  // namespace
 
 FileContent read_file(Disk& disk, const std::string& path, uint64_t limit) {
@@ -48,16 +58,43 @@ std::string staging_path(const std::string& path) {
   return join_path(parent_of(path), fmt::format(".{}.new", file_name(path)));
 }
 
+std::string read_start(Disk& disk, const std::string& path, size_t count) {
+  std::string bytes(count, '\0');
+  bytes.resize(disk.open(path, OpenMode::read)->read(0, bytes));
+  return bytes;
+}
+
+StagedFile::StagedFile(Disk& disk, std::string path) : disk_(disk), path_(std::move(path)) {
+  at_path(path_, [&] {
+    disk_.remove(staging_path(path_));
+    file_ = disk_.open(staging_path(path_), OpenMode::create);
+  });
+}
+
+StagedFile::~StagedFile() {
+  file_.reset();
+  if (!committed_) remove_quietly(disk_, staging_path(path_));
+}
+
+void StagedFile::append(std::string_view bytes) {
+  at_path(path_, [&] { file_->write(size_, bytes); });
+  size_ += bytes.size();
+}
+
+void StagedFile::commit() {
+  at_path(path_, [&] {
+    file_->sync();
+    file_.reset();
+    disk_.rename(staging_path(path_), path_);
+  });
+  committed_ = true;
+  disk_.sync_folder(parent_of(path_));
+}
+
 void replace_file(Disk& disk, const std::string& path, std::string_view bytes) {
-  const std::string staged = staging_path(path);
-  try {
-    write_new_file(disk, staged, bytes);
-    disk.rename(staged, path);
-  } catch (const Error& error) {
-    remove_quietly(disk, staged);
-    throw error.at({path});
-  }
-  disk.sync_folder(parent_of(path));
+  StagedFile file(disk, path);
+  file.append(bytes);
+  file.commit();
 }
 
 void make_folders(Disk& disk, const std::string& path) {

@@ -22,6 +22,29 @@ FileContent read_file(Disk& disk, const std::string& path, uint64_t limit);
 /// Writes and syncs a file under a name that nothing else uses. Whatever has that name is removed first.
 void write_new_file(Disk& disk, const std::string& path, std::string_view bytes);
 
+/// The first bytes of a regular file, up to `count`.
+std::string read_start(Disk& disk, const std::string& path, size_t count);
+
+/// A new version of a file, written in pieces under `staging_path(path)`. Without `commit`, the old version stays.
+class StagedFile {
+ public:
+  StagedFile(Disk& disk, std::string path);
+  StagedFile(const StagedFile&) = delete;
+  StagedFile& operator=(const StagedFile&) = delete;
+  ~StagedFile();
+
+  void append(std::string_view bytes);
+  /// Replaces the file all at once and durably.
+  void commit();
+
+ private:
+  Disk& disk_;
+  std::string path_;
+  std::unique_ptr<File> file_;
+  uint64_t size_ = 0;
+  bool committed_ = false;
+};
+
 /// Replaces a file all at once and durably, through `staging_path(path)`. A failure leaves the old one.
 void replace_file(Disk& disk, const std::string& path, std::string_view bytes);
 std::string staging_path(const std::string& path);

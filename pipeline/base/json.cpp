@@ -142,8 +142,22 @@ Digest Json::digest() const {
 Position JsonFile::position(size_t offset) const {
   const auto next_line = std::upper_bound(line_starts_.begin(), line_starts_.end(), offset);
   const size_t start = *(next_line - 1);
-  const std::string_view before = std::string_view(text_).substr(start, offset - start);
-  const auto characters = std::count_if(before.begin(), before.end(), [](char c) { return !is_utf8_continuation(c); });
+  constexpr size_t block = 256;
+  const auto count = [&](size_t from, size_t to) {
+    const std::string_view part = std::string_view(text_).substr(from, to - from);
+    return static_cast<uint32_t>(std::ranges::count_if(part, [](char c) { return !is_utf8_continuation(c); }));
+  };
+  const auto characters_before = [&](size_t end) {
+    std::call_once(blocks_counted_, [&] {
+      block_characters_.push_back(0);
+      for (size_t at = 0; at < text_.size(); at += block) {
+        block_characters_.push_back(block_characters_.back() + count(at, at + block));
+      }
+    });
+    return block_characters_[end / block] + count(end / block * block, end);
+  };
+  const uint32_t characters =
+      offset - start < 2 * block ? count(start, offset) : characters_before(offset) - characters_before(start);
   return {name_, static_cast<int>(next_line - line_starts_.begin()), static_cast<int>(characters) + 1};
 }
 

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
@@ -100,6 +101,10 @@ class JsonFile {
   std::string name_;
   std::string text_;
   std::vector<uint32_t> line_starts_;
+  /// How many characters come before each block of the text, so that a column on a very long line is quick to find.
+  /// Counted at first need.
+  mutable std::vector<uint32_t> block_characters_;
+  mutable std::once_flag blocks_counted_;
   std::vector<Diagnostic> duplicate_keys_;
   Json root_;
 };

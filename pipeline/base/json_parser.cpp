@@ -9,6 +9,7 @@
 
 #include "base/json.hpp"
 #include "base/json_size.hpp"
+#include "base/json_text.hpp"
 #include "base/limits.hpp"
 
 namespace spritebake {
@@ -16,7 +17,6 @@ namespace {
 
 constexpr unsigned parse_flags = rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag |
                                  rapidjson::kParseValidateEncodingFlag | rapidjson::kParseNumbersAsStringsFlag;
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 /// Stops at the first value past the limit, or where nesting is too deep.
 struct ValueCounter : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, ValueCounter> {
@@ -38,7 +38,7 @@ struct ValueCounter : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, ValueCount
 
 void check_value_count(const std::string& name, std::string_view text, size_t limit) {
   if (text.size() <= limit) return;
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  text = without_byte_order_mark(text);
   rapidjson::MemoryStream stream(text.data(), text.size());
   ValueCounter counter{.limit = limit};
   rapidjson::Reader().Parse<parse_flags>(stream, counter);
@@ -199,7 +199,7 @@ class JsonParser : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonPa
 
 JsonFile::JsonFile(std::string name, std::string text, const Words& only)
     : name_(std::move(name)), text_(std::move(text)) {
-  if (text_.starts_with(byte_order_mark)) text_.erase(0, byte_order_mark.size());
+  text_.erase(0, text_.size() - without_byte_order_mark(text_).size());
   line_starts_.push_back(0);
   for (size_t end = text_.find('\n'); end != std::string::npos; end = text_.find('\n', end + 1)) {
     line_starts_.push_back(static_cast<uint32_t>(end + 1));

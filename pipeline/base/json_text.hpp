@@ -25,6 +25,10 @@ std::string json_object(JsonMembers members);
 std::string json_array_lines(std::span<const std::string> items, int depth);
 std::string json_object_lines(JsonMembers members, int depth);
 
+inline std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
 bool is_utf8(std::string_view text);
 inline bool is_utf8_continuation(char c) { return (c & 0xC0) == 0x80; }
 

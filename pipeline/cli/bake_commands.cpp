@@ -1,11 +1,10 @@
 // bake, status, check and clean.
 #include <algorithm>
-#include <chrono>
 
 #include "cli/generate_command.hpp"
 #include "cli/reports.hpp"
 #include "cli/stamp.hpp"
-#include "engine/baker.hpp"
+#include "engine/round.hpp"
 
 namespace spritebake {
 namespace {
@@ -25,19 +24,17 @@ struct Arguments {
 Exit bake(const Arguments& arguments, const Project& project, Console& console) {
   Stamp stamp(project, arguments.stamp);
   const std::vector<std::string> names = project.select(arguments.names);
-  BakeOptions options = arguments.options;
-  for (const std::string& name : names) {
-    options.is_last = name == names.back();
-    const auto start = std::chrono::steady_clock::now();
-    const AtlasReport report = Baker(project, options, console.progress()).bake(name);
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-    show(report, describe_bake(report, taken.count()), console);
-    stamp.add(report);
-  }
+  // These go first, so that no atlas is made from the output of a deleted rule.
   if (arguments.names.empty()) {
-    const Baker baker(project, options, console.progress());
+    const Baker baker(project, arguments.options, console.progress());
     for (const AtlasReport& report : baker.remove_orphans(false)) show(report, describe_bake(report, 0), console);
   }
+  Round round(project, arguments.options, Goal::publish, console.progress(),
+              [&](const AtlasReport& report, double seconds) {
+                show(report, describe_bake(report, seconds), console);
+                stamp.add(report);
+              });
+  for (const std::string& name : names) round.take(name, name == names.back());
   if (console.result() == Result::ok) stamp.write(console);
   return exit_for(console);
 }
@@ -46,7 +43,7 @@ Exit status(const Arguments& arguments, const Project& project, Console& console
   BakeOptions options = arguments.options;
   options.explain = true;
   const Baker baker(project, options, console.progress());
-  const auto tell = [&](AtlasReport report) {
+  const auto tell = [&](AtlasReport report, double /*seconds*/) {
     if (!report.is_stale()) report.reasons.clear();
     if (const size_t count = report.reasons.size(); !arguments.options.explain && count > brief_reasons + 1) {
       report.reasons.resize(brief_reasons);
@@ -55,20 +52,21 @@ Exit status(const Arguments& arguments, const Project& project, Console& console
     if (report.is_stale()) console.conclude(Result::differs);
     show(report, describe_status(report), console);
   };
-  for (const std::string& name : project.select(arguments.names)) tell(baker.status(name));
+  Round round(project, options, Goal::compare, console.progress(), tell);
+  for (const std::string& name : project.select(arguments.names)) round.take(name);
   if (arguments.names.empty()) {
-    for (const AtlasReport& report : baker.remove_orphans(true)) tell(report);
+    for (const AtlasReport& report : baker.remove_orphans(true)) tell(report, 0);
   }
   show_paid_jobs(project, arguments.names, console);
   return console.result() == Result::differs && !arguments.exit_code ? Exit::success : exit_for(console);
 }
 
 Exit check(const Arguments& arguments, const Project& project, Console& console) {
-  const Baker baker(project, arguments.options, console.progress());
-  for (const std::string& name : project.select(arguments.names)) {
-    const AtlasReport report = baker.check(name);
-    show(report, "ok; " + describe_atlas(report.summary), console);
-  }
+  Round round(project, arguments.options, Goal::check, console.progress(),
+              [&](const AtlasReport& report, double /*seconds*/) {
+                show(report, "ok; " + describe_atlas(report.summary), console);
+              });
+  for (const std::string& name : project.select(arguments.names)) round.take(name);
   return exit_for(console);
 }
 
@@ -99,7 +97,6 @@ Command bake_command() {
                       arguments->strict_option(),
                       {"--explain", &options.explain, "", "Say why each part is remade"},
                       {"--cache-size", &options.cache_size, "SIZE", "The bound on each atlas's cache (default: 512M)"},
-                      {"--memory", &options.memory, "SIZE", "The budget for pixels kept in memory (default: 512M)"},
                       {"--stamp", &arguments->stamp.stamp, "FILE", "On success, date this file at the bake's start"},
                       {"--depfile", &arguments->stamp.depfile, "FILE",
                        "List what the stamp depends on, for Ninja or make"}},

@@ -36,10 +36,18 @@ inline Option atlas_names(std::vector<std::string>& names) {
   return {"NAME", &names, "", "Atlases, by the name of their rule (default: all)"};
 }
 
+inline Option force_option(bool& force) {
+  return {"--force", &force, "", "Replace the output even if spritebake did not draw it"};
+}
+
+inline Option memory_option(uint64_t& memory) {
+  return {"--memory", &memory, "SIZE", "The budget for pixels kept in memory (default: 512M)"};
+}
+
 /// What a command takes besides its own options.
 enum class Takes : uint8_t {
   nothing,
-  project,           ///< --out, --cache and -j
+  project,           ///< --out, --cache, -j and --memory
   project_and_json,  ///< those and --json
   json,
 };

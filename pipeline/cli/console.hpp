@@ -1,6 +1,8 @@
 // Where a command's words go: results to standard output, as text or as one JSON object; the rest to standard error.
 #pragma once
 
+#include <algorithm>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -20,8 +22,12 @@ class Console {
 
   /// A line of the result. Left out under --json.
   void print(std::string_view line);
-  /// Each is printed once, though several atlases may share a bad file.
+  /// Each is printed once, though several atlases may share a bad file. Errors wait for `flush`, so that they come
+  /// last, and so does the count of the warnings and notes that are left out for being like many others.
   void report(const Diagnostic& diagnostic);
+  /// A note on work in progress, which is printed at once however many there are.
+  void announce(const Diagnostic& note);
+  void flush();
 
   /// Adds to the JSON object: a member of its own, or one of "atlases".
   void set(std::string key, std::string json) { members_.emplace_back(std::move(key), std::move(json)); }
@@ -32,7 +38,7 @@ class Console {
 
   /// A command is about to run, so there will be a result.
   void start() { started_ = true; }
-  /// Prints the JSON object, if one was asked for and there is a result or an error.
+  /// Flushes, and prints the JSON object, if one was asked for and there is a result or an error.
   void finish();
 
  private:
@@ -41,6 +47,13 @@ class Console {
   ProgressBar progress_;
   Result result_ = Result::ok;
   std::set<Diagnostic> reported_;
+  std::vector<Diagnostic> errors_;
+  /// Warnings or notes that differ only in their names and numbers.
+  struct Alike {
+    size_t count = 0;
+    Diagnostic first_left_out;
+  };
+  std::map<std::string, Alike> alike_;
   std::vector<std::string> diagnostics_;
   JsonMembers members_;
   JsonMembers atlases_;

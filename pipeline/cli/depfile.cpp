@@ -40,4 +40,9 @@ std::string depfile_text(std::string_view target, const std::set<std::string>& d
   return rule + "\n" + empty_rules;
 }
 
+bool is_our_depfile(std::string_view start) {
+  // A compiler's depfile has a dependency on its first line.
+  return start.empty() || start.substr(0, start.find('\n')).ends_with(": \\");
+}
+
 }  // namespace spritebake

@@ -16,4 +16,7 @@ std::string_view depfile_obstacle(std::string_view path);
 /// No path has an obstacle.
 std::string depfile_text(std::string_view target, const std::set<std::string>& dependencies);
 
+/// Whether a file that starts with these bytes is empty or came from `depfile_text`.
+bool is_our_depfile(std::string_view start);
+
 }  // namespace spritebake

@@ -3,6 +3,7 @@
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "cli/reports.hpp"
+#include "engine/picture_file.hpp"
 #include "image/png_reader.hpp"
 #include "image/png_writer.hpp"
 #include "kinds/hats/workbench.hpp"
@@ -15,6 +16,7 @@ struct HatArguments {
   std::string input;
   std::string format;
   std::string output;
+  bool force = false;
 };
 
 void check_hat_output(const HatArguments& arguments) {
@@ -34,10 +36,9 @@ hats::ImageFile read_hat_input(const HatArguments& arguments, Disk& disk) {
   }
 }
 
-Exit write_hat_sheet(const Image& sheet, const std::string& path, Disk& disk, Console& console) {
-  make_folders(disk, parent_of(path));
-  replace_file(disk, path, encode_png(sheet));
-  console.print(fmt::format("wrote {} ({})", path, to_string(sheet.size())));
+Exit write_hat_sheet(const Image& sheet, const HatArguments& arguments, Disk& disk, Console& console) {
+  write_picture(disk, arguments.output, encode_png(sheet), arguments.force);
+  console.print(fmt::format("wrote {} ({})", arguments.output, to_string(sheet.size())));
   return exit_for(console);
 }
 
@@ -59,7 +60,7 @@ Exit run_hat_animate(const HatArguments& arguments, const Project& project, Cons
   Diagnostics warnings;
   const Image sheet = hats::animate_hat(read_hat_input(arguments, project.disk), warnings);
   for (const Diagnostic& warning : warnings.sorted()) console.report(warning);
-  return write_hat_sheet(sheet, arguments.output, project.disk, console);
+  return write_hat_sheet(sheet, arguments, project.disk, console);
 }
 
 Exit run_hat_template(const HatArguments& arguments, const Project& project, Console& console) {
@@ -67,7 +68,7 @@ Exit run_hat_template(const HatArguments& arguments, const Project& project, Con
   const hats::Format format = hat_format_named(arguments.format);
   std::optional<hats::ImageFile> wearer;
   if (!arguments.input.empty()) wearer = read_hat_input(arguments, project.disk);
-  return write_hat_sheet(hats::draw_template(format, wearer), arguments.output, project.disk, console);
+  return write_hat_sheet(hats::draw_template(format, wearer), arguments, project.disk, console);
 }
 
 }  // namespace
@@ -79,7 +80,8 @@ Command hat_animate_command() {
           .example = "hat animate fez.png -o Hats/fez.png",
           .takes = Takes::json,
           .options = {{"IN", &arguments->input, "", "A static hat, of 32x32 or 64x32", true},
-                      {"-o,--output", &arguments->output, "FILE", "The PNG file to write", true}},
+                      {"-o,--output", &arguments->output, "FILE", "The PNG file to write", true},
+                      force_option(arguments->force)},
           .run = running(run_hat_animate, arguments)};
 }
 
@@ -91,7 +93,8 @@ Command hat_template_command() {
           .takes = Takes::json,
           .options = {{"KIND", &arguments->format, "", "static, static-team, animated or animated-team", true},
                       {"--on", &arguments->input, "FILE", "A wearer's sheet of 64x512, to draw in place"},
-                      {"-o,--output", &arguments->output, "FILE", "The PNG file to write", true}},
+                      {"-o,--output", &arguments->output, "FILE", "The PNG file to write", true},
+                      force_option(arguments->force)},
           .run = running(run_hat_template, arguments)};
 }
 

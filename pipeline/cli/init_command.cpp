@@ -1,7 +1,11 @@
 #include <algorithm>
+#include <array>
+#include <set>
 
 #include "base/files.hpp"
+#include "base/limits.hpp"
 #include "cli/command.hpp"
+#include "engine/ownership.hpp"
 #include "start/pack.hpp"
 #include "start/starters.hpp"
 #include "start/survey.hpp"
@@ -86,6 +90,48 @@ void write_starter_files(Disk& disk, const std::string& folder, std::span<const 
   if (written.size() > 1) console.print(fmt::format("wrote {} in {}", count_of(written.size(), "file"), folder));
 }
 
+/// Each schema's title is the same in every release, and so marks a file as ours.
+void check_schemas_are_ours(Disk& disk, const std::string& folder) {
+  const auto title_of = [](const std::string& text) {
+    std::string title;
+    Diagnostics().attempt([&] { title = JsonFile("", text).root().at("title").string(); });
+    return title;
+  };
+  for (const StarterFile& file : schema_files()) {
+    const std::string path = join_path(folder, file.name);
+    if (!disk.stat_link(path).exists()) continue;
+    if (title_of(read_file(disk, path, limits::json_bytes).bytes) != title_of(file.bytes)) throw foreign_file(path);
+  }
+}
+
+constexpr std::array<std::string_view, 3> ignored_folders = {default_out_folder, default_cache_folder, "preview"};
+
+/// Writes a .gitignore. One that is there is the user's, so what it lacks is only reported.
+void ignore_our_folders(const Project& project, Console& console) {
+  const std::string path = join_path(project.root, ".gitignore");
+  const bool exists = project.disk.stat(path).kind == FileKind::file;
+  const std::string text = exists ? read_file(project.disk, path, limits::json_bytes).bytes : "";
+  std::set<std::string_view> listed;
+  for (std::string_view line : split(without_byte_order_mark(text), '\n')) {
+    if (line.starts_with("**/")) line.remove_prefix(3);
+    if (line.starts_with('/')) line.remove_prefix(1);
+    listed.insert(line.substr(0, line.find_last_not_of("/* \t\r") + 1));
+  }
+  std::vector<std::string> missing;
+  for (const std::string_view folder : ignored_folders) {
+    if (!listed.contains(folder)) missing.push_back(fmt::format("/{}/", folder));
+  }
+  if (!exists) {
+    const StarterFile file{".gitignore", join(missing, "\n") + "\n"};
+    write_starter_files(project.disk, project.root, {&file, 1}, IfPresent::keep, console);
+  } else if (!missing.empty()) {
+    console.report({{path},
+                    Severity::note,
+                    "this file does not list " + join(missing, ", "),
+                    "add a line for each, unless you mean to commit what spritebake writes there"});
+  }
+}
+
 Exit init(const InitArguments& arguments, const Project& project, Console& console) {
   check_init_usage(arguments, project);
   const std::string rules = join_path(project.root, rules_folder);
@@ -93,6 +139,7 @@ Exit init(const InitArguments& arguments, const Project& project, Console& conso
   const bool is_bare = arguments.folder.empty() && arguments.kind.empty() && arguments.name.empty();
   if (arguments.only_schemas) {
     if (!is_bare) throw UsageError("--schemas writes no rule, and takes no folder, kind or name");
+    check_schemas_are_ours(project.disk, schemas);
     write_starter_files(project.disk, schemas, schema_files(), IfPresent::replace, console);
     return Exit::success;
   }
@@ -106,15 +153,11 @@ Exit init(const InitArguments& arguments, const Project& project, Console& conso
     throw Error({join_path(project.root, rule_file)}, "this rule is there already", "name the new one with --name");
   }
 
-  const auto create = [&](const std::string& name, const std::string& bytes) {
-    const StarterFile file{name, bytes};
-    write_starter_files(project.disk, project.root, {&file, 1}, IfPresent::keep, console);
-  };
   write_starter_files(project.disk, join_path(project.root, rule.source), rule.starter.files, IfPresent::keep, console);
   write_starter_files(project.disk, schemas, schema_files(), IfPresent::keep, console);
-  create(".gitignore", "/out/\n/.spritebake/\n/preview/\n");
-  create(rule_file, text_of_rule(rule));
-
+  ignore_our_folders(project, console);
+  const StarterFile rule_text{rule_file, text_of_rule(rule)};
+  write_starter_files(project.disk, project.root, {&rule_text, 1}, IfPresent::keep, console);
   console.print(fmt::format("the atlas {} is of the kind {}, and its art is in {}", in_quotes(rule.name), rule.kind,
                             rule.source));
   console.print("next, in the project's folder: `spritebake bake`, or `spritebake watch --preview preview`");

@@ -63,6 +63,7 @@ struct PackArguments {
   std::string output;
   std::string name;
   bool strict = false;
+  uint64_t memory = default_memory;
   std::array<GivenFlag, atlas_flags.size()> atlas;
   std::array<GivenFlag, rule_flags.size()> rule;
 };
@@ -100,6 +101,8 @@ class RuleOfFlags {
   explicit RuleOfFlags(const PackArguments& arguments) {
     rule_.name = arguments.name.empty() ? name_of_folder(arguments.folder) : arguments.name;
     std::string source = tidy_path(arguments.folder);
+    rule_.source = source;
+    rule_.memory = arguments.memory;
     if (source == default_out_folder) source += "/.";  // under its plain name, a rule cannot read that folder
     add_line(arguments.folder, fmt::format(R"({{"kind": "sprites", "source": {},)", json_string(source)));
     add_flags(arguments.rule);
@@ -179,7 +182,8 @@ Command pack_command() {
       {"FOLDER", &arguments->folder, "", "The folder of art", true},
       {"-o,--output", &arguments->output, "DIR", "The folder to write the atlas in", true},
       {"--name", &arguments->name, "NAME", "The atlas's name in the manifest and exports (default: FOLDER's)"},
-      {"--strict", &arguments->strict, "", "Fail on warnings"}};
+      {"--strict", &arguments->strict, "", "Fail on warnings"},
+      memory_option(arguments->memory)};
   add_pack_options(atlas_flags, arguments->atlas, options);
   add_pack_options(rule_flags, arguments->rule, options);
   return {.name = "pack",

@@ -109,6 +109,7 @@ std::vector<Option> options_of(const Command& command, CommonOptions& common) {
     options.push_back({"--out", &common.out, "DIR", "The output folder (default: out in the project)"});
     options.push_back({"--cache", &common.cache, "DIR", "The cache folder (default: .spritebake in the project)"});
     options.push_back({"-j,--jobs", &common.threads, "N", "Threads (default: one for each core)"});
+    options.push_back(memory_option(common.memory));
   }
   if (command.takes == Takes::json || command.takes == Takes::project_and_json) {
     options.push_back({"--json", &common.json, "", "Print the result as one JSON object"});

@@ -13,6 +13,7 @@ struct CommonOptions {
   std::string out;
   std::string cache;
   int threads = 0;
+  uint64_t memory = default_memory;
   bool json = false;
 };
 

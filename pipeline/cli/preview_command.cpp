@@ -1,5 +1,7 @@
+#include <algorithm>
+
 #include "cli/reports.hpp"
-#include "engine/baker.hpp"
+#include "engine/round.hpp"
 #include "preview/preview.hpp"
 
 namespace spritebake {
@@ -11,13 +13,17 @@ struct PreviewArguments {
 };
 
 Exit run_preview(const PreviewArguments& arguments, const Project& project, Console& console) {
-  const Baker baker(project, {}, console.progress());
+  const std::vector<std::string> names = project.select(arguments.names);
+  Preview preview(project, arguments.folder, false);
+  preview.check_folder(names);
   std::vector<AtlasReport> reports;
-  for (const std::string& name : project.select(arguments.names)) {
-    const AtlasReport& report = reports.emplace_back(baker.bake(name));
+  Round round(project, {}, Goal::publish, console.progress(), [&](AtlasReport report, double /*seconds*/) {
     show(report, describe_atlas(report.summary), console);
-  }
-  Preview(project, arguments.folder, false).update(reports, {}, console.progress());
+    if (std::ranges::count(names, report.name) > 0) reports.push_back(std::move(report));
+  });
+  for (const std::string& name : names) round.take(name);
+  std::ranges::sort(reports, {}, &AtlasReport::name);
+  preview.update(reports, {}, console.progress());
   console.print(fmt::format("open {} in a browser", join_path(arguments.folder, "index.html")));
   return exit_for(console);
 }

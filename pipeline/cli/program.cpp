@@ -21,7 +21,8 @@ Exit run_command(std::span<char* const> arguments, std::span<const Command> comm
     if (command == nullptr) return Exit::success;
     if (command->is_handed_over) hand_over_to("spritebake-" + command->name, arguments);
     if (const char* target = std::getenv("SPRITEBAKE_SIMD")) use_simd_target(target);
-    const Project project(system_disk(), all_kinds(), common.project, common.out, common.cache);
+    Project project(system_disk(), all_kinds(), common.project, common.out, common.cache);
+    project.memory = common.memory;
     console.start();
     Exit exit = Exit::failure;
     with_threads(common.threads, [&] { exit = command->run(project, console); });

@@ -90,7 +90,7 @@ void verify_against_sources(const ReleaseArguments& arguments, const Project& pr
   if (!arguments.names.empty()) return;
   for (const std::string& name : project.output_names()) {
     const ShippedAtlas shipped(project.disk, project.out_of(name));
-    if (std::binary_search(rules.begin(), rules.end(), name)) continue;
+    if (std::binary_search(rules.begin(), rules.end(), name) || project.is_second_name(name, rules)) continue;
     if (!shipped.has(manifest_name) && !shipped.has(provenance_name)) continue;
     show_verdict(name, {.files = {{manifest_name, "belongs to no rule"}}}, arguments, console);
   }

@@ -3,6 +3,7 @@
 #include "base/limits.hpp"
 #include "cli/reports.hpp"
 #include "engine/draw.hpp"
+#include "engine/picture_file.hpp"
 #include "image/webp.hpp"
 #include "image/webp_animation.hpp"
 
@@ -15,6 +16,7 @@ struct RenderArguments {
   std::string file;
   DrawRequest request;
   int scale = 1;
+  bool force = false;
 };
 
 /// The JSON itself, or the path of a file that holds it.
@@ -85,8 +87,7 @@ Exit run_render(const RenderArguments& arguments, const Project& project, Consol
   if (!picture.image && picture.frames.empty()) return Exit::failure;
   const PictureFile file =
       picture.image ? still_file(*picture.image, arguments.scale, is_webp) : animated_file(picture, arguments.scale);
-  make_folders(project.disk, parent_of(arguments.file));
-  replace_file(project.disk, arguments.file, file.bytes);
+  write_picture(project.disk, arguments.file, file.bytes, arguments.force);
   for (const std::string& caption : picture.captions) console.print(caption);
   console.print(fmt::format("wrote {} ({})", arguments.file, file.summary));
   console.set("captions", json_strings(picture.captions));
@@ -108,7 +109,8 @@ Command render_command() {
                        "What to draw, as the rule would give it, or a file of it"},
                       {"--steps,--classes", &arguments->request.steps, "",
                        "Show a cat's layers, or how the pixels of BODY[/ITEM] were classed"},
-                      {"--scale", &arguments->scale, "N", "Draw each pixel N times as large"}},
+                      {"--scale", &arguments->scale, "N", "Draw each pixel N times as large"},
+                      force_option(arguments->force)},
           .run = running(run_render, arguments)};
 }
 

@@ -45,6 +45,7 @@ std::string describe_bake(const AtlasReport& report, double seconds) {
 
 std::string describe_status(const AtlasReport& report) {
   if (report.orphaned) return "has no rule; " + list_work(report, false);
+  if (report.reads_stale_output) return "stale; it reads the output of an atlas that is stale";
   if (report.changes.empty()) return report.interrupted ? "stale; an interrupted bake left its journal" : "up to date";
   return "stale; " + list_work(report, false);
 }

@@ -30,6 +30,10 @@ void check_stamp_options(Disk& disk, const StampOptions& options) {
     throw UsageError(fmt::format("a depfile cannot spell the {} in the name of the stamp", in_quotes(obstacle)),
                      "give --stamp a plainer name, or a relative one");
   }
+  constexpr size_t longest_first_line = 16 << 10;
+  if (disk.stat(options.depfile).exists() && !is_our_depfile(read_start(disk, options.depfile, longest_first_line))) {
+    throw foreign_file(options.depfile);
+  }
 }
 
 }  // namespace

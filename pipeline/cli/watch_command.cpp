@@ -30,6 +30,7 @@ std::optional<Diagnostic> update_preview(Preview& preview, const Watcher& watche
 [[noreturn]] void watch_forever(const WatchArguments& arguments, const Project& project) {
   Watcher watcher(project, arguments.names, arguments.options);
   Preview preview(project, arguments.preview, true);
+  if (!arguments.preview.empty()) preview.check_folder(project.select(arguments.names));
   std::optional<Diagnostic> refusal;
   std::vector<Diagnostic> standing;
   for (bool is_first = true;; is_first = false) {
@@ -45,8 +46,8 @@ std::optional<Diagnostic> update_preview(Preview& preview, const Watcher& watche
       if (std::find(standing.begin(), standing.end(), problem) == standing.end()) console.report(problem);
     }
     standing = std::move(problems);
-    if (is_first) console.print("watching for changes; Ctrl-C stops");
     console.finish();
+    if (is_first) console.print("watching for changes; Ctrl-C stops");
     watcher.wait();
   }
 }
@@ -72,8 +73,7 @@ Command watch_command() {
                       {"--preview", &arguments->preview, "DIR", "Keep a page in DIR that shows each save"},
                       {"--strict", &options.strict, "", "Fail on warnings"},
                       {"--explain", &options.explain, "", "Say why each part is remade"},
-                      {"--cache-size", &options.cache_size, "SIZE", "The bound on each atlas's cache (default: 512M)"},
-                      {"--memory", &options.memory, "SIZE", "The budget for pixels kept in memory (default: 512M)"}},
+                      {"--cache-size", &options.cache_size, "SIZE", "The bound on each atlas's cache (default: 512M)"}},
           .run = running(run_watch, arguments)};
 }
 

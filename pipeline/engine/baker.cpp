@@ -36,10 +36,6 @@ void reporting(AtlasReport& report, Work work) {
 
 }  // namespace
 
-AtlasReport Baker::bake(const std::string& name) const { return run(name, Goal::publish); }
-AtlasReport Baker::status(const std::string& name) const { return run(name, Goal::compare); }
-AtlasReport Baker::check(const std::string& name) const { return run(name, Goal::check); }
-
 std::unique_ptr<FolderLock> Baker::lock_output(const std::string& name, bool make) const {
   const std::string folder = project_.out_of(name);
   if (!make && !project_.disk.stat(folder).exists()) return nullptr;
@@ -69,9 +65,18 @@ AtlasReport Baker::run(const std::string& name, Goal goal) const {
   return report;
 }
 
+bool Baker::reads_ready_outputs(const BakeRecord& record) const {
+  // An Error is left for the full bake, which reports it at the rule's line.
+  return !before_output_ || Diagnostics().attempt([&] {
+    for (const std::string& atlas : record.atlases_read) before_output_(atlas);
+  });
+}
+
 void Baker::update(AtlasReport& report, Goal goal, Cache& cache) const {
   std::optional<BakeRecord> earlier = load_record(cache);
-  if (goal != Goal::check && earlier && is_up_to_date(project_, report.name, *earlier, cache)) {
+  if (goal != Goal::check && earlier && is_up_to_date(project_, report.name, *earlier, cache) &&
+      reads_ready_outputs(*earlier)) {
+    report.atlases_read = earlier->atlases_read;
     report.summary = earlier->summary;
     report.diagnostics = earlier->warnings;
     report.inputs = std::move(earlier->inputs);
@@ -93,7 +98,8 @@ void Baker::attempt(AtlasReport& report, Goal goal, Cache& cache, const std::opt
                     bool trust_stat_data) const {
   const BakeRecord none;
   const BakeRecord& trusted = earlier && trust_stat_data ? *earlier : none;
-  const auto workspace = std::make_shared<Workspace>(project_, cache, trusted.inputs, options_.memory, progress_);
+  const auto workspace = std::make_shared<Workspace>(project_, cache, trusted.inputs, progress_,
+                                                     ReaderOptions{report.name, before_output_});
   Workspace& work = *workspace;
   const auto found = [&] {
     std::vector<Diagnostic> all = work.diagnostics.sorted();
@@ -113,24 +119,30 @@ void Baker::attempt(AtlasReport& report, Goal goal, Cache& cache, const std::opt
 
     const std::string folder = project_.out_of(report.name);
     const std::span<const Observation> outputs = (earlier ? *earlier : none).outputs;
+    const Claimant claimant{.owner = {Owner::Type::rule, report.name},
+                            .inputs = [&] { return work.reader.observations(); },
+                            .remembered = remembered_files(cache, project_.disk, folder)};
     if (goal == Goal::publish) {
-      Publisher publisher(project_.disk, folder, outputs);
-      WrittenAtlas written = write_atlas(*plan, publisher, work);
+      Publisher publisher(project_.disk, folder, claimant, outputs);
+      WrittenAtlas written = write_atlas(*plan, claimant.owner, publisher, work);
       report.summary = written.summary;
       report.changes = publisher.commit();
-      BakeRecord record{std::move(written.inputs), publisher.observations(), found(), report.summary};
+      BakeRecord record{std::move(written.inputs), publisher.observations(), found(), report.summary,
+                        work.reader.atlases_read()};
+      remember_files(cache, project_.disk, folder, record.outputs);
       save_record(cache, record);
       report.inputs = std::move(record.inputs);
       report.outputs = std::move(record.outputs);
     } else {
-      Comparison comparison(project_.disk, folder, outputs);
-      report.summary = write_atlas(*plan, comparison, work).summary;
+      Comparison comparison(project_.disk, folder, claimant, outputs);
+      report.summary = write_atlas(*plan, claimant.owner, comparison, work).summary;
       report.changes = comparison.changes();
       report.interrupted = comparison.was_interrupted();
     }
     if (options_.explain) report.reasons = explain(earlier, work, report.changes);
   });
   if (report.outputs.empty()) report.inputs = work.reader.observations();
+  report.atlases_read = work.reader.atlases_read();
   work.ledger.close();
   report.diagnostics = found();
   report.counters = work.counters;
@@ -144,7 +156,14 @@ AtlasReport Baker::remove(const std::string& name, bool dry_run) const {
   reporting(report, [&] {
     const std::string folder = project_.out_of(name);
     if (const auto lock = lock_output(name, false)) {
-      Publisher publisher(project_.disk, folder, {});
+      const bool is_known = project_.disk.stat(project_.cache_of(name)).exists() ||
+                            project_.disk.stat(join_path(project_.root, rule_path(name).path)).exists();
+      Claimant claimant{.owner = {Owner::Type::rule, name}, .takes_unowned = is_known};
+      {
+        Cache cache(project_.disk, project_.cache_of(name), Cache::Access::read, progress_);
+        claimant.remembered = remembered_files(cache, project_.disk, folder);
+      }
+      Publisher publisher(project_.disk, folder, claimant, {});
       report.changes = dry_run ? publisher.changes() : publisher.commit();
       if (!dry_run && (publisher.was_interrupted() || !report.changes.empty())) project_.disk.remove_folder(folder);
     }
@@ -158,7 +177,7 @@ std::vector<AtlasReport> Baker::remove_orphans(bool dry_run) const {
   const std::vector<std::string> rules = project_.rule_names();
   std::vector<AtlasReport> reports;
   for (const std::string& name : project_.baked_names()) {
-    if (std::binary_search(rules.begin(), rules.end(), name)) continue;
+    if (std::binary_search(rules.begin(), rules.end(), name) || project_.is_second_name(name, rules)) continue;
     AtlasReport report = remove(name, dry_run);
     if (report.failed || report.is_stale()) reports.push_back(std::move(report));
   }

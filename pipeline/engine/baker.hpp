@@ -1,6 +1,8 @@
 // The commands on one atlas. None throws an Error: what goes wrong is in the report, so other atlases can go on.
 #pragma once
 
+#include <functional>
+
 #include "engine/progress.hpp"
 #include "engine/project.hpp"
 #include "engine/report.hpp"
@@ -13,32 +15,33 @@ struct BakeOptions {
   bool explain = false;
   /// The bound on each atlas's database.
   uint64_t cache_size = uint64_t{512} << 20;
-  /// The budget for pixels kept in memory between the stages.
-  uint64_t memory = uint64_t{512} << 20;
   /// The process ends after this atlas, so its memory need not be freed.
   bool is_last = false;
 };
 
+enum class Goal : uint8_t {
+  check,    ///< find every mistake in the rule and the art, and write nothing
+  compare,  ///< report exactly what `publish` would, and write nothing
+  publish,  ///< bring the atlas's folder up to date
+};
+
 class Baker {
  public:
-  Baker(const Project& project, BakeOptions options, Progress& progress)
-      : project_(project), options_(options), progress_(progress) {}
+  /// Called before another atlas's output is read. What it throws, unless that is an Error, leaves `run`.
+  using BeforeOutput = std::function<void(const std::string& atlas)>;
 
-  /// Brings the atlas's folder up to date.
-  AtlasReport bake(const std::string& name) const;
-  /// Reports exactly what `bake` would, and writes nothing.
-  AtlasReport status(const std::string& name) const;
-  /// Finds every mistake in the rule and the art, and writes nothing.
-  AtlasReport check(const std::string& name) const;
+  Baker(const Project& project, BakeOptions options, Progress& progress, BeforeOutput before_output = {})
+      : project_(project), options_(options), progress_(progress), before_output_(std::move(before_output)) {}
+
+  AtlasReport run(const std::string& name, Goal goal) const;
+
   /// Removes what bakes wrote for the atlas, and its cache. With `dry_run`, only reports it.
   AtlasReport remove(const std::string& name, bool dry_run) const;
   /// Does that for every atlas whose rule is gone, and reports on those that had output.
   std::vector<AtlasReport> remove_orphans(bool dry_run) const;
 
  private:
-  enum class Goal : uint8_t { check, compare, publish };
-
-  AtlasReport run(const std::string& name, Goal goal) const;
+  bool reads_ready_outputs(const BakeRecord& record) const;
   void update(AtlasReport& report, Goal goal, Cache& cache) const;
   void attempt(AtlasReport& report, Goal goal, Cache& cache, const std::optional<BakeRecord>& earlier,
                bool trust_stat_data) const;
@@ -47,6 +50,7 @@ class Baker {
   const Project& project_;
   BakeOptions options_;
   Progress& progress_;
+  BeforeOutput before_output_;
 };
 
 }  // namespace spritebake

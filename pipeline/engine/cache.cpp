@@ -113,6 +113,11 @@ void Cache::put_blob(const Digest& key, std::string_view data) {
   });
 }
 
+bool Cache::is_writable() {
+  const std::scoped_lock lock(database_mutex_);
+  return database_ && access_ == Access::write;
+}
+
 void Cache::load_facts() {
   facts_.clear();
   batches_.clear();

@@ -51,6 +51,8 @@ class Cache {
   /// Drops entries, first the oldest of those that this run did not use, until the file has at most `bytes`.
   void shrink_to(uint64_t bytes);
 
+  /// Whether what is put here now can be had again.
+  bool is_writable();
   size_t damaged_entries() const { return damaged_; }
   /// Why the cache was given up for this run, if it was.
   const std::optional<Diagnostic>& failure() const { return failure_; }

@@ -26,14 +26,13 @@ struct FileChange {
 class Comparison : public Output {
  public:
   /// `earlier` is the outputs of the last bake's record, and outlives this object.
-  Comparison(Disk& disk, std::string folder, std::span<const Observation> earlier);
+  Comparison(Disk& disk, std::string folder, const Claimant& claimant, std::span<const Observation> earlier);
 
-  void expect(std::set<std::string> names) override { wanted_ = std::move(names); }
+  void expect(std::set<std::string> names) override;
   bool holds(const std::string& name, const FileFacts& facts) override;
-  /// Throws an Error if a file that no bake wrote is in the way.
   void put(const std::string& name, std::string_view bytes, const FileFacts& facts) override;
 
-  /// Sorted by name.
+  /// Sorted by name. Throws an Error if a file that is not the claimant's stands in the way of one.
   std::vector<FileChange> changes() const;
   bool was_interrupted() const { return ownership_.was_interrupted; }
   /// For the record of this bake.
@@ -45,13 +44,28 @@ class Comparison : public Output {
   std::string path_of(const std::string& name) const { return join_path(folder_, name); }
   const Ownership& ownership() const { return ownership_; }
   const std::set<std::string>& wanted() const { return wanted_; }
+  const Owner& owner() const { return owner_; }
+  /// Whether some file can be written only by harming a foreign one. That is no error if it need not be written.
+  bool has_obstacles() const { return !obstacles_.empty(); }
+  /// Whether it is the claimant's, and about to be removed.
+  bool is_obsolete(const std::string& name) const {
+    return ownership_.written.contains(name) && !wanted_.contains(name);
+  }
 
  private:
+  std::optional<Error> find_obstacle(const std::string& name) const;
+  /// The first file in a subfolder that is not obsolete, or nothing.
+  std::optional<std::string> first_to_stay(const std::string& subfolder) const;
+
   Disk& disk_;
   std::string folder_;
   std::span<const Observation> earlier_;
+  Owner owner_;
   Ownership ownership_;
   std::set<std::string> wanted_;
+  std::map<std::string, Error> obstacles_;
+  /// Wanted files that are there as obsolete ones in other letter case, on a disk that ignores case.
+  std::set<std::string> respelled_;
   std::mutex mutex_;
   std::map<std::string, Observation> seen_;
   std::map<std::string, FileChange::Cause> differing_;

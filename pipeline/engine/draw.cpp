@@ -40,7 +40,7 @@ Rows rows_named(const Description& description, const std::string& name) {
   throw Error({}, "this atlas has no sprite " + in_quotes(name), suggest(name, known));
 }
 
-Image untrimmed_pixels(const Recipe& recipe, Workspace& work) { return expand(trim(*render(*recipe, work.supply))); }
+Image untrimmed_pixels(const Recipe& recipe, Workspace& work) { return expand(*work.supply.draw(*recipe)); }
 
 void draw_frames(const Description& description, std::span<const Frame> frames, Workspace& work, Picture& picture) {
   const RecipesByName recipes = recipes_by_name(description);

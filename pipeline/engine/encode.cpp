@@ -25,6 +25,16 @@ struct PageJob {
   std::optional<FileFacts> facts;
 };
 
+/// How many of the first images are encoded at once: those that fit half the budget, and at least one.
+size_t count_in_flight(std::span<const PagePlan> images, uint64_t budget) {
+  size_t count = 0;
+  for (uint64_t bytes = 0; count < images.size(); ++count) {
+    bytes += images[count].size.area() * sizeof(Rgba);
+    if (bytes > budget / 2) break;
+  }
+  return std::max<size_t>(count, 1);
+}
+
 Encoding page_encoding(const AtlasSettings& settings) {
   if (settings.image == ImageFormat::webp) return Encoding::webp;
   return settings.indexed ? Encoding::png_indexed_if_possible : Encoding::rgba_png;
@@ -115,11 +125,13 @@ FileTable encode_images(std::span<const PagePlan> images, size_t page_count, con
     }
     if (!output.holds(images[i].file, facts)) output.put(images[i].file, file, facts);
   };
-  for (size_t first = 0; first < page_count; first += most_pages_in_flight) {
-    parallel_for(std::min(most_pages_in_flight, page_count - first), [&](size_t i) { encode(first + i); });
+  for (size_t first = 0; first < images.size();) {
+    const auto rest = first < page_count ? images.subspan(first, std::min(most_pages_in_flight, page_count - first))
+                                         : images.subspan(first);
+    const size_t count = count_in_flight(rest, work.store.budget());
+    parallel_for(count, [&](size_t i) { encode(first + i); });
+    first += count;
   }
-  parallel_for(images.size() - page_count, [&](size_t i) { encode(page_count + i); });
-
   FileTable files;
   for (size_t i = 0; i < jobs.size(); ++i) files[images[i].file] = *jobs[i].facts;
   return files;

@@ -1,14 +1,12 @@
 #include "engine/fresh.hpp"
 
-#include "engine/baker.hpp"
-
 namespace spritebake {
 
 std::vector<Diagnostic> with_fresh_workspace(const Project& project, const std::string& name, Progress& progress,
                                              const std::function<void(Workspace&)>& use) {
   progress.begin_atlas(name);
   Cache no_cache(project.disk, "", Cache::Access::none, progress);
-  Workspace work(project, no_cache, {}, BakeOptions().memory, progress);
+  Workspace work(project, no_cache, {}, progress, {name});
   try {
     work.diagnostics.attempt([&] { use(work); });
   } catch (const SourceChanged& change) {

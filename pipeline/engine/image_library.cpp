@@ -1,7 +1,6 @@
 #include "engine/image_library.hpp"
 
 #include "base/limits.hpp"
-#include "engine/stored_pixels.hpp"
 
 namespace spritebake {
 
@@ -38,6 +37,7 @@ LoadedImage ImageLibrary::load(const SourcePath& path, Decoder decoder) {
     const TrackedReader::Content content = reader_.read(path, limits::image_file_bytes);
     facts = cache_.fact(facts_key(content.digest));
     if (!facts) {
+      const PixelStore::Reservation room(store_, file.decoder.memory ? file.decoder.memory(content.bytes) : 0);
       decoded = decode(file, content.bytes);
       fresh.put(decoded.details);
       for (const Patch& cell : decoded.cells) fresh.put(facts_of(cell));
@@ -59,13 +59,14 @@ LoadedImage ImageLibrary::load(const SourcePath& path, Decoder decoder) {
 SharedPatch ImageLibrary::pixels(const Digest& key, const node::Cell& cell) {
   if (SharedPatch pixels = store_.find(key)) return pixels;
   Entry& file = entry(cell.file);
+  const PixelStore::Reservation room(store_, 2 * cell.facts.size.area() * sizeof(Rgba));
   const std::scoped_lock lock(file.decoding);
   if (SharedPatch pixels = store_.find(key)) return pixels;
 
-  // A sheet that does not stay in memory would be decoded for every cell drawn. So the second time, its cells go to the
-  // cache, from where each can be had alone.
+  // A sheet that does not stay in memory would be decoded for every cell drawn. So the second time, its cells are
+  // stored where each can be had alone.
   const bool evicted_sheet = file.cell_keys.size() > 1 && file.times_decoded > 0;
-  if (const auto stored = evicted_sheet ? load_patches(cache_, key) : std::nullopt) {
+  if (const auto stored = evicted_sheet ? stored_.find(key) : std::nullopt) {
     store_.put(key, stored->front());
     return stored->front();
   }
@@ -74,7 +75,7 @@ SharedPatch ImageLibrary::pixels(const Digest& key, const node::Cell& cell) {
   for (size_t i = 0; i < decoded.cells.size(); ++i) {
     cells.push_back(share(std::move(decoded.cells[i])));
     store_.put(file.cell_keys[i], cells[i]);
-    if (evicted_sheet && file.times_decoded == 2) store_patches(cache_, file.cell_keys[i], {&cells[i], 1});
+    if (evicted_sheet && file.times_decoded == 2) stored_.put(file.cell_keys[i], {&cells[i], 1});
   }
   store_.put(key, cells[cell.cell]);  // again, in case the cells after it pushed it out
   return cells[cell.cell];

@@ -9,6 +9,7 @@
 
 #include "engine/cache.hpp"
 #include "engine/pixel_store.hpp"
+#include "engine/stored_pixels.hpp"
 #include "engine/tracked_reader.hpp"
 #include "recipe/recipe.hpp"
 
@@ -27,6 +28,8 @@ struct Decoder {
   /// Whether the cells come trimmed.
   bool trims = false;
   std::function<DecodedImage(std::string_view bytes)> decode;
+  /// About how much memory `decode` takes for a file, if the decoder can tell.
+  uint64_t (*memory)(std::string_view bytes) = nullptr;
 };
 
 struct LoadedImage {
@@ -37,8 +40,8 @@ struct LoadedImage {
 /// Safe from any thread.
 class ImageLibrary {
  public:
-  ImageLibrary(TrackedReader& reader, Cache& cache, PixelStore& store)
-      : reader_(reader), cache_(cache), store_(store) {}
+  ImageLibrary(TrackedReader& reader, Cache& cache, PixelStore& store, StoredPixels& stored)
+      : reader_(reader), cache_(cache), store_(store), stored_(stored) {}
 
   LoadedImage load(const SourcePath& path, Decoder decoder);
   /// From memory, the cache or the source.
@@ -62,6 +65,7 @@ class ImageLibrary {
   TrackedReader& reader_;
   Cache& cache_;
   PixelStore& store_;
+  StoredPixels& stored_;
   std::mutex mutex_;
   std::deque<Entry> entries_;
   std::atomic<size_t> files_decoded_ = 0;

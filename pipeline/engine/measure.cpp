@@ -1,9 +1,49 @@
 #include "engine/measure.hpp"
 
+#include <algorithm>
+
 #include "base/first_indices.hpp"
 #include "base/parallel.hpp"
+#include "image/scale.hpp"
 
 namespace spritebake {
+namespace {
+
+bool is_trimmed(const NamedRecipe& sprite, const AtlasSettings& settings) {
+  const SpriteSettings* own = sprite.settings.get();
+  return own == nullptr ? settings.trim : !own->borders && own->trim.value_or(settings.trim);
+}
+
+bool fits(Size size, const AtlasSettings& settings) { return std::max(size.w, size.h) <= settings.largest_side(); }
+
+/// What a page would have to hold of a sprite whose untrimmed size is too large. Any size that fits means that it does.
+Oversize stored_size(const NamedRecipe& sprite, const AtlasSettings& settings, Workspace& work) {
+  const Node& recipe = *sprite.recipe;
+  if (!is_trimmed(sprite, settings)) return {&sprite, recipe.size};
+  std::optional<Size> known;
+  if (const auto facts = work.cache.fact(recipe.key)) known = ByteReader(*facts).get<PatchFacts>().box.size();
+  if (known && fits(*known, settings)) return {&sprite, *known};
+  // This comes before the cache's answer, so that the message is the same warm and cold.
+  const auto* scale = std::get_if<node::Scale>(&recipe.operation);
+  if (scale != nullptr && recipe.size.w >= scale->input->size.w && recipe.size.h >= scale->input->size.h) {
+    const Size least = least_visible_size(*work.supply.draw(*scale->input), recipe.size, scale->filter);
+    const bool is_exact = scale->filter == ScaleFilter::nearest;
+    if (is_exact || !fits(least, settings)) return {&sprite, least, !is_exact};
+  }
+  return {&sprite, known ? *known : work.supply.measure(recipe).box.size()};
+}
+
+}  // namespace
+
+std::vector<Oversize> find_oversize(const Description& description, const AtlasSettings& settings, Workspace& work) {
+  std::vector<Oversize> found;
+  for (const NamedRecipe& sprite : description.sprites) {
+    if (!fits(sprite.recipe->size, settings)) found.push_back({&sprite});
+  }
+  parallel_for(found.size(), [&](size_t i) { found[i] = stored_size(*found[i].sprite, settings, work); });
+  std::erase_if(found, [&](const Oversize& one) { return fits(one.size, settings); });
+  return found;
+}
 
 void run_jobs(std::span<const WatchedJob> jobs, Workspace& work) {
   work.progress.begin_stage("analysing", jobs.size());
@@ -62,8 +102,7 @@ std::vector<Sprite> measure(const Description& description, const AtlasSettings&
 
   for (const auto& [copy, original] : copies) sprites[copy].facts = sprites[original].facts;
   for (size_t i = 0; i < sprites.size(); ++i) {
-    const SpriteSettings* own = measured_recipe(description, i).settings.get();
-    const bool trim = own == nullptr ? settings.trim : !own->borders && own->trim.value_or(settings.trim);
+    const bool trim = is_trimmed(measured_recipe(description, i), settings);
     sprites[i].stored = trim ? sprites[i].facts.box : rect_of(sprites[i].facts.size);
   }
   return sprites;

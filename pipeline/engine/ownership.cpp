@@ -1,105 +1,252 @@
 #include "engine/ownership.hpp"
-
-#include <vector>
-
+#include <algorithm>
+#include <array>
 #include "base/files.hpp"
 #include "base/json_text.hpp"
 #include "base/limits.hpp"
+#include "engine/cache.hpp"
 #include "engine/provenance.hpp"
 
 namespace spritebake {
 namespace {
 
-constexpr int journal_format = 1;
+constexpr int file_list_format = 1;
+/// The key of each Owner::Type.
+constexpr std::array<const char*, 3> owner_keys = {"rule", "pack", "preview"};
+
+/// Tells another owner's name from ours with a flipped bit.
+std::string owner_checksum(const std::string& name) { return to_hex(hash_bytes(name)).substr(0, 8); }
+
+std::optional<Owner> read_owner(const Json& root) {
+  std::optional<Owner> owner;
+  Diagnostics().attempt([&] {
+    const Json& given = root.at("written_for");
+    for (size_t type = 0; type < owner_keys.size(); ++type) {
+      const Json* name = given.find(owner_keys[type]);
+      if (name == nullptr || given.at("check").string() != owner_checksum(name->string())) continue;
+      owner = Owner{static_cast<Owner::Type>(type), name->string()};
+    }
+  });
+  return owner;
+}
+
+/// The two versions in a file with merge-conflict markers, or else the text as it is.
+std::vector<std::string> versions_in(std::string text) {
+  if (!text.starts_with("<<<<<<<") && text.find("\n<<<<<<<") == std::string::npos) {
+    std::vector<std::string> one;
+    one.push_back(std::move(text));
+    return one;
+  }
+  std::vector<std::string> versions(2);
+  std::array<bool, 2> takes = {true, true};
+  for (const std::string_view line : split(text, '\n')) {
+    if (line.starts_with("<<<<<<<")) {
+      takes = {true, false};
+    } else if (line.starts_with("|||||||")) {
+      takes = {false, false};
+    } else if (line.starts_with("=======")) {
+      takes = {false, true};
+    } else if (line.starts_with(">>>>>>>")) {
+      takes = {true, true};
+    } else {
+      for (size_t side = 0; side < 2; ++side) {
+        if (takes[side]) versions[side].append(line).append("\n");
+      }
+    }
+  }
+  return versions;
+}
+
+/// Each version of the file that is an object with "format" and "files"; other programs write a manifest.json too.
+/// A failure to read the file is thrown, since it says nothing about what the file holds.
+std::vector<std::unique_ptr<JsonFile>> parse_record(Disk& disk, const std::string& path) {
+  std::vector<std::unique_ptr<JsonFile>> parsed;
+  if (disk.stat(path).kind != FileKind::file) return parsed;
+  for (std::string& text : versions_in(read_file(disk, path, limits::written_file_bytes).bytes)) {
+    Diagnostics().attempt([&] {
+      auto json = std::make_unique<JsonFile>(path, std::move(text), Words{"files", "format", "written_for"});
+      if (json->root().find("format") != nullptr && json->root().find("files") != nullptr) {
+        parsed.push_back(std::move(json));
+      }
+    });
+  }
+  return parsed;
+}
 
 /// What the manifest or provenance.json says.
 struct Account {
-  bool is_damaged = false;
-  std::optional<FileTable> files;
-  std::unique_ptr<JsonFile> json;
+  /// One for each version of the file that can be read.
+  std::vector<FileTable> tables;
+  std::optional<Owner> owner;
+  /// Why its format cannot be read.
+  std::optional<Error> newer;
+
+  bool lists(const std::string& name) const {
+    return std::ranges::any_of(tables, [&](const FileTable& table) { return table.contains(name); });
+  }
 };
 
-/// Null if the file is absent or is no JSON. A failure to read it is thrown: it says nothing about the file.
-std::unique_ptr<JsonFile> parse(Disk& disk, const std::string& path) {
-  if (disk.stat(path).kind != FileKind::file) return nullptr;
-  std::string text = read_file(disk, path, limits::written_file_bytes).bytes;
-  std::unique_ptr<JsonFile> json;
-  Diagnostics().attempt([&] { json = std::make_unique<JsonFile>(path, std::move(text), Words{"files", "format"}); });
-  return json;
-}
-
-Account read_account(Disk& disk, const std::string& path) {
-  Account account{.json = parse(disk, path)};
-  if (!account.json) {
-    account.is_damaged = disk.stat(path).exists();
-    return account;
+Account read_account(Disk& disk, const std::string& path, int format) {
+  Account account;
+  for (const std::unique_ptr<JsonFile>& json : parse_record(disk, path)) {
+    if (!Diagnostics().attempt([&] { account.tables.push_back(read_file_table(json->root().at("files"))); })) continue;
+    account.owner = read_owner(json->root());
+    try {
+      check_format(json->root(), format);
+    } catch (const Error& error) {
+      account.newer = error;
+    }
   }
-  // Other programs write a manifest.json too.
-  const Json& root = account.json->root();
-  if (!root.is_object() || root.find("format") == nullptr || root.find("files") == nullptr) return account;
-  account.is_damaged = !Diagnostics().attempt([&] { account.files = read_file_table(root.at("files")); });
   return account;
 }
 
-bool has_facts(Disk& disk, const std::string& path, const FileFacts& facts) {
+bool has_facts(Disk& disk, const std::string& folder, const std::string& name, const FileFacts& facts) {
   Observation wanted{.stat = {.size = facts.bytes}, .digest = facts.digest};
-  return file_is_unchanged(disk, path, wanted);
+  return file_is_unchanged(disk, join_path(folder, name), wanted);
 }
 
-/// One newer number may be damage. If both files have one, it is not.
-void refuse_newer(const Account& manifest, const Account& provenance) {
-  if (!manifest.files || !provenance.files) return;
-  if (Diagnostics().attempt([&] { check_format(provenance.json->root(), provenance_format); })) return;
-  check_format(manifest.json->root(), manifest_format);
+/// Whether most of the art that provenance.json lists is among `inputs`, unchanged. Nothing if it cannot be read.
+/// With `same_rule_counts`, an equal rule is enough.
+std::optional<bool> has_same_art(Disk& disk, const std::string& folder, const std::vector<Observation>& inputs,
+                                 bool same_rule_counts) {
+  const std::string path = join_path(folder, provenance_name);
+  if (disk.stat(path).kind != FileKind::file) return std::nullopt;
+  std::string text = read_file(disk, path, limits::written_file_bytes).bytes;
+  Provenance::Table before;
+  if (!Diagnostics().attempt([&] { before = read_provenance(JsonFile(path, std::move(text)).root()).inputs; })) {
+    return std::nullopt;
+  }
+  size_t same = 0;
+  for (const Observation& input : inputs) {
+    const auto old = before.find(input.source.label);
+    if (input.type != Observation::Type::file || old == before.end() || old->second != to_hex(input.value)) continue;
+    if (old->first != "rule") ++same;
+    if (old->first == "rule" && same_rule_counts) return true;
+  }
+  before.erase("rule");
+  return before.empty() || 2 * same > before.size();
 }
 
-std::vector<std::string> read_journal(Disk& disk, const std::string& folder) {
-  std::vector<std::string> names;
-  const std::unique_ptr<JsonFile> journal = parse(disk, join_path(folder, journal_name));
-  if (!journal) return names;
-  Diagnostics().attempt([&] {
-    for (const Json& name : journal->root().at("files").items()) {
-      if (is_contained_name(name.string())) names.push_back(name.string());
+/// Whether records that name `owner` are the claimant's.
+bool are_own_records(Disk& disk, const std::string& folder, const std::optional<Owner>& owner,
+                     const Claimant& claimant) {
+  if (owner == claimant.owner) return true;
+  if (!owner && !claimant.takes_unowned) return false;
+  if (!claimant.inputs) return !owner;
+  if (claimant.owner.type == Owner::Type::rule && (!owner || owner->type == Owner::Type::rule)) {
+    // Where letter case is ignored, a rule that was renamed from UI to ui still has the same folder.
+    return !owner || to_lower(owner->name) == to_lower(claimant.owner.name);
+  }
+  return has_same_art(disk, folder, claimant.inputs(), !owner).value_or(!owner);
+}
+
+void add_account(Disk& disk, const std::string& folder, const Account& account, const Account& other,
+                 Ownership& ownership) {
+  for (const FileTable& table : account.tables) {
+    ownership.written.insert({manifest_name, provenance_name});
+    for (const auto& [name, facts] : table) {
+      ownership.claimed.insert(name);
+      // One flipped bit can turn our page-3.png into the artist's page-7.png.
+      if (other.lists(name) || has_facts(disk, folder, name, facts)) ownership.written.insert(name);
     }
-  });
-  return names;
+  }
 }
+
+/// The folder may have been emptied and filled with other files since, so the cache's word needs a file's bytes too.
+void add_remembered(Disk& disk, const std::string& folder, const FileTable& remembered, Ownership& ownership) {
+  const bool is_only_record = ownership.written.empty();
+  for (const auto& [name, facts] : remembered) {
+    if (!ownership.written.contains(name) && has_facts(disk, folder, name, facts)) ownership.written.insert(name);
+  }
+  if (!is_only_record || ownership.written.empty()) return;
+  for (const auto& [name, facts] : remembered) ownership.claimed.insert(name);
+}
+
+Digest remembered_key(Disk& disk, const std::string& folder) { return hash_of("written in", disk.real_path(folder)); }
 
 }  // namespace
 
-Ownership read_ownership(Disk& disk, const std::string& folder) {
-  const Account manifest = read_account(disk, join_path(folder, manifest_name));
-  const Account provenance = read_account(disk, join_path(folder, provenance_name));
-  refuse_newer(manifest, provenance);
+std::string write_owner(const Owner& owner) {
+  return json_object({{"check", json_string(owner_checksum(owner.name))},
+                      {owner_keys[static_cast<size_t>(owner.type)], json_string(owner.name)}});
+}
 
-  Ownership ownership{.was_interrupted = has_journal(disk, folder)};
-  for (std::string& name : read_journal(disk, folder)) ownership.written.insert(std::move(name));
-  for (const auto& [one, other] : {std::pair(&manifest, &provenance), std::pair(&provenance, &manifest)}) {
-    if (!one->files) continue;
-    ownership.written.insert({manifest_name, provenance_name});
-    for (const auto& [name, facts] : *one->files) {
-      ownership.claimed.insert(name);
-      // One flipped bit can turn our page-3.png into the artist's page-7.png.
-      const bool confirmed = other->files && other->files->contains(name);
-      if (confirmed || has_facts(disk, join_path(folder, name), facts)) ownership.written.insert(name);
-    }
+Ownership read_ownership(Disk& disk, const std::string& folder, const Claimant& claimant) {
+  const Account manifest = read_account(disk, join_path(folder, manifest_name), manifest_format);
+  const Account provenance = read_account(disk, join_path(folder, provenance_name), provenance_format);
+  const std::string journal_path = join_path(folder, journal_name);
+  const std::optional<FileList> journal = read_file_list(disk, journal_path);
+  const std::optional<Owner> owner = journal && journal->owner ? journal->owner : provenance.owner;
+  Ownership ownership;
+  if (are_own_records(disk, folder, owner, claimant)) {
+    // One newer number may be damage. If both files have one, it is not.
+    if (manifest.newer && provenance.newer) throw Error(*manifest.newer);
+    ownership.was_interrupted = journal || disk.stat_link(staging_path(journal_path)).exists();
+    if (journal) ownership.written = journal->names;
+    add_account(disk, folder, manifest, provenance, ownership);
+    add_account(disk, folder, provenance, manifest, ownership);
+    add_remembered(disk, folder, claimant.remembered, ownership);
+  } else {
+    ownership.other = owner.value_or(Owner{Owner::Type::pack});
   }
   ownership.claimed.insert(ownership.written.begin(), ownership.written.end());
-  ownership.is_unknown = !manifest.files && !provenance.files && (manifest.is_damaged || provenance.is_damaged);
   return ownership;
+}
+
+Error foreign_file(const std::string& path, const std::optional<Owner>& other) {
+  if (!other) {
+    return {{path},
+            "a file that no bake wrote is in the way of this output",
+            "move it away, delete it, or write somewhere else"};
+  }
+  const std::string whose = other->type == Owner::Type::rule   ? "the atlas " + in_quotes(other->name)
+                            : other->type == Owner::Type::pack ? "an atlas of other art"
+                                                               : "the preview of another project";
+  return {{path}, "this file belongs to " + whose, "give each a folder of its own, or empty this one first"};
+}
+
+FileTable remembered_files(Cache& cache, Disk& disk, const std::string& folder) {
+  const std::string stored = cache.blob(remembered_key(disk, folder)).value_or("");
+  FileTable files;
+  for (ByteReader in(stored); !in.done();) {
+    FileFacts& facts = files[std::string(in.text())];
+    facts = in.get<FileFacts>();
+  }
+  return files;
+}
+
+void remember_files(Cache& cache, Disk& disk, const std::string& folder, std::span<const Observation> files) {
+  ByteWriter out;
+  for (const Observation& file : files) out.put(file.source.path, FileFacts{file.stat.size, file.digest});
+  cache.put_blob(remembered_key(disk, folder), out.bytes());
+}
+
+std::optional<FileList> read_file_list(Disk& disk, const std::string& path) {
+  std::optional<FileList> list;
+  for (const std::unique_ptr<JsonFile>& json : parse_record(disk, path)) {
+    const Json& files = json->root().at("files");
+    if (!files.is_array()) continue;
+    if (!list) list = FileList{read_owner(json->root())};
+    for (const Json& name : files.items()) {
+      if (name.is_string() && is_contained_name(name.string())) list->names.insert(name.string());
+    }
+  }
+  return list;
+}
+
+void write_file_list(Disk& disk, const std::string& path, const Owner& owner, const std::set<std::string>& names) {
+  std::vector<std::string> items;
+  items.reserve(names.size());
+  for (const std::string& name : names) items.push_back(json_string(name));
+  const JsonMembers root = {{"files", json_array_lines(items, 1)},
+                            {"format", std::to_string(file_list_format)},
+                            {"written_for", write_owner(owner)}};
+  replace_file(disk, path, json_object_lines(root, 0) + "\n");
 }
 
 bool has_journal(Disk& disk, const std::string& folder) {
   const std::string path = join_path(folder, journal_name);
   return disk.stat_link(path).exists() || disk.stat_link(staging_path(path)).exists();
-}
-
-void write_journal(Disk& disk, const std::string& folder, const std::set<std::string>& names) {
-  std::vector<std::string> items;
-  items.reserve(names.size());
-  for (const std::string& name : names) items.push_back(json_string(name));
-  const JsonMembers root = {{"files", json_array_lines(items, 1)}, {"format", std::to_string(journal_format)}};
-  replace_file(disk, join_path(folder, journal_name), json_object_lines(root, 0) + "\n");
 }
 
 void remove_journal(Disk& disk, const std::string& folder) {

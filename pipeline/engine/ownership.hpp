@@ -1,35 +1,85 @@
-// Which files in an atlas's folder an earlier bake wrote. No other file there is ever replaced or removed.
+// The one rule for every command that writes or deletes: a file is ours only if we recorded writing it in that folder.
 //
-// Three files say so: the manifest and provenance.json, which both list the rest, and the journal of a bake that did
-// not finish. Any of them may be missing, damaged or forged, and none of their names can lead out of the folder.
+// An atlas's folder has four records. The manifest and provenance.json both list the other files. The journal lists
+// those of a bake that did not finish. The cache remembers what the last bake wrote there, which still holds when
+// version control has put older records back. Any of them may be missing, damaged or forged, and none of their names
+// can lead out of the folder.
+//
+// provenance.json and the journal also name their owner. A link to an atlas's folder, a copy of it and another pack's
+// output all have records, but of another owner, and those claim nothing.
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <set>
 #include <string>
-
-#include "base/disk.hpp"
+#include <vector>
+#include "atlas/manifest.hpp"
+#include "engine/record.hpp"
 
 namespace spritebake {
 
 constexpr const char* journal_name = ".journal";
 
+/// Whom the files of a folder were written for.
+struct Owner {
+  enum class Type : uint8_t { rule, pack, preview };
+
+  Type type = Type::rule;
+  /// A rule's name, or else a digest of the folder that the art or the project is in.
+  std::string name;
+
+  bool operator==(const Owner&) const = default;
+};
+
+/// The JSON text of "written_for".
+std::string write_owner(const Owner& owner);
+
+/// A command that wants to change an atlas's folder.
+struct Claimant {
+  Owner owner;
+  /// Whether records that name no owner are its own. Those of release 0.1 name none, and damage can erase a name.
+  bool takes_unowned = true;
+  /// What it has read, or empty if it only removes files. A pack's folder also belongs to whatever reads the same art,
+  /// since a path can be typed in many ways.
+  std::function<std::vector<Observation>()> inputs;
+  /// What its cache says that it wrote in this folder.
+  FileTable remembered;
+};
+
 struct Ownership {
-  /// Files that a bake surely wrote, to be removed when they are no longer wanted.
+  /// Files that the claimant surely wrote, to be removed when they are no longer wanted.
   std::set<std::string> written;
-  /// Those, and files that a bake wrote by one account only: they may be replaced, but not removed.
+  /// Those, and files that it wrote by one record only: they may be replaced, but not removed.
   std::set<std::string> claimed;
-  /// The manifest or provenance.json is there but unreadable, and nothing tells what it listed.
-  bool is_unknown = false;
-  /// A journal is there, or the start of one.
+  /// Its journal is there, or the start of one.
   bool was_interrupted = false;
+  /// Whom the folder's records name instead of the claimant. A pack with no name stands for any other art.
+  std::optional<Owner> other;
 };
 
 /// Throws an Error if a newer spritebake baked the folder.
-Ownership read_ownership(Disk& disk, const std::string& folder);
+Ownership read_ownership(Disk& disk, const std::string& folder, const Claimant& claimant);
+
+/// The error that stops a command because it would replace a file that is not its own.
+Error foreign_file(const std::string& path, const std::optional<Owner>& other = {});
+
+/// The cache's record of a folder, which is kept under the folder's real path.
+FileTable remembered_files(Cache& cache, Disk& disk, const std::string& folder);
+void remember_files(Cache& cache, Disk& disk, const std::string& folder, std::span<const Observation> files);
+
+/// A list of files with their owner: a journal, or the record of a preview.
+struct FileList {
+  std::optional<Owner> owner;
+  std::set<std::string> names;
+};
+
+/// Nothing if the file is absent or is no such list.
+std::optional<FileList> read_file_list(Disk& disk, const std::string& path);
+/// Durably, and all at once.
+void write_file_list(Disk& disk, const std::string& path, const Owner& owner, const std::set<std::string>& names);
 
 bool has_journal(Disk& disk, const std::string& folder);
-/// Durably, and all at once.
-void write_journal(Disk& disk, const std::string& folder, const std::set<std::string>& names);
 void remove_journal(Disk& disk, const std::string& folder);
 
 /// Whether a folder on the way from `folder` to `name` is a link, which might lead anywhere.

@@ -11,15 +11,18 @@
 namespace spritebake {
 namespace {
 
+void check_sizes(const ScalePlan& scale, const Rule& rule, Workspace& work) {
+  Diagnostics found;
+  report_oversize(find_oversize(scale.description, rule.atlas, work), rule.atlas, found);
+  report_at_scale(found, scale.scale, rule.atlas, work.diagnostics);
+}
+
 void pack_scale(ScalePlan& scale, const Rule& rule, Workspace& work) {
   Diagnostics found;
   scale.measured = measure(scale.description, rule.atlas, work);
-  check_sizes(scale.description.sprites, scale.sprites(), rule.atlas, found);
-  if (!found.has_errors() && !work.diagnostics.has_errors()) {
-    scale.layout = lay_out(scale.sprites(), rule.atlas, scale.pins);
-    check_page_count(scale.layout, rule, found);
-    if (!rule.exports.empty()) scale.exports = write_exports(rule, make_manifest(rule, scale), found);
-  }
+  scale.layout = lay_out(scale.sprites(), rule.atlas, scale.pins);
+  check_page_count(scale.layout, rule, found);
+  if (!rule.exports.empty()) scale.exports = write_exports(rule, make_manifest(rule, scale), found);
   report_at_scale(found, scale.scale, rule.atlas, work.diagnostics);
 }
 
@@ -50,7 +53,8 @@ std::optional<AtlasPlan> plan_atlas(const std::string& name, Workspace& work, Lo
   run_jobs(description.jobs, work);
 
   plan.scales = split_into_scales(std::move(description), plan.rule, work.diagnostics);
-  for (size_t i = 0; i < plan.scales.size(); ++i) {
+  for (const ScalePlan& scale : plan.scales) check_sizes(scale, plan.rule, work);
+  for (size_t i = 0; i < plan.scales.size() && !work.diagnostics.has_errors(); ++i) {
     plan.scales[i].pins = std::move(pins[i]);
     pack_scale(plan.scales[i], plan.rule, work);
   }
@@ -58,7 +62,7 @@ std::optional<AtlasPlan> plan_atlas(const std::string& name, Workspace& work, Lo
   return plan;
 }
 
-WrittenAtlas write_atlas(const AtlasPlan& plan, Output& output, Workspace& work) {
+WrittenAtlas write_atlas(const AtlasPlan& plan, const Owner& owner, Output& output, Workspace& work) {
   std::vector<std::vector<PagePlan>> images;
   images.reserve(plan.scales.size());
   for (const ScalePlan& scale : plan.scales) images.push_back(plan_images(scale, plan.rule.atlas));
@@ -79,7 +83,7 @@ WrittenAtlas write_atlas(const AtlasPlan& plan, Output& output, Workspace& work)
   // Encoding may read a source again, but none for the first time.
   in_parallel({write_scales, [&] { input_table = write_input_table(written.inputs = work.reader.observations()); }});
   const Digest manifest = files.extract(manifest_name).mapped().digest;
-  output.offer(provenance_name, write_provenance(std::move(input_table), manifest, files));
+  output.offer(provenance_name, write_provenance(std::move(input_table), manifest, files, write_owner(owner)));
   written.summary.loose_files = files.size() - written.summary.pages;
   return written;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "engine/output.hpp"
+#include "engine/ownership.hpp"
 #include "engine/plan.hpp"
 #include "engine/workspace.hpp"
 
@@ -20,7 +21,7 @@ struct WrittenAtlas {
   std::vector<Observation> inputs;
 };
 
-/// Encodes, and hands every file to `output`.
-WrittenAtlas write_atlas(const AtlasPlan& plan, Output& output, Workspace& work);
+/// Encodes, and hands every file to `output`. provenance.json names `owner`.
+WrittenAtlas write_atlas(const AtlasPlan& plan, const Owner& owner, Output& output, Workspace& work);
 
 }  // namespace spritebake

@@ -3,6 +3,12 @@
 namespace spritebake {
 namespace {
 
+/// Smaller work reserves nothing, so ordinary sprites take no lock.
+constexpr uint64_t least_reservation = 8 << 20;
+
+/// Work inside other work is covered by the outer reservation. Waiting for a second one could deadlock.
+thread_local int reservation_depth = 0;
+
 uint64_t cost_of(const Patch& patch) {
   constexpr uint64_t bookkeeping = 192;
   return patch.pixels.pixels().size_bytes() + bookkeeping;
@@ -39,9 +45,26 @@ void PixelStore::put(const Digest& key, SharedPatch pixels) {
   shard_lock.unlock();
 
   const std::scoped_lock lock(age_mutex_);
-  while (bytes_ + cost > budget_) age_oldest();
+  while (!by_age_.empty() && bytes_ + reserved_ + cost > budget_) age_oldest();
   by_age_.push_back(key);
   bytes_ += cost;
+}
+
+PixelStore::Reservation::Reservation(PixelStore& store, uint64_t bytes) : store_(store) {
+  if (reservation_depth++ > 0 || bytes < least_reservation) return;
+  std::unique_lock lock(store.age_mutex_);
+  store.released_.wait(lock, [&] { return store.reserved_ == 0 || store.reserved_ + bytes <= store.budget_; });
+  bytes_ = bytes;
+  store.reserved_ += bytes;
+  while (!store.by_age_.empty() && store.bytes_ + store.reserved_ > store.budget_) store.age_oldest();
+}
+
+PixelStore::Reservation::~Reservation() {
+  --reservation_depth;
+  if (bytes_ == 0) return;
+  const std::scoped_lock lock(store_.age_mutex_);
+  store_.reserved_ -= bytes_;
+  store_.released_.notify_all();
 }
 
 }  // namespace spritebake

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <condition_variable>
 #include <deque>
 #include <mutex>
 #include <unordered_map>
@@ -21,6 +22,23 @@ class PixelStore {
   void put(const Digest& key, SharedPatch pixels);
 
   uint64_t bytes() const { return bytes_; }
+  uint64_t budget() const { return budget_; }
+
+  /// Holds a part of the budget for the buffers of one large piece of work, so that many threads do not each take that
+  /// much at once. It waits until the part is free, but one holder is always let in, however much it asks for.
+  ///
+  /// A holder must start no parallel loop, and a thread must hold no lock when it makes its outermost reservation.
+  class Reservation {
+   public:
+    Reservation(PixelStore& store, uint64_t bytes);
+    Reservation(const Reservation&) = delete;
+    Reservation& operator=(const Reservation&) = delete;
+    ~Reservation();
+
+   private:
+    PixelStore& store_;
+    uint64_t bytes_ = 0;
+  };
 
  private:
   struct Entry {
@@ -41,6 +59,8 @@ class PixelStore {
   uint64_t budget_;
   /// Guards what follows, and is taken before a shard's.
   std::mutex age_mutex_;
+  std::condition_variable released_;
+  uint64_t reserved_ = 0;
   uint64_t bytes_ = 0;
   std::deque<Digest> by_age_;
 };

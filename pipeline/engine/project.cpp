@@ -29,9 +29,13 @@ Project::Project(Disk& on_disk, Kinds known_kinds, std::string folder, const std
       out(out_folder.empty() ? join_path(root, default_out_folder) : out_folder),
       cache(cache_folder.empty() ? join_path(root, default_cache_folder) : cache_folder) {}
 
+std::vector<std::string> Project::rule_names_if_any() const {
+  return names_in(disk, join_path(root, rules_folder), ".json", false);
+}
+
 std::vector<std::string> Project::rule_names() const {
   const std::string folder = join_path(root, rules_folder);
-  std::vector<std::string> names = names_in(disk, folder, ".json", false);
+  std::vector<std::string> names = rule_names_if_any();
   if (!names.empty()) return names;
   throw Error({folder},
               disk.stat(folder).exists() ? "this folder holds no rule (NAME.json)" : "there is no such folder",
@@ -59,6 +63,12 @@ std::vector<std::string> Project::baked_names() const {
   std::vector<std::string> both;
   std::set_union(outputs.begin(), outputs.end(), caches.begin(), caches.end(), std::back_inserter(both));
   return both;
+}
+
+bool Project::is_second_name(const std::string& name, std::span<const std::string> rules) const {
+  const FileStat folder = disk.stat(out_of(name));
+  return std::ranges::any_of(rules,
+                             [&](const std::string& rule) { return folder.is_same_file(disk.stat(out_of(rule))); });
 }
 
 SourcePath rule_path(const std::string& atlas) { return {join_path(rules_folder, atlas + ".json"), "rule"}; }

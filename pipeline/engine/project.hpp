@@ -14,6 +14,7 @@ namespace spritebake {
 constexpr const char* rules_folder = "rules";
 constexpr const char* default_out_folder = "out";
 constexpr const char* default_cache_folder = ".spritebake";
+constexpr uint64_t default_memory = uint64_t{512} << 20;
 
 struct Project {
   /// An empty `out_folder` or `cache_folder` means the one inside the project.
@@ -25,18 +26,26 @@ struct Project {
   std::string root;
   std::string out;
   std::string cache;
+  /// The budget for pixels in memory, in bytes.
+  uint64_t memory = default_memory;
+  /// False for `pack`, whose one atlas is written straight into `out`.
+  bool has_atlas_folders = true;
 
   std::string out_of(const std::string& atlas) const { return join_path(out, atlas); }
   std::string cache_of(const std::string& atlas) const { return join_path(cache, atlas + ".cache"); }
 
   /// The names of all rules, sorted. A missing or empty rules/ is an Error.
   std::vector<std::string> rule_names() const;
+  /// The same, but none is no error.
+  std::vector<std::string> rule_names_if_any() const;
   /// The rules that a command was given, each once, or all if it was given none. An unknown name is an Error.
   std::vector<std::string> select(std::span<const std::string> names) const;
   /// The folders in `out`, sorted.
   std::vector<std::string> output_names() const;
   /// Those, and the atlases that have a cache.
   std::vector<std::string> baked_names() const;
+  /// Whether the folder `name` in `out` is also that of one of `rules`: through a link, or in other letter case.
+  bool is_second_name(const std::string& name, std::span<const std::string> rules) const;
 };
 
 SourcePath rule_path(const std::string& atlas);

@@ -14,7 +14,8 @@ std::string write_input_table(std::span<const Observation> inputs) {
   return json_object_lines(std::move(digests), 1);
 }
 
-std::string write_provenance(std::string input_table, const Digest& manifest, const FileTable& files) {
+std::string write_provenance(std::string input_table, const Digest& manifest, const FileTable& files,
+                             std::string owner) {
   JsonMembers programs;
   for (const auto& [name, version] : versions()) programs.emplace_back(name, json_string(version));
   JsonMembers root;
@@ -23,6 +24,7 @@ std::string write_provenance(std::string input_table, const Digest& manifest, co
   root.emplace_back("inputs", std::move(input_table));
   root.emplace_back("manifest", json_string(to_hex(manifest)));
   root.emplace_back("versions", json_object(std::move(programs)));
+  root.emplace_back("written_for", std::move(owner));
   return json_object_lines(std::move(root), 0) + "\n";
 }
 

@@ -27,6 +27,8 @@ Provenance read_provenance(const Json& root);
 
 std::string write_input_table(std::span<const Observation> inputs);
 /// It repeats the manifest's table of files, so that a bake still knows what it wrote if one of the two is lost.
-std::string write_provenance(std::string input_table, const Digest& manifest, const FileTable& files);
+/// `owner` is the JSON text of "written_for".
+std::string write_provenance(std::string input_table, const Digest& manifest, const FileTable& files,
+                             std::string owner);
 
 }  // namespace spritebake

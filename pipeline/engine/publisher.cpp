@@ -38,19 +38,18 @@ Publisher::~Publisher() {
 
 void Publisher::begin_journal() {
   if (journal_written_) return;
-  std::set<std::string> names = ownership().written;
-  for (const std::string& name : wanted()) {
-    names.insert(staged_name(name));
-    // A file of the artist's that has a name we want stops the bake, and must not become ours by being listed.
-    if (ownership().claimed.contains(name) || !disk().stat_link(path_of(name)).exists()) names.insert(name);
+  const std::string path = path_of(journal_name);
+  if (disk().stat_link(path).exists() && (ownership().other || !read_file_list(disk(), path))) {
+    throw foreign_file(path, ownership().other);
   }
+  std::set<std::string> names = ownership().written;
+  for (const std::string& name : wanted()) names.insert({name, staged_name(name)});
   journal_begun_ = true;
-  write_journal(disk(), folder(), names);
+  write_file_list(disk(), path, owner(), names);
   journal_written_ = true;
 }
 
-void Publisher::put(const std::string& name, std::string_view bytes, const FileFacts& facts) {
-  Comparison::put(name, bytes, facts);
+void Publisher::stage(const std::string& name, std::string_view bytes) {
   {
     const std::scoped_lock lock(staging_mutex_);
     begin_journal();
@@ -63,59 +62,100 @@ void Publisher::put(const std::string& name, std::string_view bytes, const FileF
   }
 }
 
-void Publisher::swap_files(const std::vector<FileChange>& changes) {
-  std::set<std::string> touched;
+void Publisher::put(const std::string& name, std::string_view bytes, const FileFacts& facts) {
+  Comparison::put(name, bytes, facts);
+  if (!has_obstacles()) return stage(name, bytes);
+  const std::scoped_lock lock(staging_mutex_);
+  waiting_[name] = bytes;
+}
+
+void Publisher::sync_subfolders(const std::set<std::string>& names) {
+  for (const std::string& subfolder : subfolders_of(names)) {
+    if (disk().stat_link(path_of(subfolder)).kind == FileKind::folder) disk().sync_folder(path_of(subfolder));
+  }
+}
+
+void Publisher::remove_obsolete(const std::vector<FileChange>& changes) {
   for (const auto& [name, cause] : changes) {
-    if (!is_scale_manifest(name) || !disk().stat_link(path_of(name)).exists()) continue;
+    if (!is_scale_manifest(name) || disk().stat_link(path_of(name)).kind != FileKind::file) continue;
     disk().remove(path_of(name));
     disk().sync_folder(path_of(parent_of(name)));
   }
+  std::set<std::string> removed;
   for (const auto& [name, cause] : changes) {
-    if (name == manifest_name || is_scale_manifest(name)) continue;
-    if (cause == FileChange::Cause::unwanted) {
-      disk().remove(path_of(name));
-    } else {
-      disk().rename(path_of(staged_name(name)), path_of(name));
-    }
-    touched.insert(name);
+    if (cause != FileChange::Cause::unwanted || name == provenance_name) continue;
+    disk().remove(path_of(name));
+    removed.insert(name);
   }
   // 1. A bake swaps a file and is killed before it syncs. 2. We find that file right, and leave it. 3. The power fails
   // after our manifest is in. So we sync what that bake may have touched, too.
-  if (ownership().was_interrupted) touched.insert(ownership().written.begin(), ownership().written.end());
-  for (const std::string& subfolder : subfolders_of(touched)) {
-    if (disk().stat_link(path_of(subfolder)).kind == FileKind::folder) disk().sync_folder(path_of(subfolder));
+  if (ownership().was_interrupted) removed.insert(ownership().written.begin(), ownership().written.end());
+  sync_subfolders(removed);
+  remove_empty_folders(ownership().written, wanted());
+  if (!is_obsolete(provenance_name) || disk().stat_link(path_of(provenance_name)).kind == FileKind::folder) return;
+  // It goes last, because on a full disk there is no journal and it is the only record of the rest.
+  disk().sync_folder(folder());
+  disk().remove(path_of(provenance_name));
+}
+
+void Publisher::swap_files(const std::vector<FileChange>& changes) {
+  remove_obsolete(changes);
+  for (const std::string& subfolder : subfolders_of(staged_)) make_folders(disk(), path_of(subfolder));
+  for (const std::string& name : staged_) {
+    if (disk().stat_link(path_of(name)).kind == FileKind::folder) remove_empty_tree(path_of(name));
+    if (name != manifest_name && !is_scale_manifest(name)) disk().rename(path_of(staged_name(name)), path_of(name));
   }
-  for (const auto& [name, cause] : changes) {
-    if (!is_scale_manifest(name) || cause == FileChange::Cause::unwanted) continue;
+  sync_subfolders(staged_);
+  for (const std::string& name : staged_) {
+    if (!is_scale_manifest(name)) continue;
     disk().rename(path_of(staged_name(name)), path_of(name));
     disk().sync_folder(path_of(parent_of(name)));
   }
   disk().sync_folder(folder());
-  remove_empty_folders(ownership().written);
 }
 
-void Publisher::remove_empty_folders(const std::set<std::string>& names) {
+void Publisher::remove_empty_folders(const std::set<std::string>& names, const std::set<std::string>& kept) {
+  const auto needed = subfolders_of(kept);
   for (const std::string& subfolder : subfolders_of(names)) {
-    if (!passes_through_link(disk(), folder(), subfolder)) disk().remove_folder(path_of(subfolder));
+    if (needed.contains(subfolder) || passes_through_link(disk(), folder(), subfolder)) continue;
+    disk().remove_folder(path_of(subfolder));
   }
+}
+
+void Publisher::remove_empty_tree(const std::string& path) {
+  for (const FolderEntry& entry : disk().list(path)) {
+    if (entry.kind == FileKind::folder) remove_empty_tree(join_path(path, entry.name));
+  }
+  disk().remove_folder(path);
 }
 
 std::vector<FileChange> Publisher::commit() {
   std::vector<FileChange> all = changes();
   if (all.empty() && !ownership().was_interrupted) return all;
+  for (const auto& [name, bytes] : waiting_) stage(name, bytes);
   // What an interrupted bake staged under the same names has been overwritten, and is about to be renamed.
   std::set<std::string> restaged;
   for (const std::string& name : staged_) restaged.insert(staged_name(name));
   std::erase_if(all, [&](const FileChange& change) { return restaged.contains(change.name); });
-
-  begin_journal();
-  // A folder takes space, so a full disk must refuse it while the old output is still whole.
-  for (const std::string& subfolder : subfolders_of(staged_)) make_folders(disk(), path_of(subfolder));
+  try {
+    begin_journal();
+  } catch (const DiskError& error) {
+    // People remove an atlas to make room, so that must work with none.
+    if (!wanted().empty() || !error.is_full()) throw;
+  }
+  // A folder takes space, so a full disk must refuse it while the old output is still whole. One whose name an
+  // obsolete file still has is made during the swap.
+  for (const std::string& subfolder : subfolders_of(staged_)) {
+    bool is_free = true;
+    for (std::string above = subfolder; above != "."; above = parent_of(above))
+      is_free = is_free && !is_obsolete(above);
+    if (is_free) make_folders(disk(), path_of(subfolder));
+  }
   const std::string manifest = path_of(manifest_name);
   // If the manifest stays as it is, every swap only brings a file back to what it says.
   const bool manifest_goes =
       std::any_of(all.begin(), all.end(), [](const FileChange& change) { return change.name == manifest_name; });
-  if (manifest_goes) disk().remove(manifest);
+  if (manifest_goes && disk().stat_link(manifest).kind != FileKind::folder) disk().remove(manifest);
   swapping_ = true;
   if (manifest_goes) disk().sync_folder(folder());
   swap_files(all);

@@ -4,7 +4,8 @@
 //   1. Write and sync a journal of every file that the folder may come to hold, staged or final.
 //   2. Stage and sync each changed file, and make its folder. A failure up to here leaves the old output as it was.
 //   3. Remove the old manifest, swap the files, and rename the new manifest in, with a sync between each. Within the
-//      swap, the manifests of further scales likewise go first and come last.
+//      swap, removals come first, since a new file or folder may need the name of an old one. The manifests of further
+//      scales likewise go first and come last.
 //   4. Remove the journal.
 //
 // The bake after a crash needs no cache to recover: it removes what the journal lists and it does not want.
@@ -30,15 +31,22 @@ class Publisher final : public Comparison {
 
  private:
   void begin_journal();
+  void stage(const std::string& name, std::string_view bytes);
+  void remove_obsolete(const std::vector<FileChange>& changes);
   void swap_files(const std::vector<FileChange>& changes);
-  /// Of the folders on the way to these files.
-  void remove_empty_folders(const std::set<std::string>& names);
+  void sync_subfolders(const std::set<std::string>& names);
+  /// Of the folders on the way to `names`, but not to `kept`.
+  void remove_empty_folders(const std::set<std::string>& names, const std::set<std::string>& kept = {});
+  /// A folder that stands where a file belongs, with the empty folders in it.
+  void remove_empty_tree(const std::string& path);
 
   std::mutex staging_mutex_;
   bool journal_begun_ = false;
   bool journal_written_ = false;
   bool swapping_ = false;
   std::set<std::string> staged_;
+  /// While a foreign file may yet stop the bake, nothing is written, and changed files wait here.
+  std::map<std::string, std::string> waiting_;
 };
 
 }  // namespace spritebake

@@ -78,6 +78,8 @@ std::optional<BakeRecord> load_record(Cache& cache) {
   if (!stored) return std::nullopt;
   ByteReader in(*stored);
   BakeRecord record{read_observations(in), read_observations(in), {}, in.get<AtlasSummary>()};
+  record.atlases_read.resize(in.get<size_t>());
+  for (std::string& name : record.atlases_read) name = in.text();
   while (!in.done()) {
     record.warnings.push_back({{std::string(in.text()), in.get<int>(), in.get<int>()},
                                in.get<Severity>(),
@@ -91,7 +93,8 @@ void save_record(Cache& cache, const BakeRecord& record) {
   ByteWriter out;
   write_observations(out, record.inputs);
   write_observations(out, record.outputs);
-  out.put(record.summary);
+  out.put(record.summary, record.atlases_read.size());
+  for (const std::string& name : record.atlases_read) out.put(name);
   for (const auto& [position, severity, message, note] : record.warnings) {
     out.put(position.file, position.line, position.column, severity, message, note);
   }

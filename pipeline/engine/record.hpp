@@ -51,6 +51,8 @@ struct BakeRecord {
   std::vector<Observation> outputs;
   std::vector<Diagnostic> warnings;
   AtlasSummary summary;
+  /// The atlases whose output is among the inputs.
+  std::vector<std::string> atlases_read;
 };
 
 /// Null if there is none. `observations` is sorted as in a BakeRecord.

@@ -37,12 +37,16 @@ struct AtlasReport {
   std::vector<std::string> reasons;
   /// What was read, listed and looked for, as in a BakeRecord. After a failure, as far as the bake came.
   std::vector<Observation> inputs;
+  /// The atlases whose output is among the inputs.
+  std::vector<std::string> atlases_read;
+  /// One of those is stale, so a bake would change the inputs first.
+  bool reads_stale_output = false;
   /// The files in the atlas's folder, if it is now up to date.
   std::vector<Observation> outputs;
 
   size_t files_removed() const;
   size_t files_written() const { return changes.size() - files_removed(); }
-  bool is_stale() const { return !changes.empty() || interrupted; }
+  bool is_stale() const { return !changes.empty() || interrupted || reads_stale_output; }
 };
 
 }  // namespace spritebake

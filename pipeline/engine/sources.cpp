@@ -16,13 +16,17 @@ namespace {
 /// A `cell` of 0x0 means the whole image. The details are the image's size.
 Decoder png_decoder(Size cell, HiddenColor hidden) {
   const auto decode = [cell, hidden](std::string_view bytes) {
-    const Image image = decode_png(bytes);
+    Image image = decode_png(bytes);
     const Size step = cell == Size{} ? image.size() : cell;
     if (const Size grid{image.width() / step.w, image.height() / step.h}; grid.area() > limits::sprites) {
       throw Error({}, fmt::format("cells of {} cut this image into more than the limit of {}", to_string(step),
                                   count_of(limits::sprites, "cell")));
     }
     DecodedImage decoded{{}, ByteWriter().put(image.size()).take()};
+    if (step == image.size()) {
+      decoded.cells.push_back(hidden == HiddenColor::cleared ? trim(std::move(image)) : whole_patch(std::move(image)));
+      return decoded;
+    }
     for (int y = 0; y + step.h <= image.height(); y += step.h) {
       for (int x = 0; x + step.w <= image.width(); x += step.w) {
         const Rect area = rect_of(step, {x, y});
@@ -31,7 +35,8 @@ Decoder png_decoder(Size cell, HiddenColor hidden) {
     }
     return decoded;
   };
-  return {hash_of("png", cell, hidden), hidden == HiddenColor::cleared, decode};
+  return {hash_of("png", cell, hidden), hidden == HiddenColor::cleared, decode,
+          [](std::string_view bytes) -> uint64_t { return 2 * declared_png_size(bytes).area() * sizeof(Rgba); }};
 }
 
 }  // namespace
@@ -43,6 +48,11 @@ SourcePath Sources::named(const Json& value, std::string_view label, FileKind wa
   }
   SourcePath path{tidy_path(value.string()), label.empty() ? value.key() : std::string(label)};
   const FileKind kind = kind_of(path);
+  try {
+    reader_.enter(path);
+  } catch (const Error& error) {
+    throw error.at(value.position());
+  }
   if (kind == wanted) return path;
   if (kind != FileKind::absent) value.fail(fmt::format("{} is not a {}", in_quotes(path.path), noun));
 

@@ -1,6 +1,6 @@
 #include "engine/supply.hpp"
 
-#include "engine/stored_pixels.hpp"
+#include <algorithm>
 
 namespace spritebake {
 namespace {
@@ -10,13 +10,24 @@ const node::Cell* as_trimmed_cell(const Node& recipe) {
   return cell != nullptr && cell->trimmed ? cell : nullptr;
 }
 
+/// About what rendering and trimming a recipe takes: an input, the result and its trimmed copy.
+uint64_t memory_to_render(const Node& recipe) {
+  const auto* scale = std::get_if<node::Scale>(&recipe.operation);
+  return 3 * sizeof(Rgba) * std::max(recipe.size.area(), scale != nullptr ? scale->input->size.area() : 0);
+}
+
 Digest image_key(const Job& job, size_t index) { return hash_of("job image", job.key, index); }
 
 }  // namespace
 
+SharedPatch Supply::draw(const Node& recipe) {
+  const PixelStore::Reservation room(store_, memory_to_render(recipe));
+  return share(trim(*render(recipe, *this)));
+}
+
 PatchFacts Supply::measure(const Node& recipe) {
   if (const node::Cell* cell = as_trimmed_cell(recipe)) return cell->facts;
-  SharedPatch pixels = share(trim(*render(recipe, *this)));
+  SharedPatch pixels = draw(recipe);
   const PatchFacts facts = facts_of(*pixels);
   store_.put(facts.pixels, std::move(pixels));
   return facts;
@@ -25,7 +36,7 @@ PatchFacts Supply::measure(const Node& recipe) {
 SharedPatch Supply::trimmed(const Node& recipe, const PatchFacts& facts) {
   if (const node::Cell* source = as_trimmed_cell(recipe)) return cell(recipe.key, *source);
   if (SharedPatch pixels = store_.find(facts.pixels)) return pixels;
-  return share(trim(*render(recipe, *this)));
+  return draw(recipe);
 }
 
 Supply::JobState& Supply::state_of(const Job& job) {
@@ -49,7 +60,7 @@ std::vector<SharedPatch> Supply::run(const Job& job, JobState& state) {
   images.reserve(result.images.size());
   for (const Image& image : result.images) images.push_back(share(trim(image, rect_of(image.size()))));
   keep_images(job, images);
-  if (!images.empty()) store_patches(cache_, job.key, images);
+  if (!images.empty()) stored_.put(job.key, images);
   ByteWriter notes;
   for (const JobNote& note : result.notes) notes.put(note.input, note.message, note.remedy);
   cache_.put_fact(job.key, notes.bytes());
@@ -66,6 +77,9 @@ std::vector<JobNote> Supply::notes(const Job& job) {
     }
     return notes;
   }
+  uint64_t input_bytes = 0;
+  for (const Recipe& input : job.inputs) input_bytes += input->size.area() * sizeof(Rgba);
+  const PixelStore::Reservation room(store_, 2 * input_bytes);
   JobState& state = state_of(job);
   const std::scoped_lock lock(state.running);
   if (!state.notes) run(job, state);
@@ -80,7 +94,7 @@ SharedPatch Supply::job_image(const node::JobImage& image) {
   JobState& state = state_of(job);
   const std::scoped_lock lock(state.running);
   if (SharedPatch pixels = store_.find(key)) return pixels;
-  const std::optional<std::vector<SharedPatch>> stored = load_patches(cache_, job.key);
+  const std::optional<std::vector<SharedPatch>> stored = stored_.find(job.key);
   if (!stored) return run(job, state)[image.index];
   keep_images(job, *stored);
   return (*stored)[image.index];

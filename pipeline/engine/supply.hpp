@@ -12,8 +12,11 @@ namespace spritebake {
 
 class Supply final : public PixelSupply {
  public:
-  Supply(ImageLibrary& images, Cache& cache, PixelStore& store) : images_(images), cache_(cache), store_(store) {}
+  Supply(ImageLibrary& images, Cache& cache, PixelStore& store, StoredPixels& stored)
+      : images_(images), cache_(cache), store_(store), stored_(stored) {}
 
+  /// Renders and trims a recipe.
+  SharedPatch draw(const Node& recipe);
   /// Renders and trims a recipe, and keeps its pixels for the page if there is room.
   PatchFacts measure(const Node& recipe);
   /// The trimmed pixels of a recipe that was measured, in this bake or an earlier one. Their offset may be an alias's.
@@ -41,6 +44,7 @@ class Supply final : public PixelSupply {
   ImageLibrary& images_;
   Cache& cache_;
   PixelStore& store_;
+  StoredPixels& stored_;
   std::mutex mutex_;
   std::map<Digest, JobState> jobs_;
   std::atomic<size_t> jobs_run_ = 0;

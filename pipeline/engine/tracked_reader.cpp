@@ -24,12 +24,41 @@ Digest digest_of(const std::vector<FolderEntry>& entries) {
 
 }  // namespace
 
-TrackedReader::TrackedReader(const Project& project, std::span<const Observation> earlier)
-    : project_(project), earlier_(earlier) {
+TrackedReader::TrackedReader(const Project& project, std::span<const Observation> earlier, ReaderOptions options)
+    : project_(project), earlier_(earlier), options_(std::move(options)) {
   // The project's own out/ too, so that baking it elsewhere does not turn an earlier bake's pages into sources.
   for (const std::string& folder : {project.out, project.cache, join_path(project.root, default_out_folder)}) {
     excluded_.push_back(project.disk.stat(folder));
   }
+  if (!project.has_atlas_folders) options_.atlas.clear();
+  if (!options_.atlas.empty()) excluded_.push_back(project.disk.stat(project.out_of(options_.atlas)));
+}
+
+void TrackedReader::enter(const SourcePath& path) {
+  if (options_.atlas.empty()) return;
+  std::unique_lock lock(mutex_);
+  if (outputs_.empty()) {
+    outputs_[project_.disk.real_path(project_.out_of(options_.atlas))] = options_.atlas;
+    for (const std::string& name : project_.rule_names_if_any()) {
+      outputs_.emplace(project_.disk.real_path(project_.out_of(name)), name);
+    }
+  }
+  std::string real = project_.disk.real_path(on_disk(path));
+  while (!outputs_.contains(real) && real != parent_of(real)) real = parent_of(real);
+  if (!outputs_.contains(real)) return;
+  const std::string atlas = outputs_.at(real);
+  if (atlas == options_.atlas) {
+    throw Error({path.path}, "this is where the atlas itself is baked, and a bake never reads its own output",
+                "move the art, or name another folder with --out");
+  }
+  atlases_read_.insert(atlas);
+  lock.unlock();
+  if (options_.before_output_of) naming(path, [&] { options_.before_output_of(atlas); });
+}
+
+std::vector<std::string> TrackedReader::atlases_read() const {
+  const std::scoped_lock lock(mutex_);
+  return {atlases_read_.begin(), atlases_read_.end()};
 }
 
 bool TrackedReader::is_excluded(const FileStat& folder) const {
@@ -55,7 +84,7 @@ FileStat TrackedReader::probe(const SourcePath& path) {
   return stat;
 }
 
-std::vector<FolderEntry> TrackedReader::entries_of(const SourcePath& folder) const {
+std::vector<FolderEntry> TrackedReader::entries_of(const SourcePath& folder, std::vector<std::string>& links) const {
   const std::string path = on_disk(folder);
   std::vector<FolderEntry> entries = naming(folder, [&] { return project_.disk.list(path); });
   if (is_excluded(project_.disk.stat(path))) {
@@ -70,6 +99,7 @@ std::vector<FolderEntry> TrackedReader::entries_of(const SourcePath& folder) con
       const FileStat target =
           naming(folder / entry.name, [&] { return project_.disk.stat(join_path(path, entry.name)); });
       if (is_excluded(target)) continue;
+      if (entry.kind == FileKind::link) links.push_back(entry.name);
       entry.kind = target.kind;
     }
     kept.push_back(std::move(entry));
@@ -78,8 +108,10 @@ std::vector<FolderEntry> TrackedReader::entries_of(const SourcePath& folder) con
 }
 
 std::vector<FolderEntry> TrackedReader::list(const SourcePath& folder) {
-  std::vector<FolderEntry> entries = entries_of(folder);
+  std::vector<std::string> links;
+  std::vector<FolderEntry> entries = entries_of(folder, links);
   note({.type = Type::listing, .source = folder, .digest = digest_of(entries)});
+  for (const std::string& link : links) enter(folder / link);
   return entries;
 }
 
@@ -112,9 +144,10 @@ void TrackedReader::set_value(const SourcePath& file, const Digest& value) {
 }
 
 bool TrackedReader::still_holds(Observation& seen) const {
+  std::vector<std::string> links;
   switch (seen.type) {
     case Type::file: return file_is_unchanged(project_.disk, on_disk(seen.source), seen);
-    case Type::listing: return digest_of(entries_of(seen.source)) == seen.digest;
+    case Type::listing: return digest_of(entries_of(seen.source, links)) == seen.digest;
     case Type::probe: break;
   }
   return project_.disk.stat(on_disk(seen.source)).kind == seen.stat.kind;

@@ -5,7 +5,10 @@
 
 #include <array>
 #include <exception>
+#include <functional>
+#include <map>
 #include <mutex>
+#include <set>
 #include <unordered_map>
 
 #include "engine/project.hpp"
@@ -19,10 +22,23 @@ struct SourceChanged : std::exception {
   std::string path;
 };
 
+/// What a reader must know of the project's atlases, whose output may be among the sources.
+struct ReaderOptions {
+  /// The atlas that is being read, whose own output is never a source. Empty if it has no folder in `out`.
+  std::string atlas;
+  /// Called with the name of another atlas before its output is read. It may throw.
+  std::function<void(const std::string&)> before_output_of;
+};
+
 class TrackedReader {
  public:
   /// `earlier` is what the last bake saw, and outlives this reader.
-  TrackedReader(const Project& project, std::span<const Observation> earlier);
+  TrackedReader(const Project& project, std::span<const Observation> earlier, ReaderOptions options);
+
+  /// For a path that a rule names or a link leads to, before it is used: finds out whether it is an atlas's output.
+  void enter(const SourcePath& path);
+  /// The other atlases whose output was entered, sorted.
+  std::vector<std::string> atlases_read() const;
 
   FileStat probe(const SourcePath& path);
   /// Sorted, with links followed, and without hidden names or the output and cache folders.
@@ -47,14 +63,19 @@ class TrackedReader {
 
  private:
   std::string on_disk(const SourcePath& path) const { return join_path(project_.root, path.path); }
-  std::vector<FolderEntry> entries_of(const SourcePath& folder) const;
+  /// Adds the names of the entries that are links to `links`.
+  std::vector<FolderEntry> entries_of(const SourcePath& folder, std::vector<std::string>& links) const;
   bool is_excluded(const FileStat& folder) const;
   void note(Observation seen);
 
   const Project& project_;
   std::span<const Observation> earlier_;
+  ReaderOptions options_;
   std::vector<FileStat> excluded_;
   mutable std::mutex mutex_;
+  /// Each rule's name, by the real path of its folder in `out`. Filled at first need.
+  std::map<std::string, std::string> outputs_;
+  std::set<std::string> atlases_read_;
   /// For each type of observation, by path.
   std::array<std::unordered_map<std::string, Observation>, 3> seen_;
 };

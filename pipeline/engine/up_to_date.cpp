@@ -9,7 +9,7 @@ namespace spritebake {
 bool is_up_to_date(const Project& project, const std::string& name, BakeRecord& record, Cache& cache) {
   const std::string folder = project.out_of(name);
   if (has_journal(project.disk, folder)) return false;
-  const TrackedReader reader(project, {});
+  const TrackedReader reader(project, {}, {name});
   std::atomic<bool> holds = true;
   std::atomic<bool> worth_saving = false;
   const size_t outputs = record.outputs.size();

@@ -51,19 +51,17 @@ void sort_and_check_names(Description& description, Diagnostics& diagnostics) {
   }
 }
 
-void check_sizes(std::span<const NamedRecipe> recipes, std::span<const Sprite> sprites, const AtlasSettings& settings,
-                 Diagnostics& diagnostics) {
-  std::map<std::string_view, std::vector<const Sprite*>> by_origin;
-  for (size_t i = 0; i < sprites.size(); ++i) {
-    if (!fits_a_page(sprites[i], settings)) by_origin[recipes[i].origin].push_back(&sprites[i]);
-  }
+void report_oversize(std::span<const Oversize> sprites, const AtlasSettings& settings, Diagnostics& diagnostics) {
+  std::map<std::string_view, std::vector<const Oversize*>> by_origin;
+  for (const Oversize& one : sprites) by_origin[one.sprite->origin].push_back(&one);
   for (const auto& [origin, oversize] : by_origin) {
-    const Sprite& first = *oversize.front();
+    const Oversize& first = *oversize.front();
+    const bool is_whole = first.size == first.sprite->recipe->size;
     diagnostics.error(
         {std::string(origin)},
-        fmt::format("the sprite {} is {}{}, and a page at most {}x{}{}", in_quotes(first.name),
-                    to_string(first.stored.size()), first.stored.size() == first.facts.size ? "" : " when trimmed",
-                    settings.largest_side(), settings.largest_side(),
+        fmt::format("the sprite {} is {}{}{}, and a page at most {}x{}{}", in_quotes(first.sprite->name),
+                    first.is_lower_bound && !is_whole ? "at least " : "", to_string(first.size),
+                    is_whole ? "" : " when trimmed", settings.largest_side(), settings.largest_side(),
                     oversize.size() > 1 ? fmt::format("; {} more from here are too large", oversize.size() - 1) : ""),
         R"(make it smaller, or raise "max_size" in the rule's "atlas")");
   }

@@ -12,9 +12,17 @@ namespace spritebake {
 /// hold.
 void sort_and_check_names(Description& description, Diagnostics& diagnostics);
 
-/// Reports the sprites that fit no page, once for each file that they come from. The two spans run in step.
-void check_sizes(std::span<const NamedRecipe> recipes, std::span<const Sprite> sprites, const AtlasSettings& settings,
-                 Diagnostics& diagnostics);
+/// A sprite that fits no page.
+struct Oversize {
+  const NamedRecipe* sprite = nullptr;
+  /// What a page would have to hold of it.
+  Size size;
+  /// Whether it may be larger still.
+  bool is_lower_bound = false;
+};
+
+/// Reports them once for each file that they come from.
+void report_oversize(std::span<const Oversize> sprites, const AtlasSettings& settings, Diagnostics& diagnostics);
 
 /// Reports a layout with more pages than the rule allows.
 void check_page_count(const Layout& layout, const Rule& rule, Diagnostics& diagnostics);

@@ -67,7 +67,7 @@ std::vector<Finding> compare_tables(const Provenance::Table& before, const Prove
   return findings;
 }
 
-/// The text of provenance.json before its last key, "versions".
+/// The text of provenance.json before "versions", which only the folder's owner follows.
 std::string before_versions(const ShippedAtlas& atlas) {
   const std::string text = atlas.bytes(provenance_name);
   return text.substr(0, text.rfind("\n  \"versions\": "));
@@ -136,12 +136,13 @@ Verdict verify(const Project& project, const std::string& name, Progress& progre
     const auto lock = ShippedAtlas::lock(project.disk, folder);
     const ShippedAtlas shipped(project.disk, folder);
     Mismatches mismatches(shipped);
-    write_atlas(plan, mismatches, work);
+    const Claimant claimant{.owner = {Owner::Type::rule, name}};
+    write_atlas(plan, claimant.owner, mismatches, work);
     verdict.files_checked = mismatches.names.size();
     if (!mismatches.fresh.empty()) {
       explain_mismatches(shipped, ShippedAtlas(project.disk, folder, &mismatches.fresh), mismatches.fresh, verdict);
     }
-    note_strays(shipped, mismatches.names, read_ownership(project.disk, folder).written, verdict);
+    note_strays(shipped, mismatches.names, read_ownership(project.disk, folder, claimant).written, verdict);
   };
   const std::vector<Diagnostic> found = with_fresh_plan(project, name, Lock::obey, progress, compare);
   verdict.diagnostics.insert(verdict.diagnostics.begin(), found.begin(), found.end());

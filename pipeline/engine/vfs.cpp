@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cerrno>
 #include <cstdio>
 
 namespace spritebake {
@@ -23,7 +22,7 @@ int guarded(Work work) noexcept {
     work();
     return SQLITE_OK;
   } catch (const DiskError& error) {
-    return error.code() == ENOSPC || error.code() == EFBIG ? SQLITE_FULL : SQLITE_IOERR;
+    return error.is_full() ? SQLITE_FULL : SQLITE_IOERR;
   } catch (...) {
     return SQLITE_IOERR;
   }

@@ -10,19 +10,23 @@ namespace spritebake {
 /// What the stages share during one attempt at one atlas.
 struct Workspace {
   /// `earlier` is the inputs of the last bake's record. The cache's facts are loaded.
-  Workspace(const Project& for_project, Cache& with_cache, std::span<const Observation> earlier, uint64_t memory,
-            Progress& with_progress)
-      : project(for_project), cache(with_cache), progress(with_progress), reader(project, earlier), store(memory) {}
+  Workspace(const Project& for_project, Cache& with_cache, std::span<const Observation> earlier,
+            Progress& with_progress, ReaderOptions reading = {})
+      : project(for_project),
+        cache(with_cache),
+        progress(with_progress),
+        reader(project, earlier, std::move(reading)) {}
 
   const Project& project;
   Cache& cache;
   Progress& progress;
   TrackedReader reader;
-  PixelStore store;
+  PixelStore store{project.memory};
+  StoredPixels stored{project.disk, &cache};
   Diagnostics diagnostics;
   Ledger ledger{cache};
-  ImageLibrary images{reader, cache, store};
-  Supply supply{images, cache, store};
+  ImageLibrary images{reader, cache, store, stored};
+  Supply supply{images, cache, store, stored};
   Sources sources{reader, images, diagnostics, progress};
 
   Counters counters;

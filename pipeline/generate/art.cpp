@@ -31,6 +31,9 @@ bool holds_art(Disk& disk, const std::string& path) {
 }
 
 void save_art(Disk& disk, const std::string& path, const Art& art) {
+  if (holds_art(disk, path)) {
+    throw Error({path}, "art was put here while the job ran, and is not replaced", "move it away and run this again");
+  }
   // The name is hidden, so a bake does not read what a kill leaves here, and the next attempt writes over it.
   const std::string staged = staging_path(path);
   for (const ArtFile& file : art) {

@@ -58,7 +58,8 @@ void show_plan(const Plan& plan, Console& console) {
   if (plan.tasks.empty() && console.result() == Result::ok) console.print("nothing to generate");
 }
 
-void ask_to_pay() {
+void ask_to_pay(Console& console) {
+  console.flush();
   std::cerr << "Pay for these? [y/N] ";
   std::string answer;
   if (!std::getline(std::cin, answer)) std::cerr << '\n';
@@ -78,7 +79,7 @@ void buy(Wanted wanted, const GenerateArguments& arguments, const Project& proje
 
   std::optional<Service> service;
   if (!plan.tasks.empty()) service.emplace(arguments.base_url);
-  if (plan.estimate > 0 && !arguments.yes) ask_to_pay();
+  if (plan.estimate > 0 && !arguments.yes) ask_to_pay(console);
   // Until here Ctrl-C just ends the process. From here it lets a request finish, so that its job id is recorded.
   catch_interrupts();
   for (const Payment& payment : plan.to_settle) ledger.settle(payment);

@@ -205,7 +205,7 @@ class Runner {
   }
 
   void tell(const Payment& payment, const std::string& news) {
-    console_.report({{payment.target}, Severity::note, payment.step + ": " + news});
+    console_.announce({{payment.target}, Severity::note, payment.step + ": " + news});
   }
 
   const RunLimits& limits_;

@@ -73,6 +73,16 @@ bool Image::operator==(const Image& other) const {
   return size_ == other.size_ && bytes_of(pixels()) == bytes_of(other.pixels());
 }
 
+void Image::crop_in_place(const Rect& area) {
+  if (area.corner() != Point{} || area.w != size_.w) {
+    const auto width = static_cast<size_t>(area.w);
+    for (int y = 0; y < area.h; ++y) {
+      std::memmove(&pixels_[static_cast<size_t>(y) * width], &at(area.x, area.y + y), width * sizeof(Rgba));
+    }
+  }
+  size_ = area.size();
+}
+
 Image crop(const Image& image, const Rect& area) {
   const bool inside = intersect(area, rect_of(image.size())) == area;
   Image part = inside ? Image::uninitialised(area.size()) : Image(area.size());

@@ -100,6 +100,9 @@ class Image {
   Rgba& at(int x, int y) { return pixels_[index(x, y)]; }
   const Rgba& at(int x, int y) const { return pixels_[index(x, y)]; }
 
+  /// Cuts the image down to `area`, which lies inside it. It copies nothing to other memory, and frees none.
+  void crop_in_place(const Rect& area);
+
  private:
   size_t index(int x, int y) const {
     assert(contains(x, y));

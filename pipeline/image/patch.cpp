@@ -17,6 +17,19 @@ Patch trim(const Image& image, const Rect& area) {
   return patch;
 }
 
+Patch trim(Image&& image) {
+  const Size size = image.size();
+  const Rect box = visible_box(image, rect_of(size));
+  if (box.empty()) return {size};
+  if (box.size().area() >= size.area() - size.area() / 16) {
+    image.crop_in_place(box);
+  } else {
+    image = crop(image, box);
+  }
+  clear_hidden(image.pixels());
+  return {size, box.corner(), std::move(image)};
+}
+
 Patch trim(const Patch& patch) {
   Patch trimmed = trim(patch.pixels, rect_of(patch.pixels.size()));
   trimmed.size = patch.size;

@@ -36,6 +36,8 @@ Patch whole_patch(Image image);
 /// Cuts `area` of the image down to its visible pixels, and makes those under alpha 0 inside them 0,0,0,0.
 Patch trim(const Image& image, const Rect& area);
 Patch trim(const Patch& patch);
+/// The same for a whole image, whose memory it takes over if little is cut away.
+Patch trim(Image&& image);
 /// The whole image, margins included.
 Image expand(const Patch& patch);
 PatchFacts facts_of(const Patch& patch);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <new>
+#include <numeric>
 #include <vector>
 
 #include "base/error.hpp"
@@ -90,14 +91,22 @@ void check(unsigned code) {
 bool is_data(std::string_view chunk) { return chunk.substr(4, 4) == "IDAT"; }
 
 Image decode_rgba(Size size, std::span<const std::string_view> data_chunks) {
-  std::string deflated;
-  for (const std::string_view chunk : data_chunks) deflated += chunk.substr(8, chunk.size() - 12);
-  const size_t wanted = size.area() * sizeof(Rgba) + static_cast<size_t>(size.h);
-  const auto rows = std::make_unique_for_overwrite<uint8_t[]>(wanted);
+  std::string joined;
+  const auto data_of = [](std::string_view chunk) { return chunk.substr(8, chunk.size() - 12); };
+  if (data_chunks.size() != 1) {
+    joined.reserve(std::accumulate(data_chunks.begin(), data_chunks.end(), size_t{0},
+                                   [](size_t sum, std::string_view chunk) { return sum + chunk.size(); }));
+    for (const std::string_view chunk : data_chunks) joined += data_of(chunk);
+  }
+  // The rows are inflated into the image itself and unfiltered there. Spare rows make room for their filter bytes.
+  Image image = Image::uninitialised({size.w, size.h + size.h / (4 * size.w) + 1});
+  const std::span rows(reinterpret_cast<uint8_t*>(image.pixels().data()),
+                       size.area() * sizeof(Rgba) + static_cast<size_t>(size.h));
+  image.crop_in_place(rect_of(size));
   size_t found = 0;
-  if (!inflate(deflated, {rows.get(), wanted}, found) || found != wanted) check(hook_failed);
-  Image image = Image::uninitialised(size);
-  if (!unfilter_rows(image, {rows.get(), wanted})) check(unknown_filter);
+  const std::string_view deflated = data_chunks.size() == 1 ? data_of(data_chunks.front()) : joined;
+  if (!inflate(deflated, rows, found) || found != rows.size()) check(hook_failed);
+  if (!unfilter_rows(image, rows)) check(unknown_filter);
   return image;
 }
 
@@ -143,6 +152,13 @@ Image decode_png(std::string_view file, ImageLimit limit) {
   const bool is_plain_rgba = info.color.colortype == LCT_RGBA && info.color.bitdepth == 8 &&
                              info.interlace_method == 0 && std::ranges::all_of(inner, is_data);
   return is_plain_rgba ? decode_rgba(size, inner) : decode_any(size, chunks, state);
+}
+
+Size declared_png_size(std::string_view start) {
+  if (start.size() < 24 || !start.starts_with(png_signature)) return {};
+  const uint32_t w = read_big_endian(start.substr(16));
+  const uint32_t h = read_big_endian(start.substr(20));
+  return std::max(w, h) > limits::image_side ? Size{} : Size{static_cast<int>(w), static_cast<int>(h)};
 }
 
 std::string lodepng_version() { return LODEPNG_VERSION_STRING; }

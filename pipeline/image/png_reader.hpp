@@ -15,6 +15,9 @@ enum class ImageLimit : uint8_t { source, page };
 /// Throws an Error, with no position, that says what is wrong with the file or what it is instead.
 Image decode_png(std::string_view file, ImageLimit limit = ImageLimit::source);
 
+/// The size in the header of a file that starts with these bytes, or 0x0 if it is no PNG file within the limits.
+Size declared_png_size(std::string_view start);
+
 std::string lodepng_version();
 
 }  // namespace spritebake

@@ -55,7 +55,7 @@ bool unfilter_rows(Image& image, std::span<const uint8_t> rows) {
     const std::span<Rgba> row = image.row(y);
     const auto add = [&](auto predict) { add_predictions(row, &rows[1], above, predict); };
     switch (rows[0]) {
-      case 0: std::memcpy(row.data(), &rows[1], row.size_bytes()); break;
+      case 0: std::memmove(row.data(), &rows[1], row.size_bytes()); break;
       case 1: add([](WidePixel left, WidePixel, WidePixel) { return left; }); break;
       case 2: add([](WidePixel, WidePixel up, WidePixel) { return up; }); break;
       case 3: add([](WidePixel left, WidePixel up, WidePixel) { return (left + up) >> 1; }); break;

@@ -8,6 +8,7 @@
 namespace spritebake {
 
 /// `rows` has a filter type and the pixels for each row of `image`. False if a type is unknown.
+/// The two may start at the same address.
 bool unfilter_rows(Image& image, std::span<const uint8_t> rows);
 
 }  // namespace spritebake

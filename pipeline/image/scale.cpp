@@ -82,8 +82,10 @@ void resample_smoothly(Image& out, const Image& image) {
   }
 }
 
+/// The source pixel in which the centre of a new one lies.
+int under_centre(int index, int from, int to) { return (2 * index + 1) * from / (2 * to); }
+
 void resample_nearest(Image& out, const Image& image) {
-  const auto under_centre = [](int index, int from, int to) { return (2 * index + 1) * from / (2 * to); };
   for (int y = 0; y < out.height(); ++y) {
     const int row = under_centre(y, image.height(), out.height());
     for (int x = 0; x < out.width(); ++x) out.at(x, y) = image.at(under_centre(x, image.width(), out.width()), row);
@@ -100,6 +102,23 @@ Image resampled(const Image& image, Size size, ScaleFilter filter) {
     resample_nearest(out, image);
   }
   return out;
+}
+
+Size least_visible_size(const Patch& image, Size size, ScaleFilter filter) {
+  // Smoothing gives a new pixel at least a quarter of the pixel under its centre, and rounds its alpha.
+  const int least_alpha = filter == ScaleFilter::smooth ? 2 : 1;
+  Rect box;
+  for (int y = 0; y < image.pixels.height(); ++y) {
+    for (int x = 0; x < image.pixels.width(); ++x) {
+      if (image.pixels.at(x, y).a >= least_alpha) box = unite(box, Rect{x, y, 1, 1}.moved(image.offset));
+    }
+  }
+  const auto length = [](int first, int end, int from, int to) {
+    int count = 0;
+    for (int i = 0; i < to; ++i) count += under_centre(i, from, to) >= first && under_centre(i, from, to) < end ? 1 : 0;
+    return count;
+  };
+  return {length(box.x, box.right(), image.size.w, size.w), length(box.y, box.bottom(), image.size.h, size.h)};
 }
 
 }  // namespace spritebake

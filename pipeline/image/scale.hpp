@@ -1,7 +1,7 @@
 // Resampling, in integers only, so that every machine gives the same pixels.
 #pragma once
 
-#include "image/image.hpp"
+#include "image/patch.hpp"
 
 namespace spritebake {
 
@@ -13,5 +13,9 @@ enum class ScaleFilter : uint8_t { nearest, smooth };
 /// averages the covered area along an axis that shrinks, and is linear between centres along one that grows. It weights
 /// colours by their alpha, and rounds once, halves up.
 Image resampled(const Image& image, Size size, ScaleFilter filter);
+
+/// A size that the visible part of `resampled(image, size, filter)` is sure to reach, found without making that image.
+/// `size` is no smaller than the patch on either axis. The answer is exact for the nearest filter.
+Size least_visible_size(const Patch& image, Size size, ScaleFilter filter);
 
 }  // namespace spritebake

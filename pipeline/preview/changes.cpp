@@ -54,7 +54,11 @@ void for_each_sprite(const ShippedAtlas& shipped, const Manifest& manifest,
   for (const auto& [page, indices] : by_page) {
     const Image pixels = page < 0 ? Image() : shipped.image(manifest.pages[static_cast<size_t>(page)].file);
     for (const size_t i : indices) {
-      visit(i, page < 0 ? Patch{manifest.sprites[i].size} : trim(cut_out(pixels, manifest.sprites[i])));
+      Patch stored = page < 0 ? Patch{manifest.sprites[i].size} : cut_out(pixels, manifest.sprites[i]);
+      Patch visible = trim(std::move(stored.pixels));
+      visible.size = stored.size;
+      if (!visible.box().empty()) visible.offset = visible.box().moved(stored.offset).corner();
+      visit(i, visible);
     }
   }
 }

@@ -2,25 +2,32 @@
 #pragma once
 
 #include "atlas/manifest.hpp"
+#include "engine/stored_pixels.hpp"
 
 namespace spritebake {
 
 class ContactSheet {
  public:
   /// The manifest outlives it.
-  explicit ContactSheet(const Manifest& manifest);
+  ContactSheet(const Manifest& manifest, Disk& disk);
 
   /// A sprite larger than nine in ten is shrunk to fit. Past the sheet's last row, it is left out.
-  void draw(size_t index, const Patch& pixels);
-  const Image& image() const { return image_; }
+  void add(size_t index, const Patch& pixels);
+  /// The file. It is drawn a row of sprites at a time, since the whole picture can take 256 MiB.
+  std::string png();
 
  private:
+  /// Into a row of sprites.
+  void draw(size_t index, Image& row);
+
   const Manifest& manifest_;
   Size room_;
   Size cell_;
   int columns_ = 1;
   size_t shown_ = 0;
-  Image image_;
+  int rows_ = 1;
+  /// The sprites as they are shown.
+  StoredPixels fitted_;
 };
 
 }  // namespace spritebake

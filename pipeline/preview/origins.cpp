@@ -3,7 +3,6 @@
 #include <set>
 
 #include "base/parallel.hpp"
-#include "engine/baker.hpp"
 #include "engine/rule.hpp"
 #include "engine/workspace.hpp"
 
@@ -31,7 +30,7 @@ Origins find_origins(const Project& project, const std::string& name, Progress& 
   Cache cache(project.disk, project.cache_of(name), Cache::Access::read, progress);
   const BakeRecord record = load_record(cache).value_or(BakeRecord());
   cache.load_facts();
-  Workspace work(project, cache, record.inputs, BakeOptions().memory, progress);
+  Workspace work(project, cache, record.inputs, progress, {name});
   Origins origins;
   const auto describe = [&] {
     const Rule rule = read_rule(name, project.kinds, work.sources);

@@ -1,6 +1,8 @@
 #include "preview/preview.hpp"
 
 #include <algorithm>
+#include <array>
+#include <filesystem>
 
 #include "base/base64.hpp"
 #include "base/diagnostic_json.hpp"
@@ -8,7 +10,6 @@
 #include "base/json_text.hpp"
 #include "base/limits.hpp"
 #include "engine/shipped.hpp"
-#include "image/png_writer.hpp"
 #include "preview/changes.hpp"
 #include "preview/contact_sheet.hpp"
 #include "preview/origins.hpp"
@@ -28,22 +29,37 @@ std::string diagnostics_json(std::span<const Diagnostic> diagnostics) {
   return json_array(items);
 }
 
-/// As data URLs, because a page opened from a file may not read back the pixels of another file.
-std::string images_json(const ShippedAtlas& shipped, const Manifest& manifest, std::span<const std::string> loose) {
-  std::vector<std::string> names(loose.begin(), loose.end());
-  for (const Manifest::Page& page : manifest.pages) names.push_back(page.file);
-  JsonMembers images;
-  for (const std::string& name : names) {
-    if (!manifest.files.contains(name)) continue;
-    images.emplace_back(
-        name, fmt::format(R"("data:image/{};base64,{}")", ending_of(name).substr(1), to_base64(shipped.bytes(name))));
-  }
-  return json_object_lines(std::move(images), 1);
-}
+/// Lists the files of the folder that are ours. It lies in data/, so that it goes when the folder is emptied.
+constexpr const char* record_file = "data/written.json";
+constexpr const char* status_file = "data/status.js";
 
 /// In an object literal, a key "__proto__" would not be a key.
 std::string script_call(std::string_view function, const std::string& json) {
   return fmt::format("spritebake.{}(JSON.parse({}));\n", function, json_string(json));
+}
+
+/// Writes `script_call("atlas", ...)` of the members and of "images", one image at a time. The images are data URLs,
+/// because a page opened from a file may not read back the pixels of another file.
+void write_atlas_script(StagedFile& script, JsonMembers members, const ShippedAtlas& shipped,
+                        std::span<const std::string> images) {
+  const auto append_json = [&](std::string_view json) {
+    const std::string quoted = json_string(json);
+    script.append(std::string_view(quoted).substr(1, quoted.size() - 2));
+  };
+  script.append("spritebake.atlas(JSON.parse(\"");
+  std::string start = json_object(std::move(members));
+  start.pop_back();
+  append_json(start + R"(, "images": {)");
+  for (const std::string& name : images) {
+    append_json(fmt::format(R"({}{}: "data:image/{};base64,)", &name == images.data() ? "" : ", ", json_string(name),
+                            ending_of(name).substr(1)));
+    const std::string bytes = shipped.bytes(name);
+    constexpr size_t piece = 3 << 18;  // a multiple of three, so that only the last piece is padded
+    for (size_t at = 0; at < bytes.size(); at += piece)
+      script.append(to_base64(std::string_view(bytes).substr(at, piece)));
+    append_json("\"");
+  }
+  script.append("}}\"));\n");
 }
 
 }  // namespace
@@ -56,6 +72,41 @@ std::string Preview::read(const std::string& name) const {
 
 void Preview::write(const std::string& name, std::string_view bytes) const {
   if (read(name) != bytes) replace_file(project_.disk, join_path(folder_, name), bytes);
+}
+
+Owner Preview::owner() const {
+  // By the way from here to the project, so that the two can be moved together.
+  const std::filesystem::path root = project_.disk.real_path(project_.root);
+  return {Owner::Type::preview,
+          to_hex(hash_bytes(root.lexically_relative(project_.disk.real_path(folder_)).generic_string()))};
+}
+
+std::set<std::string> Preview::claim(std::span<const std::string> atlases) const {
+  Disk& disk = project_.disk;
+  const auto exists = [&](const std::string& name) { return disk.stat_link(join_path(folder_, name)).exists(); };
+  FileList record = read_file_list(disk, join_path(folder_, record_file)).value_or(FileList());
+  const std::optional<Owner> other = record.owner == owner() ? std::nullopt : record.owner;
+  // Release 0.1 kept no list, so there its data files are the record.
+  const std::string status = join_path(folder_, status_file);
+  const std::string_view status_start = "spritebake.status(";
+  const bool is_unlisted = !exists(record_file) && disk.stat(status).kind == FileKind::file &&
+                           read_start(disk, status, status_start.size()) == status_start;
+  std::vector<std::string> wanted = {"index.html", status_file, record_file};
+  if (is_unlisted) record.names.insert(wanted.begin(), wanted.end());
+  for (const std::string& atlas : atlases) {
+    const std::array files = {atlas + ".png", data_file(atlas, "js"), data_file(atlas, "seen")};
+    wanted.insert(wanted.end(), files.begin(), files.end());
+    // An atlas's snapshot is written last, so it also vouches for files from before there was a list.
+    if (exists(files.back()) && (is_unlisted || record.names.contains(status_file))) {
+      record.names.insert(files.begin(), files.end());
+    }
+  }
+  if (other) record.names.clear();
+  std::erase_if(record.names, [&](const std::string& name) { return !exists(name); });
+  for (const std::string& name : wanted) {
+    if (record.names.insert(name).second && exists(name)) throw foreign_file(join_path(folder_, name), other);
+  }
+  return record.names;
 }
 
 void Preview::refuse_source_folder(std::span<const AtlasReport> reports) const {
@@ -84,28 +135,43 @@ std::string Preview::update_atlas(const std::string& name, Progress& progress) c
 
   const Manifest manifest = shipped.manifest();
   Snapshot now{version};
-  ContactSheet sheet(manifest);
+  ContactSheet sheet(manifest, project_.disk);
   for_each_sprite(shipped, manifest, [&](size_t index, const Patch& pixels) {
     now.add(manifest, index, pixels);
-    sheet.draw(index, pixels);
+    sheet.add(index, pixels);
   });
   const Origins origins = find_origins(project_, name, progress);
-  write(name + ".png", encode_png(sheet.image(), Compression::fast));
-  write(data_file(name, "js"),
-        script_call("atlas", json_object({{"name", json_string(name)},
-                                          {"version", json_string(to_hex(version))},
-                                          {"kind", json_string(origins.kind)},
-                                          {"manifest", manifest_text},
-                                          {"images", images_json(shipped, manifest, origins.loose_images)},
-                                          {"sources", json_object(origins.sources)},
-                                          {"changes", changes_json(earlier, now)}})));
+  write(name + ".png", sheet.png());
+  std::vector<std::string> images = origins.loose_images;
+  for (const Manifest::Page& page : manifest.pages) images.push_back(page.file);
+  std::erase_if(images, [&](const std::string& image) { return !manifest.files.contains(image); });
+  std::ranges::sort(images);
+  StagedFile script(project_.disk, join_path(folder_, data_file(name, "js")));
+  write_atlas_script(script,
+                     {{"name", json_string(name)},
+                      {"version", json_string(to_hex(version))},
+                      {"kind", json_string(origins.kind)},
+                      {"manifest", manifest_text},
+                      {"sources", json_object(origins.sources)},
+                      {"changes", changes_json(earlier, now)}},
+                     shipped, images);
+  script.commit();
   write(data_file(name, "seen"), write_snapshot(now));
   return to_hex(version);
 }
 
 void Preview::update(std::span<const AtlasReport> reports, std::span<const Diagnostic> general, Progress& progress) {
   refuse_source_folder(reports);
+  std::vector<std::string> names;
+  for (const AtlasReport& report : reports) {
+    if (!report.failed && !report.orphaned) names.push_back(report.name);
+  }
+  const std::set<std::string> files = claim(names);
   make_folders(project_.disk, join_path(folder_, "data"));
+  const std::string record = join_path(folder_, record_file);
+  if (read_file_list(project_.disk, record).value_or(FileList()).names != files) {
+    write_file_list(project_.disk, record, owner(), files);
+  }
   write("index.html", page_html());
   std::vector<std::string> atlases;
   for (const AtlasReport& report : reports) {
@@ -122,9 +188,9 @@ void Preview::update(std::span<const AtlasReport> reports, std::span<const Diagn
                                    {"failed", report.failed ? "true" : "false"},
                                    {"diagnostics", diagnostics_json(report.diagnostics)}}));
   }
-  write("data/status.js", script_call("status", json_object({{"live", live_ ? "true" : "false"},
-                                                             {"atlases", json_array(atlases)},
-                                                             {"diagnostics", diagnostics_json(general)}})));
+  write(status_file, script_call("status", json_object({{"live", live_ ? "true" : "false"},
+                                                        {"atlases", json_array(atlases)},
+                                                        {"diagnostics", diagnostics_json(general)}})));
 }
 
 }  // namespace spritebake

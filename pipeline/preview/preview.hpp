@@ -17,11 +17,17 @@ class Preview {
   Preview(const Project& project, std::string folder, bool live)
       : project_(project), folder_(std::move(folder)), live_(live) {}
 
+  /// Throws an Error if showing these atlases would replace a file that this project's preview did not write.
+  void check_folder(std::span<const std::string> atlases) const { claim(atlases); }
+
   /// Shows what the output folder holds of these atlases, with their diagnostics and the `general` ones. Rewrites only
-  /// what has changed. Throws an Error if it cannot write, or if the folder would be read as art.
+  /// what has changed. Throws an Error if it cannot or may not write, or if the folder would be read as art.
   void update(std::span<const AtlasReport> reports, std::span<const Diagnostic> general, Progress& progress);
 
  private:
+  Owner owner() const;
+  /// The files that are this preview's once it shows the atlases. Throws as `check_folder` does.
+  std::set<std::string> claim(std::span<const std::string> atlases) const;
   /// Returns the version of the atlas's data, or nothing if it has no output.
   std::string update_atlas(const std::string& name, Progress& progress) const;
   void refuse_source_folder(std::span<const AtlasReport> reports) const;

@@ -30,15 +30,20 @@ AtlasReport bake_loose_rule(Disk& disk, Kinds kinds, const LooseRule& rule, cons
                             Progress& progress) {
   OneFileDisk with_rule(disk, rule_path(rule.name).path, rule.text);
   // As the project's output, the folder is not read even if it lies among the art.
-  const Project project(with_rule, kinds, std::string(OneFileDisk::root), folder);
+  Project project(with_rule, kinds, std::string(OneFileDisk::root), folder);
+  project.memory = rule.memory;
+  project.has_atlas_folders = false;
   const bool is_new = !disk.stat(folder).exists();
   const auto lock = make_and_lock(disk, folder, [&] { progress.waiting_for(folder); });
 
   AtlasReport report{rule.name};
   const auto publish = [&](const AtlasPlan& plan, Workspace& work) {
     if (has_failure(work.diagnostics.sorted(), strict)) return;
-    Publisher publisher(disk, folder, {});
-    report.summary = write_atlas(plan, publisher, work).summary;
+    const Digest art = hash_bytes(rule.source + "\n" + name_of_folder(rule.source));
+    const Claimant claimant{.owner = {Owner::Type::pack, to_hex(art)},
+                            .inputs = [&] { return work.reader.observations(); }};
+    Publisher publisher(disk, folder, claimant, {});
+    report.summary = write_atlas(plan, claimant.owner, publisher, work).summary;
     report.changes = publisher.commit();
     report.counters = work.counters;
     report.counters.files_decoded = work.images.files_decoded();

@@ -12,6 +12,9 @@ struct LooseRule {
   std::string name;
   /// Its paths start from the current folder.
   std::string text;
+  /// The folder of art, as it was typed.
+  std::string source;
+  uint64_t memory = default_memory;
 };
 
 /// The mistakes in the keys that every rule has. It reads no art.

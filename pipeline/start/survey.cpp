@@ -1,36 +1,19 @@
 #include "start/survey.hpp"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "engine/fresh.hpp"
+#include "image/png_reader.hpp"
 
 namespace spritebake {
-namespace {
-
-/// From a PNG file's header, without reading the rest. Anything else gives a size that means nothing.
-Size declared_size(Disk& disk, const std::string& path) {
-  constexpr size_t width_at = 16;
-  constexpr size_t height_at = 20;
-  std::array<char, 24> header{};
-  disk.open(path, OpenMode::read)->read(0, header);
-  const auto side = [&](size_t at) {
-    uint32_t value = 0;
-    for (const char byte : std::span(header).subspan(at, 4)) value = value << 8 | static_cast<uint8_t>(byte);
-    return static_cast<int>(value);
-  };
-  return {side(width_at), side(height_at)};
-}
-
-}  // namespace
 
 Survey::Survey(const Project& project, std::string source, Progress& progress)
     : project_(project), source_(std::move(source)) {
   const auto walk = [&](Workspace& work) { files_ = work.sources.walk({source_, "source"}); };
-  for (const Diagnostic& found : with_fresh_workspace(project, source_, progress, walk)) {
+  for (const Diagnostic& found : with_fresh_workspace(project, "", progress, walk)) {
     if (found.severity == Severity::error) throw Error(found.position, found.message, found.note);
   }
   for (const std::string& file : files_) {
@@ -45,7 +28,7 @@ std::string Survey::path_of(const std::string& file) const {
 bool Survey::holds_hats() const {
   bool is_any_animated = false;
   for (const std::string& image : images_) {
-    const Size size = declared_size(project_.disk, path_of(image));
+    const Size size = declared_png_size(read_start(project_.disk, path_of(image), 24));
     const bool is_animated = size == Size{64, 512} || size == Size{128, 512};
     if (!is_animated && size != Size{32, 32} && size != Size{64, 32}) return false;
     is_any_animated = is_any_animated || is_animated;

@@ -22,8 +22,10 @@ Watcher::Watcher(const Project& project, std::span<const std::string> names, Bak
 void Watcher::bake(Progress& progress, const Tell& tell) {
   const Baker baker(project_, options_, progress);
   if (std::exchange(rules_.due, Due::nothing) != Due::nothing && follows_rules_) read_rules(baker, tell);
-  for (auto& [name, atlas] : atlases_) {
-    if (atlas.due != Due::nothing) bake_atlas(name, atlas, baker, tell);
+  Round round(project_, options_, Goal::publish, progress,
+              [&](AtlasReport report, double seconds) { take_report(std::move(report), seconds, tell); });
+  for (const auto& [name, atlas] : atlases_) {
+    if (atlas.due != Due::nothing) round.take(name);
   }
   std::set<WatchId> wanted;
   for (const Subject* subject : subjects()) {
@@ -48,17 +50,21 @@ void Watcher::read_rules(const Baker& baker, const Tell& tell) {
   for (const std::string& name : names) atlases_.try_emplace(name);
 }
 
-void Watcher::bake_atlas(const std::string& name, Subject& atlas, const Baker& baker, const Tell& tell) {
-  const bool is_check = std::exchange(atlas.due, Due::nothing) == Due::check;
-  const auto start = Burst::Clock::now();
-  AtlasReport report = baker.bake(name);
-  const std::chrono::duration<double> taken = Burst::Clock::now() - start;
-
+void Watcher::take_report(AtlasReport report, double seconds, const Tell& tell) {
+  const std::string name = report.name;
+  // An atlas that was not asked for is followed too, once another has read its output.
+  Subject& atlas = atlases_[name];
+  const bool is_check = std::exchange(atlas.due, Due::nothing) != Due::bake;
   auto last = std::lower_bound(reports_.begin(), reports_.end(), name,
                                [](const AtlasReport& one, const std::string& key) { return one.name < key; });
   if (last == reports_.end() || last->name != name) last = reports_.emplace(last);
   const bool is_news = !is_check || report.is_stale() || report.diagnostics != last->diagnostics;
-  if (is_news) tell(report, taken.count());
+  if (is_news) tell(report, seconds);
+  // Those that read its output fail and recover with it, though no file of it changes.
+  for (const AtlasReport& reader : reports_) {
+    if (report.failed == last->failed || std::ranges::count(reader.atlases_read, name) == 0) continue;
+    atlases_[reader.name].due = std::max(atlases_[reader.name].due, Due::check);
+  }
   follow(report, atlas);
   if (is_news) *last = std::move(report);
 }

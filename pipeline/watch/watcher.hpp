@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "engine/baker.hpp"
+#include "engine/round.hpp"
 #include "watch/burst.hpp"
 #include "watch/coverage.hpp"
 
@@ -38,7 +38,7 @@ class Watcher {
   };
 
   void read_rules(const Baker& baker, const Tell& tell);
-  void bake_atlas(const std::string& name, Subject& atlas, const Baker& baker, const Tell& tell);
+  void take_report(AtlasReport report, double seconds, const Tell& tell);
   void follow(const AtlasReport& report, Subject& atlas);
   void hear(const FolderEvent& event, Burst& burst);
   std::vector<Subject*> subjects();

@@ -74,4 +74,15 @@ TEST_CASE("any text survives being written as JSON") {
   CHECK(json_object({{"b", "1"}, {"a", "2"}}) == R"({"a": 2, "b": 1})");
 }
 
+TEST_CASE("columns count characters on a very long line too") {
+  std::string text = "\n[";
+  for (int i = 0; i < 1000; ++i) text += "\"é\",";
+  const JsonFile file("long.json", text + "]");
+  int column = 2;
+  for (const Json& item : file.root().items()) {
+    REQUIRE(item.position() == Position{"long.json", 2, column});
+    column += 4;
+  }
+}
+
 }  // namespace spritebake

@@ -93,8 +93,18 @@ def test_a_refusal_writes_nothing(project, arguments, status, hint):
 
 
 def test_schemas_are_replaced_only_on_request(empty):
-    empty.write("rules/schemas/rule.schema.json", "{}")
+    older = '{"title": "A spritebake rule: rules/NAME.json"}'
+    empty.write("rules/schemas/rule.schema.json", older)
     empty.run("init")
-    assert (empty.root / "rules/schemas/rule.schema.json").read_text() == "{}"
+    assert (empty.root / "rules/schemas/rule.schema.json").read_text() == older
     empty.run("init", "--schemas")
     assert contents(empty.root / "rules/schemas") == contents(REPOSITORY / "schemas")
+
+
+def test_a_gitignore_that_lacks_our_folders_is_kept_and_reported(empty):
+    text = "\ufeffout/\r\n*.o\r\n"
+    empty.write(".gitignore", text)
+    assert "does not list /.spritebake/, /preview/\n" in empty.run("init").stderr
+    assert (empty.root / ".gitignore").read_bytes() == text.encode()
+    empty.write(".gitignore", text + ".spritebake\r\n/preview/*\r\n")
+    assert empty.run("init", "--kind", "hats").stderr == ""

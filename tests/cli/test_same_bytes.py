@@ -1,5 +1,6 @@
 """The sample's bytes are fixed, whatever the surroundings. scripts/same-bytes adds the rows that need other builds."""
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -34,7 +35,9 @@ def test_the_sample_has_its_golden_digests(sample):
 
 def test_every_simd_target_gives_the_same_bytes(sample, empty):
     refusal = empty.run("check", status=1, env={"SPRITEBAKE_SIMD": "none"}).stderr
-    for target in refusal.partition("it has ")[2].strip().split(", "):
+    targets = re.findall(r"\b[A-Z][A-Z0-9_]{2,}\b", refusal.splitlines()[-1])
+    assert {"SCALAR", "EMU128", "NEON"} & set(targets), f"no baseline target is named in: {refusal}"
+    for target in targets:
         assert fresh_bake(empty, env={"SPRITEBAKE_SIMD": target}) == digests(sample.out), target
 
 

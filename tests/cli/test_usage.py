@@ -102,3 +102,13 @@ def test_completion_knows_nested_commands_and_quotes_their_help(empty, shell):
     script = empty.run("completion", shell).stdout
     assert "'spritebake hat animate'" in script
     assert "'-C:The project'\\''s folder'" in script
+
+
+def test_errors_come_last_and_repeated_warnings_are_counted(project):
+    project.write("art_src/props/broken.png", "no picture")
+    for number in range(30):
+        (project.root / f"art_src/units/link{number}x").symlink_to("nowhere")
+    lines = project.run("bake", status=1).stderr.splitlines()
+    assert sum(": warning: " in line for line in lines) == 11
+    assert "and 19 more warnings like this" in lines[-3] and "broken.png: error: " in lines[-2]
+    assert len(project.report("check", status=1)["diagnostics"]) == 31

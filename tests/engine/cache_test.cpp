@@ -102,7 +102,7 @@ TEST_CASE("every kind gives the same bytes with no memory to keep pixels in") {
   TestProject project;
   project.copy_from_checkout("rules");
   project.copy_from_checkout("art_src");
-  project.options.memory = 0;
+  project.memory = 0;
   for (const std::string& name : project.project().rule_names()) {
     INFO(name);
     project.bake_ok(name);

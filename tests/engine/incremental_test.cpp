@@ -79,7 +79,7 @@ TEST_CASE("a save within the clock tick of the last bake is noticed") {
 
 TEST_CASE("a save between two reads of a file restarts the atlas") {
   TestProject project = sprite_project(3);
-  project.options.memory = 0;
+  project.memory = 0;
   int opened = 0;
   project.disk.before_call = [&](std::string_view call, const std::string& path) {
     if (call == "open" && path.ends_with("/b.png") && ++opened == 2) project.write(unit_file("b"), green_unit);

@@ -1,4 +1,8 @@
 // A bake restores its own files, removes those that it no longer wants, and touches no other.
+#include <cerrno>
+
+#include "base/files.hpp"
+#include "engine/publisher.hpp"
 #include "support/catch.hpp"
 #include "support/sprite_project.hpp"
 
@@ -15,6 +19,24 @@ void replace_in(TestProject& project, const std::string& file, const std::string
 }
 
 void shrink_to_one_page(TestProject& project) { project.erase(unit_file("j")); }
+
+void publish(MemoryDisk& disk, const Tree& files) {
+  make_folders(disk, "/out");
+  Publisher publisher(disk, "/out", {.owner = {Owner::Type::rule, "a"}}, {});
+  std::set<std::string> names = {manifest_name};
+  for (const auto& [name, bytes] : files) names.insert(name);
+  publisher.expect(names);
+  FileTable table;
+  for (const auto& [name, bytes] : files) table[name] = publisher.offer(name, bytes);
+  publisher.offer(manifest_name, fmt::format(R"({{"format": 1, "files": {}}})", write_file_table(table)));
+  publisher.commit();
+}
+
+Tree published(const MemoryDisk& disk) {
+  Tree files = disk.tree("/out");
+  files.erase(manifest_name);
+  return files;
+}
 
 }  // namespace
 
@@ -63,6 +85,66 @@ TEST_CASE("a file that no bake wrote is not overwritten") {
   const Tree before = project.output("units");
   CHECK_THAT(said(project.bake("units")), mentions(name + ": error: a file that no bake wrote"));
   CHECK(project.output("units") == before);
+}
+
+TEST_CASE("nothing is written before a foreign file stops the bake") {
+  TestProject project = sprite_project(10);
+  project.write("out/units/provenance.json", "mine");
+  std::vector<std::string> created;
+  project.disk.before_call = [&](std::string_view call, const std::string& path) {
+    if (call == "create" && path.starts_with("/project/out/")) created.push_back(path);
+  };
+  CHECK(project.bake("units").failed);
+  CHECK(created.empty());
+}
+
+TEST_CASE("an output may turn from a file into a folder and back, whenever the process is killed") {
+  const Tree file = {{"hat", "file"}};
+  const Tree folder = {{"hat/red/a.png", "a"}, {"hat/b.png", "b"}};
+  const bool to_folder = GENERATE(false, true);
+  const Tree& from = to_folder ? file : folder;
+  const Tree& to = to_folder ? folder : file;
+  MemoryDisk disk;
+  publish(disk, from);
+  disk.before_call = [&](std::string_view /*call*/, const std::string& /*path*/) {
+    for (const Tree* wanted : {&from, &to}) {
+      MemoryDisk killed = disk;
+      publish(killed, *wanted);
+      REQUIRE(published(killed) == *wanted);
+    }
+  };
+  publish(disk, to);
+  CHECK(published(disk) == to);
+}
+
+TEST_CASE("a folder that holds a foreign file does not make way for an output") {
+  MemoryDisk disk;
+  publish(disk, {{"hat/a.png", "a"}});
+  disk.save("/out/hat/mine.txt", "mine");
+  const Tree before = disk.tree("/out");
+  CHECK_THROWS_AS(publish(disk, {{"hat", "file"}}), Error);
+  CHECK(disk.tree("/out") == before);
+}
+
+TEST_CASE("an atlas can be removed from a full disk") {
+  TestProject project = sprite_project(10);
+  project.bake_ok("units");
+  project.disk.before_call = [](std::string_view call, const std::string& path) {
+    if (call == "write" || call == "create" || call == "make_folder") throw DiskError(path, call, ENOSPC);
+  };
+  Progress progress;
+  CHECK(said(Baker(project.project(), {}, progress).remove("units", false)).empty());
+  CHECK(project.output("units").empty());
+}
+
+TEST_CASE("a flipped bit in the owner's name does not make the folder another's") {
+  TestProject project = sprite_project(1);
+  project.bake_ok("units");
+  const Tree good = project.output("units");
+  replace_in(project, "out/units/provenance.json", R"("units")", R"("unitr")");
+  project.erase(".spritebake");
+  project.bake_ok("units");
+  CHECK(project.output("units") == good);
 }
 
 TEST_CASE("no name in a manifest or a journal leads out of the folder") {

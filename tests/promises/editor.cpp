@@ -87,12 +87,17 @@ std::string Editor::edit_rule() {
                                    R"("bleed": true, "padding": 2)",
                                    R"("premultiply": true, "multiple_of": 2)",
                                    R"("compression": "fast")",
+                                   R"("scales": [1, 0.5])",
+                                   R"("scales": [0.5, 0.25], "filter": "smooth")",
                                    R"("mistake": 1)"};
   const char* setting = settings[random_() % settings.size()];
   Fixture resized = fixture_;
   resized.max_size *= 1 + below(2);
+  constexpr std::array exports = {"", "", R"("export": "pixi",)", R"("export": ["godot", "libgdx"],)"};
+  const std::string keys = fmt::format("{} {}", fixture_.keys, exports[random_() % exports.size()]);
+  if (fixture_.keys.find(R"("export")") == std::string_view::npos) resized.keys = keys;
   resized.write_rule(project_, setting);
-  return fmt::format("gave the rule a max_size of {} and {}", resized.max_size, setting);
+  return fmt::format("gave the rule a max_size of {}, {} and {}", resized.max_size, resized.keys, setting);
 }
 
 std::string Editor::pin_layout() {
@@ -113,7 +118,44 @@ std::string Editor::reinstall() {
   return small ? "went to the small version" : "went to the large version";
 }
 
-std::string Editor::edit_output() { return damage(any_file(join_path("out", subject))); }
+std::string Editor::edit_output() {
+  const std::string file = any_file(join_path(project_.out, subject));
+  return foreign_.contains(file) ? "left the output alone" : damage(file);
+}
+
+std::string Editor::change_out() {
+  project_.out = project_.out == "out" ? "build/atlases" : "out";
+  return "changed --out to " + project_.out;
+}
+
+std::string Editor::add_foreign() {
+  const std::string folder = join_path(project_.out, subject);
+  constexpr std::array names = {"notes.txt", "page-1.png", "page-2.png", "0.5x", "0.25x", "pixi-0.json", "godot"};
+  const int way = below(6);
+  const std::string path = way < 4 ? join_path(folder, names[random_() % names.size()]) : folder + "-old";
+  if (project_.disk.exists(TestProject::path(path))) return "found no room for a foreign file";
+  foreign_roots_.push_back(path);
+  if (way < 3) {
+    project_.write(path, foreign_[path] = "the user's own");
+  } else if (way == 3) {
+    project_.write("elsewhere/page-0.png", foreign_["elsewhere/page-0.png"] = "the user's own");
+    project_.disk.link(TestProject::path(path), TestProject::path("elsewhere"));
+    foreign_[path + "/page-0.png"] = "the user's own";
+  } else if (way == 4) {
+    project_.disk.link(TestProject::path(path), TestProject::path(folder));
+  } else {
+    for (const auto& [name, bytes] : project_.output(subject)) {
+      project_.write(join_path(path, name), foreign_[join_path(path, name)] = bytes);
+    }
+  }
+  return fmt::format("put a foreign {} at {}", way < 3 ? "file" : way < 5 ? "link" : "copy", path);
+}
+
+std::string Editor::remove_foreign() {
+  for (const std::string& path : std::exchange(foreign_roots_, {})) project_.erase(path);
+  foreign_.clear();
+  return "removed the foreign files";
+}
 
 std::string Editor::edit_cache() {
   if (below(2) == 0) return damage(any_file(".spritebake"));

@@ -18,6 +18,15 @@ class Editor {
   std::string repaint();
   std::string edit_output();
   std::string edit_cache();
+  /// Bakes to another `--out` from now on.
+  std::string change_out();
+  /// Puts a file or a link of the user's in the output, often under a name that a bake may come to want, or puts a copy
+  /// of the atlas or a link to it beside it.
+  std::string add_foreign();
+  std::string remove_foreign();
+
+  /// What no bake may change, by path from the project's folder.
+  const Tree& foreign() const { return foreign_; }
 
   /// From 0 to count - 1. Unlike a standard distribution, it gives the same numbers with every library.
   int below(size_t count) { return static_cast<int>(random_() % count); }
@@ -38,6 +47,9 @@ class Editor {
   const Fixture& fixture_;
   std::mt19937 random_;
   Tree cache_backup_;
+  Tree foreign_;
+  /// The files, links and folders that hold it.
+  std::vector<std::string> foreign_roots_;
 };
 
 }  // namespace spritebake

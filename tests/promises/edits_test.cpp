@@ -1,4 +1,4 @@
-// Whatever happened to a project before, a bake gives what a clean bake gives.
+// Whatever happened to a project before, a bake gives what a clean bake gives, and changes no foreign byte.
 #include <cstdlib>
 
 #include "base/parallel.hpp"
@@ -31,9 +31,9 @@ Outcome outcome_of_bake(TestProject& project) {
 }
 
 Outcome outcome_of_clean_bake(TestProject project) {
-  project.erase("out");
+  project.erase(project.out);
   project.erase(".spritebake");
-  project.options = {};
+  project.memory = default_memory;
   return outcome_of_bake(project);
 }
 
@@ -49,18 +49,20 @@ class Sequence {
     project_.disk.pass_time(editor_.below(3) == 0 ? 1 + editor_.below(3) : 0);
     history_ += edit() + "\n";
     project_.disk.pass_time(editor_.below(3) == 0 ? 3 : 0);
-    project_.options.memory = editor_.below(4) == 0 ? 0 : BakeOptions().memory;
-    if (editor_.below(6) == 0) save_during_bake();
+    project_.memory = editor_.below(4) == 0 ? 0 : default_memory;
+    if (editor_.foreign().empty() && editor_.below(6) == 0) save_during_bake();
     compare();
     return !failed_;
   }
 
  private:
   std::string edit() {
-    const int choice = editor_.below(10);
+    const int choice = editor_.below(12);
     // Damage must not pile up over failed bakes: with both lists of its files lost, an atlas cannot know them.
     if (choice == 0 && !failed_) return editor_.edit_output();
     if (choice == 1) return editor_.edit_cache();
+    if (choice == 2 && !failed_) return editor_.change_out();
+    if (choice == 3 && !failed_) return editor_.add_foreign();
     return editor_.edit_input(failed_);
   }
 
@@ -77,14 +79,35 @@ class Sequence {
     REQUIRE((equals(before) || equals(outcome_of_clean_bake(project_))));
   }
 
+  /// The atlas's files without the foreign ones, which must all be as they were put there.
+  Tree own_part(Tree files) const {
+    for (const auto& [path, bytes] : editor_.foreign()) {
+      INFO("the foreign file " << path);
+      REQUIRE(project_.disk.exists(TestProject::path(path)));
+      REQUIRE(project_.read(path) == bytes);
+    }
+    const std::string folder = join_path(project_.out, subject) + "/";
+    std::erase_if(files, [&](const auto& file) { return editor_.foreign().contains(folder + file.first); });
+    return files;
+  }
+
   void compare() {
+    INFO(history_);
     const Tree before = project_.output(subject);
     const Outcome clean = outcome_of_clean_bake(project_);
-    const Outcome baked = outcome_of_bake(project_);
-    INFO(history_);
+    Outcome baked = outcome_of_bake(project_);
+    Progress progress;
+    Baker(project_.project(), {}, progress).remove_orphans(false);
+    if (baked.failed && !clean.failed && !editor_.foreign().empty()) {
+      REQUIRE_THAT(baked.messages, mentions("is in the way") || mentions("is a link"));
+      REQUIRE(own_part(baked.files) == own_part(before));
+      history_ += editor_.remove_foreign() + "\n";
+      baked = outcome_of_bake(project_);
+    }
     REQUIRE(baked.messages == clean.messages);
-    REQUIRE(differing(baked.files, clean.failed ? before : clean.files) == no_files);
+    REQUIRE(differing(own_part(baked.files), clean.failed ? own_part(before) : clean.files) == no_files);
     failed_ = baked.failed;
+    if (editor_.below(4) == 0) history_ += editor_.remove_foreign() + "\n";
   }
 
   TestProject project_;

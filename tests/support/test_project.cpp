@@ -14,7 +14,11 @@ Progress silence;
 
 }  // namespace
 
-Project TestProject::project() { return {disk, all_kinds(), "/project"}; }
+Project TestProject::project() {
+  Project made(disk, all_kinds(), "/project", path(out));
+  made.memory = memory;
+  return made;
+}
 
 void TestProject::write(std::string_view file, const Image& image) {
   write(file, encode_png(image, Compression::fast));
@@ -33,9 +37,15 @@ void TestProject::copy_from_checkout(const std::string& folder) {
   }
 }
 
-AtlasReport TestProject::bake(const std::string& name) { return Baker(project(), options, silence).bake(name); }
-AtlasReport TestProject::status(const std::string& name) { return Baker(project(), options, silence).status(name); }
-AtlasReport TestProject::check(const std::string& name) { return Baker(project(), options, silence).check(name); }
+AtlasReport TestProject::bake(const std::string& name) {
+  return Baker(project(), options, silence).run(name, Goal::publish);
+}
+AtlasReport TestProject::status(const std::string& name) {
+  return Baker(project(), options, silence).run(name, Goal::compare);
+}
+AtlasReport TestProject::check(const std::string& name) {
+  return Baker(project(), options, silence).run(name, Goal::check);
+}
 
 AtlasReport TestProject::bake_ok(const std::string& name) {
   AtlasReport report = bake(name);

@@ -16,6 +16,9 @@ class TestProject {
  public:
   MemoryDisk disk;
   BakeOptions options;
+  uint64_t memory = default_memory;
+  /// The output folder, as `--out` would name it.
+  std::string out = "out";
 
   static std::string path(std::string_view relative) { return join_path("/project", relative); }
   Project project();
@@ -36,7 +39,7 @@ class TestProject {
   AtlasReport bake_ok(const std::string& name);
 
   /// The files in out/NAME.
-  Tree output(const std::string& name) const { return disk.tree(path("out/" + name)); }
+  Tree output(const std::string& name) const { return disk.tree(path(join_path(out, name))); }
   /// The files that a bake with no cache and no earlier output gives.
   Tree clean_bake(const std::string& name) const;
 
