@@ -127,6 +127,7 @@ class Parser {
     if (layer.type == LayerType::tilemap) layer.tileset = in.dword();
     open_groups_.resize(level);
     if (level > 0) layer.parent = open_groups_.back();
+    layer.siblings_below = child_counts_[layer.parent]++;
     if (layer.type == LayerType::group) open_groups_.push_back(static_cast<int>(document_.layers.size() - 1));
   }
 
@@ -176,6 +177,8 @@ class Parser {
   bool has_new_palette_ = false;
   /// The groups that the next layer may lie in, from the outermost.
   std::vector<int> open_groups_;
+  /// How many layers each group, and `no_parent`, has so far.
+  std::map<int, int> child_counts_;
 };
 
 }  // namespace

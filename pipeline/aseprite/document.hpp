@@ -31,6 +31,8 @@ struct Layer {
   LayerType type = LayerType::image;
   /// An earlier layer, or `no_parent`.
   int parent = no_parent;
+  /// How many layers with the same parent lie below it.
+  int siblings_below = 0;
   bool visible = true;
   bool background = false;
   /// A picture to trace over, which is no part of the art.

@@ -1,6 +1,7 @@
 #include "aseprite/frames.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "aseprite/cel_reader.hpp"
 #include "base/text.hpp"
@@ -19,17 +20,23 @@ struct Step {
   /// Null for a group.
   const Cel* cel = nullptr;
   std::vector<Step> inside;
-
-  /// A z-index moves a cel by that many layers, and past the one that it lands on.
-  std::pair<int, int> order() const {
-    const int z_index = cel != nullptr ? cel->z_index : 0;
-    return {static_cast<int>(layer) + z_index, z_index};
-  }
 };
 
-void sort_steps(std::vector<Step>& steps) {
-  std::ranges::sort(steps, {}, &Step::order);
-  for (Step& step : steps) sort_steps(step.inside);
+/// Steps are drawn in the order of these keys. The Background layer is first whatever the z-indices say.
+///
+/// A z-index moves a cel by that many layers, and past the one that it lands on. Hidden and empty layers count. Where
+/// groups are drawn apart, only the layer's siblings count, so a whole group is one step. Otherwise a group and each
+/// layer in it count, as they do in the file.
+std::tuple<bool, int, int> drawing_order(const Step& step, const Document& document) {
+  const Layer& layer = document.layers[step.layer];
+  const int position = document.blends_groups ? layer.siblings_below : static_cast<int>(step.layer);
+  const int z_index = step.cel != nullptr ? step.cel->z_index : 0;
+  return {!layer.background, position + z_index, z_index};
+}
+
+void sort_steps(std::vector<Step>& steps, const Document& document) {
+  std::ranges::sort(steps, {}, [&](const Step& step) { return drawing_order(step, document); });
+  for (Step& step : steps) sort_steps(step.inside, document);
 }
 
 void check_pixel_total(size_t count, size_t most, std::string_view what) {
@@ -71,7 +78,7 @@ class Painter {
       if (!drawn_[index] || layer.reference || cels_.box_of(cel).empty()) continue;
       steps_in(layer.parent, steps).push_back({index, &cel, {}});
     }
-    sort_steps(steps);
+    sort_steps(steps, document_);
     return steps;
   }
 

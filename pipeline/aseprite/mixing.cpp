@@ -71,12 +71,6 @@ Shares with_saturation(const Shares& color, double wanted) {
   const auto [low, high] = std::ranges::minmax(color);
   Shares result{};
   for (size_t i = 0; i < result.size() && high > low; ++i) result[i] = (color[i] - low) * wanted / (high - low);
-  // Aseprite departs from the W3C here: where green ties for the lowest channel, the first of the tied keeps its value.
-  if (color[1] == low && color[0] == low) {
-    result[0] = low;
-  } else if (color[1] == low && color[2] == low) {
-    result[1] = low;
-  }
   return result;
 }
 

@@ -1,4 +1,5 @@
 """What the frames of an Aseprite file look like."""
+import itertools
 import math
 
 import numpy as np
@@ -59,6 +60,25 @@ def test_z_index(empty, z, top):
     assert picture(empty, (1, 1), *[ase.layer(name) for name in "abc"], *reversed(cels)) == [top]
 
 
+@pytest.mark.parametrize("flags", [0, ase.GROUP_BLENDING])
+@pytest.mark.parametrize("z", [(0, -1), (5, 0)])
+def test_no_z_index_puts_a_cel_behind_the_background(empty, flags, z):
+    assert picture(empty, (2, 1), ase.layer("back", ase.VISIBLE | ase.BACKGROUND), ase.layer("a"),
+                   ase.cel(0, [[WHITE, WHITE]], z=z[0]), ase.cel(1, [[RED]], z=z[1]), flags=flags) == [RED, WHITE]
+
+
+@pytest.mark.parametrize("flags, z, colors", [
+    (ase.GROUP_BLENDING, (0, -1), [GREEN, BLUE]), (ase.GROUP_BLENDING, (0, -2), [GREEN, RED]),
+    (ase.GROUP_BLENDING, (1, 0), [BLUE, BLUE]), (ase.GROUP_BLENDING, (2, 0), [RED, RED]),
+    (0, (0, -1), [BLUE, BLUE]), (0, (0, -2), [GREEN, BLUE]), (0, (0, -3), [GREEN, BLUE]), (0, (0, -4), [GREEN, RED]),
+    (0, (3, 0), [BLUE, BLUE]), (0, (4, 0), [RED, RED])])
+def test_a_z_index_passes_a_group_in_one_step_only_if_groups_are_drawn_apart(empty, flags, z, colors):
+    layers = [ase.layer("below"), ase.layer("g", kind=ase.GROUP), ase.layer("a", level=1),
+              ase.layer("b", ase.HIDDEN, level=1), ase.layer("above")]
+    assert picture(empty, (2, 1), *layers, ase.cel(0, [[RED, RED]], z=z[0]), ase.cel(2, [[GREEN]]),
+                   ase.cel(4, [[BLUE, BLUE]], z=z[1]), flags=flags) == colors
+
+
 @pytest.mark.parametrize("flags, color", [(0, BLUE), (ase.GROUP_BLENDING, (*BLUE[:3], 100))])
 def test_a_group_is_blended_as_one_if_the_file_says_so(empty, flags, color):
     assert picture(empty, (1, 1), ase.layer("g", kind=ase.GROUP, opacity=100), ase.layer("a", level=1),
@@ -99,7 +119,7 @@ def lit(color, model):
 
 
 def saturated(color, model):
-    return (color - color.min()) * np.ptp(model) / np.ptp(color)
+    return (color - color.min()) * np.ptp(model) / (np.ptp(color) or 1)
 
 
 BY_CHANNEL = {"normal": lambda b, s: s, "multiply": lambda b, s: b * s, "screen": lambda b, s: b + s - b * s,
@@ -116,7 +136,10 @@ BY_COLOR = {"hue": lambda b, s: lit(saturated(s, b), b), "saturation": lambda b,
 def test_blend_modes_follow_their_formulas(empty, mode):
     random = np.random.default_rng(8)
     below, above = ([(*random.choice(256, 3, replace=False), 255) for _ in range(200)] for _ in range(2))
-    found = picture(empty, (201, 1), ase.layer("a"), ase.layer("b", mode=mode), ase.cel(0, [below]),
+    # Colours with equal channels, on either side.
+    tied = [(*color, 255) for color in itertools.product([100, 200], repeat=3)]
+    below, above = below + tied + below[:8], above + above[:8] + tied
+    found = picture(empty, (len(below) + 1, 1), ase.layer("a"), ase.layer("b", mode=mode), ase.cel(0, [below]),
                     ase.cel(1, [above + [GOLD]]))
     assert found.pop() == GOLD
     for pixel, b, s in zip(found, np.array(below)[:, :3] / 255, np.array(above)[:, :3] / 255):
