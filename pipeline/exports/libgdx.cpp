@@ -2,11 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
+#include "base/text.hpp"
 #include "exports/regions.hpp"
+#include "image/png_writer.hpp"
 
 namespace spritebake {
 namespace {
+
+/// libGDX divides by a region's width and height, so a blank sprite needs a clear pixel. That pixel is a page of its
+/// own: the atlas's pages may have no room for it, and there a filter could mix its neighbours in.
+constexpr const char* libgdx_blank_file = "libgdx-blank.png";
+constexpr Size libgdx_blank_size{1, 1};
 
 void check_libgdx_settings(const AtlasSettings& settings) {
   // The format can say "rotate: 270", but libGDX's sprites and Spine's region attachments take that for no turn.
@@ -19,16 +27,48 @@ void check_libgdx_settings(const AtlasSettings& settings) {
 }
 
 /// The format has no quoting: a name is a line, which is trimmed, and which is a field if it has a colon.
-void check_libgdx_name(std::string_view noun, std::string_view name) {
-  const auto refuse = [&](std::string_view fault) {
-    throw Error({}, fmt::format("libGDX cannot load the {} {}, since its name {}", noun, in_quotes(name), fault),
-                fmt::format("rename the {}", noun));
-  };
-  if (name.empty()) refuse("is empty");
-  if (name.find(':') != std::string_view::npos) refuse("has a colon");
+/// Returns what is wrong with the name, or nothing.
+std::string_view libgdx_name_fault(std::string_view name) {
+  if (name.empty()) return "is empty";
+  if (name.find(':') != std::string_view::npos) return "has a colon";
   if (std::ranges::any_of(name, [](unsigned char c) { return c < ' '; }))
-    refuse("has a line break or another control character");
-  if (name.starts_with(' ') || name.ends_with(' ')) refuse("starts or ends with a space");
+    return "has a line break or another control character";
+  if (name.starts_with(' ') || name.ends_with(' ')) return "starts or ends with a space";
+  return {};
+}
+
+/// Throws one Error that holds every name that libGDX cannot take. `ending` is added to the animations' names.
+void check_libgdx_names(const Manifest& manifest, const std::string& ending) {
+  std::map<std::string_view, std::vector<std::string>> by_fault;
+  const auto check = [&](std::string_view noun, std::string_view name) {
+    const std::string_view fault = libgdx_name_fault(name);
+    if (!fault.empty()) by_fault[fault].push_back(fmt::format("the {} {}", noun, in_quotes(name)));
+  };
+  for (const Manifest::Entry& sprite : manifest.sprites) check("sprite", sprite.name);
+  std::vector<std::string> clashes;
+  for (const auto& [animation, frames] : manifest.animations) {
+    const std::string name = animation + ending;
+    check("animation", name);
+    if (std::ranges::binary_search(manifest.sprites, name, {}, &Manifest::Entry::name)) {
+      clashes.push_back(in_quotes(name));
+    }
+  }
+
+  std::vector<std::string> faults;
+  faults.reserve(by_fault.size() + 1);
+  for (const auto& [fault, names] : by_fault) {
+    faults.push_back(fmt::format("libGDX cannot load {}, since {} name {}", join(names, ", "),
+                                 names.size() == 1 ? "its" : "each", fault));
+  }
+  if (!clashes.empty()) {
+    faults.push_back(fmt::format("libGDX cannot tell the animation{0} {1} from the sprite{0} of the same name",
+                                 clashes.size() == 1 ? "" : "s", join(clashes, ", ")));
+  }
+  if (faults.empty()) return;
+  throw Error({}, join(faults, "; "),
+              clashes.empty()
+                  ? "rename each"
+                  : R"(rename each, or for a clash export {"format": "libgdx", "animation_suffix": "_frames"})");
 }
 
 std::string libgdx_page(const Manifest::Page& page, bool premultiplied, bool linear) {
@@ -37,7 +77,7 @@ std::string libgdx_page(const Manifest::Page& page, bool premultiplied, bool lin
 }
 
 std::string libgdx_region(std::string_view name, const Manifest::Entry& region) {
-  const Rect& box = region.box;
+  const Rect box = region.place.page < 0 ? rect_of(libgdx_blank_size, region.box.corner()) : region.box;
   // The bounds count from the top of the page, but the offsets from the bottom of the sprite.
   std::string text =
       fmt::format("{}\n  bounds: {}, {}, {}, {}\n  offsets: {}, {}, {}, {}\n", name, region.place.at.x,
@@ -63,30 +103,33 @@ std::vector<ExportedFile> write_libgdx(const ExportRequest& request) {
   const bool linear = filter != nullptr && filter->choice({"nearest", "linear"}) == 1;
   const std::string ending = suffix != nullptr ? suffix->string() : "";
   check_libgdx_settings(request.settings);
-  need_a_page(manifest, "libGDX");
+  check_libgdx_names(manifest, ending);
 
+  std::vector<ExportedFile> files;
   std::vector<std::string> pages;
-  pages.reserve(manifest.pages.size());
+  pages.reserve(manifest.pages.size() + 1);
   for (const Manifest::Page& page : manifest.pages) pages.push_back(libgdx_page(page, manifest.premultiply, linear));
-  for (const Manifest::Entry& sprite : manifest.sprites) {
-    check_libgdx_name("sprite", sprite.name);
-    pages[page_listing(sprite)] += libgdx_region(sprite.name, sprite);
+  if (std::ranges::any_of(manifest.sprites, [](const Manifest::Entry& sprite) { return sprite.place.page < 0; })) {
+    pages.push_back(libgdx_page({libgdx_blank_file, libgdx_blank_size}, manifest.premultiply, linear));
+    files.push_back({libgdx_blank_file, encode_png(Image(libgdx_blank_size))});
+  } else {
+    need_a_page(manifest, "libGDX");
   }
+  const auto page_of = [&](const Manifest::Entry& region) -> std::string& {
+    return region.place.page < 0 ? pages.back() : pages[static_cast<size_t>(region.place.page)];
+  };
+
+  for (const Manifest::Entry& sprite : manifest.sprites) page_of(sprite) += libgdx_region(sprite.name, sprite);
   // An animation is a run of regions that share a name and differ in their index.
   for (const auto& [animation, frames] : manifest.animations) {
     const std::string name = animation + ending;
-    check_libgdx_name("animation", name);
-    if (std::ranges::binary_search(manifest.sprites, name, {}, &Manifest::Entry::name)) {
-      throw Error({}, fmt::format("libGDX cannot tell the animation {} from the sprite of that name", in_quotes(name)),
-                  R"(rename one, or export {"format": "libgdx", "animation_suffix": "_frames"})");
-    }
     for (size_t index = 0; index < frames.size(); ++index) {
       const Manifest::Entry region = region_of_frame(manifest, frames[index]);
-      pages[page_listing(region)] +=
-          fmt::format("{}  index: {}\n  ms: {}\n", libgdx_region(name, region), index, frames[index].ms);
+      page_of(region) += fmt::format("{}  index: {}\n  ms: {}\n", libgdx_region(name, region), index, frames[index].ms);
     }
   }
-  return {{request.atlas + ".atlas", join(pages, "\n")}};
+  files.push_back({request.atlas + ".atlas", join(pages, "\n")});
+  return files;
 }
 
 }  // namespace spritebake

@@ -1,9 +1,11 @@
 """What the exports pixi, phaser and libgdx refuse, and their options. tests/engines draws them in the real engines."""
+import itertools
 import json
 
 import pytest
+from PIL import Image
 
-from project import BLUE, RED, contents
+from project import BLUE, GREEN, RED, contents
 
 FILES = {"pixi": ["pixi.json"], "phaser": ["phaser.json", "phaser-animations.json"], "libgdx": ["units.atlas"]}
 
@@ -63,7 +65,61 @@ def test_a_name_that_the_engine_cannot_hold_is_refused(baked, name, sprites, wor
     assert words in refusal(baked)
 
 
-@pytest.mark.parametrize("name", FILES)
+def test_libgdx_reports_every_bad_name_in_one_run(baked):
+    for sprite in ["walk", "run", "run_1", "run_2", "a:b", "c:d", " lead"]:
+        baked.paint(f"art_src/units/{sprite}.png", RED)
+    export(baked, "libgdx")
+    said = refusal(baked)
+    assert all(f'"{name}"' in said for name in ["walk", "run", "a:b", "c:d", " lead"])
+
+
+def libgdx_regions(folder):
+    """Each region's fields as lists of numbers, with its name and its page's file."""
+    regions = []
+    for block in (folder / "units.atlas").read_text().split("\n\n"):
+        page, *lines = block.splitlines()
+        for line in itertools.dropwhile(lambda line: line.startswith(" "), lines):
+            key, colon, numbers = line.strip().partition(":")
+            if colon:
+                regions[-1][key] = json.loads(f"[{numbers}]")
+            else:
+                regions.append({"name": key, "page": page})
+    return regions
+
+
+@pytest.mark.parametrize("blanks", [[2], [1, 2, 3]], ids=["one", "all"])
+@pytest.mark.parametrize("atlas", [{"padding": 0, "max_size": 16, "max_pages": 1}, {"extrude": 2, "bleed": True}],
+                         ids=["full page", "extruded"])
+def test_a_blank_sprite_is_a_clear_pixel_in_libgdx(project, blanks, atlas):
+    for number, color in enumerate([RED, GREEN, BLUE], start=1):
+        project.paint(f"art_src/units/walk_{number}.png", (0, 0, 0, 0) if number in blanks else color, (8, 16))
+    project.rule("units", source="art_src/units", atlas=atlas)
+    project.run("pin", "units")
+    project.run("bake")
+    before = project.manifest("units")
+    export(project, "libgdx", **atlas)
+    project.run("bake")
+    project.run("verify", "--strict")
+    assert all(project.manifest("units")[key] == before[key] for key in ["sprites", "pages"])
+
+    regions = [region for region in libgdx_regions(project.out / "units")
+               if region["name"] == "walk_2" or region.get("index") == [1]]
+    assert [region["name"] for region in regions] == ["walk_2", "walk"]
+    for region in regions:
+        x, y, *size = region["bounds"]
+        assert (size, region["offsets"]) == ([1, 1], [0, 15, 8, 16])
+        with Image.open(project.out / "units" / region["page"]) as page:
+            assert page.convert("RGBA").getpixel((x, y)) == (0, 0, 0, 0)
+
+
+def test_libgdx_refuses_an_atlas_with_no_sprite(project):
+    for file in (project.root / "art_src/units").iterdir():
+        file.unlink()
+    export(project, "libgdx")
+    assert "has no page" in project.run("bake", status=1).stderr
+
+
+@pytest.mark.parametrize("name", ["pixi", "phaser"])
 def test_an_atlas_with_no_page_is_refused(baked, name):
     for number in [1, 2, 3]:
         baked.paint(f"art_src/units/walk_{number}.png", (0, 0, 0, 0))
