@@ -5,7 +5,7 @@ import random
 import pytest
 from PIL import Image
 
-from project import BLUE, RED, schema
+from project import BLUE, RED, contents, schema
 
 SIZES = {"static": (32, 32), "static-team": (64, 32), "animated": (64, 512), "animated-team": (128, 512)}
 TEAMS = {"sea": "#4980c1", "fire": "#ff0204"}
@@ -187,6 +187,33 @@ def test_the_export_is_rgba_with_icons_in_the_first_colour(hats):
         assert exported.mode == "RGBA" and same(exported, source)
         icon = finished(source, 0, TEAMS["sea"] if "team" in name else None)
         assert same(Image.open(hats.out / f"hats/icons/{name}.png"), icon)
+
+
+def add_hats(project, names):
+    for name in names:
+        project.write(f"Hats/{name}.png", (project.root / "Hats/static.png").read_bytes())
+    rule(project, export=["hedgewars"])
+
+
+def test_hats_in_subfolders_are_exported_where_the_game_looks(hats):
+    exported = {"zoo/fox": "zoo_fox", "zoo/sea/fox": "zoo_sea_fox", "Reserved/mine": "Reserved/mine",
+                "Reserved/old/mine": "Reserved/old_mine", "zoo/Reserved/fox": "zoo_Reserved_fox"}
+    add_hats(hats, exported)
+    hats.run("bake", "--strict")
+    assert set(contents(hats.out / "hats/Data/Graphics/Hats")) == {
+        f"{name}.png" for name in [*SIZES, *exported.values()]}
+    assert set(contents(hats.out / "hats/icons")) == {f"{name}.png" for name in [*SIZES, *exported]}
+    assert "zoo/fox/0" in hats.manifest("hats")["sprites"]
+
+
+def test_hats_that_would_be_exported_as_one_file_are_errors(hats):
+    add_hats(hats, ["zoo/fox", "zoo_fox", "zoo/owl", "zoo_owl"])
+    errors = hats.report("bake", status=1)["diagnostics"]
+    for error, animal in zip(errors, ["fox", "owl"], strict=True):
+        said = f"{error['file']} {error['message']}".split()
+        assert {f"Hats/zoo/{animal}.png", f"Hats/zoo_{animal}.png", f"Data/Graphics/Hats/zoo_{animal}.png"} <= set(said)
+    rule(hats)
+    hats.run("bake", "--strict")
 
 
 @pytest.mark.parametrize("kind", ["static", "static-team"])

@@ -1,6 +1,7 @@
 #include "kinds/hats/hats.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "base/json_text.hpp"
@@ -79,12 +80,30 @@ void add_frames(Description& description, const std::string& name, const Hat& ha
   description.animations[name] = std::move(frames);
 }
 
-void add_game_files(Description& description, const Hat& hat, Rgba icon_color) {
-  const auto add = [&](std::string_view folder, Recipe recipe) {
-    description.loose_images.push_back({fmt::format("{}/{}.png", folder, hat.name), std::move(recipe), hat.file.path});
-  };
-  add("Data/Graphics/Hats", whole(hat.sheet));
-  add("icons", finished(hat.sheet, 0, icon_color));
+/// The game looks for hats in its Hats folder and in Hats/Reserved, and in no other subfolder. So any other folder
+/// becomes a part of the file's name.
+std::string game_file_of(std::string name) {
+  constexpr std::string_view reserved = "Reserved/";
+  const size_t kept = name.starts_with(reserved) ? reserved.size() : 0;
+  std::replace(name.begin() + static_cast<ptrdiff_t>(kept), name.end(), '/', '_');
+  return fmt::format("Data/Graphics/Hats/{}.png", name);
+}
+
+void add_game_files(Description& description, std::span<const Hat> all, Rgba icon_color, Diagnostics& diagnostics) {
+  std::map<std::string, const Hat*> by_file;
+  for (const Hat& hat : all) {
+    const std::string file = game_file_of(hat.name);
+    const auto [first, is_new] = by_file.emplace(file, &hat);
+    if (!is_new) {
+      diagnostics.error(
+          {hat.file.path}, fmt::format("this hat and {} would both be exported as {}", first->second->file.path, file),
+          R"(Hedgewars lists no hat in a subfolder, so each "/" in a name becomes "_"; rename one of them)");
+      continue;
+    }
+    description.loose_images.push_back({file, whole(hat.sheet), hat.file.path});
+    description.loose_images.push_back(
+        {fmt::format("icons/{}.png", hat.name), finished(hat.sheet, 0, icon_color), hat.file.path});
+  }
 }
 
 std::string manifest_section(std::span<const Hat> all, std::span<const Team> teams, bool is_worn) {
@@ -124,8 +143,8 @@ Description describe(const Rule& rule, Sources& sources) {
       add_frames(description, hat.name, hat, white_pixel, wearer);
     }
     description.jobs.push_back(pixel_checks(hat.sheet, hat.file.path));
-    if (rule.exports_to("hedgewars")) add_game_files(description, hat, teams.front().color);
   }
+  if (rule.exports_to("hedgewars")) add_game_files(description, all, teams.front().color, sources.diagnostics());
   description.section = manifest_section(all, teams, wearer.has_value());
   return description;
 }
