@@ -1,6 +1,7 @@
 #include "atlas/free_space.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace spritebake {
 namespace {
@@ -14,6 +15,25 @@ bool touches(const Rect& a, const Rect& b) {
 }
 
 }  // namespace
+
+// The boxes are taken from the top down. A free rectangle that ends above one box touches no later box, so it is set
+// aside, and `occupy` looks only at those along the current row.
+FreeSpace::FreeSpace(Size page, Size smallest, std::vector<Rect> boxes) : FreeSpace(page, smallest) {
+  std::ranges::sort(boxes, {}, [](const Rect& box) { return std::pair(box.y, box.x); });
+  std::vector<Rect> finished;
+  int row = 0;
+  for (const Rect& box : boxes) {
+    if (box.y > row) {
+      row = box.y;
+      const auto above =
+          std::partition(free_.begin(), free_.end(), [&](const Rect& room) { return room.bottom() >= row; });
+      finished.insert(finished.end(), above, free_.end());
+      free_.erase(above, free_.end());
+    }
+    occupy(box);
+  }
+  free_.insert(free_.end(), finished.begin(), finished.end());
+}
 
 void FreeSpace::occupy(const Rect& box) {
   parts_.clear();

@@ -12,6 +12,8 @@ class FreeSpace {
  public:
   /// Rectangles narrower or lower than `smallest` are forgotten, which keeps the list short on a full page.
   FreeSpace(Size page, Size smallest) : smallest_(smallest), free_{rect_of(page)} {}
+  /// The same for a page that holds these boxes, which is much faster than occupying them one by one.
+  FreeSpace(Size page, Size smallest, std::vector<Rect> boxes);
 
   void occupy(const Rect& box);
   /// The corner nearest the top, and then the left, at which a box of this size fits.

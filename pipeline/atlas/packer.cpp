@@ -22,15 +22,9 @@ PackedPage cropped(std::span<const PlacedBox> boxes) {
   return page;
 }
 
-int rounded_side(int length, const PageRules& rules) {
-  return rules.power_of_two
-             ? static_cast<int>(std::bit_ceil(static_cast<unsigned>(length - rules.margin))) + rules.margin
-             : length;
-}
-
 /// The area, and a little for the longer side, so that a square wins over a strip that is barely smaller.
 size_t cost(Size used, const PageRules& rules) {
-  const Size page{rounded_side(used.w, rules), rounded_side(used.h, rules)};
+  const Size page{rules.rounded(used.w), rules.rounded(used.h)};
   const auto excess = static_cast<size_t>(std::abs(page.w - page.h));
   return page.area() + excess * excess / 64;
 }
@@ -65,7 +59,7 @@ std::vector<int> widths_to_try(size_t area, int widest, size_t tries, const Page
   const int most = std::min(rules.side, std::max(2 * square, 2 * widest));
   std::vector<int> widths;
   for (int width = least; width <= most; width += std::max(1, (most - least) / static_cast<int>(tries))) {
-    widths.push_back(width = rounded_side(width, rules));
+    widths.push_back(width = rules.rounded(width));
   }
   return widths;
 }
@@ -147,6 +141,16 @@ Pages pack_as_given(std::span<const Size> sizes, std::span<const size_t> boxes, 
 }
 
 }  // namespace
+
+std::vector<Rect> PackedPage::rectangles() const {
+  std::vector<Rect> all(boxes.size());
+  std::ranges::transform(boxes, all.begin(), &PlacedBox::rect);
+  return all;
+}
+
+int PageRules::rounded(int length) const {
+  return power_of_two ? static_cast<int>(std::bit_ceil(static_cast<unsigned>(length - margin))) + margin : length;
+}
 
 // Rows are most level when boxes lie alike, so with turning allowed all are tried standing and all lying. Neither is
 // taken unless it beats turning none.

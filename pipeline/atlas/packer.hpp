@@ -18,6 +18,7 @@ struct PackedPage {
     boxes.push_back(placed);
     size = unite(rect_of(size), {0, 0, placed.rect.right(), placed.rect.bottom()}).size();
   }
+  std::vector<Rect> rectangles() const;
 };
 
 struct PageRules {
@@ -27,6 +28,9 @@ struct PageRules {
   /// Whether a page's sides, less `margin`, will be rounded up to powers of two.
   bool power_of_two = false;
   int margin = 0;
+
+  /// The side that a page will have if its boxes reach this far.
+  int rounded(int length) const;
 };
 
 /// Packs sizes[i] for each i of `boxes`, which rises. None is empty or larger than the side either way.

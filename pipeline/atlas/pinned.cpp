@@ -1,35 +1,19 @@
 #include "atlas/pinned.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <tuple>
-#include <unordered_map>
 
+#include "atlas/bulk_filler.hpp"
 #include "atlas/free_space.hpp"
+#include "atlas/occupancy.hpp"
 
 namespace spritebake {
 namespace {
 
-/// Boxes by the squares of a coarse grid that they touch, to test a claim against its neighbours only.
-class Occupancy {
- public:
-  bool try_to_add(int page, const Rect& box) {
-    std::vector<std::vector<Rect>*> touched;
-    for (int row = box.y / square; row * square < box.bottom(); ++row) {
-      for (int column = box.x / square; column * square < box.right(); ++column) {
-        std::vector<Rect>& near = squares_[int64_t{page} << 32 | row << 16 | column];
-        const auto overlaps = [&](const Rect& other) { return !intersect(box, other).empty(); };
-        if (std::any_of(near.begin(), near.end(), overlaps)) return false;
-        touched.push_back(&near);
-      }
-    }
-    for (std::vector<Rect>* near : touched) near->push_back(box);
-    return true;
-  }
-
- private:
-  static constexpr int square = 64;
-  std::unordered_map<int64_t, std::vector<Rect>> squares_;
-};
+/// Placing one box looks at every gap, and makes more gaps. More boxes than this are placed in bulk instead, or the
+/// time would grow with the square of their number.
+constexpr size_t most_placed_singly = 1000;
 
 struct OpenPage {
   PackedPage* page;
@@ -56,17 +40,6 @@ struct OpenPage {
     widest = {};
   }
 };
-
-OpenPage open_page(PackedPage& page, int side, Size smallest, bool changes) {
-  std::vector<Rect> boxes(page.boxes.size());
-  std::ranges::transform(page.boxes, boxes.begin(), &PlacedBox::rect);
-  // From the top, so that the free rectangles at any moment are those along one edge, and the real gaps.
-  std::sort(boxes.begin(), boxes.end(),
-            [](const Rect& a, const Rect& b) { return std::tie(a.y, a.x) < std::tie(b.y, b.x); });
-  OpenPage open{&page, FreeSpace({side, side}, smallest), changes};
-  for (const Rect& box : boxes) open.space.occupy(box);
-  return open;
-}
 
 /// Puts the box where it enlarges a page least, then where it changes no further page, then nearest the top.
 bool fill_gap(std::span<OpenPage> pages, size_t box, Size upright, bool may_turn) {
@@ -96,14 +69,21 @@ bool fill_gap(std::span<OpenPage> pages, size_t box, Size upright, bool may_turn
 /// Returns the boxes that fit no gap.
 std::vector<size_t> fill_gaps(std::span<PackedPage> pages, std::span<const Size> boxes, std::vector<size_t> homeless,
                               const PageRules& rules, const std::map<int, size_t>& pinned_boxes) {
-  if (homeless.empty()) return homeless;
+  if (homeless.empty() || pages.empty()) return homeless;
+  const auto changes = [&](const PackedPage* page) { return page->boxes.size() != pinned_boxes.at(page->number); };
+  if (homeless.size() > most_placed_singly) {
+    std::vector<PackedPage*> by_preference;
+    for (PackedPage& page : pages) by_preference.push_back(&page);
+    std::stable_partition(by_preference.begin(), by_preference.end(), changes);
+    return fill_in_bulk(by_preference, boxes, homeless, rules);
+  }
   const int side = rules.side;
   Size smallest{side, side};
   for (const size_t box : homeless) smallest = {std::min(smallest.w, boxes[box].w), std::min(smallest.h, boxes[box].h)};
   if (rules.may_turn) smallest.w = smallest.h = std::min(smallest.w, smallest.h);
   std::vector<OpenPage> open;
   for (PackedPage& page : pages) {
-    open.push_back(open_page(page, side, smallest, page.boxes.size() != pinned_boxes.at(page.number)));
+    open.push_back({&page, FreeSpace({side, side}, smallest, page.rectangles()), changes(&page)});
   }
   std::stable_sort(homeless.begin(), homeless.end(), [&](size_t a, size_t b) { return boxes[a].h > boxes[b].h; });
   std::vector<size_t> left;

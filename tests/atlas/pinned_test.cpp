@@ -1,8 +1,12 @@
 // With a lock, an edit moves only the sprites that no longer fit.
+#include <map>
 #include <random>
 #include <set>
+#include <utility>
+#include <vector>
 
 #include "atlas/layout.hpp"
+#include "image/image.hpp"
 #include "support/catch.hpp"
 
 namespace spritebake {
@@ -68,6 +72,46 @@ Art pinned_tiles(int count) {
   return art;
 }
 
+/// Adds sprites of 2 to 12 pixels a side, no two of them equal.
+void add_random_sprites(Art& art, const std::string& prefix, int count, std::mt19937& random) {
+  const int first_paint = static_cast<int>(art.sprites.size() + art.pins.size());
+  const auto side = [&] { return 2 + static_cast<int>(random() % 11); };
+  for (int i = 0; i < count; ++i) art.sprites[prefix + std::to_string(i)] = {{side(), side()}, first_paint + i};
+}
+
+/// The share of the pages that the sprites and their padding cover. Fails unless every sprite has pixels of its own on
+/// a page and every pinned one is at its place. Its time is linear, unlike that of `is_sound`.
+double checked_occupancy(const Art& art) {
+  const std::vector<Sprite> sprites = art.measured();
+  const Layout layout = lay_out(sprites, art.settings, art.pins);
+  const int padding = art.settings.padding;
+  std::vector<Image> pages;
+  pages.reserve(layout.pages.size());
+  for (const Layout::Page& page : layout.pages) {
+    REQUIRE(std::max(page.size.w, page.size.h) <= art.settings.max_size);
+    pages.emplace_back(Size{page.size.w + padding, page.size.h + padding});
+  }
+  size_t covered = 0;
+  size_t overlapping = 0;
+  size_t moved = 0;
+  for (size_t i = 0; i < sprites.size(); ++i) {
+    const Place& place = layout.places[i];
+    const auto page = static_cast<size_t>(place.page);
+    const Rect box = place.covered({sprites[i].stored.w + padding, sprites[i].stored.h + padding});
+    REQUIRE(intersect(box, rect_of(pages.at(page).size())) == box);
+    for (int y = box.y; y < box.bottom(); ++y) {
+      for (Rgba& pixel : pages[page].run(box.x, y, box.w)) overlapping += std::exchange(pixel.a, uint8_t{1});
+    }
+    covered += box.size().area();
+    const auto pin = art.pins.find(sprites[i].name);
+    if (pin == art.pins.end()) continue;
+    if (pin->second.page != layout.pages[page].number || pin->second.rect.corner() != place.at) ++moved;
+  }
+  CHECK(overlapping == 0);
+  CHECK(moved == 0);
+  return static_cast<double>(covered) / static_cast<double>(layout.page_area());
+}
+
 }  // namespace
 
 TEST_CASE("a new sprite that sorts first moves all others, unless they are pinned") {
@@ -123,6 +167,29 @@ TEST_CASE("a merged lock that gives two sprites one place moves one of them") {
   Art art = pinned_tiles(4);
   art.pins["d"] = art.pins["a"];
   CHECK(art.moved() == Names{"d"});
+}
+
+TEST_CASE("40,000 new sprites are packed tightly around one pin") {
+  std::mt19937 random(1);
+  Art art = pinned_tiles(1);
+  art.settings.max_size = 2048;
+  add_random_sprites(art, "new", 40'000, random);
+  CHECK(checked_occupancy(art) > 0.96);
+  // Placed one at a time, each where it adds least, they would make a long strip instead.
+  const Size page = lay_out(art.measured(), art.settings, art.pins).pages.at(0).size;
+  CHECK(std::max(page.w, page.h) < std::min(page.w, page.h) * 11 / 10);
+}
+
+TEST_CASE("thousands of new sprites fill the holes among pinned ones, and then more room") {
+  std::mt19937 random(1);
+  Art art{.settings = GENERATE(AtlasSettings{.max_size = 2048}, AtlasSettings{.max_size = 300, .padding = 0},
+                               AtlasSettings{.max_size = 256, .rotate = true, .power_of_two = true})};
+  add_random_sprites(art, "old", 3000, random);
+  art.pin();
+  std::erase_if(art.sprites, [&](const auto& /*sprite*/) { return random() % 2 == 0; });
+  add_random_sprites(art, "new", 3000, random);
+  // With the holes left empty it would be under three quarters.
+  CHECK(checked_occupancy(art) > 0.85);
 }
 
 TEST_CASE("under random edits the layout stays sound, and untouched sprites stay put") {
