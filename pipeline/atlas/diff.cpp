@@ -1,6 +1,8 @@
 #include "atlas/diff.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "base/parallel.hpp"
 
@@ -46,6 +48,33 @@ std::map<std::string, const Manifest::Entry*> by_name(const Manifest& manifest) 
   return sprites;
 }
 
+bool same_pivot_and_borders(const Manifest::Entry& a, const Manifest::Entry& b) {
+  const SpriteSettings one = a.settings ? *a.settings : SpriteSettings{};
+  const SpriteSettings other = b.settings ? *b.settings : SpriteSettings{};
+  return one.pivot == other.pivot && one.borders == other.borders;
+}
+
+std::map<std::string_view, std::vector<Frame>> frames_by_sprite(const std::vector<Frame>& frames) {
+  std::map<std::string_view, std::vector<Frame>> by_sprite;
+  for (const Frame& frame : frames) by_sprite[frame.sprite].push_back(frame);
+  return by_sprite;
+}
+
+/// The sprites that an animation shows both before and after, but not with the same durations and shifts.
+std::set<std::string_view> retimed_sprites(const Animations& before, const Animations& after) {
+  std::set<std::string_view> retimed;
+  for (const auto& [name, frames] : after) {
+    const auto old = before.find(name);
+    if (old == before.end() || old->second == frames) continue;
+    const auto old_frames = frames_by_sprite(old->second);
+    for (const auto& [sprite, now] : frames_by_sprite(frames)) {
+      const auto then = old_frames.find(sprite);
+      if (then != old_frames.end() && then->second != now) retimed.insert(sprite);
+    }
+  }
+  return retimed;
+}
+
 }  // namespace
 
 AtlasDiff diff_atlases(const BakedAtlas& before, const BakedAtlas& after) {
@@ -62,12 +91,14 @@ AtlasDiff diff_atlases(const BakedAtlas& before, const BakedAtlas& after) {
   }
   std::sort(diff.animations.begin(), diff.animations.end());
 
+  const std::set<std::string_view> retimed = retimed_sprites(before.manifest.animations, after.manifest.animations);
   Entries old_doubtful;
   Entries new_doubtful;
   for (const auto& [name, now] : new_sprites) {
     const auto old = old_sprites.find(name);
     if (old == old_sprites.end()) continue;
     const Manifest::Entry& then = *old->second;
+    if (retimed.contains(name) || !same_pivot_and_borders(then, *now)) diff.adjusted.push_back(name);
     const std::string file = page_file(after.manifest, *now);
     const bool stayed = file == page_file(before.manifest, then) && now->place.at == then.place.at &&
                         now->place.rotated == then.place.rotated;

@@ -25,6 +25,8 @@ struct AtlasDiff {
   std::vector<std::string> repainted;
   /// Sprites on another page or at another place.
   std::vector<std::string> moved;
+  /// Sprites with another pivot or other borders, or whose frames in an animation have another duration or shift.
+  std::vector<std::string> adjusted;
   /// Animations that are new, gone or have other frames.
   std::vector<std::string> animations;
   /// Files that are new or have other bytes, and their size in all.

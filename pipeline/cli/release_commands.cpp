@@ -50,6 +50,7 @@ void show_sprites(const AtlasDiff& diff, Console& console, JsonMembers& json) {
   show_list("removed", "removed", diff.removed, console, json);
   show_list("repainted", "repainted", diff.repainted, console, json);
   show_list("moved", "moved", diff.moved, console, json);
+  show_list("adjusted", "adjusted", diff.adjusted, console, json);
   show_list("animations", "changed the animation", diff.animations, console, json);
 }
 
@@ -158,10 +159,11 @@ Exit run_diff(const ReleaseArguments& arguments, const Project& project, Console
     const AtlasDiff diff = diff_folders(project.disk, folders.first, folders.second);
     bytes += diff.bytes_to_ship;
     if (!diff.empty()) console.conclude(Result::differs);
+    const std::string adjusted = diff.adjusted.empty() ? "" : fmt::format(", {} adjusted", diff.adjusted.size());
     console.print(diff.empty() ? name + ": the same"
-                               : fmt::format("{}: {} added, {} removed, {} repainted, {} moved; {} to re-ship", name,
+                               : fmt::format("{}: {} added, {} removed, {} repainted, {} moved{}; {} to re-ship", name,
                                              diff.added.size(), diff.removed.size(), diff.repainted.size(),
-                                             diff.moved.size(), byte_size(diff.bytes_to_ship)));
+                                             diff.moved.size(), adjusted, byte_size(diff.bytes_to_ship)));
     JsonMembers json = {{"differs", diff.empty() ? "false" : "true"},
                         {"bytes_to_ship", std::to_string(diff.bytes_to_ship)}};
     show_sprites(diff, console, json);

@@ -102,10 +102,27 @@ def test_diff_lists_each_change_and_sums_the_bytes(baked):
     units = report["atlases"]["units"]
     assert [units[key] for key in ["added", "removed", "repainted", "moved", "animations"]] == [
         ["new"], ["walk_3"], ["walk_1"], ["walk_1"], ["walk"]]
+    assert units["adjusted"] == []
     assert report["bytes_to_ship"] == sum(map(len, contents(baked.out / "units").values()))
     baked.run("diff", "old/props", "out/props")
     baked.run("clean", "props")
     assert baked.report("diff", "old", "out", status=1)["atlases"]["props"]["removed"] == ["box", "pole"]
+
+
+@pytest.mark.parametrize("setting, animations", [
+    ({"pivot": [0.5, 1]}, []), ({"borders": [1, 1, 1, 1]}, []), ({"frame_ms": 250}, ["walk"])], ids=str)
+def test_a_sprite_whose_pivot_borders_or_timing_changed_is_adjusted(baked, setting, animations):
+    shutil.copytree(baked.out, baked.root / "old")
+    baked.rule("units", source="art_src/units", settings=[{"match": "walk_2", **setting}])
+    reports = [baked.report("verify", status=1)]
+    baked.run("bake")
+    reports += [baked.report("diff", *folders, status=1) for folders in [("old", "out"), ("out", "old")]]
+    for report in reports:
+        units = report["atlases"]["units"]
+        assert [units[key] for key in ["adjusted", "animations", "repainted", "moved"]] == [
+            ["walk_2"], animations, [], []]
+    said = baked.run("diff", "old", "out", status=1).stdout
+    assert "0 moved, 1 adjusted; " in said and "\n  adjusted walk_2\n" in said
 
 
 def test_pin_reports_waste_and_repack_recovers_from_a_conflict(baked):
