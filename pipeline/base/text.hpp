@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,6 +23,28 @@ Words keys_of(const Map& map) {
   for (const auto& entry : map) keys.emplace_back(entry.first);
   return keys;
 }
+
+/// `suggest` for one list that any number of words may be missing from. It is safe from any thread.
+///
+/// A short list gives what `suggest` gives. In a long one, a word is compared only with those that start or end most
+/// like it, so a mistake costs about the same however long the list is.
+class Suggester {
+ public:
+  Suggester();
+
+  /// `list` gives the known words. It is called for the first mistake only, and must start no parallel loop.
+  std::string among(std::string_view word, const std::function<Words()>& list) const;
+
+  template <class Map>
+  std::string among_keys(std::string_view word, const Map& map) const {
+    return among(word, [&] { return keys_of(map); });
+  }
+
+ private:
+  struct Index;
+
+  std::shared_ptr<Index> index_;
+};
 
 /// A user's text in quotes for a message, shortened if it is very long.
 std::string in_quotes(std::string_view text);

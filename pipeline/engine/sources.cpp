@@ -56,16 +56,24 @@ SourcePath Sources::named(const Json& value, std::string_view label, FileKind wa
   if (kind == wanted) return path;
   if (kind != FileKind::absent) value.fail(fmt::format("{} is not a {}", in_quotes(path.path), noun));
 
-  std::vector<std::string> neighbours;
-  const SourcePath parent{parent_of(path.path), path.label};
+  const Neighbours& neighbours = neighbours_in({parent_of(path.path), path.label}, wanted);
+  const auto paths = [&] { return Words(neighbours.paths.begin(), neighbours.paths.end()); };
+  value.fail(fmt::format("there is no {} {}", noun, in_quotes(path.path)),
+             neighbours.paths.empty() ? "paths in a rule start from the project's folder, the one that holds rules/"
+                                      : neighbours.suggester.among(path.path, paths));
+}
+
+const Sources::Neighbours& Sources::neighbours_in(const SourcePath& parent, FileKind wanted) {
+  const std::scoped_lock lock(mutex_);
+  const std::pair key(parent.path, wanted);
+  if (const auto found = neighbours_.find(key); found != neighbours_.end()) return found->second;
+  Neighbours neighbours;
   if (kind_of(parent) == FileKind::folder) {
     for (const FolderEntry& entry : list(parent)) {
-      if (entry.kind == wanted) neighbours.push_back(join_path(parent.path, entry.name));
+      if (entry.kind == wanted) neighbours.paths.push_back(join_path(parent.path, entry.name));
     }
   }
-  value.fail(fmt::format("there is no {} {}", noun, in_quotes(path.path)),
-             neighbours.empty() ? "paths in a rule start from the project's folder, the one that holds rules/"
-                                : suggest(path.path, {neighbours.begin(), neighbours.end()}));
+  return neighbours_.emplace(key, std::move(neighbours)).first->second;
 }
 
 SourcePath Sources::folder(const Json& value, std::string_view label) { return named(value, label, FileKind::folder); }

@@ -9,6 +9,7 @@
 #include <mutex>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/disk.hpp"
@@ -83,7 +84,15 @@ class Sources {
   Image pixels(const Recipe& cell);
 
  private:
+  /// The files, or the folders, that lie beside one that is missing.
+  struct Neighbours {
+    std::vector<std::string> paths;
+    Suggester suggester;
+  };
+
   SourcePath named(const Json& value, std::string_view label, FileKind wanted);
+  /// The folder is listed once, however many paths are missing from it.
+  const Neighbours& neighbours_in(const SourcePath& parent, FileKind wanted);
   std::vector<std::string> files_under(const SourcePath& folder, const std::string& prefix,
                                        std::vector<FileStat> ancestors);
 
@@ -93,6 +102,7 @@ class Sources {
   Progress& progress_;
   std::mutex mutex_;
   std::map<std::string, std::unique_ptr<JsonFile>> parsed_;
+  std::map<std::pair<std::string, FileKind>, Neighbours> neighbours_;
 };
 
 }  // namespace spritebake

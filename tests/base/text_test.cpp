@@ -1,15 +1,76 @@
 #include "base/text.hpp"
 
+#include <algorithm>
+#include <random>
+
 #include "base/hash.hpp"
 #include "base/path.hpp"
 #include "support/catch.hpp"
 
 namespace spritebake {
+namespace {
+
+/// Optimal string alignment, with the whole table filled in.
+size_t plain_distance(const std::string& a, const std::string& b) {
+  std::vector<std::vector<size_t>> table(a.size() + 1, std::vector<size_t>(b.size() + 1));
+  for (size_t i = 0; i <= a.size(); ++i) {
+    for (size_t j = 0; j <= b.size(); ++j) {
+      size_t& cost = table[i][j];
+      cost = i + j;
+      if (i == 0 || j == 0) continue;
+      cost = std::min({table[i - 1][j] + 1, table[i][j - 1] + 1, table[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        cost = std::min(cost, table[i - 2][j - 2] + 1);
+    }
+  }
+  return table.back().back();
+}
+
+}  // namespace
 
 TEST_CASE("a mistyped word gets the nearest, and a strange one the list") {
   CHECK(suggest("paddnig", {"trim", "padding"}) == R"(did you mean "padding"?)");
   CHECK(suggest("TRIM", {"trim", "padding"}) == R"(did you mean "trim"?)");
   CHECK(suggest("zebra", {"trim", "padding"}) == R"(the choices are "trim", "padding")");
+}
+
+TEST_CASE("in a short list the suggestion is the first of the nearest words") {
+  std::mt19937 random(1);
+  const auto random_word = [&] {
+    std::string word(1 + random() % 12, ' ');
+    for (char& letter : word) letter = "abc"[random() % 3];
+    return word;
+  };
+  std::vector<std::string> words(30);
+  for (int round = 0; round < 500; ++round) {
+    std::generate(words.begin(), words.end(), random_word);
+    const std::string typed = random_word();
+    size_t least = std::max<size_t>(2, typed.size() / 3) + 1;
+    std::string wanted = "the choices are";
+    for (const std::string& word : words) {
+      const size_t distance = plain_distance(typed, word);
+      if (distance >= least || distance >= std::max(typed.size(), word.size())) continue;
+      least = distance;
+      wanted = "did you mean " + in_quotes(word);
+    }
+    const std::string said = Suggester().among(typed, [&] { return Words(words.begin(), words.end()); });
+    REQUIRE(said.substr(0, wanted.size()) == wanted);
+  }
+}
+
+TEST_CASE("a long list is asked for once, and slips at either end of a word are found in it") {
+  std::vector<std::string> words(2000);
+  for (size_t i = 0; i < words.size(); ++i) words[i] = "Unit_" + std::to_string(i) + "_idle";
+  int asked = 0;
+  const auto list = [&] {
+    ++asked;
+    return Words(words.begin(), words.end());
+  };
+  const Suggester suggester;
+  CHECK(suggester.among("nit_1234_idle", list) == R"(did you mean "Unit_1234_idle"?)");
+  CHECK(suggester.among("UNIT_777_idel", list) == R"(did you mean "Unit_777_idle"?)");
+  CHECK(suggester.among("zebra", list) == suggest("zebra", {words.begin(), words.end()}));
+  CHECK(asked == 1);
 }
 
 TEST_CASE("counts and sizes read well") {

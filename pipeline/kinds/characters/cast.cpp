@@ -15,19 +15,24 @@ void warn_of_no_frames(const Position& where, std::string_view noun, const std::
                    "make them with `spritebake generate`");
 }
 
-/// Reports each of `rules` that has no frames, and takes its folder out of `folders`.
+/// Reports each of `rules` that has no frames, and takes its folder out of `folders`, which are sorted.
 void drop_absent_figures(const FigureRules& rules, std::string_view noun, const SourcePath& source,
                          std::vector<std::string>& folders, Sources& sources) {
+  Suggester suggester;
+  const auto names = [&] { return Words(folders.begin(), folders.end()); };
   for (const auto& [name, rule] : rules) {
-    const bool has_folder = std::ranges::find(folders, name) != folders.end();
+    const bool has_folder = std::ranges::binary_search(folders, name);
     if (has_folder && (rule.prompt.empty() || holds_figure(source / name, sources))) continue;
-    std::erase(folders, name);
+    if (has_folder) {
+      std::erase(folders, name);
+      suggester = Suggester();
+    }
     if (!rule.prompt.empty()) {
       warn_of_no_frames(rule.position, noun, name, sources.diagnostics());
     } else {
-      sources.diagnostics().error(rule.position, fmt::format("the {} {} has no folder", noun, in_quotes(name)),
-                                  folders.empty() ? "put its folder in the source, or give it a prompt"
-                                                  : suggest(name, Words(folders.begin(), folders.end())));
+      sources.diagnostics().error(
+          rule.position, fmt::format("the {} {} has no folder", noun, in_quotes(name)),
+          folders.empty() ? "put its folder in the source, or give it a prompt" : suggester.among(name, names));
     }
   }
 }
@@ -37,14 +42,15 @@ void report_absent_items(const Wardrobe& wardrobe, std::span<const BodyFiles> bo
   for (const BodyFiles& body : bodies) {
     for (const ItemFiles& item : body.items) ids.insert(item.id);
   }
+  const Suggester suggester;
+  const auto names = [&] { return Words(ids.begin(), ids.end()); };
   for (const auto& [id, item] : wardrobe.items) {
     if (ids.contains(id)) continue;
     if (!item.prompt.empty()) {
       warn_of_no_frames(item.position, "item", id, diagnostics);
     } else {
-      diagnostics.error(
-          item.position, fmt::format("no body has an item {}", in_quotes(id)),
-          ids.empty() ? "put its frames in a body's items folder" : suggest(id, Words(ids.begin(), ids.end())));
+      diagnostics.error(item.position, fmt::format("no body has an item {}", in_quotes(id)),
+                        ids.empty() ? "put its frames in a body's items folder" : suggester.among(id, names));
     }
   }
 }

@@ -12,6 +12,14 @@ namespace {
 
 bool is_base_garment(std::string_view id) { return id == tee_id || id == shorts_id; }
 
+/// West is a copy of the east row. Each sprite is a frame of one walk at most, so the limit on sprites bounds the
+/// frames too.
+size_t sprites_of_a_look(const BodyFiles& body) {
+  size_t count = 1 + static_cast<size_t>(body.layout.walk(Direction::east));
+  for (const int walk : body.layout.walks) count += 1 + static_cast<size_t>(walk);
+  return count;
+}
+
 }  // namespace
 
 LookReader::LookReader(const Json& rule, const Wardrobe& wardrobe, std::span<const BodyFiles> bodies,
@@ -20,7 +28,8 @@ LookReader::LookReader(const Json& rule, const Wardrobe& wardrobe, std::span<con
       wardrobe_(wardrobe),
       bodies_(bodies),
       diagnostics_(diagnostics),
-      base_colors_{{tee_id, white_pixel}, {shorts_id, {128, 128, 128, 255}}} {
+      base_colors_{{tee_id, white_pixel}, {shorts_id, {128, 128, 128, 255}}},
+      item_suggesters_(bodies.size()) {
   const Json* colors = rule.find("base_colors");
   if (colors == nullptr) return;
   diagnostics.attempt([&] {
@@ -32,23 +41,32 @@ LookReader::LookReader(const Json& rule, const Wardrobe& wardrobe, std::span<con
 }
 
 const BodyFiles& LookReader::read_body(const Json& value) const {
-  if (wardrobe_.bodies.contains(value.string()) && std::ranges::count(bodies_, value.string(), &BodyFiles::name) == 0) {
-    value.fail(fmt::format("the body {} has no frames yet", in_quotes(value.string())),
-               "make them with `spritebake generate`");
+  const std::string& name = value.string();
+  const auto found = std::ranges::lower_bound(bodies_, name, {}, &BodyFiles::name);
+  if (found != bodies_.end() && found->name == name) return *found;
+  if (wardrobe_.bodies.contains(name)) {
+    value.fail(fmt::format("the body {} has no frames yet", in_quotes(name)), "make them with `spritebake generate`");
   }
-  Words names;
-  for (const BodyFiles& body : bodies_) names.push_back(body.name);
-  return bodies_[value.choice(names)];
+  const auto names = [&] {
+    Words all;
+    for (const BodyFiles& body : bodies_) all.push_back(body.name);
+    return all;
+  };
+  value.fail(R"("body" cannot be )" + in_quotes(name), body_suggester_.among(name, names));
 }
 
 void LookReader::read_worn(const Json& item, Look& look) const {
   const std::string& id = item.key();
-  Words owned = {tee_id, shorts_id};
-  for (const ItemFiles& files : look.body->items) owned.push_back(files.id);
-  if (std::ranges::find(owned, id) == owned.end()) {
+  if (!is_base_garment(id) && !std::ranges::binary_search(look.body->items, id, {}, &ItemFiles::id)) {
+    const auto owned = [&] {
+      Words ids = {tee_id, shorts_id};
+      for (const ItemFiles& files : look.body->items) ids.push_back(files.id);
+      return ids;
+    };
+    const Suggester& suggester = item_suggesters_[static_cast<size_t>(look.body - bodies_.data())];
     throw Error(item.key_position(),
                 fmt::format("the body {} has no item {}", in_quotes(look.body->name), in_quotes(id)),
-                wardrobe_.items.contains(id) ? "generate it for this body first" : suggest(id, owned));
+                wardrobe_.items.contains(id) ? "generate it for this body first" : suggester.among(id, owned));
   }
   for (const auto& [other, color] : look.wear) {
     if (is_base_garment(id) || is_base_garment(other) || wardrobe_.slot_of(other) != wardrobe_.slot_of(id)) continue;
@@ -77,10 +95,7 @@ void LookReader::add_crowd(const Json& crowd, Looks& looks) const {
   const Json* seed = crowd.is_number() ? nullptr : crowd.find("seed");
   const int count = count_value.integer(0, INT_MAX);
   size_t most_sprites = 0;
-  for (const BodyFiles& body : bodies_) {
-    most_sprites =
-        std::max(most_sprites, body.layout.poses().size() + static_cast<size_t>(body.layout.walk(Direction::east)) + 1);
-  }
+  for (const BodyFiles& body : bodies_) most_sprites = std::max(most_sprites, sprites_of_a_look(body));
   check_sprite_count(static_cast<size_t>(count) * most_sprites, count_value.position());
   if (bodies_.empty() || wardrobe_.palette.empty() || wardrobe_.skin_tones.empty()) return;
   for (int number = 0; number < count; ++number) {
@@ -99,6 +114,9 @@ Looks LookReader::read_all() const {
     });
   }
   if (const Json* crowd = rule_.find("crowd")) diagnostics_.attempt([&] { add_crowd(*crowd, looks); });
+  size_t sprites = 0;
+  for (const auto& [name, look] : looks) sprites += sprites_of_a_look(*look.body);
+  check_sprite_count(sprites, rule_.position());
   return looks;
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "kinds/characters/body_files.hpp"
 #include "kinds/characters/wardrobe.hpp"
@@ -27,12 +28,13 @@ using Looks = std::map<std::string, Look>;
 
 class LookReader {
  public:
-  /// Reads the rule's `base_colors`. The arguments outlive this object and the looks.
+  /// Reads the rule's `base_colors`. The arguments outlive this object and the looks. The bodies are sorted by name,
+  /// and their items by id.
   LookReader(const Json& rule, const Wardrobe& wardrobe, std::span<const BodyFiles> bodies, Diagnostics& diagnostics);
 
   /// Reports mistakes in what it wears, and throws those that leave no look at all.
   Look read(const Json& value) const;
-  /// The rule's `looks`, and its `crowd`.
+  /// The rule's `looks`, and its `crowd`. Throws an Error if together they have too many sprites.
   Looks read_all() const;
   const Colors& base_colors() const { return base_colors_; }
 
@@ -46,6 +48,9 @@ class LookReader {
   std::span<const BodyFiles> bodies_;
   Diagnostics& diagnostics_;
   Colors base_colors_;
+  Suggester body_suggester_;
+  /// One for each body.
+  std::vector<Suggester> item_suggesters_;
 };
 
 /// As a rule would give them, on one line.

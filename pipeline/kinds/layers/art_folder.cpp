@@ -4,6 +4,13 @@
 
 namespace spritebake::layers {
 
+const ArtFolder::Listing& ArtFolder::listing_of(std::string_view ending) {
+  if (const auto found = listings_.find(ending); found != listings_.end()) return found->second;
+  Listing listing{sources_.walk(folder_)};
+  std::erase_if(listing.paths, [&](const std::string& path) { return ending_of(path) != ending; });
+  return listings_.emplace(ending, std::move(listing)).first->second;
+}
+
 SourcePath ArtFolder::existing(const std::string& name, std::string_view ending, const Position& where) {
   const std::string tidy = tidy_path(name);
   if (!is_contained_name(tidy)) {
@@ -12,13 +19,13 @@ SourcePath ArtFolder::existing(const std::string& name, std::string_view ending,
   }
   SourcePath file = folder_ / tidy;
   if (sources_.kind_of(file) == FileKind::file) return file;
-  std::vector<std::string> images = sources_.walk(folder_);
-  std::erase_if(images, [&](const std::string& path) { return ending_of(path) != ending; });
+  const Listing& listing = listing_of(ending);
+  const auto paths = [&] { return Words(listing.paths.begin(), listing.paths.end()); };
   throw Error(where,
               fmt::format("there is no {} {} in {}", ending == ".png" ? "image" : "texture", in_quotes(tidy),
                           in_quotes(folder_.path)),
-              images.empty() ? fmt::format("that folder holds no {} file", ending == ".png" ? "PNG" : "JSON")
-                             : suggest(tidy, {images.begin(), images.end()}));
+              listing.paths.empty() ? fmt::format("that folder holds no {} file", ending == ".png" ? "PNG" : "JSON")
+                                    : listing.suggester.among(tidy, paths));
 }
 
 Recipe ArtFolder::image(const std::string& name, const Position& where) {

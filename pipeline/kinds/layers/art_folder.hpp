@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "engine/texture_file.hpp"
 
@@ -22,6 +23,13 @@ class ArtFolder {
   Recipe drawn(const formula::Expression& expression, Size size) const;
 
  private:
+  /// The paths of all the files with one ending, for messages about a file that is missing.
+  struct Listing {
+    std::vector<std::string> paths;
+    Suggester suggester;
+  };
+
+  const Listing& listing_of(std::string_view ending);
   SourcePath existing(const std::string& name, std::string_view ending, const Position& where);
 
   Sources& sources_;
@@ -30,6 +38,7 @@ class ArtFolder {
   std::map<std::string, TextureFile> textures_;
   std::map<std::string, Recipe> images_;
   std::map<std::pair<std::string, Size>, Sheet> sheets_;
+  std::map<std::string, Listing, std::less<>> listings_;
 };
 
 }  // namespace spritebake::layers

@@ -146,7 +146,7 @@ Condition::Condition(const Json& value, const Axes& axes) {
       const auto found = axis.places.find(text);
       if (found == axis.places.end()) {
         one.fail(fmt::format("the axis {} has no value {}", in_quotes(axis.name), in_quotes(text)),
-                 suggest(text, {axis.values.begin(), axis.values.end()}));
+                 axis.suggester.among(text, [&] { return Words(axis.values.begin(), axis.values.end()); }));
       }
       places.insert(found->second);
     }

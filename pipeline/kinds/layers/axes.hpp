@@ -20,6 +20,7 @@ struct Axis {
   /// What each value means in a cell: a number is itself, and a word is its place in the list.
   std::vector<int> numbers;
   std::map<std::string, int> places;
+  Suggester suggester;
 };
 using Axes = std::vector<Axis>;
 

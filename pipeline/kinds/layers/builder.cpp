@@ -51,7 +51,7 @@ Recipe Builder::recipe(const Pattern& name) {
   if (found == book_.end()) {
     throw Error(name.where(), "there is no recipe " + in_quotes(text),
                 book_.empty() ? R"(add it under "recipes", or end an image's name with ".png")"
-                              : suggest(text, keys_of(book_)));
+                              : recipe_suggester_.among_keys(text, book_));
   }
   if (in_cycles_.contains(text)) throw Reported();
   if (const auto first = std::find(chain_.begin(), chain_.end(), text); first != chain_.end()) {

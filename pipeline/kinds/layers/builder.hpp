@@ -82,6 +82,7 @@ class Builder {
   /// The named recipes that are being built, outermost first.
   std::vector<std::string> chain_;
   std::set<std::string> in_cycles_;
+  Suggester recipe_suggester_;
   std::set<Position> failed_places_;
   std::set<std::string> failures_of_values_;
   int depth_ = 0;

@@ -22,7 +22,7 @@ Palettes::Palettes(const Json& rule, Diagnostics& diagnostics) {
   const Json* palettes = rule.find("palettes");
   if (!palettes) return;
   for (const Json& palette : palettes->members()) {
-    Entries& entries = palettes_[palette.key()];
+    auto& entries = palettes_[palette.key()].entries;
     const bool read = diagnostics.attempt([&] {
       for (const Json& entry : palette.members()) {
         std::vector<Rgba>& colors = entries[entry.key()];
@@ -46,12 +46,13 @@ std::vector<Rgba> Palettes::colors(const std::string& text, const Position& wher
   const auto palette = palettes_.find(name);
   if (palette == palettes_.end()) {
     throw Error(where, "there is no palette " + in_quotes(name),
-                palettes_.empty() ? R"(add it under "palettes")" : suggest(name, keys_of(palettes_)));
+                palettes_.empty() ? R"(add it under "palettes")" : suggester_.among_keys(name, palettes_));
   }
-  const auto entry = palette->second.find(key);
-  if (entry == palette->second.end()) {
+  const auto& [entries, suggester] = palette->second;
+  const auto entry = entries.find(key);
+  if (entry == entries.end()) {
     throw Error(where, fmt::format("the palette {} has no colour {}", in_quotes(name), in_quotes(key)),
-                palette->second.empty() ? "add it to the palette" : suggest(key, keys_of(palette->second)));
+                entries.empty() ? "add it to the palette" : suggester.among_keys(key, entries));
   }
   if (entry->second.empty()) throw Reported();
   return entry->second;

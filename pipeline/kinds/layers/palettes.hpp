@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,10 +20,14 @@ class Palettes {
   Rgba color(const std::string& text, const Position& where) const;
 
  private:
-  /// An entry with a mistake has no colours.
-  using Entries = std::map<std::string, std::vector<Rgba>>;
+  struct Palette {
+    /// An entry with a mistake has no colours.
+    std::map<std::string, std::vector<Rgba>> entries;
+    Suggester suggester;
+  };
 
-  std::map<std::string, Entries> palettes_;
+  std::map<std::string, Palette> palettes_;
+  Suggester suggester_;
   std::set<std::string> broken_;
 };
 

@@ -23,6 +23,8 @@ class CatArt {
 
   bool is_collar(std::string_view name) const { return collars_.contains(name); }
   Words collar_names() const { return keys_of(collars_); }
+  /// For the names of all accessories, collars among them.
+  const Suggester& accessory_suggester() const { return accessory_suggester_; }
   /// `name` is a collar's.
   Recipe collar(const Json& name, const Pose& pose);
 
@@ -41,6 +43,7 @@ class CatArt {
   SourcePath source_;
   Sources& sources_;
   std::map<std::string, Collar, std::less<>> collars_;
+  Suggester accessory_suggester_;
   std::mutex mutex_;
   std::map<std::string, const Json*> tables_;
   std::map<std::string, std::optional<Sheet>> sheets_;

@@ -66,10 +66,11 @@ void CatFields::warn_of_mistyped(const RecipeBook& recipes, Diagnostics& diagnos
     gather_fields(recipe->steps, read);
     for (const Exception& exception : recipe->exceptions) gather_fields(exception.steps, read);
   }
-  const Words known(read.begin(), read.end());
+  const Suggester suggester;
+  const auto known = [&] { return Words(read.begin(), read.end()); };
   for (const auto& [key, field] : first_uses_) {
     if (read.contains(key)) continue;
-    std::string advice = suggest(key, known);
+    std::string advice = suggester.among(key, known);
     if (!advice.starts_with("did you mean")) continue;
     diagnostics.warn(field->key_position(), "nothing reads the field " + in_quotes(key), std::move(advice));
   }
@@ -80,10 +81,13 @@ Error CatFields::absence(const Name& field, const Json* entry) const {
     return {entry->position(), fmt::format("this cat has no {}, which its pelt needs", in_quotes(field.text)),
             "add the field; the recipe reads it at " + to_string(field.place->position())};
   }
-  FieldNames known = game_fields();
-  for (const auto& [key, use] : first_uses_) known.insert(key);
+  const auto known = [&] {
+    FieldNames fields = game_fields();
+    for (const auto& [key, use] : first_uses_) fields.insert(key);
+    return Words(fields.begin(), fields.end());
+  };
   return {field.place->position(), "no cat has the field " + in_quotes(field.text),
-          suggest(field.text, {known.begin(), known.end()})};
+          suggester_.among(field.text, known)};
 }
 
 }  // namespace spritebake::pelts

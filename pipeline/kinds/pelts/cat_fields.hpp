@@ -23,6 +23,7 @@ class CatFields {
 
  private:
   std::map<std::string_view, const Json*> first_uses_;
+  Suggester suggester_;
 };
 
 }  // namespace spritebake::pelts

@@ -148,11 +148,15 @@ void LivingCats::add_accessories() {
       }
       features_.complete = false;
       if (!folder_.sheets.is_complete()) return;
-      Words known = art_.collar_names();
-      for (const std::string_view sheet : accessory_sheets) {
-        std::ranges::copy(folder_.sheets.groups(sheet), std::back_inserter(known));
-      }
-      name.fail("unknown accessory " + in_quotes(name.string()), suggest(name.string(), known));
+      const auto accessories = [&] {
+        Words known = art_.collar_names();
+        for (const std::string_view sheet : accessory_sheets) {
+          std::ranges::copy(folder_.sheets.groups(sheet), std::back_inserter(known));
+        }
+        return known;
+      };
+      name.fail("unknown accessory " + in_quotes(name.string()),
+                art_.accessory_suggester().among(name.string(), accessories));
     });
   }
   for (const auto& [slot, accessory] : by_slot) add("accessory", accessory.first, accessory.second);

@@ -17,12 +17,17 @@ Choice choose(const Json* list, const Words& known, std::string_view noun, Diagn
     for (size_t index = 0; index < known.size(); ++index) chosen.emplace(index, nullptr);
     return chosen;
   }
+  std::map<std::string_view, size_t> indices;
+  for (size_t index = 0; index < known.size(); ++index) indices.emplace(known[index], index);
+  const Suggester suggester;
   for (const Json& value : list->one_or_many()) {
     diagnostics.attempt([&] {
       const std::string& name = value.string();
-      const auto found = std::find(known.begin(), known.end(), name);
-      if (found == known.end()) value.fail(fmt::format("unknown {} {}", noun, in_quotes(name)), suggest(name, known));
-      chosen.emplace(static_cast<size_t>(found - known.begin()), &value);
+      const auto found = indices.find(name);
+      if (found == indices.end()) {
+        value.fail(fmt::format("unknown {} {}", noun, in_quotes(name)), suggester.among(name, [&] { return known; }));
+      }
+      chosen.emplace(found->second, &value);
     });
   }
   return chosen;

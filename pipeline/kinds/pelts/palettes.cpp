@@ -21,13 +21,14 @@ std::string remedy_for(std::string_view color, const Palette& lacking, const Pal
     if (!palettes.find(other)->has(color)) continue;
     return fmt::format("add it in pelt_color_palettes.json, as palette {} does", other);
   }
-  return suggest(color, lacking.color_names());
+  return lacking.suggest_color(color);
 }
 
 }  // namespace
 
 Palette::Palette(const Json& colors) : json_(&colors) {
   for (const Json& value : colors.members()) {
+    values_.emplace(value.key(), &value);
     if (!value.is_string()) continue;
     if (const std::optional<Rgba> color = parse_color(value.string())) colors_.emplace(value.key(), *color);
   }
@@ -39,9 +40,13 @@ Words Palette::color_names() const {
   return names;
 }
 
+std::string Palette::suggest_color(std::string_view name) const {
+  return suggester_.among(name, [&] { return color_names(); });
+}
+
 std::optional<Rgba> Palette::color(std::string_view name) const {
   if (const auto found = colors_.find(name); found != colors_.end()) return found->second;
-  if (const Json* malformed = json_->find(name)) return read_color(*malformed);
+  if (const auto malformed = values_.find(name); malformed != values_.end()) return read_color(*malformed->second);
   return std::nullopt;
 }
 
@@ -59,7 +64,7 @@ const Palette* Palettes::find(std::string_view name) const {
 
 const Palette& Palettes::require(std::string_view name, const Json& place) const {
   const Palette* palette = find(name);
-  if (palette == nullptr) place.fail("unknown palette " + in_quotes(name), suggest(name, names()));
+  if (palette == nullptr) place.fail("unknown palette " + in_quotes(name), suggester_.among_keys(name, palettes_));
   return *palette;
 }
 

@@ -20,16 +20,20 @@ class Palette {
 
   std::string_view name() const { return json_->key(); }
   const Json& json() const { return *json_; }
-  bool has(std::string_view name) const { return colors_.contains(name) || json_->find(name) != nullptr; }
+  bool has(std::string_view name) const { return values_.contains(name); }
   /// In file order.
   Words color_names() const;
+  /// A remedy for the name of a colour that it lacks.
+  std::string suggest_color(std::string_view name) const;
   /// Empty if the palette lacks it. Throws an Error in the palette if its value is no colour.
   std::optional<Rgba> color(std::string_view name) const;
 
  private:
   const Json* json_;
+  std::unordered_map<std::string_view, const Json*> values_;
   /// Only the values that are colours: a bad one is no error until it is drawn.
   std::unordered_map<std::string_view, Rgba> colors_;
+  Suggester suggester_;
 };
 
 class Palettes {
@@ -46,6 +50,7 @@ class Palettes {
 
  private:
   std::map<std::string_view, Palette> palettes_;
+  Suggester suggester_;
 };
 
 /// That the palettes named in `lacking`, at least one, have no such colour, and what to do about it.

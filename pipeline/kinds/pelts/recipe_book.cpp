@@ -35,12 +35,13 @@ const PeltRecipe* RecipeBook::require(std::string_view pelt, const Json& place) 
   if (const PeltRecipe* recipe = find(pelt)) return recipe;
   const auto row = pelts_.find(pelt);
   if (row == pelts_.end()) {
-    place.fail(fmt::format("pelt_to_recipe.json has no pelt {}", in_quotes(pelt)), suggest(pelt, pelt_names()));
+    place.fail(fmt::format("pelt_to_recipe.json has no pelt {}", in_quotes(pelt)),
+               pelt_suggester_.among_keys(pelt, pelts_));
   }
   const std::string& name = row->second->string();
   if (!complete_) return nullptr;
   row->second->fail(fmt::format("no recipe in pelt_recipes/ has the name {}", in_quotes(name)),
-                    suggest(name, keys_of(recipes_)));
+                    recipe_suggester_.among_keys(name, recipes_));
 }
 
 std::string pelt_key(std::string_view pelt_name) {

@@ -32,6 +32,8 @@ class RecipeBook {
   std::map<std::string_view, PeltRecipe> recipes_;
   /// The values of pelt_to_recipe.json.
   std::map<std::string_view, const Json*> pelts_;
+  Suggester recipe_suggester_;
+  Suggester pelt_suggester_;
   bool complete_ = true;
 };
 

@@ -62,7 +62,7 @@ const Json* Sheets::find(std::string_view sheet, std::string_view group) const {
 void Sheets::require(std::string_view sheet, const Json& place) const {
   if (sheets_.contains(sheet) || !complete_) return;
   place.fail(fmt::format("no dicts/*_data.json file lists the groups of sheet {}", in_quotes(sheet)),
-             suggest(sheet, keys_of(sheets_)));
+             sheet_suggester_.among_keys(sheet, sheets_));
 }
 
 Recipe Sheets::cell(std::span<const std::string_view> sheets, std::string_view group, const Pose& pose,
@@ -76,11 +76,20 @@ Recipe Sheets::cell(std::span<const std::string_view> sheets, std::string_view g
     if (found != sheet->second.groups.end()) return cut(sheet->second, group, found->second, pose);
   }
   if (!complete_ && !all_described) return nullptr;
-  Words known;
-  for (const std::string_view name : sheets) std::ranges::copy(groups(name), std::back_inserter(known));
   const std::vector<std::string> searched(sheets.begin(), sheets.end());
   place.fail(fmt::format("there is no group {} on sheet {}", in_quotes(group), join(searched, " or ")),
-             suggest(group, known));
+             suggest_group(group, searched));
+}
+
+std::string Sheets::suggest_group(std::string_view group, const std::vector<std::string>& sheets) const {
+  std::unique_lock lock(group_suggesters_->mutex);
+  const Suggester& suggester = group_suggesters_->by_sheets[sheets];
+  lock.unlock();
+  return suggester.among(group, [&] {
+    Words known;
+    for (const std::string& name : sheets) std::ranges::copy(groups(name), std::back_inserter(known));
+    return known;
+  });
 }
 
 const Sheet* Sheets::open(const Entry& sheet) const {

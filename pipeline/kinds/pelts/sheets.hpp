@@ -2,10 +2,13 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/sources.hpp"
 #include "kinds/pelts/layout.hpp"
@@ -50,7 +53,14 @@ class Sheets {
     mutable std::optional<Sheet> pixels;
   };
 
+  /// One for each list of sheets that a group was missing from.
+  struct GroupSuggesters {
+    std::mutex mutex;
+    std::map<std::vector<std::string>, Suggester> by_sheets;
+  };
+
   void read_groups(const Json& file);
+  std::string suggest_group(std::string_view group, const std::vector<std::string>& sheets) const;
   const Sheet* open(const Entry& sheet) const;
   Recipe cut(const Entry& sheet, std::string_view name, const Group& group, const Pose& pose) const;
 
@@ -58,6 +68,8 @@ class Sheets {
   Sources* sources_;
   SheetLayout layout_;
   std::map<std::string_view, Entry> sheets_;
+  Suggester sheet_suggester_;
+  std::unique_ptr<GroupSuggesters> group_suggesters_ = std::make_unique<GroupSuggesters>();
   bool complete_ = true;
 };
 

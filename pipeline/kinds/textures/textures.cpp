@@ -90,12 +90,13 @@ class TextureBook {
   };
 
   const Type& type(const std::string& name, const Position& where) const {
-    if (!has(name)) throw Error(where, "there is no texture " + in_quotes(name), suggest(name, names()));
+    if (!has(name)) throw Error(where, "there is no texture " + in_quotes(name), suggester_.among_keys(name, types_));
     return types_.at(name);
   }
 
   SharedDefinitions shared_;
   std::map<std::string, Type> types_;
+  Suggester suggester_;
   JsonFile default_dual_{R"(the default "dual")", default_dual};
   std::optional<formula::Expression> dual_;
 };
