@@ -69,4 +69,23 @@ bool Glob::matches(const Words& path) const {
   return match_with_stars({parts_.size(), path.size()}, is_star, step, [](size_t i) { return i + 1; });
 }
 
+std::vector<std::string> Glob::literals() const {
+  std::vector<std::string> found{"/"};
+  for (const std::string& part : parts_) {
+    for (size_t i = 0; i < part.size(); ++i) {
+      if (part[i] == '*' || part[i] == '?') {
+        if (!found.back().empty()) found.emplace_back();
+        continue;
+      }
+      if (part[i] == '\\' && i + 1 < part.size()) ++i;
+      found.back() += part[i];
+    }
+    found.back() += '/';
+  }
+  // A lone slash is in every path, so it tells nothing.
+  std::erase(found, "/");
+  if (found.empty()) found.emplace_back("/");
+  return found;
+}
+
 }  // namespace spritebake

@@ -17,6 +17,9 @@ class Glob {
 
   /// `path` is split at its slashes.
   bool matches(const Words& path) const;
+  /// The stretches of plain text between its wildcards; there is at least one. A path that matches holds each of them
+  /// when it is written with a slash at both ends: "ui/*.png" gives "/ui/" and ".png/".
+  std::vector<std::string> literals() const;
 
  private:
   std::vector<std::string> parts_;

@@ -16,9 +16,9 @@ Words layer_path(AsepriteLayers layers, int index) {
 
 std::vector<bool> matched_layers(std::optional<Patterns>& patterns, AsepriteLayers layers) {
   std::vector<bool> matched(layers.size());
-  for (size_t i = 0; i < layers.size() && patterns; ++i) {
-    matched[i] = patterns->selects({layer_path(layers, static_cast<int>(i))});
-  }
+  if (!patterns) return matched;
+  PatternTable table(*patterns);
+  for (size_t i = 0; i < layers.size(); ++i) matched[i] = table.selects({layer_path(layers, static_cast<int>(i))});
   return matched;
 }
 

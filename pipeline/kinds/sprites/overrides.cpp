@@ -1,5 +1,6 @@
 #include "kinds/sprites/overrides.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "base/limits.hpp"
@@ -49,27 +50,43 @@ Override read_override(const Json& entry, Diagnostics& diagnostics) {
   return result;
 }
 
+std::vector<Override> read_overrides(const Json& list, Diagnostics& diagnostics) {
+  std::vector<Override> overrides;
+  for (const Json& entry : list.items()) {
+    diagnostics.attempt([&] { overrides.push_back(read_override(entry, diagnostics)); });
+  }
+  return overrides;
+}
+
+PatternTable table_of(std::vector<Override>& overrides) {
+  std::vector<Patterns*> lists(overrides.size());
+  std::ranges::transform(overrides, lists.begin(), [](Override& one) { return &one.match; });
+  return PatternTable(lists);
+}
+
 class OverrideList {
  public:
-  OverrideList(const Json& list, Diagnostics& diagnostics) : diagnostics_(diagnostics) {
-    for (const Json& entry : list.items()) {
-      diagnostics.attempt([&] { overrides_.push_back(read_override(entry, diagnostics)); });
-    }
+  OverrideList(const Json& list, Diagnostics& diagnostics)
+      : diagnostics_(diagnostics),
+        overrides_(read_overrides(list, diagnostics)),
+        table_(table_of(overrides_)),
+        sets_durations_(std::ranges::any_of(overrides_, [](const Override& one) { return one.frame_ms.has_value(); })) {
   }
 
   /// A cell may be in several animations, so each frame is matched with the name of its own alone.
   void set_duration(const FrameUse& use, Aliases aliases) {
+    if (!sets_durations_) return;
     aliases.push_back(split(use.first, '/'));
-    for (Override& one : overrides_) {
-      if (one.frame_ms && one.match.selects(aliases)) use.second->ms = *one.frame_ms;
+    for (const size_t index : table_.selecting(aliases)) {
+      use.second->ms = overrides_[index].frame_ms.value_or(use.second->ms);
     }
   }
 
   void set_sprite(NamedRecipe& sprite, const Aliases& aliases) {
     SpriteSettings settings = sprite.settings ? *sprite.settings : SpriteSettings{};
     const Json* borders_from = nullptr;
-    for (Override& one : overrides_) {
-      if (!one.match.selects(aliases)) continue;
+    for (const size_t index : table_.selecting(aliases)) {
+      const Override& one = overrides_[index];
       if (one.settings.trim) settings.trim = one.settings.trim;
       if (one.settings.pivot) settings.pivot = one.settings.pivot;
       if (one.settings.borders) {
@@ -99,6 +116,8 @@ class OverrideList {
 
   Diagnostics& diagnostics_;
   std::vector<Override> overrides_;
+  PatternTable table_;
+  bool sets_durations_;
   std::set<const Json*> reported_;
 };
 

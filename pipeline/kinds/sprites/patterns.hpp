@@ -1,5 +1,11 @@
-// A rule's pattern or list of patterns, which remembers those that have matched nothing.
+// A rule's lists of patterns, and the table that finds which of them select a file, a sprite or a layer.
 #pragma once
+
+#include <map>
+#include <set>
+#include <span>
+#include <unordered_map>
+#include <vector>
 
 #include "base/json.hpp"
 #include "kinds/sprites/glob.hpp"
@@ -9,16 +15,17 @@ namespace spritebake {
 /// The names that one thing goes by, each split at its slashes. They point into their callers' text.
 using Aliases = std::vector<Words>;
 
+/// A pattern or a list of them, which remembers those that have matched nothing.
 class Patterns {
  public:
   explicit Patterns(const Json& value);
 
-  /// The last pattern that matches any alias decides: yes, unless it starts with `!`.
-  bool selects(const Aliases& aliases);
   /// `noun` is what they were tried on, and `example` one of those, or empty.
   void warn_of_unmatched(std::string_view noun, std::string_view example, Diagnostics& diagnostics) const;
 
  private:
+  friend class PatternTable;
+
   struct Pattern {
     Glob glob;
     const Json* value;
@@ -27,6 +34,37 @@ class Patterns {
   };
 
   std::vector<Pattern> patterns_;
+};
+
+/// A rule may have an entry for each sprite, so trying every pattern on every sprite would take quadratic time.
+/// Instead each pattern is filed under one of its literals, the one that the fewest others share, and is tried only on
+/// paths that hold that text.
+class PatternTable {
+ public:
+  /// The lists outlive the table, which marks their patterns as they match. A null list selects nothing.
+  explicit PatternTable(std::span<Patterns* const> lists);
+  explicit PatternTable(Patterns& list);
+
+  /// The indices of the lists that select the thing, in rising order. In each list, the last pattern that matches any
+  /// alias decides: yes, unless it starts with `!`.
+  std::vector<size_t> selecting(const Aliases& aliases);
+  bool selects(const Aliases& aliases) { return !selecting(aliases).empty(); }
+
+ private:
+  struct Row {
+    size_t list;
+    Patterns::Pattern* pattern;
+  };
+
+  /// The rows whose literal is in `path`, each once.
+  std::vector<size_t> candidates(const Words& path) const;
+
+  /// In the rule's order.
+  std::vector<Row> rows_;
+  /// By the hash of the literal. Two literals with one hash only cost a needless try.
+  std::unordered_map<size_t, std::vector<size_t>> filed_;
+  /// The lengths of the filed literals, by their first byte.
+  std::map<char, std::set<size_t>> lengths_;
 };
 
 }  // namespace spritebake

@@ -1,6 +1,7 @@
 #include "kinds/sprites/selection.hpp"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 namespace spritebake {
@@ -42,12 +43,13 @@ std::vector<ArtFile> list_source(const Json& source, Sources& sources) {
   return files;
 }
 
-/// With its ending, with that in lower case, and with none.
-bool selects_file(Patterns& patterns, const ArtFile& file) {
+/// The last list that selects the file by its path: with its ending, with that in lower case, or with none.
+std::optional<size_t> last_selecting(PatternTable& table, const ArtFile& file) {
   const std::string lower = std::string(file.name()) + ending_of(file.path);
   Aliases aliases{split(file.path, '/'), split(file.name(), '/')};
   if (lower != file.path) aliases.push_back(split(lower, '/'));
-  return patterns.selects(aliases);
+  const std::vector<size_t> lists = table.selecting(aliases);
+  return lists.empty() ? std::nullopt : std::optional(lists.back());
 }
 
 void filter_files(const Json& rule, std::vector<ArtFile>& files, Diagnostics& diagnostics) {
@@ -56,20 +58,46 @@ void filter_files(const Json& rule, std::vector<ArtFile>& files, Diagnostics& di
   if (const Json* value = rule.find("include")) diagnostics.attempt([&] { include.emplace(*value); });
   if (const Json* value = rule.find("exclude")) diagnostics.attempt([&] { exclude.emplace(*value); });
   const std::string example = files.empty() ? "" : files.front().path;
+  if (!include && !exclude) return;
+  // `exclude` comes last, so it wins.
+  PatternTable table(std::array{include ? &*include : nullptr, exclude ? &*exclude : nullptr});
   std::erase_if(files, [&](const ArtFile& file) {
-    const bool included = !include || selects_file(*include, file);
-    const bool excluded = exclude && selects_file(*exclude, file);
-    return !included || excluded;
+    const std::optional<size_t> last = last_selecting(table, file);
+    return last ? *last == 1 : include.has_value();
   });
   if (include) include->warn_of_unmatched("file", example, diagnostics);
   if (exclude) exclude->warn_of_unmatched("file", example, diagnostics);
 }
 
+void assign_sheet_plans(std::span<SheetPlan> plans, std::vector<ArtFile>& files, Diagnostics& diagnostics) {
+  if (plans.empty()) return;
+  std::vector<Patterns*> lists;
+  for (SheetPlan& plan : plans) lists.push_back(&plan.match);
+  PatternTable table(lists);
+  for (ArtFile& file : files) {
+    if (ending_of(file.path) != ".png") continue;
+    if (const std::optional<size_t> last = last_selecting(table, file)) file.sheet = &plans[*last];
+  }
+  for (const SheetPlan& plan : plans) {
+    plan.match.warn_of_unmatched("PNG file of this rule", files.empty() ? "" : files.front().path, diagnostics);
+  }
+}
+
 void assign_layer_plans(LayerPlans& plans, std::vector<ArtFile>& files, Diagnostics& diagnostics) {
+  if (plans.empty()) return;
+  std::vector<Patterns*> lists;
+  std::optional<size_t> last_for_all;
   for (LayerPlan& plan : plans) {
-    for (ArtFile& file : files) {
-      if (ending_of(file.path) != ".png" && (!plan.match || selects_file(*plan.match, file))) file.layers = &plan;
-    }
+    if (!plan.match) last_for_all = lists.size();
+    lists.push_back(plan.match ? &*plan.match : nullptr);
+  }
+  PatternTable table(lists);
+  for (ArtFile& file : files) {
+    if (ending_of(file.path) == ".png") continue;
+    const std::optional<size_t> last = std::max(last_selecting(table, file), last_for_all);
+    if (last) file.layers = &plans[*last];
+  }
+  for (const LayerPlan& plan : plans) {
     if (!plan.match) continue;
     plan.match->warn_of_unmatched("Aseprite file of this rule", files.empty() ? "" : files.front().path, diagnostics);
   }
@@ -102,12 +130,7 @@ std::vector<ArtFile> select_files(const Json& rule, const std::set<std::string>&
     diagnostics.warn(source.position(), "this folder holds no sprite", "put PNG or Aseprite files in it");
   }
 
-  for (SheetPlan& sheet : sheets) {
-    for (ArtFile& file : files) {
-      if (ending_of(file.path) == ".png" && selects_file(sheet.match, file)) file.sheet = &sheet;
-    }
-    sheet.match.warn_of_unmatched("PNG file of this rule", files.empty() ? "" : files.front().path, diagnostics);
-  }
+  assign_sheet_plans(sheets, files, diagnostics);
   assign_layer_plans(layers, files, diagnostics);
   return files;
 }
