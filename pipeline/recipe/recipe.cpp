@@ -44,10 +44,17 @@ Recipe tinted(Recipe input, Rgba color, Rounding rounding) {
               node::Tint{std::move(input), color, rounding});
 }
 
-Recipe recolored(Recipe input, std::vector<ColorSwap> swaps, Match match) {
+SharedSwaps make_swap_table(std::vector<ColorSwap> swaps, Match match) {
+  const Digest key = hash_of("swaps", bytes_of(std::span(swaps)), match);
+  const bool paints_margins =
+      std::ranges::any_of(swaps, [](const ColorSwap& swap) { return swap.from == clear_pixel; });
+  return std::make_shared<const SwapTable>(SwapTable{key, std::move(swaps), match, paints_margins});
+}
+
+Recipe recolored(Recipe input, SharedSwaps table) {
   const Node& below = *input;
-  const Digest key = hash_of("recolor", below.key, bytes_of(std::span(swaps)), match);
-  return make(key, below.size, below.depth + 1, node::Recolor{std::move(input), std::move(swaps), match});
+  const Digest key = hash_of("recolor", below.key, table->key);
+  return make(key, below.size, below.depth + 1, node::Recolor{std::move(input), std::move(table)});
 }
 
 Recipe ramped(Recipe input, std::vector<Rgba> colors) {

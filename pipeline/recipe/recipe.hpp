@@ -62,6 +62,16 @@ struct Job {
 };
 using SharedJob = std::shared_ptr<const Job>;
 
+/// A palette map, as `recolor_pixels` applies it. One table serves any number of recipes.
+struct SwapTable {
+  Digest key;
+  std::vector<ColorSwap> swaps;
+  Match match;
+  /// Whether a swap changes clear pixels, and so the margins that trimming left out.
+  bool paints_margins = false;
+};
+using SharedSwaps = std::shared_ptr<const SwapTable>;
+
 namespace node {
 
 /// Cell `cell` of the engine's source file number `file`.
@@ -85,8 +95,7 @@ struct Tint {
 };
 struct Recolor {
   Recipe input;
-  std::vector<ColorSwap> swaps;
-  Match match;
+  SharedSwaps table;
 };
 struct Ramp {
   Recipe input;
@@ -125,8 +134,8 @@ Recipe solid(Size size, Rgba color);
 Recipe computed(std::shared_ptr<const formula::Program> program);
 /// Multiplies all four channels by `color`.
 Recipe tinted(Recipe input, Rgba color, Rounding rounding);
-/// A palette map, as `recolor_pixels` applies it.
-Recipe recolored(Recipe input, std::vector<ColorSwap> swaps, Match match);
+/// Swaps colours by a table from `make_swap_table`.
+Recipe recolored(Recipe input, SharedSwaps table);
 /// A shade ramp, as `ramp_pixels` applies it.
 Recipe ramped(Recipe input, std::vector<Rgba> colors);
 /// Left for right.
@@ -139,6 +148,8 @@ Recipe stacked(Size size, std::vector<Layer> layers);
 Recipe cropped(Recipe input, const Rect& area);
 /// The recipes side by side, row under row. Throws an Error, with no position, if that is past the limits of an image.
 Recipe arranged(const std::vector<std::vector<Recipe>>& rows);
+
+SharedSwaps make_swap_table(std::vector<ColorSwap> swaps, Match match);
 
 /// `parameters` is a digest of the function's name and of every setting that it reads, as from `hash_of`.
 SharedJob make_job(const Digest& parameters, std::vector<Recipe> inputs, std::vector<Size> outputs, Job::Function run);

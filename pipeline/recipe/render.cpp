@@ -82,9 +82,9 @@ class Renderer {
 
   SharedPatch draw(const Node& /*recipe*/, const node::Recolor& recolor) {
     const SharedPatch source = input(recolor.input);
-    const auto paints_margins = [](const ColorSwap& swap) { return swap.from == clear_pixel; };
-    Patch out = std::ranges::any_of(recolor.swaps, paints_margins) ? whole_patch(expand(*source)) : *source;
-    recolor_pixels(out.pixels.pixels(), out.pixels.pixels(), recolor.swaps, recolor.match);
+    const SwapTable& table = *recolor.table;
+    Patch out = table.paints_margins ? whole_patch(expand(*source)) : *source;
+    recolor_pixels(out.pixels.pixels(), out.pixels.pixels(), table.swaps, table.match);
     return share(std::move(out));
   }
 

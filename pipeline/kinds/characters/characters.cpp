@@ -66,7 +66,7 @@ Description describe(const Rule& rule, Sources& sources) {
 
   const LookReader reader(rule.json, wardrobe, cast.bodies, diagnostics);
   const Looks looks = reader.read_all();
-  const Dresser dresser(wardrobe, description.loose_images);
+  Dresser dresser(wardrobe, description.loose_images);
   for (const auto& [name, look] : looks) dresser.add(name, look, rule.json.position().file, description);
   description.section = manifest_section(wardrobe, cast, reader.base_colors(), looks);
   return description;

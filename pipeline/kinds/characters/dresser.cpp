@@ -5,12 +5,12 @@
 namespace spritebake::characters {
 namespace {
 
-Recipe in_color(Recipe shades, Rgba color) {
+SharedSwaps shade_swaps(Rgba color) {
   std::vector<ColorSwap> swaps;
   for (const runtime::Color shade : runtime::ramp({color.r, color.g, color.b})) {
     swaps.push_back({shade_pixel(static_cast<int>(swaps.size()) + 1), {shade.r, shade.g, shade.b, shade.a}});
   }
-  return recolored(std::move(shades), std::move(swaps), Match::rgba);
+  return make_swap_table(std::move(swaps), Match::rgba);
 }
 
 }  // namespace
@@ -19,7 +19,13 @@ Dresser::Dresser(const Wardrobe& wardrobe, std::span<const NamedRecipe> sheets) 
   for (const NamedRecipe& sheet : sheets) sheets_[sheet.name] = sheet.recipe;
 }
 
-Recipe Dresser::whole_sheet(const Look& look) const {
+Recipe Dresser::in_color(Recipe shades, Rgba color) {
+  SharedSwaps& table = tables_[color];
+  if (!table) table = shade_swaps(color);
+  return recolored(std::move(shades), table);
+}
+
+Recipe Dresser::whole_sheet(const Look& look) {
   std::vector<Layer> layers;
   bool is_complete = true;
   const auto draw = [&](std::string_view name, std::optional<Rgba> color) {
@@ -41,7 +47,7 @@ Recipe Dresser::whole_sheet(const Look& look) const {
   return is_complete ? stacked(look.body->layout.size(), std::move(layers)) : nullptr;
 }
 
-std::vector<std::vector<Recipe>> Dresser::frames(const Look& look) const {
+std::vector<std::vector<Recipe>> Dresser::frames(const Look& look) {
   const Recipe sheet = whole_sheet(look);
   if (!sheet) return {};
   const SheetLayout& layout = look.body->layout;
@@ -54,8 +60,7 @@ std::vector<std::vector<Recipe>> Dresser::frames(const Look& look) const {
   return rows;
 }
 
-void Dresser::add(const std::string& name, const Look& look, const std::string& origin,
-                  Description& description) const {
+void Dresser::add(const std::string& name, const Look& look, const std::string& origin, Description& description) {
   const std::vector<std::vector<Recipe>> rows = frames(look);
   for (size_t row = 0; row < rows.size(); ++row) {
     const std::string walk = fmt::format("{}/{}", name, row < directions.size() ? name_of(directions[row]) : "west");

@@ -161,10 +161,11 @@ void add_variants(std::span<const Variant> variants, Description& description) {
   const Animations animations = description.animations;
   for (const Variant& variant : variants) {
     const std::string suffix = "@" + variant.name;
+    const SharedSwaps table = make_swap_table(variant.swaps, Match::rgb);
     for (size_t i = 0; i < originals; ++i) {
       NamedRecipe sprite = description.sprites[i];
       sprite.name += suffix;
-      if (!variant.swaps.empty()) sprite.recipe = recolored(sprite.recipe, variant.swaps, Match::rgb);
+      if (!variant.swaps.empty()) sprite.recipe = recolored(sprite.recipe, table);
       if (variant.tint != white_pixel) sprite.recipe = tinted(sprite.recipe, variant.tint, Rounding::exact);
       description.sprites.push_back(std::move(sprite));
     }
