@@ -143,3 +143,20 @@ def test_the_example_program_draws_what_render_does(sample, town):
     sample.run("render", "characters", "--look", json.dumps(ADA), "-o", town.root / "baker.png")
     baker = Image.open(town.root / "baker.png").convert("RGBA")
     assert baker.crop((0, 0, *example.size)).tobytes() == example.tobytes()
+
+
+@pytest.mark.parametrize("extras, start", [
+    (["rotations/west.png"], "rotations/west.png: note: this is not read"),
+    (["walk4/west/frame_0.png"], "walk4/west: note: this is not read"),
+    (["rotations/north-east.png", "rotations/west.png", "walk4/west/frame_0.png", "walk4/west/frame_1.png"],
+     "rotations/west.png: note: this and 2 more like it are not read"),
+])
+def test_art_for_other_directions_gets_one_note(town, extras, start):
+    shutil.rmtree(town.root / "art/scout/items")
+    rule(town)
+    assert "note:" not in town.run("bake", "--strict").stderr
+    for name in extras:
+        town.write(f"art/scout/{name}", (ART / "scout/rotations/east.png").read_bytes())
+    said = town.run("bake", "--strict").stderr
+    assert f"art/scout/{start}" in said
+    assert said.count("west is east mirrored") == 1

@@ -1,6 +1,7 @@
 #include "kinds/characters/figure_folder.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <optional>
 
@@ -12,6 +13,10 @@ constexpr std::string_view own_walk_folder = "walk4";
 constexpr std::string_view walk_word = "walk";
 /// Far more than any sheet holds. It bounds the errors about the gap below a stray file's number.
 constexpr unsigned most_frames = 1000;
+
+/// The other directions that an export may hold.
+constexpr std::array<std::string_view, 5> unread_directions{"west", "south-west", "north-west", "south-east",
+                                                            "north-east"};
 
 using Folders = std::vector<SourcePath>;
 
@@ -104,6 +109,29 @@ std::optional<SourcePath> choose_walk(Folders walks, Direction direction, Source
       R"(see that the one to use, and no other, is called "walk")");
 }
 
+/// An export has up to five such files and as many folders for each walk, so one note speaks for them all.
+void note_unread_directions(const SourcePath& rotations, const Folders& walks, Sources& sources) {
+  std::vector<std::string> unread;
+  const auto look_in = [&](const SourcePath& folder, std::string_view ending) {
+    const std::vector<FolderEntry> entries = entries_of(folder, sources);
+    for (const std::string_view direction : unread_directions) {
+      const std::string name = fmt::format("{}{}", direction, ending);
+      for (const FolderEntry& entry : entries) {
+        if (to_lower(entry.name) == name) unread.push_back((folder / entry.name).path);
+      }
+    }
+  };
+  look_in(rotations, ".png");
+  for (const SourcePath& walk : walks) look_in(walk, "");
+  if (unread.empty()) return;
+  const std::string subject =
+      unread.size() == 1 ? "this is" : fmt::format("this and {} more like it are", unread.size() - 1);
+  sources.diagnostics().add({{unread.front()},
+                             Severity::note,
+                             subject + " not read: only south, east and north are baked, and west is east mirrored",
+                             "remove the other directions' files and folders to silence this note"});
+}
+
 }  // namespace
 
 int FigureFolder::walk_length(Direction direction) const {
@@ -151,6 +179,7 @@ FigureFolder find_figure(const SourcePath& folder, Sources& sources) {
   const SourcePath usual_walk = walks.empty() ? state / own_walk_folder : walks.front();
 
   FigureFolder figure{state / "rotations"};
+  note_unread_directions(figure.rotations, walks, sources);
   for (const Direction direction : directions) {
     const auto row = static_cast<size_t>(direction);
     figure.walk_folders[row] = choose_walk(walks, direction, sources).value_or(usual_walk) / name_of(direction);

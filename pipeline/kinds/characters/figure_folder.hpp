@@ -40,7 +40,8 @@ std::vector<std::string> folders_in(const SourcePath& folder, Sources& sources);
 
 /// Whether there are standing frames in `folder`, or in a state folder in it.
 bool holds_figure(const SourcePath& folder, Sources& sources);
-/// Reports each direction that has no walk. Throws an Error if there is no figure, or no telling which is meant.
+/// Reports each direction that has no walk, and notes art for directions that are not read. Throws an Error if there is
+/// no figure, or no telling which is meant.
 FigureFolder find_figure(const SourcePath& folder, Sources& sources);
 
 }  // namespace spritebake::characters
