@@ -66,4 +66,12 @@ void check_sprite_count(size_t count, const Position& where) {
               "split it into several rules");
 }
 
+void check_frame_count(size_t count, const Position& where) {
+  if (count <= limits::frames) return;
+  throw Error(where,
+              fmt::format("this atlas's animations would have at least {}, past the limit of {}",
+                          count_of(count, "frame"), count_of(limits::frames, "frame")),
+              "use fewer animations or variants, or split the atlas into several rules");
+}
+
 }  // namespace spritebake

@@ -52,10 +52,12 @@ class AsepriteArt {
     }
     const int last = static_cast<int>(frames.size()) - 1;
     check_tag_lengths(last);
-    for (const aseprite::Tag& tag : outline_.tags) add_tag(tag, last, frame_ms);
+    for (const aseprite::Tag& tag : outline_.tags) add_tag(tag, last);
     if (art_.animations.empty() && last > 0) {
-      animate(std::string(file_.name()), frames_in_turn(0, last, aseprite::Direction::forward), frame_ms);
+      animate(std::string(file_.name()), frames_in_turn(0, last, aseprite::Direction::forward));
     }
+    for (const aseprite::StoredFrame& frame : outline_.frames)
+      art_.durations.push_back(frame.ms > 0 ? frame.ms : frame_ms);
     return std::move(art_);
   }
 
@@ -64,12 +66,8 @@ class AsepriteArt {
     diagnostics_.warn({file_.source.path}, std::move(message), std::move(remedy));
   }
 
-  void animate(const std::string& name, const std::vector<int>& order, int frame_ms) {
-    std::vector<Frame>& frames = art_.animations[name];
-    for (const int frame : order) {
-      const int ms = outline_.frames[static_cast<size_t>(frame)].ms;
-      frames.push_back({art_.sprites[static_cast<size_t>(frame)].name, ms > 0 ? ms : frame_ms});
-    }
+  void animate(const std::string& name, const std::vector<int>& order) {
+    art_.animations[name].assign(order.begin(), order.end());
   }
 
   void check_tag_lengths(int last) const {
@@ -83,7 +81,7 @@ class AsepriteArt {
                 "remove some");
   }
 
-  void add_tag(const aseprite::Tag& tag, int last, int frame_ms) {
+  void add_tag(const aseprite::Tag& tag, int last) {
     if (!is_utf8(tag.name)) throw Error({file_.source.path}, "a tag's name is not UTF-8", "rename the tag");
     const std::string name = fmt::format("{}/{}", file_.name(), tag.name);
     const int to = std::min(tag.to, last);
@@ -95,7 +93,7 @@ class AsepriteArt {
       warn(fmt::format("several tags are named {}, and only the first gives an animation", in_quotes(tag.name)),
            "rename the others");
     } else {
-      animate(name, frames_in_turn(tag.from, to, tag.direction), frame_ms);
+      animate(name, frames_in_turn(tag.from, to, tag.direction));
     }
   }
 

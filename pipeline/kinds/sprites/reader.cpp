@@ -22,6 +22,12 @@ constexpr std::pair<std::string_view, ArtReader> art_readers[] = {
 
 }  // namespace
 
+size_t FileArt::frame_count() const {
+  size_t count = 0;
+  for (const auto& [name, frames] : animations) count += frames.size();
+  return count;
+}
+
 ArtReader reader_for(std::string_view ending) {
   for (const auto& [known, reader] : art_readers) {
     if (known == ending) return reader;

@@ -1,6 +1,11 @@
 // What a file format is to the kind `sprites`: a function from one file to its sprites and animations.
 #pragma once
 
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
 #include "engine/kind.hpp"
 #include "engine/sources.hpp"
 
@@ -24,8 +29,13 @@ struct ArtFile {
 
 struct FileArt {
   std::vector<NamedRecipe> sprites;
+  /// Each frame is an index into `sprites`, which keeps it small until the atlas is known to be within its limit.
   /// If there are any, the file's sprites are not grouped by their numbers.
-  Animations animations;
+  std::map<std::string, std::vector<uint32_t>> animations;
+  /// For each sprite, the milliseconds that it lasts as a frame. It may be empty if there is no animation.
+  std::vector<int> durations;
+
+  size_t frame_count() const;
 };
 
 /// Runs on any thread, and throws an Error for a file that it cannot read. `frame_ms` is for frames with no duration of

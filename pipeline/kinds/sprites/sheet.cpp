@@ -14,22 +14,22 @@ class SheetReader {
     const SheetPlan& plan = *file_.sheet;
     if (plan.names != nullptr) read_names(*plan.names);
     FileArt art;
+    if (plan.animations != nullptr) read_animations(*plan.animations, art, diagnostics);
     std::vector<bool> is_frame(sheet_.cells.size());
-    for (const Json& value : plan.animations != nullptr ? plan.animations->members() : std::span<const Json>()) {
-      diagnostics.attempt([&] {
-        std::vector<Frame> frames;
-        for (const size_t cell : animation_cells(value, diagnostics)) {
-          is_frame[cell] = true;
-          frames.push_back({name_of(cell), frame_ms});
-        }
-        art.animations[qualified(value.key())] = std::move(frames);
-      });
+    for (const auto& [name, cells] : art.animations) {
+      for (const uint32_t cell : cells) is_frame[cell] = true;
     }
+    std::vector<uint32_t> sprite_of_cell(sheet_.cells.size());
     for (size_t cell = 0; cell < sheet_.cells.size(); ++cell) {
       if (is_left_out(cell) || (is_empty(cell) && !plan.keep_empty && !is_frame[cell] && cell >= names_.size()))
         continue;
+      sprite_of_cell[cell] = static_cast<uint32_t>(art.sprites.size());
       art.sprites.push_back({name_of(cell), sheet_.cells[cell], file_.source.path});
     }
+    for (auto& [name, frames] : art.animations) {
+      for (uint32_t& frame : frames) frame = sprite_of_cell[frame];
+    }
+    art.durations.assign(art.sprites.size(), frame_ms);
     if (art.sprites.empty()) {
       diagnostics.warn({file_.source.path}, "this sheet gives no sprite", "draw in it, or exclude it");
     }
@@ -61,6 +61,21 @@ class SheetReader {
     }
   }
 
+  /// The frames are left as numbers of cells. It stops once they are past the limit, for which the atlas is refused.
+  void read_animations(const Json& object, FileArt& art, Diagnostics& diagnostics) const {
+    size_t count = 0;
+    for (const Json& value : object.members()) {
+      if (count > limits::frames) return;
+      diagnostics.attempt([&] {
+        const std::vector<size_t> cells = animation_cells(value, diagnostics);
+        std::vector<uint32_t>& frames = art.animations[qualified(value.key())];
+        frames.reserve(cells.size());
+        for (const size_t cell : cells) frames.push_back(static_cast<uint32_t>(cell));
+        count += cells.size();
+      });
+    }
+  }
+
   size_t index(const Json& value, size_t count, std::string_view noun) const {
     const auto number = static_cast<size_t>(value.integer(0, static_cast<int>(limits::sprites)));
     if (number < count) return number;
@@ -74,7 +89,7 @@ class SheetReader {
       if (found != cells_by_name_.end()) return found->second;
       value.fail("no cell is named " + in_quotes(value.string()),
                  cells_by_name_.empty() ? "write its number, without quotes"
-                                        : suggest(value.string(), keys_of(cells_by_name_)));
+                                        : suggester_.among_keys(value.string(), cells_by_name_));
     }
     const size_t cell = index(value, sheet_.cells.size(), "cell");
     if (is_left_out(cell)) value.fail(R"(this cell is null in "names", so it is no sprite)", "give it a name");
@@ -135,6 +150,7 @@ class SheetReader {
   Sheet sheet_;
   std::span<const Json> names_;
   std::map<std::string_view, size_t> cells_by_name_;
+  Suggester suggester_;
 };
 
 }  // namespace

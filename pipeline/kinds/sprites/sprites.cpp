@@ -24,8 +24,12 @@ struct GatheredArt {
     }
   }
 
-  void add_animations(const ArtFile& file, FileArt& art, Diagnostics& diagnostics) {
-    for (auto& [name, frames] : art.animations) {
+  /// Call it before `add_sprites`, which takes the sprites' names away.
+  void add_animations(const ArtFile& file, const FileArt& art, Diagnostics& diagnostics) {
+    for (const auto& [name, indices] : art.animations) {
+      std::vector<Frame> frames;
+      frames.reserve(indices.size());
+      for (const uint32_t index : indices) frames.push_back({art.sprites[index].name, art.durations[index]});
       if (description.animations.emplace(name, std::move(frames)).second) continue;
       diagnostics.error({file.source.path},
                         fmt::format("the animation {} also comes from other files", in_quotes(name)),
@@ -33,6 +37,43 @@ struct GatheredArt {
     }
   }
 };
+
+/// The art of each file, and how much there is in all, without variants.
+struct ArtOfFiles {
+  std::vector<FileArt> by_file;
+  size_t sprites = 0;
+  size_t frames = 0;
+};
+
+/// Throws an Error at the first file with which the atlas, in `copies` variants, is past a limit.
+ArtOfFiles read_files(std::span<const ArtFile> files, int frame_ms, size_t copies, const Position& source,
+                      Sources& sources) {
+  ArtOfFiles art{std::vector<FileArt>(files.size())};
+  const auto read = [&](size_t i) {
+    art.by_file[i] = reader_for(ending_of(files[i].path))(files[i], frame_ms, sources);
+  };
+  std::vector<uint8_t> skipped(files.size());
+  std::atomic<size_t> sprites = 0;
+  std::atomic<size_t> frames = 0;
+  sources.read_each(files.size(), [&](size_t i) {
+    if (sprites * copies > limits::sprites || frames * copies > limits::frames) {
+      skipped[i] = 1;
+      return;
+    }
+    read(i);
+    sprites += art.by_file[i].sprites.size();
+    frames += art.by_file[i].frame_count();
+  });
+  // Which files were skipped depends on the threads. Counting again in order gives the same error on every run.
+  for (size_t i = 0; i < files.size(); ++i) {
+    if (skipped[i] != 0) sources.diagnostics().attempt([&] { read(i); });
+    art.sprites += art.by_file[i].sprites.size();
+    art.frames += art.by_file[i].frame_count();
+    check_sprite_count(art.sprites * copies, source);
+    check_frame_count(art.frames * copies, {files[i].source.path});
+  }
+  return art;
+}
 
 Description describe(const Rule& rule, Sources& sources) {
   Diagnostics& diagnostics = sources.diagnostics();
@@ -49,28 +90,23 @@ Description describe(const Rule& rule, Sources& sources) {
   const size_t copies = 1 + variants.list.size();
   check_sprite_count(files.size() * copies, source);
 
-  std::vector<FileArt> art(files.size());
-  std::atomic<size_t> count = 0;
-  sources.read_each(files.size(), [&](size_t i) {
-    if (count * copies > limits::sprites) return;
-    art[i] = reader_for(ending_of(files[i].path))(files[i], frame_ms, sources);
-    count += art[i].sprites.size();
-  });
-  check_sprite_count(count * copies, source);
+  auto [art, sprite_count, frame_count] = read_files(files, frame_ms, copies, source, sources);
   for (const LayerPlan& plan : layers) plan.warn_of_unmatched_layers(diagnostics);
 
   // Files with animations of their own come after the grouping by number, which leaves their sprites alone.
   GatheredArt gathered;
   Description& description = gathered.description;
-  description.sprites.reserve(count * copies);
+  description.sprites.reserve(sprite_count * copies);
   for (size_t i = 0; i < files.size(); ++i) {
     if (art[i].animations.empty()) gathered.add_sprites(files[i], art[i]);
   }
   if (animate) description.animations = numbered_animations(description.sprites, frame_ms, diagnostics);
+  for (const auto& [name, frames] : description.animations) frame_count += frames.size();
+  check_frame_count(frame_count * copies, source);
   for (size_t i = 0; i < files.size(); ++i) {
     if (art[i].animations.empty()) continue;
-    gathered.add_sprites(files[i], art[i]);
     gathered.add_animations(files[i], art[i], diagnostics);
+    gathered.add_sprites(files[i], art[i]);
   }
 
   if (const Json* list = rule.json.find("settings")) {
