@@ -49,6 +49,9 @@ std::optional<AtlasPlan> plan_atlas(const std::string& name, Workspace& work, Lo
 
   Description description = plan.rule.kind.describe(plan.rule, work.sources);
   check_sprite_count(description.sprites.size(), plan.rule.json.position());
+  size_t frames = 0;
+  for (const auto& [animation, list] : description.animations) frames += list.size();
+  check_frame_count(frames, plan.rule.json.position());
   sort_and_check_names(description, work.diagnostics);
   run_jobs(description.jobs, work);
 
