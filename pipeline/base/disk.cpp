@@ -113,15 +113,12 @@ class SystemDisk final : public Disk {
   FileStat stat_link(const std::string& path) override { return stat_with(path, AT_SYMLINK_NOFOLLOW); }
 
   std::string real_path(const std::string& path) override {
+    int links_left = 40;  // where Linux, too, takes a chain of links for a loop
     std::error_code failure;
-    std::string real =
-        std::filesystem::weakly_canonical(std::filesystem::absolute(join_path(path, "."), failure), failure);
-    if (failure) return path;
-    if (real.size() > 1 && real.ends_with('/')) real.pop_back();
-    return real;
+    return resolve("/", std::filesystem::absolute(join_path(path, "."), failure).string(), links_left);
   }
 
-  std::vector<FolderEntry> list(const std::string& folder) override {
+std::vector<FolderEntry> list(const std::string& folder) override {
     const std::unique_ptr<DIR, int (*)(DIR*)> listing(::opendir(folder.c_str()), ::closedir);
     if (!listing) throw DiskError(folder, "list this folder", errno);
     std::vector<FolderEntry> entries;
@@ -193,6 +190,19 @@ class SystemDisk final : public Disk {
   }
 
  private:
+  /// Unlike realpath(3), this follows a link whose target does not exist yet.
+  static std::string resolve(const std::string& from, const std::string& path, int& links_left) {
+    std::string real = path.starts_with('/') ? "/" : from;
+    for (const std::string_view part : split(path, '/')) {
+      if (part.empty() || part == ".") continue;
+      const std::string next = part == ".." ? parent_of(real) : join_path(real, part);
+      std::error_code is_no_link;
+      const std::string target = std::filesystem::read_symlink(next, is_no_link);
+      real = is_no_link || --links_left < 0 ? next : resolve(real, target, links_left);
+    }
+    return real;
+  }
+
   static FileStat stat_with(const std::string& path, int flags) {
     struct stat status = {};
     if (::fstatat(AT_FDCWD, path.c_str(), &status, flags) == 0) return convert(status);

@@ -41,7 +41,8 @@ void prepare_process() {
   // By default glibc maps and unmaps each large buffer, and the page faults cost more than drawing in it.
   mallopt(M_MMAP_THRESHOLD, 8 << 20);
   mallopt(M_TRIM_THRESHOLD, 128 << 20);
-  mallopt(M_TOP_PAD, 64 << 20);  // or a thread's heap grows by one system call for each sprite
+  // Without a pad, a thread's heap grows by one system call for each sprite. With a larger one, it keeps huge images.
+  mallopt(M_TOP_PAD, 4 << 20);
 #endif
 }
 

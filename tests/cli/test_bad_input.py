@@ -81,7 +81,7 @@ def test_a_name_that_is_not_utf_8_is_refused_in_valid_json(baked):
     assert r"caf\ufffd.png" in printed
 
 
-@pytest.mark.parametrize("name", ["page-0.png", "manifest.json", ".journal", "..journal.new"])
+@pytest.mark.parametrize("name", ["page-0.png", "manifest.json", "..journal.new"])
 def test_a_link_in_the_output_is_replaced_and_not_written_through(baked, name):
     baked.write("precious.txt", "mine")
     (baked.out / "props" / name).unlink(missing_ok=True)

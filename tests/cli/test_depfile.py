@@ -144,7 +144,8 @@ def test_a_failed_bake_writes_no_stamp(project):
     (["--depfile", "a", "--stamp", "./a"], 2, "the same file"),
     (["--depfile", "a.d", "--stamp", "a;b"], 2, "cannot spell"),
     (["--stamp", "rules"], 2, "a regular file"),
-    (["--depfile", "rules/props.json", "--stamp", "a"], 1, "reads or writes this file"),
+    (["--depfile", "rules/props.json", "--stamp", "a"], 1, "is in the way"),
+    (["--stamp", "rules/props.json"], 1, "reads or writes this file"),
 ])
 def test_a_wrong_file_is_refused_and_nothing_is_lost(project, options, status, message):
     rules = contents(project.root / "rules")
