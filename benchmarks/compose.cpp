@@ -1,11 +1,12 @@
 // Prints the median time, in microseconds, that the runtime header takes over all frames of a look.
 //
 //   bench_compose BAKED_BODY_FOLDER ITEM...
+#include <algorithm>
 #include <chrono>
 
-#include "base/files.hpp"
 #include "base/limits.hpp"
-#include "image/png_reader.hpp"
+#include "codecs/png_reader.hpp"
+#include "platform/files.hpp"
 #include "runtime/spritebake_look.hpp"
 
 namespace spritebake {

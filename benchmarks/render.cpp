@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <chrono>
 
-#include "base/process.hpp"
-#include "engine/fresh.hpp"
+#include "bake/pipeline.hpp"
 #include "kinds/kinds.hpp"
+#include "platform/system.hpp"
 
 namespace spritebake {
 namespace {
@@ -18,7 +18,7 @@ double sprites_a_second(const Project& project, const std::string& atlas) {
     const Rule rule = read_rule(atlas, project.kinds, work.sources);
     const Description description = rule.kind.describe(rule, work.sources);
     const auto start = std::chrono::steady_clock::now();
-    for (const NamedRecipe& sprite : description.sprites) render(*sprite.recipe, work.supply);
+    for (const NamedRecipe& sprite : description.sprites) render(*sprite.recipe, work.pixels);
     const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
     rate = static_cast<double>(description.sprites.size()) / time.count();
   });

@@ -1,7 +1,6 @@
-# Fails if a file in FOLDER includes a project header from outside the layers in ALLOWED; else touches STAMP.
+# Fails if one of SOURCES includes a project header from outside the layers in ALLOWED; else touches STAMP.
 cmake_minimum_required(VERSION 3.25)
-file(GLOB sources "${FOLDER}/*.[ch]pp")
-foreach(source IN LISTS sources)
+foreach(source IN LISTS SOURCES)
   file(STRINGS "${source}" includes REGEX "^#include \"")
   foreach(line IN LISTS includes)
     string(REGEX REPLACE "^#include \"(.*)/[^/]*\".*" "\\1" layer "${line}")

@@ -31,5 +31,7 @@ spritebake_find(xxhash xxhash.h xxhash)
 spritebake_find(sqlite sqlite3.h libsqlite3.a sqlite3)
 target_link_libraries(spritebake_dep::sqlite INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
 spritebake_find(zstd zstd.h libzstd.a zstd)
+spritebake_find(utf8proc utf8proc.h libutf8proc.a utf8proc)
+spritebake_find(fast_float fast_float/fast_float.h)
 # For spritebake-generate alone.
 spritebake_find(curl curl/curl.h curl)

@@ -14,8 +14,9 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
       COMMAND "${CMAKE_COMMAND}" "-DFUNCTION=${function}" "-DBASE=${base}" "-DPATHS=${paths}" "-DOUTPUT=${output}"
               -P "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
       DEPENDS ${paths} "${CMAKE_CURRENT_FUNCTION_LIST_FILE}" COMMENT "Embedding ${function}" VERBATIM)
-    target_sources(${target} PRIVATE "${output}")
-    set_source_files_properties("${output}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    add_library(spritebake_${function} STATIC "${output}")
+    target_link_libraries(spritebake_${function} PRIVATE spritebake_options)
+    target_link_libraries(${target} PRIVATE spritebake_${function})
   endfunction()
   return()
 endif()
@@ -27,7 +28,7 @@ foreach(path IN LISTS PATHS)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
   string(APPEND rows "      {\"${name}\", {\"${bytes}\", ${size}}},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"base/embedded.hpp\"
+file(WRITE "${OUTPUT}" "#include \"base/bytes.hpp\"
 namespace spritebake {
 std::span<const EmbeddedFile> ${FUNCTION}() {
   static constexpr EmbeddedFile files[] = {

@@ -18,14 +18,19 @@ function(spritebake_keep_out_of_unity)
   endforeach()
 endfunction()
 
-# spritebake_layer(FOLDER [USES folder...] [LINKS library...])
+# spritebake_layer(FOLDER [WITH subfolder] [USES folder...] [LINKS library...])
 #
 # Makes pipeline/FOLDER a library. It may include its own headers, those of the layers that it USES and those of the
-# layers below them; any other include fails the build.
+# layers below them; any other include fails the build. The subfolder is a part of it that no other layer sees.
 function(spritebake_layer folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "WITH" "USES;LINKS")
   string(MAKE_C_IDENTIFIER "spritebake_${folder}" target)
-  file(GLOB sources CONFIGURE_DEPENDS "${SPRITEBAKE_PIPELINE}/${folder}/*.[ch]pp")
+  set(patterns ${folder})
+  if(arg_WITH)
+    list(APPEND patterns ${folder}/${arg_WITH})
+  endif()
+  list(TRANSFORM patterns REPLACE ".+" "${SPRITEBAKE_PIPELINE}/\\0/*.[ch]pp")
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(${target} STATIC ${sources})
   target_link_libraries(${target} PUBLIC spritebake_options PRIVATE ${arg_LINKS})
@@ -43,8 +48,8 @@ function(spritebake_layer folder)
 
   set(stamp "${CMAKE_CURRENT_BINARY_DIR}/${target}.includes")
   add_custom_command(OUTPUT "${stamp}"
-    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${SPRITEBAKE_PIPELINE}/${folder}" "-DALLOWED=${allowed}" "-DSTAMP=${stamp}"
+    COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${sources}" "-DALLOWED=${allowed};${folder}/${arg_WITH}" "-DSTAMP=${stamp}"
             -P "${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake"
     DEPENDS ${sources} COMMENT "Checking the includes of ${folder}" VERBATIM)
-  target_sources(${target} PRIVATE "${stamp}")
+  set_property(DIRECTORY APPEND PROPERTY SPRITEBAKE_INCLUDE_CHECKS "${stamp}")
 endfunction()

@@ -4,9 +4,10 @@
 
 declare -A packages_for=(
   [build]="g++ cmake ninja-build rapidjson-dev liblodepng-dev libdeflate-dev libxxhash-dev libhwy-dev libtbb-dev
-           libsqlite3-dev libwebp-dev libzstd-dev libcli11-dev libfmt-dev libcurl4-openssl-dev"
+           libsqlite3-dev libwebp-dev libzstd-dev libcli11-dev libfmt-dev libcurl4-openssl-dev
+           libutf8proc-dev libfast-float-dev"
   [test]="catch2 make libstb-dev python3-pytest python3-pil python3-numpy python3-xxhash python3-jsonschema locales
-          time"
+          python3-pytest-xdist time"
   [lint]="clang-format-16 clang-tidy-16 flake8 mypy shellcheck git python3-pil python3-numpy"
   [ci]="ca-certificates git python3-pil python3-numpy python3-xxhash"
   [bazel]="nginx-light python3-pytest python3-pil"

@@ -11,6 +11,14 @@ build_variant() {
   cmake --build "$variants/$1" --target "$2" >&2
 }
 
+# build_alone TARGET
+# Every file is compiled by itself, with warnings as errors. The same build serves ThreadSanitizer.
+build_alone() {
+  need_packages build test
+  build_variant alone "$1" -DCMAKE_UNITY_BUILD=OFF -DSPRITEBAKE_WERROR=ON -DSPRITEBAKE_SANITIZE_THREADS=ON \
+    -DSPRITEBAKE_TESTS=ON -DCMAKE_REQUIRE_FIND_PACKAGE_Catch2=ON -DCMAKE_BUILD_TYPE=None
+}
+
 # build_sanitized NAME TARGET [CMAKE_ARGS]
 build_sanitized() {
   need_packages build test clang

@@ -10,7 +10,7 @@ list(FILTER support EXCLUDE REGEX "/main\\.cpp$")
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(test_support PUBLIC "SPRITEBAKE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
-target_link_libraries(test_support PUBLIC spritebake_kinds spritebake_dep::lodepng Catch2::Catch2)
+target_link_libraries(test_support PUBLIC spritebake_kinds spritebake_tools spritebake_dep::lodepng Catch2::Catch2)
 add_library(test_main STATIC support/main.cpp)
 target_link_libraries(test_main PUBLIC test_support)
 target_compile_options(test_main PRIVATE -O0)
@@ -34,12 +34,7 @@ add_subdirectory(fuzz)
 
 # The end-to-end tests need Debian's Python packages, which another python3 earlier on the PATH would not see.
 find_program(SPRITEBAKE_PYTHON python3 HINTS /usr/bin)
-# In two halves, so that they keep two cores busy.
-file(GLOB first_half CONFIGURE_DEPENDS cli/test_*.py)
-set(second_half ${first_half})
-list(FILTER first_half INCLUDE REGEX "/test_[a-h][^/]*$")
-list(REMOVE_ITEM second_half ${first_half})
-foreach(half first_half second_half)
-  add_test(NAME cli/${half} COMMAND "${SPRITEBAKE_PYTHON}" -B -m pytest -q -p no:cacheprovider ${${half}})
-  set_tests_properties(cli/${half} PROPERTIES ENVIRONMENT "SPRITEBAKE=$<TARGET_FILE:spritebake>")
-endforeach()
+add_test(NAME cli COMMAND "${SPRITEBAKE_PYTHON}" -B -m pytest -q -p no:cacheprovider --numprocesses auto
+  "${CMAKE_CURRENT_SOURCE_DIR}/cli")
+# The cost makes CTest start it first, since it takes longest.
+set_tests_properties(cli PROPERTIES ENVIRONMENT "SPRITEBAKE=$<TARGET_FILE:spritebake>" COST 1000)

@@ -11,6 +11,7 @@
 
 #include "aseprite/mixing.hpp"
 #include "base/error.hpp"
+#include "image/patch.hpp"
 
 namespace spritebake::aseprite {
 
@@ -131,5 +132,9 @@ Document parse(std::string_view bytes);
 
 /// The error for a file that breaks the format.
 Error damaged(std::string_view fault);
+
+/// The trimmed frames. `drawn` says for each layer whether its cels count; it is not asked of groups. Throws an Error,
+/// with no position, for damaged pixels, and before drawing anything if there is too much to draw.
+std::vector<Patch> draw_frames(const Document& document, const std::vector<bool>& drawn);
 
 }  // namespace spritebake::aseprite

@@ -11,10 +11,6 @@ namespace {
 
 using Entries = std::vector<const Manifest::Entry*>;
 
-std::string page_file(const Manifest& manifest, const Manifest::Entry& sprite) {
-  return sprite.place.page < 0 ? "" : manifest.pages[static_cast<size_t>(sprite.place.page)].file;
-}
-
 /// What each sprite looks like, apart from how it is stored.
 std::vector<PatchFacts> looks_of(const BakedAtlas& atlas, const Entries& sprites) {
   std::vector<PatchFacts> looks(sprites.size());
@@ -49,9 +45,7 @@ std::map<std::string, const Manifest::Entry*> by_name(const Manifest& manifest) 
 }
 
 bool same_pivot_and_borders(const Manifest::Entry& a, const Manifest::Entry& b) {
-  const SpriteSettings one = a.settings ? *a.settings : SpriteSettings{};
-  const SpriteSettings other = b.settings ? *b.settings : SpriteSettings{};
-  return one.pivot == other.pivot && one.borders == other.borders;
+  return a.own_settings().pivot == b.own_settings().pivot && a.own_settings().borders == b.own_settings().borders;
 }
 
 std::map<std::string_view, std::vector<Frame>> frames_by_sprite(const std::vector<Frame>& frames) {
@@ -99,8 +93,8 @@ AtlasDiff diff_atlases(const BakedAtlas& before, const BakedAtlas& after) {
     if (old == old_sprites.end()) continue;
     const Manifest::Entry& then = *old->second;
     if (retimed.contains(name) || !same_pivot_and_borders(then, *now)) diff.adjusted.push_back(name);
-    const std::string file = page_file(after.manifest, *now);
-    const bool stayed = file == page_file(before.manifest, then) && now->place.at == then.place.at &&
+    const std::string file = after.manifest.page_file(*now);
+    const bool stayed = file == before.manifest.page_file(then) && now->place.at == then.place.at &&
                         now->place.rotated == then.place.rotated;
     if (!stayed && now->place.page >= 0 && then.place.page >= 0) diff.moved.push_back(name);
     const bool same_page = !std::binary_search(diff.files_to_ship.begin(), diff.files_to_ship.end(), file);

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
-#include "atlas/pinned.hpp"
-#include "base/first_indices.hpp"
+#include "base/hash.hpp"
+#include "packing/pinned.hpp"
 
 namespace spritebake {
 namespace {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "atlas/lock.hpp"
+#include "atlas/pin_file.hpp"
 #include "atlas/settings.hpp"
 #include "image/patch.hpp"
 
@@ -38,7 +38,7 @@ struct Place {
 
 struct Layout {
   struct Page {
-    /// For its file name. Under a lock a page keeps its number when one before it becomes empty.
+    /// For its file name. With pins a page keeps its number when one before it becomes empty.
     int number = 0;
     Size size;
   };

@@ -1,79 +1,188 @@
 #include "atlas/manifest.hpp"
 
-#include "base/json_text.hpp"
+#include <algorithm>
+#include <climits>
+
+#include "base/limits.hpp"
+#include "base/path.hpp"
+#include "image/edges.hpp"
 
 namespace spritebake {
 namespace {
 
-std::string write_entry(const Manifest::Entry& sprite) {
-  const Rect& box = sprite.box;
+void write_entry(JsonWriter& json, const Manifest::Entry& sprite) {
+  const SpriteSettings settings = sprite.own_settings();
   const Place& place = sprite.place;
-  std::string borders;
-  std::string pivot;
-  if (const SpriteSettings* settings = sprite.settings.get()) {
-    if (const auto& given = settings->borders)
-      borders = fmt::format(R"("borders": [{}, {}, {}, {}], )", given->left, given->top, given->right, given->bottom);
-    if (const auto& given = settings->pivot) pivot = fmt::format(R"("pivot": [{}, {}], )", given->x, given->y);
-  }
-  if (place.page < 0) {
-    return fmt::format(R"({{{}"h": 0, "offset": [0, 0], {}"size": [{}, {}], "w": 0}})", borders, pivot, sprite.size.w,
-                       sprite.size.h);
-  }
-  return fmt::format(
-      R"({{{}"h": {}, "offset": [{}, {}], "page": {}, {}{}"size": [{}, {}], "w": {}, "x": {}, "y": {}}})", borders,
-      box.h, box.x, box.y, place.page, pivot, place.rotated ? R"("rotated": true, )" : "", sprite.size.w, sprite.size.h,
-      box.w, place.at.x, place.at.y);
+  const Rect box = sprite.is_blank() ? Rect{} : sprite.box;
+  json.key(sprite.name).object();
+  if (const auto& given = settings.borders)
+    json.key("borders").list({given->left, given->top, given->right, given->bottom});
+  json.member("h", box.h).key("offset").list({box.x, box.y});
+  if (!sprite.is_blank()) json.member("page", place.page);
+  if (const auto& given = settings.pivot) json.key("pivot").array().value(given->x).value(given->y).end();
+  if (place.rotated) json.member("rotated", true);
+  json.key("size").list({sprite.size.w, sprite.size.h}).member("w", box.w);
+  if (!sprite.is_blank()) json.member("x", place.at.x).member("y", place.at.y);
+  json.end();
 }
 
-std::string write_frames(const std::vector<Frame>& frames) {
-  std::string text;
+void write_frames(JsonWriter& json, std::span<const Frame> frames) {
+  json.array();
   for (const Frame& frame : frames) {
-    text += text.empty() ? "{" : ", {";
-    if (frame.dx != 0) text += fmt::format(R"("dx": {}, )", frame.dx);
-    if (frame.dy != 0) text += fmt::format(R"("dy": {}, )", frame.dy);
-    text += fmt::format(R"("ms": {}, "sprite": {}}})", frame.ms, json_string(frame.sprite));
+    json.object();
+    if (frame.dx != 0) json.member("dx", frame.dx);
+    if (frame.dy != 0) json.member("dy", frame.dy);
+    json.member("ms", frame.ms).member("sprite", frame.sprite).end();
   }
-  return "[" + text + "]";
+  json.end();
 }
 
 }  // namespace
 
-std::string write_file_table(const FileTable& files) {
-  JsonMembers members;
-  for (const auto& [name, facts] : files) {
-    members.emplace_back(name, fmt::format(R"({{"bytes": {}, "xxh128": "{}"}})", facts.bytes, to_hex(facts.digest)));
-  }
-  return json_object_lines(std::move(members), 1);
+const Manifest::Entry* Manifest::find(std::string_view name) const {
+  const auto found = std::ranges::lower_bound(sprites, name, {}, &Entry::name);
+  return found != sprites.end() && found->name == name ? &*found : nullptr;
 }
 
-JsonMembers draft_manifest(const Manifest& manifest) {
-  std::vector<std::string> pages;
-  pages.reserve(manifest.pages.size());
-  for (const Manifest::Page& page : manifest.pages) {
-    pages.push_back(
-        fmt::format(R"({{"file": {}, "h": {}, "w": {}}})", json_string(page.file), page.size.h, page.size.w));
-  }
-  JsonMembers sprites;
-  sprites.reserve(manifest.sprites.size());
-  for (const Manifest::Entry& sprite : manifest.sprites) sprites.emplace_back(sprite.name, write_entry(sprite));
-  JsonMembers animations;
-  for (const auto& [name, frames] : manifest.animations) animations.emplace_back(name, write_frames(frames));
-
-  JsonMembers root;
-  root.emplace_back("animations", json_object_lines(std::move(animations), 1));
-  root.emplace_back("format", std::to_string(manifest_format));
-  root.emplace_back("pages", json_array_lines(pages, 1));
-  root.emplace_back("sprites", json_object_lines(std::move(sprites), 1));
-  if (manifest.premultiply) root.emplace_back("premultiply", "true");
-  if (manifest.extrude > 0) root.emplace_back("extrude", std::to_string(manifest.extrude));
-  if (manifest.scale != 1) root.emplace_back("scale", fmt::format("{}", manifest.scale));
-  if (!manifest.section.empty()) root.emplace_back(manifest.section_name, manifest.section);
-  return root;
+std::string Manifest::page_file(const Entry& sprite) const {
+  return sprite.is_blank() ? "" : pages[static_cast<size_t>(sprite.place.page)].file;
 }
 
-std::string finish_manifest(JsonMembers draft, const FileTable& files) {
-  draft.emplace_back("files", write_file_table(files));
-  return json_object_lines(std::move(draft), 0) + "\n";
+void write_file_table(JsonWriter& json, const FileTable& files) {
+  json.key("files").object(JsonWriter::lines);
+  for (const auto& [name, facts] : files)
+    json.key(name).object().member("bytes", facts.bytes).member("xxh128", to_hex(facts.digest)).end();
+  json.end();
+}
+
+JsonWriter draft_manifest(const Manifest& manifest) {
+  JsonWriter json;
+  json.object(JsonWriter::lines).member("format", manifest_format);
+  json.key("animations").object(JsonWriter::lines);
+  for (const auto& [name, frames] : manifest.animations) write_frames(json.key(name), frames);
+  json.end().key("pages").array(JsonWriter::lines);
+  for (const Manifest::Page& page : manifest.pages)
+    json.object().member("file", page.file).member("h", page.size.h).member("w", page.size.w).end();
+  json.end().key("sprites").object(JsonWriter::lines);
+  for (const Manifest::Entry& sprite : manifest.sprites) write_entry(json, sprite);
+  json.end();
+  if (manifest.premultiply) json.member("premultiply", true);
+  if (manifest.extrude > 0) json.member("extrude", manifest.extrude);
+  if (manifest.scale != 1) json.member("scale", manifest.scale);
+  if (!manifest.section.empty()) json.key(manifest.section_name).raw(manifest.section);
+  return json;
+}
+
+std::string finish_manifest(JsonWriter draft, const FileTable& files) {
+  write_file_table(draft, files);
+  return draft.take_file();
+}
+
+namespace {
+
+int read_length(const Json& value) { return value.integer(0, limits::image_side); }
+
+Point read_pair(const Json& value) {
+  if (value.items().size() != 2) value.fail(in_quotes(value.key()) + " must be a list of two numbers");
+  return {read_length(value.items()[0]), read_length(value.items()[1])};
+}
+
+SharedSettings read_sprite_settings(const Json& line) {
+  const auto numbers = [&](const char* key, size_t count) {
+    const Json* list = line.find(key);
+    if (list != nullptr && list->items().size() != count)
+      list->fail(fmt::format("{} must be a list of {} numbers", in_quotes(key), count));
+    return list != nullptr ? list->items() : std::span<const Json>();
+  };
+  SpriteSettings settings;
+  if (const auto at = numbers("pivot", 2); !at.empty()) settings.pivot = Pivot{at[0].number(), at[1].number()};
+  if (const auto sides = numbers("borders", 4); !sides.empty()) {
+    settings.borders =
+        Borders{read_length(sides[0]), read_length(sides[1]), read_length(sides[2]), read_length(sides[3])};
+  }
+  return settings.pivot || settings.borders ? std::make_shared<const SpriteSettings>(settings) : nullptr;
+}
+
+Manifest::Entry read_entry(const Json& line, std::span<const Manifest::Page> pages) {
+  const Point size = read_pair(line.at("size"));
+  Manifest::Entry sprite{
+      .name = line.key(),
+      .box = rect_of({read_length(line.at("w")), read_length(line.at("h"))}, read_pair(line.at("offset"))),
+      .size = {size.x, size.y}};
+  sprite.settings = read_sprite_settings(line);
+  if (sprite.box.empty()) return sprite;
+  sprite.place = {line.at("page").integer(0, static_cast<int>(pages.size()) - 1),
+                  {read_length(line.at("x")), read_length(line.at("y"))}};
+  if (const Json* rotated = line.find("rotated")) sprite.place.rotated = rotated->boolean();
+  const Rect stored = sprite.place.covered(sprite.box.size());
+  if (intersect(stored, rect_of(pages[static_cast<size_t>(sprite.place.page)].size)) != stored) {
+    line.fail("this sprite lies off its page");
+  }
+  return sprite;
+}
+
+Frame read_frame(const Json& frame) {
+  const auto shift = [&](const char* key) {
+    const Json* value = frame.find(key);
+    return value == nullptr ? 0 : value->integer(-limits::image_side, limits::image_side);
+  };
+  return {frame.at("sprite").string(), frame.at("ms").integer(0, INT_MAX), shift("dx"), shift("dy")};
+}
+
+}  // namespace
+
+Manifest read_manifest(const Json& root) {
+  check_format(root, manifest_format);
+  Manifest manifest{.files = read_file_table(root.at("files"))};
+  if (const Json* value = root.find("premultiply")) manifest.premultiply = value->boolean();
+  if (const Json* value = root.find("extrude")) manifest.extrude = read_length(*value);
+  if (const Json* value = root.find("scale")) manifest.scale = value->number();
+  for (const Json& page : root.at("pages").items()) {
+    const Json& file = page.at("file");
+    if (!manifest.files.contains(file.string())) file.fail(R"(this page is not listed under "files")");
+    manifest.pages.push_back({file.string(), {read_length(page.at("w")), read_length(page.at("h"))}});
+  }
+  for (const Json& line : root.at("sprites").members()) manifest.sprites.push_back(read_entry(line, manifest.pages));
+  std::sort(manifest.sprites.begin(), manifest.sprites.end(),
+            [](const Manifest::Entry& a, const Manifest::Entry& b) { return a.name < b.name; });
+  for (const Json& animation : root.at("animations").members()) {
+    std::vector<Frame>& frames = manifest.animations[animation.key()];
+    for (const Json& frame : animation.items()) frames.push_back(read_frame(frame));
+  }
+  return manifest;
+}
+
+Patch cut_out(const Image& page, const Manifest::Entry& sprite) {
+  Image pixels = crop(page, intersect(sprite.place.covered(sprite.box.size()), rect_of(page.size())));
+  return {sprite.size, sprite.box.corner(), sprite.place.rotated ? turned_back(pixels) : std::move(pixels)};
+}
+
+Digest read_digest(const Json& value) {
+  const std::optional<Digest> digest = parse_digest(value.string());
+  if (!digest) value.fail("a digest has 32 hexadecimal digits");
+  return *digest;
+}
+
+FileTable read_file_table(const Json& files) {
+  constexpr double largest_exact = 1ULL << 53;
+  FileTable table;
+  for (const Json& file : files.members()) {
+    if (!is_contained_name(file.key())) {
+      throw Error(file.key_position(), fmt::format("{} is no path inside the atlas's folder", in_quotes(file.key())));
+    }
+    table[file.key()] = {static_cast<uint64_t>(file.at("bytes").number(0, largest_exact)),
+                         read_digest(file.at("xxh128"))};
+  }
+  return table;
+}
+
+void check_format(const Json& root, int newest) {
+  const Json& format = root.at("format");
+  if (const int version = format.integer(1, INT_MAX); version > newest) {
+    format.fail(
+        fmt::format("this file has format {}, from a newer spritebake; this one reads up to {}", version, newest),
+        "upgrade spritebake");
+  }
 }
 
 }  // namespace spritebake

@@ -5,11 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "atlas/animation.hpp"
 #include "atlas/layout.hpp"
-#include "atlas/sprite_settings.hpp"
+#include "atlas/sprite.hpp"
 #include "base/json.hpp"
-#include "base/json_text.hpp"
+#include "base/json_writer.hpp"
 
 namespace spritebake {
 
@@ -40,6 +39,9 @@ struct Manifest {
     Rect box;
     Size size;
     SharedSettings settings;
+
+    bool is_blank() const { return place.page < 0; }
+    SpriteSettings own_settings() const { return settings ? *settings : SpriteSettings{}; }
   };
 
   std::vector<Page> pages;
@@ -53,11 +55,16 @@ struct Manifest {
   bool premultiply = false;
   int extrude = 0;
   double scale = 1;
+
+  /// Null if there is no such sprite.
+  const Entry* find(std::string_view name) const;
+  /// Empty for a blank sprite.
+  std::string page_file(const Entry& sprite) const;
 };
 
 /// The text is written in two steps, since all but the table of files is known before the pages are encoded.
-JsonMembers draft_manifest(const Manifest& manifest);
-std::string finish_manifest(JsonMembers draft, const FileTable& files);
+JsonWriter draft_manifest(const Manifest& manifest);
+std::string finish_manifest(JsonWriter draft, const FileTable& files);
 /// Keys that it does not know are ignored. Throws an Error at the first mistake.
 Manifest read_manifest(const Json& root);
 /// A sprite, from the pixels of its page.
@@ -65,8 +72,8 @@ Patch cut_out(const Image& page, const Manifest::Entry& sprite);
 
 Digest read_digest(const Json& value);
 
-/// The "files" object, for a line of depth 1.
-std::string write_file_table(const FileTable& files);
+/// Adds the member "files".
+void write_file_table(JsonWriter& json, const FileTable& files);
 /// A name that would lead out of the atlas's folder is an Error.
 FileTable read_file_table(const Json& files);
 

@@ -9,25 +9,26 @@ namespace {
 
 Rect grown(const Rect& rect, int by) { return {rect.x - by, rect.y - by, rect.w + 2 * by, rect.h + 2 * by}; }
 
-bool is_plain(const Stamp& stamp, const Finish& finish) { return !stamp.rotated && finish == Finish{}; }
+bool is_plain(const Placement& placement, const Finish& finish) { return !placement.rotated && finish == Finish{}; }
 
-void add_stamp(PagePlan& page, const Sprite& sprite, size_t index, const Place& place) {
+void add_placement(PagePlan& page, const Sprite& sprite, size_t index, const Place& place) {
   const Rect& visible = sprite.facts.box;
   if (visible.empty()) return;
-  Stamp stamp{index,
-              grown(place.covered(sprite.stored.size()), page.finish.extrude + page.finish.halo),
-              sprite.facts.pixels,
-              {visible.x - sprite.stored.x, visible.y - sprite.stored.y},
-              place.rotated};
-  if (is_plain(stamp, page.finish))
-    stamp.rect = rect_of(visible.size(), place.at).moved(std::exchange(stamp.inset, {}));
-  page.stamps.push_back(stamp);
+  Placement placement{index,
+                      grown(place.covered(sprite.stored.size()), page.finish.extrude + page.finish.halo),
+                      sprite.facts.pixels,
+                      {visible.x - sprite.stored.x, visible.y - sprite.stored.y},
+                      place.rotated};
+  if (is_plain(placement, page.finish))
+    placement.rect = rect_of(visible.size(), place.at).moved(std::exchange(placement.inset, {}));
+  page.placements.push_back(placement);
 }
 
-Image finished(const Image& visible, const Stamp& stamp, const Finish& finish) {
-  const Size covered = grown(stamp.rect, -finish.extrude - finish.halo).size();
-  Image image = crop(visible, rect_of(stamp.rotated ? turned(covered) : covered, {-stamp.inset.x, -stamp.inset.y}));
-  if (stamp.rotated) image = turned_clockwise(image);
+Image finished(const Image& visible, const Placement& placement, const Finish& finish) {
+  const Size covered = grown(placement.rect, -finish.extrude - finish.halo).size();
+  Image image =
+      crop(visible, rect_of(placement.rotated ? turned(covered) : covered, {-placement.inset.x, -placement.inset.y}));
+  if (placement.rotated) image = turned_clockwise(image);
   if (finish.premultiply) premultiply_pixels(image.pixels());
   if (finish.halo > 0) image = crop(image, grown(rect_of(covered), finish.halo));
   if (finish.bleed) bleed_colors(image);
@@ -37,7 +38,7 @@ Image finished(const Image& visible, const Stamp& stamp, const Finish& finish) {
 }  // namespace
 
 std::string page_file_name(int number, const AtlasSettings& settings) {
-  return fmt::format("page-{}.{}", number, settings.image == ImageFormat::webp ? "webp" : "png");
+  return fmt::format("page-{}{}", number, settings.encoder->extension);
 }
 
 std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout, const AtlasSettings& settings) {
@@ -48,53 +49,54 @@ std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& 
   for (const auto& [number, size] : layout.pages) pages.push_back({page_file_name(number, settings), size, {}, finish});
   for (const size_t index : layout.distinct) {
     const Place& place = layout.places[index];
-    add_stamp(pages[static_cast<size_t>(place.page)], sprites[index], index, place);
+    add_placement(pages[static_cast<size_t>(place.page)], sprites[index], index, place);
   }
   // So that a page's key does not depend on its sprites' names.
   for (PagePlan& page : pages) {
-    std::sort(page.stamps.begin(), page.stamps.end(), [](const Stamp& a, const Stamp& b) { return a.rect < b.rect; });
+    std::sort(page.placements.begin(), page.placements.end(),
+              [](const Placement& a, const Placement& b) { return a.rect < b.rect; });
   }
   return pages;
 }
 
 PagePlan plan_loose_image(const Sprite& image, size_t index) {
   PagePlan page{image.name, image.facts.size};
-  add_stamp(page, image, index, {0, image.stored.corner()});
+  add_placement(page, image, index, {0, image.stored.corner()});
   return page;
 }
 
 std::vector<Band> cut_into_bands(const PagePlan& page, int rows) {
   std::vector<Band> bands;
   for (int y = 0; y < page.size.h; y += rows) bands.push_back({{0, y, page.size.w, std::min(rows, page.size.h - y)}});
-  for (size_t i = 0; i < page.stamps.size(); ++i) {
-    const Rect rect = intersect(page.stamps[i].rect, rect_of(page.size));
+  for (size_t i = 0; i < page.placements.size(); ++i) {
+    const Rect rect = intersect(page.placements[i].rect, rect_of(page.size));
     for (int band = rect.y / rows; band * rows < rect.bottom(); ++band) {
-      bands[static_cast<size_t>(band)].stamps.push_back(i);
+      bands[static_cast<size_t>(band)].placements.push_back(i);
     }
   }
   for (Band& band : bands) {
     ByteWriter key;
     key.put("band", band.rows.size(), page.finish.extrude, page.finish.bleed, page.finish.premultiply,
             page.finish.halo);
-    for (const size_t i : band.stamps) {
-      const Stamp& stamp = page.stamps[i];
-      key.put(stamp.rect.moved({0, -band.rows.y}), stamp.pixels, stamp.inset, stamp.rotated);
+    for (const size_t i : band.placements) {
+      const Placement& placement = page.placements[i];
+      key.put(placement.rect.moved({0, -band.rows.y}), placement.pixels, placement.inset, placement.rotated);
     }
     band.key = hash_bytes(key.bytes());
   }
   return bands;
 }
 
-SharedPatch finish_stamp(const PagePlan& page, size_t index, SharedPatch trimmed) {
-  const Stamp& stamp = page.stamps[index];
-  return is_plain(stamp, page.finish) ? std::move(trimmed)
-                                      : share(whole_patch(finished(trimmed->pixels, stamp, page.finish)));
+SharedPatch finish_placement(const PagePlan& page, size_t index, SharedPatch trimmed) {
+  const Placement& placement = page.placements[index];
+  return is_plain(placement, page.finish) ? std::move(trimmed)
+                                          : share(whole_patch(finished(trimmed->pixels, placement, page.finish)));
 }
 
 Image draw_band(const PagePlan& page, const Band& band, std::span<const SharedPatch> pixels) {
   Image image(band.rows.size());
-  for (const size_t i : band.stamps) {
-    paste(image, pixels[i]->pixels, page.stamps[i].rect.moved({0, -band.rows.y}).corner());
+  for (const size_t i : band.placements) {
+    paste(image, pixels[i]->pixels, page.placements[i].rect.moved({0, -band.rows.y}).corner());
   }
   return image;
 }

@@ -1,4 +1,4 @@
-// What goes where in one image file of an atlas, and how to draw it. A loose image is a page with one stamp.
+// What goes where in one image file of an atlas, and how to draw it. A loose image is a page with one placement.
 #pragma once
 
 #include <span>
@@ -10,7 +10,7 @@
 namespace spritebake {
 
 /// A sprite on a page.
-struct Stamp {
+struct Placement {
   size_t sprite = 0;
   /// All that it draws on, which may reach off the page.
   Rect rect;
@@ -35,15 +35,15 @@ struct Finish {
 struct PagePlan {
   std::string file;
   Size size;
-  std::vector<Stamp> stamps;
+  std::vector<Placement> placements;
   Finish finish;
 };
 
 /// Rows of a page that are encoded together.
 struct Band {
   Rect rows;
-  /// Indices of the page's stamps that reach into it.
-  std::vector<size_t> stamps;
+  /// Indices of the page's placements that reach into it.
+  std::vector<size_t> placements;
   /// Of all that its pixels depend on.
   Digest key;
 };
@@ -54,9 +54,9 @@ std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& 
 PagePlan plan_loose_image(const Sprite& image, size_t index);
 
 std::vector<Band> cut_into_bands(const PagePlan& page, int rows);
-/// What stamp number `index` draws, from its sprite's trimmed pixels.
-SharedPatch finish_stamp(const PagePlan& page, size_t index, SharedPatch trimmed);
-/// `pixels` has an entry for each stamp of the page. Those of the band's stamps are set, by `finish_stamp`.
+/// What placement number `index` draws, from its sprite's trimmed pixels.
+SharedPatch finish_placement(const PagePlan& page, size_t index, SharedPatch trimmed);
+/// `pixels` has an entry for each placement of the page. Those of the band's placements are set, by `finish_placement`.
 Image draw_band(const PagePlan& page, const Band& band, std::span<const SharedPatch> pixels);
 
 }  // namespace spritebake

@@ -1,27 +1,30 @@
-#include "atlas/lock.hpp"
+#include "atlas/pin_file.hpp"
 
 #include "atlas/manifest.hpp"
-#include "base/json_text.hpp"
+#include "base/json_writer.hpp"
 #include "base/limits.hpp"
 
 namespace spritebake {
 namespace {
 
-std::string write_pins(std::span<const Sprite> sprites, const Layout& layout, int depth) {
+void write_pins(JsonWriter& json, const PinnedLayout& scale) {
   std::map<Place, int> users;
-  for (const Place& place : layout.places) ++users[place];
-  JsonMembers lines;
-  for (size_t i = 0; i < sprites.size(); ++i) {
-    const Place& place = layout.places[i];
+  for (const Place& place : scale.layout.places) ++users[place];
+  json.object(JsonWriter::lines);
+  for (size_t i = 0; i < scale.sprites.size(); ++i) {
+    const Sprite& sprite = scale.sprites[i];
+    const Place& place = scale.layout.places[i];
     if (place.page < 0) continue;
-    const std::string shared =
-        users[place] > 1 ? fmt::format(R"(, "shared": "{}")", to_hex(sprites[i].facts.pixels)) : "";
-    lines.emplace_back(sprites[i].name, fmt::format(R"({{"page": {}, "x": {}, "y": {}, "w": {}, "h": {}{}{}}})",
-                                                    layout.pages[static_cast<size_t>(place.page)].number, place.at.x,
-                                                    place.at.y, sprites[i].stored.w, sprites[i].stored.h,
-                                                    place.rotated ? R"(, "rotated": true)" : "", shared));
+    json.key(sprite.name)
+        .object()
+        .keep_order()
+        .member("page", scale.layout.pages[static_cast<size_t>(place.page)].number);
+    json.member("x", place.at.x).member("y", place.at.y).member("w", sprite.stored.w).member("h", sprite.stored.h);
+    if (place.rotated) json.member("rotated", true);
+    if (users[place] > 1) json.member("shared", to_hex(sprite.facts.pixels));
+    json.end();
   }
-  return json_object_lines(std::move(lines), depth);
+  json.end();
 }
 
 const Json* find_pins(const Json& root, std::string_view folder) {
@@ -32,19 +35,17 @@ const Json* find_pins(const Json& root, std::string_view folder) {
 
 }  // namespace
 
-std::string write_lock(std::span<const LockedLayout> scales) {
-  JsonMembers root = {{"format", std::to_string(lock_format)}};
-  root.emplace_back("sprites", write_pins(scales.front().sprites, scales.front().layout, 1));
-  JsonMembers further;
-  for (const LockedLayout& scale : scales.subspan(1)) {
-    further.emplace_back(scale.folder, write_pins(scale.sprites, scale.layout, 2));
-  }
-  if (!further.empty()) root.emplace_back("scales", json_object_lines(std::move(further), 1));
-  return json_object_lines(std::move(root), 0) + "\n";
+std::string write_pin_file(std::span<const PinnedLayout> scales) {
+  JsonWriter json;
+  json.object(JsonWriter::lines).member("format", pin_file_format);
+  write_pins(json.key("sprites"), scales.front());
+  if (scales.size() > 1) json.key("scales").object(JsonWriter::lines);
+  for (const PinnedLayout& scale : scales.subspan(1)) write_pins(json.key(scale.folder), scale);
+  return json.take_file();
 }
 
-Pins read_lock(const Json& root, std::string_view folder) {
-  check_format(root, lock_format);
+Pins read_pin_file(const Json& root, std::string_view folder) {
+  check_format(root, pin_file_format);
   Pins pins;
   const Json* lines = find_pins(root, folder);
   if (lines == nullptr) return pins;

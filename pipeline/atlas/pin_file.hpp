@@ -1,9 +1,10 @@
-// rules/NAME.lock: where each sprite was when the layout was pinned.
+// The pin file, rules/NAME.lock: where each sprite was when the layout was pinned.
 //
 // One line a sprite, sorted by name, and nothing that sums them up, so that two branches that add different sprites
 // merge without a conflict. If the merge gives two sprites one place, the layout moves one of them.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -17,7 +18,7 @@ namespace spritebake {
 struct Layout;
 struct Sprite;
 
-constexpr int lock_format = 1;
+constexpr int pin_file_format = 1;
 
 struct Pin {
   /// The number in the page's file name.
@@ -32,14 +33,14 @@ struct Pin {
 using Pins = std::map<std::string, Pin, std::less<>>;
 
 /// One scale of an atlas. The first has no `folder`.
-struct LockedLayout {
+struct PinnedLayout {
   std::string_view folder;
   std::span<const Sprite> sprites;
   const Layout& layout;
 };
 
-std::string write_lock(std::span<const LockedLayout> scales);
+std::string write_pin_file(std::span<const PinnedLayout> scales);
 /// The pins of the scale that lies in `folder`, which may be none. Throws an Error at the first mistake.
-Pins read_lock(const Json& root, std::string_view folder = {});
+Pins read_pin_file(const Json& root, std::string_view folder = {});
 
 }  // namespace spritebake

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "base/limits.hpp"
-#include "image/webp.hpp"
 
 namespace spritebake {
 namespace {
@@ -23,10 +23,16 @@ std::vector<double> read_scales(const Json& list) {
   return scales;
 }
 
+const PageEncoder& read_encoder(const Json& value) {
+  Words names;
+  for (const PageEncoder& encoder : all_page_encoders()) names.push_back(encoder.name);
+  return all_page_encoders()[value.choice(names)];
+}
+
 void settle_conflicts(const Json& atlas, AtlasSettings& settings, Diagnostics& diagnostics) {
-  if (settings.image == ImageFormat::webp && settings.max_size > webp_side) {
+  if (const PageEncoder& encoder = *settings.encoder; settings.max_size > encoder.longest_side) {
     diagnostics.error(atlas.at("max_size").position(),
-                      fmt::format("a WebP page has at most {} pixels a side", webp_side),
+                      fmt::format("a {} page has at most {} pixels a side", encoder.title, encoder.longest_side),
                       R"(lower "max_size", or use "image": "png")");
   }
   const int multiple = settings.multiple_of;
@@ -81,7 +87,7 @@ AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics) {
   flag("premultiply", settings.premultiply);
   flag("power_of_two", settings.power_of_two);
   flag("indexed", settings.indexed);
-  read("image", [&](const Json& value) { settings.image = static_cast<ImageFormat>(value.choice({"png", "webp"})); });
+  read("image", [&](const Json& value) { settings.encoder = &read_encoder(value); });
   read("scales", [&](const Json& value) { settings.scales = read_scales(value); });
   read("filter", [&](const Json& value) {
     settings.filter = static_cast<ScaleFilter>(value.choice({"nearest", "smooth"}));
@@ -92,6 +98,42 @@ AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics) {
   atlas.check_keys(known, diagnostics);
   settle_conflicts(atlas, settings, diagnostics);
   return settings;
+}
+
+namespace {
+
+int rounded_quotient(int64_t part, int64_t whole) {
+  return static_cast<int>((part + (part < 0 ? -whole : whole) / 2) / whole);
+}
+
+void scale_margins(int& first, int& second, int from, int to) {
+  const int room = first + second < from ? to - 1 : to;
+  first = rounded_quotient(int64_t{first} * to, from);
+  second = rounded_quotient(int64_t{second} * to, from);
+  while (first + second > room) --(first > second ? first : second);
+}
+
+}  // namespace
+
+std::string scale_folder(const AtlasSettings& settings, double scale) {
+  return scale == settings.scales.front() ? "" : fmt::format("{}x", scale);
+}
+
+int scaled_length(int length, double scale) {
+  // In decimals, as the scale was typed: as doubles, 45 * 0.7 falls short of 31.5.
+  constexpr int64_t parts = 1'000'000'000;
+  return rounded_quotient(length * std::llround(scale * parts), parts);
+}
+
+Size scaled_size(Size size, double scale) {
+  return {std::max(1, scaled_length(size.w, scale)), std::max(1, scaled_length(size.h, scale))};
+}
+
+Borders scaled_borders(const Borders& borders, Size from, Size to) {
+  Borders result = borders;
+  scale_margins(result.left, result.right, from.w, to.w);
+  scale_margins(result.top, result.bottom, from.h, to.h);
+  return result;
 }
 
 }  // namespace spritebake

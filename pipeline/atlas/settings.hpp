@@ -1,15 +1,15 @@
 // The "atlas" object of a rule.
 #pragma once
 
+#include <string>
 #include <vector>
 
+#include "atlas/sprite.hpp"
 #include "base/json.hpp"
-#include "image/png_writer.hpp"
+#include "codecs/encoders.hpp"
 #include "image/scale.hpp"
 
 namespace spritebake {
-
-enum class ImageFormat : uint8_t { png, webp };
 
 struct AtlasSettings {
   int max_size = 2048;
@@ -24,7 +24,7 @@ struct AtlasSettings {
   int multiple_of = 1;
   /// 0 for any number.
   int max_pages = 0;
-  ImageFormat image = ImageFormat::png;
+  const PageEncoder* encoder = &png_encoder();
   /// Whether a PNG page of few colours gets a palette.
   bool indexed = true;
   std::vector<double> scales{1};
@@ -38,5 +38,17 @@ struct AtlasSettings {
 
 /// Reports every mistake in the object, and keeps the default for a key that has one.
 AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics);
+
+// What becomes of an atlas's lengths and paths at each of its scales.
+
+/// Empty for the first scale, which lies in the atlas's own folder, and such as "0.5x" for the others.
+std::string scale_folder(const AtlasSettings& settings, double scale);
+
+/// To the nearest pixel, halves away from zero, so that a mirrored shift stays mirrored.
+int scaled_length(int length, double scale);
+/// Each side is at least 1.
+Size scaled_size(Size size, double scale);
+/// For a sprite that is stretched from one size to another. If the borders left a middle, they still do.
+Borders scaled_borders(const Borders& borders, Size from, Size to);
 
 }  // namespace spritebake

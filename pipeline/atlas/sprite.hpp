@@ -1,10 +1,15 @@
-// What a rule can say about single sprites.
+// What an atlas says of its sprites besides their pixels: settings and animations.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 namespace spritebake {
+
+// What a rule can say about single sprites.
 
 /// Shares of the untrimmed size, from the top left.
 struct Pivot {
@@ -33,5 +38,19 @@ struct SpriteSettings {
 
 /// Null for none.
 using SharedSettings = std::shared_ptr<const SpriteSettings>;
+
+constexpr int default_frame_ms = 100;
+
+struct Frame {
+  std::string sprite;
+  int ms = default_frame_ms;
+  /// Where to draw the sprite for this frame, from its usual place.
+  int dx = 0;
+  int dy = 0;
+
+  bool operator==(const Frame&) const = default;
+};
+
+using Animations = std::map<std::string, std::vector<Frame>>;
 
 }  // namespace spritebake

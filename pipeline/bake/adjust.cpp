@@ -1,15 +1,15 @@
-#include "kinds/sprites/overrides.hpp"
+#include "bake/adjust.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
+#include "bake/variants.hpp"
 #include "base/limits.hpp"
-#include "kinds/sprites/patterns.hpp"
+#include "project/patterns.hpp"
 
 namespace spritebake {
 namespace {
-
-constexpr int longest_frame_ms = 3'600'000;
 
 struct Override {
   Patterns match;
@@ -121,20 +121,15 @@ class OverrideList {
   std::set<const Json*> reported_;
 };
 
-}  // namespace
-
-int read_frame_ms(const Json& value) { return value.integer(1, longest_frame_ms); }
-
-void apply_settings(const Json& list, std::span<const std::string_view> paths, Description& description,
-                    Diagnostics& diagnostics) {
+void apply_settings(const Json& list, Description& description, Diagnostics& diagnostics) {
   OverrideList overrides(list, diagnostics);
   std::map<std::string_view, std::vector<FrameUse>> uses;
   for (auto& [name, frames] : description.animations) {
     for (Frame& frame : frames) uses[frame.sprite].emplace_back(name, &frame);
   }
-  for (size_t i = 0; i < description.sprites.size(); ++i) {
-    NamedRecipe& sprite = description.sprites[i];
-    const Aliases own{split(sprite.name, '/'), split(paths[i], '/')};
+  for (NamedRecipe& sprite : description.sprites) {
+    Aliases own{split(sprite.name, '/')};
+    if (!sprite.file_path.empty()) own.push_back(split(sprite.file_path, '/'));
     Aliases all = own;
     for (const FrameUse& use : uses[sprite.name]) {
       overrides.set_duration(use, own);
@@ -143,6 +138,26 @@ void apply_settings(const Json& list, std::span<const std::string_view> paths, D
     overrides.set_sprite(sprite, all);
   }
   overrides.warn_of_unmatched(description.sprites.empty() ? "" : description.sprites.front().name);
+}
+
+}  // namespace
+
+Description describe_and_adjust(Rule rule, Sources& sources) {
+  Diagnostics& diagnostics = sources.diagnostics();
+  Variants variants = read_variants(rule.json, sources);
+  rule.copies = 1 + variants.list.size();
+  rule.palette_files = std::move(variants.palette_files);
+
+  Description description = rule.kind.describe(rule, sources);
+  size_t frames = 0;
+  for (const auto& [name, animation] : description.animations) frames += animation.size();
+  check_sprite_count(description.sprites.size() * rule.copies, rule.json.position());
+  check_frame_count(frames * rule.copies, rule.json.position());
+
+  if (const Json* list = rule.json.find("settings"))
+    diagnostics.attempt([&] { apply_settings(*list, description, diagnostics); });
+  add_variants(variants.list, description);
+  return description;
 }
 
 }  // namespace spritebake

@@ -1,15 +1,11 @@
-// The rule's `settings`: pivots, borders, trimming and frame durations, by pattern.
+// The describe and adjust stages: what a kind describes, with the rule's `settings` and `variants` applied to it.
 #pragma once
 
-#include "base/json.hpp"
-#include "engine/kind.hpp"
+#include "project/rule.hpp"
 
 namespace spritebake {
 
-int read_frame_ms(const Json& value);
-
-/// `paths` holds, for each sprite, its file's path as patterns see it. Reports each mistake.
-void apply_settings(const Json& list, std::span<const std::string_view> paths, Description& description,
-                    Diagnostics& diagnostics);
+/// Reports mistakes through `sources`, and describes what it still can. Throws an Error where it cannot go on.
+Description describe_and_adjust(Rule rule, Sources& sources);
 
 }  // namespace spritebake

@@ -1,25 +1,123 @@
-#include "engine/baker.hpp"
+#include "bake/baker.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <optional>
+#include <set>
+#include <variant>
 
-#include "base/files.hpp"
-#include "base/process.hpp"
-#include "engine/explain.hpp"
-#include "engine/pipeline.hpp"
-#include "engine/publisher.hpp"
-#include "engine/up_to_date.hpp"
+#include "bake/pipeline.hpp"
+#include "bake/workspace.hpp"
+#include "base/parallel.hpp"
+#include "cache/cache.hpp"
+#include "cache/record.hpp"
+#include "platform/files.hpp"
+#include "platform/system.hpp"
+#include "project/tracked_reader.hpp"
+#include "publish/ownership.hpp"
+#include "publish/publisher.hpp"
 
 namespace spritebake {
 namespace {
 
+// The fast path of a bake with nothing to do.
+
+/// Whether every input and output of the atlas is as `record` says. Files that had to be hashed to find that out are
+/// saved to the cache with their new stat data, so that the next bake need not hash them again.
+bool is_up_to_date(const Project& project, const std::string& name, BakeRecord& record, Cache& cache) {
+  const std::string folder = project.out_of(name);
+  if (has_journal(project.disk, folder)) return false;
+  const TrackedReader reader(project, {}, {name});
+  std::atomic<bool> holds = true;
+  std::atomic<bool> worth_saving = false;
+  const size_t outputs = record.outputs.size();
+  parallel_for(outputs + record.inputs.size(), [&](size_t i) {
+    if (!holds) return;
+    Observation& seen = i < outputs ? record.outputs[i] : record.inputs[i - outputs];
+    const FileStat trusted = seen.settled ? seen.stat : FileStat{};
+    try {
+      if (!(i < outputs ? file_is_unchanged(project.disk, join_path(folder, seen.source.path), seen)
+                        : reader.still_holds(seen))) {
+        holds = false;
+      }
+    } catch (const Error&) {
+      holds = false;  // The full bake meets the same fault, and reports it with its context.
+    }
+    if (seen.settled && seen.stat != trusted) worth_saving = true;
+  });
+  if (holds && worth_saving) save_record(cache, record);
+  return holds;
+}
+
+// Says why a bake remade what it did.
+
+using Paths = std::set<std::string>;
+
+/// Returns the files that are new or have another value.
+Paths explain_inputs(std::span<const Observation> before, std::span<const Observation> now,
+                     std::vector<std::string>& lines) {
+  Paths changed;
+  for (const Observation& input : now) {
+    if (input.type != Observation::Type::file) continue;
+    const Observation* old = find_observation(before, input.source.path);
+    if (old != nullptr && old->value == input.value) continue;
+    changed.insert(input.source.path);
+    lines.push_back(fmt::format("{} {}", input.source.path, old == nullptr ? "is new" : "changed"));
+  }
+  for (const Observation& old : before) {
+    if (old.type != Observation::Type::file || find_observation(now, old.source.path) != nullptr) continue;
+    lines.push_back(old.source.path + " is gone or no longer read");
+  }
+  return changed;
+}
+
+std::string why_remade(const Node& recipe, const Paths& changed, ImageLibrary& images) {
+  Paths read;
+  for (const node::Cell* cell : cells_of(recipe)) {
+    if (changed.contains(images.path_of(*cell).path)) read.insert(images.path_of(*cell).path);
+  }
+  if (read.empty()) return "its recipe is not on record";
+  return "it reads " + join(std::vector(read.begin(), read.end()), ", ");
+}
+
+const char* why_written(FileChange::Cause cause) {
+  switch (cause) {
+    case FileChange::Cause::added: return "write {}: it is new";
+    case FileChange::Cause::missing: return "write {}: it is missing";
+    case FileChange::Cause::altered: return "write {}: it was altered after the last bake";
+    case FileChange::Cause::outdated: return "write {}: its content changes";
+    case FileChange::Cause::unwanted: break;
+  }
+  return "remove {}: it is no longer part of the atlas";
+}
+
+/// One line for each input that changed since `earlier`, each sprite and page that was not on record, and each file
+/// that is written or removed.
+std::vector<std::string> explain(const std::optional<BakeRecord>& earlier, Workspace& work,
+                                 std::span<const FileChange> changes) {
+  std::vector<std::string> lines;
+  if (earlier) {
+    const Paths changed = explain_inputs(earlier->inputs, work.reader.observations(), lines);
+    for (const NamedRecipe* sprite : work.remade_sprites) {
+      const Node& recipe = *sprite->recipe;
+      const std::string size =
+          std::holds_alternative<node::Scale>(recipe.operation) ? " at " + to_string(recipe.size) : "";
+      lines.push_back(fmt::format("render {}{}: {}", sprite->name, size, why_remade(recipe, changed, work.images)));
+    }
+  } else {
+    lines.push_back(fmt::format("render {}: the cache has no record of a finished bake",
+                                count_of(work.remade_sprites.size(), "sprite")));
+  }
+  for (const std::string& page : work.remade_pages) {
+    lines.push_back(fmt::format("encode {}: no page with these sprites in these places is on record", page));
+  }
+  for (const FileChange& change : changes)
+    lines.push_back(fmt::format(fmt::runtime(why_written(change.cause)), change.name));
+  return lines;
+}
+
 /// How often an atlas starts again because a source was saved while it was being baked.
 constexpr int most_attempts = 10;
-
-bool fails(std::span<const Diagnostic> diagnostics, bool strict) {
-  return std::any_of(diagnostics.begin(), diagnostics.end(), [&](const Diagnostic& diagnostic) {
-    return diagnostic.severity == Severity::error || (strict && diagnostic.severity == Severity::warning);
-  });
-}
 
 /// Runs `work`, and turns what it throws into the report's last diagnostic.
 template <class Work>
@@ -57,11 +155,11 @@ AtlasReport Baker::run(const std::string& name, Goal goal) const {
       report.diagnostics.push_back(
           {failure->position, Severity::note, "working without the cache: " + failure->message});
     }
-    if (goal == Goal::publish && fails(report.diagnostics, options_.strict)) {
+    if (goal == Goal::publish && has_failure(report.diagnostics, options_.strict)) {
       project_.disk.remove_folder(project_.out_of(name));  // if it is empty, having been made only for its lock
     }
   });
-  report.failed = fails(report.diagnostics, options_.strict);
+  report.failed = has_failure(report.diagnostics, options_.strict);
   return report;
 }
 
@@ -110,12 +208,12 @@ void Baker::attempt(AtlasReport& report, Goal goal, Cache& cache, const std::opt
     return all;
   };
   work.diagnostics.attempt([&] {
-    std::optional<AtlasPlan> planned = plan_atlas(report.name, work);
+    std::optional<AtlasPlan> planned = plan_atlas(read_rule(report.name, project_.kinds, work.sources), work);
     if (!planned) return;
     const auto plan = std::make_shared<const AtlasPlan>(std::move(*planned));
     if (options_.is_last) leave_to_exit(plan);
     report.summary = summarise(*plan);
-    if (goal == Goal::check || fails(found(), options_.strict)) return;
+    if (goal == Goal::check || has_failure(found(), options_.strict)) return;
 
     const std::string folder = project_.out_of(report.name);
     const std::span<const Observation> outputs = (earlier ? *earlier : none).outputs;
@@ -143,11 +241,11 @@ void Baker::attempt(AtlasReport& report, Goal goal, Cache& cache, const std::opt
   });
   if (report.outputs.empty()) report.inputs = work.reader.observations();
   report.atlases_read = work.reader.atlases_read();
-  work.ledger.close();
+  work.pending.close();
   report.diagnostics = found();
   report.counters = work.counters;
   report.counters.files_decoded = work.images.files_decoded();
-  report.counters.jobs_run = work.supply.jobs_run();
+  report.counters.jobs_run = work.pixels.jobs_run();
   if (options_.is_last) leave_to_exit(workspace);
 }
 

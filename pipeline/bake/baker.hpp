@@ -1,11 +1,12 @@
 // The commands on one atlas. None throws an Error: what goes wrong is in the report, so other atlases can go on.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 
-#include "engine/progress.hpp"
-#include "engine/project.hpp"
-#include "engine/report.hpp"
+#include "bake/report.hpp"
+#include "base/progress.hpp"
+#include "project/project.hpp"
 
 namespace spritebake {
 

@@ -1,25 +1,101 @@
-#include "engine/encode.hpp"
+#include "bake/encode.hpp"
 
 #include <algorithm>
+#include <span>
+#include <vector>
 
 #include "base/parallel.hpp"
-#include "engine/page_palette.hpp"
-#include "image/png_indexed.hpp"
-#include "image/webp.hpp"
+#include "cache/cache.hpp"
+#include "codecs/png_writer.hpp"
 
 namespace spritebake {
 namespace {
+
+// Draws the bands of one page, fetching each sprite's pixels once and only if a band that shows it is wanted.
+
+class PageCanvas {
+ public:
+  PageCanvas(const PagePlan& page, std::span<const Band> bands, const SpritePixels& pixels)
+      : page_(page), bands_(bands), pixels_(pixels), placements_(page.placements.size()) {}
+
+  std::span<const Band> bands() const { return bands_; }
+
+  /// Calls `use` on all threads with each of the `wanted` indices and the pixels of that band.
+  void draw(std::span<const size_t> wanted, const std::function<void(size_t band, const Image& rows)>& use);
+
+ private:
+  const PagePlan& page_;
+  std::span<const Band> bands_;
+  const SpritePixels& pixels_;
+  std::vector<SharedPatch> placements_;
+};
+
+void PageCanvas::draw(std::span<const size_t> wanted, const std::function<void(size_t band, const Image& rows)>& use) {
+  // Fetched for all the bands first, since many sprites lie in two.
+  std::vector<bool> is_needed(placements_.size());
+  for (const size_t band : wanted) {
+    for (const size_t placement : bands_[band].placements) is_needed[placement] = !placements_[placement];
+  }
+  parallel_for(placements_.size(), [&](size_t i) {
+    if (is_needed[i]) placements_[i] = finish_placement(page_, i, pixels_(page_.placements[i].sprite));
+  });
+  parallel_for(wanted.size(), [&](size_t i) { use(wanted[i], draw_band(page_, bands_[wanted[i]], placements_)); });
+}
+
+// Finds out whether a page has few enough colours for a palette, drawing as little of it as will tell.
+// The cache holds each band's distinct colours, or an empty list if they are too many. A list is a blob, not a fact:
+// every edit adds up to a kilobyte, and all facts are read at once.
+
+Digest band_colors_key(const Band& band) { return hash_of("band colours", band.key); }
+
+std::string band_colors(const Image& rows) {
+  ColorTable table;
+  return table.add(rows.pixels()) ? std::string(bytes_of(std::span(table.colors()))) : "";
+}
+
+bool add_band_colors(ColorTable& table, std::string_view list) {
+  std::vector<Rgba> colors;
+  for (ByteReader in(list); !in.done();) colors.push_back(in.get<Rgba>());
+  return !colors.empty() && table.add(colors);
+}
+
+/// The page's colours in their palette's order, or none if they are too many. The cache keeps each band's colours,
+/// which changes what is drawn and never the answer.
+std::vector<Rgba> find_page_palette(PageCanvas& canvas, Cache& cache) {
+  const std::span<const Band> bands = canvas.bands();
+  ColorTable table;
+  std::vector<size_t> unknown;
+  for (size_t i = 0; i < bands.size(); ++i) {
+    const std::optional<std::string> list = cache.blob(band_colors_key(bands[i]));
+    if (!list) unknown.push_back(i);
+    if (list && !add_band_colors(table, *list)) return {};
+  }
+
+  // One band settles it for most pages of many colours, so the batches start at one and double.
+  std::vector<std::string> lists(bands.size());
+  for (size_t done = 0; done < unknown.size(); done = 2 * done + 1) {
+    const auto batch = std::span(unknown).subspan(done, std::min(done + 1, unknown.size() - done));
+    canvas.draw(batch, [&](size_t band, const Image& rows) {
+      lists[band] = band_colors(rows);
+      cache.put_blob(band_colors_key(bands[band]), lists[band]);
+    });
+    for (const size_t band : batch) {
+      if (!add_band_colors(table, lists[band])) return {};
+    }
+  }
+  return ordered_palette(table.colors());
+}
 
 /// A page holds its sprites' pixels outside the memory budget, so more threads must not mean more pages at once.
 /// Their bands keep the other threads busy.
 constexpr size_t most_pages_in_flight = 8;
 
-enum class Encoding : uint8_t { rgba_png, png_indexed_if_possible, webp };
-
 /// A page is a job, keyed by its bands. Its result is the file's size and digest; the cache holds the bytes by band.
 struct PageJob {
-  Encoding encoding;
-  Compression compression;
+  const PageEncoder* encoder = nullptr;
+  /// Whether it gets a palette if its colours are few enough.
+  bool wants_palette = false;
+  Compression compression = Compression::standard;
   std::vector<Band> bands;
   Digest key;
   std::optional<FileFacts> facts;
@@ -35,17 +111,12 @@ size_t count_in_flight(std::span<const PagePlan> images, uint64_t budget) {
   return std::max<size_t>(count, 1);
 }
 
-Encoding page_encoding(const AtlasSettings& settings) {
-  if (settings.image == ImageFormat::webp) return Encoding::webp;
-  return settings.indexed ? Encoding::png_indexed_if_possible : Encoding::rgba_png;
-}
-
-PageJob plan_job(const PagePlan& page, Encoding encoding, Compression compression, const Cache& cache) {
-  // A WebP file cannot be joined from pieces, so it is one band.
-  PageJob job{encoding, compression,
-              cut_into_bands(page, encoding == Encoding::webp ? page.size.h : band_rows(page.size.w))};
+PageJob plan_job(const PagePlan& page, bool is_loose, const AtlasSettings& settings, const Cache& cache) {
+  const PageEncoder& encoder = is_loose ? png_encoder() : *settings.encoder;
+  PageJob job{&encoder, !is_loose && settings.indexed && encoder.takes_palette, settings.compression,
+              cut_into_bands(page, encoder.band_rows(page.size))};
   ByteWriter key;
-  key.put("page", encoding, compression);
+  key.put("page", encoder.name, job.wants_palette, job.compression);
   for (const Band& band : job.bands) key.put(band.key);
   job.key = hash_bytes(key.bytes());
   if (const auto facts = cache.fact(job.key)) job.facts = ByteReader(*facts).get<FileFacts>();
@@ -76,17 +147,11 @@ std::vector<std::string> encode_bands(PageCanvas& canvas, const Digest& method, 
 
 std::string encode_page(const PagePlan& page, const PageJob& job, const SpritePixels& pixels, Workspace& work) {
   PageCanvas canvas(page, job.bands, pixels);
-  if (job.encoding == Encoding::webp) {
-    const auto encode = [&](const Image& rows) { return encode_webp(rows, job.compression); };
-    return std::move(encode_bands(canvas, hash_of("webp", job.compression), work, encode).front());
-  }
-  std::vector<Rgba> palette;
-  if (job.encoding == Encoding::png_indexed_if_possible) palette = find_page_palette(canvas, work.cache);
-  const Digest method = hash_of("png", job.compression, bytes_of(std::span(palette)));
-  const std::vector<std::string> bands = encode_bands(canvas, method, work, [&](const Image& rows) {
-    return palette.empty() ? encode_band(rows, job.compression) : encode_indexed_band(rows, palette, job.compression);
-  });
-  return palette.empty() ? assemble_png(page.size, bands) : assemble_indexed_png(page.size, palette, bands);
+  const std::vector<Rgba> palette = job.wants_palette ? find_page_palette(canvas, work.cache) : std::vector<Rgba>();
+  const EncodeOptions options{job.compression, palette};
+  const Digest method = hash_of(job.encoder->name, job.compression, bytes_of(std::span(palette)));
+  const auto encode = [&](const Image& rows) { return job.encoder->encode_band(rows, options); };
+  return job.encoder->assemble(page.size, encode_bands(canvas, method, work, encode), options);
 }
 
 }  // namespace
@@ -94,10 +159,7 @@ std::string encode_page(const PagePlan& page, const PageJob& job, const SpritePi
 FileTable encode_images(std::span<const PagePlan> images, size_t page_count, const AtlasSettings& settings,
                         const SpritePixels& pixels, Output& output, Workspace& work) {
   std::vector<PageJob> jobs(images.size());
-  parallel_for(images.size(), [&](size_t i) {
-    const Encoding encoding = i < page_count ? page_encoding(settings) : Encoding::rgba_png;
-    jobs[i] = plan_job(images[i], encoding, settings.compression, work.cache);
-  });
+  parallel_for(images.size(), [&](size_t i) { jobs[i] = plan_job(images[i], i >= page_count, settings, work.cache); });
   std::vector<Digest> pending;
   size_t band_count = 0;
   for (size_t i = 0; i < jobs.size(); ++i) {
@@ -107,7 +169,7 @@ FileTable encode_images(std::span<const PagePlan> images, size_t page_count, con
     if (i < page_count) work.remade_pages.push_back(images[i].file);
   }
   work.counters.pages_encoded = work.remade_pages.size();
-  work.counters.resumed += work.ledger.begin(pending);
+  work.counters.resumed += work.pending.begin(pending);
 
   work.progress.begin_stage("encoding", band_count);
   const auto encode = [&](size_t i) {

@@ -5,12 +5,12 @@
 
 #include "atlas/manifest.hpp"
 #include "atlas/page.hpp"
-#include "engine/output.hpp"
-#include "engine/workspace.hpp"
+#include "bake/workspace.hpp"
+#include "publish/comparison.hpp"
 
 namespace spritebake {
 
-/// The trimmed pixels of the sprite that a stamp names.
+/// The trimmed pixels of the sprite that a placement names.
 using SpritePixels = std::function<SharedPatch(size_t sprite)>;
 
 /// Hands each image file to `output` as it is done. The first `page_count` are pages, and the rest loose images,

@@ -1,10 +1,34 @@
 // The render stage: finds each recipe's trim box and pixel hash, which is all that packing needs.
 #pragma once
 
-#include "engine/validate.hpp"
-#include "engine/workspace.hpp"
+#include <span>
+
+#include "atlas/layout.hpp"
+#include "bake/workspace.hpp"
+#include "project/rule.hpp"
 
 namespace spritebake {
+
+// Checks that hold for the atlases of every kind.
+
+/// Sorts the sprites and the loose images by name, and reports names that clash or that a manifest or a folder cannot
+/// hold.
+void sort_and_check_names(Description& description, Diagnostics& diagnostics);
+
+/// A sprite that fits no page.
+struct Oversize {
+  const NamedRecipe* sprite = nullptr;
+  /// What a page would have to hold of it.
+  Size size;
+  /// Whether it may be larger still.
+  bool is_lower_bound = false;
+};
+
+/// Reports them once for each file that they come from.
+void report_oversize(std::span<const Oversize> sprites, const AtlasSettings& settings, Diagnostics& diagnostics);
+
+/// Reports a layout with more pages than the rule allows.
+void check_page_count(const Layout& layout, const Rule& rule, Diagnostics& diagnostics);
 
 /// Runs the jobs that are not on record, and reports the notes of all.
 void run_jobs(std::span<const WatchedJob> jobs, Workspace& work);

@@ -1,15 +1,36 @@
-#include "engine/pipeline.hpp"
+#include "bake/pipeline.hpp"
 
+#include <algorithm>
+#include <deque>
+#include <set>
+
+#include "bake/adjust.hpp"
+#include "bake/encode.hpp"
+#include "bake/measure.hpp"
 #include "base/parallel.hpp"
-#include "engine/encode.hpp"
-#include "engine/measure.hpp"
-#include "engine/pin.hpp"
-#include "engine/provenance.hpp"
-#include "engine/scaling.hpp"
-#include "engine/validate.hpp"
+#include "exports/exporter.hpp"
+#include "publish/provenance.hpp"
 
 namespace spritebake {
 namespace {
+
+/// For each of the rule's scales. They are empty if there is no pin file, or if it has a mistake, which is reported.
+std::vector<Pins> read_pins(const Rule& rule, Sources& sources) {
+  const SourcePath path = pin_file_path(rule.name);
+  std::vector<Pins> pins(rule.atlas.scales.size());
+  try {
+    if (sources.kind_of(path) == FileKind::absent) return pins;
+    const Json& file = sources.json(path, DuplicateKeys::last_wins);
+    for (size_t i = 0; i < pins.size(); ++i)
+      pins[i] = read_pin_file(file, scale_folder(rule.atlas, rule.atlas.scales[i]));
+  } catch (const Error& error) {
+    Diagnostic diagnostic = error.diagnostic();
+    diagnostic.note +=
+        fmt::format("{}`spritebake pin --repack` starts a new lock", diagnostic.note.empty() ? "" : "; ");
+    sources.diagnostics().add(std::move(diagnostic));
+  }
+  return pins;
+}
 
 void check_sizes(const ScalePlan& scale, const Rule& rule, Workspace& work) {
   Diagnostics found;
@@ -17,44 +38,99 @@ void check_sizes(const ScalePlan& scale, const Rule& rule, Workspace& work) {
   report_at_scale(found, scale.scale, rule.atlas, work.diagnostics);
 }
 
+/// Reports each export that cannot be written, and leaves it out. `manifest` outlives the result.
+std::vector<ExportedFile> plan_exports(const Rule& rule, const Manifest& manifest, Diagnostics& diagnostics) {
+  std::vector<ExportedFile> files;
+  for (const Exporter& exporter : all_exporters()) {
+    if (!rule.exports_to(exporter.name)) continue;
+    const Json& entry = *rule.exports.at(exporter.name);
+    try {
+      std::vector<ExportedFile> planned =
+          exporter.plan({rule.name, manifest, rule.atlas, entry.is_object() ? &entry : nullptr});
+      std::ranges::move(planned, std::back_inserter(files));
+    } catch (const Error& error) {
+      diagnostics.add((error.diagnostic().position.file.empty() ? error.at(entry.position()) : error).diagnostic());
+    }
+  }
+  return files;
+}
+
 void pack_scale(ScalePlan& scale, const Rule& rule, Workspace& work) {
   Diagnostics found;
   scale.measured = measure(scale.description, rule.atlas, work);
   scale.layout = lay_out(scale.sprites(), rule.atlas, scale.pins);
   check_page_count(scale.layout, rule, found);
-  if (!rule.exports.empty()) scale.exports = write_exports(rule, make_manifest(rule, scale), found);
+  if (!rule.exports.empty()) plan_exports(rule, make_manifest(rule, scale), found);  // for their mistakes
   report_at_scale(found, scale.scale, rule.atlas, work.diagnostics);
 }
 
-/// Adds the scale's files to `files`, its manifest last.
-void write_scale(const Rule& rule, const ScalePlan& scale, std::span<const PagePlan> images, FileTable& files,
-                 Output& output, Workspace& work) {
-  const SpritePixels pixels = [&](size_t i) {
-    return work.supply.trimmed(*measured_recipe(scale.description, i).recipe, scale.measured[i].facts);
-  };
-  JsonMembers draft;
-  in_parallel({[&] { files.merge(encode_images(images, scale.layout.pages.size(), rule.atlas, pixels, output, work)); },
-               [&] { draft = draft_manifest(make_manifest(rule, scale)); }});
-  for (const auto& [name, bytes] : scale.exports) files[scale.path_of(name)] = output.offer(scale.path_of(name), bytes);
-  const std::string manifest = scale.path_of(manifest_name);
-  files[manifest] = output.offer(manifest, finish_manifest(std::move(draft), files_within(scale, files)));
-}
+/// The files of one scale, from their names to their bytes. Its exports refer to its manifest, so it never moves.
+class ScaleWriter {
+ public:
+  ScaleWriter(const Rule& rule, const ScalePlan& scale, Workspace& work)
+      : rule_(rule), scale_(scale), work_(work), images_(plan_images(scale, rule.atlas)) {
+    if (rule.exports.empty()) return;
+    manifest_ = make_manifest(rule, scale);
+    exports_ = plan_exports(rule, *manifest_, work.diagnostics);
+  }
+
+  /// Throws an Error if a name is there already.
+  void add_names(std::set<std::string>& names) const {
+    const auto add = [&](const std::string& name) {
+      if (!names.insert(name).second) rule_.json.fail("two files of this atlas would be named " + in_quotes(name));
+    };
+    add(scale_.path_of(manifest_name));
+    for (const PagePlan& image : images_) add(image.file);
+    for (const ExportedFile& file : exports_) add(scale_.path_of(file.name));
+  }
+
+  /// Encodes, exports and then writes the manifest, adding each file to `files`. Returns the bytes of the pages.
+  uint64_t write(Output& output, FileTable& files) {
+    const SpritePixels pixels = [&](size_t i) {
+      return work_.pixels.trimmed(*measured_recipe(scale_.description, i).recipe, scale_.measured[i].facts);
+    };
+    const size_t page_count = scale_.layout.pages.size();
+    JsonWriter draft;
+    in_parallel(
+        {[&] { files.merge(encode_images(images_, page_count, rule_.atlas, pixels, output, work_)); },
+         [&] { draft = manifest_ ? draft_manifest(*manifest_) : draft_manifest(make_manifest(rule_, scale_)); }});
+    write_exports(output, files);
+    const std::string manifest = scale_.path_of(manifest_name);
+    files[manifest] = output.offer(manifest, finish_manifest(std::move(draft), files_within(scale_, files)));
+
+    uint64_t page_bytes = 0;
+    for (const PagePlan& page : std::span(images_).first(page_count)) page_bytes += files.at(page.file).bytes;
+    return page_bytes;
+  }
+
+ private:
+  void write_exports(Output& output, FileTable& files) {
+    if (manifest_) manifest_->files = files_within(scale_, files);
+    std::vector<FileFacts> facts(exports_.size());
+    parallel_for(exports_.size(),
+                 [&](size_t i) { facts[i] = output.offer(scale_.path_of(exports_[i].name), exports_[i].text()); });
+    for (size_t i = 0; i < exports_.size(); ++i) files[scale_.path_of(exports_[i].name)] = facts[i];
+  }
+
+  const Rule& rule_;
+  const ScalePlan& scale_;
+  Workspace& work_;
+  std::vector<PagePlan> images_;
+  /// Only if there are exports.
+  std::optional<Manifest> manifest_;
+  std::vector<ExportedFile> exports_;
+};
 
 }  // namespace
 
-std::optional<AtlasPlan> plan_atlas(const std::string& name, Workspace& work, Lock lock) {
-  AtlasPlan plan{read_rule(name, work.project.kinds, work.sources)};
+std::optional<AtlasPlan> plan_atlas(Rule rule, Workspace& work, Pinning pinning) {
+  AtlasPlan plan{std::move(rule)};
   std::vector<Pins> pins(plan.rule.atlas.scales.size());
-  if (lock == Lock::obey) pins = read_pins(plan.rule, work.sources);
+  if (pinning == Pinning::obey) pins = read_pins(plan.rule, work.sources);
 
-  Description description = plan.rule.kind.describe(plan.rule, work.sources);
-  check_sprite_count(description.sprites.size(), plan.rule.json.position());
-  size_t frames = 0;
-  for (const auto& [animation, list] : description.animations) frames += list.size();
-  check_frame_count(frames, plan.rule.json.position());
+  Description description = describe_and_adjust(plan.rule, work.sources);
   sort_and_check_names(description, work.diagnostics);
   run_jobs(description.jobs, work);
-
   plan.scales = split_into_scales(std::move(description), plan.rule, work.diagnostics);
   for (const ScalePlan& scale : plan.scales) check_sizes(scale, plan.rule, work);
   for (size_t i = 0; i < plan.scales.size() && !work.diagnostics.has_errors(); ++i) {
@@ -66,29 +142,49 @@ std::optional<AtlasPlan> plan_atlas(const std::string& name, Workspace& work, Lo
 }
 
 WrittenAtlas write_atlas(const AtlasPlan& plan, const Owner& owner, Output& output, Workspace& work) {
-  std::vector<std::vector<PagePlan>> images;
-  images.reserve(plan.scales.size());
-  for (const ScalePlan& scale : plan.scales) images.push_back(plan_images(scale, plan.rule.atlas));
-  output.expect(file_names(plan, images));
+  std::deque<ScaleWriter> scales;
+  std::set<std::string> names = {provenance_name};
+  for (const ScalePlan& scale : plan.scales) scales.emplace_back(plan.rule, scale, work).add_names(names);
+  output.expect(std::move(names));
 
   WrittenAtlas written{summarise(plan)};
   FileTable files;
-  std::string input_table;
+  JsonWriter provenance;
   const auto write_scales = [&] {
     // Backwards, since the first scale's manifest lists the others'.
-    for (size_t i = plan.scales.size(); i-- > 0;) {
-      write_scale(plan.rule, plan.scales[i], images[i], files, output, work);
-      for (const PagePlan& page : std::span(images[i]).first(plan.scales[i].layout.pages.size())) {
-        written.summary.page_bytes += files.at(page.file).bytes;
-      }
-    }
+    for (size_t i = scales.size(); i-- > 0;) written.summary.page_bytes += scales[i].write(output, files);
   };
   // Encoding may read a source again, but none for the first time.
-  in_parallel({write_scales, [&] { input_table = write_input_table(written.inputs = work.reader.observations()); }});
+  in_parallel(
+      {write_scales, [&] { provenance = draft_provenance(written.inputs = work.reader.observations(), owner); }});
   const Digest manifest = files.extract(manifest_name).mapped().digest;
-  output.offer(provenance_name, write_provenance(std::move(input_table), manifest, files, write_owner(owner)));
+  output.offer(provenance_name, finish_provenance(std::move(provenance), manifest, files));
   written.summary.loose_files = files.size() - written.summary.pages;
   return written;
+}
+
+std::vector<Diagnostic> with_fresh_workspace(const Project& project, const std::string& name, Progress& progress,
+                                             const std::function<void(Workspace&)>& use) {
+  progress.begin_atlas(name);
+  Cache no_cache(project.disk, "", Cache::Access::none, progress);
+  Workspace work(project, no_cache, {}, progress, {name});
+  try {
+    work.diagnostics.attempt([&] { use(work); });
+  } catch (const SourceChanged& change) {
+    work.diagnostics.error({change.path}, "this changed while it was being read", "run the command again");
+  }
+  std::vector<Diagnostic> found = work.diagnostics.sorted();
+  std::erase_if(found, [](const Diagnostic& one) { return is_advice(one.severity); });
+  return found;
+}
+
+std::vector<Diagnostic> with_fresh_plan(const Project& project, const std::string& name, Pinning pinning,
+                                        Progress& progress,
+                                        const std::function<void(const AtlasPlan&, Workspace&)>& use) {
+  return with_fresh_workspace(project, name, progress, [&](Workspace& work) {
+    if (const std::optional<AtlasPlan> plan = plan_atlas(read_rule(name, project.kinds, work.sources), work, pinning))
+      use(*plan, work);
+  });
 }
 
 }  // namespace spritebake

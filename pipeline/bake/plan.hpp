@@ -1,11 +1,10 @@
 // An atlas in which every sprite has its place, at each of its scales.
 #pragma once
 
-#include <set>
-
+#include "atlas/manifest.hpp"
 #include "atlas/page.hpp"
-#include "engine/exporting.hpp"
-#include "engine/record.hpp"
+#include "cache/record.hpp"
+#include "project/rule.hpp"
 
 namespace spritebake {
 
@@ -19,7 +18,6 @@ struct ScalePlan {
   std::vector<Sprite> measured;
   Pins pins;
   Layout layout;
-  std::vector<ExportedFile> exports;
 
   std::span<const Sprite> sprites() const { return std::span(measured).first(description.sprites.size()); }
   /// The path in the atlas's folder of one of this scale's files.
@@ -40,10 +38,15 @@ Manifest make_manifest(const Rule& rule, const ScalePlan& scale);
 /// Those of the atlas's files that lie in the scale's folder, by their paths from there.
 FileTable files_within(const ScalePlan& scale, const FileTable& files);
 
-/// Every file of the atlas. `images` has an entry for each scale. Throws an Error if two files have one name.
-std::set<std::string> file_names(const AtlasPlan& plan, std::span<const std::vector<PagePlan>> images);
-
 /// Sprites count once, and pages at every scale. It has no `page_bytes`.
 AtlasSummary summarise(const AtlasPlan& plan);
+
+// The scale stage: turns what a kind described into one description for each of the rule's scales.
+
+/// Sets `scale`, `folder` and `description`. Reports what would be past a limit, and leaves that unscaled.
+std::vector<ScalePlan> split_into_scales(Description description, const Rule& rule, Diagnostics& diagnostics);
+
+/// Passes on what was `found` at one scale, and names the scale unless the atlas has none but 1.
+void report_at_scale(const Diagnostics& found, double scale, const AtlasSettings& settings, Diagnostics& diagnostics);
 
 }  // namespace spritebake

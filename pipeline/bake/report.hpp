@@ -1,11 +1,12 @@
 // What a command did to one atlas, or would do.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
-#include "engine/comparison.hpp"
-#include "engine/record.hpp"
+#include "cache/record.hpp"
+#include "publish/comparison.hpp"
 
 namespace spritebake {
 
@@ -44,7 +45,9 @@ struct AtlasReport {
   /// The files in the atlas's folder, if it is now up to date.
   std::vector<Observation> outputs;
 
-  size_t files_removed() const;
+  size_t files_removed() const {
+    return static_cast<size_t>(std::ranges::count(changes, FileChange::Cause::unwanted, &FileChange::cause));
+  }
   size_t files_written() const { return changes.size() - files_removed(); }
   bool is_stale() const { return !changes.empty() || interrupted || reads_stale_output; }
 };

@@ -1,4 +1,5 @@
-#include "engine/round.hpp"
+#include "bake/round.hpp"
+
 #include <algorithm>
 #include <chrono>
 

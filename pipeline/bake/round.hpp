@@ -8,7 +8,8 @@
 #include <map>
 #include <string>
 #include <vector>
-#include "engine/baker.hpp"
+
+#include "bake/baker.hpp"
 
 namespace spritebake {
 

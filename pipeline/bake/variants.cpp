@@ -1,11 +1,40 @@
-#include "kinds/sprites/variants.hpp"
+#include "bake/variants.hpp"
 
 #include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <vector>
 
-#include "kinds/sprites/team_ramp.hpp"
+#include "image/recolor.hpp"
 
 namespace spritebake {
 namespace {
+
+// Team colours in the manner of Battle for Wesnoth: art is drawn in a range of key colours, which become shades of one.
+
+struct TeamColor {
+  Rgba color;
+  Rgba shadow{0, 0, 0, 255};
+  Rgba highlight = white_pixel;
+};
+
+/// The first key becomes the team's colour. Another lies between that and the shadow or the highlight, as far as its
+/// mean channel lies from the first's towards 0 or 255. `keys` is not empty.
+std::vector<ColorSwap> team_swaps(std::span<const Rgba> keys, const TeamColor& team) {
+  const auto mean = [](Rgba color) { return (color.r + color.g + color.b) / 3; };
+  const int middle = mean(keys.front());
+  std::vector<ColorSwap> swaps;
+  swaps.reserve(keys.size());
+  for (const Rgba key : keys) {
+    const bool is_darker = mean(key) < middle;
+    const Rgba end = is_darker ? team.shadow : team.highlight;
+    const int span = std::max(is_darker ? middle : 255 - middle, 1);
+    const int way = std::abs(mean(key) - middle);
+    const auto mix = [&](int from, int to) { return static_cast<uint8_t>((from * (span - way) + to * way) / span); };
+    swaps.push_back({key, {mix(team.color.r, end.r), mix(team.color.g, end.g), mix(team.color.b, end.b), 255}});
+  }
+  return swaps;
+}
 
 /// Each swap costs a comparison for every pixel.
 constexpr int most_swaps = 1024;
@@ -158,6 +187,7 @@ Variants read_variants(const Json& rule, Sources& sources) {
 void add_variants(std::span<const Variant> variants, Description& description) {
   if (variants.empty()) return;
   const size_t originals = description.sprites.size();
+  description.sprites.reserve(originals * (1 + variants.size()));
   const Animations animations = description.animations;
   for (const Variant& variant : variants) {
     const std::string suffix = "@" + variant.name;

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "engine/rule.hpp"
+#include "project/rule.hpp"
 
 namespace spritebake {
 

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "engine/ledger.hpp"
-#include "engine/report.hpp"
-#include "engine/sources.hpp"
-#include "engine/supply.hpp"
+#include "bake/report.hpp"
+#include "cache/recipe_pixels.hpp"
+#include "cache/record.hpp"
+#include "project/rule.hpp"
+#include "project/sources.hpp"
 
 namespace spritebake {
 
@@ -24,9 +25,9 @@ struct Workspace {
   PixelStore store{project.memory};
   StoredPixels stored{project.disk, &cache};
   Diagnostics diagnostics;
-  Ledger ledger{cache};
+  PendingJobs pending{cache};
   ImageLibrary images{reader, cache, store, stored};
-  Supply supply{images, cache, store, stored};
+  RecipePixels pixels{images, cache, store, stored};
   Sources sources{reader, images, diagnostics, progress};
 
   Counters counters;

@@ -74,4 +74,10 @@ class ByteReader {
   std::string_view rest_;
 };
 
+/// A file that cmake/embed.cmake builds into the program.
+struct EmbeddedFile {
+  std::string_view name;
+  std::string_view bytes;
+};
+
 }  // namespace spritebake

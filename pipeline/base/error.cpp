@@ -1,5 +1,7 @@
 #include "base/error.hpp"
 
+#include <algorithm>
+
 namespace spritebake {
 
 const char* to_string(Severity severity) {
@@ -47,6 +49,12 @@ bool Diagnostics::has_errors() const {
 std::vector<Diagnostic> Diagnostics::sorted() const {
   const std::scoped_lock lock(mutex_);
   return {found_.begin(), found_.end()};
+}
+
+bool has_failure(std::span<const Diagnostic> diagnostics, bool strict) {
+  return std::ranges::any_of(diagnostics, [&](const Diagnostic& one) {
+    return one.severity == Severity::error || (strict && one.severity == Severity::warning);
+  });
 }
 
 }  // namespace spritebake

@@ -7,6 +7,7 @@
 #include <exception>
 #include <mutex>
 #include <set>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -58,6 +59,12 @@ class Error : public std::exception {
   Diagnostic diagnostic_;
 };
 
+/// A mistake on the command line that the parser could not see.
+class UsageError : public Error {
+ public:
+  explicit UsageError(std::string message, std::string note = {}) : Error({}, std::move(message), std::move(note)) {}
+};
+
 /// Collects diagnostics from any thread. Equal ones are kept once, so a mistake that breaks many sprites is one error.
 class Diagnostics {
  public:
@@ -86,5 +93,8 @@ class Diagnostics {
   std::set<Diagnostic> found_;
   bool has_errors_ = false;
 };
+
+/// Whether there is an error among them or, if `strict`, a warning.
+bool has_failure(std::span<const Diagnostic> diagnostics, bool strict = false);
 
 }  // namespace spritebake

@@ -3,9 +3,11 @@
 
 #include <compare>
 #include <cstdint>
+#include <memory_resource>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "base/bytes.hpp"
 
@@ -36,5 +38,19 @@ Digest hash_of(const Values&... values) {
 /// 32 digits, as `xxh128sum` prints them.
 std::string to_hex(const Digest& digest);
 std::optional<Digest> parse_digest(std::string_view hex);
+
+/// Finds which of many items are equal, by their digests. The table's nodes come from one arena, because allocating and
+/// freeing each on the heap is slow once many sprites have fragmented it.
+class FirstIndices {
+ public:
+  explicit FirstIndices(size_t expected) : first_(expected, &memory_) {}
+
+  /// The index that was first added with this key.
+  size_t add(const Digest& key, size_t index) { return first_.try_emplace(key, index).first->second; }
+
+ private:
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<Digest, size_t, DigestHash> first_;
+};
 
 }  // namespace spritebake

@@ -4,8 +4,6 @@
 #include <charconv>
 #include <cmath>
 
-#include "base/json_text.hpp"
-
 namespace spritebake {
 namespace {
 

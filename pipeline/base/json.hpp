@@ -5,7 +5,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <mutex>
 #include <span>
 #include <string>
@@ -108,5 +107,9 @@ class JsonFile {
   std::vector<Diagnostic> duplicate_keys_;
   Json root_;
 };
+
+/// Throws an Error about the file `name` if its text holds more than `limit` values. It builds none of them,
+/// and leaves syntax errors to JsonFile.
+void check_value_count(const std::string& name, std::string_view text, size_t limit);
 
 }  // namespace spritebake

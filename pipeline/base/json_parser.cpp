@@ -4,12 +4,9 @@
 #include <rapidjson/reader.h>
 
 #include <algorithm>
-#include <charconv>
 #include <unordered_map>
 
 #include "base/json.hpp"
-#include "base/json_size.hpp"
-#include "base/json_text.hpp"
 #include "base/limits.hpp"
 
 namespace spritebake {
@@ -72,7 +69,9 @@ class JsonParser : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonPa
     return true;
   }
   bool RawNumber(const char* text, unsigned length, bool /*copy*/) {
-    return std::from_chars(text, text + length, add(Json::Type::number).number_).ec == std::errc();
+    const std::optional<double> number = parse_number<double>({text, length});
+    add(Json::Type::number).number_ = number.value_or(0);
+    return number.has_value();
   }
   bool String(const char* text, unsigned length, bool /*copy*/) {
     add(Json::Type::string).string_.assign(text, length);

@@ -1,97 +1,122 @@
-#include "base/json_text.hpp"
+#include "base/json_writer.hpp"
 
 #include <fmt/core.h>
-#include <rapidjson/encodings.h>
-#include <rapidjson/memorystream.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
+#include <span>
+#include <utility>
 
 #include "base/text.hpp"
 
 namespace spritebake {
-namespace {
 
-/// The length of the UTF-8 sequence that starts `text`, or 0 if it is none.
-size_t sequence_length(std::string_view text) {
-  rapidjson::MemoryStream stream(text.data(), text.size());
-  unsigned code_point = 0;
-  return rapidjson::UTF8<>::Decode(stream, &code_point) ? stream.Tell() : 0;
+void JsonWriter::start_line() {
+  out_ += '\n';
+  out_.append(2 * static_cast<size_t>(depth_), ' ');
 }
 
-void append_string(std::string& out, std::string_view text) {
-  out += '"';
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte >= 0x80) {
-      const size_t length = sequence_length(text.substr(i));
-      out += length == 0 ? "\\ufffd" : text.substr(i, length);
-      i += std::max<size_t>(length, 1) - 1;
-    } else if (byte < 0x20 || byte == 0x7F) {
-      out += c == '\n' ? "\\n" : fmt::format("\\u{:04x}", byte);
-    } else {
-      if (c == '"' || c == '\\') out += '\\';
-      out += c;
-    }
+void JsonWriter::start_element() {
+  Container& container = open_.back();
+  if (!std::exchange(container.is_empty, false)) out_ += container.layout == lines ? "," : ", ";
+  if (container.layout == lines) start_line();
+}
+
+void JsonWriter::start_value() {
+  if (!open_.empty() && open_.back().bracket == '[') start_element();
+}
+
+JsonWriter& JsonWriter::open(char bracket, Layout layout) {
+  start_value();
+  out_ += bracket;
+  open_.push_back({bracket, layout, members_.size()});
+  if (layout == lines) ++depth_;
+  return *this;
+}
+
+std::string_view JsonWriter::key_of(const Member& member) const {
+  return std::string_view(keys_).substr(member.key_start, member.key_size);
+}
+
+JsonWriter& JsonWriter::key(std::string_view name) {
+  Container& object = open_.back();
+  if (!object.is_empty && name < key_of(members_.back())) object.is_sorted = false;
+  start_element();
+  members_.push_back({keys_.size(), name.size(), out_.size()});
+  keys_ += name;
+  append_json_string(out_, name);
+  out_ += ": ";
+  return *this;
+}
+
+void JsonWriter::sort_members(const Container& object) {
+  const std::span members = std::span(members_).subspan(object.first_member);
+  const size_t start = members.front().start;
+  const size_t separator_size = object.layout == lines ? 2 + 2 * static_cast<size_t>(depth_) : 2;
+  const std::string text = out_.substr(start);
+  std::vector<std::pair<std::string_view, std::string_view>> texts_by_key;
+  texts_by_key.reserve(members.size());
+  for (size_t i = 0; i < members.size(); ++i) {
+    const size_t stop = i + 1 < members.size() ? members[i + 1].start - separator_size : out_.size();
+    texts_by_key.emplace_back(key_of(members[i]),
+                              std::string_view(text).substr(members[i].start - start, stop - members[i].start));
   }
-  out += '"';
+  const std::string_view separator = std::string_view(text).substr(texts_by_key.front().second.size(), separator_size);
+  std::ranges::sort(texts_by_key);
+  out_.resize(start);
+  for (const auto& [name, member] : texts_by_key) out_.append(out_.size() == start ? "" : separator).append(member);
 }
 
-std::string line_start(int depth) { return "\n" + std::string(static_cast<size_t>(depth) * 2, ' '); }
-
-std::string write_members(JsonMembers& members, std::string_view first, std::string_view between,
-                          std::string_view last) {
-  if (members.empty()) return "{}";
-  if (!std::is_sorted(members.begin(), members.end())) std::sort(members.begin(), members.end());
-  std::string out = "{";
-  for (const auto& [key, value] : members) {
-    out += out.size() == 1 ? first : between;
-    append_string(out, key);
-    out += ": ";
-    out += value;
+JsonWriter& JsonWriter::end() {
+  const Container container = open_.back();
+  open_.pop_back();
+  if (!container.is_sorted && !container.keeps_order) sort_members(container);
+  if (members_.size() > container.first_member) keys_.resize(members_[container.first_member].key_start);
+  members_.resize(container.first_member);
+  if (container.layout == lines) {
+    --depth_;
+    if (!container.is_empty) start_line();
   }
-  out += last;
-  out += '}';
-  return out;
+  out_ += container.bracket == '{' ? '}' : ']';
+  return *this;
 }
 
-}  // namespace
-
-std::string json_string(std::string_view text) {
-  std::string out;
-  append_string(out, text);
-  return out;
+JsonWriter& JsonWriter::keep_order() {
+  open_.back().keeps_order = true;
+  return *this;
 }
 
-std::string json_strings(std::span<const std::string> texts) {
-  std::vector<std::string> items;
-  items.reserve(texts.size());
-  for (const std::string& text : texts) items.push_back(json_string(text));
-  return json_array(items);
+JsonWriter& JsonWriter::raw(std::string_view text) {
+  start_value();
+  out_ += text;
+  return *this;
 }
 
-std::string json_array(std::span<const std::string> items) { return "[" + join(items, ", ") + "]"; }
-
-std::string json_object(JsonMembers members) { return write_members(members, "", ", ", ""); }
-
-std::string json_array_lines(std::span<const std::string> items, int depth) {
-  if (items.empty()) return "[]";
-  const std::string inner = line_start(depth + 1);
-  return "[" + inner + join(items, "," + inner) + line_start(depth) + "]";
+JsonWriter& JsonWriter::value(std::string_view text) {
+  start_value();
+  append_json_string(out_, text);
+  return *this;
 }
 
-std::string json_object_lines(JsonMembers members, int depth) {
-  const std::string inner = line_start(depth + 1);
-  return write_members(members, inner, "," + inner, line_start(depth));
+JsonWriter& JsonWriter::value(double number) { return raw(fmt::format("{}", number)); }
+
+JsonWriter& JsonWriter::integer(int64_t number) {
+  std::array<char, 20> digits;
+  const char* last = std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr;
+  return raw({digits.data(), static_cast<size_t>(last - digits.data())});
 }
 
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    const size_t length = static_cast<unsigned char>(text[0]) < 0x80 ? 1 : sequence_length(text);
-    if (length == 0) return false;
-    text.remove_prefix(length);
-  }
-  return true;
+JsonWriter& JsonWriter::value(const Diagnostic& diagnostic) {
+  const Position& position = diagnostic.position;
+  object().member("column", position.column).member("file", position.file).member("line", position.line);
+  member("message", diagnostic.message).member("note", diagnostic.note);
+  return member("severity", to_string(diagnostic.severity)).end();
+}
+
+std::string JsonWriter::take() {
+  while (!open_.empty()) end();
+  return std::exchange(out_, {});
 }
 
 }  // namespace spritebake

@@ -1,35 +1,103 @@
-// Writing JSON. Values are strings of JSON text, nested by these functions, so a writer decides where lines break.
+// The one writer of JSON text. It appends to a single buffer as it is called:
+//
+//   JsonWriter json;
+//   json.object(JsonWriter::lines).member("format", 1).key("size").list({64, 32}).end();
+//
+// Members may be given in any order. They come out sorted by key, so that files compare and merge well.
 #pragma once
 
-#include <span>
+#include <concepts>
+#include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
+
+#include "base/error.hpp"
 
 namespace spritebake {
 
-/// Keys as plain text, each with its value as JSON text.
-using JsonMembers = std::vector<std::pair<std::string, std::string>>;
+class JsonWriter {
+ public:
+  /// `lines` puts each member or item on a line of its own.
+  enum Layout : uint8_t { one_line, lines };
 
-std::string json_string(std::string_view text);
-/// `["a", "b"]` from plain text.
-std::string json_strings(std::span<const std::string> texts);
+  /// `depth` is the indentation, in levels, of the line on which the text will start.
+  explicit JsonWriter(int depth = 0) : depth_(depth) {}
 
-/// On one line, from JSON text.
-std::string json_array(std::span<const std::string> items);
-/// On one line, with sorted keys.
-std::string json_object(JsonMembers members);
+  /// Each opens a value that `end` closes.
+  JsonWriter& object(Layout layout = one_line) { return open('{', layout); }
+  JsonWriter& array(Layout layout = one_line) { return open('[', layout); }
+  JsonWriter& end();
+  /// Leaves the members of the open object in the order given.
+  JsonWriter& keep_order();
 
-/// One item or member a line, with sorted keys. `depth` is the nesting of the line on which the value starts.
-std::string json_array_lines(std::span<const std::string> items, int depth);
-std::string json_object_lines(JsonMembers members, int depth);
+  /// Starts a member of the open object. Its value comes next.
+  JsonWriter& key(std::string_view name);
 
-inline std::string_view without_byte_order_mark(std::string_view text) {
-  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
+  JsonWriter& value(std::string_view text);
+  JsonWriter& value(const char* text) { return value(std::string_view(text)); }
+  JsonWriter& value(double number);
+  JsonWriter& value(bool truth) { return raw(truth ? "true" : "false"); }
+  template <std::integral Integer>
+  JsonWriter& value(Integer number) {
+    return integer(static_cast<int64_t>(number));
+  }
+  /// As `--json` and the preview give it.
+  JsonWriter& value(const Diagnostic& diagnostic);
+  JsonWriter& null() { return raw("null"); }
+  /// A value that is JSON text already.
+  JsonWriter& raw(std::string_view text);
 
-bool is_utf8(std::string_view text);
-inline bool is_utf8_continuation(char c) { return (c & 0xC0) == 0x80; }
+  template <class Value>
+  JsonWriter& member(std::string_view name, const Value& given) {
+    return key(name).value(given);
+  }
+
+  /// A whole array of plain values.
+  template <class Range = std::initializer_list<int>>
+  JsonWriter& list(const Range& values, Layout layout = one_line) {
+    array(layout);
+    for (const auto& one : values) value(one);
+    return end();
+  }
+
+  /// Closes whatever is still open, and returns the text.
+  std::string take();
+  /// The same with a line end, as a file has it.
+  std::string take_file() { return take() + '\n'; }
+
+ private:
+  struct Container {
+    char bracket;
+    Layout layout;
+    /// Where its members start in `members_`.
+    size_t first_member;
+    bool is_empty = true;
+    bool is_sorted = true;
+    bool keeps_order = false;
+  };
+
+  /// A member of an open object, by its offsets in `keys_` and `out_`.
+  struct Member {
+    size_t key_start;
+    size_t key_size;
+    size_t start;
+  };
+
+  JsonWriter& open(char bracket, Layout layout);
+  JsonWriter& integer(int64_t number);
+  void start_value();
+  void start_element();
+  void start_line();
+  void sort_members(const Container& object);
+  std::string_view key_of(const Member& member) const;
+
+  std::string out_;
+  std::vector<Container> open_;
+  std::vector<Member> members_;
+  std::string keys_;
+  int depth_;
+};
 
 }  // namespace spritebake

@@ -14,12 +14,13 @@ constexpr uint64_t json_bytes = uint64_t{64} << 20;
 /// For the files that we write ourselves: the largest page, or a manifest of the most sprites.
 constexpr uint64_t written_file_bytes = uint64_t{2} << 30;
 constexpr int nesting = 256;
+constexpr int frame_ms = 3'600'000;
 constexpr size_t sprites = 2'000'000;
 /// The frames of all of an atlas's animations together.
 constexpr size_t frames = 4'000'000;
 /// A parsed value takes over 100 bytes, so 64 MiB of "0,0,0" would take gigabytes.
 constexpr size_t json_values = 2'000'000;
-/// A lock takes up to seven values a sprite.
-constexpr size_t lock_values = 8 * sprites;
+/// A pin file takes up to seven values a sprite.
+constexpr size_t pin_file_values = 8 * sprites;
 
 }  // namespace spritebake::limits

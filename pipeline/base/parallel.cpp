@@ -11,7 +11,7 @@
 #include <thread>
 #include <vector>
 
-#include "base/process.hpp"
+#include "base/progress.hpp"
 
 namespace spritebake {
 namespace {

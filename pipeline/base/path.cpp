@@ -6,8 +6,16 @@
 
 namespace spritebake {
 
+std::string_view root_of(std::string_view path) { return path.substr(0, path.starts_with('/') ? 1 : 0); }
+
+std::vector<std::string_view> parts_of(std::string_view path) {
+  Words parts = split(path.substr(root_of(path).size()), '/');
+  std::erase_if(parts, [](std::string_view part) { return part.empty() || part == "."; });
+  return parts;
+}
+
 std::string join_path(std::string_view folder, std::string_view path) {
-  if (folder.empty() || folder == "." || path.starts_with('/')) return std::string(path);
+  if (folder.empty() || folder == "." || is_absolute(path)) return std::string(path);
   std::string joined;
   joined.reserve(folder.size() + path.size() + 1);
   joined += folder;
@@ -17,17 +25,18 @@ std::string join_path(std::string_view folder, std::string_view path) {
 }
 
 std::string parent_of(std::string_view path) {
-  while (path.size() > 1 && path.ends_with('/')) path.remove_suffix(1);
+  const size_t root = root_of(path).size();
+  while (path.size() > root && path.ends_with('/')) path.remove_suffix(1);
   const size_t slash = path.rfind('/');
-  if (slash == std::string_view::npos) return ".";
-  return std::string(path.substr(0, std::max<size_t>(slash, 1)));
+  if (slash == std::string_view::npos && root == 0) return ".";
+  return std::string(path.substr(0, slash == std::string_view::npos ? root : std::max(slash, root)));
 }
 
 std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
-std::string ending_of(std::string_view path) { return to_lower(path.substr(without_ending(path).size())); }
+std::string extension_of(std::string_view path) { return to_lower(path.substr(without_extension(path).size())); }
 
-std::string_view without_ending(std::string_view path) {
+std::string_view without_extension(std::string_view path) {
   return file_name(path).find('.') == std::string_view::npos ? path : path.substr(0, path.rfind('.'));
 }
 
@@ -36,6 +45,30 @@ bool is_contained_name(std::string_view name) {
   const Words parts = split(name, '/');
   return std::none_of(parts.begin(), parts.end(),
                       [](std::string_view part) { return part.empty() || part == "." || part == ".."; });
+}
+
+std::string tidy_path(std::string path) {
+  std::ranges::replace(path, '\\', '/');
+  while (path.size() > 2 && path.starts_with("./") && path[2] != '/') path.erase(0, 2);
+  while (path.size() > root_of(path).size() && path.ends_with('/')) path.pop_back();
+  return path;
+}
+
+std::string normal_path(std::string_view path) {
+  std::string normal(root_of(path));
+  for (const std::string_view part : parts_of(path))
+    normal = part == ".." ? parent_of(normal) : join_path(normal, part);
+  return normal;
+}
+
+std::string relative_path(std::string_view folder, std::string_view path) {
+  if (root_of(folder) != root_of(path)) return std::string(path);
+  const Words from = parts_of(folder);
+  const Words to = parts_of(path);
+  const auto [first_to_leave, first_to_enter] = std::ranges::mismatch(from, to);
+  std::vector<std::string> steps(static_cast<size_t>(from.end() - first_to_leave), "..");
+  steps.insert(steps.end(), first_to_enter, to.end());
+  return steps.empty() ? "." : join(steps, "/");
 }
 
 }  // namespace spritebake

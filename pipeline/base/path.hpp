@@ -3,8 +3,15 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace spritebake {
+
+/// The start of an absolute path that names no folder, such as "/". It is empty for a relative path.
+std::string_view root_of(std::string_view path);
+inline bool is_absolute(std::string_view path) { return !root_of(path).empty(); }
+/// The names that follow the root, without empty ones and ".".
+std::vector<std::string_view> parts_of(std::string_view path);
 
 /// `path` under `folder`, or `path` alone if it is absolute or `folder` is "" or ".".
 std::string join_path(std::string_view folder, std::string_view path);
@@ -12,11 +19,18 @@ std::string join_path(std::string_view folder, std::string_view path);
 std::string parent_of(std::string_view path);
 std::string_view file_name(std::string_view path);
 /// ".png" for "a/B.PNG"; empty if the name has no dot.
-std::string ending_of(std::string_view path);
-std::string_view without_ending(std::string_view path);
+std::string extension_of(std::string_view path);
+std::string_view without_extension(std::string_view path);
 
 /// Whether `name` stays inside any folder that it is joined to, on every system: it is relative, and has no empty,
 /// "." or ".." part, no backslash, no drive letter and no zero byte.
 bool is_contained_name(std::string_view name);
+
+/// A path as people type it, with backslashes, "./" in front or a slash behind, in our own spelling.
+std::string tidy_path(std::string path);
+/// An absolute path without "." and "..". It goes by the text alone, as if there were no links.
+std::string normal_path(std::string_view path);
+/// The way from `folder` to `path`, which are both absolute and normal. It is `path` itself if their roots differ.
+std::string relative_path(std::string_view folder, std::string_view path);
 
 }  // namespace spritebake

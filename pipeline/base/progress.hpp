@@ -1,6 +1,9 @@
+// How a long command says how far it has come, and learns that it should stop.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
+#include <exception>
 #include <string>
 #include <string_view>
 
@@ -19,5 +22,15 @@ class Progress {
   /// Another process holds the folder's lock.
   virtual void waiting_for(const std::string& /*folder*/) {}
 };
+
+/// Unwinds the program after Ctrl-C, so that finished work is recorded and staged files are removed.
+struct Interrupted : std::exception {};
+
+/// Set by the handler that `catch_interrupts` installs.
+inline std::atomic<bool> is_interrupted = false;
+
+inline void stop_if_interrupted() {
+  if (is_interrupted.load(std::memory_order_relaxed)) throw Interrupted();
+}
 
 }  // namespace spritebake

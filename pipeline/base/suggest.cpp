@@ -1,19 +1,20 @@
-#include "base/text.hpp"
-
+// "Did you mean ...?": the known word that is nearest to a mistyped one.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <utility>
 
-#include "base/json_text.hpp"
+#include "base/text.hpp"
 
 namespace spritebake {
 namespace {
 
-constexpr size_t longest_quote = 200;
+/// Words are compared by this many bytes at most.
+constexpr size_t longest_word = 200;
 constexpr size_t most_listed = 12;
 /// A `Suggester` searches the whole of a list up to this length.
 constexpr size_t longest_short_list = 512;
@@ -21,7 +22,9 @@ constexpr size_t longest_short_list = 512;
 constexpr std::ptrdiff_t window_reach = 8;
 
 /// A word as it is compared.
-std::string folded_word(std::string_view word) { return to_lower(word.substr(0, longest_quote)); }
+std::string folded_word(std::string_view word) {
+  return fold_case(word.substr(0, longest_word)).substr(0, longest_word);
+}
 
 /// Insertions, deletions, replacements and swaps of neighbours (optimal string alignment) between two folded words.
 /// It gives up once the distance is sure to reach `limit`, and then returns `limit` or more.
@@ -36,8 +39,8 @@ size_t edit_distance(std::string_view a, std::string_view b, size_t limit) {
     a.remove_suffix(1);
     b.remove_suffix(1);
   }
-  static_assert(longest_quote <= UINT8_MAX);
-  std::array<std::array<uint8_t, longest_quote + 1>, 3> rows{};
+  static_assert(longest_word <= UINT8_MAX);
+  std::array<std::array<uint8_t, longest_word + 1>, 3> rows{};
   uint8_t* older = rows[0].data();
   uint8_t* old = rows[1].data();
   uint8_t* row = rows[2].data();
@@ -144,52 +147,6 @@ std::string Suggester::among(std::string_view word, const std::function<Words()>
   }
   return index.forwards.empty() ? suggest(word, index.known)
                                 : suggest_from(word, index.neighbours_of(word), index.known);
-}
-
-std::string in_quotes(std::string_view text) {
-  if (text.size() <= longest_quote) return json_string(text);
-  size_t end = longest_quote;
-  while (end > 0 && is_utf8_continuation(text[end])) --end;
-  return json_string(std::string(text.substr(0, end)) + "...");
-}
-
-std::string join(std::span<const std::string> parts, std::string_view separator) {
-  std::string text;
-  for (const std::string& part : parts) {
-    if (&part != parts.data()) text += separator;
-    text += part;
-  }
-  return text;
-}
-
-Words split(std::string_view text, char separator) {
-  Words parts;
-  for (size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
-    parts.push_back(text.substr(0, end));
-    text.remove_prefix(end + 1);
-  }
-  parts.push_back(text);
-  return parts;
-}
-
-std::string to_lower(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
-  return lower;
-}
-
-std::string count_of(uint64_t count, std::string_view noun) {
-  std::string digits = std::to_string(count);
-  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
-}
-
-std::string byte_size(uint64_t bytes) {
-  if (bytes < 1000) return count_of(bytes, "byte");
-  const auto size = static_cast<double>(bytes);
-  return bytes < 999'950 ? fmt::format("{:.1f} kB", size / 1e3) : fmt::format("{:.1f} MB", size / 1e6);
 }
 
 }  // namespace spritebake

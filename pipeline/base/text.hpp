@@ -1,9 +1,10 @@
-// Small things that messages and names need.
+// Text: UTF-8, numbers, and the wording of messages.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -50,8 +51,30 @@ class Suggester {
 std::string in_quotes(std::string_view text);
 std::string join(std::span<const std::string> parts, std::string_view separator);
 Words split(std::string_view text, char separator);
-/// Changes ASCII letters only, whatever the locale.
+/// For keywords and file extensions. It changes ASCII letters only, whatever the locale.
 std::string to_lower(std::string_view text);
+/// For users' names. The result is equal for two that differ only in letter case or in how their accents are encoded.
+std::string fold_case(std::string_view text);
+
+bool is_utf8(std::string_view text);
+inline bool is_utf8_continuation(char c) { return (c & 0xC0) == 0x80; }
+inline std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
+/// The text in quotes, with JSON's escapes. A byte that is not UTF-8 becomes U+FFFD.
+std::string json_string(std::string_view text);
+void append_json_string(std::string& out, std::string_view text);
+
+/// The length of the decimal number that starts `text`, or 0.
+size_t number_length(std::string_view text);
+/// Nothing unless all of `text` is a decimal number in the range of `Float`, which is float or double.
+template <class Float>
+std::optional<Float> parse_number(std::string_view text);
+
+std::string to_base64(std::string_view bytes);
+/// Skips whatever is no digit, such as padding and line ends.
+std::string from_base64(std::string_view text);
 /// "1 page", "5,782 sprites".
 std::string count_of(uint64_t count, std::string_view noun);
 /// "912 bytes", "7.1 MB".

@@ -1,13 +1,33 @@
-#include "engine/cache.hpp"
+#include "cache/cache.hpp"
 
 #include <algorithm>
 
-#include "base/files.hpp"
 #include "base/path.hpp"
-#include "engine/database.hpp"
-#include "engine/version.hpp"
+#include "cache/database.hpp"
+#include "codecs/deflate.hpp"
+#include "codecs/png_reader.hpp"
+#include "codecs/webp.hpp"
+#include "platform/files.hpp"
 
 namespace spritebake {
+
+std::vector<std::pair<std::string, std::string>> versions() {
+  return {{"spritebake", program_version()},
+          {"libdeflate", libdeflate_version()},
+          {"libwebp", libwebp_version()},
+          {"lodepng", lodepng_version()}};
+}
+
+const Digest& build_digest() {
+  static const Digest digest = [] {
+    ByteWriter all;
+    all.put(source_digest());
+    for (const auto& [name, version] : versions()) all.put(version);
+    return hash_bytes(all.bytes());
+  }();
+  return digest;
+}
+
 namespace {
 
 constexpr const char* database_name = "cache.db";
@@ -24,7 +44,7 @@ int64_t checksum(const Digest& key, std::string_view data) {
 std::string_view key_bytes(const Digest& key) { return bytes_of(std::span(&key, 1)); }
 
 /// Fits SQLite's 32-bit user_version, where 0 means a new file.
-int64_t build_stamp() { return static_cast<int64_t>(build_digest().low >> 34) + 1; }
+int64_t build_id() { return static_cast<int64_t>(build_digest().low >> 34) + 1; }
 
 }  // namespace
 
@@ -55,7 +75,7 @@ void Cache::open() {
   for (const char* setting : {"locking_mode = EXCLUSIVE", "synchronous = OFF", "temp_store = MEMORY"}) {
     database_->run(fmt::format("PRAGMA {}", setting));
   }
-  if (database_->integer("PRAGMA user_version") == build_stamp()) return;
+  if (database_->integer("PRAGMA user_version") == build_id()) return;
   if (database_->integer("SELECT count(*) FROM sqlite_schema") > 0) {
     database_.reset();
     Database::remove(disk_, path_);
@@ -66,7 +86,7 @@ void Cache::open() {
                                 "CREATE TABLE facts(checksum INTEGER, data BLOB)"}) {
     database_->run(statement);
   }
-  database_->run(fmt::format("PRAGMA user_version = {}", build_stamp()));
+  database_->run(fmt::format("PRAGMA user_version = {}", build_id()));
   database_->run("COMMIT");
 }
 

@@ -4,11 +4,12 @@
 // A database that is damaged or of another build is deleted, and one that cannot be written is done without. So nothing
 // here throws, and nothing is synced: a loss of power can cost work but cannot give a wrong result.
 //
-//   blobs(key, checksum, data)   one row an entry: bands and their colours, jobs' images, the ledger, the last record
+//   blobs(key, checksum, data)   one row an entry: bands and their colours, jobs' images, pending jobs, the record
 //   facts(checksum, data)        one row a batch of small entries, since SQLite takes longer over a row than we take
 //                                over a sprite. A bake needs nearly all of them, so they are read at once.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <deque>
 #include <memory>
@@ -17,12 +18,25 @@
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
+#include <vector>
 
-#include "base/disk.hpp"
 #include "base/hash.hpp"
-#include "engine/progress.hpp"
+#include "base/progress.hpp"
+#include "platform/disk.hpp"
 
 namespace spritebake {
+
+/// Both are written by cmake/build_digest.cmake.
+const char* program_version();
+const char* source_digest();
+
+/// The program and the codecs, each with its version: all that the bytes of an output depend on besides the inputs.
+std::vector<std::pair<std::string, std::string>> versions();
+
+/// Of the code and the codecs. A cache entry from any other build is a miss, so there is no constant to remember to
+/// raise.
+const Digest& build_digest();
 
 class Database;
 

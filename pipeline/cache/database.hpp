@@ -1,6 +1,7 @@
 // The little of SQLite that the cache uses. One thread at a time.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
@@ -9,7 +10,7 @@
 #include <string_view>
 #include <variant>
 
-#include "base/disk.hpp"
+#include "platform/disk.hpp"
 
 struct sqlite3_stmt;
 
@@ -47,7 +48,7 @@ class Database {
   /// The first column of a statement's last row, or 0 if it has none.
   int64_t integer(const std::string& sql);
 
-  /// Deletes a database that is not open, with its write-ahead log.
+  /// Deletes a database that is not open, with its rollback journal.
   static void remove(Disk& disk, const std::string& path);
 
  private:

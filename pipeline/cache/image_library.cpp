@@ -1,4 +1,6 @@
-#include "engine/image_library.hpp"
+#include "cache/image_library.hpp"
+
+#include <algorithm>
 
 #include "base/limits.hpp"
 
@@ -13,21 +15,21 @@ DecodedImage ImageLibrary::decode(Entry& file, std::string_view bytes) {
   ++files_decoded_;
   ++file.times_decoded;
   try {
-    return file.decoder.decode(bytes);
+    return file.reader.decode(bytes);
   } catch (const Error& error) {
     throw error.at({file.path.path});
   }
 }
 
-LoadedImage ImageLibrary::load(const SourcePath& path, Decoder decoder) {
+LoadedImage ImageLibrary::load(const SourcePath& path, CellReader reader) {
   std::unique_lock lock(mutex_);
   const auto number = static_cast<uint32_t>(entries_.size());
   Entry& file = entries_.emplace_back();
   lock.unlock();
   file.path = path;
-  file.decoder = std::move(decoder);
+  file.reader = std::move(reader);
 
-  const auto facts_key = [&](const Digest& digest) { return hash_of("image", digest, file.decoder.key); };
+  const auto facts_key = [&](const Digest& digest) { return hash_of("image", digest, file.reader.key); };
   std::optional<std::string_view> facts;
   if (const std::optional<Digest> digest = reader_.known_digest(path)) facts = cache_.fact(facts_key(*digest));
   DecodedImage decoded;
@@ -37,7 +39,7 @@ LoadedImage ImageLibrary::load(const SourcePath& path, Decoder decoder) {
     const TrackedReader::Content content = reader_.read(path, limits::image_file_bytes);
     facts = cache_.fact(facts_key(content.digest));
     if (!facts) {
-      const PixelStore::Reservation room(store_, file.decoder.memory ? file.decoder.memory(content.bytes) : 0);
+      const PixelStore::Reservation room(store_, file.reader.memory ? file.reader.memory(content.bytes) : 0);
       decoded = decode(file, content.bytes);
       fresh.put(decoded.details);
       for (const Patch& cell : decoded.cells) fresh.put(facts_of(cell));
@@ -49,7 +51,7 @@ LoadedImage ImageLibrary::load(const SourcePath& path, Decoder decoder) {
   ByteReader in(*facts);
   LoadedImage image{{}, std::string(in.text())};
   for (uint32_t cell = 0; !in.done(); ++cell) {
-    image.cells.push_back(source_cell({number, cell, in.get<PatchFacts>(), file.decoder.trims}));
+    image.cells.push_back(source_cell({number, cell, in.get<PatchFacts>(), file.reader.trims}));
     file.cell_keys.push_back(image.cells.back()->key);
     if (cell < decoded.cells.size()) store_.put(file.cell_keys.back(), share(std::move(decoded.cells[cell])));
   }

@@ -4,56 +4,32 @@
 
 #include <atomic>
 #include <deque>
-#include <functional>
 #include <mutex>
 
-#include "engine/cache.hpp"
-#include "engine/pixel_store.hpp"
-#include "engine/stored_pixels.hpp"
-#include "engine/tracked_reader.hpp"
+#include "cache/cache.hpp"
+#include "cache/pixel_store.hpp"
+#include "project/sources.hpp"
+#include "project/tracked_reader.hpp"
 #include "recipe/recipe.hpp"
 
 namespace spritebake {
 
-struct DecodedImage {
-  std::vector<Patch> cells;
-  /// Whatever else the decoder found, in an encoding of its own.
-  std::string details;
-};
-
-/// One way to turn a file into cells.
-struct Decoder {
-  /// Of the format and every setting that `decode` reads.
-  Digest key;
-  /// Whether the cells come trimmed.
-  bool trims = false;
-  std::function<DecodedImage(std::string_view bytes)> decode;
-  /// About how much memory `decode` takes for a file, if the decoder can tell.
-  uint64_t (*memory)(std::string_view bytes) = nullptr;
-};
-
-struct LoadedImage {
-  std::vector<Recipe> cells;
-  std::string details;
-};
-
 /// Safe from any thread.
-class ImageLibrary {
+class ImageLibrary final : public ImageLoader {
  public:
   ImageLibrary(TrackedReader& reader, Cache& cache, PixelStore& store, StoredPixels& stored)
       : reader_(reader), cache_(cache), store_(store), stored_(stored) {}
 
-  LoadedImage load(const SourcePath& path, Decoder decoder);
+  LoadedImage load(const SourcePath& path, CellReader reader) override;
   /// From memory, the cache or the source.
-  SharedPatch pixels(const Digest& key, const node::Cell& cell);
-
+  SharedPatch pixels(const Digest& key, const node::Cell& cell) override;
   const SourcePath& path_of(const node::Cell& cell) { return entry(cell.file).path; }
   size_t files_decoded() const { return files_decoded_; }
 
  private:
   struct Entry {
     SourcePath path;
-    Decoder decoder;
+    CellReader reader;
     std::vector<Digest> cell_keys;
     std::mutex decoding;
     int times_decoded = 0;

@@ -1,6 +1,8 @@
-#include "engine/supply.hpp"
+#include "cache/recipe_pixels.hpp"
 
 #include <algorithm>
+#include <cassert>
+#include <variant>
 
 namespace spritebake {
 namespace {
@@ -20,12 +22,12 @@ Digest image_key(const Job& job, size_t index) { return hash_of("job image", job
 
 }  // namespace
 
-SharedPatch Supply::draw(const Node& recipe) {
+SharedPatch RecipePixels::draw(const Node& recipe) {
   const PixelStore::Reservation room(store_, memory_to_render(recipe));
   return share(trim(*render(recipe, *this)));
 }
 
-PatchFacts Supply::measure(const Node& recipe) {
+PatchFacts RecipePixels::measure(const Node& recipe) {
   if (const node::Cell* cell = as_trimmed_cell(recipe)) return cell->facts;
   SharedPatch pixels = draw(recipe);
   const PatchFacts facts = facts_of(*pixels);
@@ -33,22 +35,22 @@ PatchFacts Supply::measure(const Node& recipe) {
   return facts;
 }
 
-SharedPatch Supply::trimmed(const Node& recipe, const PatchFacts& facts) {
+SharedPatch RecipePixels::trimmed(const Node& recipe, const PatchFacts& facts) {
   if (const node::Cell* source = as_trimmed_cell(recipe)) return cell(recipe.key, *source);
   if (SharedPatch pixels = store_.find(facts.pixels)) return pixels;
   return draw(recipe);
 }
 
-Supply::JobState& Supply::state_of(const Job& job) {
+RecipePixels::JobState& RecipePixels::state_of(const Job& job) {
   const std::scoped_lock lock(mutex_);
   return jobs_[job.key];
 }
 
-void Supply::keep_images(const Job& job, std::span<const SharedPatch> images) {
+void RecipePixels::keep_images(const Job& job, std::span<const SharedPatch> images) {
   for (size_t i = 0; i < images.size(); ++i) store_.put(image_key(job, i), images[i]);
 }
 
-std::vector<SharedPatch> Supply::run(const Job& job, JobState& state) {
+std::vector<SharedPatch> RecipePixels::run(const Job& job, JobState& state) {
   std::vector<Image> inputs;
   inputs.reserve(job.inputs.size());
   for (const Recipe& input : job.inputs) inputs.push_back(expand(*render(*input, *this)));
@@ -69,7 +71,7 @@ std::vector<SharedPatch> Supply::run(const Job& job, JobState& state) {
   return images;
 }
 
-std::vector<JobNote> Supply::notes(const Job& job) {
+std::vector<JobNote> RecipePixels::notes(const Job& job) {
   if (const std::optional<std::string_view> stored = cache_.fact(job.key)) {
     std::vector<JobNote> notes;
     for (ByteReader in(*stored); !in.done();) {
@@ -86,7 +88,7 @@ std::vector<JobNote> Supply::notes(const Job& job) {
   return *state.notes;
 }
 
-SharedPatch Supply::job_image(const node::JobImage& image) {
+SharedPatch RecipePixels::job_image(const node::JobImage& image) {
   const Job& job = *image.job;
   const Digest key = image_key(job, image.index);
   if (SharedPatch pixels = store_.find(key)) return pixels;

@@ -5,14 +5,14 @@
 #include <map>
 #include <mutex>
 
-#include "engine/image_library.hpp"
+#include "cache/image_library.hpp"
 #include "recipe/render.hpp"
 
 namespace spritebake {
 
-class Supply final : public PixelSupply {
+class RecipePixels final : public PixelSource {
  public:
-  Supply(ImageLibrary& images, Cache& cache, PixelStore& store, StoredPixels& stored)
+  RecipePixels(ImageLibrary& images, Cache& cache, PixelStore& store, StoredPixels& stored)
       : images_(images), cache_(cache), store_(store), stored_(stored) {}
 
   /// Renders and trims a recipe.

@@ -1,22 +1,9 @@
-#include "engine/record.hpp"
-
-#include <algorithm>
-
-#include "base/files.hpp"
-#include "engine/cache.hpp"
+#include "cache/record.hpp"
 
 namespace spritebake {
 namespace {
 
-// 1. We hash a file. 2. It is saved again within the same tick of the file system's clock. 3. Its stat data still
-// matches. So stat data is proof only for a file that was older than the coarsest tick, FAT's, when we hashed it.
-constexpr int64_t settle_time_ns = 2'000'000'000;
-
 Digest record_key() { return hash_of("record"); }
-
-std::pair<std::string_view, Observation::Type> order_of(const Observation& seen) {
-  return {seen.source.path, seen.type};
-}
 
 void write_observations(ByteWriter& out, const std::vector<Observation>& observations) {
   out.put(observations.size());
@@ -39,39 +26,6 @@ std::vector<Observation> read_observations(ByteReader& in) {
 }
 
 }  // namespace
-
-std::string observe_file(Disk& disk, const std::string& path, uint64_t limit, Observation& seen) {
-  const int64_t before_reading = disk.now_ns();
-  FileContent content = read_file(disk, path, limit);
-  seen.stat = content.stat;
-  seen.settled = std::max(seen.stat.modified_ns, seen.stat.changed_ns) < before_reading - settle_time_ns;
-  seen.digest = hash_bytes(content.bytes);
-  return std::move(content.bytes);
-}
-
-bool file_is_unchanged(Disk& disk, const std::string& path, Observation& seen) {
-  const FileStat stat = disk.stat(path);
-  if (stat.kind != FileKind::file || stat.size != seen.stat.size) return false;
-  if (seen.settled && stat == seen.stat) return true;
-  Observation now = seen;
-  observe_file(disk, path, stat.size, now);
-  if (now.digest != seen.digest) return false;
-  seen = std::move(now);
-  return true;
-}
-
-const Observation* find_observation(std::span<const Observation> observations, std::string_view path,
-                                    Observation::Type type) {
-  const std::pair wanted(path, type);
-  const auto found = std::partition_point(observations.begin(), observations.end(),
-                                          [&](const Observation& seen) { return order_of(seen) < wanted; });
-  return found != observations.end() && order_of(*found) == wanted ? &*found : nullptr;
-}
-
-void sort_observations(std::vector<Observation>& observations) {
-  std::sort(observations.begin(), observations.end(),
-            [](const Observation& a, const Observation& b) { return order_of(a) < order_of(b); });
-}
 
 std::optional<BakeRecord> load_record(Cache& cache) {
   const std::optional<std::string> stored = cache.blob(record_key());
@@ -99,6 +53,45 @@ void save_record(Cache& cache, const BakeRecord& record) {
     out.put(position.file, position.line, position.column, severity, message, note);
   }
   cache.put_blob(record_key(), out.bytes());
+}
+
+namespace {
+
+Digest pending_key() { return hash_of("pending jobs"); }
+
+}  // namespace
+
+PendingJobs::PendingJobs(Cache& cache) : cache_(cache) {
+  const std::string stored = cache.blob(pending_key()).value_or("");
+  on_record_ = !stored.empty();
+  for (ByteReader in(stored); !in.done();) {
+    const auto job = in.get<Digest>();
+    if (!cache.fact(job) && inherited_.insert(job).second) pending_.put(job);
+  }
+}
+
+size_t PendingJobs::begin(std::span<const Digest> jobs) {
+  size_t resumed = 0;
+  for (const Digest& job : jobs) {
+    if (inherited_.contains(job)) {
+      ++resumed;
+    } else {
+      pending_.put(job);
+    }
+  }
+  if (resumed < jobs.size()) save();
+  return resumed;
+}
+
+void PendingJobs::close() {
+  pending_.clear();
+  if (on_record_) save();
+}
+
+void PendingJobs::save() {
+  cache_.commit_facts();
+  cache_.put_blob(pending_key(), pending_.bytes());
+  on_record_ = !pending_.bytes().empty();
 }
 
 }  // namespace spritebake

@@ -2,41 +2,18 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
-#include "base/disk.hpp"
 #include "base/hash.hpp"
-#include "engine/source_path.hpp"
+#include "cache/cache.hpp"
+#include "platform/disk.hpp"
+#include "project/project.hpp"
+#include "project/tracked_reader.hpp"
 
 namespace spritebake {
-
-class Cache;
-
-struct Observation {
-  enum class Type : uint8_t {
-    file,     ///< was read: `digest` is of its bytes
-    listing,  ///< was listed: `digest` is of its entries' names and kinds
-    probe,    ///< was looked for: only `stat.kind` matters
-  };
-
-  Type type = Type::file;
-  /// For an output, the path is from the atlas's folder and there is no label.
-  SourcePath source;
-  FileStat stat;
-  /// Whether equal stat data proves equal bytes.
-  bool settled = false;
-  Digest digest;
-  /// What provenance.json gives for a file: the digest of its parsed value if it is JSON, else of its bytes.
-  Digest value;
-};
-
-/// Reads a file, and notes what a later bake needs to tell whether it changed. Returns its bytes.
-std::string observe_file(Disk& disk, const std::string& path, uint64_t limit, Observation& seen);
-
-/// Whether the file has the bytes that `seen` noted, going by its stat data where that is proof. Else it is read, and
-/// `seen` is brought up to date if the bytes are the same.
-bool file_is_unchanged(Disk& disk, const std::string& path, Observation& seen);
 
 struct AtlasSummary {
   uint64_t sprites = 0;
@@ -55,12 +32,29 @@ struct BakeRecord {
   std::vector<std::string> atlases_read;
 };
 
-/// Null if there is none. `observations` is sorted as in a BakeRecord.
-const Observation* find_observation(std::span<const Observation> observations, std::string_view path,
-                                    Observation::Type type = Observation::Type::file);
-void sort_observations(std::vector<Observation>& observations);
-
 std::optional<BakeRecord> load_record(Cache& cache);
 void save_record(Cache& cache, const BakeRecord& record);
+
+// The jobs that a bake has taken on. A job is recorded as pending before it starts, and is done once its result is in
+// the cache under the same key, so that "done" can never be on record without the result.
+
+class PendingJobs {
+ public:
+  /// Reads what an interrupted bake left. The cache's facts are loaded.
+  explicit PendingJobs(Cache& cache);
+
+  /// Records jobs as pending. Returns how many of them an interrupted bake had left so.
+  size_t begin(std::span<const Digest> jobs);
+  /// The bake has ended, well or badly: nothing is left to resume.
+  void close();
+
+ private:
+  void save();
+
+  Cache& cache_;
+  std::unordered_set<Digest, DigestHash> inherited_;
+  ByteWriter pending_;
+  bool on_record_ = false;
+};
 
 }  // namespace spritebake

@@ -1,10 +1,10 @@
 // bake, status, check and clean.
 #include <algorithm>
 
+#include "bake/round.hpp"
 #include "cli/generate_command.hpp"
 #include "cli/reports.hpp"
 #include "cli/stamp.hpp"
-#include "engine/round.hpp"
 
 namespace spritebake {
 namespace {

@@ -4,22 +4,18 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "cli/console.hpp"
-#include "engine/project.hpp"
+#include "project/kind.hpp"
+#include "project/project.hpp"
 
 namespace spritebake {
 
 enum class Exit : int { success = 0, failure = 1, usage = 2 };
-
-/// A mistake on the command line that the parser could not see.
-class UsageError : public Error {
- public:
-  explicit UsageError(std::string message, std::string note = {}) : Error({}, std::move(message), std::move(note)) {}
-};
 
 struct Option {
   /// "--flag", "-j,--jobs", or "NAME" for an argument.
@@ -34,10 +30,6 @@ struct Option {
 
 inline Option atlas_names(std::vector<std::string>& names) {
   return {"NAME", &names, "", "Atlases, by the name of their rule (default: all)"};
-}
-
-inline Option force_option(bool& force) {
-  return {"--force", &force, "", "Replace the output even if spritebake did not draw it"};
 }
 
 inline Option memory_option(uint64_t& memory) {
@@ -80,8 +72,7 @@ Command watch_command();
 Command preview_command();
 Command pack_command();
 Command render_command();
-Command hat_animate_command();
-Command hat_template_command();
+Command kind_command(const KindCommand& own);
 Command clean_command();
 Command init_command();
 Command completion_command();
@@ -89,5 +80,9 @@ Command manual_command();
 
 /// In the order of the help.
 std::vector<Command> all_commands();
+
+/// Runs the command that main's arguments name, reports whatever it throws, and returns the exit status.
+/// A command with `is_handed_over` runs in the executable spritebake-COMMAND instead.
+int run_program(std::span<char* const> arguments, std::span<const Command> commands);
 
 }  // namespace spritebake

@@ -1,7 +1,7 @@
+// Completion scripts for bash, zsh and fish, made from the table of commands.
+//
 // Every script works alike. It follows the words typed so far to a menu, such as "spritebake hat", and then offers that
 // menu's options, its commands, the project's atlases or files.
-#include "cli/completion.hpp"
-
 #include <map>
 #include <set>
 
@@ -179,8 +179,6 @@ std::string script_for(const Shell& shell, const Menus& menus) {
   return with_all_replaced(script, "@CASES@", cases);
 }
 
-}  // namespace
-
 std::string completion_script(std::string_view shell, std::span<const Command> commands) {
   Menus menus;
   menus.by_name["spritebake"].choices.insert({"-C:The project's folder", "--version:Print the version"});
@@ -191,6 +189,23 @@ std::string completion_script(std::string_view shell, std::span<const Command> c
     known.push_back(candidate.name);
   }
   throw UsageError("there is no completion for the shell " + in_quotes(shell), suggest(shell, known));
+}
+
+Exit print_completion(const std::string& shell, const Project& /*project*/, Console& console) {
+  console.print(completion_script(shell, all_commands()));
+  return Exit::success;
+}
+
+}  // namespace
+
+Command completion_command() {
+  const auto shell = std::make_shared<std::string>();
+  return {.name = "completion",
+          .summary = "Print a shell's completion script",
+          .example = "completion bash",
+          .takes = Takes::nothing,
+          .options = {{"SHELL", shell.get(), "", "bash, fish or zsh", true}},
+          .run = running(print_completion, shell)};
 }
 
 }  // namespace spritebake

@@ -1,11 +1,73 @@
 #include "cli/console.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <cstdio>
 
-#include "base/diagnostic_json.hpp"
 #include "base/text.hpp"
+#include "platform/system.hpp"
 
 namespace spritebake {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto first_bar = 200ms;
+constexpr auto between_bars = 50ms;
+constexpr auto between_lines = 2s;
+constexpr size_t bar_width = 30;
+constexpr const char* erase_line = "\r\x1b[K";
+
+}  // namespace
+
+ProgressBar::ProgressBar() : columns_(terminal_columns()) {}
+
+void ProgressBar::begin_atlas(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  const std::string escaped = json_string(name);
+  atlas_ = escaped.substr(1, escaped.size() - 2);
+  next_draw_ = Clock::now() + (columns_ > 0 ? first_bar : between_lines);
+}
+
+void ProgressBar::begin_stage(std::string_view stage, size_t total) {
+  const std::scoped_lock lock(mutex_);
+  stage_ = stage;
+  total_ = total;
+  done_ = 0;
+}
+
+void ProgressBar::advance() {
+  const size_t done = ++done_;
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock || Clock::now() < next_draw_) return;
+  next_draw_ = Clock::now() + (columns_ > 0 ? between_bars : between_lines);
+  draw(std::min(done, total_));
+}
+
+void ProgressBar::draw(size_t done) {
+  if (columns_ == 0) {
+    std::fputs(fmt::format("{}: {} {}/{}\n", atlas_, stage_, done, total_).c_str(), stderr);
+    return;
+  }
+  const std::string bar(bar_width * done / std::max<size_t>(total_, 1), '#');
+  std::string line = fmt::format("{}: {:9} [{:.<{}}] {}/{}", atlas_, stage_, bar, bar_width, done, total_);
+  line.resize(std::min(line.size(), static_cast<size_t>(columns_) - 1));  // a line that wraps cannot be redrawn
+  std::fputs((erase_line + line).c_str(), stderr);
+  on_screen_ = true;
+}
+
+void ProgressBar::waiting_for(const std::string& folder) {
+  clear();
+  std::fputs(fmt::format("waiting for another spritebake to finish with {}\n", json_string(folder)).c_str(), stderr);
+}
+
+void ProgressBar::clear() {
+  const std::scoped_lock lock(mutex_);
+  if (on_screen_) std::fputs(erase_line, stderr);
+  on_screen_ = false;
+}
+
 namespace {
 
 constexpr size_t most_alike_shown = 10;
@@ -46,15 +108,21 @@ void write_line(std::FILE* stream, std::string_view text) {
 
 }  // namespace
 
+Console::Console(bool prints_json) : prints_json_(prints_json) {
+  json_.object(JsonWriter::lines);
+  diagnostics_.array(JsonWriter::lines);
+  atlases_.object(JsonWriter::lines);
+}
+
 void Console::print(std::string_view line) {
   progress_.clear();
-  if (!json_) write_line(stdout, line);
+  if (!prints_json_) write_line(stdout, line);
 }
 
 void Console::report(const Diagnostic& diagnostic) {
   if (diagnostic.severity == Severity::error) conclude(Result::error);
   if (!reported_.insert(diagnostic).second) return;
-  diagnostics_.push_back(to_json(diagnostic));
+  if (prints_json_) diagnostics_.value(diagnostic);
   if (diagnostic.severity == Severity::error) return errors_.push_back(diagnostic);
   Alike& alike = alike_[pattern_of(diagnostic)];
   if (++alike.count <= most_alike_shown) announce(diagnostic);
@@ -79,18 +147,13 @@ void Console::flush() {
   for (const Diagnostic& error : std::exchange(errors_, {})) announce(error);
 }
 
-void Console::set_atlas(std::string name, JsonMembers members) {
-  atlases_.emplace_back(std::move(name), json_object(std::move(members)));
-}
-
 void Console::finish() {
   flush();
   progress_.clear();
-  if (!json_ || (!started_ && result_ == Result::ok)) return;
-  set("result", json_string(result_ == Result::ok ? "ok" : result_ == Result::differs ? "differs" : "error"));
-  set("diagnostics", json_array_lines(diagnostics_, 1));
-  set("atlases", json_object_lines(atlases_, 1));
-  write_line(stdout, json_object_lines(members_, 0));
+  if (!prints_json_ || (!started_ && result_ == Result::ok)) return;
+  json_.member("result", result_ == Result::ok ? "ok" : result_ == Result::differs ? "differs" : "error");
+  json_.key("atlases").raw(atlases_.take()).key("diagnostics").raw(diagnostics_.take());
+  write_line(stdout, json_.take());
 }
 
 }  // namespace spritebake

@@ -2,21 +2,56 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
+#include <chrono>
 #include <map>
+#include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "base/error.hpp"
-#include "base/json_text.hpp"
-#include "cli/progress_bar.hpp"
+#include "base/json_writer.hpp"
+#include "base/progress.hpp"
 
 namespace spritebake {
+
+// Progress on standard error: a bar that redraws itself on a terminal, and a plain line now and then elsewhere.
+// Work that is over quickly shows nothing.
+
+class ProgressBar final : public Progress {
+ public:
+  ProgressBar();
+
+  void begin_atlas(const std::string& name) override;
+  void begin_stage(std::string_view stage, size_t total) override;
+  void advance() override;
+  void waiting_for(const std::string& folder) override;
+
+  /// Takes the bar off the screen, before other text is printed.
+  void clear();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void draw(size_t done);
+
+  /// 0 if standard error is no terminal.
+  int columns_;
+  std::mutex mutex_;
+  std::string atlas_;
+  std::string stage_;
+  size_t total_ = 0;
+  std::atomic<size_t> done_ = 0;
+  Clock::time_point next_draw_;
+  bool on_screen_ = false;
+};
 
 enum class Result : uint8_t { ok, differs, error };
 
 class Console {
  public:
-  explicit Console(bool json) : json_(json) {}
+  explicit Console(bool prints_json);
 
   Progress& progress() { return progress_; }
 
@@ -29,9 +64,10 @@ class Console {
   void announce(const Diagnostic& note);
   void flush();
 
-  /// Adds to the JSON object: a member of its own, or one of "atlases".
-  void set(std::string key, std::string json) { members_.emplace_back(std::move(key), std::move(json)); }
-  void set_atlas(std::string name, JsonMembers members);
+  /// The JSON object, which is open for members.
+  JsonWriter& json() { return json_; }
+  /// Opens the atlas's object in "atlases". The caller ends it.
+  JsonWriter& atlas_json(std::string_view name) { return atlases_.key(name).object(); }
   /// The worst result given stands.
   void conclude(Result result) { result_ = std::max(result_, result); }
   Result result() const { return result_; }
@@ -42,7 +78,7 @@ class Console {
   void finish();
 
  private:
-  bool json_;
+  bool prints_json_;
   bool started_ = false;
   ProgressBar progress_;
   Result result_ = Result::ok;
@@ -54,9 +90,9 @@ class Console {
     Diagnostic first_left_out;
   };
   std::map<std::string, Alike> alike_;
-  std::vector<std::string> diagnostics_;
-  JsonMembers members_;
-  JsonMembers atlases_;
+  JsonWriter json_;
+  JsonWriter diagnostics_{1};
+  JsonWriter atlases_{1};
 };
 
 }  // namespace spritebake

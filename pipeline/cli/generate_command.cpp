@@ -33,17 +33,14 @@ void show_paid_jobs(const Project& project, std::span<const std::string> rules, 
   } catch (const Error& error) {
     console.report(error.diagnostic());
   }
-  std::vector<std::string> listed;
+  JsonWriter& json = console.json().key("paid_jobs").array(JsonWriter::lines);
   for (const Payment& payment : pending) {
     if (!rules.empty() && std::ranges::find(rules, payment.rule) == rules.end()) continue;
     console.print(fmt::format("{}: pending: {}", payment.rule, describe_pending(payment)));
-    listed.push_back(json_object({{"rule", json_string(payment.rule)},
-                                  {"target", json_string(payment.target)},
-                                  {"step", json_string(payment.step)},
-                                  {"jobs", json_strings(payment.jobs)},
-                                  {"needs_resend", payment.is_stuck() ? "true" : "false"}}));
+    json.object().member("rule", payment.rule).member("target", payment.target).member("step", payment.step);
+    json.key("jobs").list(payment.jobs).member("needs_resend", payment.is_stuck()).end();
   }
-  console.set("paid_jobs", json_array_lines(listed, 1));
+  json.end();
 }
 
 }  // namespace spritebake

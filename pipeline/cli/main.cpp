@@ -1,5 +1,5 @@
-#include "base/process.hpp"
-#include "cli/program.hpp"
+#include "cli/command.hpp"
+#include "platform/system.hpp"
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only if even a message cannot be allocated
   using namespace spritebake;

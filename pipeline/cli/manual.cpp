@@ -1,7 +1,8 @@
-#include "cli/manual.hpp"
+// The man page, made from the table of commands.
+#include <variant>
 
+#include "cache/cache.hpp"
 #include "cli/parser.hpp"
-#include "engine/version.hpp"
 
 namespace spritebake {
 namespace {
@@ -83,12 +84,25 @@ std::string roff_section(const Command& command) {
                      roff_text(command.summary), list, roff_text(command.example));
 }
 
-}  // namespace
-
 std::string man_page(std::span<const Command> commands) {
   std::string sections;
   for (const Command& command : commands) sections += roff_section(command);
   return fmt::format(manual_frame, fmt::arg("version", program_version()), fmt::arg("commands", sections));
+}
+
+Exit print_manual(const Project& /*project*/, Console& console) {
+  console.print(man_page(all_commands()));
+  return Exit::success;
+}
+
+}  // namespace
+
+Command manual_command() {
+  return {.name = "manual",
+          .summary = "Print the man page",
+          .example = "manual | man -l -",
+          .takes = Takes::nothing,
+          .run = print_manual};
 }
 
 }  // namespace spritebake

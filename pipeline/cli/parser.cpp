@@ -1,10 +1,13 @@
 #include "cli/parser.hpp"
 
 #include <CLI/CLI.hpp>
+
+#include <algorithm>
 #include <charconv>
 #include <map>
+#include <variant>
 
-#include "engine/version.hpp"
+#include "cache/cache.hpp"
 
 namespace spritebake {
 namespace {
@@ -24,8 +27,9 @@ int read_count(const Option& option, const std::string& text) {
 
 /// "4096", "64M", "1.5GiB". Each unit is 1,024 of the one before.
 uint64_t read_size(const Option& option, const std::string& text) {
-  double size = -1;
-  const std::string unit = to_lower(std::from_chars(text.data(), text.data() + text.size(), size).ptr);
+  const size_t digits = number_length(text);
+  double size = parse_number<double>(text.substr(0, digits)).value_or(-1);
+  const std::string unit = to_lower(text.substr(digits));
   for (const std::string prefix : {"", "k", "m", "g", "t"}) {
     const bool matches = unit == prefix || unit == prefix + "b" || unit == prefix + "ib";
     if (matches && size >= 0 && size < 1e18) return static_cast<uint64_t>(size);

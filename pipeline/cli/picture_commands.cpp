@@ -1,11 +1,13 @@
-#include "base/files.hpp"
+// render, and the kinds' own commands.
+#include <algorithm>
+
 #include "base/json.hpp"
 #include "base/limits.hpp"
 #include "cli/reports.hpp"
-#include "engine/draw.hpp"
-#include "engine/picture_file.hpp"
-#include "image/webp.hpp"
-#include "image/webp_animation.hpp"
+#include "codecs/decoders.hpp"
+#include "codecs/png_writer.hpp"
+#include "platform/files.hpp"
+#include "tools/render.hpp"
 
 namespace spritebake {
 namespace {
@@ -26,46 +28,6 @@ std::unique_ptr<JsonFile> read_subject(const std::string& text, Disk& disk) {
   return std::make_unique<JsonFile>(text, read_file(disk, text, limits::json_bytes).bytes);
 }
 
-Image enlarged(const Image& image, int scale) {
-  check_image_size(int64_t{image.width()} * scale, int64_t{image.height()} * scale);
-  Image large = Image::uninitialised({image.width() * scale, image.height() * scale});
-  for (int y = 0; y < large.height(); ++y) {
-    for (int x = 0; x < large.width(); ++x) large.at(x, y) = image.at(x / scale, y / scale);
-  }
-  return large;
-}
-
-struct PictureFile {
-  std::string bytes;
-  std::string summary;
-};
-
-PictureFile still_file(const Image& small, int scale, bool is_webp) {
-  const Image image = enlarged(small, scale);
-  if (is_webp) check_webp_size(image.size());
-  PictureFile file;
-  file.bytes = is_webp ? encode_webp(image, Compression::standard) : encode_png(image);
-  file.summary = to_string(image.size());
-  return file;
-}
-
-PictureFile animated_file(const Picture& picture, int scale) {
-  check_image_size(int64_t{picture.canvas.w} * scale, int64_t{picture.canvas.h} * scale);
-  const Size size{picture.canvas.w * scale, picture.canvas.h * scale};
-  WebpAnimation animation(size);
-  int64_t total_ms = 0;
-  for (const PictureFrame& frame : picture.frames) {
-    Image canvas(picture.canvas);
-    paste(canvas, picture.frame_images[frame.image], frame.at);
-    animation.add(enlarged(canvas, scale), frame.ms);
-    total_ms += frame.ms;
-  }
-  PictureFile file;
-  file.bytes = animation.file();
-  file.summary = fmt::format("{}, {} in {} ms", to_string(size), count_of(picture.frames.size(), "frame"), total_ms);
-  return file;
-}
-
 Exit run_render(const RenderArguments& arguments, const Project& project, Console& console) {
   DrawRequest request = arguments.request;
   if (request.name.empty() == arguments.subject.empty()) {
@@ -73,8 +35,8 @@ Exit run_render(const RenderArguments& arguments, const Project& project, Consol
                      "see `spritebake render --help`");
   }
   if (arguments.scale < 1) throw UsageError("--scale takes 1 or more");
-  const bool is_webp = ending_of(arguments.file) == ".webp";
-  if (!is_webp && ending_of(arguments.file) != ".png") {
+  const bool is_webp = extension_of(arguments.file) == ".webp";
+  if (!is_webp && extension_of(arguments.file) != ".png") {
     throw UsageError("-o takes the name of a .png file, or of a .webp file, in which an animation moves");
   }
   const std::string atlas = project.select({&arguments.atlas, 1}).front();
@@ -85,13 +47,44 @@ Exit run_render(const RenderArguments& arguments, const Project& project, Consol
       draw_picture(project, atlas, request, is_webp ? Motion::as_frames : Motion::in_a_row, console.progress());
   for (const Diagnostic& diagnostic : picture.diagnostics) console.report(diagnostic);
   if (!picture.image && picture.frames.empty()) return Exit::failure;
-  const PictureFile file =
-      picture.image ? still_file(*picture.image, arguments.scale, is_webp) : animated_file(picture, arguments.scale);
+  const PictureFile file = encode_picture(picture, arguments.scale, is_webp);
   write_picture(project.disk, arguments.file, file.bytes, arguments.force);
   for (const std::string& caption : picture.captions) console.print(caption);
   console.print(fmt::format("wrote {} ({})", arguments.file, file.summary));
-  console.set("captions", json_strings(picture.captions));
+  console.json().key("captions").list(picture.captions);
   return exit_for(console);
+}
+
+struct KindArguments {
+  const KindCommand& command;
+  std::vector<std::string> values;
+  std::string output;
+  bool force = false;
+};
+
+Exit run_kind_command(const KindArguments& arguments, const Project& project, Console& console) {
+  if (extension_of(arguments.output) != ".png") throw UsageError("-o takes the name of a .png file");
+  const auto read_image = [&](const std::string& path) {
+    const FileContent file = read_file(project.disk, path, limits::image_file_bytes);
+    if (file.stat.is_same_file(project.disk.stat(arguments.output))) {
+      throw UsageError("-o names the file that is read, which would be lost", "give the result another name");
+    }
+    try {
+      return decode_image(file.bytes);
+    } catch (const Error& error) {
+      throw error.at({path});
+    }
+  };
+  Diagnostics warnings;
+  const Image picture = arguments.command.draw({arguments.values, read_image, warnings});
+  for (const Diagnostic& warning : warnings.sorted()) console.report(warning);
+  write_picture(project.disk, arguments.output, encode_png(picture), arguments.force);
+  console.print(fmt::format("wrote {} ({})", arguments.output, to_string(picture.size())));
+  return exit_for(console);
+}
+
+Option force_option(bool& force) {
+  return {"--force", &force, "", "Replace the output even if spritebake did not draw it"};
 }
 
 }  // namespace
@@ -112,6 +105,19 @@ Command render_command() {
                       {"--scale", &arguments->scale, "N", "Draw each pixel N times as large"},
                       force_option(arguments->force)},
           .run = running(run_render, arguments)};
+}
+
+Command kind_command(const KindCommand& own) {
+  const auto arguments =
+      std::make_shared<KindArguments>(KindArguments{own, std::vector<std::string>(own.parameters.size())});
+  Command command{own.name, own.summary, own.example, Takes::json, {}, running(run_kind_command, arguments)};
+  for (size_t i = 0; i < own.parameters.size(); ++i) {
+    const auto& [name, value, help] = own.parameters[i];
+    command.options.push_back({name, &arguments->values[i], value, help, !name.starts_with('-')});
+  }
+  command.options.push_back({"-o,--output", &arguments->output, "FILE", "The PNG file to write", true});
+  command.options.push_back(force_option(arguments->force));
+  return command;
 }
 
 }  // namespace spritebake

@@ -1,15 +1,15 @@
-#include "cli/program.hpp"
-
+// What the executables' main functions share.
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
-#include "base/hand_over.hpp"
 #include "base/parallel.hpp"
-#include "base/process.hpp"
+#include "cli/command.hpp"
+#include "cli/generate_command.hpp"
 #include "cli/parser.hpp"
-#include "image/simd.hpp"
+#include "image/image.hpp"
 #include "kinds/kinds.hpp"
+#include "platform/system.hpp"
 
 namespace spritebake {
 namespace {
@@ -51,6 +51,18 @@ int run_program(std::span<char* const> arguments, std::span<const Command> comma
   const Exit exit = run_command(arguments, commands, console);
   console.finish();
   return static_cast<int>(std::ferror(stdout) != 0 ? Exit::failure : exit);
+}
+
+std::vector<Command> all_commands() {
+  std::vector<Command> commands = {bake_command(),   watch_command(), status_command(), check_command(),
+                                   verify_command(), pin_command(),   diff_command(),   preview_command(),
+                                   pack_command(),   render_command()};
+  for (const Kind* kind : all_kinds()) {
+    for (const KindCommand& own : kind->commands) commands.push_back(kind_command(own));
+  }
+  commands.insert(commands.end(),
+                  {generate_command(), init_command(), clean_command(), completion_command(), manual_command()});
+  return commands;
 }
 
 }  // namespace spritebake

@@ -1,10 +1,11 @@
 // verify, pin and diff.
 #include <algorithm>
+#include <map>
 
 #include "cli/reports.hpp"
-#include "engine/pin.hpp"
-#include "engine/shipped.hpp"
-#include "engine/verify.hpp"
+#include "publish/shipped.hpp"
+#include "tools/pin.hpp"
+#include "tools/verify.hpp"
 
 namespace spritebake {
 namespace {
@@ -20,32 +21,28 @@ struct ReleaseArguments {
 
 /// Passes the diagnostics on, and returns whether one is an error.
 bool report_all(std::span<const Diagnostic> diagnostics, Console& console) {
-  bool failed = false;
-  for (const Diagnostic& diagnostic : diagnostics) {
-    console.report(diagnostic);
-    failed = failed || diagnostic.severity == Severity::error;
-  }
-  return failed;
+  for (const Diagnostic& diagnostic : diagnostics) console.report(diagnostic);
+  return has_failure(diagnostics);
 }
 
 /// Prints a line for each name, and adds the list to the atlas's JSON.
 void show_list(const char* key, const char* verb, std::span<const std::string> names, Console& console,
-               JsonMembers& json) {
+               JsonWriter& json) {
   for (const std::string& name : names) console.print(fmt::format("  {} {}", verb, name));
-  json.emplace_back(key, json_strings(names));
+  json.key(key).list(names);
 }
 
 void show_findings(const char* key, const char* prefix, std::span<const Finding> findings, Console& console,
-                   JsonMembers& json) {
-  JsonMembers members;
+                   JsonWriter& json) {
+  json.key(key).object();
   for (const auto& [name, what] : findings) {
     console.print(fmt::format("  {}{} {}", prefix, name, what));
-    members.emplace_back(name, json_string(what));
+    json.member(name, what);
   }
-  json.emplace_back(key, json_object(std::move(members)));
+  json.end();
 }
 
-void show_sprites(const AtlasDiff& diff, Console& console, JsonMembers& json) {
+void show_sprites(const AtlasDiff& diff, Console& console, JsonWriter& json) {
   show_list("added", "added", diff.added, console, json);
   show_list("removed", "removed", diff.removed, console, json);
   show_list("repainted", "repainted", diff.repainted, console, json);
@@ -65,12 +62,12 @@ void show_verdict(const std::string& name, const Verdict& verdict, const Release
                             : differs
                                 ? fmt::format("differs from {}", reference)
                                 : fmt::format("ok; {} match {}", count_of(verdict.files_checked, "file"), reference)));
-  JsonMembers json = {{"failed", failed ? "true" : "false"}, {"differs", differs ? "true" : "false"}};
+  JsonWriter& json = console.atlas_json(name).member("failed", failed).member("differs", differs);
   show_findings("files", "", verdict.files, console, json);
   show_list("unlisted", "unlisted file", verdict.unlisted, console, json);
   show_findings("inputs", "the input ", verdict.inputs, console, json);
   show_sprites(verdict.sprites, console, json);
-  console.set_atlas(name, std::move(json));
+  json.end();
 }
 
 void verify_shipped(const ReleaseArguments& arguments, const Project& project, Console& console) {
@@ -110,18 +107,14 @@ Exit run_pin(const ReleaseArguments& arguments, const Project& project, Console&
   for (const std::string& name : project.select(arguments.names)) {
     const PinReport report = pin(project, name, arguments.repack, console.progress());
     const bool failed = report_all(report.diagnostics, console);
-    JsonMembers json = {{"failed", failed ? "true" : "false"}, {"written", report.written ? "true" : "false"}};
-    add_counts(json, {{"sprites", report.sprites},
-                      {"pages", report.pages},
-                      {"sprites_added", report.added},
-                      {"sprites_moved", report.moved},
-                      {"sprites_removed", report.removed},
-                      {"page_area", report.page_area},
-                      {"wasted_area", report.wasted_area},
-                      {"repacked_area", report.repacked_area}});
-    console.set_atlas(name, std::move(json));
+    JsonWriter& json = console.atlas_json(name).member("failed", failed).member("written", report.written);
+    json.member("sprites", report.sprites).member("pages", report.pages).member("sprites_added", report.added);
+    json.member("sprites_moved", report.moved).member("sprites_removed", report.removed);
+    json.member("page_area", report.page_area).member("wasted_area", report.wasted_area);
+    json.member("repacked_area", report.repacked_area);
+    json.end();
     if (failed) continue;
-    console.print(fmt::format("{}: {} {}; {} on {} ({} added, {} moved, {} removed)", name, lock_path(name).path,
+    console.print(fmt::format("{}: {} {}; {} on {} ({} added, {} moved, {} removed)", name, pin_file_path(name).path,
                               report.written ? "written" : "unchanged", count_of(report.sprites, "sprite"),
                               count_of(report.pages, "page"), report.added, report.moved, report.removed));
     console.print(fmt::format("  wasted area, padding included: {} ({})", count_of(report.wasted_area, "pixel"),
@@ -164,15 +157,15 @@ Exit run_diff(const ReleaseArguments& arguments, const Project& project, Console
                                : fmt::format("{}: {} added, {} removed, {} repainted, {} moved{}; {} to re-ship", name,
                                              diff.added.size(), diff.removed.size(), diff.repainted.size(),
                                              diff.moved.size(), adjusted, byte_size(diff.bytes_to_ship)));
-    JsonMembers json = {{"differs", diff.empty() ? "false" : "true"},
-                        {"bytes_to_ship", std::to_string(diff.bytes_to_ship)}};
+    JsonWriter& json =
+        console.atlas_json(name).member("differs", !diff.empty()).member("bytes_to_ship", diff.bytes_to_ship);
     show_sprites(diff, console, json);
     show_list("files_to_ship", "re-ship", diff.files_to_ship, console, json);
     show_list("files_to_delete", "delete", diff.files_removed, console, json);
-    console.set_atlas(name, std::move(json));
+    json.end();
   }
   console.print(byte_size(bytes) + " to re-ship in all");
-  console.set("bytes_to_ship", std::to_string(bytes));
+  console.json().member("bytes_to_ship", bytes);
   return exit_for(console);
 }
 

@@ -57,24 +57,15 @@ void show(const AtlasReport& report, std::string_view line, Console& console) {
   for (const std::string& reason : report.reasons) console.print("  " + reason);
 
   const Counters& counters = report.counters;
-  JsonMembers members = {{"failed", report.failed ? "true" : "false"}, {"reasons", json_strings(report.reasons)}};
-  add_counts(members, {{"sprites", report.summary.sprites},
-                       {"pages", report.summary.pages},
-                       {"invalidated", counters.invalidated},
-                       {"resumed", counters.resumed},
-                       {"pages_encoded", counters.pages_encoded},
-                       {"files_decoded", counters.files_decoded},
-                       {"jobs_run", counters.jobs_run},
-                       {"cache_damaged", counters.cache_damaged},
-                       {"files_written", report.files_written()},
-                       {"files_removed", report.files_removed()}});
-  console.set_atlas(report.name, std::move(members));
+  JsonWriter& json =
+      console.atlas_json(report.name).member("failed", report.failed).key("reasons").list(report.reasons);
+  json.member("sprites", report.summary.sprites).member("pages", report.summary.pages);
+  json.member("invalidated", counters.invalidated).member("resumed", counters.resumed);
+  json.member("pages_encoded", counters.pages_encoded).member("files_decoded", counters.files_decoded);
+  json.member("jobs_run", counters.jobs_run).member("cache_damaged", counters.cache_damaged);
+  json.member("files_written", report.files_written()).member("files_removed", report.files_removed()).end();
 }
 
 Exit exit_for(const Console& console) { return console.result() == Result::ok ? Exit::success : Exit::failure; }
-
-void add_counts(JsonMembers& json, std::initializer_list<std::pair<const char*, uint64_t>> counts) {
-  for (const auto& [key, count] : counts) json.emplace_back(key, std::to_string(count));
-}
 
 }  // namespace spritebake

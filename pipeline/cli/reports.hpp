@@ -1,8 +1,8 @@
 // An atlas's report, in words and as JSON.
 #pragma once
 
+#include "bake/report.hpp"
 #include "cli/command.hpp"
-#include "engine/report.hpp"
 
 namespace spritebake {
 
@@ -15,8 +15,6 @@ std::string describe_status(const AtlasReport& report);
 
 /// Passes on the report's diagnostics and counters, and prints `line` after the atlas's name, then the reasons.
 void show(const AtlasReport& report, std::string_view line, Console& console);
-
-void add_counts(JsonMembers& json, std::initializer_list<std::pair<const char*, uint64_t>> counts);
 
 /// Failure if the console has heard of an error or a difference.
 Exit exit_for(const Console& console);

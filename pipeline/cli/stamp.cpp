@@ -1,14 +1,62 @@
 #include "cli/stamp.hpp"
 
 #include <algorithm>
+#include <set>
+#include <string>
+#include <string_view>
 
-#include "base/file_dates.hpp"
-#include "base/files.hpp"
 #include "base/text.hpp"
-#include "cli/depfile.hpp"
+#include "platform/files.hpp"
+#include "platform/system.hpp"
 
 namespace spritebake {
 namespace {
+
+// The text of a depfile, in the part of make's syntax that Ninja, make and CMake all read alike.
+//
+// One rule gives the target all its dependencies. Each of them then has an empty rule, without which make stops when
+// one is deleted.
+
+/// Ninja ends a name at the first nine. To make, the rest are separators, assignments, patterns or wildcards.
+constexpr std::string_view misread_characters = "\"&'*<>?^`\\|;:=%[";
+
+std::string depfile_word(std::string_view path) {
+  std::string word;
+  for (const char c : path) {
+    if (c == ' ' || c == '#') word += '\\';
+    if (c == '$') word += '$';
+    word += c;
+  }
+  return word;
+}
+
+/// The first character of the path that one of those programs would misread however it is escaped, or "" if none.
+std::string_view depfile_obstacle(std::string_view path) {
+  const auto found = std::find_if(path.begin(), path.end(), [](char c) {
+    return static_cast<unsigned char>(c) < 0x20 || c == 0x7F || misread_characters.find(c) != std::string_view::npos;
+  });
+  if (found != path.end()) return {found, found + 1};
+  // make takes "a(b)" for a member of an archive, and drops a space at the end of a line.
+  return path.ends_with(')') || path.ends_with(' ') ? path.substr(path.size() - 1) : std::string_view();
+}
+
+/// No path has an obstacle.
+std::string depfile_text(std::string_view target, const std::set<std::string>& dependencies) {
+  std::string rule = depfile_word(target) + ":";
+  std::string empty_rules;
+  for (const std::string& path : dependencies) {
+    const std::string word = depfile_word(path);
+    rule.append(" \\\n  ").append(word);
+    empty_rules.append(word).append(":\n");
+  }
+  return rule + "\n" + empty_rules;
+}
+
+/// Whether a file that starts with these bytes is empty or came from `depfile_text`.
+bool is_our_depfile(std::string_view start) {
+  // A compiler's depfile has a dependency on its first line.
+  return start.empty() || start.substr(0, start.find('\n')).ends_with(": \\");
+}
 
 /// A dependency that never exists makes its target always out of date.
 constexpr const char* missing_dependency = "/nonexistent/spritebake-runs-every-time";
@@ -23,7 +71,7 @@ void check_stamp_options(Disk& disk, const StampOptions& options) {
   }
   if (options.depfile.empty()) return;
   if (options.stamp.empty()) throw UsageError("--depfile needs a target", "name one with --stamp FILE");
-  if (absolute_path(options.stamp) == absolute_path(options.depfile)) {
+  if (absolute_path(disk, options.stamp) == absolute_path(disk, options.depfile)) {
     throw UsageError("--stamp and --depfile name the same file", "give each its own");
   }
   if (const std::string_view obstacle = depfile_obstacle(options.stamp); !obstacle.empty()) {
@@ -41,7 +89,7 @@ void check_stamp_options(Disk& disk, const StampOptions& options) {
 Stamp::Stamp(const Project& project, StampOptions options) : project_(project), options_(std::move(options)) {
   check_stamp_options(project.disk, options_);
   if (options_.stamp.empty()) return;
-  root_ = absolute_path(join_path(project.root, "."));
+  root_ = absolute_path(project_.disk, join_path(project.root, "."));
   dependencies_.insert(join_path(root_, rules_folder));
   start_ns_ = dividing_date_ns();
 }
@@ -49,7 +97,7 @@ Stamp::Stamp(const Project& project, StampOptions options) : project_(project), 
 void Stamp::add(const AtlasReport& report) {
   if (options_.stamp.empty() || report.failed) return;
   for (const Observation& seen : report.inputs) add_input(seen);
-  const std::string folder = absolute_path(project_.out_of(report.name));
+  const std::string folder = absolute_path(project_.disk, project_.out_of(report.name));
   for (const Observation& seen : report.outputs) dependencies_.insert(join_path(folder, seen.source.path));
   for (const auto& [name, cause] : report.changes) {
     if (cause != FileChange::Cause::unwanted) written_.push_back(join_path(folder, name));
@@ -57,7 +105,7 @@ void Stamp::add(const AtlasReport& report) {
 }
 
 void Stamp::add_input(const Observation& seen) {
-  std::string path = absolute_path(join_path(root_, seen.source.path));
+  std::string path = absolute_path(project_.disk, join_path(root_, seen.source.path));
   Disk& disk = project_.disk;
   // A missing dependency would be out of date for ever. The nearest folder above it changes when it appears.
   if (seen.type == Observation::Type::probe && !seen.stat.exists()) {
@@ -77,7 +125,7 @@ void Stamp::write(Console& console) const {
   if (options_.stamp.empty()) return;
   for (const std::string& path : {options_.stamp, options_.depfile}) {
     if (path.empty()) continue;
-    if (dependencies_.contains(absolute_path(path))) {
+    if (dependencies_.contains(absolute_path(project_.disk, path))) {
       throw Error({path}, "the bake reads or writes this file, so it cannot be the stamp or the depfile",
                   "name a file in the build folder");
     }

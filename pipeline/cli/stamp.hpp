@@ -6,8 +6,8 @@
 
 #include <set>
 
+#include "bake/report.hpp"
 #include "cli/command.hpp"
-#include "engine/report.hpp"
 
 namespace spritebake {
 

@@ -1,12 +1,35 @@
+// preview and watch.
 #include <algorithm>
 
-#include "base/process.hpp"
+#include "bake/round.hpp"
 #include "cli/reports.hpp"
+#include "platform/system.hpp"
 #include "preview/preview.hpp"
 #include "watch/watcher.hpp"
 
 namespace spritebake {
 namespace {
+
+struct PreviewArguments {
+  std::vector<std::string> names;
+  std::string folder;
+};
+
+Exit run_preview(const PreviewArguments& arguments, const Project& project, Console& console) {
+  const std::vector<std::string> names = project.select(arguments.names);
+  Preview preview(project, arguments.folder, false);
+  preview.check_folder(names);
+  std::vector<AtlasReport> reports;
+  Round round(project, {}, Goal::publish, console.progress(), [&](AtlasReport report, double /*seconds*/) {
+    show(report, describe_atlas(report.summary), console);
+    if (std::ranges::count(names, report.name) > 0) reports.push_back(std::move(report));
+  });
+  for (const std::string& name : names) round.take(name);
+  std::ranges::sort(reports, {}, &AtlasReport::name);
+  preview.update(reports, {}, console.progress());
+  console.print(fmt::format("open {} in a browser", join_path(arguments.folder, "index.html")));
+  return exit_for(console);
+}
 
 struct WatchArguments {
   std::vector<std::string> names;
@@ -75,6 +98,16 @@ Command watch_command() {
                       {"--explain", &options.explain, "", "Say why each part is remade"},
                       {"--cache-size", &options.cache_size, "SIZE", "The bound on each atlas's cache (default: 512M)"}},
           .run = running(run_watch, arguments)};
+}
+
+Command preview_command() {
+  const auto arguments = std::make_shared<PreviewArguments>();
+  return {.name = "preview",
+          .summary = "Bake, and write a web page and contact sheets that show the result",
+          .example = "preview -o preview",
+          .options = {atlas_names(arguments->names),
+                      {"-o,--output", &arguments->folder, "DIR", "The folder to write", true}},
+          .run = running(run_preview, arguments)};
 }
 
 }  // namespace spritebake

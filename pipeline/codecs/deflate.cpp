@@ -1,6 +1,6 @@
 // libdeflate only writes whole streams. To make one a piece, we walk its blocks without producing any output, clear the
 // final bit of the last, and pad to a byte boundary with an empty stored block, as zlib's Z_SYNC_FLUSH does.
-#include "image/deflate.hpp"
+#include "codecs/deflate.hpp"
 
 #include <libdeflate.h>
 

@@ -27,4 +27,10 @@ uint32_t combine_adler32(uint32_t first, uint32_t second, uint64_t second_size);
 
 std::string libdeflate_version();
 
+/// How many zero bytes must follow the rows in memory.
+constexpr size_t pixel_read_ahead = 16;
+
+/// A piece whose matches are all of whole pixels. Each row has `row_size` bytes: its filter type, then its pixels.
+std::string deflate_pixel_rows(std::string_view rows, size_t row_size);
+
 }  // namespace spritebake

@@ -2,8 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+
+#include "image/image.hpp"
 
 namespace spritebake {
 
@@ -19,5 +22,9 @@ inline std::string big_endian(uint32_t value) {
   return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
           static_cast<char>(value)};
 }
+
+/// Undoes the row filters of 8-bit RGBA. `rows` has a filter type and the pixels for each row of `image`. False if a
+/// type is unknown. The two may start at the same address.
+bool unfilter_rows(Image& image, std::span<const uint8_t> rows);
 
 }  // namespace spritebake

@@ -1,4 +1,4 @@
-#include "image/png_reader.hpp"
+#include "codecs/png_reader.hpp"
 
 #include <libdeflate.h>
 #include <lodepng.h>
@@ -11,8 +11,7 @@
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
-#include "image/png_format.hpp"
-#include "image/png_unfilter.hpp"
+#include "codecs/png_format.hpp"
 
 namespace spritebake {
 namespace {
@@ -25,13 +24,6 @@ constexpr const char* export_again = "export it again as PNG, or restore it from
     throw Error({}, "this is a Git LFS pointer, not the image itself", "run `git lfs pull`");
   }
   if (png_signature.starts_with(file)) throw Error({}, "this PNG file is cut short", export_again);
-  constexpr std::pair<std::string_view, const char*> formats[] = {
-      {"\xFF\xD8\xFF", "JPEG"}, {"GIF8", "GIF"}, {"BM", "BMP"}, {"RIFF", "WebP"}, {"8BPS", "Photoshop"}};
-  for (const auto& [magic, name] : formats) {
-    if (file.starts_with(magic)) {
-      throw Error({}, fmt::format("this is a {} file, whatever its name says", name), "export it as PNG");
-    }
-  }
   if (file.starts_with("\x89PNG")) {
     throw Error({}, "this PNG file had its line ends converted as if it were text",
                 "restore it, and put `*.png binary` in .gitattributes");

@@ -1,71 +1,90 @@
-#include "image/png_unfilter.hpp"
-
-#include <bit>
+// Undoes PNG's row filters for 8-bit RGBA, which most sprites are. lodepng's loops move a byte at a time.
 #include <cstring>
 #include <vector>
 
-namespace spritebake {
+#include "codecs/png_format.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "codecs/png_unfilter.cpp"
+#include <hwy/foreach_target.h>  // before highway.h
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace spritebake::HWY_NAMESPACE {
 namespace {
 
-// The compiler's own vectors, with one pixel in their first lanes. It needs its left neighbour, so more would not help.
-using Bytes [[gnu::vector_size(16)]] = uint8_t;
-using WholePixels [[gnu::vector_size(16)]] = uint32_t;
-using WidePixel [[gnu::vector_size(16)]] = int16_t;
+namespace hn = hwy::HWY_NAMESPACE;
 
-WidePixel widened(const void* pixel) {
-  uint32_t word = 0;
-  std::memcpy(&word, pixel, sizeof word);
-  const auto bytes = std::bit_cast<Bytes>(WholePixels{word});
-  return std::bit_cast<WidePixel>(
-      __builtin_shufflevector(bytes, Bytes{}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
+// A vector holds the channels of one pixel, widened. Each pixel needs its left neighbour, so more would not help.
+using WideTag = hn::CappedTag<int16_t, sizeof(Rgba)>;
+using ByteTag = hn::Rebind<uint8_t, WideTag>;
+using Wide = hn::Vec<WideTag>;
+
+enum Filter : uint8_t { none, sub, up, average, paeth };
+
+HWY_INLINE Wide widened(const uint8_t* bytes) { return hn::PromoteTo(WideTag(), hn::LoadU(ByteTag(), bytes)); }
+
+template <Filter filter>
+HWY_INLINE Wide prediction(Wide left, Wide above, Wide corner) {
+  if (filter == sub) return left;
+  if (filter == up) return above;
+  if (filter == average) return hn::ShiftRight<1>(left + above);
+  const Wide off_left = hn::Abs(above - corner);
+  const Wide off_above = hn::Abs(left - corner);
+  const Wide off_corner = hn::Abs((above - corner) + (left - corner));
+  const Wide other = hn::IfThenElse(off_corner < off_above, corner, above);
+  return hn::IfThenElse(hn::Min(off_above, off_corner) < off_left, other, left);
 }
 
-Rgba narrowed(WidePixel pixel) {
-  const auto wide = std::bit_cast<Bytes>(pixel);
-  const Bytes bytes = __builtin_shufflevector(wide, wide, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
-  return std::bit_cast<Rgba>(std::bit_cast<WholePixels>(bytes)[0]);
-}
-
-template <class Predict>
-void add_predictions(std::span<Rgba> row, const uint8_t* filtered, const Rgba* above, Predict predict) {
-  WidePixel left = {};
-  WidePixel corner = {};
-  for (size_t x = 0; x < row.size(); ++x) {
-    const WidePixel up = widened(&above[x]);
-    left = (widened(&filtered[x * sizeof(Rgba)]) + predict(left, up, corner)) & 255;
-    corner = up;
-    row[x] = narrowed(left);
+/// `row` may start at or before `filtered`. A target with a single lane takes the channels in turn.
+template <Filter filter>
+HWY_INLINE void add_predictions(std::span<uint8_t> row, const uint8_t* filtered, const uint8_t* row_above) {
+  constexpr size_t lanes = hn::MaxLanes(WideTag());
+  if (lanes < sizeof(Rgba)) filtered = static_cast<const uint8_t*>(std::memmove(row.data(), filtered, row.size()));
+  for (size_t channel = 0; channel < sizeof(Rgba); channel += lanes) {
+    Wide left = hn::Zero(WideTag());
+    Wide corner = left;
+    for (size_t at = channel; at < row.size(); at += sizeof(Rgba)) {
+      const Wide above = widened(&row_above[at]);
+      left = hn::And(widened(&filtered[at]) + prediction<filter>(left, above, corner), hn::Set(WideTag(), 255));
+      corner = above;
+      hn::StoreU(hn::DemoteTo(ByteTag(), left), ByteTag(), &row[at]);
+    }
   }
 }
 
-constexpr auto paeth = [](WidePixel left, WidePixel up, WidePixel corner) {
-  const auto size = [](WidePixel value) { return value > -value ? value : -value; };
-  const WidePixel off_left = size(up - corner);
-  const WidePixel off_up = size(left - corner);
-  const WidePixel off_corner = size(left + up - corner - corner);
-  return ((off_left <= off_up) & (off_left <= off_corner)) ? left : off_up <= off_corner ? up : corner;
-};
-
 }  // namespace
 
-bool unfilter_rows(Image& image, std::span<const uint8_t> rows) {
-  const std::vector<Rgba> zeros(static_cast<size_t>(image.width()));
-  const Rgba* above = zeros.data();
+bool unfilter_kernel(Image& image, std::span<const uint8_t> rows) {
+  const std::vector<uint8_t> zeros(static_cast<size_t>(image.width()) * sizeof(Rgba));
+  const uint8_t* above = zeros.data();
   for (int y = 0; y < image.height(); ++y) {
-    const std::span<Rgba> row = image.row(y);
-    const auto add = [&](auto predict) { add_predictions(row, &rows[1], above, predict); };
+    const std::span row(reinterpret_cast<uint8_t*>(image.row(y).data()), zeros.size());
     switch (rows[0]) {
-      case 0: std::memmove(row.data(), &rows[1], row.size_bytes()); break;
-      case 1: add([](WidePixel left, WidePixel, WidePixel) { return left; }); break;
-      case 2: add([](WidePixel, WidePixel up, WidePixel) { return up; }); break;
-      case 3: add([](WidePixel left, WidePixel up, WidePixel) { return (left + up) >> 1; }); break;
-      case 4: add(paeth); break;
+      case none: std::memmove(row.data(), &rows[1], row.size()); break;
+      case sub: add_predictions<sub>(row, &rows[1], above); break;
+      case up: add_predictions<up>(row, &rows[1], above); break;
+      case average: add_predictions<average>(row, &rows[1], above); break;
+      case paeth: add_predictions<paeth>(row, &rows[1], above); break;
       default: return false;
     }
     above = row.data();
-    rows = rows.subspan(1 + row.size_bytes());
+    rows = rows.subspan(1 + row.size());
   }
   return true;
 }
 
+}  // namespace spritebake::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace spritebake {
+
+HWY_EXPORT(unfilter_kernel);
+
+bool unfilter_rows(Image& image, std::span<const uint8_t> rows) {
+  return HWY_DYNAMIC_DISPATCH(unfilter_kernel)(image, rows);
+}
+
 }  // namespace spritebake
+#endif

@@ -1,7 +1,7 @@
-#include "exports/cpp.hpp"
+// atlas.hpp: the manifest as C++17 constants, so that a mistyped sprite fails the game's build.
+#include <array>
 
-#include <algorithm>
-
+#include "exports/exporter.hpp"
 #include "exports/safe_names.hpp"
 
 namespace spritebake {
@@ -113,7 +113,7 @@ std::string cpp_sprites(const Manifest& manifest) {
   std::vector<std::string> rows;
   Words names;
   for (const Manifest::Entry& sprite : manifest.sprites) {
-    const SpriteSettings settings = sprite.settings ? *sprite.settings : SpriteSettings{};
+    const SpriteSettings settings = sprite.own_settings();
     const Pivot pivot = settings.pivot.value_or(Pivot{});
     const Borders borders = settings.borders.value_or(Borders{});
     const Place& place = sprite.place;
@@ -133,17 +133,15 @@ std::string cpp_animations(const Manifest& manifest) {
   for (const auto& [name, animation] : manifest.animations) {
     rows.push_back(fmt::format("{}, frames.data() + {}, {}", cpp_view(name), frames.size(), animation.size()));
     for (const Frame& frame : animation) {
-      const auto sprite = std::ranges::lower_bound(manifest.sprites, frame.sprite, {}, &Manifest::Entry::name);
-      frames.push_back(fmt::format("{}, {}, {}, {}", sprite - manifest.sprites.begin(), frame.ms, frame.dx, frame.dy));
+      frames.push_back(fmt::format("{}, {}, {}, {}", manifest.find(frame.sprite) - manifest.sprites.data(), frame.ms,
+                                   frame.dx, frame.dy));
     }
   }
   return cpp_array("Frame", "frames", frames) + cpp_array("Animation", "animations", rows) +
          cpp_indexes("animation", keys_of(manifest.animations));
 }
 
-}  // namespace
-
-std::vector<ExportedFile> write_cpp(const ExportRequest& request) {
+std::string cpp_header(const ExportRequest& request) {
   const Manifest& manifest = request.manifest;
   // Each scale has its own header, and a game may include them all.
   const std::string suffix = manifest.scale == 1 ? "" : fmt::format("@{}x", manifest.scale);
@@ -156,7 +154,13 @@ std::vector<ExportedFile> write_cpp(const ExportRequest& request) {
       manifest.premultiply, manifest.scale);
   text += cpp_pages(manifest) + cpp_sprites(manifest) + cpp_animations(manifest);
   text += fmt::format("\n}}  // namespace {}\n", space);
-  return {{"atlas.hpp", text}};
+  return text;
+}
+
+}  // namespace
+
+std::vector<ExportedFile> plan_cpp(const ExportRequest& request) {
+  return {{"atlas.hpp", [request] { return cpp_header(request); }}};
 }
 
 }  // namespace spritebake

@@ -1,10 +1,13 @@
-#include "exports/godot.hpp"
-
+// Godot's text resources: an AtlasTexture for each sprite, and one SpriteFrames with every animation.
+//
+// They are in Godot 3's format, which Godot 4 also reads, and name pages by relative paths, so that the atlas's folder
+// can lie anywhere in a project.
 #include <algorithm>
 #include <map>
 #include <numeric>
 #include <set>
 
+#include "exports/exporter.hpp"
 #include "exports/safe_names.hpp"
 
 namespace spritebake {
@@ -35,7 +38,7 @@ std::string godot_texture(const Manifest::Entry& sprite, Point shift = {}, Size 
   const Size size{sprite.size.w + 2 * room.w, sprite.size.h + 2 * room.h};
   const std::string name = fmt::format("resource_name = {}\n", godot_string(sprite.name));
   // An empty region stands for the whole page. A texture with no page keeps its size and draws nothing.
-  if (sprite.place.page < 0) return name + fmt::format("region = Rect2( 0, 0, {}, {} )\n", size.w, size.h);
+  if (sprite.is_blank()) return name + fmt::format("region = Rect2( 0, 0, {}, {} )\n", size.w, size.h);
   const Rect& box = sprite.box;
   return name +
          fmt::format("atlas = ExtResource( {} )\nregion = Rect2( {}, {}, {}, {} )\nmargin = Rect2( {}, {}, {}, {} )\n",
@@ -57,12 +60,12 @@ std::string godot_metadata(const Manifest::Entry& sprite) {
   return members.empty() ? "" : fmt::format("__meta__ = {{ {} }}\n", join(members, ", "));
 }
 
-ExportedFile godot_sprite(const Manifest& manifest, const Manifest::Entry& sprite, const std::string& path) {
-  const std::string name = fmt::format("godot/sprites/{}.tres", path);
-  const bool is_blank = sprite.place.page < 0;
-  const std::string page = is_blank ? "" : godot_page(manifest, sprite.place.page, std::ranges::count(name, '/'));
-  return {name, fmt::format("[gd_resource type=\"AtlasTexture\" load_steps={} format=2]\n\n{}[resource]\n{}{}",
-                            is_blank ? 1 : 2, page, godot_texture(sprite), godot_metadata(sprite))};
+/// `file` is the resource's path in the atlas's folder.
+std::string godot_sprite(const Manifest& manifest, const Manifest::Entry& sprite, const std::string& file) {
+  const std::string page =
+      sprite.is_blank() ? "" : godot_page(manifest, sprite.place.page, std::ranges::count(file, '/'));
+  return fmt::format("[gd_resource type=\"AtlasTexture\" load_steps={} format=2]\n\n{}[resource]\n{}{}",
+                     sprite.is_blank() ? 1 : 2, page, godot_texture(sprite), godot_metadata(sprite));
 }
 
 /// Godot 3 gives all frames of an animation one duration, so longer ones are repeated. This is that duration.
@@ -110,16 +113,12 @@ class GodotFrames {
   }
 
  private:
-  const Manifest::Entry& sprite_of(const Frame& frame) const {
-    return *std::ranges::lower_bound(manifest_.sprites, frame.sprite, {}, &Manifest::Entry::name);
-  }
-
   /// Godot cuts off what a shift moves past a texture's edge. Equal room on opposite sides keeps the centre in place.
   Size room_for(const std::vector<Frame>& frames) const {
     Size room;
     for (const Frame& frame : frames) {
-      const Manifest::Entry& sprite = sprite_of(frame);
-      if (sprite.place.page < 0) continue;
+      const Manifest::Entry& sprite = *manifest_.find(frame.sprite);
+      if (sprite.is_blank()) continue;
       const int left = sprite.box.x + frame.dx;
       const int top = sprite.box.y + frame.dy;
       room.w = std::max({room.w, -left, left + sprite.box.w - sprite.size.w});
@@ -129,7 +128,7 @@ class GodotFrames {
   }
 
   size_t texture_id(const Frame& frame, Size room) {
-    const Manifest::Entry& sprite = sprite_of(frame);
+    const Manifest::Entry& sprite = *manifest_.find(frame.sprite);
     const auto [known, is_new] = ids_.try_emplace(godot_texture(sprite, {frame.dx, frame.dy}, room), ids_.size() + 1);
     if (is_new)
       textures_ += fmt::format("[sub_resource type=\"AtlasTexture\" id={}]\n{}\n", known->second, known->first);
@@ -145,9 +144,20 @@ class GodotFrames {
   std::vector<std::string> animations_;
 };
 
+std::string godot_animations(const Manifest& manifest) {
+  GodotFrames frames(manifest);
+  for (const auto& [name, animation] : manifest.animations) frames.add(name, animation);
+  return frames.text();
+}
+
+/// 4 is BLEND_MODE_PREMULT_ALPHA.
+std::string godot_material() {
+  return "[gd_resource type=\"CanvasItemMaterial\" format=2]\n\n[resource]\nblend_mode = 4\n";
+}
+
 }  // namespace
 
-std::vector<ExportedFile> write_godot(const ExportRequest& request) {
+std::vector<ExportedFile> plan_godot(const ExportRequest& request) {
   if (request.settings.rotate) {
     throw Error({}, "Godot's AtlasTexture cannot show a rotated sprite", R"(remove "rotate" from the rule's "atlas")");
   }
@@ -157,17 +167,14 @@ std::vector<ExportedFile> write_godot(const ExportRequest& request) {
   const std::vector<std::string> paths = safe_paths(names);
 
   std::vector<ExportedFile> files;
-  for (size_t i = 0; i < paths.size(); ++i) files.push_back(godot_sprite(manifest, manifest.sprites[i], paths[i]));
-  if (!manifest.animations.empty()) {
-    GodotFrames frames(manifest);
-    for (const auto& [name, animation] : manifest.animations) frames.add(name, animation);
-    files.push_back({"godot/animations.tres", frames.text()});
+  for (size_t i = 0; i < paths.size(); ++i) {
+    const std::string file = fmt::format("godot/sprites/{}.tres", paths[i]);
+    files.push_back({file, [&manifest, i, file] { return godot_sprite(manifest, manifest.sprites[i], file); }});
   }
-  if (manifest.premultiply) {
-    // 4 is BLEND_MODE_PREMULT_ALPHA.
-    files.push_back(
-        {"godot/material.tres", "[gd_resource type=\"CanvasItemMaterial\" format=2]\n\n[resource]\nblend_mode = 4\n"});
-  }
+  for (const auto& [name, frames] : manifest.animations) godot_step_ms(name, frames);  // for its error
+  if (!manifest.animations.empty())
+    files.push_back({"godot/animations.tres", [&manifest] { return godot_animations(manifest); }});
+  if (manifest.premultiply) files.push_back({"godot/material.tres", godot_material});
   return files;
 }
 

@@ -1,12 +1,11 @@
-#include "exports/libgdx.hpp"
-
+// The text atlas of libGDX, which Spine's runtimes read too.
 #include <algorithm>
 #include <cmath>
 #include <map>
 
 #include "base/text.hpp"
-#include "exports/regions.hpp"
-#include "image/png_writer.hpp"
+#include "codecs/png_writer.hpp"
+#include "exports/exporter.hpp"
 
 namespace spritebake {
 namespace {
@@ -22,8 +21,7 @@ void check_libgdx_settings(const AtlasSettings& settings) {
     throw Error({}, "libGDX cannot draw rotated sprites that are turned clockwise, as these are",
                 R"(set "rotate" to false in "atlas")");
   }
-  if (settings.image == ImageFormat::webp)
-    throw Error({}, "libGDX cannot load WebP pages", R"(set "image" to "png" in "atlas")");
+  need_png_pages(settings, "libGDX");
 }
 
 /// The format has no quoting: a name is a line, which is trimmed, and which is a field if it has a colon.
@@ -49,7 +47,7 @@ void check_libgdx_names(const Manifest& manifest, const std::string& ending) {
   for (const auto& [animation, frames] : manifest.animations) {
     const std::string name = animation + ending;
     check("animation", name);
-    if (std::ranges::binary_search(manifest.sprites, name, {}, &Manifest::Entry::name)) {
+    if (manifest.find(name) != nullptr) {
       clashes.push_back(in_quotes(name));
     }
   }
@@ -77,15 +75,15 @@ std::string libgdx_page(const Manifest::Page& page, bool premultiplied, bool lin
 }
 
 std::string libgdx_region(std::string_view name, const Manifest::Entry& region) {
-  const Rect box = region.place.page < 0 ? rect_of(libgdx_blank_size, region.box.corner()) : region.box;
+  const Rect box = region.is_blank() ? rect_of(libgdx_blank_size, region.box.corner()) : region.box;
   // The bounds count from the top of the page, but the offsets from the bottom of the sprite.
   std::string text =
       fmt::format("{}\n  bounds: {}, {}, {}, {}\n  offsets: {}, {}, {}, {}\n", name, region.place.at.x,
                   region.place.at.y, box.w, box.h, box.x, region.size.h - box.y - box.h, region.size.w, region.size.h);
-  if (const std::optional<Borders> borders = region_borders(region)) {
+  if (const std::optional<Borders> borders = region.own_settings().borders) {
     text += fmt::format("  split: {}, {}, {}, {}\n", borders->left, borders->right, borders->top, borders->bottom);
   }
-  if (const std::optional<Pivot> pivot = region_pivot(region)) {
+  if (const std::optional<Pivot> pivot = region.own_settings().pivot) {
     // A region's own fields hold only integers.
     constexpr double millionths = 1e6;
     text += fmt::format("  pivot: {}, {}\n", std::llround(pivot->x * millionths),
@@ -94,41 +92,51 @@ std::string libgdx_region(std::string_view name, const Manifest::Entry& region) 
   return text;
 }
 
-}  // namespace
+bool has_blank_sprite(const Manifest& manifest) {
+  return std::ranges::any_of(manifest.sprites, &Manifest::Entry::is_blank);
+}
 
-std::vector<ExportedFile> write_libgdx(const ExportRequest& request) {
-  const Manifest& manifest = request.manifest;
-  const Json* filter = request.options != nullptr ? request.options->find("filter") : nullptr;
-  const Json* suffix = request.options != nullptr ? request.options->find("animation_suffix") : nullptr;
-  const bool linear = filter != nullptr && filter->choice({"nearest", "linear"}) == 1;
-  const std::string ending = suffix != nullptr ? suffix->string() : "";
-  check_libgdx_settings(request.settings);
-  check_libgdx_names(manifest, ending);
-
-  std::vector<ExportedFile> files;
+std::string libgdx_atlas(const Manifest& manifest, bool linear, const std::string& animation_suffix) {
   std::vector<std::string> pages;
   pages.reserve(manifest.pages.size() + 1);
   for (const Manifest::Page& page : manifest.pages) pages.push_back(libgdx_page(page, manifest.premultiply, linear));
-  if (std::ranges::any_of(manifest.sprites, [](const Manifest::Entry& sprite) { return sprite.place.page < 0; })) {
+  if (has_blank_sprite(manifest))
     pages.push_back(libgdx_page({libgdx_blank_file, libgdx_blank_size}, manifest.premultiply, linear));
-    files.push_back({libgdx_blank_file, encode_png(Image(libgdx_blank_size))});
-  } else {
-    need_a_page(manifest, "libGDX");
-  }
   const auto page_of = [&](const Manifest::Entry& region) -> std::string& {
-    return region.place.page < 0 ? pages.back() : pages[static_cast<size_t>(region.place.page)];
+    return region.is_blank() ? pages.back() : pages[static_cast<size_t>(region.place.page)];
   };
-
   for (const Manifest::Entry& sprite : manifest.sprites) page_of(sprite) += libgdx_region(sprite.name, sprite);
+
   // An animation is a run of regions that share a name and differ in their index.
   for (const auto& [animation, frames] : manifest.animations) {
-    const std::string name = animation + ending;
+    const std::string name = animation + animation_suffix;
     for (size_t index = 0; index < frames.size(); ++index) {
       const Manifest::Entry region = region_of_frame(manifest, frames[index]);
       page_of(region) += fmt::format("{}  index: {}\n  ms: {}\n", libgdx_region(name, region), index, frames[index].ms);
     }
   }
-  files.push_back({request.atlas + ".atlas", join(pages, "\n")});
+  return join(pages, "\n");
+}
+
+}  // namespace
+
+std::vector<ExportedFile> plan_libgdx(const ExportRequest& request) {
+  const Manifest& manifest = request.manifest;
+  const Json* filter = request.options != nullptr ? request.options->find("filter") : nullptr;
+  const Json* given_suffix = request.options != nullptr ? request.options->find("animation_suffix") : nullptr;
+  const bool linear = filter != nullptr && filter->choice({"nearest", "linear"}) == 1;
+  const std::string suffix = given_suffix != nullptr ? given_suffix->string() : "";
+  check_libgdx_settings(request.settings);
+  check_libgdx_names(manifest, suffix);
+
+  std::vector<ExportedFile> files;
+  files.push_back(
+      {request.atlas + ".atlas", [&manifest, linear, suffix] { return libgdx_atlas(manifest, linear, suffix); }});
+  if (has_blank_sprite(manifest)) {
+    files.push_back({libgdx_blank_file, [] { return encode_png(Image(libgdx_blank_size)); }});
+  } else {
+    need_a_page(manifest, "libGDX");
+  }
   return files;
 }
 

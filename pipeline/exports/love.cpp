@@ -1,4 +1,5 @@
-#include "exports/love.hpp"
+// atlas.lua: a module for LÖVE that makes a quad for each sprite, and draws sprites and animations.
+#include "exports/exporter.hpp"
 
 namespace spritebake {
 namespace {
@@ -103,7 +104,7 @@ std::string lua_rows(std::string_view name, std::string_view columns, const std:
 }
 
 std::string love_sprite(const Manifest::Entry& sprite) {
-  const SpriteSettings settings = sprite.settings ? *sprite.settings : SpriteSettings{};
+  const SpriteSettings settings = sprite.own_settings();
   const Pivot pivot = settings.pivot.value_or(Pivot{});
   const Place& place = sprite.place;
   const Rect& box = sprite.box;
@@ -115,13 +116,7 @@ std::string love_sprite(const Manifest::Entry& sprite) {
   return row;
 }
 
-}  // namespace
-
-std::vector<ExportedFile> write_love(const ExportRequest& request) {
-  if (request.settings.image == ImageFormat::webp) {
-    throw Error({}, "LÖVE cannot load WebP pages", R"(remove "image" from the rule's "atlas", or make it "png")");
-  }
-  const Manifest& manifest = request.manifest;
+std::string love_module(const Manifest& manifest) {
   std::vector<std::string> pages;
   std::vector<std::string> sprites;
   std::vector<std::string> frames;
@@ -143,8 +138,14 @@ std::vector<ExportedFile> write_love(const ExportRequest& request) {
   text += lua_rows("sprites",
                    "name, page (0 if blank), x, y, w, h, rotated, offset, untrimmed size, pivot, any borders", sprites);
   text += lua_rows("frames", "animation, sprite, ms, dx, dy", frames);
-  text += love_functions;
-  return {{"atlas.lua", text}};
+  return text.append(love_functions);
+}
+
+}  // namespace
+
+std::vector<ExportedFile> plan_love(const ExportRequest& request) {
+  need_png_pages(request.settings, "LÖVE");
+  return {{"atlas.lua", [request] { return love_module(request.manifest); }}};
 }
 
 }  // namespace spritebake

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "base/hash.hpp"
-#include "base/json_text.hpp"
 
 namespace spritebake {
 namespace {

@@ -1,14 +1,80 @@
-#include "kinds/characters/banding.hpp"
+#include "extraction/banding.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <limits>
 #include <optional>
 
-#include "kinds/characters/measures.hpp"
-#include "kinds/characters/shade_set.hpp"
+#include "extraction/measures.hpp"
 
-namespace spritebake::characters {
+namespace spritebake::extraction {
 namespace {
+
+// The shades that an item has on one body, and how they compare with those on other bodies.
+//
+// Each body's edits have a palette of their own, so their lightness cannot be pooled: the gaps between two palettes'
+// colours would pass for valleys. The areas of the shades can, and it is the areas that decide the bands.
+
+class ShadeSet {
+ public:
+  explicit ShadeSet(std::span<const Histogram> frames);
+
+  /// What `line_up` gives.
+  const std::vector<int>& shifts() const { return shifts_; }
+  const std::vector<int>& valleys() const { return valleys_; }
+  /// The frames pooled, with each shade grown by its area in those others of `sets` that have the same shades.
+  Histogram with_areas_of(std::span<const ShadeSet> sets) const;
+
+ private:
+  /// The level at which a shade begins. The number of shades gives the end of the last.
+  int start_of(size_t shade) const;
+  int64_t area_of(size_t shade) const;
+  bool has_shades_of(const ShadeSet& other) const;
+
+  std::vector<int> shifts_;
+  Histogram pooled_;
+  std::vector<int> valleys_;
+};
+
+/// If the shares below a valley differ by more percentage points than this, two palettes have merged different shades.
+constexpr int most_share_difference = 15;
+
+int64_t percent_below(const Histogram& histogram, int level) {
+  return 100 * histogram.below(level) / std::max<int64_t>(histogram.total(), 1);
+}
+
+ShadeSet::ShadeSet(std::span<const Histogram> frames)
+    : shifts_(line_up(frames)), pooled_(pool(frames, shifts_)), valleys_(valleys_of(pooled_)) {}
+
+Histogram ShadeSet::with_areas_of(std::span<const ShadeSet> sets) const {
+  Histogram grown = pooled_;
+  for (const ShadeSet& other : sets) {
+    if (&other == this || !has_shades_of(other)) continue;
+    for (size_t shade = 0; shade <= valleys_.size(); ++shade) {
+      int peak = start_of(shade);
+      for (int level = peak; level < start_of(shade + 1); ++level) {
+        if (pooled_.at(level) > pooled_.at(peak)) peak = level;
+      }
+      grown.add(peak, other.area_of(shade));
+    }
+  }
+  return grown;
+}
+
+int ShadeSet::start_of(size_t shade) const {
+  if (shade == 0) return 0;
+  return shade <= valleys_.size() ? valleys_[shade - 1] : lightness_levels;
+}
+
+int64_t ShadeSet::area_of(size_t shade) const {
+  return pooled_.below(start_of(shade + 1)) - pooled_.below(start_of(shade));
+}
+
+bool ShadeSet::has_shades_of(const ShadeSet& other) const {
+  return !valleys_.empty() && std::ranges::equal(valleys_, other.valleys_, [&](int own, int theirs) {
+    return std::abs(percent_below(pooled_, own) - percent_below(other.pooled_, theirs)) <= most_share_difference;
+  });
+}
 
 /// Below every level, however a frame is shifted.
 constexpr int unused_cut = -lightness_levels;
@@ -190,4 +256,4 @@ std::vector<std::vector<Cuts>> item_cuts(std::span<const ItemLightness> bodies, 
   return all;
 }
 
-}  // namespace spritebake::characters
+}  // namespace spritebake::extraction

@@ -7,11 +7,11 @@
 #include <span>
 #include <vector>
 
-#include "kinds/characters/lightness.hpp"
-#include "kinds/characters/settings.hpp"
-#include "kinds/characters/sheet.hpp"
+#include "extraction/lightness.hpp"
+#include "extraction/settings.hpp"
+#include "extraction/sheet.hpp"
 
-namespace spritebake::characters {
+namespace spritebake::extraction {
 
 /// The lightness levels at which bands 1 to 4 begin, in rising order. Two equal cuts leave a band unused.
 using Cuts = std::array<int, 4>;
@@ -32,4 +32,4 @@ struct ItemLightness {
 /// banding, bodies on which the item has the same shades give each shade the same band.
 std::vector<std::vector<Cuts>> item_cuts(std::span<const ItemLightness> bodies, Banding banding);
 
-}  // namespace spritebake::characters
+}  // namespace spritebake::extraction

@@ -1,10 +1,13 @@
-#include "kinds/characters/base_split.hpp"
+#include "extraction/base_split.hpp"
 
-#include "kinds/characters/banding.hpp"
-#include "kinds/characters/body_colors.hpp"
-#include "kinds/characters/classes.hpp"
+#include <algorithm>
+#include <array>
 
-namespace spritebake::characters {
+#include "extraction/banding.hpp"
+#include "extraction/body_colors.hpp"
+#include "extraction/classes.hpp"
+
+namespace spritebake::extraction {
 namespace {
 
 using Part = PixelClass;
@@ -140,4 +143,4 @@ BaseSheets split_base(std::span<const Image> frames, const SheetLayout& layout, 
           shades(Part::tee), shades(Part::shorts), std::move(notes)};
 }
 
-}  // namespace spritebake::characters
+}  // namespace spritebake::extraction

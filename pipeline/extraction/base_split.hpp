@@ -3,11 +3,10 @@
 
 #include <span>
 
-#include "kinds/characters/frame_note.hpp"
-#include "kinds/characters/settings.hpp"
-#include "kinds/characters/sheet.hpp"
+#include "extraction/settings.hpp"
+#include "extraction/sheet.hpp"
 
-namespace spritebake::characters {
+namespace spritebake::extraction {
 
 /// Each visible pixel of the frames is in exactly one of these sheets.
 struct BaseSheets {
@@ -24,4 +23,4 @@ struct BaseSheets {
 BaseSheets split_base(std::span<const Image> frames, const SheetLayout& layout, const Settings& settings,
                       std::span<const Image> overrides = {});
 
-}  // namespace spritebake::characters
+}  // namespace spritebake::extraction

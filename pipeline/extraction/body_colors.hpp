@@ -7,10 +7,21 @@
 #include <span>
 #include <vector>
 
-#include "kinds/characters/sheet.hpp"
-#include "kinds/characters/swatches.hpp"
+#include "extraction/grid.hpp"
+#include "extraction/sheet.hpp"
 
-namespace spritebake::characters {
+namespace spritebake::extraction {
+
+// Reduces a body's colours to a short list, so that each has enough pixels to tell where it belongs.
+
+struct Swatches {
+  std::vector<Rgba> colors;
+  /// For each frame, each visible pixel's index in `colors`.
+  std::vector<Grid<uint16_t>> frames;
+};
+
+/// Clean pixel art keeps every colour as it is. In noisy art, colours gather around the most common ones.
+Swatches find_swatches(std::span<const Image> frames);
 
 enum class Role : uint8_t {
   outline,
@@ -42,4 +53,4 @@ struct BodyColors {
 /// `poses` matches `frames`, from which `swatches` were made.
 BodyColors learn_body_colors(std::span<const Image> frames, std::span<const Pose> poses, const Swatches& swatches);
 
-}  // namespace spritebake::characters
+}  // namespace spritebake::extraction

@@ -1,21 +1,25 @@
 // The colours that stand for what a pixel is. A class view is drawn in them, and an override image is read in them.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "kinds/characters/frame_note.hpp"
-#include "kinds/characters/grid.hpp"
+#include "extraction/base_split.hpp"
+#include "extraction/grid.hpp"
+#include "extraction/item_extraction.hpp"
+#include "extraction/sheet.hpp"
 
-namespace spritebake::characters {
+namespace spritebake::extraction {
 
 /// The bands have their own numbers.
 enum class PixelClass : uint8_t { unset, band_1, band_2, band_3, band_4, fixed, not_item, skin, tee, shorts };
 
 inline constexpr std::array item_pixel_classes{PixelClass::band_1, PixelClass::band_2, PixelClass::band_3,
-                                        PixelClass::band_4, PixelClass::fixed,  PixelClass::not_item};
-inline constexpr std::array base_pixel_classes{PixelClass::skin, PixelClass::tee, PixelClass::shorts, PixelClass::fixed};
+                                               PixelClass::band_4, PixelClass::fixed,  PixelClass::not_item};
+inline constexpr std::array base_pixel_classes{PixelClass::skin, PixelClass::tee, PixelClass::shorts,
+                                               PixelClass::fixed};
 
 /// Clear for `unset`.
 Rgba class_color(PixelClass pixel_class);
@@ -28,4 +32,10 @@ using Override = Grid<PixelClass>;
 std::vector<std::optional<Override>> read_overrides(std::span<const Image> images, size_t frame_count,
                                                     std::span<const PixelClass> known, FrameNotes& notes);
 
-}  // namespace spritebake::characters
+// Shows how each pixel was classed. A cell of these sheets, saved as its frame's override, changes nothing.
+
+Image class_sheet(const BaseSheets& sheets);
+/// `sheets` were extracted from `raw`. Each pixel lies where the raw frame has it, even if that came back shifted.
+Image class_sheet(const ItemSheets& sheets, std::span<const Image> raw, const SheetLayout& layout);
+
+}  // namespace spritebake::extraction

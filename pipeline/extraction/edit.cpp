@@ -1,10 +1,10 @@
-#include "kinds/characters/edit.hpp"
+#include "extraction/edit.hpp"
 
+#include <algorithm>
 #include <limits>
+#include <optional>
 
-#include "kinds/characters/stand_in.hpp"
-
-namespace spritebake::characters {
+namespace spritebake::extraction {
 namespace {
 
 /// When placing a frame, no pixel costs more than this many levels, so that the item's outline and trim cannot pull it.
@@ -140,4 +140,171 @@ void Edit::measure_tolerance() {
   tolerance_ = std::max(2 * percentile(std::move(drifts), drift_percent), least_tolerance);
 }
 
-}  // namespace spritebake::characters
+namespace {
+
+/// A pixel that is both in the stand-in colour and what the base would give is the item's among this many of its
+/// shades.
+constexpr int neighbours_to_join = 3;
+/// With this many around it in the stand-in colour, it needs no such company.
+constexpr int neighbours_in_solid = 7;
+/// A patch in one of the body's colours is a detail only if the item closes this percentage of its border.
+constexpr int enclosed_percent = 80;
+/// In pixels. A larger patch would have had its own colour.
+constexpr size_t largest_glint = 4;
+/// Levels by which one colour must be the better match before it decides whose outline a pixel is.
+constexpr int outline_margin = 4;
+
+class Finder {
+ public:
+  Finder(const Edit& edit, const StandIn& stand_in, const Settings& settings)
+      : edit_(edit), stand_in_(stand_in), settings_(settings), size_(edit.image().size()), pixels_(size_) {}
+
+  Grid<ItemPixel> find() && {
+    add_sure_shades();
+    grow_shades();
+    add_outline(ItemPixel::shade);
+    if (edit_.has_palette()) add_rounded_glints();
+    add_details();
+    add_outline(ItemPixel::detail);
+    fill_holes();
+    return std::move(pixels_);
+  }
+
+ private:
+  bool is(Point p, ItemPixel kind) const { return pixels_.get(p) == kind; }
+  bool is_free(Point p) const { return edit_.color(p).a != 0 && is(p, ItemPixel::none); }
+  bool is_dark(Point p) const { return luma(edit_.color(p)) < settings_.outline_luma; }
+  int count(Point p, std::span<const Point> steps, ItemPixel kind) const {
+    return count_near(p, steps, [&](Point q) { return is(q, kind); });
+  }
+  Points all(ItemPixel kind) const {
+    return where(edit_.visible(), [&](Point p) { return is(p, kind); });
+  }
+
+  void add_sure_shades() {
+    const auto is_sure = [&](Point p) { return stand_in_.is_sure(edit_.color(p)); };
+    // When an item hides a garment, the palette's nearest colour to that garment may be the item's own.
+    const auto is_solid = [&](Point p) {
+      return !stand_in_.is_near(edit_.expected(p)) && count_near(p, around, is_sure) >= neighbours_in_solid;
+    };
+    const Points sure =
+        where(edit_.visible(), [&](Point p) { return is_sure(p) && (edit_.is_changed(p) || is_solid(p)); });
+    const std::vector<Points> groups = groups_of(sure, size_, around);
+    for (const Points& group : groups) {
+      if (std::ssize(group) >= settings_.least_group) pixels_.set(group, ItemPixel::shade);
+    }
+    const Grid<uint8_t> near_item = within_reach(all(ItemPixel::shade), size_, settings_.speck_reach);
+    for (const Points& group : groups) {
+      const bool is_near = std::ranges::any_of(group, [&](Point p) { return near_item[p] != 0; });
+      if (is_near) pixels_.set(group, ItemPixel::shade);
+    }
+  }
+
+  void grow_shades() {
+    const auto could_be_shade = [&](Point p) {
+      return stand_in_.is_near(edit_.color(p)) && !(is_dark(p) && on_silhouette(edit_.image(), p));
+    };
+    // A small palette can give one colour to a shade of the item and to the part of the body under it.
+    const auto is_among_shades = [&](Point p) {
+      return (is_dark(p) || stand_in_.is_sure(edit_.color(p))) && !stand_in_.is_near(edit_.expected(p)) &&
+             count(p, around, ItemPixel::shade) >= neighbours_to_join;
+    };
+    flood(all(ItemPixel::shade), sides, [&](Point, Point p) {
+      if (!is_free(p) || !could_be_shade(p) || !(edit_.is_changed(p) || is_among_shades(p))) return false;
+      pixels_[p] = ItemPixel::shade;
+      return true;
+    });
+  }
+
+  /// The colour of those of `candidates` that cannot be the body's outline.
+  std::optional<Rgba> own_outline_color(const Points& candidates) const {
+    std::vector<Rgba> colors;
+    for (const Point p : candidates) {
+      if (edit_.is_changed(p)) colors.push_back(edit_.color(p));
+    }
+    return colors.empty() ? std::nullopt : std::optional(typical_color(colors));
+  }
+
+  void add_outline(ItemPixel inside) {
+    const Points candidates =
+        where(edit_.visible(), [&](Point p) { return is_free(p) && is_dark(p) && count(p, around, inside) > 0; });
+    const std::optional<Rgba> own_color = own_outline_color(candidates);
+    const auto is_outline = [&](Point p) {
+      if (edit_.is_changed(p)) return true;
+      // The body has a line here too. Unless its colour gives it away, the item's is the one along the item's sides.
+      const bool looks_like_body = own_color && distance(edit_.color(p), *own_color) >
+                                                    distance(edit_.color(p), edit_.expected(p)) + outline_margin;
+      return !looks_like_body && count(p, sides, inside) > 0;
+    };
+    pixels_.set(where(candidates, is_outline), ItemPixel::outline);
+  }
+
+  /// The percentage of the group's border on the figure that is the item's.
+  int enclosure(const Points& group) const {
+    Grid<uint8_t> inside(size_);
+    inside.set(group, 1);
+    int item = 0;
+    int body = 0;
+    for (const Point p : group) {
+      item += count_near(p, sides, [&](Point q) { return !is(q, ItemPixel::none); });
+      body += count_near(p, sides, [&](Point q) { return is_free(q) && inside[q] == 0; });
+    }
+    return 100 * item / std::max(item + body, 1);
+  }
+
+  /// Skin in a new neckline, or a sleeve that was redrawn, is changed too. It must stay with the body, to be
+  /// recoloured.
+  bool is_detail(const Points& group) const {
+    const int enclosed = enclosure(group);
+    if (enclosed >= enclosed_percent) return true;
+    const Points new_colors =
+        where(group, [&](Point p) { return edit_.is_foreign(p) && !edit_.is_body_color(edit_.color(p)); });
+    return enclosed > 0 && 2 * new_colors.size() > group.size();
+  }
+
+  /// A highlight of a few pixels gets no place in a small palette, and comes back in one of the body's colours.
+  void add_rounded_glints() {
+    const auto is_glint = [&](Point p) {
+      return count(p, sides, ItemPixel::shade) > 0 && edit_.is_body_color(edit_.color(p));
+    };
+    const Points changed = where(edit_.visible(), [&](Point p) { return is_free(p) && edit_.is_changed(p); });
+    for (const Points& group : groups_of(changed, size_, sides)) {
+      if (group.size() <= largest_glint && std::ranges::all_of(group, is_glint) && enclosure(group) == 100) {
+        pixels_.set(group, ItemPixel::shade);
+      }
+    }
+  }
+
+  void add_details() {
+    const Grid<uint8_t> near_item = within_reach(all(ItemPixel::shade), size_, settings_.detail_reach);
+    const Points changed = where(edit_.visible(), [&](Point p) {
+      if (!is_free(p) || !edit_.is_repainted(p) || stand_in_.is_sure(edit_.color(p))) return false;
+      return near_item[p] != 0 || edit_.is_foreign(p);
+    });
+    for (const Points& group : groups_of(changed, size_, sides)) {
+      if (is_detail(group)) pixels_.set(group, ItemPixel::detail);
+    }
+  }
+
+  /// A pixel of a detail can match the body under it by chance.
+  void fill_holes() {
+    const Points holes = where(edit_.visible(), [&](Point p) {
+      return is_free(p) && count(p, sides, ItemPixel::detail) > 0 && count(p, sides, ItemPixel::none) == 0;
+    });
+    pixels_.set(holes, ItemPixel::detail);
+  }
+
+  const Edit& edit_;
+  const StandIn& stand_in_;
+  const Settings& settings_;
+  Size size_;
+  Grid<ItemPixel> pixels_;
+};
+
+}  // namespace
+
+Grid<ItemPixel> find_item_pixels(const Edit& edit, const StandIn& stand_in, const Settings& settings) {
+  return Finder(edit, stand_in, settings).find();
+}
+
+}  // namespace spritebake::extraction

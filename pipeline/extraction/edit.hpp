@@ -6,10 +6,10 @@
 
 #include <vector>
 
-#include "kinds/characters/grid.hpp"
-#include "kinds/characters/settings.hpp"
+#include "extraction/grid.hpp"
+#include "extraction/settings.hpp"
 
-namespace spritebake::characters {
+namespace spritebake::extraction {
 
 class Edit {
  public:
@@ -62,4 +62,18 @@ class Edit {
   std::vector<Rgba> body_colors_;
 };
 
-}  // namespace spritebake::characters
+// Decides which pixels of one edited frame belong to the item, and as what.
+
+enum class ItemPixel : uint8_t {
+  none,
+  /// Drawn in the stand-in colour; takes the wearer's colour.
+  shade,
+  /// Dark, and beside a shade.
+  outline,
+  /// Any other colour that the base does not explain: buttons, a leather crown.
+  detail,
+};
+
+Grid<ItemPixel> find_item_pixels(const Edit& edit, const StandIn& stand_in, const Settings& settings);
+
+}  // namespace spritebake::extraction

@@ -1,13 +1,15 @@
-#include "kinds/characters/frame_checks.hpp"
+#include "extraction/frame_checks.hpp"
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <optional>
 
 #include "base/text.hpp"
-#include "kinds/characters/stand_in.hpp"
+#include "extraction/settings.hpp"
 
-namespace spritebake::characters {
+namespace spritebake::extraction {
 namespace {
 
 /// A figure one pixel off uncovers about a third of the base's outline. Ears lost under a hat are far less.
@@ -113,4 +115,4 @@ FrameNotes check_base(std::span<const Image> frames, const Settings& settings) {
   return notes;
 }
 
-}  // namespace spritebake::characters
+}  // namespace spritebake::extraction

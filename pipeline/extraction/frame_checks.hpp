@@ -3,12 +3,11 @@
 
 #include <span>
 
-#include "kinds/characters/edit.hpp"
-#include "kinds/characters/frame_note.hpp"
-#include "kinds/characters/item_frame.hpp"
-#include "kinds/characters/sheet.hpp"
+#include "extraction/edit.hpp"
+#include "extraction/sheet.hpp"
+#include "extraction/steady.hpp"
 
-namespace spritebake::characters {
+namespace spritebake::extraction {
 
 /// At most one note for each edit: it has no item, has drifted off the base, or has an odd area. `found` is what was
 /// lifted off each edit, before any steadying or clipping, and `poses` matches both.
@@ -18,4 +17,4 @@ FrameNotes check_edits(std::span<const Edit> edits, std::span<const ItemFrame> f
 /// A note for each of a body's frames that has the stand-in colour.
 FrameNotes check_base(std::span<const Image> frames, const Settings& settings);
 
-}  // namespace spritebake::characters
+}  // namespace spritebake::extraction

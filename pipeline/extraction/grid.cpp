@@ -1,8 +1,9 @@
-#include "kinds/characters/grid.hpp"
+#include "extraction/grid.hpp"
 
+#include <algorithm>
 #include <utility>
 
-namespace spritebake::characters {
+namespace spritebake::extraction {
 
 Points visible_points(const Image& image) {
   Points points;
@@ -51,4 +52,4 @@ Points offsets_within(int reach) {
   return offsets;
 }
 
-}  // namespace spritebake::characters
+}  // namespace spritebake::extraction

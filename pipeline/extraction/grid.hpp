@@ -1,14 +1,14 @@
 // A value per pixel, and the neighbourhood operations on sets of pixels that both extractions use.
 #pragma once
 
-#include <algorithm>
 #include <array>
+#include <cassert>
 #include <span>
 #include <vector>
 
 #include "image/image.hpp"
 
-namespace spritebake::characters {
+namespace spritebake::extraction {
 
 using Points = std::vector<Point>;
 
@@ -91,4 +91,4 @@ Grid<uint8_t> within_reach(std::span<const Point> points, Size size, int reach);
 /// Every offset of up to `reach` along each axis, the shortest first, so that a search prefers staying put.
 Points offsets_within(int reach);
 
-}  // namespace spritebake::characters
+}  // namespace spritebake::extraction

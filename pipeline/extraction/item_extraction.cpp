@@ -1,13 +1,12 @@
-#include "kinds/characters/item_extraction.hpp"
+#include "extraction/item_extraction.hpp"
 
-#include "kinds/characters/banding.hpp"
-#include "kinds/characters/classes.hpp"
-#include "kinds/characters/fixed_colors.hpp"
-#include "kinds/characters/frame_checks.hpp"
-#include "kinds/characters/item_pixels.hpp"
-#include "kinds/characters/steady.hpp"
+#include "extraction/banding.hpp"
+#include "extraction/classes.hpp"
+#include "extraction/edit.hpp"
+#include "extraction/frame_checks.hpp"
+#include "extraction/steady.hpp"
 
-namespace spritebake::characters {
+namespace spritebake::extraction {
 namespace {
 
 /// An edit, and what each of its pixels is.
@@ -191,4 +190,4 @@ std::vector<ItemSheets> extract_item(std::span<const ItemArt> bodies, const Sett
   return sheets;
 }
 
-}  // namespace spritebake::characters
+}  // namespace spritebake::extraction

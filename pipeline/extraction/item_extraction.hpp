@@ -3,11 +3,10 @@
 
 #include <span>
 
-#include "kinds/characters/frame_note.hpp"
-#include "kinds/characters/settings.hpp"
-#include "kinds/characters/sheet.hpp"
+#include "extraction/settings.hpp"
+#include "extraction/sheet.hpp"
 
-namespace spritebake::characters {
+namespace spritebake::extraction {
 
 /// No pixel is in both sheets.
 struct ItemSheets {
@@ -34,4 +33,4 @@ struct ItemArt {
 /// The sheets for each of `bodies`. They are banded together, so that the item looks the same on all of them.
 std::vector<ItemSheets> extract_item(std::span<const ItemArt> bodies, const Settings& settings);
 
-}  // namespace spritebake::characters
+}  // namespace spritebake::extraction

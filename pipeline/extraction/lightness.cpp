@@ -1,12 +1,12 @@
-#include "kinds/characters/lightness.hpp"
+#include "extraction/lightness.hpp"
 
 #include <algorithm>
 #include <array>
 #include <numeric>
 
-#include "kinds/characters/measures.hpp"
+#include "extraction/measures.hpp"
 
-namespace spritebake::characters {
+namespace spritebake::extraction {
 namespace {
 
 /// One round of lining up: each frame moves by up to `reach` levels to where it best fits the blurred pool.
@@ -158,4 +158,4 @@ std::vector<int> valleys_of(const Histogram& histogram) {
   return valleys;
 }
 
-}  // namespace spritebake::characters
+}  // namespace spritebake::extraction

@@ -7,7 +7,7 @@
 
 #include "image/image.hpp"
 
-namespace spritebake::characters {
+namespace spritebake::extraction {
 
 /// Each level is 1% lighter than the one before, from luma 8 to white.
 constexpr int lightness_levels = 349;
@@ -47,4 +47,4 @@ Histogram pool(std::span<const Histogram> frames, std::span<const int> shifts);
 /// The levels, in rising order, at which one shade ends and the next begins. Smooth shading has none.
 std::vector<int> valleys_of(const Histogram& histogram);
 
-}  // namespace spritebake::characters
+}  // namespace spritebake::extraction

@@ -9,7 +9,7 @@
 
 #include "image/image.hpp"
 
-namespace spritebake::characters {
+namespace spritebake::extraction {
 
 /// 0 to 255, by the weights of Rec. 601.
 constexpr int luma(Rgba c) { return (299 * c.r + 587 * c.g + 114 * c.b + 500) / 1000; }
@@ -60,4 +60,4 @@ inline Rgba typical_color(std::span<const Rgba> colors) {
   return *std::ranges::min_element(colors, {}, [&](Rgba color) { return squared_distance(color, centre); });
 }
 
-}  // namespace spritebake::characters
+}  // namespace spritebake::extraction

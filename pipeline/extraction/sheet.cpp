@@ -1,8 +1,8 @@
-#include "kinds/characters/sheet.hpp"
+#include "extraction/sheet.hpp"
 
 #include <algorithm>
 
-namespace spritebake::characters {
+namespace spritebake::extraction {
 
 std::string_view name_of(Direction direction) {
   constexpr std::array<std::string_view, directions.size()> names{"south", "east", "north"};
@@ -25,4 +25,4 @@ Point SheetLayout::corner(Pose pose) const { return {pose.column * cell, static_
 
 int SheetLayout::frame_number(Pose pose) const { return columns() * static_cast<int>(pose.direction) + pose.column; }
 
-}  // namespace spritebake::characters
+}  // namespace spritebake::extraction

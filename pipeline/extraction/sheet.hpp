@@ -2,13 +2,15 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "image/image.hpp"
 #include "runtime/spritebake_look.hpp"
 
-namespace spritebake::characters {
+namespace spritebake::extraction {
 
 enum class Direction : uint8_t { south, east, north };
 
@@ -44,4 +46,19 @@ using runtime::shade_step;
 
 constexpr Rgba shade_pixel(int band) { return {static_cast<uint8_t>(band * shade_step), 0, 0, 255}; }
 
-}  // namespace spritebake::characters
+// A warning about one frame, from code that knows no file or item by name.
+
+struct FrameNote {
+  enum class About : uint8_t { frame, override_image };
+
+  /// An index into the layout's poses.
+  size_t frame = 0;
+  /// Continues a sentence whose subject is the frame or its override.
+  std::string fault;
+  std::string remedy;
+  About about = About::frame;
+};
+
+using FrameNotes = std::vector<FrameNote>;
+
+}  // namespace spritebake::extraction

@@ -2,10 +2,64 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "formula/functions.hpp"
 
 namespace spritebake::formula {
+namespace {
+
+std::string without_spaces(std::string_view word) {
+  while (word.starts_with(' ')) word.remove_prefix(1);
+  while (word.ends_with(' ')) word.remove_suffix(1);
+  return std::string(word);
+}
+
+Definition read_heading(const Json& member) {
+  const std::string key = without_spaces(member.key());
+  const size_t open = key.ends_with(')') ? key.find('(') : std::string::npos;
+  Definition definition;
+  definition.name = without_spaces(key.substr(0, open));
+  if (open != std::string::npos) {
+    for (const std::string_view parameter : split(std::string_view(key).substr(open + 1, key.size() - open - 2), ',')) {
+      definition.parameters.push_back(without_spaces(parameter));
+    }
+  }
+  const auto is_parameter = [&](const std::string& name) {
+    return is_name(name) && std::ranges::count(definition.parameters, name) == 1;
+  };
+  constexpr size_t most_parameters = 32;
+  if (definition.parameters.size() > most_parameters) {
+    throw Error(member.key_position(), "this function is past the limit of " + count_of(most_parameters, "parameter"));
+  }
+  if (!is_name(definition.name) || !std::ranges::all_of(definition.parameters, is_parameter)) {
+    throw Error(
+        member.key_position(), in_quotes(key) + " cannot be defined",
+        R"x(write a name of letters, digits and "_", or a function with distinct parameters such as "ring(r, width)")x");
+  }
+  if (definition.name.size() == 1 && std::string_view("xywh").find(definition.name) != std::string_view::npos) {
+    throw Error(member.key_position(), fmt::format("{} is the texture's own", definition.name), "choose another name");
+  }
+  return definition;
+}
+
+}  // namespace
+
+Definitions::Definitions(const Json* object, const Definitions* outer, Diagnostics& diagnostics) : outer_(outer) {
+  std::span<const Json> members;
+  if (object != nullptr) is_sound_ = diagnostics.attempt([&] { members = object->members(); });
+  for (const Json& member : members) is_sound_ = diagnostics.attempt([&] { add(member); }) && is_sound_;
+}
+
+void Definitions::add(const Json& member) {
+  Definition definition = read_heading(member);
+  definition.body = parse(member);
+  const std::string name = definition.name;
+  if (!own_.emplace(name, std::move(definition)).second) {
+    throw Error(member.key_position(), in_quotes(name) + " is defined twice", "rename one of them");
+  }
+}
+
 namespace {
 
 /// Both count with definitions written out.
@@ -43,6 +97,8 @@ Found find_definition(const std::string& name, const Scope& scope) {
 [[noreturn]] void fail_on_count(const Expression& use, const std::string& usage) {
   fail_at(use, fmt::format("{} cannot take {}", use.word, count_of(use.operands.size(), "argument")), "write " + usage);
 }
+
+using DotKey = std::tuple<uint32_t, uint32_t, int, Size, Point>;
 
 class Compiler {
  public:
@@ -161,6 +217,14 @@ class Compiler {
     return expanded_[key] = value;
   }
 
+  /// A cell's point and its room. They are kept, since a scatter inside another asks for the same ones many times.
+  std::pair<Dot, Number> scattered_dot(const Lattice& lattice, Point offset) {
+    const DotKey key(lattice.x.node, lattice.y.node, lattice.seed, lattice.period, offset);
+    if (const auto known = dots_.find(key); known != dots_.end()) return known->second;
+    const Dot dot = dot_at(lattice, offset);
+    return dots_[key] = {dot, room_at(lattice, offset)};
+  }
+
   /// The shape is evaluated for every point that could lie within the radius, so no cell's edge can cut one.
   Value scatter(const Expression& call, const Scope& scope) {
     if (call.operands.size() != 6 && call.operands.size() != 8) fail_on_count(call, std::string(scatter_usage));
@@ -178,11 +242,11 @@ class Compiler {
     Number result = graph_.constant(0);
     Scope inner = scope;
     for_cells_within(static_cast<int>(std::ceil(radius / spacing)), [&](Point offset) {
-      const Dot dot = dot_at(lattice, offset);
+      const auto [dot, room] = scattered_dot(lattice, offset);
       inner.locals["dx"] = value_of(dot.dx * spacing);
       inner.locals["dy"] = value_of(dot.dy * spacing);
       inner.locals["luck"] = value_of(dot.luck);
-      inner.locals["room"] = value_of(room_at(lattice, offset) * spacing);
+      inner.locals["room"] = value_of(room * spacing);
       const Number shape = evaluate(call.operands[5], inner).number();
       result = most(result, choose(less(dot.distance * spacing, radius), shape, 0.F));
     });
@@ -192,6 +256,7 @@ class Compiler {
   Graph graph_;
   std::map<std::string_view, Number> own_values_;
   std::map<Use, Value> expanded_;
+  std::map<DotKey, std::pair<Dot, Number>> dots_;
   std::vector<const Definition*> open_;
   int depth_ = 0;
   size_t parts_ = 0;

@@ -1,6 +1,8 @@
 // The operations of a formula while it is compiled. Each is kept once, and one of constants is folded to a constant.
 #pragma once
 
+#include <array>
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -64,5 +66,47 @@ inline Number whole_part(Number a) { return apply(Op::floor, a); }
 inline Number modulo(Number a, Operand b) { return a - b * whole_part(a / b); }
 inline Number saturated(Number a) { return least(most(0.F, a), 1.F); }
 inline Number length(Number x, Number y) { return apply(Op::sqrt, x * x + y * y); }
+
+// Noise and random points, built from a graph's operations.
+
+struct Lattice {
+  Number x;
+  Number y;
+  int seed = 0;
+  /// After how many cells it repeats; 0 for never.
+  Size period;
+};
+
+/// From 0 up to 1, for the cell. Each `stream` is independent of the others.
+Number random_of(const Lattice& at, int stream = 0);
+
+/// Each octave has twice the frequency and half the weight, and the weights add up to 1.
+Number noise_2d(const Lattice& at, int octaves);
+Number noise_1d(const Lattice& at, int octaves);
+
+/// A cell's random point, as the pixel sees it. Lengths are in cells.
+struct Dot {
+  Number dx;
+  Number dy;
+  Number distance;
+  /// From 0 up to 1.
+  Number luck;
+};
+
+/// The point of the cell `offset` away from the pixel's.
+Dot dot_at(const Lattice& at, Point offset);
+/// From that point to the nearest other one, up to 1.
+Number room_at(const Lattice& at, Point offset);
+
+struct Cellular {
+  Dot nearest;
+  Number second_distance;
+};
+
+/// Worley's noise.
+Cellular cellular(const Lattice& at);
+
+/// Calls `visit` for the offsets from -reach to reach along both axes.
+void for_cells_within(int reach, const std::function<void(Point)>& visit);
 
 }  // namespace spritebake::formula

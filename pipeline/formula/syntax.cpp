@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "base/limits.hpp"
 
@@ -24,12 +23,8 @@ constexpr size_t comparisons = 2;
 bool starts_number(char letter) { return letter == '.' || (letter >= '0' && letter <= '9'); }
 
 size_t token_length(std::string_view rest) {
-  if (starts_number(rest.front())) {
-    double ignored = 0;
-    const auto length =
-        static_cast<size_t>(std::from_chars(rest.data(), rest.data() + rest.size(), ignored).ptr - rest.data());
-    return std::max<size_t>(length, 1);
-  }
+  if (starts_number(rest.front())) return std::max<size_t>(number_length(rest), 1);
+
   if (rest.front() == '#' || name_letters.find(rest.front()) != std::string_view::npos) {
     return std::min(rest.find_first_not_of(name_letters, 1), rest.size());
   }
@@ -151,7 +146,9 @@ class Parser {
       literal.color = *color;
     } else if (token_.empty() || !starts_number(token_.front())) {
       fail_to_find("a value");
-    } else if (std::from_chars(token_.data(), token_.data() + token_.size(), literal.number).ec != std::errc()) {
+    } else if (const std::optional<float> number = parse_number<float>(token_)) {
+      literal.number = *number;
+    } else {
       fail(in_quotes(token_) + " is no number that a formula can hold", "numbers lie between 1e-38 and 3e38, or are 0");
     }
     advance();

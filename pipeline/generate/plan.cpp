@@ -2,7 +2,180 @@
 
 #include <algorithm>
 
+#include "bake/baker.hpp"
+#include "bake/workspace.hpp"
+#include "base/limits.hpp"
+#include "base/path.hpp"
+#include "codecs/png_reader.hpp"
+#include "kinds/characters/body_files.hpp"
+#include "kinds/characters/figure_folder.hpp"
+#include "platform/files.hpp"
+#include "project/rule.hpp"
+
 namespace spritebake::generate {
+namespace {
+
+using characters::BodyFiles;
+using characters::FigureRule;
+using characters::ItemRule;
+
+bool has_prompt(const ItemRule& item) { return !item.prompt.empty(); }
+bool has_prompt(const FigureRule& figure) { return !figure.prompt.empty() || !figure.portrait.empty(); }
+
+/// The source folder need not exist yet. Its path is tidied, because the ledger knows a job by its target's path.
+SourcePath source_of(const Json& value, Sources& sources) {
+  const SourcePath path{tidy_path(value.string()), value.key()};
+  return !value.string().empty() && sources.kind_of(path) == FileKind::absent ? path : sources.folder(value);
+}
+
+class ArtFinder {
+ public:
+  ArtFinder(const Rule& rule, std::span<const std::string> ids, Workspace& work)
+      : rule_(rule),
+        ids_(ids),
+        work_(work),
+        wardrobe_(characters::read_wardrobe(rule.json, work.diagnostics)),
+        source_(source_of(rule.json.at("source"), work.sources)) {}
+
+  std::vector<Task> find(Wanted wanted) {
+    if (wanted == Wanted::bases) add_figures(wardrobe_.bodies, Figure::body);
+    if (wanted == Wanted::npcs) add_figures(wardrobe_.npcs, Figure::npc);
+    if (wanted == Wanted::items) add_items();
+    return std::move(tasks_);
+  }
+
+ private:
+  /// The entries that the command line names, or all that have a prompt.
+  template <class Rules>
+  Rules chosen(Rules rules, std::string_view noun) const {
+    std::erase_if(rules, [](const auto& entry) { return !has_prompt(entry.second); });
+    Words known;
+    for (const auto& [id, rule] : rules) known.push_back(id);
+    for (const std::string& id : ids_) {
+      if (rules.contains(id)) continue;
+      work_.diagnostics.error(rule_.json.position(), fmt::format("no {} {} has a prompt", noun, in_quotes(id)),
+                              known.empty() ? R"(give it a "prompt" in this rule)" : suggest(id, known));
+    }
+    std::erase_if(rules,
+                  [&](const auto& entry) { return !ids_.empty() && std::ranges::count(ids_, entry.first) == 0; });
+    return rules;
+  }
+
+  /// Frames appear by one rename, which cannot replace a file or a folder that holds any.
+  void check_vacant(const SourcePath& folder) const {
+    Disk& disk = work_.project.disk;
+    const std::string path = join_path(work_.project.root, folder.path);
+    const FileKind kind = disk.stat_link(path).kind;
+    if (kind == FileKind::absent || (kind == FileKind::folder && disk.list(path).empty())) return;
+    throw Error({folder.path}, "frames are to go here, but this is not an empty folder",
+                "move away what it holds, hidden files too");
+  }
+
+  /// Blames the rule's entry for an error that has no place.
+  template <class Make>
+  void add_task(const Position& entry, Make make) {
+    try {
+      if (Task task = make(); !task.empty()) tasks_.push_back(std::move(task));
+    } catch (const Error& error) {
+      work_.diagnostics.add((error.diagnostic().position.file.empty() ? error.at(entry) : error).diagnostic());
+    }
+  }
+
+  void add_figures(const characters::FigureRules& rules, Figure figure) {
+    for (const auto& entry : chosen(rules, figure == Figure::body ? "body" : "NPC")) {
+      add_task(entry.second.position, [&] { return figure_task(source_ / entry.first, entry.second, figure); });
+    }
+  }
+
+  Task figure_task(const SourcePath& folder, const FigureRule& rule, Figure figure) const {
+    Task task;
+    if (!characters::holds_figure(folder, work_.sources)) {
+      if (rule.prompt.empty()) throw Error({}, "this NPC has no frames", R"(add them, or give it a "prompt")");
+      check_vacant(folder);
+      task = figure_steps(folder.path, rule.prompt, figure);
+    }
+    const SourcePath portrait = folder / characters::portrait_file;
+    if (!rule.portrait.empty() && work_.sources.kind_of(portrait) == FileKind::absent) {
+      task.push_back(portrait_step(portrait.path, rule.portrait));
+    }
+    return task;
+  }
+
+  std::vector<BodyFiles> read_bodies() const {
+    std::vector<BodyFiles> bodies;
+    for (const auto& [name, rule] : wardrobe_.bodies) {
+      if (characters::holds_figure(source_ / name, work_.sources)) continue;
+      work_.diagnostics.warn(rule.position,
+                             fmt::format("the body {} has no frames, so it gets no items", in_quotes(name)),
+                             fmt::format("run `spritebake generate {} bases` first", rule_.name));
+    }
+    for (const std::string& name : characters::folders_in(source_, work_.sources)) {
+      const bool is_to_come =
+          wardrobe_.bodies.contains(name) && !characters::holds_figure(source_ / name, work_.sources);
+      if (is_to_come || wardrobe_.npcs.contains(name)) continue;
+      bodies.push_back(characters::read_body(source_, name, wardrobe_, work_.sources));
+    }
+    if (bodies.empty()) rule_.json.at("source").fail("this folder holds no body to dress", "add or generate one first");
+    return bodies;
+  }
+
+  void add_items() {
+    const auto items = chosen(wardrobe_.items, "item");
+    if (items.empty()) return;
+    for (const BodyFiles& body : read_bodies()) {
+      if (body.frames.empty()) continue;
+      std::vector<Image> frames;
+      frames.reserve(body.frame_files.size());
+      for (const SourcePath& file : body.frame_files) {
+        frames.push_back(decode_png(work_.reader.read(file, limits::image_file_bytes).bytes));
+      }
+      for (const auto& entry : items) {
+        if (std::ranges::count(body.items, entry.first, &characters::ItemFiles::id) > 0) continue;
+        add_task(entry.second.position, [&] { return item_task(entry.first, entry.second, body, frames); });
+      }
+    }
+  }
+
+  Task item_task(const std::string& id, const ItemRule& item, const BodyFiles& body,
+                 const std::vector<Image>& frames) const {
+    if (const std::string slot = wardrobe_.slot_of(id); std::ranges::count(wardrobe_.slots, slot) == 0) {
+      throw Error({},
+                  fmt::format("there is no slot {}; the slots are {}", in_quotes(slot), join(wardrobe_.slots, ", ")),
+                  R"(start the item's id with a slot and "_", or give it a "slot")");
+    }
+    check_editable(body.folder.path, frames.size(), body.layout.cell);
+    const SourcePath folder = body.folder / "items" / id;
+    check_vacant(folder);
+    return Task(1, item_step(folder.path, item.prompt, item.settings.stand_in, body.layout, frames));
+  }
+
+  const Rule& rule_;
+  std::span<const std::string> ids_;
+  Workspace& work_;
+  characters::Wardrobe wardrobe_;
+  SourcePath source_;
+  std::vector<Task> tasks_;
+};
+
+}  // namespace
+
+std::vector<Task> missing_art(Wanted wanted, const GenerateArguments& arguments, const Project& project,
+                              Console& console) {
+  console.progress().begin_atlas(arguments.rule);
+  Cache no_cache(project.disk, "", Cache::Access::none, console.progress());
+  Workspace work(project, no_cache, {}, console.progress());
+  std::vector<Task> tasks;
+  work.diagnostics.attempt([&] {
+    const Rule rule = read_rule(arguments.rule, project.kinds, work.sources);
+    if (rule.kind.name != "characters") {
+      rule.json.at("kind").fail(R"(only a rule of the kind "characters" has art to generate)");
+    }
+    tasks = ArtFinder(rule, arguments.ids, work).find(wanted);
+  });
+  for (const Diagnostic& diagnostic : work.diagnostics.sorted()) console.report(diagnostic);
+  return tasks;
+}
+
 namespace {
 
 /// Gives each step its pending entry. Returns the entries that `resend` gives up instead.

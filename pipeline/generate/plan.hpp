@@ -1,4 +1,4 @@
-// Sets what is wanted against the ledger and the budget. Nothing here sends or writes.
+// What to buy: the art that a rule lacks, set against the ledger and the budget. Nothing here sends or writes.
 #pragma once
 
 #include <span>
@@ -8,6 +8,15 @@
 #include "generate/steps.hpp"
 
 namespace spritebake::generate {
+
+// Finds the art that a rule has a prompt for and its source folder lacks.
+
+enum class Wanted : uint8_t { bases, items, npcs };
+
+/// The tasks that would make it, for the ids in `arguments` or for all. Reports as an error whatever would make a
+/// payment useless: a mistake in the rule, an item with no slot, a body that is incomplete or too large to edit.
+std::vector<Task> missing_art(Wanted wanted, const GenerateArguments& arguments, const Project& project,
+                              Console& console);
 
 struct Plan {
   /// Those with paid jobs first, since the service deletes results after a while. A step that `is_sent` has job ids.

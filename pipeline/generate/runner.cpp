@@ -4,7 +4,7 @@
 #include <list>
 #include <thread>
 
-#include "base/process.hpp"
+#include "platform/system.hpp"
 
 namespace spritebake::generate {
 namespace {
@@ -93,13 +93,13 @@ class Runner {
   }
 
   Reply post_with_intent(Step& step) {
-    JsonMembers request = step.request;
-    if (step.needs_character) request.emplace_back("character_id", json_string(step.payment.character));
+    JsonWriter request = step.request;
+    if (step.needs_character) request.member("character_id", step.payment.character);
     step.payment.sent_us = project_.disk.now_ns() / 1000;
     ledger_.record(step.payment);
     step.is_sent = true;
     try {
-      return service_.post(step.endpoint, json_object(std::move(request)));
+      return service_.post(step.endpoint, request.take());
     } catch (const Refused&) {
       ledger_.withdraw(step.payment);
       step.is_sent = false;

@@ -1,15 +1,49 @@
 // Calls to PixelLab, with each failure sorted by what it means for the money. The only holder of the key.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "base/json.hpp"
-#include "generate/http.hpp"
-#include "spending/payment.hpp"
+#include "spending/payment_ledger.hpp"
 
 namespace spritebake::generate {
+
+// Blocking HTTP requests. The only file that includes libcurl is behind this one.
+
+struct HttpRequest {
+  std::string url;
+  /// A bearer token, or empty. A request that has one follows no redirect.
+  std::string token;
+  /// JSON to POST, or empty for a GET. A POST leaves this machine at most once.
+  std::string body;
+};
+
+struct HttpReply {
+  /// 0 if no whole reply came; `body` then says why.
+  long status = 0;
+  std::string body;
+  /// No connection was made, so the server cannot have seen the request.
+  bool unsent = false;
+
+  bool is_success() const { return status / 100 == 2; }
+};
+
+class Http {
+ public:
+  Http();
+  HttpReply send(const HttpRequest& request);
+
+ private:
+  std::unique_ptr<void, void (*)(void*)> handle_;
+};
+
+/// Whether nobody on the way can read what is sent to `url`: it is HTTPS, or HTTP to this machine.
+bool is_private_url(const std::string& url);
+/// `text` as one part of a URL's path.
+std::string url_escaped(const std::string& text);
 
 /// The request was turned down or never left, so nothing was charged.
 struct Refused : Error {

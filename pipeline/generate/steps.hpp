@@ -5,12 +5,36 @@
 #include <string>
 #include <vector>
 
-#include "base/json_text.hpp"
-#include "generate/art.hpp"
+#include "base/json_writer.hpp"
+#include "extraction/sheet.hpp"
 #include "generate/service.hpp"
-#include "kinds/characters/sheet.hpp"
+#include "image/image.hpp"
+#include "platform/disk.hpp"
 
 namespace spritebake::generate {
+
+// Generated frames, and how they reach the source folder.
+
+/// The largest frames of which one edit takes a whole body's.
+constexpr int body_side = 64;
+
+struct ArtFile {
+  /// Under the target folder, or empty if the target is this file itself.
+  std::string name;
+  Image image;
+};
+
+using Art = std::vector<ArtFile>;
+
+/// Cuts square frames of one size down to `body_side` by one window, as near the middle as their pixels allow, so that
+/// no frame moves against another. Returns false, and changes nothing, if no window holds them all.
+bool crop_to_body(Art& frames);
+
+/// Whether `path` is a file, or a folder with frames or folders in it. A stray file there must not pass for a result.
+bool holds_art(Disk& disk, const std::string& path);
+
+/// Makes `path` appear with all of its files or not at all, and syncs it.
+void save_art(Disk& disk, const std::string& path, const Art& art);
 
 /// What a step's result is made from.
 struct Delivery {
@@ -28,7 +52,8 @@ struct Step {
   bool is_sent = false;
 
   std::string endpoint;
-  JsonMembers request;
+  /// An object that is still open.
+  JsonWriter request;
   /// The request also names the character that the step before it made.
   bool needs_character = false;
   /// Takes the ids from the reply. Null if the reply is the result.
@@ -52,6 +77,6 @@ Task figure_steps(const std::string& target, const std::string& prompt, Figure f
 Step portrait_step(const std::string& target, const std::string& prompt);
 /// An edit of a body's `frames`, which are in the order of the layout's poses.
 Step item_step(const std::string& target, const std::string& prompt, Rgba stand_in,
-               const characters::SheetLayout& layout, const std::vector<Image>& frames);
+               const extraction::SheetLayout& layout, const std::vector<Image>& frames);
 
 }  // namespace spritebake::generate

@@ -1,5 +1,7 @@
 #include "image/image.hpp"
 
+#include <hwy/targets.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cstring>
@@ -7,6 +9,7 @@
 #include "base/bytes.hpp"
 #include "base/error.hpp"
 #include "base/limits.hpp"
+#include "base/text.hpp"
 
 namespace spritebake {
 
@@ -95,6 +98,29 @@ void paste(Image& target, const Image& source, Point at) {
   for (int y = area.y; y < area.bottom(); ++y) {
     std::copy_n(&source.at(area.x - at.x, y - at.y), area.w, &target.at(area.x, y));
   }
+}
+
+namespace {
+
+const std::vector<int64_t>& targets() {
+  static const std::vector<int64_t> all = hwy::SupportedAndGeneratedTargets();
+  return all;
+}
+
+}  // namespace
+
+std::vector<std::string> simd_targets() {
+  std::vector<std::string> names;
+  for (const int64_t target : targets()) names.emplace_back(hwy::TargetName(target));
+  return names;
+}
+
+void use_simd_target(std::string_view name) {
+  if (name.empty()) return hwy::SetSupportedTargetsForTest(0);
+  for (const int64_t target : targets()) {
+    if (name == hwy::TargetName(target)) return hwy::SetSupportedTargetsForTest(target);
+  }
+  throw Error({}, "this processor has no SIMD target " + in_quotes(name), "it has " + join(simd_targets(), ", "));
 }
 
 }  // namespace spritebake

@@ -1,6 +1,7 @@
 // Pixels: 8-bit RGBA with straight alpha, rows from the top, no gaps between rows.
 #pragma once
 
+#include <algorithm>
 #include <cassert>
 #include <compare>
 #include <cstddef>
@@ -10,6 +11,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace spritebake {
 
@@ -117,5 +119,13 @@ class Image {
 Image crop(const Image& image, const Rect& area);
 /// Copies `source` into `target` with its corner at `at`, without blending. What falls outside is left out.
 void paste(Image& target, const Image& source, Point at);
+
+// Which instruction set the kernels use. Every choice gives the same bytes; tests and the benchmark try each.
+
+/// Highway's names for the targets that this build has and this processor runs, best first.
+std::vector<std::string> simd_targets();
+
+/// Makes the kernels use one of `simd_targets()`, or the best again if `name` is empty. Any other name is an Error.
+void use_simd_target(std::string_view name);
 
 }  // namespace spritebake

@@ -1,8 +1,69 @@
 #include "image/patch.hpp"
 
-#include "image/scan.hpp"
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "image/patch.cpp"
+#include <hwy/foreach_target.h>  // before highway.h
+#include <hwy/highway.h>
 
+#include "image/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace spritebake::HWY_NAMESPACE {
+namespace {
+
+HWY_INLINE bool all_clear(const Rgba* pixels) { return hn::AllTrue(PixelTag(), is_clear(load(pixels))); }
+
+HWY_INLINE int clear_prefix(std::span<const Rgba> row) {
+  size_t count = 0;
+  while (count + pixel_lanes <= row.size() && all_clear(&row[count])) count += pixel_lanes;
+  while (count < row.size() && row[count].a == 0) ++count;
+  return static_cast<int>(count);
+}
+
+HWY_INLINE int clear_suffix(std::span<const Rgba> row) {
+  size_t end = row.size();
+  while (end >= pixel_lanes && all_clear(&row[end - pixel_lanes])) end -= pixel_lanes;
+  while (end > 0 && row[end - 1].a == 0) --end;
+  return static_cast<int>(row.size() - end);
+}
+
+}  // namespace
+
+Rect visible_box_kernel(const Image& image, const Rect& area) {
+  const auto row = [&](int y) { return image.run(area.x, y, area.w); };
+  int top = area.y;
+  int bottom = area.bottom();
+  while (top < bottom && clear_prefix(row(top)) == area.w) ++top;
+  if (top == bottom) return {};
+  while (clear_prefix(row(bottom - 1)) == area.w) --bottom;
+  // Each row need only be searched in the margins that the rows before it left.
+  int left = area.w;
+  int right = area.w;
+  for (int y = top; y < bottom; ++y) {
+    left = clear_prefix(row(y).first(static_cast<size_t>(left)));
+    right = clear_suffix(row(y).last(static_cast<size_t>(right)));
+  }
+  return {area.x + left, top, area.w - left - right, bottom - top};
+}
+
+void clear_hidden_kernel(std::span<Rgba> pixels) {
+  transform(pixels, pixels, [](Pixels p) { return hn::IfThenZeroElse(is_clear(p), p); });
+}
+
+}  // namespace spritebake::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace spritebake {
+
+HWY_EXPORT(visible_box_kernel);
+HWY_EXPORT(clear_hidden_kernel);
+
+Rect visible_box(const Image& image, const Rect& area) {
+  return area.empty() ? Rect{} : HWY_DYNAMIC_DISPATCH(visible_box_kernel)(image, area);
+}
+
+void clear_hidden(std::span<Rgba> pixels) { HWY_DYNAMIC_DISPATCH(clear_hidden_kernel)(pixels); }
 
 Patch whole_patch(Image image) {
   const Size size = image.size();
@@ -47,3 +108,4 @@ PatchFacts facts_of(const Patch& patch) {
 }
 
 }  // namespace spritebake
+#endif

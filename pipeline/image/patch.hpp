@@ -1,7 +1,8 @@
-// An image stored without its clear margins.
+// Trimming: finding the visible part of an image, and storing the image without its clear margins.
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "base/hash.hpp"
 #include "image/image.hpp"
@@ -41,5 +42,12 @@ Patch trim(Image&& image);
 /// The whole image, margins included.
 Image expand(const Patch& patch);
 PatchFacts facts_of(const Patch& patch);
+
+/// The smallest rectangle around the pixels of `area` whose alpha is not 0; all zero if there are none.
+/// `area` lies inside the image.
+Rect visible_box(const Image& image, const Rect& area);
+
+/// Makes every pixel whose alpha is 0 into 0,0,0,0.
+void clear_hidden(std::span<Rgba> pixels);
 
 }  // namespace spritebake

@@ -1,4 +1,4 @@
-// Replaces listed colours.
+// Kernels that replace colours: by a list, or by mapping lightness onto a gradient.
 #pragma once
 
 #include <span>
@@ -6,6 +6,8 @@
 #include "image/image.hpp"
 
 namespace spritebake {
+
+// Replaces listed colours.
 
 struct ColorSwap {
   Rgba from;
@@ -22,5 +24,10 @@ enum class Match : uint8_t {
 /// Applies all swaps at once: none sees another's result, and of two for one colour the later wins. `out` has the
 /// length of `source`, and may be it.
 void recolor_pixels(std::span<Rgba> out, std::span<const Rgba> source, std::span<const ColorSwap> swaps, Match match);
+
+/// Black becomes the first of `colors` and white the last, with the others spaced evenly between. Lightness is
+/// (77 r + 150 g + 29 b + 128) >> 8, so a grey's is its value. Alpha is multiplied by the gradient's. `colors` is not
+/// empty.
+void ramp_pixels(std::span<Rgba> pixels, std::span<const Rgba> colors);
 
 }  // namespace spritebake

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "engine/kind.hpp"
+#include "project/kind.hpp"
+#include "project/project.hpp"
 
 namespace spritebake {
 
-/// Every rule kind that this program bakes.
+/// Every rule kind that this program bakes. `init` takes the first that holds a folder's art, or else the first of all.
 Kinds all_kinds();
 
 }  // namespace spritebake

@@ -1,12 +1,12 @@
-#include "atlas/packer.hpp"
+#include "packing/packer.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <optional>
 
-#include "atlas/gap_filler.hpp"
 #include "base/parallel.hpp"
+#include "packing/max_rects.hpp"
 
 namespace spritebake {
 namespace {

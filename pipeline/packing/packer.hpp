@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "atlas/skyline.hpp"
+#include "packing/skyline.hpp"
 
 namespace spritebake {
 

@@ -1,15 +1,129 @@
-#include "atlas/pinned.hpp"
+#include "packing/pinned.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <functional>
 #include <optional>
+#include <span>
 #include <tuple>
+#include <unordered_map>
+#include <utility>
+#include <vector>
 
-#include "atlas/bulk_filler.hpp"
-#include "atlas/free_space.hpp"
-#include "atlas/occupancy.hpp"
+#include "image/image.hpp"
+#include "packing/max_rects.hpp"
 
 namespace spritebake {
 namespace {
+
+// Rectangles on pages that must not overlap. They are kept by the squares of a coarse grid that they touch, so that a
+// new one is tested against its neighbours only.
+
+class Occupancy {
+ public:
+  /// Adds the rectangle unless it overlaps one that was added to that page, and returns whether it did.
+  bool try_to_add(int page, const Rect& box);
+
+ private:
+  static constexpr int square = 64;
+  std::unordered_map<int64_t, std::vector<Rect>> squares_;
+};
+
+bool Occupancy::try_to_add(int page, const Rect& box) {
+  std::vector<std::vector<Rect>*> touched;
+  for (int row = box.y / square; row * square < box.bottom(); ++row) {
+    for (int column = box.x / square; column * square < box.right(); ++column) {
+      std::vector<Rect>& near = squares_[int64_t{page} << 32 | row << 16 | column];
+      const auto overlaps = [&](const Rect& other) { return !intersect(box, other).empty(); };
+      if (std::any_of(near.begin(), near.end(), overlaps)) return false;
+      touched.push_back(&near);
+    }
+  }
+  for (std::vector<Rect>* near : touched) near->push_back(box);
+  return true;
+}
+
+// Adds many boxes to pages whose own boxes must stay where they are. Each free rectangle is handed whole to the skyline
+// packer, so no box needs a search of all gaps. No box is turned.
+
+class BulkFiller {
+ public:
+  BulkFiller(std::span<const Size> sizes, std::span<const size_t> boxes, const PageRules& rules)
+      : rules_(rules), pool_(sizes, boxes), is_placed_(sizes.size()), smallest_{rules.side, rules.side} {
+    for (const size_t box : boxes) {
+      smallest_ = {std::min(smallest_.w, sizes[box].w), std::min(smallest_.h, sizes[box].h)};
+      widest_ = std::max(widest_, sizes[box].w);
+      area_left_ += sizes[box].area();
+    }
+  }
+
+  bool is_placed(size_t box) const { return is_placed_[box]; }
+
+  /// Free rectangles overlap, so a round fills the largest ones that do not, and the next round finds what is left.
+  void fill_holes(PackedPage& page) {
+    constexpr int most_rounds = 4;
+    for (int round = 0; round < most_rounds && !pool_.empty(); ++round) {
+      std::vector<Rect> holes = FreeSpace(page.size, smallest_, page.rectangles()).rectangles();
+      std::ranges::sort(holes, std::greater(), [](const Rect& hole) { return std::pair(hole.size().area(), hole); });
+      const size_t count_before = page.boxes.size();
+      Occupancy used;
+      for (const Rect& hole : holes) {
+        if (pool_.tallest_within(hole.size()) && used.try_to_add(page.number, hole)) fill(page, hole);
+      }
+      if (page.boxes.size() == count_before) return;
+    }
+  }
+
+  /// Adds a strip on the right and then one below, aiming at a square page that holds all boxes left.
+  void enlarge(PackedPage& page) {
+    const auto area = static_cast<double>(page.size.area() + area_left_);
+    const double height = std::clamp<double>(std::sqrt(area), page.size.h, rules_.side);
+    const int width = rules_.rounded(static_cast<int>(std::clamp<double>(area / height, page.size.w, rules_.side)));
+    fill(page, {page.size.w, 0, width - page.size.w, page.size.h});
+    fill(page, {0, page.size.h, width, rules_.side - page.size.h});
+
+    // What is left did not fit below. It gets strips of the full height, each about as wide as it needs.
+    for (bool has_grown = true; has_grown;) {
+      const int left = page.size.w;
+      const auto needed = static_cast<size_t>(widest_) + area_left_ / static_cast<size_t>(rules_.side);
+      fill(page, {left, 0, static_cast<int>(std::min(needed, static_cast<size_t>(rules_.side - left))), rules_.side});
+      has_grown = page.size.w > left;
+    }
+  }
+
+ private:
+  void fill(PackedPage& page, const Rect& room) {
+    if (room.empty()) return;
+    for (const PlacedBox& placed : fill_page(pool_, room.size())) {
+      page.add({placed.box, placed.rect.moved(room.corner())});
+      is_placed_[placed.box] = true;
+      area_left_ -= placed.rect.size().area();
+    }
+  }
+
+  PageRules rules_;
+  BoxPool pool_;
+  std::vector<bool> is_placed_;
+  Size smallest_;
+  int widest_ = 0;
+  size_t area_left_ = 0;
+};
+
+/// Places sizes[i] for each i of `boxes`, which rises: first in the holes of `pages`, and then by enlarging the pages,
+/// both in the order given. Returns the boxes that found no room, rising.
+std::vector<size_t> fill_in_bulk(std::span<PackedPage* const> pages, std::span<const Size> sizes,
+                                 std::span<const size_t> boxes, const PageRules& rules) {
+  BulkFiller filler(sizes, boxes, rules);
+  for (PackedPage* page : pages) filler.fill_holes(*page);
+  for (PackedPage* page : pages) {
+    filler.enlarge(*page);
+    filler.fill_holes(*page);
+  }
+  std::vector<size_t> left(boxes.begin(), boxes.end());
+  std::erase_if(left, [&](size_t box) { return filler.is_placed(box); });
+  return left;
+}
 
 /// Placing one box looks at every gap, and makes more gaps. More boxes than this are placed in bulk instead, or the
 /// time would grow with the square of their number.

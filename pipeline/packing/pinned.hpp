@@ -1,9 +1,9 @@
-// Packing under a lock: boxes stay where they were if they still can, the others fill gaps, and the rest get new pages.
+// Packing with pins: boxes stay where they were if they still can, the others fill gaps, and the rest get new pages.
 #pragma once
 
 #include <map>
 
-#include "atlas/packer.hpp"
+#include "packing/packer.hpp"
 
 namespace spritebake {
 
@@ -16,7 +16,7 @@ struct Claim {
 };
 
 /// `claims` are honoured in order, unless the box has a place, would overlap another or would leave the page.
-/// `pinned_boxes` counts the distinct places that the lock has on each page. The pages are sorted by number.
+/// `pinned_boxes` counts the distinct places that are pinned on each page. The pages are sorted by number.
 std::vector<PackedPage> pack_pinned(std::span<const Size> boxes, const PageRules& rules, std::span<const Claim> claims,
                                     const std::map<int, size_t>& pinned_boxes);
 

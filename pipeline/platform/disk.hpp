@@ -3,6 +3,7 @@
 // Calls throw a DiskError that names the path and the cause. All are safe from any thread.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -15,32 +16,53 @@
 
 namespace spritebake {
 
+/// Why a call failed, as far as a caller can act on it.
+enum class DiskFault : uint8_t {
+  other,
+  absent,
+  exists,
+  denied,
+  full,  ///< no room on the disk, or under a quota
+  link_loop,
+};
+
 class DiskError : public Error {
  public:
-  /// `action` completes "cannot ...", and `code` is an errno value.
-  DiskError(const std::string& path, std::string_view action, int code);
-  int code() const { return code_; }
-  /// Whether there was no room, on the disk or under a quota.
-  bool is_full() const;
+  /// `action` completes "cannot ...", and `reason` is in the system's own words.
+  DiskError(const std::string& path, std::string_view action, DiskFault fault, std::string reason);
+
+  DiskFault fault() const { return fault_; }
+  bool is_full() const { return fault_ == DiskFault::full; }
+  /// The same failure, told of another path and action.
+  DiskError about(const std::string& path, std::string_view action) const { return {path, action, fault_, reason_}; }
 
  private:
-  int code_;
+  DiskFault fault_;
+  std::string reason_;
 };
 
 /// `other` is a pipe, a socket or a device.
 enum class FileKind : uint64_t { absent, file, folder, link, other };
 
+/// Equal for all the names of one file or folder, and different for any other that exists at the same time.
+struct FileId {
+  uint64_t volume = 0;
+  uint64_t number = 0;
+  bool operator==(const FileId&) const = default;
+};
+
 struct FileStat {
   FileKind kind = FileKind::absent;
   uint64_t size = 0;
-  uint64_t device = 0;
-  uint64_t inode = 0;
+  FileId id;
+  /// When its bytes were last written, which programs can set; and when anything about it last changed, which they
+  /// cannot.
   int64_t modified_ns = 0;
   int64_t changed_ns = 0;
 
   bool operator==(const FileStat&) const = default;
   bool exists() const { return kind != FileKind::absent; }
-  bool is_same_file(const FileStat& other) const { return exists() && device == other.device && inode == other.inode; }
+  bool is_same_file(const FileStat& other) const { return exists() && id == other.id; }
 };
 
 struct FolderEntry {
@@ -78,6 +100,10 @@ class Disk {
   /// Follows links. A path that leads nowhere has the kind `absent`.
   virtual FileStat stat(const std::string& path) = 0;
   virtual FileStat stat_link(const std::string& path) = 0;
+  /// What a link points at, as it is spelled there. Nothing if the path is no link.
+  virtual std::optional<std::string> read_link(const std::string& path) = 0;
+  /// The path from the root, if it is relative to the current folder.
+  virtual std::string absolute(const std::string& path) = 0;
   /// Absolute, and with no link in the part that exists.
   virtual std::string real_path(const std::string& path) = 0;
   /// In no particular order. Links are not followed.

@@ -1,12 +1,21 @@
-#include "base/files.hpp"
+#include "platform/files.hpp"
 
-#include <cerrno>
+#include <algorithm>
 
 #include "base/path.hpp"
 #include "base/text.hpp"
 
 namespace spritebake {
 namespace {
+
+const char* remedy_for(DiskFault fault) {
+  switch (fault) {
+    case DiskFault::link_loop: return "a link here leads back to itself; remove it or point it at a real file";
+    case DiskFault::denied: return "check the permissions of this path and of the folders above it";
+    case DiskFault::full: return "free some space and run the command again";
+    default: return "";
+  }
+}
 
 void check_readable(const std::string& path, const FileStat& stat, uint64_t limit) {
   if (stat.kind == FileKind::folder) throw Error({path}, "this is a folder, not a file");
@@ -25,11 +34,16 @@ void at_path(const std::string& path, Work work) {
   try {
     work();
   } catch (const DiskError& error) {
-    throw DiskError(path, "write", error.code());
+    throw error.about(path, "write");
   }
 }
 
 }  // namespace
+
+DiskError::DiskError(const std::string& path, std::string_view action, DiskFault fault, std::string reason)
+    : Error({path}, fmt::format("cannot {}: {}", action, reason), remedy_for(fault)),
+      fault_(fault),
+      reason_(std::move(reason)) {}
 
 FileContent read_file(Disk& disk, const std::string& path, uint64_t limit) {
   const std::unique_ptr<File> file = disk.open(path, OpenMode::read);
@@ -104,7 +118,7 @@ void make_folders(Disk& disk, const std::string& path) {
   if (disk.make_folder(path)) {
     disk.sync_folder(parent);
   } else if (const FileKind kind = disk.stat_link(path).kind; kind != FileKind::folder && kind != FileKind::absent) {
-    throw DiskError(path, "make this folder", EEXIST);
+    throw DiskError(path, "make this folder", DiskFault::exists, "file exists");
   }
 }
 
@@ -119,6 +133,14 @@ std::unique_ptr<FolderLock> make_and_lock(Disk& disk, const std::string& path, c
 
 void remove_quietly(Disk& disk, const std::string& path) noexcept {
   Diagnostics().attempt([&] { disk.remove(path); });
+}
+
+std::string absolute_path(Disk& disk, const std::string& path) {
+  const std::string whole = disk.absolute(path);
+  std::string plain(root_of(whole));
+  for (const std::string_view part : parts_of(whole))
+    plain = part == ".." ? parent_of(disk.real_path(plain)) : join_path(plain, part);
+  return plain;
 }
 
 }  // namespace spritebake

@@ -1,12 +1,13 @@
 // Whole-file operations, made of the disk's single steps.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 
-#include "base/disk.hpp"
+#include "platform/disk.hpp"
 
 namespace spritebake {
 
@@ -57,5 +58,11 @@ std::unique_ptr<FolderLock> make_and_lock(Disk& disk, const std::string& path, c
 
 /// For cleaning up after a failure, when a second failure has nothing to add.
 void remove_quietly(Disk& disk, const std::string& path) noexcept;
+
+/// The path from the root, with no "." or ".." in it. Links are kept, except those that a ".." leads back out of.
+std::string absolute_path(Disk& disk, const std::string& path);
+
+/// A chain of more links than this is taken for a loop, as Linux takes it.
+constexpr int most_links = 40;
 
 }  // namespace spritebake

@@ -1,14 +1,14 @@
-// Linux's inotify: news of the entries of folders.
+// News from the system of what happens to the entries of folders.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
-
-#include "watch/sleeper.hpp"
 
 namespace spritebake {
 
@@ -23,7 +23,7 @@ struct FolderEvent {
     writing,   ///< bytes were written, and more may follow
     written,   ///< closed by a writer
     touched,   ///< its dates or permissions changed
-    overflow,  ///< the kernel dropped events, in any folder
+    overflow,  ///< the system dropped events, in any folder
   };
 
   Type type;
@@ -34,23 +34,17 @@ struct FolderEvent {
 
 class Notifier {
  public:
-  Notifier() = default;
-  Notifier(const Notifier&) = delete;
-  Notifier& operator=(const Notifier&) = delete;
-  ~Notifier();
+  virtual ~Notifier() = default;
 
   /// Nothing if the path is no folder that can be read. Throws an Error with the remedy if a system limit is reached.
-  std::optional<WatchId> watch(const std::string& folder);
-  size_t watch_count() const { return held_.size(); }
-  void keep_only(const std::set<WatchId>& wanted);
+  virtual std::optional<WatchId> watch(const std::string& folder) = 0;
+  virtual size_t watch_count() const = 0;
+  virtual void keep_only(const std::set<WatchId>& wanted) = 0;
 
   /// Sleeps until there are events, or returns none when `limit` has passed. Throws Interrupted after Ctrl-C.
-  std::vector<FolderEvent> read(std::optional<std::chrono::milliseconds> limit);
-
- private:
-  Sleeper sleeper_;
-  int descriptor_ = -1;
-  std::set<WatchId> held_;
+  virtual std::vector<FolderEvent> read(std::optional<std::chrono::milliseconds> limit) = 0;
 };
+
+std::unique_ptr<Notifier> system_notifier();
 
 }  // namespace spritebake

@@ -1,14 +1,20 @@
 #include "preview/changes.hpp"
 
-#include "base/json_text.hpp"
+#include <set>
+
+#include "bake/adjust.hpp"
+#include "bake/workspace.hpp"
+#include "base/json_writer.hpp"
+#include "base/parallel.hpp"
+#include "project/rule.hpp"
 
 namespace spritebake {
 
 void Snapshot::add(const Manifest& manifest, size_t index, const Patch& pixels) {
   const Manifest::Entry& sprite = manifest.sprites[index];
   const Place& place = sprite.place;
-  const std::string page = place.page < 0 ? "" : manifest.pages[static_cast<size_t>(place.page)].file;
-  sprites[sprite.name] = {hash_of(facts_of(pixels)), hash_of(page, place.at, place.rotated)};
+
+  sprites[sprite.name] = {hash_of(facts_of(pixels)), hash_of(manifest.page_file(sprite), place.at, place.rotated)};
 }
 
 std::string write_snapshot(const Snapshot& snapshot) {
@@ -31,20 +37,20 @@ Snapshot read_snapshot(std::string_view bytes) {
   return is_whole ? snapshot : Snapshot{};
 }
 
-std::string changes_json(const Snapshot& earlier, const Snapshot& now) {
-  if (!earlier.version) return "{}";
-  JsonMembers changes;
+void write_changes(JsonWriter& json, const Snapshot& earlier, const Snapshot& now) {
+  json.object();
   for (const auto& [name, seen] : now.sprites) {
+    if (!earlier.version) break;
     const auto old = earlier.sprites.find(name);
     if (old == earlier.sprites.end()) {
-      changes.emplace_back(name, R"("added")");
+      json.member(name, "added");
     } else if (old->second.look != seen.look) {
-      changes.emplace_back(name, R"("repainted")");
+      json.member(name, "repainted");
     } else if (old->second.place != seen.place) {
-      changes.emplace_back(name, R"("moved")");
+      json.member(name, "moved");
     }
   }
-  return json_object(std::move(changes));
+  json.end();
 }
 
 void for_each_sprite(const ShippedAtlas& shipped, const Manifest& manifest,
@@ -61,6 +67,49 @@ void for_each_sprite(const ShippedAtlas& shipped, const Manifest& manifest,
       visit(i, visible);
     }
   }
+}
+
+namespace {
+
+/// A dressed character reads well over a hundred.
+constexpr size_t most_files_listed = 12;
+
+std::vector<std::string> sources_of(const NamedRecipe& sprite, ImageLibrary& images) {
+  std::set<std::string> files;
+  for (const node::Cell* cell : cells_of(*sprite.recipe)) files.insert(images.path_of(*cell).path);
+  if (files.size() > most_files_listed) {
+    for (const std::string& file : std::exchange(files, {})) files.insert(parent_of(file) + "/");
+  }
+  files.erase(sprite.origin);
+  std::vector<std::string> paths = {sprite.origin};
+  paths.insert(paths.end(), files.begin(), files.end());
+  return paths;
+}
+
+}  // namespace
+
+Origins find_origins(const Project& project, const std::string& name, Progress& progress) {
+  Cache cache(project.disk, project.cache_of(name), Cache::Access::read, progress);
+  const BakeRecord record = load_record(cache).value_or(BakeRecord());
+  cache.load_facts();
+  Workspace work(project, cache, record.inputs, progress, {name});
+  Origins origins;
+  const auto describe = [&] {
+    const Rule rule = read_rule(name, project.kinds, work.sources);
+    origins.kind = rule.kind.name;
+    const Description description = describe_and_adjust(rule, work.sources);
+    origins.sources.resize(description.sprites.size());
+    parallel_for(description.sprites.size(), [&](size_t i) {
+      origins.sources[i] = {description.sprites[i].name, sources_of(description.sprites[i], work.images)};
+    });
+    for (const NamedRecipe& image : description.loose_images) origins.loose_images.push_back(image.name);
+  };
+  try {
+    work.diagnostics.attempt(describe);
+  } catch (const SourceChanged&) {
+    origins.sources.clear();
+  }
+  return origins;
 }
 
 }  // namespace spritebake

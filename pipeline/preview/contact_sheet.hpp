@@ -2,7 +2,7 @@
 #pragma once
 
 #include "atlas/manifest.hpp"
-#include "engine/stored_pixels.hpp"
+#include "cache/pixel_store.hpp"
 
 namespace spritebake {
 

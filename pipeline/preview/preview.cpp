@@ -2,31 +2,52 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
+#include <set>
+#include <string>
 
-#include "base/base64.hpp"
-#include "base/diagnostic_json.hpp"
-#include "base/files.hpp"
-#include "base/json_text.hpp"
+#include "base/bytes.hpp"
+#include "base/error.hpp"
+#include "base/json_writer.hpp"
 #include "base/limits.hpp"
-#include "engine/shipped.hpp"
+#include "base/text.hpp"
+#include "platform/files.hpp"
 #include "preview/changes.hpp"
 #include "preview/contact_sheet.hpp"
-#include "preview/origins.hpp"
-#include "preview/page.hpp"
+#include "publish/shipped.hpp"
 
 namespace spritebake {
+
+/// Sorted by name.
+std::span<const EmbeddedFile> preview_page_files();
+
 namespace {
+
+/// page/index.html, with the style sheets and scripts beside it put in.
+const std::string& page_html() {
+  static const std::string html = [] {
+    std::string page;
+    std::string styles;
+    std::string scripts;
+    std::string_view last_script;
+    for (const auto& [name, bytes] : preview_page_files()) {
+      if (name == "index.html") page = bytes;
+      if (name == "main.js") last_script = bytes;
+      if (name.ends_with(".css")) styles += bytes;
+      if (name.ends_with(".js") && name != "main.js") scripts += bytes;
+    }
+    const auto put = [&](std::string_view mark, const std::string& text) {
+      page.replace(page.find(mark), mark.size(), text);
+    };
+    put("<!-- scripts -->", fmt::format("<script>\n{}{}</script>", scripts, last_script));
+    put("<!-- styles -->", fmt::format("<style>\n{}</style>", styles));
+    return page;
+  }();
+  return html;
+}
 
 /// By a digest, since a name may hold what a URL cannot.
 std::string data_file(const std::string& atlas, std::string_view ending) {
   return fmt::format("data/{}.{}", to_hex(hash_bytes(atlas)).substr(0, 16), ending);
-}
-
-std::string diagnostics_json(std::span<const Diagnostic> diagnostics) {
-  std::vector<std::string> items(diagnostics.size());
-  std::ranges::transform(diagnostics, items.begin(), [](const Diagnostic& one) { return to_json(one); });
-  return json_array(items);
 }
 
 /// Lists the files of the folder that are ours. It lies in data/, so that it goes when the folder is emptied.
@@ -38,21 +59,21 @@ std::string script_call(std::string_view function, const std::string& json) {
   return fmt::format("spritebake.{}(JSON.parse({}));\n", function, json_string(json));
 }
 
-/// Writes `script_call("atlas", ...)` of the members and of "images", one image at a time. The images are data URLs,
-/// because a page opened from a file may not read back the pixels of another file.
-void write_atlas_script(StagedFile& script, JsonMembers members, const ShippedAtlas& shipped,
+/// Writes `script_call("atlas", ...)` of the open object `atlas` and of "images", one image at a time. The images are
+/// data URLs, because a page opened from a file may not read back the pixels of another file.
+void write_atlas_script(StagedFile& script, JsonWriter atlas, const ShippedAtlas& shipped,
                         std::span<const std::string> images) {
   const auto append_json = [&](std::string_view json) {
     const std::string quoted = json_string(json);
     script.append(std::string_view(quoted).substr(1, quoted.size() - 2));
   };
   script.append("spritebake.atlas(JSON.parse(\"");
-  std::string start = json_object(std::move(members));
+  std::string start = atlas.take();
   start.pop_back();
   append_json(start + R"(, "images": {)");
   for (const std::string& name : images) {
     append_json(fmt::format(R"({}{}: "data:image/{};base64,)", &name == images.data() ? "" : ", ", json_string(name),
-                            ending_of(name).substr(1)));
+                            extension_of(name).substr(1)));
     const std::string bytes = shipped.bytes(name);
     constexpr size_t piece = 3 << 18;  // a multiple of three, so that only the last piece is padded
     for (size_t at = 0; at < bytes.size(); at += piece)
@@ -76,9 +97,9 @@ void Preview::write(const std::string& name, std::string_view bytes) const {
 
 Owner Preview::owner() const {
   // By the way from here to the project, so that the two can be moved together.
-  const std::filesystem::path root = project_.disk.real_path(project_.root);
+  Disk& disk = project_.disk;
   return {Owner::Type::preview,
-          to_hex(hash_bytes(root.lexically_relative(project_.disk.real_path(folder_)).generic_string()))};
+          to_hex(hash_bytes(relative_path(disk.real_path(folder_), disk.real_path(project_.root))))};
 }
 
 std::set<std::string> Preview::claim(std::span<const std::string> atlases) const {
@@ -147,14 +168,12 @@ std::string Preview::update_atlas(const std::string& name, Progress& progress) c
   std::erase_if(images, [&](const std::string& image) { return !manifest.files.contains(image); });
   std::ranges::sort(images);
   StagedFile script(project_.disk, join_path(folder_, data_file(name, "js")));
-  write_atlas_script(script,
-                     {{"name", json_string(name)},
-                      {"version", json_string(to_hex(version))},
-                      {"kind", json_string(origins.kind)},
-                      {"manifest", manifest_text},
-                      {"sources", json_object(origins.sources)},
-                      {"changes", changes_json(earlier, now)}},
-                     shipped, images);
+  JsonWriter json;
+  json.object().member("name", name).member("version", to_hex(version)).member("kind", origins.kind);
+  write_changes(json.key("manifest").raw(manifest_text).key("changes"), earlier, now);
+  json.key("sources").object();
+  for (const auto& [sprite, files] : origins.sources) json.key(sprite).list(files);
+  write_atlas_script(script, std::move(json), shipped, images);
   script.commit();
   write(data_file(name, "seen"), write_snapshot(now));
   return to_hex(version);
@@ -173,7 +192,8 @@ void Preview::update(std::span<const AtlasReport> reports, std::span<const Diagn
     write_file_list(project_.disk, record, owner(), files);
   }
   write("index.html", page_html());
-  std::vector<std::string> atlases;
+  JsonWriter status;
+  status.object().member("live", live_).key("diagnostics").list(general).key("atlases").array();
   for (const AtlasReport& report : reports) {
     if (report.orphaned) continue;
     std::string version;
@@ -182,15 +202,13 @@ void Preview::update(std::span<const AtlasReport> reports, std::span<const Diagn
     } else if (const Snapshot shown = read_snapshot(read(data_file(report.name, "seen"))); shown.version) {
       version = to_hex(*shown.version);
     }
-    atlases.push_back(json_object({{"name", json_string(report.name)},
-                                   {"file", version.empty() ? "null" : json_string(data_file(report.name, "js"))},
-                                   {"version", json_string(version)},
-                                   {"failed", report.failed ? "true" : "false"},
-                                   {"diagnostics", diagnostics_json(report.diagnostics)}}));
+    status.object().member("name", report.name).member("version", version).member("failed", report.failed).key("file");
+    (version.empty() ? status.null() : status.value(data_file(report.name, "js")))
+        .key("diagnostics")
+        .list(report.diagnostics)
+        .end();
   }
-  write(status_file, script_call("status", json_object({{"live", live_ ? "true" : "false"},
-                                                        {"atlases", json_array(atlases)},
-                                                        {"diagnostics", diagnostics_json(general)}})));
+  write(status_file, script_call("status", status.take()));
 }
 
 }  // namespace spritebake

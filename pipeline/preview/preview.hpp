@@ -2,12 +2,13 @@
 // format.
 #pragma once
 
+#include <set>
 #include <span>
 #include <string>
 
-#include "engine/progress.hpp"
-#include "engine/project.hpp"
-#include "engine/report.hpp"
+#include "bake/report.hpp"
+#include "base/progress.hpp"
+#include "project/project.hpp"
 
 namespace spritebake {
 

@@ -1,4 +1,4 @@
-// What a rule kind is to the engine: a translation from its users' files into recipes.
+// What a rule kind is to the rest of the program: one row of the table in kinds/kinds.cpp.
 #pragma once
 
 #include <functional>
@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "atlas/animation.hpp"
-#include "atlas/sprite_settings.hpp"
+#include "atlas/sprite.hpp"
+#include "base/json_writer.hpp"
 #include "base/text.hpp"
 #include "recipe/recipe.hpp"
 
@@ -23,6 +23,8 @@ struct NamedRecipe {
   /// The file that messages about it should name.
   std::string origin;
   SharedSettings settings;
+  /// The path of its file as the rule's patterns see it, if they may match it by that.
+  std::string file_path;
 };
 
 struct WatchedJob {
@@ -59,6 +61,57 @@ struct Drawing {
   std::vector<std::string> captions;
 };
 
+/// A folder of art that `init` was pointed at.
+struct ArtSurvey {
+  /// As a rule would name the folder.
+  std::string source;
+  /// From the folder, sorted: every file, and the images that can be read.
+  std::vector<std::string> files;
+  std::vector<std::string> images;
+  /// The first bytes of one of them.
+  std::function<std::string(const std::string& file, size_t most_bytes)> read;
+};
+
+struct StarterFile {
+  std::string name;
+  std::string bytes;
+};
+
+/// The art with which `init` starts a new rule.
+struct Starter {
+  /// A sprite or an animation that the rule gives.
+  std::string sprite;
+  /// Named from the art's folder.
+  std::vector<StarterFile> files;
+  /// A folder of the sample's art_src/ whose files are added. The kind's starter_art.txt says which are built in.
+  std::string sample_folder;
+};
+
+/// A command of a kind's own. It needs no project, and draws one picture, which goes to the PNG file named by -o.
+struct KindCommand {
+  struct Parameter {
+    /// "--flag" for an option that takes a value, or "NAME" for an argument, which is required.
+    std::string name;
+    /// What the help calls an option's value.
+    std::string value;
+    std::string help;
+  };
+
+  struct Call {
+    /// One for each parameter. Empty if it was not given.
+    std::span<const std::string> values;
+    std::function<Image(const std::string& path)> read_image;
+    Diagnostics& warnings;
+  };
+
+  std::string name;
+  std::string summary;
+  std::string example;
+  std::vector<Parameter> parameters;
+  /// Throws a UsageError for a wrong value, and an Error for a wrong file.
+  Image (*draw)(const Call& call);
+};
+
 struct Kind {
   std::string_view name;
   /// The rule keys that it reads, besides those that every rule has.
@@ -70,9 +123,18 @@ struct Kind {
   Drawing (*draw)(const Rule& rule, Sources& sources, const DrawRequest& request) = nullptr;
   /// The words that it alone takes in a rule's `export`.
   Words exports;
-};
 
-using Kinds = std::span<const Kind* const>;
+  // For `init`. Each may be null. `rule` is the new rule's open object.
+
+  /// Adds the keys of a rule for the starter's art, which will lie in `source`.
+  Starter (*start)(const std::string& source, JsonWriter& rule) = nullptr;
+  /// Whether the files' names or sizes are clearly those of this kind.
+  bool (*holds_art)(const ArtSurvey& art) = nullptr;
+  /// Adds the keys that a rule for the folder needs besides "source".
+  void (*propose_keys)(const ArtSurvey& art, JsonWriter& rule) = nullptr;
+
+  std::vector<KindCommand> commands;
+};
 
 /// Throws an Error at `where` if an atlas of `count` sprites is past the limit. Call it before building a large matrix.
 void check_sprite_count(size_t count, const Position& where);

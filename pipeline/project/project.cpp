@@ -1,6 +1,8 @@
-#include "engine/project.hpp"
+#include "project/project.hpp"
 
 #include <algorithm>
+
+#include "base/text.hpp"
 
 namespace spritebake {
 namespace {
@@ -48,7 +50,7 @@ std::vector<std::string> Project::select(std::span<const std::string> names) con
   for (const std::string& name : names) {
     if (std::binary_search(all.begin(), all.end(), name)) continue;
     throw Error({join_path(root, rules_folder)}, "there is no rule named " + in_quotes(name),
-                suggest(without_ending(file_name(name)), {all.begin(), all.end()}));
+                suggest(without_extension(file_name(name)), {all.begin(), all.end()}));
   }
   std::erase_if(all,
                 [&](const std::string& name) { return std::find(names.begin(), names.end(), name) == names.end(); });
@@ -73,6 +75,6 @@ bool Project::is_second_name(const std::string& name, std::span<const std::strin
 
 SourcePath rule_path(const std::string& atlas) { return {join_path(rules_folder, atlas + ".json"), "rule"}; }
 
-SourcePath lock_path(const std::string& atlas) { return {join_path(rules_folder, atlas + ".lock"), "lock"}; }
+SourcePath pin_file_path(const std::string& atlas) { return {join_path(rules_folder, atlas + ".lock"), "lock"}; }
 
 }  // namespace spritebake

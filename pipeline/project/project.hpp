@@ -3,13 +3,26 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "base/disk.hpp"
-#include "engine/kind.hpp"
-#include "engine/source_path.hpp"
+#include "base/path.hpp"
+#include "platform/disk.hpp"
 
 namespace spritebake {
+
+/// A source file or folder, under its two names.
+struct SourcePath {
+  /// From the project folder, or absolute, as the rule gave it. Messages use this one.
+  std::string path;
+  /// From the rule key that named it, as "source/orcs/grunt-1.png". provenance.json uses this one.
+  std::string label;
+
+  SourcePath operator/(std::string_view name) const { return {join_path(path, name), join_path(label, name)}; }
+};
+
+struct Kind;
+using Kinds = std::span<const Kind* const>;
 
 constexpr const char* rules_folder = "rules";
 constexpr const char* default_out_folder = "out";
@@ -28,7 +41,7 @@ struct Project {
   std::string cache;
   /// The budget for pixels in memory, in bytes.
   uint64_t memory = default_memory;
-  /// False for `pack`, whose one atlas is written straight into `out`.
+  /// False for `pack`, whose one atlas is written straight into `out`, and whose `root` is no project.
   bool has_atlas_folders = true;
 
   std::string out_of(const std::string& atlas) const { return join_path(out, atlas); }
@@ -49,6 +62,6 @@ struct Project {
 };
 
 SourcePath rule_path(const std::string& atlas);
-SourcePath lock_path(const std::string& atlas);
+SourcePath pin_file_path(const std::string& atlas);
 
 }  // namespace spritebake

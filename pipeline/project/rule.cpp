@@ -1,9 +1,9 @@
-#include "engine/rule.hpp"
+#include "project/rule.hpp"
 
 #include "atlas/manifest.hpp"
 #include "base/limits.hpp"
-#include "engine/project.hpp"
 #include "exports/exporter.hpp"
+#include "project/project.hpp"
 
 namespace spritebake {
 namespace {
@@ -34,14 +34,12 @@ void read_export(const Json& entry, Rule& rule, Diagnostics& diagnostics) {
 
 }  // namespace
 
-Rule read_rule(const std::string& name, Kinds kinds, Sources& sources) {
-  const Json& json = sources.json(rule_path(name));
+Rule parse_rule(const std::string& name, const Json& json, Kinds kinds, Diagnostics& diagnostics) {
   if (!json.is_object()) json.fail("a rule must be an object", R"(such as {"kind": "sprites", "source": "art_src"})");
   if (json.find("format") != nullptr) check_format(json, rule_format);
   Rule rule{name, json, read_kind(json, kinds)};
   Words keys = rule.kind.keys;
-  keys.insert(keys.end(), {"kind", "atlas", "format", "export"});
-  Diagnostics& diagnostics = sources.diagnostics();
+  keys.insert(keys.end(), {"kind", "atlas", "format", "export", "settings", "variants", "team_keys"});
   json.check_keys(keys, diagnostics);
   if (const Json* atlas = json.find("atlas")) {
     diagnostics.attempt([&] { rule.atlas = read_atlas_settings(*atlas, diagnostics); });
@@ -51,6 +49,12 @@ Rule read_rule(const std::string& name, Kinds kinds, Sources& sources) {
   }
   return rule;
 }
+
+Rule read_rule(const std::string& name, Kinds kinds, Sources& sources) {
+  return parse_rule(name, sources.json(rule_path(name)), kinds, sources.diagnostics());
+}
+
+int read_frame_ms(const Json& value) { return value.integer(1, limits::frame_ms); }
 
 Rgba read_color(const Json& value) {
   const std::optional<Rgba> color = parse_color(value.string());

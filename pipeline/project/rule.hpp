@@ -1,12 +1,14 @@
 // A rule file: the keys that every kind shares, and readers for the values that kinds have in common.
 #pragma once
 
+#include <map>
+#include <set>
 #include <string>
 
 #include "atlas/settings.hpp"
 #include "base/json.hpp"
-#include "engine/kind.hpp"
-#include "engine/sources.hpp"
+#include "project/kind.hpp"
+#include "project/sources.hpp"
 
 namespace spritebake {
 
@@ -18,14 +20,23 @@ struct Rule {
   AtlasSettings atlas;
   /// The entries of `export`, by their formats.
   std::map<std::string_view, const Json*> exports;
+  /// How many sprites each one that the kind describes will become, with its variants.
+  size_t copies = 1;
+  /// The paths of the images that the variants read for their colours, which are no art.
+  std::set<std::string> palette_files;
 
   bool exports_to(std::string_view format) const { return exports.contains(format); }
 };
 
-/// Reads rules/NAME.json. Throws if it has no usable kind, and reports its other mistakes through `sources`.
+/// Throws if the rule has no usable kind, and reports its other mistakes. `json` outlives the result.
+Rule parse_rule(const std::string& name, const Json& json, Kinds kinds, Diagnostics& diagnostics);
+/// The same for the file rules/NAME.json.
 Rule read_rule(const std::string& name, Kinds kinds, Sources& sources);
 
 /// "#RRGGBB" or "#RRGGBBAA"; anything else is an Error at the value.
 Rgba read_color(const Json& value);
+
+/// How long a frame lasts.
+int read_frame_ms(const Json& value);
 
 }  // namespace spritebake

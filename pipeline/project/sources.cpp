@@ -1,42 +1,76 @@
-#include "engine/sources.hpp"
+#include "project/sources.hpp"
 
 #include <algorithm>
 
-#include "base/json_size.hpp"
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
-#include "engine/image_library.hpp"
-#include "engine/progress.hpp"
-#include "engine/tidy_path.hpp"
-#include "image/png_reader.hpp"
+#include "base/path.hpp"
+#include "base/progress.hpp"
+#include "codecs/decoders.hpp"
+#include "project/tracked_reader.hpp"
 
 namespace spritebake {
 namespace {
 
-/// A `cell` of 0x0 means the whole image. The details are the image's size.
-Decoder png_decoder(Size cell, HiddenColor hidden) {
-  const auto decode = [cell, hidden](std::string_view bytes) {
-    Image image = decode_png(bytes);
-    const Size step = cell == Size{} ? image.size() : cell;
-    if (const Size grid{image.width() / step.w, image.height() / step.h}; grid.area() > limits::sprites) {
-      throw Error({}, fmt::format("cells of {} cut this image into more than the limit of {}", to_string(step),
-                                  count_of(limits::sprites, "cell")));
-    }
-    DecodedImage decoded{{}, ByteWriter().put(image.size()).take()};
-    if (step == image.size()) {
-      decoded.cells.push_back(hidden == HiddenColor::cleared ? trim(std::move(image)) : whole_patch(std::move(image)));
-      return decoded;
-    }
-    for (int y = 0; y + step.h <= image.height(); y += step.h) {
-      for (int x = 0; x + step.w <= image.width(); x += step.w) {
-        const Rect area = rect_of(step, {x, y});
-        decoded.cells.push_back(hidden == HiddenColor::cleared ? trim(image, area) : whole_patch(crop(image, area)));
-      }
-    }
-    return decoded;
+/// A grid along one side of an image.
+struct GridAxis {
+  int cell;
+  int count;
+  int margin;
+  int spacing;
+
+  int start(int index) const { return margin + index * (cell + spacing); }
+  /// Where pixels begin that are neither in a cell nor in the gap after the last.
+  int end() const { return start(count) - spacing + std::max(margin, spacing); }
+};
+
+/// Fills in the count or the cell's size. With a cell size the far margin may be missing, as tile editors allow.
+GridAxis fit_axis(GridAxis axis, int length) {
+  if (axis.cell > 0) {
+    axis.count = std::max(length - axis.margin + axis.spacing, 0) / (axis.cell + axis.spacing);
+  } else {
+    const int room = std::max(length - 2 * axis.margin - (axis.count - 1) * axis.spacing, 0);
+    axis.cell = room / axis.count;
+    if (axis.cell == 0 || room % axis.count != 0) axis.count = 0;
+  }
+  return axis;
+}
+
+/// The details are the image's size, the columns and rows, and whether art is left over.
+DecodedImage cut_into_cells(Image image, const SheetGrid& grid, HiddenColor hidden) {
+  const Size size = image.size();
+  const GridAxis across = fit_axis({grid.cell.w, grid.count.w, grid.margin.w, grid.spacing.w}, size.w);
+  const GridAxis down = fit_axis({grid.cell.h, grid.count.h, grid.margin.h, grid.spacing.h}, size.h);
+  const Size count{across.count, down.count};
+  if (count.area() > limits::sprites) {
+    throw Error({},
+                fmt::format("the grid gives {}, past the limit of {}", count_of(count.area(), "cell"),
+                            count_of(limits::sprites, "cell")),
+                "use larger cells");
+  }
+  const auto has_art_from = [&](Point corner) {
+    return !visible_box(image, intersect(rect_of(size, corner), rect_of(size))).empty();
   };
-  return {hash_of("png", cell, hidden), hidden == HiddenColor::cleared, decode,
-          [](std::string_view bytes) -> uint64_t { return 2 * declared_png_size(bytes).area() * sizeof(Rgba); }};
+  const bool left_over = has_art_from({across.end(), 0}) || has_art_from({0, down.end()});
+  DecodedImage decoded{{}, ByteWriter().put(size, count, left_over).take()};
+  if (count.area() == 1 && Size{across.cell, down.cell} == size) {
+    // A whole image takes over its memory.
+    decoded.cells.push_back(hidden == HiddenColor::cleared ? trim(std::move(image)) : whole_patch(std::move(image)));
+    return decoded;
+  }
+  for (int row = 0; row < down.count; ++row) {
+    for (int column = 0; column < across.count; ++column) {
+      const Rect area{across.start(column), down.start(row), across.cell, down.cell};
+      decoded.cells.push_back(hidden == HiddenColor::cleared ? trim(image, area) : whole_patch(crop(image, area)));
+    }
+  }
+  return decoded;
+}
+
+CellReader grid_reader(const SheetGrid& grid, HiddenColor hidden) {
+  return {hash_of("grid", grid, hidden), hidden == HiddenColor::cleared,
+          [grid, hidden](std::string_view bytes) { return cut_into_cells(decode_image(bytes), grid, hidden); },
+          [](std::string_view bytes) -> uint64_t { return 2 * declared_image_size(bytes).area() * sizeof(Rgba); }};
 }
 
 }  // namespace
@@ -125,7 +159,7 @@ const Json& Sources::json(const SourcePath& file, DuplicateKeys duplicates, size
   std::unique_ptr<JsonFile>& parsed = parsed_[file.path];
   if (!parsed) {
     std::string text = reader_.read(file, limits::json_bytes).bytes;
-    const size_t usual = file.path.ends_with(".lock") ? limits::lock_values : limits::json_values;
+    const size_t usual = file.path.ends_with(".lock") ? limits::pin_file_values : limits::json_values;
     check_value_count(file.path, text, most_values != 0 ? most_values : usual);
     parsed = std::make_unique<JsonFile>(file.path, std::move(text));
     reader_.set_value(file, parsed->root().digest());
@@ -137,10 +171,10 @@ const Json& Sources::json(const SourcePath& file, DuplicateKeys duplicates, size
 }
 
 Recipe Sources::image(const SourcePath& file, HiddenColor hidden) {
-  return images_.load(file, png_decoder({}, hidden)).cells.front();
+  return images_.load(file, grid_reader({.count = {1, 1}}, hidden)).cells.front();
 }
 
-LoadedImage Sources::load(const SourcePath& file, Decoder decoder) { return images_.load(file, std::move(decoder)); }
+LoadedImage Sources::load(const SourcePath& file, CellReader reader) { return images_.load(file, std::move(reader)); }
 
 void Sources::read_each(size_t count, const std::function<void(size_t)>& read) {
   progress_.begin_stage("reading", count);
@@ -160,11 +194,12 @@ Image Sources::pixels(const Recipe& cell) {
   return expand(*images_.pixels(cell->key, std::get<node::Cell>(cell->operation)));
 }
 
-Sheet Sources::sheet(const SourcePath& file, Size cell, HiddenColor hidden) {
-  assert(cell.w > 0 && cell.h > 0);
-  LoadedImage image = images_.load(file, png_decoder(cell, hidden));
-  const auto size = ByteReader(image.details).get<Size>();
-  return {size, size.w / cell.w, size.h / cell.h, std::move(image.cells)};
+Sheet Sources::sheet(const SourcePath& file, const SheetGrid& grid, HiddenColor hidden) {
+  LoadedImage image = images_.load(file, grid_reader(grid, hidden));
+  ByteReader details(image.details);
+  const auto size = details.get<Size>();
+  const auto count = details.get<Size>();
+  return {size, count.w, count.h, std::move(image.cells), details.get<bool>()};
 }
 
 }  // namespace spritebake

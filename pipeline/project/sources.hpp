@@ -3,6 +3,7 @@
 // Every call is safe from any thread, and throws an Error that names the file or the rule's line.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <memory>
@@ -12,29 +13,37 @@
 #include <utility>
 #include <vector>
 
-#include "base/disk.hpp"
 #include "base/json.hpp"
-#include "engine/source_path.hpp"
+#include "platform/disk.hpp"
+#include "project/project.hpp"
 #include "recipe/recipe.hpp"
 
 namespace spritebake {
 
-struct Decoder;
-class ImageLibrary;
-struct LoadedImage;
 class Progress;
 class TrackedReader;
 
 /// What becomes of the colour of pixels with alpha 0. Only arithmetic that reads it should keep it.
 enum class HiddenColor : uint8_t { cleared, kept };
 
+/// Either `cell` or `count` is 0x0, and follows from the image's size.
+struct SheetGrid {
+  Size cell;
+  /// Columns and rows.
+  Size count;
+  Size margin;
+  Size spacing;
+};
+
 /// An image cut into a grid. Each cell is keyed by its own pixels.
 struct Sheet {
   Size size;
-  /// Whole cells only: a strip left over at the right or the bottom belongs to none.
+  /// Whole cells only. Along a side that the grid does not fit, there are none.
   int columns = 0;
   int rows = 0;
   std::vector<Recipe> cells;
+  /// Whether something is drawn in a strip at the right or the bottom that belongs to no cell.
+  bool has_art_left_over = false;
 
   /// Null if the cell is off the sheet.
   Recipe cell(int column, int row) const {
@@ -46,9 +55,39 @@ struct Sheet {
 /// Whether two equal keys in an object are a mistake, or settled by the file format's owner.
 enum class DuplicateKeys : uint8_t { error, last_wins };
 
+struct DecodedImage {
+  std::vector<Patch> cells;
+  /// Whatever else the reader found, in an encoding of its own.
+  std::string details;
+};
+
+/// One way to turn a file into cells.
+struct CellReader {
+  /// Of the format and every setting that `decode` reads.
+  Digest key;
+  /// Whether the cells come trimmed.
+  bool trims = false;
+  std::function<DecodedImage(std::string_view bytes)> decode;
+  /// About how much memory `decode` takes for a file, if the reader can tell.
+  uint64_t (*memory)(std::string_view bytes) = nullptr;
+};
+
+struct LoadedImage {
+  std::vector<Recipe> cells;
+  std::string details;
+};
+
+/// Turns files into cells, and keeps what it can of them. The cache's layer supplies it, since kinds cannot see that.
+class ImageLoader {
+ public:
+  virtual ~ImageLoader() = default;
+  virtual LoadedImage load(const SourcePath& path, CellReader reader) = 0;
+  virtual SharedPatch pixels(const Digest& key, const node::Cell& cell) = 0;
+};
+
 class Sources {
  public:
-  Sources(TrackedReader& reader, ImageLibrary& images, Diagnostics& diagnostics, Progress& progress)
+  Sources(TrackedReader& reader, ImageLoader& images, Diagnostics& diagnostics, Progress& progress)
       : reader_(reader), images_(images), diagnostics_(diagnostics), progress_(progress) {}
 
   Diagnostics& diagnostics() { return diagnostics_; }
@@ -68,15 +107,17 @@ class Sources {
   /// 0.
   const Json& json(const SourcePath& file, DuplicateKeys duplicates = DuplicateKeys::error, size_t most_values = 0);
 
-  /// A whole PNG file.
+  /// A whole image file.
   Recipe image(const SourcePath& file, HiddenColor hidden = HiddenColor::cleared);
   /// Many at once, on all threads. A file that cannot be read is reported, and its recipe is null.
   std::vector<Recipe> images(std::span<const SourcePath> files);
   /// A PNG file as cells. It is decoded only if it changed or a cell must be drawn. Keep the result: this is not
   /// cached.
-  Sheet sheet(const SourcePath& file, Size cell, HiddenColor hidden);
-  /// A file as the cells that a kind's own decoder makes of it, cached as a sheet's are.
-  LoadedImage load(const SourcePath& file, Decoder decoder);
+  /// An image file as cells. It is decoded only if it changed or a cell must be drawn. Keep the result: it is not
+  /// cached.
+  Sheet sheet(const SourcePath& file, const SheetGrid& grid, HiddenColor hidden = HiddenColor::cleared);
+  /// A file as the cells that a kind's own reader makes of it, cached as a sheet's are.
+  LoadedImage load(const SourcePath& file, CellReader reader);
   /// Calls read(0) to read(count - 1) on all threads, shows their progress, and reports what they throw.
   void read_each(size_t count, const std::function<void(size_t)>& read);
   /// The pixels of what `image` or `sheet` gave. For small images that hold data, such as a palette: this decodes on
@@ -97,7 +138,7 @@ class Sources {
                                        std::vector<FileStat> ancestors);
 
   TrackedReader& reader_;
-  ImageLibrary& images_;
+  ImageLoader& images_;
   Diagnostics& diagnostics_;
   Progress& progress_;
   std::mutex mutex_;

@@ -1,4 +1,4 @@
-#include "engine/texture_file.hpp"
+#include "project/texture_file.hpp"
 
 namespace spritebake {
 namespace {

@@ -1,8 +1,8 @@
 // The files that hold formulas. More than one kind draws them.
 #pragma once
 
-#include "engine/sources.hpp"
 #include "formula/compiler.hpp"
+#include "project/sources.hpp"
 
 namespace spritebake {
 

@@ -1,6 +1,8 @@
-#include "engine/tracked_reader.hpp"
+#include "project/tracked_reader.hpp"
 
 #include <algorithm>
+
+#include "platform/files.hpp"
 
 namespace spritebake {
 namespace {
@@ -16,6 +18,14 @@ auto naming(const SourcePath& source, Work work) {
   }
 }
 
+// 1. We hash a file. 2. It is saved again within the same tick of the file system's clock. 3. Its stat data still
+// matches. So stat data is proof only for a file that was older than the coarsest tick, FAT's, when we hashed it.
+constexpr int64_t settle_time_ns = 2'000'000'000;
+
+std::pair<std::string_view, Observation::Type> order_of(const Observation& seen) {
+  return {seen.source.path, seen.type};
+}
+
 Digest digest_of(const std::vector<FolderEntry>& entries) {
   ByteWriter out;
   for (const FolderEntry& entry : entries) out.put(entry.name, entry.kind);
@@ -24,13 +34,49 @@ Digest digest_of(const std::vector<FolderEntry>& entries) {
 
 }  // namespace
 
+std::string observe_file(Disk& disk, const std::string& path, uint64_t limit, Observation& seen) {
+  const int64_t before_reading = disk.now_ns();
+  FileContent content = read_file(disk, path, limit);
+  seen.stat = content.stat;
+  seen.settled = std::max(seen.stat.modified_ns, seen.stat.changed_ns) < before_reading - settle_time_ns;
+  seen.digest = hash_bytes(content.bytes);
+  return std::move(content.bytes);
+}
+
+bool file_is_unchanged(Disk& disk, const std::string& path, Observation& seen) {
+  const FileStat stat = disk.stat(path);
+  if (stat.kind != FileKind::file || stat.size != seen.stat.size) return false;
+  if (seen.settled && stat == seen.stat) return true;
+  Observation now = seen;
+  observe_file(disk, path, stat.size, now);
+  if (now.digest != seen.digest) return false;
+  seen = std::move(now);
+  return true;
+}
+
+const Observation* find_observation(std::span<const Observation> observations, std::string_view path,
+                                    Observation::Type type) {
+  const std::pair wanted(path, type);
+  const auto found = std::partition_point(observations.begin(), observations.end(),
+                                          [&](const Observation& seen) { return order_of(seen) < wanted; });
+  return found != observations.end() && order_of(*found) == wanted ? &*found : nullptr;
+}
+
+void sort_observations(std::vector<Observation>& observations) {
+  std::sort(observations.begin(), observations.end(),
+            [](const Observation& a, const Observation& b) { return order_of(a) < order_of(b); });
+}
+
 TrackedReader::TrackedReader(const Project& project, std::span<const Observation> earlier, ReaderOptions options)
     : project_(project), earlier_(earlier), options_(std::move(options)) {
-  // The project's own out/ too, so that baking it elsewhere does not turn an earlier bake's pages into sources.
-  for (const std::string& folder : {project.out, project.cache, join_path(project.root, default_out_folder)}) {
-    excluded_.push_back(project.disk.stat(folder));
+  for (const std::string& folder : {project.out, project.cache}) excluded_.push_back(project.disk.stat(folder));
+  if (project.has_atlas_folders) {
+    // The project's own out/ too, so that baking it elsewhere does not turn an earlier bake's pages into sources.
+    excluded_.push_back(project.disk.stat(join_path(project.root, default_out_folder)));
+  } else {
+    options_.atlas.clear();
   }
-  if (!project.has_atlas_folders) options_.atlas.clear();
+
   if (!options_.atlas.empty()) excluded_.push_back(project.disk.stat(project.out_of(options_.atlas)));
 }
 

@@ -8,13 +8,46 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <unordered_map>
 
-#include "engine/project.hpp"
-#include "engine/record.hpp"
+#include "base/hash.hpp"
+#include "project/project.hpp"
 
 namespace spritebake {
+
+struct Observation {
+  enum class Type : uint8_t {
+    file,     ///< was read: `digest` is of its bytes
+    listing,  ///< was listed: `digest` is of its entries' names and kinds
+    probe,    ///< was looked for: only `stat.kind` matters
+  };
+
+  Type type = Type::file;
+  /// For an output, the path is from the atlas's folder and there is no label.
+  SourcePath source;
+  FileStat stat;
+  /// Whether equal stat data proves equal bytes.
+  bool settled = false;
+  Digest digest;
+  /// What provenance.json gives for a file: the digest of its parsed value if it is JSON, else of its bytes.
+  Digest value;
+};
+
+/// Reads a file, and notes what a later bake needs to tell whether it changed. Returns its bytes.
+std::string observe_file(Disk& disk, const std::string& path, uint64_t limit, Observation& seen);
+
+/// Whether the file has the bytes that `seen` noted, going by its stat data where that is proof. Else it is read, and
+/// `seen` is brought up to date if the bytes are the same.
+bool file_is_unchanged(Disk& disk, const std::string& path, Observation& seen);
+
+/// Null if there is none. `observations` has been through `sort_observations`.
+const Observation* find_observation(std::span<const Observation> observations, std::string_view path,
+                                    Observation::Type type = Observation::Type::file);
+
+/// By path, then type.
+void sort_observations(std::vector<Observation>& observations);
 
 /// A source no longer is what this bake first saw, so the atlas must start again. Not an Error: no kind may swallow it.
 struct SourceChanged : std::exception {
@@ -54,11 +87,13 @@ class TrackedReader {
   std::optional<Digest> known_digest(const SourcePath& file);
   /// Replaces the digest that provenance.json gives for a file that was read.
   void set_value(const SourcePath& file, const Digest& value);
+  /// Notes an input that is in no file, such as the rule of `pack`, for provenance.json.
+  void note_given(const SourcePath& name, const Digest& value) { note({.source = name, .value = value}); }
 
   /// Whether what another run observed still holds. Brings its stat data up to date if so, and notes nothing.
   bool still_holds(Observation& seen) const;
 
-  /// Sorted as in a BakeRecord.
+  /// Sorted by path, then type.
   std::vector<Observation> observations() const;
 
  private:

@@ -1,4 +1,4 @@
-#include "engine/comparison.hpp"
+#include "publish/comparison.hpp"
 
 #include <algorithm>
 
@@ -49,10 +49,10 @@ void Comparison::expect(std::set<std::string> names) {
   wanted_ = std::move(names);
   std::map<std::string, std::string> obsolete_by_folded_name;
   for (const std::string& name : ownership_.written) {
-    if (is_obsolete(name)) obsolete_by_folded_name[to_lower(name)] = name;
+    if (is_obsolete(name)) obsolete_by_folded_name[fold_case(name)] = name;
   }
   for (const std::string& name : wanted_) {
-    const auto twin = obsolete_by_folded_name.find(to_lower(name));
+    const auto twin = obsolete_by_folded_name.find(fold_case(name));
     if (twin != obsolete_by_folded_name.end() &&
         disk_.stat_link(path_of(name)).is_same_file(disk_.stat_link(path_of(twin->second)))) {
       respelled_.insert(name);

@@ -1,11 +1,13 @@
-#include "engine/ownership.hpp"
+#include "publish/ownership.hpp"
+
 #include <algorithm>
 #include <array>
-#include "base/files.hpp"
-#include "base/json_text.hpp"
+
+#include "base/json_writer.hpp"
 #include "base/limits.hpp"
-#include "engine/cache.hpp"
-#include "engine/provenance.hpp"
+#include "cache/cache.hpp"
+#include "platform/files.hpp"
+#include "publish/provenance.hpp"
 
 namespace spritebake {
 namespace {
@@ -135,7 +137,7 @@ bool are_own_records(Disk& disk, const std::string& folder, const std::optional<
   if (!claimant.inputs) return !owner;
   if (claimant.owner.type == Owner::Type::rule && (!owner || owner->type == Owner::Type::rule)) {
     // Where letter case is ignored, a rule that was renamed from UI to ui still has the same folder.
-    return !owner || to_lower(owner->name) == to_lower(claimant.owner.name);
+    return !owner || fold_case(owner->name) == fold_case(claimant.owner.name);
   }
   return has_same_art(disk, folder, claimant.inputs(), !owner).value_or(!owner);
 }
@@ -166,9 +168,9 @@ Digest remembered_key(Disk& disk, const std::string& folder) { return hash_of("w
 
 }  // namespace
 
-std::string write_owner(const Owner& owner) {
-  return json_object({{"check", json_string(owner_checksum(owner.name))},
-                      {owner_keys[static_cast<size_t>(owner.type)], json_string(owner.name)}});
+void write_owner(JsonWriter& json, const Owner& owner) {
+  json.key("written_for").object().member("check", owner_checksum(owner.name));
+  json.member(owner_keys[static_cast<size_t>(owner.type)], owner.name).end();
 }
 
 Ownership read_ownership(Disk& disk, const std::string& folder, const Claimant& claimant) {
@@ -235,13 +237,10 @@ std::optional<FileList> read_file_list(Disk& disk, const std::string& path) {
 }
 
 void write_file_list(Disk& disk, const std::string& path, const Owner& owner, const std::set<std::string>& names) {
-  std::vector<std::string> items;
-  items.reserve(names.size());
-  for (const std::string& name : names) items.push_back(json_string(name));
-  const JsonMembers root = {{"files", json_array_lines(items, 1)},
-                            {"format", std::to_string(file_list_format)},
-                            {"written_for", write_owner(owner)}};
-  replace_file(disk, path, json_object_lines(root, 0) + "\n");
+  JsonWriter json;
+  json.object(JsonWriter::lines).key("files").list(names, JsonWriter::lines).member("format", file_list_format);
+  write_owner(json, owner);
+  replace_file(disk, path, json.take_file());
 }
 
 bool has_journal(Disk& disk, const std::string& folder) {

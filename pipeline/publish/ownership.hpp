@@ -14,8 +14,9 @@
 #include <set>
 #include <string>
 #include <vector>
+
 #include "atlas/manifest.hpp"
-#include "engine/record.hpp"
+#include "cache/record.hpp"
 
 namespace spritebake {
 
@@ -32,8 +33,8 @@ struct Owner {
   bool operator==(const Owner&) const = default;
 };
 
-/// The JSON text of "written_for".
-std::string write_owner(const Owner& owner);
+/// Adds the member "written_for".
+void write_owner(JsonWriter& json, const Owner& owner);
 
 /// A command that wants to change an atlas's folder.
 struct Claimant {

@@ -1,31 +1,25 @@
-#include "engine/provenance.hpp"
+#include "publish/provenance.hpp"
 
-#include "base/json_text.hpp"
-#include "engine/version.hpp"
+#include "base/json_writer.hpp"
+#include "cache/cache.hpp"
 
 namespace spritebake {
 
-std::string write_input_table(std::span<const Observation> inputs) {
-  JsonMembers digests;
+JsonWriter draft_provenance(std::span<const Observation> inputs, const Owner& owner) {
+  JsonWriter json;
+  json.object(JsonWriter::lines).member("format", provenance_format).key("inputs").object(JsonWriter::lines);
   for (const Observation& input : inputs) {
-    if (input.type == Observation::Type::file)
-      digests.emplace_back(input.source.label, json_string(to_hex(input.value)));
+    if (input.type == Observation::Type::file) json.member(input.source.label, to_hex(input.value));
   }
-  return json_object_lines(std::move(digests), 1);
+  json.end().key("versions").object();
+  for (const auto& [name, version] : versions()) json.member(name, version);
+  write_owner(json.end(), owner);
+  return json;
 }
 
-std::string write_provenance(std::string input_table, const Digest& manifest, const FileTable& files,
-                             std::string owner) {
-  JsonMembers programs;
-  for (const auto& [name, version] : versions()) programs.emplace_back(name, json_string(version));
-  JsonMembers root;
-  root.emplace_back("files", write_file_table(files));
-  root.emplace_back("format", std::to_string(provenance_format));
-  root.emplace_back("inputs", std::move(input_table));
-  root.emplace_back("manifest", json_string(to_hex(manifest)));
-  root.emplace_back("versions", json_object(std::move(programs)));
-  root.emplace_back("written_for", std::move(owner));
-  return json_object_lines(std::move(root), 0) + "\n";
+std::string finish_provenance(JsonWriter draft, const Digest& manifest, const FileTable& files) {
+  write_file_table(draft, files);
+  return draft.member("manifest", to_hex(manifest)).take_file();
 }
 
 Provenance read_provenance(const Json& root) {

@@ -6,7 +6,8 @@
 #include <string>
 
 #include "atlas/manifest.hpp"
-#include "engine/record.hpp"
+#include "cache/record.hpp"
+#include "publish/ownership.hpp"
 
 namespace spritebake {
 
@@ -25,10 +26,9 @@ struct Provenance {
 /// Throws an Error at the first mistake.
 Provenance read_provenance(const Json& root);
 
-std::string write_input_table(std::span<const Observation> inputs);
+/// The text is written in two steps, since the inputs are known before the pages are encoded.
+JsonWriter draft_provenance(std::span<const Observation> inputs, const Owner& owner);
 /// It repeats the manifest's table of files, so that a bake still knows what it wrote if one of the two is lost.
-/// `owner` is the JSON text of "written_for".
-std::string write_provenance(std::string input_table, const Digest& manifest, const FileTable& files,
-                             std::string owner);
+std::string finish_provenance(JsonWriter draft, const Digest& manifest, const FileTable& files);
 
 }  // namespace spritebake

@@ -1,8 +1,10 @@
-#include "engine/publisher.hpp"
+#include "publish/publisher.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <set>
 
-#include "base/files.hpp"
+#include "platform/files.hpp"
 
 namespace spritebake {
 namespace {

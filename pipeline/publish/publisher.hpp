@@ -11,9 +11,11 @@
 // The bake after a crash needs no cache to recover: it removes what the journal lists and it does not want.
 #pragma once
 
+#include <map>
 #include <mutex>
+#include <set>
 
-#include "engine/comparison.hpp"
+#include "publish/comparison.hpp"
 
 namespace spritebake {
 

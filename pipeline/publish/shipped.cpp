@@ -1,13 +1,12 @@
-#include "engine/shipped.hpp"
+#include "publish/shipped.hpp"
 
 #include <algorithm>
 
-#include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
-#include "engine/project.hpp"
-#include "image/png_reader.hpp"
-#include "image/webp.hpp"
+#include "codecs/encoders.hpp"
+#include "platform/files.hpp"
+#include "project/project.hpp"
 
 namespace spritebake {
 
@@ -40,7 +39,7 @@ std::string ShippedAtlas::bytes(const std::string& name) const {
 
 Image ShippedAtlas::image(const std::string& name) const {
   try {
-    return name.ends_with(".webp") ? decode_webp(bytes(name)) : decode_png(bytes(name), ImageLimit::page);
+    return page_encoder_for(name).decode(bytes(name));
   } catch (const Error& error) {
     throw error.at({path_of(name)});
   }

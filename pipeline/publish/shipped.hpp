@@ -1,13 +1,13 @@
 // An atlas's folder as it lies on the disk, read with no rule, source or cache.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
-#include <optional>
 
 #include "atlas/diff.hpp"
-#include "base/disk.hpp"
-#include "engine/provenance.hpp"
+#include "platform/disk.hpp"
+#include "publish/provenance.hpp"
 
 namespace spritebake {
 

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <variant>
 
 #include "formula/program.hpp"
-#include "image/ramp.hpp"
+#include "image/recolor.hpp"
 #include "image/scale.hpp"
 
 namespace spritebake {
@@ -38,14 +39,14 @@ bool is_copied_onto_clear(const Layer& layer, Size canvas) {
 
 class Renderer {
  public:
-  explicit Renderer(PixelSupply& supply) : supply_(supply) {}
+  explicit Renderer(PixelSource& leaves) : leaves_(leaves) {}
 
   SharedPatch draw(const Node& recipe) {
     return std::visit([&](const auto& operation) { return this->draw(recipe, operation); }, recipe.operation);
   }
 
  private:
-  /// An input. A stack or formula with other users is drawn once: for all of them if the supply keeps it, and at least
+  /// An input. A stack or formula with other users is drawn once: for all of them if the leaves keeps it, and at least
   /// for this recipe, where a chain of stacks that each name the next twice would otherwise take exponential time.
   SharedPatch input(const Recipe& recipe) {
     const auto& operation = recipe->operation;
@@ -53,17 +54,17 @@ class Renderer {
         std::holds_alternative<node::Stack>(operation) || std::holds_alternative<node::Formula>(operation);
     if (recipe.use_count() == 1 || !is_costly) return draw(*recipe);
     SharedPatch& pixels = shared_[recipe->key];
-    if (!pixels) pixels = supply_.kept(recipe->key);
+    if (!pixels) pixels = leaves_.kept(recipe->key);
     if (!pixels) {
       pixels = draw(*recipe);
-      supply_.keep(recipe->key, pixels);
+      leaves_.keep(recipe->key, pixels);
     }
     return pixels;
   }
 
-  SharedPatch draw(const Node& recipe, const node::Cell& cell) { return supply_.cell(recipe.key, cell); }
+  SharedPatch draw(const Node& recipe, const node::Cell& cell) { return leaves_.cell(recipe.key, cell); }
 
-  SharedPatch draw(const Node& /*recipe*/, const node::JobImage& image) { return supply_.job_image(image); }
+  SharedPatch draw(const Node& /*recipe*/, const node::JobImage& image) { return leaves_.job_image(image); }
 
   SharedPatch draw(const Node& recipe, const node::Solid& solid) {
     return share(solid.color == clear_pixel ? Patch{recipe.size} : whole_patch(Image(recipe.size, solid.color)));
@@ -118,12 +119,12 @@ class Renderer {
     return share(whole_patch(std::move(canvas)));
   }
 
-  PixelSupply& supply_;
+  PixelSource& leaves_;
   std::unordered_map<Digest, SharedPatch, DigestHash> shared_;
 };
 
 }  // namespace
 
-SharedPatch render(const Node& recipe, PixelSupply& supply) { return Renderer(supply).draw(recipe); }
+SharedPatch render(const Node& recipe, PixelSource& leaves) { return Renderer(leaves).draw(recipe); }
 
 }  // namespace spritebake

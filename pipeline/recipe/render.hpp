@@ -7,9 +7,9 @@
 namespace spritebake {
 
 /// Where the renderer gets the pixels of a recipe's leaves. It must be safe from any thread.
-class PixelSupply {
+class PixelSource {
  public:
-  virtual ~PixelSupply() = default;
+  virtual ~PixelSource() = default;
 
   virtual SharedPatch cell(const Digest& key, const node::Cell& cell) = 0;
   virtual SharedPatch job_image(const node::JobImage& image) = 0;
@@ -20,6 +20,6 @@ class PixelSupply {
 };
 
 /// The result is not trimmed, and may have colour under alpha 0.
-SharedPatch render(const Node& recipe, PixelSupply& supply);
+SharedPatch render(const Node& recipe, PixelSource& leaves);
 
 }  // namespace spritebake

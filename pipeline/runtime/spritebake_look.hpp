@@ -30,15 +30,31 @@ struct Color {
 inline constexpr int shade_step = 60;
 inline constexpr int band_count = 4;
 
-/// The four bands of a colour: a cool deep shadow, a plain one, the colour itself, and a highlight 34% towards cream.
+/// Each channel of a band is (channel * scale + add) / 1000, rounded half up. Whole numbers keep that exact.
+struct RampBand {
+  std::array<int, 3> scale;
+  std::array<int, 3> add;
+};
+
+/// A cool deep shadow, a plain one, the colour itself, and a highlight 34% of the way to cream (255, 244, 214).
+inline constexpr std::array<RampBand, band_count> ramp_bands = {{
+    {{450, 475, 575}, {0, 0, 0}},
+    {{730, 730, 730}, {0, 0, 0}},
+    {{1000, 1000, 1000}, {0, 0, 0}},
+    {{660, 660, 660}, {255 * 340, 244 * 340, 214 * 340}},
+}};
+
+/// The four bands of a colour.
 inline std::array<Color, band_count> ramp(Color c) {
-  // In thousandths, so that rounding half up is exact.
-  const auto mix = [](int channel, int weight, int added) {
-    return static_cast<std::uint8_t>((channel * weight + added + 500) / 1000);
-  };
-  return {Color{mix(c.r, 450, 0), mix(c.g, 475, 0), mix(c.b, 575, 0)},
-          Color{mix(c.r, 730, 0), mix(c.g, 730, 0), mix(c.b, 730, 0)}, Color{c.r, c.g, c.b},
-          Color{mix(c.r, 660, 255 * 340), mix(c.g, 660, 244 * 340), mix(c.b, 660, 214 * 340)}};
+  std::array<Color, band_count> shades;
+  for (std::size_t band = 0; band < shades.size(); ++band) {
+    const auto mix = [&](std::size_t channel, int value) {
+      return static_cast<std::uint8_t>((value * ramp_bands[band].scale[channel] + ramp_bands[band].add[channel] + 500) /
+                                       1000);
+    };
+    shades[band] = Color{mix(0, c.r), mix(1, c.g), mix(2, c.b)};
+  }
+  return shades;
 }
 
 /// A sheet named *_shade.png, as the places of each band's pixels.

@@ -1,11 +1,67 @@
 #include "spending/payment_ledger.hpp"
 
 #include <algorithm>
+#include <climits>
 
 #include "atlas/manifest.hpp"
-#include "base/files.hpp"
+#include "base/json_writer.hpp"
+#include "platform/files.hpp"
 
 namespace spritebake {
+namespace {
+
+/// The largest whole number that JSON holds exactly.
+constexpr double largest_exact = 0x1p53;
+
+std::optional<Cost> read_cost(const Json& json) {
+  if (json.is_null()) return std::nullopt;
+  return Cost{json.at("generations").number(), json.at("usd").number()};
+}
+
+}  // namespace
+
+std::string to_string(const Cost& cost) {
+  const std::string generations = fmt::format("{:g} generation{}", cost.generations, cost.generations == 1 ? "" : "s");
+  const std::string usd = fmt::format("${:.2f}", cost.usd);
+  return cost.usd == 0 ? generations : cost.generations == 0 ? usd : generations + " and " + usd;
+}
+
+std::string payment_text(const Payment& payment) {
+  JsonWriter json;
+  json.object(JsonWriter::lines).member("format", payment_format).member("rule", payment.rule);
+  json.member("target", payment.target).member("step", payment.step).member("sent_us", payment.sent_us);
+  json.member("estimate", payment.estimate).key("jobs").list(payment.jobs).member("character", payment.character);
+  json.member("problem", payment.problem).key("charged");
+  if (!payment.charged) return json.null().take_file();
+  return json.object()
+      .member("generations", payment.charged->generations)
+      .member("usd", payment.charged->usd)
+      .take_file();
+}
+
+Payment read_payment(const Json& json) {
+  Payment payment{.rule = json.at("rule").string(),
+                  .target = json.at("target").string(),
+                  .step = json.at("step").string(),
+                  .sent_us = static_cast<int64_t>(json.at("sent_us").number(0, largest_exact)),
+                  .estimate = json.at("estimate").integer(0, INT_MAX),
+                  .character = json.at("character").string(),
+                  .charged = read_cost(json.at("charged")),
+                  .problem = json.at("problem").string()};
+  for (const Json& job : json.at("jobs").items()) payment.jobs.push_back(job.string());
+  return payment;
+}
+
+std::string title_of(const Payment& payment) { return fmt::format("{} ({})", payment.target, payment.step); }
+
+std::string describe_pending(const Payment& payment) {
+  const std::string state = !payment.problem.empty() ? payment.problem
+                            : payment.jobs.empty()   ? "sent with no reply, so it may have been charged"
+                                                     : "paid for as job " + join(payment.jobs, ", ");
+  return fmt::format("{}: {}; {}", title_of(payment), state,
+                     payment.is_stuck() ? "`generate --resend` pays again" : "`generate` resumes it");
+}
+
 namespace {
 
 constexpr uint64_t most_entry_bytes = uint64_t{1} << 20;

@@ -4,15 +4,68 @@
 // Every change is atomic and synced before it returns. Reading needs no lock; changing needs `lock`.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "engine/progress.hpp"
-#include "engine/project.hpp"
-#include "spending/payment.hpp"
+#include "base/json.hpp"
+#include "base/progress.hpp"
+#include "project/project.hpp"
 
 namespace spritebake {
+
+// One paid request, and the file that stands for it.
+//
+// Users keep these files, so every release reads every earlier format. The service has no idempotency key and no list
+// of jobs: a file is the only proof that something was paid for. Every key is therefore required, lest damage pass for
+// a request that was never sent. docs/generate.md has the layout.
+
+constexpr int payment_format = 1;
+
+struct Cost {
+  double generations = 0;
+  double usd = 0;
+
+  Cost operator+(const Cost& other) const { return {generations + other.generations, usd + other.usd}; }
+};
+
+/// "20 generations", "$0.15", or both.
+std::string to_string(const Cost& cost);
+
+struct Payment {
+  std::string rule;
+  /// The folder or file that it makes, from the project's folder.
+  std::string target;
+  /// "character", "walk", "item" or "portrait". With `target`, it identifies a pending payment.
+  std::string step;
+  /// Microseconds since 1970.
+  int64_t sent_us = 0;
+  /// In generations.
+  int estimate = 0;
+  /// Empty while this is only an intent, which the service may or may not have charged for.
+  std::vector<std::string> jobs;
+  std::string character;
+  /// What the service said that it charged, if it did.
+  std::optional<Cost> charged;
+  /// Why the result cannot be used; empty unless that is known.
+  std::string problem;
+
+  /// Whether only paying again can be expected to give the art.
+  bool is_stuck() const { return jobs.empty() || !problem.empty(); }
+  Cost cost() const { return charged.value_or(Cost{static_cast<double>(estimate)}); }
+};
+
+std::string payment_text(const Payment& payment);
+/// Throws an Error at whatever is missing or of the wrong type.
+Payment read_payment(const Json& json);
+
+/// "art_src/dolls/ada (walk)".
+std::string title_of(const Payment& payment);
+/// A line that says how a pending payment stands, and what to do about it.
+std::string describe_pending(const Payment& payment);
 
 class PaymentLedger {
  public:

@@ -1,44 +1,46 @@
+#include "tools/init.hpp"
+
 #include <algorithm>
 #include <array>
 #include <set>
 
-#include "base/files.hpp"
+#include "bake/pipeline.hpp"
 #include "base/limits.hpp"
-#include "cli/command.hpp"
-#include "engine/ownership.hpp"
-#include "start/pack.hpp"
-#include "start/starters.hpp"
-#include "start/survey.hpp"
+#include "codecs/decoders.hpp"
+#include "platform/files.hpp"
+#include "tools/pack.hpp"
 
 namespace spritebake {
+
+// From art_src/ and schemas/. pipeline/CMakeLists.txt lists the files.
+std::span<const EmbeddedFile> embedded_starter_art();
+std::span<const EmbeddedFile> embedded_schemas();
+
 namespace {
 
-struct InitArguments {
-  std::string folder;
-  std::string kind;
-  std::string name;
-  bool only_schemas = false;
-};
+void add_files_under(std::span<const EmbeddedFile> all, std::string_view prefix, std::vector<StarterFile>& files) {
+  for (const auto& [name, bytes] : all) {
+    if (name.starts_with(prefix)) files.push_back({std::string(name.substr(prefix.size())), std::string(bytes)});
+  }
+}
 
-struct NewRule {
-  std::string name;
-  std::string kind;
-  std::string source;
-  /// With no files if the art is there already.
-  Starter starter;
-};
+std::vector<StarterFile> schema_files() {
+  std::vector<StarterFile> files;
+  add_files_under(embedded_schemas(), "", files);
+  return files;
+}
 
-void check_init_usage(const InitArguments& arguments, const Project& project) {
+void check_init_usage(const InitRequest& request, const Project& project) {
   Words kinds;
   for (const Kind* kind : project.kinds) kinds.push_back(kind->name);
-  if (!arguments.kind.empty() && std::ranges::count(kinds, arguments.kind) == 0) {
-    throw UsageError("there is no kind " + in_quotes(arguments.kind), suggest(arguments.kind, kinds));
+  if (!request.kind.empty() && std::ranges::count(kinds, request.kind) == 0) {
+    throw UsageError("there is no kind " + in_quotes(request.kind), suggest(request.kind, kinds));
   }
-  const std::string& name = arguments.name;
+  const std::string& name = request.name;
   if (!name.empty() && (!is_contained_name(name) || file_name(name) != name || name.starts_with('.'))) {
     throw UsageError(in_quotes(name) + " cannot name a rule", "give a file name with no folder and no dot in front");
   }
-  const std::string& folder = arguments.folder;
+  const std::string& folder = request.folder;
   if (!folder.empty() && project.disk.stat(folder).kind != FileKind::folder) {
     throw UsageError("there is no folder " + in_quotes(folder),
                      std::ranges::count(kinds, folder) > 0
@@ -47,37 +49,87 @@ void check_init_usage(const InitArguments& arguments, const Project& project) {
   }
 }
 
-NewRule plan_rule(const InitArguments& arguments, const Project& project, Progress& progress) {
-  NewRule rule{.name = arguments.name, .kind = arguments.kind};
-  if (arguments.folder.empty()) {
-    if (rule.kind.empty()) rule.kind = "sprites";
-    if (rule.name.empty()) rule.name = rule.kind;
-    rule.source = "art_src/" + rule.name;
-    if (!project.disk.stat(join_path(project.root, rule.source)).exists()) {
-      rule.starter = starter_of(rule.kind, rule.source);
-      return rule;
-    }
-  } else {
-    if (rule.name.empty()) rule.name = name_of_folder(arguments.folder);
-    make_folders(project.disk, project.root);  // a path that leads out of it must pass through it
-    rule.source = path_from_project(project, arguments.folder);
-  }
-  const Survey survey(project, rule.source, progress);
-  if (rule.kind.empty()) rule.kind = survey.likely_kind();
-  rule.starter.keys = survey.keys_for(rule.kind);
-  return rule;
+/// How a rule of the project names `folder`, which is a path from the current folder.
+std::string path_from_project(const Project& project, const std::string& folder) {
+  Disk& disk = project.disk;
+  // As spelled if that stays in the project, so that a link to the art remains part of the path.
+  const std::string spelled =
+      relative_path(normal_path(disk.absolute(project.root)), normal_path(disk.absolute(folder)));
+  return split(spelled, '/').front() != ".." ? spelled
+                                             : relative_path(disk.real_path(project.root), disk.real_path(folder));
 }
 
-std::string text_of_rule(const NewRule& rule) {
-  std::string text = "{\n  \"$schema\": \"./schemas/rule.schema.json\",\n  \"kind\": " + json_string(rule.kind);
-  for (const auto& [key, value] : rule.starter.keys) text += fmt::format(",\n  {}: {}", json_string(key), value);
-  return text + "\n}\n";
+ArtSurvey survey(const Project& project, const std::string& source, Progress& progress) {
+  ArtSurvey art{source};
+  const auto walk = [&](Workspace& work) { art.files = work.sources.walk({source, "source"}); };
+  for (const Diagnostic& found : with_fresh_workspace(project, "", progress, walk)) {
+    if (found.severity == Severity::error) throw Error(found.position, found.message, found.note);
+  }
+  Disk& disk = project.disk;
+  const std::string folder = join_path(project.root, source);
+  for (const std::string& file : art.files) {
+    if (is_read_image(file) && disk.stat(join_path(folder, file)).kind == FileKind::file) art.images.push_back(file);
+  }
+  art.read = [&disk, folder](const std::string& file, size_t most_bytes) {
+    const std::string path = join_path(folder, file);
+    return read_start(disk, path, std::min<size_t>(most_bytes, disk.stat(path).size));
+  };
+  return art;
+}
+
+/// The kind that was asked for, or else the one that suits the art, if there is any art.
+const Kind& choose_kind(const InitRequest& request, Kinds kinds, const ArtSurvey* art) {
+  for (const Kind* kind : kinds) {
+    const bool suits = request.kind.empty() && art != nullptr && kind->holds_art != nullptr && kind->holds_art(*art);
+    if (suits || kind->name == request.kind) return *kind;
+  }
+  return *kinds.front();
+}
+
+struct NewRule {
+  std::string name;
+  std::string_view kind;
+  std::string source;
+  std::string text;
+  /// With no files if the art is there already.
+  Starter starter;
+};
+
+NewRule plan_rule(const InitRequest& request, const Project& project, Progress& progress) {
+  NewRule rule{request.name};
+  if (request.folder.empty()) {
+    if (rule.name.empty()) rule.name = choose_kind(request, project.kinds, nullptr).name;
+    rule.source = "art_src/" + rule.name;
+  } else {
+    if (rule.name.empty()) rule.name = name_of_folder(project.disk, request.folder);
+    make_folders(project.disk, project.root);  // a path that leads out of it must pass through it
+    rule.source = path_from_project(project, request.folder);
+  }
+  std::optional<ArtSurvey> art;
+  if (project.disk.stat(join_path(project.root, rule.source)).exists()) art = survey(project, rule.source, progress);
+  const Kind& kind = choose_kind(request, project.kinds, art && !request.folder.empty() ? &*art : nullptr);
+  rule.kind = kind.name;
+
+  JsonWriter json;
+  json.object(JsonWriter::lines).keep_order().member("$schema", "./schemas/rule.schema.json").member("kind", kind.name);
+  if (art) {
+    json.member("source", rule.source);
+    if (kind.propose_keys != nullptr) kind.propose_keys(*art, json);
+  } else if (kind.start != nullptr) {
+    rule.starter = kind.start(rule.source, json);
+    if (!rule.starter.sample_folder.empty())
+      add_files_under(embedded_starter_art(), rule.starter.sample_folder, rule.starter.files);
+  } else {
+    throw Error({}, fmt::format("the kind {} has no art to start from", kind.name), "name a folder of your own");
+  }
+  rule.text = json.take_file();
+  return rule;
 }
 
 enum class IfPresent : uint8_t { keep, replace };
 
 void write_starter_files(Disk& disk, const std::string& folder, std::span<const StarterFile> files,
-                         IfPresent if_present, Console& console) {
+                         IfPresent if_present, const InitListener& listener) {
   std::vector<std::string> written;
   for (const StarterFile& file : files) {
     const std::string path = join_path(folder, file.name);
@@ -86,8 +138,8 @@ void write_starter_files(Disk& disk, const std::string& folder, std::span<const 
     replace_file(disk, path, file.bytes);
     written.push_back(path);
   }
-  if (written.size() == 1) console.print("wrote " + written.front());
-  if (written.size() > 1) console.print(fmt::format("wrote {} in {}", count_of(written.size(), "file"), folder));
+  if (written.size() == 1) listener.print("wrote " + written.front());
+  if (written.size() > 1) listener.print(fmt::format("wrote {} in {}", count_of(written.size(), "file"), folder));
 }
 
 /// Each schema's title is the same in every release, and so marks a file as ours.
@@ -107,7 +159,7 @@ void check_schemas_are_ours(Disk& disk, const std::string& folder) {
 constexpr std::array<std::string_view, 3> ignored_folders = {default_out_folder, default_cache_folder, "preview"};
 
 /// Writes a .gitignore. One that is there is the user's, so what it lacks is only reported.
-void ignore_our_folders(const Project& project, Console& console) {
+void ignore_our_folders(const Project& project, const InitListener& listener) {
   const std::string path = join_path(project.root, ".gitignore");
   const bool exists = project.disk.stat(path).kind == FileKind::file;
   const std::string text = exists ? read_file(project.disk, path, limits::json_bytes).bytes : "";
@@ -123,66 +175,51 @@ void ignore_our_folders(const Project& project, Console& console) {
   }
   if (!exists) {
     const StarterFile file{".gitignore", join(missing, "\n") + "\n"};
-    write_starter_files(project.disk, project.root, {&file, 1}, IfPresent::keep, console);
+    write_starter_files(project.disk, project.root, {&file, 1}, IfPresent::keep, listener);
   } else if (!missing.empty()) {
-    console.report({{path},
-                    Severity::note,
-                    "this file does not list " + join(missing, ", "),
-                    "add a line for each, unless you mean to commit what spritebake writes there"});
+    listener.report({{path},
+                     Severity::note,
+                     "this file does not list " + join(missing, ", "),
+                     "add a line for each, unless you mean to commit what spritebake writes there"});
   }
 }
 
-Exit init(const InitArguments& arguments, const Project& project, Console& console) {
-  check_init_usage(arguments, project);
+}  // namespace
+
+void init(const InitRequest& request, const Project& project, const InitListener& listener) {
+  check_init_usage(request, project);
   const std::string rules = join_path(project.root, rules_folder);
   const std::string schemas = join_path(rules, "schemas");
-  const bool is_bare = arguments.folder.empty() && arguments.kind.empty() && arguments.name.empty();
-  if (arguments.only_schemas) {
+  const bool is_bare = request.folder.empty() && request.kind.empty() && request.name.empty();
+  if (request.only_schemas) {
     if (!is_bare) throw UsageError("--schemas writes no rule, and takes no folder, kind or name");
     check_schemas_are_ours(project.disk, schemas);
-    write_starter_files(project.disk, schemas, schema_files(), IfPresent::replace, console);
-    return Exit::success;
+    write_starter_files(project.disk, schemas, schema_files(), IfPresent::replace, listener);
+    return;
   }
   if (is_bare && Diagnostics().attempt([&] { project.rule_names(); })) {
     throw Error({rules}, "this project has rules already",
                 "run `spritebake bake`, or add a rule with `spritebake init FOLDER` or `spritebake init --kind KIND`");
   }
-  const NewRule rule = plan_rule(arguments, project, console.progress());
+  const NewRule rule = plan_rule(request, project, listener.progress);
   const std::string rule_file = rule_path(rule.name).path;
   if (project.disk.stat_link(join_path(project.root, rule_file)).exists()) {
     throw Error({join_path(project.root, rule_file)}, "this rule is there already", "name the new one with --name");
   }
 
-  write_starter_files(project.disk, join_path(project.root, rule.source), rule.starter.files, IfPresent::keep, console);
-  write_starter_files(project.disk, schemas, schema_files(), IfPresent::keep, console);
-  ignore_our_folders(project, console);
-  const StarterFile rule_text{rule_file, text_of_rule(rule)};
-  write_starter_files(project.disk, project.root, {&rule_text, 1}, IfPresent::keep, console);
-  console.print(fmt::format("the atlas {} is of the kind {}, and its art is in {}", in_quotes(rule.name), rule.kind,
-                            rule.source));
-  console.print("next, in the project's folder: `spritebake bake`, or `spritebake watch --preview preview`");
+  write_starter_files(project.disk, join_path(project.root, rule.source), rule.starter.files, IfPresent::keep,
+                      listener);
+  write_starter_files(project.disk, schemas, schema_files(), IfPresent::keep, listener);
+  ignore_our_folders(project, listener);
+  const StarterFile rule_text{rule_file, rule.text};
+  write_starter_files(project.disk, project.root, {&rule_text, 1}, IfPresent::keep, listener);
+  listener.print(fmt::format("the atlas {} is of the kind {}, and its art is in {}", in_quotes(rule.name), rule.kind,
+                             rule.source));
+  listener.print("next, in the project's folder: `spritebake bake`, or `spritebake watch --preview preview`");
   if (!rule.starter.sprite.empty()) {
-    console.print(
+    listener.print(
         fmt::format("for one picture: `spritebake render {} {} -o look.png`", rule.name, rule.starter.sprite));
   }
-  return Exit::success;
-}
-
-}  // namespace
-
-Command init_command() {
-  const auto arguments = std::make_shared<InitArguments>();
-  return {
-      .name = "init",
-      .summary = "Start a project, or write a rule for a folder of art",
-      .example = "-C my-game init --kind hats",
-      .takes = Takes::project,
-      .options = {{"FOLDER", &arguments->folder, "", "Art that is there already (default: write some to start from)"},
-                  {"--kind", &arguments->kind, "KIND",
-                   "sprites, layers, pelts, hats, textures or characters (default: what FOLDER holds, or sprites)"},
-                  {"--name", &arguments->name, "NAME", "The atlas's name (default: FOLDER's, or the kind's)"},
-                  {"--schemas", &arguments->only_schemas, "", "Only write rules/schemas afresh, after an upgrade"}},
-      .run = running(init, arguments)};
 }
 
 }  // namespace spritebake

@@ -1,30 +1,26 @@
-// One bake of a rule that is in no project: no rule file, no lock and no cache.
+// One bake of a rule that is in no project: no rule file, no pins and no cache.
 #pragma once
 
-#include "engine/progress.hpp"
-#include "engine/project.hpp"
-#include "engine/report.hpp"
+#include "bake/report.hpp"
+#include "project/rule.hpp"
 
 namespace spritebake {
 
-struct LooseRule {
-  /// The atlas's. Diagnostics in the text are placed at `rule_path(name)`.
-  std::string name;
+struct PackRequest {
   /// Its paths start from the current folder.
-  std::string text;
+  Rule rule;
   /// The folder of art, as it was typed.
   std::string source;
+  std::string output;
+  /// Whether a warning fails it.
+  bool strict = false;
   uint64_t memory = default_memory;
 };
 
-/// The mistakes in the keys that every rule has. It reads no art.
-std::vector<Diagnostic> check_loose_rule(Disk& disk, Kinds kinds, const LooseRule& rule, Progress& progress);
-
-/// Publishes straight into `folder`, as a bake does into an atlas's. With `strict`, a warning fails it.
-AtlasReport bake_loose_rule(Disk& disk, Kinds kinds, const LooseRule& rule, const std::string& folder, bool strict,
-                            Progress& progress);
+/// Publishes straight into the output folder, as a bake does into an atlas's. `warnings` are those of the rule's keys.
+AtlasReport pack(Disk& disk, const PackRequest& request, std::span<const Diagnostic> warnings, Progress& progress);
 
 /// The last part of a folder's path, however that is spelled: "art" for "art/" and for "art/units/..".
-std::string name_of_folder(const std::string& folder);
+std::string name_of_folder(Disk& disk, const std::string& folder);
 
 }  // namespace spritebake

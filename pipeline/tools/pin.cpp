@@ -1,9 +1,9 @@
-#include "engine/pin.hpp"
+#include "tools/pin.hpp"
 
-#include "atlas/scales.hpp"
-#include "base/files.hpp"
+#include "atlas/settings.hpp"
+#include "bake/pipeline.hpp"
 #include "base/limits.hpp"
-#include "engine/fresh.hpp"
+#include "platform/files.hpp"
 
 namespace spritebake {
 namespace {
@@ -37,42 +37,27 @@ void measure_waste(const ScalePlan& plan, const AtlasSettings& settings, PinRepo
 
 }  // namespace
 
-std::vector<Pins> read_pins(const Rule& rule, Sources& sources) {
-  const SourcePath path = lock_path(rule.name);
-  std::vector<Pins> pins(rule.atlas.scales.size());
-  try {
-    if (sources.kind_of(path) == FileKind::absent) return pins;
-    const Json& lock = sources.json(path, DuplicateKeys::last_wins);
-    for (size_t i = 0; i < pins.size(); ++i) pins[i] = read_lock(lock, scale_folder(rule.atlas, rule.atlas.scales[i]));
-  } catch (const Error& error) {
-    Diagnostic diagnostic = error.diagnostic();
-    diagnostic.note +=
-        fmt::format("{}`spritebake pin --repack` starts a new lock", diagnostic.note.empty() ? "" : "; ");
-    sources.diagnostics().add(std::move(diagnostic));
-  }
-  return pins;
-}
-
 PinReport pin(const Project& project, const std::string& name, bool repack, Progress& progress) {
   PinReport report;
   const auto write = [&](const AtlasPlan& plan, Workspace& /*work*/) {
-    std::vector<LockedLayout> layouts;
+    std::vector<PinnedLayout> layouts;
     for (const ScalePlan& scale : plan.scales) {
       count_changes(scale, report);
       measure_waste(scale, plan.rule.atlas, report);
       layouts.push_back({scale.folder, scale.sprites(), scale.layout});
     }
-    const std::string text = write_lock(layouts);
+    const std::string text = write_pin_file(layouts);
     if (text.size() > limits::json_bytes) {
-      throw Error({lock_path(name).path}, "the lock would be past the limit of 64 MiB", "split the atlas into several");
+      throw Error({pin_file_path(name).path}, "the lock would be past the limit of 64 MiB",
+                  "split the atlas into several");
     }
-    const std::string path = join_path(project.root, lock_path(name).path);
+    const std::string path = join_path(project.root, pin_file_path(name).path);
     Observation same{.stat = {.size = text.size()}, .digest = hash_bytes(text)};
     if (file_is_unchanged(project.disk, path, same)) return;
     replace_file(project.disk, path, text);
     report.written = true;
   };
-  report.diagnostics = with_fresh_plan(project, name, repack ? Lock::ignore : Lock::obey, progress, write);
+  report.diagnostics = with_fresh_plan(project, name, repack ? Pinning::ignore : Pinning::obey, progress, write);
   return report;
 }
 

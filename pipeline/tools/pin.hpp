@@ -1,9 +1,9 @@
-// Reads an atlas's lock, and writes its layout there: the only thing that writes to rules/.
+// Writes an atlas's layout to its pin file. Nothing else in a bake writes to rules/.
 #pragma once
 
-#include "atlas/lock.hpp"
-#include "engine/progress.hpp"
-#include "engine/project.hpp"
+#include "atlas/pin_file.hpp"
+#include "base/progress.hpp"
+#include "project/project.hpp"
 
 namespace spritebake {
 
@@ -13,7 +13,7 @@ struct PinReport {
   bool written = false;
   size_t sprites = 0;
   size_t pages = 0;
-  /// Against the lock that there was.
+  /// Against the pins that there were.
   size_t added = 0;
   size_t moved = 0;
   size_t removed = 0;
@@ -23,10 +23,7 @@ struct PinReport {
   size_t repacked_area = 0;
 };
 
-/// For each of the rule's scales. They are empty if there is no lock, or if it has a mistake, which is reported.
-std::vector<Pins> read_pins(const Rule& rule, Sources& sources);
-
-/// Pins the layout that a bake would give now or, with `repack`, would give with no lock.
+/// Pins the layout that a bake would give now or, with `repack`, would give with no pins.
 PinReport pin(const Project& project, const std::string& name, bool repack, Progress& progress);
 
 }  // namespace spritebake

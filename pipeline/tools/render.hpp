@@ -1,10 +1,13 @@
-// One picture from a rule, for a person to look at. It packs nothing and writes nothing.
+// One picture from a rule, for a person to look at, and the file that holds it.
 #pragma once
 
 #include <optional>
+#include <string>
 
-#include "engine/progress.hpp"
-#include "engine/project.hpp"
+#include "base/progress.hpp"
+#include "platform/disk.hpp"
+#include "project/kind.hpp"
+#include "project/project.hpp"
 
 namespace spritebake {
 
@@ -34,5 +37,20 @@ enum class Motion : uint8_t { in_a_row, as_frames };
 /// frames in a row, or the sprites under that name with a row for each folder. Any other request goes to the kind.
 Picture draw_picture(const Project& project, const std::string& atlas, const DrawRequest& request, Motion motion,
                      Progress& progress);
+
+struct PictureFile {
+  std::string bytes;
+  /// Such as "64x32".
+  std::string summary;
+};
+
+/// A PNG or WebP file, with each pixel `scale` times as large. A picture with frames needs WebP.
+PictureFile encode_picture(const Picture& picture, int scale, bool as_webp);
+
+// Writing one picture to a path that the user gave, which may name a file that is theirs.
+
+/// `bytes` is a PNG or WebP file, which is signed so that a later call knows it. Unless `force` is set, a file that
+/// spritebake did not draw is an Error and stays as it is.
+void write_picture(Disk& disk, const std::string& path, std::string bytes, bool force);
 
 }  // namespace spritebake

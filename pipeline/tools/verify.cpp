@@ -1,10 +1,12 @@
-#include "engine/verify.hpp"
+#include "tools/verify.hpp"
 
+#include <map>
 #include <mutex>
+#include <set>
 
-#include "engine/fresh.hpp"
-#include "engine/ownership.hpp"
-#include "engine/shipped.hpp"
+#include "bake/pipeline.hpp"
+#include "publish/ownership.hpp"
+#include "publish/shipped.hpp"
 
 namespace spritebake {
 namespace {
@@ -144,7 +146,7 @@ Verdict verify(const Project& project, const std::string& name, Progress& progre
     }
     note_strays(shipped, mismatches.names, read_ownership(project.disk, folder, claimant).written, verdict);
   };
-  const std::vector<Diagnostic> found = with_fresh_plan(project, name, Lock::obey, progress, compare);
+  const std::vector<Diagnostic> found = with_fresh_plan(project, name, Pinning::obey, progress, compare);
   verdict.diagnostics.insert(verdict.diagnostics.begin(), found.begin(), found.end());
   return verdict;
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "atlas/diff.hpp"
-#include "engine/progress.hpp"
-#include "engine/project.hpp"
+#include "base/progress.hpp"
+#include "project/project.hpp"
 
 namespace spritebake {
 

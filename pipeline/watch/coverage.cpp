@@ -1,15 +1,13 @@
 #include "watch/coverage.hpp"
 
-#include <filesystem>
+#include <set>
 #include <unordered_map>
 
 #include "base/path.hpp"
+#include "platform/files.hpp"
 
 namespace spritebake {
 namespace {
-
-/// Where Linux, too, takes a chain of links for a loop.
-constexpr int most_links = 40;
 
 /// Resolves paths as the kernel does. Each folder is watched before it is looked into, so no change falls between.
 class Tracer {
@@ -36,9 +34,8 @@ class Tracer {
 
  private:
   std::string trace(const std::string& from, const std::string& path, int links = 0) {
-    std::string place = path.starts_with('/') ? "/" : from;
-    for (const std::string_view part : split(path, '/')) {
-      if (part.empty() || part == ".") continue;
+    std::string place(is_absolute(path) ? root_of(path) : from);
+    for (const std::string_view part : parts_of(path)) {
       place = part == ".." ? parent_of(place) : step(place, std::string(part), links);
     }
     return place;
@@ -51,10 +48,9 @@ class Tracer {
     if (root_.starts_with(path) && (root_.size() == path.size() || root_[path.size()] == '/')) return path;
     if (const auto [known, is_new] = targets_.try_emplace(path, path); !is_new) return known->second;
     if (Coverage::Folder* folder = watched(place)) folder->names.insert(entry);
-    std::error_code is_no_link;
-    const std::string target = std::filesystem::read_symlink(path, is_no_link);
-    if (is_no_link || links == most_links) return path;
-    return targets_[path] = trace(place, target, links + 1);
+    const std::optional<std::string> target = disk_.read_link(path);
+    if (!target || links == most_links) return path;
+    return targets_[path] = trace(place, *target, links + 1);
   }
 
   Coverage::Folder* watched(const std::string& place) {

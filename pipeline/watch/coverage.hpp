@@ -5,10 +5,11 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <unordered_set>
 
-#include "engine/project.hpp"
-#include "watch/notifier.hpp"
+#include "platform/notifier.hpp"
+#include "project/project.hpp"
 
 namespace spritebake {
 

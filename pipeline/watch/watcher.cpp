@@ -1,8 +1,42 @@
 #include "watch/watcher.hpp"
 
 #include <algorithm>
+#include <chrono>
+#include <set>
 
 namespace spritebake {
+namespace {
+
+/// The silence that ends a burst: after a finished save, after more events than a save makes, and within a save.
+constexpr std::chrono::milliseconds quiet_after_save{10};
+constexpr std::chrono::milliseconds quiet_after_many{100};
+constexpr std::chrono::milliseconds quiet_within_save{300};
+constexpr size_t most_events_of_a_save = 20;
+/// A program that never stops writing must not hold up the bakes for good.
+constexpr std::chrono::seconds longest_burst{3};
+
+}  // namespace
+
+void Burst::add(const FolderEvent& event, bool is_input, bool matters, Clock::time_point now) {
+  using Type = FolderEvent::Type;
+  const std::pair file(event.folder, event.name);
+  if (!matters && !unfinished_.contains(file)) return;
+  if (events_ == 0) first_ = now;
+  last_ = now;
+  if (events_ == 0 || event.type != Type::writing) ++events_;
+  if (event.type == Type::created || event.type == Type::writing || (event.type == Type::removed && is_input)) {
+    unfinished_.insert(file);
+  } else if (event.type != Type::touched) {
+    unfinished_.erase(file);
+  }
+}
+
+std::optional<Burst::Clock::time_point> Burst::end() const {
+  if (events_ == 0) return std::nullopt;
+  const auto after_saves = events_ > most_events_of_a_save ? quiet_after_many : quiet_after_save;
+  return std::min(last_ + (unfinished_.empty() ? after_saves : quiet_within_save), first_ + longest_burst);
+}
+
 namespace {
 
 /// How often to check what the system has no watches left for.
@@ -31,11 +65,11 @@ void Watcher::bake(Progress& progress, const Tell& tell) {
   for (const Subject* subject : subjects()) {
     for (const auto& [id, folder] : subject->coverage.folders) wanted.insert(id);
   }
-  notifier_.keep_only(wanted);
+  notifier_->keep_only(wanted);
 }
 
 void Watcher::read_rules(const Baker& baker, const Tell& tell) {
-  rules_.coverage = cover(project_, rules_.paths, notifier_);
+  rules_.coverage = cover(project_, rules_.paths, *notifier_);
   rules_error_.reset();
   std::vector<std::string> names;
   try {
@@ -84,9 +118,9 @@ void Watcher::follow(const AtlasReport& report, Subject& atlas) {
   }
   // 1. The bake reads a file in a folder that has no watch. 2. The file is saved. 3. We place the watch.
   // So a new watch calls for a check. In a folder that had one, the event is still in the queue.
-  const size_t before = notifier_.watch_count();
-  atlas.coverage = cover(project_, atlas.paths, notifier_);
-  if (notifier_.watch_count() > before) atlas.due = Due::check;
+  const size_t before = notifier_->watch_count();
+  atlas.coverage = cover(project_, atlas.paths, *notifier_);
+  if (notifier_->watch_count() > before) atlas.due = Due::check;
 }
 
 void Watcher::wait() {
@@ -105,7 +139,7 @@ void Watcher::wait() {
     if (const auto time = end()) {
       limit = std::chrono::ceil<std::chrono::milliseconds>(std::max(*time - Burst::Clock::now(), {}));
     }
-    for (const FolderEvent& event : notifier_.read(limit)) hear(event, burst);
+    for (const FolderEvent& event : notifier_->read(limit)) hear(event, burst);
   } while (Burst::Clock::now() < end().value_or(Burst::Clock::time_point::max()));
 
   for (Subject* subject : all) {

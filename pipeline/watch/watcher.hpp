@@ -1,13 +1,38 @@
 // Keeps atlases up to date, in rounds: bake those that are due, watch what they read, and sleep until that changes.
 #pragma once
 
+#include <algorithm>
+#include <chrono>
 #include <functional>
+#include <map>
+#include <set>
+#include <utility>
 
-#include "engine/round.hpp"
-#include "watch/burst.hpp"
+#include "bake/round.hpp"
+#include "platform/notifier.hpp"
 #include "watch/coverage.hpp"
 
 namespace spritebake {
+
+// When to bake: soon after a save, but not in the middle of one, nor of a branch switch.
+
+/// The events that one round of bakes answers.
+class Burst {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  /// `is_input` says that a bake asked for this very name, and `matters` that the event calls for a bake.
+  void add(const FolderEvent& event, bool is_input, bool matters, Clock::time_point now);
+  /// When it is over, unless more events come. Nothing until one has mattered.
+  std::optional<Clock::time_point> end() const;
+
+ private:
+  size_t events_ = 0;
+  Clock::time_point first_;
+  Clock::time_point last_;
+  /// Files that a writer has open, and inputs that are gone and may be about to be replaced.
+  std::set<std::pair<WatchId, std::string>> unfinished_;
+};
 
 class Watcher {
  public:
@@ -48,7 +73,7 @@ class Watcher {
   bool follows_rules_;
   /// The output and the cache, which no listing holds.
   std::set<std::string> own_folders_;
-  Notifier notifier_;
+  std::unique_ptr<Notifier> notifier_ = system_notifier();
   Subject rules_;
   std::optional<Diagnostic> rules_error_;
   std::map<std::string, Subject> atlases_;

@@ -1,4 +1,5 @@
 // With a lock, an edit moves only the sprites that no longer fit.
+#include <algorithm>
 #include <map>
 #include <random>
 #include <set>
@@ -31,8 +32,8 @@ struct Art {
   Pins places() const {
     const std::vector<Sprite> all = measured();
     const Layout layout = lay_out(all, settings, pins);
-    const LockedLayout only{"", all, layout};
-    return read_lock(JsonFile("lock", write_lock({&only, 1})).root());
+    const PinnedLayout only{"", all, layout};
+    return read_pin_file(JsonFile("lock", write_pin_file({&only, 1})).root());
   }
   void pin() { pins = places(); }
 

@@ -1,6 +1,6 @@
-#include "engine/cache.hpp"
+#include "cache/cache.hpp"
 
-#include "engine/pixel_store.hpp"
+#include "cache/pixel_store.hpp"
 #include "support/catch.hpp"
 #include "support/sprite_project.hpp"
 

@@ -1,6 +1,8 @@
 // Work is proportional to the edit, and the result is that of a clean bake.
+#include <random>
+
 #include "base/parallel.hpp"
-#include "image/png_writer.hpp"
+#include "codecs/png_writer.hpp"
 #include "support/catch.hpp"
 #include "support/sprite_project.hpp"
 

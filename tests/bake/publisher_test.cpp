@@ -1,8 +1,8 @@
 // A bake restores its own files, removes those that it no longer wants, and touches no other.
-#include <cerrno>
+#include <set>
 
-#include "base/files.hpp"
-#include "engine/publisher.hpp"
+#include "platform/files.hpp"
+#include "publish/publisher.hpp"
 #include "support/catch.hpp"
 #include "support/sprite_project.hpp"
 
@@ -28,7 +28,7 @@ void publish(MemoryDisk& disk, const Tree& files) {
   publisher.expect(names);
   FileTable table;
   for (const auto& [name, bytes] : files) table[name] = publisher.offer(name, bytes);
-  publisher.offer(manifest_name, fmt::format(R"({{"format": 1, "files": {}}})", write_file_table(table)));
+  publisher.offer(manifest_name, finish_manifest(draft_manifest({}), table));
   publisher.commit();
 }
 
@@ -130,7 +130,8 @@ TEST_CASE("an atlas can be removed from a full disk") {
   TestProject project = sprite_project(10);
   project.bake_ok("units");
   project.disk.before_call = [](std::string_view call, const std::string& path) {
-    if (call == "write" || call == "create" || call == "make_folder") throw DiskError(path, call, ENOSPC);
+    if (call == "write" || call == "create" || call == "make_folder")
+      throw DiskError(path, call, DiskFault::full, "no space left");
   };
   Progress progress;
   CHECK(said(Baker(project.project(), {}, progress).remove("units", false)).empty());

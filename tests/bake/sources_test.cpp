@@ -1,4 +1,4 @@
-#include "engine/fresh.hpp"
+#include "bake/pipeline.hpp"
 #include "support/catch.hpp"
 #include "support/test_project.hpp"
 

@@ -1,6 +1,6 @@
 #include "base/json.hpp"
 
-#include "base/json_text.hpp"
+#include "base/json_writer.hpp"
 #include "support/catch.hpp"
 
 namespace spritebake {
@@ -71,7 +71,26 @@ TEST_CASE("any text survives being written as JSON") {
   const std::string text = "q\"\\ \n\t\x01 テスト";
   CHECK(JsonFile("a.json", json_string(text)).root().string() == text);
   CHECK(json_string("a\xFFz") == R"("a\ufffdz")");
-  CHECK(json_object({{"b", "1"}, {"a", "2"}}) == R"({"a": 2, "b": 1})");
+}
+
+TEST_CASE("the writer sorts members at any depth, in either layout, unless it is told to keep their order") {
+  JsonWriter json;
+  json.object(JsonWriter::lines).key("z").object().member("b", 1).member("a\"", true).member("a", 0.5).end();
+  json.key("y").object().keep_order().member("x", "1").key("w").null().end();
+  json.key("list").array(JsonWriter::lines).list({1, -2}).object(JsonWriter::lines);
+  CHECK(json.take() == R"({
+  "list": [
+    [1, -2],
+    {}
+  ],
+  "y": {"x": "1", "w": null},
+  "z": {"a": 0.5, "a\"": true, "b": 1}
+})");
+}
+
+TEST_CASE("a number that a double cannot hold is an error") {
+  CHECK_THAT(parse_error("[1e-400]"), mentions("out of range"));
+  CHECK(parse_error("[0e-400, 1e-320]").empty());
 }
 
 TEST_CASE("columns count characters on a very long line too") {

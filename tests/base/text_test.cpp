@@ -94,4 +94,25 @@ TEST_CASE("only plain relative names count as contained") {
   }
 }
 
+TEST_CASE("names that differ in case or in the encoding of an accent fold alike") {
+  CHECK(fold_case("\u00C9P\u00C9E") == fold_case("e\u0301p\u00E9e"));
+  CHECK(fold_case("Stra\u00DFe") == fold_case("STRASSE"));
+  CHECK(fold_case("\u00E9") != fold_case("e"));
+  CHECK(fold_case("a\xFF") == "a\xFF");
+}
+
+TEST_CASE("a number is read whole, and within the range of its type") {
+  CHECK(parse_number<double>("1.5e3") == 1500);
+  CHECK(number_length("1.5GiB") == 3);
+  for (const char* text : {"", "1x", "inf", "nan", "1e39", "1e-46"}) CHECK_FALSE(parse_number<float>(text));
+}
+
+TEST_CASE("paths are made normal and relative by their text") {
+  CHECK(normal_path("/a/./b//../c/") == "/a/c");
+  CHECK(normal_path("/..") == "/");
+  CHECK(relative_path("/a/b", "/a/c/d") == "../c/d");
+  CHECK(relative_path("/a", "/a") == ".");
+  CHECK(parent_of("/a") == "/");
+}
+
 }  // namespace spritebake

@@ -84,6 +84,6 @@ def test_as_a_subproject_it_is_built_for_the_bake_and_changes_nothing_of_the_par
 
     commands = shell(project, "ninja", "-C", "../build", "-t", "commands", "all")
     assert "-o _deps/spritebake-build/spritebake " in commands and "spritebake-generate" not in commands
-    assert "-O2" in next(line for line in commands.splitlines() if "/cli/main.cpp" in line)
+    assert "-O2" in next(line for line in commands.splitlines() if "/spritebake_cli.dir/" in line)
     shell(project, "cmake", "--install", "../build", "--prefix", "../prefix")
     assert not (project.root / "../prefix").exists()

@@ -10,7 +10,7 @@ def test_ci_types_the_readmes_commands_as_they_stand():
     assert commands == ["scripts/bake", "scripts/test"]
     ci = (REPOSITORY / ".ci/run").read_text()
     for command in [*commands, "scripts/compile-alone"]:
-        assert re.search(rf"^(stage )?{command}$", ci, re.MULTILINE), command
+        assert re.search(rf"^ *stage {command}$", ci, re.MULTILINE), command
 
 
 def test_no_script_behaves_differently_under_ci():

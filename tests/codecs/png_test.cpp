@@ -1,10 +1,13 @@
 #include <lodepng.h>
 
+#include <algorithm>
 #include <bit>
+#include <random>
 
 #include "base/bytes.hpp"
-#include "image/png_reader.hpp"
-#include "image/png_writer.hpp"
+#include "codecs/decoders.hpp"
+#include "codecs/png_reader.hpp"
+#include "codecs/png_writer.hpp"
 #include "support/catch.hpp"
 #include "support/test_project.hpp"
 
@@ -85,8 +88,12 @@ TEST_CASE("each row filter of an RGBA file is undone") {
     state.encoder.filter_strategy = filter;
     std::vector<unsigned char> file;
     REQUIRE(lodepng::encode(file, reinterpret_cast<const unsigned char*>(image.pixels().data()), 37, 23, state) == 0);
-    CHECK(decode_png(bytes_of(std::span(file))) == image);
+    for (const std::string& target : simd_targets()) {
+      use_simd_target(target);
+      CHECK(decode_png(bytes_of(std::span(file))) == image);
+    }
   }
+  use_simd_target("");
 }
 
 TEST_CASE("a gradient is filtered") {
@@ -106,7 +113,7 @@ TEST_CASE("every prefix of a PNG, and every changed byte, is an error") {
 }
 
 TEST_CASE("a file that is not a PNG is named for what it is") {
-  CHECK_THAT(error_of([] { decode_png("\xFF\xD8\xFF\xE0 JFIF"); }), mentions("JPEG"));
+  CHECK_THAT(error_of([] { decode_image("\xFF\xD8\xFF\xE0 JFIF"); }), mentions("JPEG"));
   CHECK_THAT(error_of([] { decode_png("version https://git-lfs.github.com/spec/v1\n"); }), mentions("git lfs pull"));
   CHECK_THAT(error_of([] { decode_png("\x89PNG\n\x1a\n...."); }), mentions("line ends"));
 }

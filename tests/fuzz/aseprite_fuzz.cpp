@@ -1,5 +1,5 @@
 // Seeds: art_src/aseprite/*.aseprite
-#include "aseprite/frames.hpp"
+#include "aseprite/document.hpp"
 #include "fuzz/target.hpp"
 
 namespace spritebake {

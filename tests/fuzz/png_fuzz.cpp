@@ -1,9 +1,9 @@
 // Seeds: art_src/props/*/*.png
 #include <libdeflate.h>
 
+#include "codecs/png_format.hpp"
+#include "codecs/png_reader.hpp"
 #include "fuzz/target.hpp"
-#include "image/png_format.hpp"
-#include "image/png_reader.hpp"
 
 namespace spritebake {
 namespace {

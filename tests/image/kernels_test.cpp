@@ -1,9 +1,11 @@
 // Each kernel, on each SIMD target, against the arithmetic that its header states.
+#include <algorithm>
 #include <functional>
+#include <random>
 
 #include "image/blend.hpp"
+#include "image/image.hpp"
 #include "image/patch.hpp"
-#include "image/simd.hpp"
 #include "support/catch.hpp"
 #include "support/test_project.hpp"
 

@@ -1,4 +1,4 @@
-"""Installations outside the checkout: from the .deb, from the tarball, and from a clone of the last commit."""
+"""Installations outside the checkout: from the .deb, from the tarball, and from `cmake --install`."""
 import pytest
 
 from installing import REPOSITORY, run
@@ -32,19 +32,15 @@ def tarball(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def clone(tmp_path_factory):
-    """Unoptimised, to be quick. The source is gone before the program runs."""
-    folder = tmp_path_factory.mktemp("clone")
-    source, build = folder / "source", folder / "source/build"
-    run("git", "clone", "--depth", "1", REPOSITORY.as_uri(), source)
-    run("cmake", "-S", source, "-B", build, "-G", "Ninja", "-DSPRITEBAKE_TESTS=OFF",
-        "-DCMAKE_BUILD_TYPE=None")
-    run("cmake", "--build", build)
-    run("cmake", "--install", build, "--prefix", folder / "prefix")
-    run("rm", "-rf", source)
-    return folder / "prefix"
+def installed(tmp_path_factory):
+    """It must be what a fresh clone would install, and must not need the checkout."""
+    assert run("git", "-C", REPOSITORY, "ls-files", "--others", "pipeline", "cmake", "schemas", "art_src") == ""
+    folder = tmp_path_factory.mktemp("installed")
+    run("cmake", "--install", REPOSITORY / "build", "--prefix", folder)
+    assert not any(bytes(REPOSITORY) in file.read_bytes() for file in folder.rglob("*") if file.is_file())
+    return folder
 
 
-@pytest.fixture(params=["deb", "tarball", "clone"])
+@pytest.fixture(params=["deb", "tarball", "installed"])
 def prefix(request):
     return request.getfixturevalue(request.param)

@@ -1,5 +1,6 @@
-#include "atlas/packer.hpp"
+#include "packing/packer.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <random>
 

@@ -1,7 +1,9 @@
 #include "promises/editor.hpp"
 
-#include "engine/pin.hpp"
-#include "image/png_writer.hpp"
+#include <array>
+
+#include "codecs/png_writer.hpp"
+#include "tools/pin.hpp"
 
 namespace spritebake {
 namespace {
@@ -108,7 +110,7 @@ std::string Editor::pin_layout() {
 }
 
 std::string Editor::repair() {
-  project_.erase(lock_path(subject).path);
+  project_.erase(pin_file_path(subject).path);
   return "deleted the lock and " + reinstall();
 }
 

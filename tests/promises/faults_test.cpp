@@ -1,6 +1,8 @@
 // An interruption at any call to the disk does no harm. After SQLite's method: fail the first call, then the second,
 // and so on to the last.
-#include <cerrno>
+#include <map>
+#include <random>
+#include <set>
 
 #include "base/parallel.hpp"
 #include "kinds/kinds.hpp"
@@ -98,7 +100,7 @@ class Trial {
       const bool full = fault == Fault::disk_full;
       if (full ? takes_space(call) && calls++ >= point : calls++ == point) {
         failed_call += fmt::format("{} {}\n", call, path);
-        throw DiskError(path, call, full ? ENOSPC : EIO);
+        throw DiskError(path, call, full ? DiskFault::full : DiskFault::other, "the test says so");
       }
       swapping = swapping || swaps(call, path);
     };

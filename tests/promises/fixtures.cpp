@@ -1,7 +1,7 @@
 #include "promises/fixtures.hpp"
 
 #include "atlas/manifest.hpp"
-#include "image/png_writer.hpp"
+#include "codecs/png_writer.hpp"
 
 namespace spritebake {
 namespace {

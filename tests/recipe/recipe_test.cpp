@@ -1,3 +1,5 @@
+#include <set>
+
 #include "recipe/render.hpp"
 #include "support/catch.hpp"
 #include "support/test_project.hpp"
@@ -8,7 +10,7 @@ namespace {
 constexpr Rgba red{255, 0, 0, 255};
 
 /// Has no sources, and keeps nothing.
-struct EmptySupply final : PixelSupply {
+struct EmptySupply final : PixelSource {
   SharedPatch cell(const Digest& /*key*/, const node::Cell& /*cell*/) override { return nullptr; }
   SharedPatch job_image(const node::JobImage& /*image*/) override { return nullptr; }
   SharedPatch kept(const Digest& /*key*/) override { return nullptr; }

@@ -1,4 +1,4 @@
-#include "engine/rule.hpp"
+#include "project/rule.hpp"
 #include "runtime/spritebake_look.hpp"
 #include "support/catch.hpp"
 #include "support/test_project.hpp"

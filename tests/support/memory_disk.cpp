@@ -1,7 +1,6 @@
 #include "support/memory_disk.hpp"
 
 #include <algorithm>
-#include <cerrno>
 
 #include "base/path.hpp"
 #include "base/text.hpp"
@@ -125,7 +124,7 @@ std::unique_lock<std::recursive_mutex> MemoryDisk::enter(std::string_view call, 
 }
 
 std::shared_ptr<MemoryDisk::Inode> MemoryDisk::make_inode(FileKind kind) {
-  return std::make_shared<Inode>(Inode{{kind, 0, 1, ++inodes_, now_ns_, now_ns_}});
+  return std::make_shared<Inode>(Inode{{kind, 0, {1, ++inodes_}, now_ns_, now_ns_}});
 }
 
 std::string MemoryDisk::resolve(const std::string& path) const {
@@ -155,7 +154,8 @@ std::shared_ptr<MemoryDisk::Inode> MemoryDisk::find_link(const std::string& path
 
 MemoryDisk::Inode& MemoryDisk::folder_at(const std::string& path, std::string_view action) const {
   const std::shared_ptr<Inode> inode = find(path);
-  if (!inode || inode->stat.kind != FileKind::folder) throw DiskError(path, action, inode ? ENOTDIR : ENOENT);
+  if (!inode || inode->stat.kind != FileKind::folder)
+    throw DiskError(path, action, inode ? DiskFault::other : DiskFault::absent, "there is no such folder");
   return *inode;
 }
 
@@ -169,6 +169,12 @@ FileStat MemoryDisk::stat_link(const std::string& path) {
   const auto lock = enter("stat", path);
   const std::shared_ptr<Inode> inode = find_link(path);
   return inode ? inode->current() : FileStat{};
+}
+
+std::optional<std::string> MemoryDisk::read_link(const std::string& path) {
+  const std::scoped_lock lock(mutex_);
+  const std::shared_ptr<Inode> inode = find_link(path);
+  return inode && inode->stat.kind == FileKind::link ? std::optional(inode->bytes) : std::nullopt;
 }
 
 std::string MemoryDisk::real_path(const std::string& path) {
@@ -189,8 +195,8 @@ std::vector<FolderEntry> MemoryDisk::list(const std::string& folder) {
 std::unique_ptr<File> MemoryDisk::open(const std::string& path, OpenMode mode) {
   const auto lock = enter(mode == OpenMode::read ? "open" : "create", path);
   std::shared_ptr<Inode> inode = find(path);
-  if (!inode && mode == OpenMode::read) throw DiskError(path, "read", ENOENT);
-  if (inode && mode == OpenMode::create) throw DiskError(path, "write", EEXIST);
+  if (!inode && mode == OpenMode::read) throw DiskError(path, "read", DiskFault::absent, "no such file");
+  if (inode && mode == OpenMode::create) throw DiskError(path, "write", DiskFault::exists, "file exists");
   if (!inode) inode = folder_at(parent_of(path), "write").entries[name_of(path)] = make_inode(FileKind::file);
   return std::make_unique<OpenFile>(*this, path, inode);
 }
@@ -203,9 +209,10 @@ std::unique_ptr<File> MemoryDisk::open_scratch() {
 void MemoryDisk::rename(const std::string& from, const std::string& to) {
   const auto lock = enter("rename", to);
   const std::shared_ptr<Inode> inode = find_link(from);
-  if (!inode) throw DiskError(to, "replace this file", ENOENT);
+  if (!inode) throw DiskError(to, "replace this file", DiskFault::absent, "no such file");
   const std::shared_ptr<Inode> old = find_link(to);
-  if (old && old->stat.kind == FileKind::folder) throw DiskError(to, "replace this file", EISDIR);
+  if (old && old->stat.kind == FileKind::folder)
+    throw DiskError(to, "replace this file", DiskFault::other, "is a folder");
   inode->stat.changed_ns = now_ns_;
   folder_at(parent_of(to), "replace this file").entries[name_of(to)] = inode;
   find(parent_of(from))->entries.erase(name_of(from));
@@ -214,7 +221,8 @@ void MemoryDisk::rename(const std::string& from, const std::string& to) {
 void MemoryDisk::remove(const std::string& path) {
   const auto lock = enter("remove", path);
   const std::shared_ptr<Inode> inode = find_link(path);
-  if (inode && inode->stat.kind == FileKind::folder) throw DiskError(path, "remove this file", EISDIR);
+  if (inode && inode->stat.kind == FileKind::folder)
+    throw DiskError(path, "remove this file", DiskFault::other, "is a folder");
   if (inode) find(parent_of(path))->entries.erase(name_of(path));
 }
 
@@ -288,7 +296,7 @@ bool MemoryDisk::exists(const std::string& path) const {
 std::string MemoryDisk::content(const std::string& path) const {
   const std::scoped_lock lock(mutex_);
   const std::shared_ptr<Inode> inode = find(path);
-  if (!inode) throw DiskError(path, "read", ENOENT);
+  if (!inode) throw DiskError(path, "read", DiskFault::absent, "no such file");
   return inode->bytes;
 }
 

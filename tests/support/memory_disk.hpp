@@ -3,12 +3,13 @@
 // Paths are absolute, and so are the targets of links.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <mutex>
 #include <random>
 
-#include "base/disk.hpp"
+#include "platform/disk.hpp"
 
 namespace spritebake {
 
@@ -21,6 +22,8 @@ class MemoryDisk final : public Disk {
 
   FileStat stat(const std::string& path) override;
   FileStat stat_link(const std::string& path) override;
+  std::optional<std::string> read_link(const std::string& path) override;
+  std::string absolute(const std::string& path) override { return path; }
   std::string real_path(const std::string& path) override;
   std::vector<FolderEntry> list(const std::string& folder) override;
   std::unique_ptr<File> open(const std::string& path, OpenMode mode) override;

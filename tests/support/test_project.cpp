@@ -2,10 +2,10 @@
 
 #include <climits>
 
-#include "base/files.hpp"
-#include "image/png_reader.hpp"
-#include "image/png_writer.hpp"
+#include "codecs/png_reader.hpp"
+#include "codecs/png_writer.hpp"
 #include "kinds/kinds.hpp"
+#include "platform/files.hpp"
 
 namespace spritebake {
 namespace {

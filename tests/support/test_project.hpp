@@ -1,11 +1,12 @@
 // A project on a MemoryDisk, and the means to look at what it bakes. Paths are from the project's folder.
 #pragma once
 
+#include <map>
 #include <random>
 #include <set>
 
+#include "bake/baker.hpp"
 #include "base/json.hpp"
-#include "engine/baker.hpp"
 #include "support/memory_disk.hpp"
 
 namespace spritebake {

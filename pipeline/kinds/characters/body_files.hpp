@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/sources.hpp"
-#include "kinds/characters/sheet.hpp"
+#include "extraction/sheet.hpp"
 #include "kinds/characters/wardrobe.hpp"
+#include "project/sources.hpp"
 
 namespace spritebake::characters {
 
@@ -53,5 +53,17 @@ SourcePath override_file(const SourcePath& frame);
 /// Both report each frame that is missing, surplus or of the wrong size, and throw what `find_figure` throws.
 BodyFiles read_body(const SourcePath& source, const std::string& name, const Wardrobe& wardrobe, Sources& sources);
 NpcFiles read_npc(const SourcePath& source, const std::string& name, Sources& sources);
+
+// Matches the folders in the rule's source with the bodies, items and NPCs that the rule names.
+
+/// Each list is sorted by name.
+struct Cast {
+  std::vector<BodyFiles> bodies;
+  std::vector<NpcFiles> npcs;
+};
+
+/// `source` is the rule's value. What the rule names and has no frames is left out: with a warning if it has a prompt
+/// from which to generate it, and otherwise with an error.
+Cast read_cast(const Json& source, const Wardrobe& wardrobe, Sources& sources);
 
 }  // namespace spritebake::characters

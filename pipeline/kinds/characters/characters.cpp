@@ -1,12 +1,110 @@
-#include "kinds/characters/characters.hpp"
-
+// The kind `characters`: paper dolls from raw generated art. Each body and each item is a job whose images are sheets.
 #include <algorithm>
+#include <array>
+#include <map>
 #include <set>
+#include <string>
 
-#include "engine/rule.hpp"
-#include "kinds/characters/dresser.hpp"
+#include "base/json_writer.hpp"
+#include "kinds/characters/body_files.hpp"
 #include "kinds/characters/jobs.hpp"
-#include "kinds/characters/section.hpp"
+#include "kinds/characters/look.hpp"
+#include "project/rule.hpp"
+#include "runtime/spritebake_look.hpp"
+
+namespace spritebake::characters {
+namespace {
+
+// The manifest's `characters` section: all that a game needs to compose a look from the sheets.
+
+void write_ramp(JsonWriter& json) {
+  const auto write_channels = [&](std::string_view key, const std::array<int, 3>& thousandths) {
+    json.key(key).array();
+    for (const int value : thousandths) json.value(value / 1000.0);
+    json.end();
+  };
+  json.key("ramp").array(JsonWriter::lines);
+  for (const runtime::RampBand& band : runtime::ramp_bands) {
+    json.object();
+    write_channels("add", band.add);
+    write_channels("scale", band.scale);
+    json.end();
+  }
+  json.end();
+}
+
+void write_color_list(JsonWriter& json, std::span<const Rgba> colors) {
+  json.array();
+  for (const Rgba color : colors) json.value(to_hex(color));
+  json.end();
+}
+
+void write_colors(JsonWriter& json, const Colors& colors) {
+  json.object();
+  for (const auto& [id, color] : colors) json.member(id, to_hex(color));
+  json.end();
+}
+
+/// Leaves the figure's object open.
+void start_figure(JsonWriter& json, const std::string& name, const SheetLayout& layout) {
+  json.key(name).object().member("cell", layout.cell).member("columns", layout.columns()).key("walk").object();
+  for (const Direction direction : directions) json.member(name_of(direction), layout.walk(direction));
+  json.end();
+}
+
+void write_cast(JsonWriter& json, const Cast& cast) {
+  json.key("bodies").object(JsonWriter::lines);
+  for (const BodyFiles& body : cast.bodies) {
+    start_figure(json, body.name, body.layout);
+    json.key("items").array();
+    for (const ItemFiles& item : body.items) json.value(item.id);
+    json.end().end();
+  }
+  json.end().key("npcs").object(JsonWriter::lines);
+  for (const NpcFiles& npc : cast.npcs) {
+    start_figure(json, npc.name, npc.layout);
+    json.member("portrait", npc.portrait != nullptr).end();
+  }
+  json.end();
+}
+
+void write_items(JsonWriter& json, const Wardrobe& wardrobe, std::span<const BodyFiles> bodies) {
+  std::map<std::string, std::vector<std::string>> wearers;
+  for (const BodyFiles& body : bodies) {
+    for (const ItemFiles& item : body.items) wearers[item.id].push_back(body.name);
+  }
+  json.key("items").object(JsonWriter::lines);
+  for (const auto& [id, names] : wearers) {
+    const std::string slot = wardrobe.slot_of(id);
+    const auto z = std::ranges::find(wardrobe.slots, slot) - wardrobe.slots.begin();
+    json.key(id).object().key("bodies").list(names).member("slot", slot).member("z", z).end();
+  }
+  json.end();
+}
+
+/// JSON text that starts on a line of depth 1.
+std::string manifest_section(const Wardrobe& wardrobe, const Cast& cast, const Colors& base_colors,
+                             const Looks& looks) {
+  JsonWriter json(1);
+  write_colors(json.object(JsonWriter::lines).key("base_colors"), base_colors);
+  write_cast(json, cast);
+  json.key("directions").array();
+  for (const Direction direction : directions) json.value(name_of(direction));
+  write_items(json.end(), wardrobe, cast.bodies);
+  json.key("looks").object(JsonWriter::lines);
+  for (const auto& [name, look] : looks) {
+    write_colors(json.key(name).object().member("body", look.body->name).member("skin", to_hex(look.skin)).key("wear"),
+                 look.wear);
+    json.end();
+  }
+  write_color_list(json.end().key("palette"), wardrobe.palette);
+  write_ramp(json);
+  write_color_list(json.key("skin_tones"), wardrobe.skin_tones);
+  return json.member("shade_step", shade_step).key("slots").list(wardrobe.slots).take();
+}
+
+}  // namespace
+}  // namespace spritebake::characters
 
 namespace spritebake {
 namespace characters {
@@ -96,17 +194,33 @@ Drawing draw(const Rule& rule, Sources& sources, const DrawRequest& request) {
   return {arranged(Dresser(wardrobe, sheets.loose_images).frames(look))};
 }
 
+constexpr const char* starter_looks = R"({
+    "hero": {"body": "scout", "skin": "#f1c27d", "wear": {"top_sweater": "#e0b050", "hat_cap": "#c03030"}}
+  })";
+
+Starter start(const std::string& source, JsonWriter& rule) {
+  rule.member("source", source).key("looks").raw(starter_looks);
+  return {.sprite = "hero", .sample_folder = "characters/"};
+}
+
+bool holds_art(const ArtSurvey& art) {
+  return std::ranges::any_of(art.images,
+                             [](const std::string& image) { return image.ends_with("/rotations/south.png"); });
+}
+
 }  // namespace
 }  // namespace characters
 
-Description describe_characters(const Rule& rule, Sources& sources) { return characters::describe(rule, sources); }
-
 const Kind& characters_kind() {
-  static const Kind kind{"characters",
-                         {"source", "items", "slots", "stand_in", "skin_tones", "palette", "banding", "thresholds",
-                          "bodies", "npcs", "base_colors", "looks", "crowd"},
-                         describe_characters,
-                         characters::draw};
+  static const Kind kind{
+      .name = "characters",
+      .keys = {"source", "items", "slots", "stand_in", "skin_tones", "palette", "banding", "thresholds", "bodies",
+               "npcs", "base_colors", "looks", "crowd"},
+      .describe = characters::describe,
+      .draw = characters::draw,
+      .start = characters::start,
+      .holds_art = characters::holds_art,
+  };
   return kind;
 }
 

@@ -13,10 +13,12 @@
 #include <string>
 #include <vector>
 
-#include "engine/sources.hpp"
-#include "kinds/characters/sheet.hpp"
+#include "extraction/sheet.hpp"
+#include "project/sources.hpp"
 
 namespace spritebake::characters {
+
+using namespace extraction;
 
 struct FigureFolder {
   SourcePath rotations;

@@ -1,8 +1,10 @@
 // The base split and the item extraction as jobs of the recipe algebra.
 #pragma once
 
-#include "engine/kind.hpp"
+#include <array>
+
 #include "kinds/characters/body_files.hpp"
+#include "project/kind.hpp"
 
 namespace spritebake::characters {
 

@@ -3,12 +3,37 @@
 #include <algorithm>
 #include <climits>
 
-#include "base/json_text.hpp"
-#include "engine/rule.hpp"
-#include "kinds/characters/crowd.hpp"
+#include "project/rule.hpp"
+#include "runtime/spritebake_look.hpp"
 
 namespace spritebake::characters {
 namespace {
+
+// Random looks that stay as they are when the wardrobe grows.
+
+// Each choice goes to the candidate whose hash is least (rendezvous hashing). So a new item or colour changes only the
+// looks that take it, where drawing indices from a generator would change nearly all.
+/// Member `number` of a crowd: any body and skin tone, and in each slot any item or none, in colours of the palette.
+/// There is at least one body, skin tone and colour.
+Look random_look(const Wardrobe& wardrobe, std::span<const BodyFiles> bodies, int seed, int number) {
+  const auto lot = [&](std::string_view choice, std::string_view candidate) {
+    return hash_bytes(fmt::format("{} {} {} {}", seed, number, choice, candidate));
+  };
+  const auto pick_color = [&](std::string_view choice, const std::vector<Rgba>& colors) {
+    return std::ranges::min(colors, {}, [&](Rgba color) { return lot(choice, to_hex(color)); });
+  };
+  Look look{&*std::ranges::min_element(bodies, {}, [&](const BodyFiles& body) { return lot("body", body.name); }),
+            pick_color("skin", wardrobe.skin_tones)};
+  for (const char* garment : {tee_id, shorts_id}) look.wear[garment] = pick_color(garment, wardrobe.palette);
+  for (const std::string& slot : wardrobe.slots) {
+    std::string_view chosen;  // none
+    for (const ItemFiles& item : look.body->items) {
+      if (wardrobe.slot_of(item.id) == slot && lot(slot, item.id) < lot(slot, chosen)) chosen = item.id;
+    }
+    if (!chosen.empty()) look.wear[std::string(chosen)] = pick_color(slot, wardrobe.palette);
+  }
+  return look;
+}
 
 bool is_base_garment(std::string_view id) { return id == tee_id || id == shorts_id; }
 
@@ -120,15 +145,72 @@ Looks LookReader::read_all() const {
   return looks;
 }
 
-std::string to_json(const Colors& colors) {
-  JsonMembers members;
-  for (const auto& [id, color] : colors) members.emplace_back(id, json_string(to_hex(color)));
-  return json_object(std::move(members));
+namespace {
+
+SharedSwaps shade_swaps(Rgba color) {
+  std::vector<ColorSwap> swaps;
+  for (const runtime::Color shade : runtime::ramp({color.r, color.g, color.b})) {
+    swaps.push_back({shade_pixel(static_cast<int>(swaps.size()) + 1), {shade.r, shade.g, shade.b, shade.a}});
+  }
+  return make_swap_table(std::move(swaps), Match::rgba);
 }
 
-std::string to_json(const Look& look) {
-  return json_object(
-      {{"body", json_string(look.body->name)}, {"skin", json_string(to_hex(look.skin))}, {"wear", to_json(look.wear)}});
+}  // namespace
+
+Dresser::Dresser(const Wardrobe& wardrobe, std::span<const NamedRecipe> sheets) : wardrobe_(wardrobe) {
+  for (const NamedRecipe& sheet : sheets) sheets_[sheet.name] = sheet.recipe;
+}
+
+Recipe Dresser::in_color(Recipe shades, Rgba color) {
+  SharedSwaps& table = tables_[color];
+  if (!table) table = shade_swaps(color);
+  return recolored(std::move(shades), table);
+}
+
+Recipe Dresser::whole_sheet(const Look& look) {
+  std::vector<Layer> layers;
+  bool is_complete = true;
+  const auto draw = [&](std::string_view name, std::optional<Rgba> color) {
+    const auto sheet = sheets_.find(fmt::format("{}/{}{}.png", look.body->name, name, color ? "_shade" : ""));
+    is_complete = is_complete && sheet != sheets_.end();
+    if (is_complete) layers.push_back({color ? in_color(sheet->second, *color) : sheet->second});
+  };
+  draw("skin", look.skin);
+  draw(tee_id, look.wear.at(tee_id));
+  draw(shorts_id, look.wear.at(shorts_id));
+  draw("body", std::nullopt);
+  for (const std::string& slot : wardrobe_.slots) {
+    for (const auto& [id, color] : look.wear) {
+      if (id == tee_id || id == shorts_id || wardrobe_.slot_of(id) != slot) continue;
+      draw(id, color);
+      draw(id, std::nullopt);
+    }
+  }
+  return is_complete ? stacked(look.body->layout.size(), std::move(layers)) : nullptr;
+}
+
+std::vector<std::vector<Recipe>> Dresser::frames(const Look& look) {
+  const Recipe sheet = whole_sheet(look);
+  if (!sheet) return {};
+  const SheetLayout& layout = look.body->layout;
+  std::vector<std::vector<Recipe>> rows(directions.size() + 1);
+  for (const Pose pose : layout.poses()) {
+    const Rect cell = rect_of({layout.cell, layout.cell}, layout.corner(pose));
+    rows[static_cast<size_t>(pose.direction)].push_back(cropped(sheet, cell));
+    if (pose.direction == Direction::east) rows.back().push_back(mirrored(cropped(sheet, cell)));
+  }
+  return rows;
+}
+
+void Dresser::add(const std::string& name, const Look& look, const std::string& origin, Description& description) {
+  const std::vector<std::vector<Recipe>> rows = frames(look);
+  for (size_t row = 0; row < rows.size(); ++row) {
+    const std::string walk = fmt::format("{}/{}", name, row < directions.size() ? name_of(directions[row]) : "west");
+    for (size_t column = 0; column < rows[row].size(); ++column) {
+      description.sprites.push_back({fmt::format("{}/{}", walk, column), rows[row][column], origin});
+      if (column > 0) description.animations[walk].push_back({description.sprites.back().name});
+    }
+  }
 }
 
 }  // namespace spritebake::characters

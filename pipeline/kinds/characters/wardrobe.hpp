@@ -7,9 +7,11 @@
 #include <vector>
 
 #include "base/json.hpp"
-#include "kinds/characters/settings.hpp"
+#include "extraction/settings.hpp"
 
 namespace spritebake::characters {
+
+using namespace extraction;
 
 /// An entry of the rule's `items`.
 struct ItemRule {

@@ -1,17 +1,56 @@
-#include "kinds/hats/hats.hpp"
-
+// The kind `hats`: a folder of Hedgewars hats, in every team's colour, alone or on a wearer.
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <string>
+#include <vector>
 
-#include "base/json_text.hpp"
+#include "base/json.hpp"
+#include "base/json_writer.hpp"
 #include "base/parallel.hpp"
-#include "engine/rule.hpp"
-#include "kinds/hats/checks.hpp"
-#include "kinds/hats/teams.hpp"
+#include "codecs/decoders.hpp"
+#include "image/image.hpp"
+#include "kinds/hats/hat_sheet.hpp"
+#include "project/rule.hpp"
 
 namespace spritebake::hats {
 namespace {
+
+struct Team {
+  std::string name;
+  Rgba color;
+};
+
+std::vector<Team> game_teams() {
+  return {
+      {"red", {0xff, 0x02, 0x04, 255}},    {"blue", {0x49, 0x80, 0xc1, 255}},  {"teal", {0x1d, 0xe6, 0xba, 255}},
+      {"purple", {0xb5, 0x41, 0xef, 255}}, {"pink", {0xe5, 0x5b, 0xb0, 255}},  {"green", {0x20, 0xbf, 0x00, 255}},
+      {"orange", {0xfe, 0x8b, 0x0e, 255}}, {"brown", {0x8f, 0x59, 0x02, 255}}, {"yellow", {0xff, 0xff, 0x01, 255}},
+  };
+}
+
+Team read_team(const Json& member) {
+  if (member.key().empty() || member.key().find('/') != std::string::npos) {
+    throw Error(member.key_position(), fmt::format("{} cannot be a team's name", in_quotes(member.key())),
+                R"(it is one part of HAT/TEAM/FRAME, so use a word without "/")");
+  }
+  const Rgba color = read_color(member);
+  return {member.key(), color};
+}
+
+/// Those of a rule's "teams" in its order, or the game's if it is null. Never empty: mistakes are reported, and the
+/// game's stand in if no team is left.
+std::vector<Team> read_teams(const Json* value, Diagnostics& diagnostics) {
+  if (value == nullptr) return game_teams();
+  std::vector<Team> teams;
+  diagnostics.attempt([&] {
+    if (value->members().empty()) {
+      value->fail("this names no team", R"(add one, as in {"red": "#ff0204"}, or leave "teams" out for the game's)");
+    }
+    for (const Json& member : value->members()) diagnostics.attempt([&] { teams.push_back(read_team(member)); });
+  });
+  return teams.empty() ? game_teams() : teams;
+}
 
 struct Hat {
   std::string name;
@@ -20,7 +59,7 @@ struct Hat {
 };
 
 HatSheet read_sheet(const SourcePath& file, Format (*format_of)(Size, const std::string&), Sources& sources) {
-  const Sheet grid = sources.sheet(file, cell_size, HiddenColor::cleared);
+  const Sheet grid = sources.sheet(file, {.cell = cell_size});
   HatSheet sheet{format_of(grid.size, file.path)};
   for (int column = 0; column < grid.columns; ++column) {
     for (int row = 0; row < grid.rows; ++row) sheet.cells.push_back(grid.cell(column, row));
@@ -29,17 +68,18 @@ HatSheet read_sheet(const SourcePath& file, Format (*format_of)(Size, const std:
 }
 
 /// Those that cannot be read are reported and left out.
-std::vector<Hat> read_hats(const Json& source, Sources& sources) {
+std::vector<Hat> read_hats(const Rule& rule, Sources& sources) {
+  const Json& source = rule.json.at("source");
   Diagnostics& diagnostics = sources.diagnostics();
-  const Words other_images = {".jpg", ".jpeg", ".gif", ".bmp", ".tga", ".webp"};
+
   const SourcePath folder = sources.folder(source);
   std::vector<Hat> found;
   for (const std::string& path : sources.walk(folder)) {
-    const std::string ending = ending_of(path);
     const SourcePath file = folder / path;
-    if (ending == ".png") {
-      found.push_back({std::string(without_ending(path)), file});
-    } else if (std::ranges::count(other_images, ending) > 0) {
+    if (rule.palette_files.contains(file.path)) continue;
+    if (is_read_image(path)) {
+      found.push_back({std::string(without_extension(path)), file});
+    } else if (is_unread_image(path)) {
       diagnostics.warn({file.path}, "skipped, since a hat is a PNG file", "export it as PNG");
     }
   }
@@ -107,22 +147,16 @@ void add_game_files(Description& description, std::span<const Hat> all, Rgba ico
 }
 
 std::string manifest_section(std::span<const Hat> all, std::span<const Team> teams, bool is_worn) {
-  std::vector<std::string> names;
-  JsonMembers colors;
-  for (const Team& team : teams) {
-    names.push_back(team.name);
-    colors.emplace_back(team.name, json_string(to_hex(team.color)));
-  }
-  JsonMembers entries;
+  JsonWriter json(1);
+  json.object(JsonWriter::lines).key("hats").object(JsonWriter::lines);
   for (const Hat& hat : all) {
-    const Format& format = hat.sheet.format;
-    entries.emplace_back(hat.name, json_object({{"format", json_string(format.name)},
-                                                {"teams", format.team ? json_strings(names) : "[]"}}));
+    json.key(hat.name).object().member("format", hat.sheet.format.name).key("teams").array();
+    for (const Team& team : teams.first(hat.sheet.format.team ? teams.size() : 0)) json.value(team.name);
+    json.end().end();
   }
-  return json_object_lines({{"hats", json_object_lines(std::move(entries), 2)},
-                            {"teams", json_object_lines(std::move(colors), 2)},
-                            {"worn", is_worn ? "true" : "false"}},
-                           1);
+  json.end().key("teams").object(JsonWriter::lines);
+  for (const Team& team : teams) json.member(team.name, to_hex(team.color));
+  return json.end().member("worn", is_worn).take();
 }
 
 Description describe(const Rule& rule, Sources& sources) {
@@ -132,7 +166,7 @@ Description describe(const Rule& rule, Sources& sources) {
     sources.diagnostics().attempt([&] { wearer = read_sheet(sources.file(*on), wearer_format, sources); });
   }
   const Json& source = rule.json.at("source");
-  const std::vector<Hat> all = read_hats(source, sources);
+  const std::vector<Hat> all = read_hats(rule, sources);
   check_sprite_count(sprite_count(all, teams.size(), wearer.has_value()), source.position());
 
   Description description;
@@ -149,6 +183,22 @@ Description describe(const Rule& rule, Sources& sources) {
   return description;
 }
 
+Starter start(const std::string& source, JsonWriter& rule) {
+  rule.member("source", source + "/Hats").member("on", source + "/Idle.png");
+  return {.sprite = "wizard", .sample_folder = "hats/"};
+}
+
+bool holds_art(const ArtSurvey& art) {
+  bool is_any_animated = false;
+  for (const std::string& image : art.images) {
+    const auto format = std::ranges::find(formats, declared_image_size(art.read(image, 24)), &Format::size);
+    if (format == formats.end()) return false;
+    is_any_animated = is_any_animated || format->animated;
+  }
+  // The static sizes are common among plain sprites.
+  return is_any_animated;
+}
+
 }  // namespace
 }  // namespace spritebake::hats
 
@@ -156,7 +206,14 @@ namespace spritebake {
 
 const Kind& hats_kind() {
   static const Kind kind{
-      .name = "hats", .keys = {"source", "teams", "on"}, .describe = hats::describe, .exports = {"hedgewars"}};
+      .name = "hats",
+      .keys = {"source", "teams", "on"},
+      .describe = hats::describe,
+      .exports = {"hedgewars"},
+      .start = hats::start,
+      .holds_art = hats::holds_art,
+      .commands = hats::commands(),
+  };
   return kind;
 }
 

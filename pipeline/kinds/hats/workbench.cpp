@@ -1,8 +1,8 @@
-#include "kinds/hats/workbench.hpp"
-
+// The `hat` commands: sheets for hat makers, drawn from single images with no project.
+#include <algorithm>
 #include <cstdlib>
 
-#include "kinds/hats/checks.hpp"
+#include "kinds/hats/hat_sheet.hpp"
 #include "recipe/render.hpp"
 
 namespace spritebake::hats {
@@ -10,8 +10,13 @@ namespace {
 
 constexpr Rgba black_pixel{0, 0, 0, 255};
 
+struct ImageFile {
+  std::string path;
+  Image pixels;
+};
+
 /// Gives the renderer the cells of one image.
-class Workbench final : public PixelSupply {
+class Workbench final : public PixelSource {
  public:
   HatSheet cut(const Image& image, const Format& format) {
     HatSheet sheet{format};
@@ -54,9 +59,10 @@ Rgba field_color(const Format& format, int cell) {
   return (area.x + area.y) / cell_side % 2 == 0 ? Rgba{224, 224, 224, 255} : Rgba{184, 184, 184, 255};
 }
 
-}  // namespace
-
-Image animate_hat(const ImageFile& hat, Diagnostics& warnings) {
+/// A static hat as an animated one that follows the bounce.
+Image animate_hat(const KindCommand::Call& call) {
+  const ImageFile hat{call.values[0], call.read_image(call.values[0])};
+  Diagnostics& warnings = call.warnings;
   const Format format = hat_format(hat.pixels.size(), hat.path);
   if (format.animated) {
     throw Error({hat.path}, "this hat is animated already",
@@ -71,10 +77,28 @@ Image animate_hat(const ImageFile& hat, Diagnostics& warnings) {
   return bench.draw(bouncing(sheet));
 }
 
-Image draw_template(const Format& format, const std::optional<ImageFile>& wearer) {
+/// "static-team" may also be typed with a space or an underscore.
+Format format_named(const std::string& word) {
+  std::string name = to_lower(word);
+  std::ranges::replace(name, ' ', '-');
+  std::ranges::replace(name, '_', '-');
+  Words known;
+  for (const Format& format : formats) {
+    if (format.name == name) return format;
+    known.push_back(format.name);
+  }
+  throw UsageError("there is no kind of hat " + in_quotes(word), suggest(name, known));
+}
+
+/// A background to draw a hat over.
+Image draw_template(const KindCommand::Call& call) {
+  const Format format = format_named(call.values[0]);
   Workbench bench;
   std::optional<HatSheet> poses;
-  if (wearer) poses = bench.cut(wearer->pixels, wearer_format(wearer->pixels.size(), wearer->path));
+  if (const std::string& file = call.values[1]; !file.empty()) {
+    const Image wearer = call.read_image(file);
+    poses = bench.cut(wearer, wearer_format(wearer.size(), file));
+  }
   HatSheet guide{format};
   for (int cell = 0; cell < format.cells(); ++cell) {
     std::vector<Layer> layers{{solid(cell_size, field_color(format, cell))}};
@@ -85,6 +109,22 @@ Image draw_template(const Format& format, const std::optional<ImageFile>& wearer
     guide.cells.push_back(stacked(cell_size, std::move(layers)));
   }
   return bench.draw(guide);
+}
+
+}  // namespace
+
+std::vector<KindCommand> commands() {
+  return {{.name = "hat animate",
+           .summary = "Animate a static Hedgewars hat",
+           .example = "hat animate fez.png -o Hats/fez.png",
+           .parameters = {{"IN", "", "A static hat, of 32x32 or 64x32"}},
+           .draw = animate_hat},
+          {.name = "hat template",
+           .summary = "Draw a guide sheet for a hat",
+           .example = "hat template animated-team --on Idle.png -o guide.png",
+           .parameters = {{"KIND", "", "static, static-team, animated or animated-team"},
+                          {"--on", "FILE", "A wearer's sheet of 64x512, to draw in place"}},
+           .draw = draw_template}};
 }
 
 }  // namespace spritebake::hats

@@ -29,7 +29,8 @@ Axes read_axes(const Json& rule, Diagnostics& diagnostics);
 /// The index of an axis. Throws an Error at `where` if there is none of that name.
 size_t axis_named(const Axes& axes, std::string_view name, const Position& where);
 
-/// One sprite's place on each axis. It notes which axes are read, since the result then holds for all their like.
+/// The value that one sprite has on each axis. It records which axes a layer reads, so that the layer can be reused
+/// for every sprite that has the same values on those axes.
 struct Choice {
   static constexpr int absent = -1;
 

@@ -4,27 +4,67 @@
 // all sprites, and a recipe that names another twice does not double the work.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 #include <span>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
-#include "kinds/layers/art_folder.hpp"
 #include "kinds/layers/layer.hpp"
 #include "kinds/layers/palettes.hpp"
+#include "project/texture_file.hpp"
 
 namespace spritebake::layers {
 
-using RecipeBook = std::map<std::string, LayerRule>;
+// The images and textures under the rule's "source". Each is asked of the engine once, however many layers name it.
+
+class ArtFolder {
+ public:
+  ArtFolder(const Json& rule, Sources& sources)
+      : sources_(sources), folder_(sources.folder(rule.at("source"))), shared_(rule, sources) {}
+
+  /// `where` is the place in the rule that names the file.
+  Recipe image(const std::string& name, const Position& where);
+  const Sheet& sheet(const std::string& name, Size cell, const Position& where);
+  /// Both are null after a mistake in a definition, which has been reported.
+  Recipe texture(const std::string& name, Size size, const Position& where);
+  Recipe drawn(const formula::Expression& expression, Size size) const;
+
+ private:
+  /// The paths of all the files with one ending, for messages about a file that is missing.
+  struct Listing {
+    std::vector<std::string> paths;
+    Suggester suggester;
+  };
+
+  const Listing& listing_of(std::string_view ending);
+  SourcePath existing(const std::string& name, std::string_view ending, const Position& where);
+
+  Sources& sources_;
+  SourcePath folder_;
+  SharedDefinitions shared_;
+  std::map<std::string, TextureFile> textures_;
+  std::map<std::string, Recipe> images_;
+  std::map<std::pair<std::string, Size>, Sheet> sheets_;
+  std::map<std::string, Listing, std::less<>> listings_;
+};
+
+using NamedLayers = std::map<std::string, LayerRule>;
 
 class Builder {
  public:
   /// `size` is the rule's, or 0x0. The caller changes `choice` between sprites.
-  Builder(const RecipeBook& book, const Palettes& palettes, ArtFolder& art, Size size, Choice& choice,
+  Builder(const NamedLayers& named_layers, const Palettes& palettes, ArtFolder& art, Size size, Choice& choice,
           Diagnostics& diagnostics)
-      : book_(book), palettes_(palettes), art_(art), size_(size), choice_(choice), diagnostics_(diagnostics) {}
+      : named_layers_(named_layers),
+        palettes_(palettes),
+        art_(art),
+        size_(size),
+        choice_(choice),
+        diagnostics_(diagnostics) {}
 
   /// Null if a mistake was reported.
   Recipe sprite(const LayerRule& layer);
@@ -68,7 +108,7 @@ class Builder {
   bool once(Work&& work);
   Built too_deep(const LayerRule& layer);
 
-  const RecipeBook& book_;
+  const NamedLayers& named_layers_;
   const Palettes& palettes_;
   ArtFolder& art_;
   Size size_;

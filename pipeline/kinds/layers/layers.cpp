@@ -1,16 +1,13 @@
-#include "kinds/layers/layers.hpp"
-
+// The kind `layers`: recipes that stack images, cells and colours, drawn for every value of the user's own axes.
 #include <algorithm>
 #include <unordered_set>
 
-#include "base/json_text.hpp"
-#include "engine/rule.hpp"
+#include "base/json_writer.hpp"
 #include "kinds/layers/builder.hpp"
+#include "project/rule.hpp"
 
 namespace spritebake::layers {
 namespace {
-
-constexpr int longest_frame_ms = 3'600'000;
 
 /// A member of "sprites": one sprite for each combination of the axes in its name.
 struct Family {
@@ -31,7 +28,7 @@ Timing read_timing(const Json& rule, const Axes& axes, Diagnostics& diagnostics)
     diagnostics.attempt([&] { timing.axis = axis_named(axes, value->string(), value->position()); });
   }
   if (const Json* value = rule.find("frame_ms")) {
-    diagnostics.attempt([&] { timing.frame_ms = value->integer(1, longest_frame_ms); });
+    diagnostics.attempt([&] { timing.frame_ms = read_frame_ms(*value); });
   }
   return timing;
 }
@@ -102,13 +99,12 @@ void add_family(const Family& family, const Timing& timing, Builder& builder, st
 }
 
 std::string section_of(const Axes& axes, std::span<const Family> families) {
-  std::vector<std::string> listed;
-  for (const Axis& axis : axes) {
-    listed.push_back(json_object({{"name", json_string(axis.name)}, {"values", json_strings(axis.values)}}));
-  }
-  std::vector<std::string> names;
-  for (const Family& family : families) names.emplace_back(family.key);
-  return json_object_lines({{"axes", json_array_lines(listed, 2)}, {"names", json_strings(names)}}, 1);
+  JsonWriter json(1);
+  json.object(JsonWriter::lines).key("axes").array(JsonWriter::lines);
+  for (const Axis& axis : axes) json.object().member("name", axis.name).key("values").list(axis.values).end();
+  json.end().key("names").array();
+  for (const Family& family : families) json.value(family.key);
+  return json.take();
 }
 
 Description describe(const Rule& rule, Sources& sources) {
@@ -120,16 +116,16 @@ Description describe(const Rule& rule, Sources& sources) {
   const Palettes palettes(rule.json, diagnostics);
   const Timing timing = read_timing(rule.json, axes, diagnostics);
   LayerReader reader(axes, diagnostics);
-  RecipeBook book;
+  NamedLayers named_layers;
   if (const Json* recipes = rule.json.find("recipes")) {
-    for (const Json& recipe : recipes->members()) book.emplace(recipe.key(), reader.read(recipe));
+    for (const Json& recipe : recipes->members()) named_layers.emplace(recipe.key(), reader.read(recipe));
   }
   const std::vector<Family> families = read_families(rule.json.at("sprites"), reader, diagnostics);
 
   const Json* size = rule.json.find("size");
   ArtFolder art(rule.json, sources);
   Choice choice{axes, std::vector<int>(axes.size()), {}};
-  Builder builder(book, palettes, art, size ? read_size(*size) : Size{}, choice, diagnostics);
+  Builder builder(named_layers, palettes, art, size ? read_size(*size) : Size{}, choice, diagnostics);
   Description description;
   std::unordered_set<std::string> names;
   for (const Family& family : families) {
@@ -139,6 +135,28 @@ Description describe(const Rule& rule, Sources& sources) {
   return description;
 }
 
+constexpr const char* starter_palettes = R"({
+    "lime": {"body": "#9be564"},
+    "berry": {"body": "#ff8fb1"},
+    "tide": {"body": "#74c8ff"}
+  })";
+
+constexpr const char* starter_stack = R"({
+    "blob/{palette}": [{"image": "blob.png", "tint": "{palette}.body"}, "blob_lines.png"]
+  })";
+
+Starter start(const std::string& source, JsonWriter& rule) {
+  rule.member("source", source).key("palettes").raw(starter_palettes).key("sprites").raw(starter_stack);
+  return {.sprite = "blob", .sample_folder = "slimes/"};
+}
+
+void propose_keys(const ArtSurvey& art, JsonWriter& rule) {
+  rule.key("sprites").object(JsonWriter::lines);
+  for (const std::string& image : art.images)
+    rule.key(without_extension(image)).array().object().member("image", image).end().end();
+  rule.end();
+}
+
 }  // namespace
 }  // namespace spritebake::layers
 
@@ -146,9 +164,12 @@ namespace spritebake {
 
 const Kind& layers_kind() {
   static const Kind kind{
-      "layers",
-      {"source", "size", "palettes", "axes", "recipes", "sprites", "frames", "frame_ms", "definitions"},
-      layers::describe};
+      .name = "layers",
+      .keys = {"source", "size", "palettes", "axes", "recipes", "sprites", "frames", "frame_ms", "definitions"},
+      .describe = layers::describe,
+      .start = layers::start,
+      .propose_keys = layers::propose_keys,
+  };
   return kind;
 }
 

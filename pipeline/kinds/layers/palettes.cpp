@@ -1,7 +1,6 @@
 #include "kinds/layers/palettes.hpp"
 
-#include "engine/rule.hpp"
-#include "kinds/layers/reported.hpp"
+#include "project/rule.hpp"
 
 namespace spritebake::layers {
 namespace {

@@ -1,6 +1,7 @@
 // The rule's palettes, and what a colour in a layer means: "#RRGGBB", "#RRGGBBAA" or "palette.entry".
 #pragma once
 
+#include <exception>
 #include <map>
 #include <set>
 #include <string>
@@ -10,6 +11,9 @@
 #include "image/image.hpp"
 
 namespace spritebake::layers {
+
+/// Thrown on meeting something whose mistake has its message already, so that what depends on it fails in silence.
+struct Reported : std::exception {};
 
 class Palettes {
  public:

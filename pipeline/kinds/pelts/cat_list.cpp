@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <set>
 #include <unordered_map>
+#include <variant>
 
-#include "engine/kind.hpp"
+#include "project/kind.hpp"
 
 namespace spritebake::pelts {
 namespace {
@@ -44,33 +46,35 @@ std::span<const Json> open_cat_list(const Json& cats, Sources& sources) {
   return list.items();
 }
 
-std::optional<Sitter> read_sitter(const Json& entry, const GameFolder& folder, Diagnostics& diagnostics) {
+std::optional<CatSprite> read_cat_sprite(const Json& entry, const GameFolder& folder, Diagnostics& diagnostics) {
   if (!entry.is_object()) {
     diagnostics.error(entry.position(), "a cat must be an object", fmt::format("write {}", example_cat));
     return std::nullopt;
   }
-  Sitter sitter;
-  sitter.cat.entry = &entry;
+  CatSprite cat_sprite;
+  cat_sprite.cat.entry = &entry;
   diagnostics.attempt([&] {
-    const Json& name = required_field(sitter.cat, "name");
-    sitter.pelt = folder.recipes.require(pelt_key(name.string()), name);
+    const Json& name = required_field(cat_sprite.cat, "name");
+    cat_sprite.pelt = folder.recipes.require(pelt_key(name.string()), name);
   });
   diagnostics.attempt([&] {
-    const Json& color = required_field(sitter.cat, "colour");
-    sitter.palette = &folder.palettes.require(color.string(), color);
-    sitter.cat.color = color.string();
+    const Json& color = required_field(cat_sprite.cat, "colour");
+    cat_sprite.palette = &folder.palettes.require(color.string(), color);
+    cat_sprite.cat.color = color.string();
   });
-  diagnostics.attempt([&] { sitter.pose = &pose_named(required_field(sitter.cat, "pose"), folder.sheets.layout()); });
-  if (sitter.pelt == nullptr || sitter.palette == nullptr || sitter.pose == nullptr) return std::nullopt;
-  return sitter;
+  diagnostics.attempt(
+      [&] { cat_sprite.pose = &pose_named(required_field(cat_sprite.cat, "pose"), folder.sheets.layout()); });
+  if (cat_sprite.pelt == nullptr || cat_sprite.palette == nullptr || cat_sprite.pose == nullptr) return std::nullopt;
+  return cat_sprite;
 }
 
-std::vector<Sitter> read_sitters(std::span<const Json> entries, const GameFolder& folder, Diagnostics& diagnostics) {
-  std::vector<Sitter> sitters;
-  sitters.reserve(entries.size());
+std::vector<CatSprite> read_cat_sprites(std::span<const Json> entries, const GameFolder& folder,
+                                        Diagnostics& diagnostics) {
+  std::vector<CatSprite> cat_sprites;
+  cat_sprites.reserve(entries.size());
   std::unordered_map<std::string, const Json*> ids(entries.size());
   for (const Json& entry : entries) {
-    std::optional<Sitter> sitter = read_sitter(entry, folder, diagnostics);
+    std::optional<CatSprite> cat_sprite = read_cat_sprite(entry, folder, diagnostics);
     if (!entry.is_object()) continue;
     diagnostics.attempt([&] {
       const Json& id = required_field({&entry}, "id");
@@ -80,12 +84,12 @@ std::vector<Sitter> read_sitters(std::span<const Json> entries, const GameFolder
             fmt::format("the id {} is also used at line {}", in_quotes(first->first), first->second->position().line),
             "an id names a sprite, so give each cat its own");
       }
-      if (!sitter) return;
-      sitter->id = first->first;
-      sitters.push_back(std::move(*sitter));
+      if (!cat_sprite) return;
+      cat_sprite->id = first->first;
+      cat_sprites.push_back(std::move(*cat_sprite));
     });
   }
-  return sitters;
+  return cat_sprites;
 }
 
 void report_folded(const Diagnostics& found, std::string_view list_file, Diagnostics& diagnostics) {
@@ -105,6 +109,92 @@ void report_folded(const Diagnostics& found, std::string_view list_file, Diagnos
     }
     for (Diagnostic& one : equal) diagnostics.add(std::move(one));
   }
+}
+
+namespace {
+
+using FieldNames = std::set<std::string_view>;
+
+const FieldNames& game_fields() {
+  static const FieldNames fields = {"id",
+                                    "name",
+                                    "colour",
+                                    "pose",
+                                    "tortie_base",
+                                    "tortie_pattern",
+                                    "tortie_colour",
+                                    "tortie_marking",
+                                    "tint",
+                                    "white_patches",
+                                    "white_patches_tint",
+                                    "points",
+                                    "vitiligo",
+                                    "eye_colour",
+                                    "eye_colour2",
+                                    "skin",
+                                    "scars",
+                                    "accessory",
+                                    "shaders",
+                                    "reverse"};
+  return fields;
+}
+
+void gather_fields(const Steps& steps, FieldNames& fields) {
+  const auto add = [&](const std::optional<Name>& name) {
+    if (name && name->is_field) fields.insert(name->text);
+  };
+  for (const Step& step : steps) {
+    if (const auto* group = std::get_if<GroupLayer>(&step.content)) {
+      add(group->group);
+      add(group->color);
+    } else if (const auto* pelt = std::get_if<PeltLayer>(&step.content)) {
+      add(pelt->pelt);
+      add(pelt->palette);
+    } else if (const auto* inner = std::get_if<Steps>(&step.content)) {
+      gather_fields(*inner, fields);
+    }
+  }
+}
+
+}  // namespace
+
+CatFields::CatFields(std::span<const Json> entries) {
+  for (const Json& entry : entries) {
+    if (!entry.is_object()) continue;
+    for (const Json& field : entry.members()) first_uses_.try_emplace(field.key(), &field);
+  }
+}
+
+void CatFields::warn_of_mistyped(const PeltDefinitions& recipes, Diagnostics& diagnostics) const {
+  FieldNames read = game_fields();
+  for (const std::string_view pelt : recipes.pelt_names()) {
+    const PeltDefinition* recipe = recipes.find(pelt);
+    if (recipe == nullptr) continue;
+    gather_fields(recipe->steps, read);
+    for (const Exception& exception : recipe->exceptions) gather_fields(exception.steps, read);
+  }
+  const Suggester suggester;
+  const auto known = [&] { return Words(read.begin(), read.end()); };
+  for (const auto& [key, field] : first_uses_) {
+    if (read.contains(key)) continue;
+    std::string advice = suggester.among(key, known);
+    if (!advice.starts_with("did you mean")) continue;
+    diagnostics.warn(field->key_position(), "nothing reads the field " + in_quotes(key), std::move(advice));
+  }
+}
+
+Error CatFields::absence(const Name& field, const Json* entry) const {
+  if (entry != nullptr && (game_fields().contains(field.text) || first_uses_.contains(field.text))) {
+    return {entry->position(), fmt::format("this cat has no {}, which its pelt needs", in_quotes(field.text)),
+            "add the field; the recipe reads it at " + to_string(field.place->position())};
+  }
+  const auto known = [&] {
+    FieldNames fields = game_fields();
+    for (const auto& [key, use] : first_uses_) fields.insert(key);
+    return Words(fields.begin(), fields.end());
+  };
+  return {field.place->position(), "no cat has the field " + in_quotes(field.text),
+          suggester_.among(field.text, known)};
 }
 
 }  // namespace spritebake::pelts

@@ -1,12 +1,92 @@
 #include "kinds/pelts/matrix.hpp"
 
-#include <algorithm>
 #include <map>
+#include <set>
+#include <span>
+#include <utility>
+#include <variant>
+#include <vector>
 
-#include "kinds/pelts/needed_fields.hpp"
+#include "kinds/pelts/cat_list.hpp"
 
 namespace spritebake::pelts {
 namespace {
+
+// Finds the pelts that cannot be drawn from a colour and a pose alone, such as torties.
+
+/// Follows what one cat in one pose would draw. It keeps a list of work, since nothing has bounded the nesting yet.
+class FieldSearch {
+ public:
+  FieldSearch(const GameFolder& folder, std::string_view color, std::string_view pose)
+      : folder_(folder), color_(color), pose_(pose), cat_(cat_of_color(color)) {}
+
+  const Name* first_absent(const PeltDefinition& pelt) {
+    const Name* absent = search(pelt.steps_for(color_, pose_), color_);
+    while (absent == nullptr && !waiting_.empty()) {
+      const auto [recipe, palette] = waiting_.back();
+      waiting_.pop_back();
+      absent = search(recipe->steps_for(palette, pose_), palette);
+    }
+    // What a fruitless search has seen is harmless, and the next pelt can skip it.
+    if (absent != nullptr) seen_.clear();
+    waiting_.clear();
+    return absent;
+  }
+
+ private:
+  using Coat = std::pair<const PeltDefinition*, std::string_view>;
+
+  const Name* search(const Steps& steps, std::string_view palette) {
+    for (const Step& step : steps) {
+      const Name* absent =
+          std::visit([&](const auto& content) { return this->search(content, palette); }, step.content);
+      if (absent != nullptr) return absent;
+    }
+    return nullptr;
+  }
+
+  const Name* search(const GroupLayer& layer, std::string_view /*palette*/) const {
+    return absent_of(layer.group, layer.color);
+  }
+
+  const Name* search(const PeltLayer& layer, std::string_view palette) {
+    if (const Name* absent = absent_of(layer.pelt, layer.palette)) return absent;
+    const Coat inner{folder_.recipes.find(pelt_key(cat_.resolve(layer.pelt))),
+                     layer.palette ? cat_.resolve(*layer.palette) : palette};
+    if (inner.first != nullptr && seen_.insert(inner).second) waiting_.push_back(inner);
+    return nullptr;
+  }
+
+  static const Name* search(const Diagnostic& /*mistake*/, std::string_view /*palette*/) { return nullptr; }
+
+  const Name* absent_of(const Name& first, const std::optional<Name>& second) const {
+    const auto is_absent = [&](const Name& name) { return name.is_field && name.text != "colour"; };
+    if (is_absent(first)) return &first;
+    return second && is_absent(*second) ? &*second : nullptr;
+  }
+
+  const GameFolder& folder_;
+  std::string_view color_;
+  std::string_view pose_;
+  Cat cat_;
+  std::set<Coat> seen_;
+  std::vector<Coat> waiting_;
+};
+
+/// For each of `pelts`, a field other than "colour" that it reads in some palette and pose, or null if it reads none.
+/// Nested recipes count; layers that are never drawn do not. It reads no image and reports no mistake.
+std::vector<const Name*> needed_fields(std::span<const PeltDefinition* const> pelts, const GameFolder& folder) {
+  std::vector<const Name*> needed(pelts.size());
+  for (const std::string_view color : folder.palettes.names()) {
+    for (const Pose& pose : folder.sheets.layout().poses) {
+      FieldSearch search(folder, color, pose.name);
+      for (size_t i = 0; i < pelts.size(); ++i) {
+        if (needed[i] == nullptr) needed[i] = search.first_absent(*pelts[i]);
+      }
+    }
+  }
+  return needed;
+}
 
 /// Indices of the names chosen on one axis, each with the rule's value that chose it, or null if all were taken.
 using Choice = std::map<size_t, const Json*>;
@@ -44,10 +124,10 @@ void report_needed_field(const Json& pelt, const Name& field, Diagnostics& diagn
 void add_pelts(Matrix& matrix, const Json& rule, const GameFolder& folder, Diagnostics& diagnostics) {
   const Words names = folder.recipes.pelt_names();
   std::vector<Choice::value_type> candidates;
-  std::vector<const PeltRecipe*> recipes;
+  std::vector<const PeltDefinition*> recipes;
   for (const auto& chosen : choose(rule.find("pelts"), names, "pelt", diagnostics)) {
     diagnostics.attempt([&] {
-      const PeltRecipe* recipe = folder.recipes.require(names[chosen.first], rule);
+      const PeltDefinition* recipe = folder.recipes.require(names[chosen.first], rule);
       if (recipe == nullptr) return;
       candidates.push_back(chosen);
       recipes.push_back(recipe);

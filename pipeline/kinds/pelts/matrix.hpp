@@ -11,7 +11,7 @@ namespace spritebake::pelts {
 struct Matrix {
   Words pelt_names;
   /// One for each name. Several names may have the same recipe.
-  std::vector<const PeltRecipe*> recipes;
+  std::vector<const PeltDefinition*> recipes;
   std::vector<const Palette*> palettes;
   std::vector<const Pose*> poses;
 

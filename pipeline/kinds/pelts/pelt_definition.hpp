@@ -3,6 +3,7 @@
 // Only what is drawn may be an error, so parsing reports nothing: a mistake becomes a step that holds its diagnostic.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string_view>
 #include <variant>
@@ -10,6 +11,7 @@
 
 #include "base/json.hpp"
 #include "image/blend.hpp"
+#include "project/sources.hpp"
 
 namespace spritebake::pelts {
 
@@ -65,7 +67,7 @@ struct Exception {
   bool matches(std::string_view palette, std::string_view pose) const;
 };
 
-struct PeltRecipe {
+struct PeltDefinition {
   /// The value of "name".
   const Json* name = nullptr;
   Steps steps;
@@ -78,6 +80,39 @@ struct PeltRecipe {
 };
 
 /// Throws an Error only if the recipe has no name. The result points into `file`.
-PeltRecipe parse_recipe(const Json& file, Blending blending);
+PeltDefinition parse_recipe(const Json& file, Blending blending);
+
+// The recipes in dicts/pelt_recipes/, and the pelt names that dicts/pelt_to_recipe.json gives them.
+
+class PeltDefinitions {
+ public:
+  /// Reports recipe files that cannot be read or that share a name. Throws an Error if there is no table of pelts.
+  PeltDefinitions(const SourcePath& dicts, Blending blending, Sources& sources);
+
+  /// The keys of pelt_to_recipe.json, sorted.
+  Words pelt_names() const { return keys_of(pelts_); }
+
+  /// By name, with those that no pelt uses.
+  const std::map<std::string_view, PeltDefinition>& all() const { return recipes_; }
+
+  /// The recipe of the pelt with exactly this name, or null.
+  const PeltDefinition* find(std::string_view pelt) const;
+  /// Like `find`, but throws an Error: at `place` for an unknown pelt, or in the table for an unknown recipe. It is
+  /// null only if the recipe may be in a file that has been reported as unreadable.
+  const PeltDefinition* require(std::string_view pelt, const Json& place) const;
+
+ private:
+  void add_recipe(const Json& file, Blending blending);
+
+  std::map<std::string_view, PeltDefinition> recipes_;
+  /// The values of pelt_to_recipe.json.
+  std::map<std::string_view, const Json*> pelts_;
+  Suggester recipe_suggester_;
+  Suggester pelt_suggester_;
+  bool complete_ = true;
+};
+
+/// The pelt that a layer's `pelt_name` means: the game upper-cases its first letter.
+std::string pelt_key(std::string_view pelt_name);
 
 }  // namespace spritebake::pelts

@@ -1,9 +1,13 @@
-#include "kinds/pelts/pelts.hpp"
+// The kind `pelts`: the coats of a ClanGen sprites/ folder, equal to the game's pixel for pixel. See docs/pelts.md.
+//
+// game_folder reads the files, matrix or cat_list picks the sprites, and portraits turns each into a recipe: its pelt
+// by pelt_builder, and the rest of a whole cat (docs/cats.md) by living_cat.
+#include <algorithm>
 
-#include "engine/rule.hpp"
-#include "kinds/pelts/blending.hpp"
+#include "kinds/pelts/layer_order.hpp"
 #include "kinds/pelts/lint.hpp"
 #include "kinds/pelts/portraits.hpp"
+#include "project/rule.hpp"
 
 namespace spritebake {
 namespace pelts {
@@ -21,17 +25,17 @@ std::span<const Json> listed_cats(const Json& rule, Sources& sources) {
   return open_cat_list(rule.at("cats"), sources);
 }
 
-std::vector<Sitter> sitters_of(const Matrix& matrix) {
-  std::vector<Sitter> sitters;
+std::vector<CatSprite> cat_sprites_of(const Matrix& matrix) {
+  std::vector<CatSprite> cat_sprites;
   for (size_t i = 0; i < matrix.recipes.size(); ++i) {
     for (const Palette* palette : matrix.palettes) {
       for (const Pose* pose : matrix.poses) {
-        sitters.push_back({matrix_name(matrix.pelt_names[i], *palette, *pose), cat_of_color(palette->name()),
-                           matrix.recipes[i], palette, pose});
+        cat_sprites.push_back({matrix_name(matrix.pelt_names[i], *palette, *pose), cat_of_color(palette->name()),
+                               matrix.recipes[i], palette, pose});
       }
     }
   }
-  return sitters;
+  return cat_sprites;
 }
 
 Matrix checked_matrix(const Json& rule, const GameFolder& folder, Diagnostics& diagnostics) {
@@ -58,30 +62,43 @@ Drawing draw(const Rule& rule, Sources& sources, const DrawRequest& request) {
   Diagnostics& diagnostics = sources.diagnostics();
   Portraits portraits(rule.json, *folder, sources);
   if (request.subject != nullptr) {
-    const std::optional<Sitter> sitter = read_sitter(*request.subject, *folder, diagnostics);
-    return sitter ? portraits.of_one(*sitter, {request.subject, 1}, request.steps) : Drawing();
+    const std::optional<CatSprite> cat_sprite = read_cat_sprite(*request.subject, *folder, diagnostics);
+    return cat_sprite ? portraits.of_one(*cat_sprite, {request.subject, 1}, request.steps) : Drawing();
   }
   const bool listed = rule.json.find("cats") != nullptr;
   const std::span<const Json> entries = listed ? listed_cats(rule.json, sources) : std::span<const Json>();
   Diagnostics found;
-  const std::vector<Sitter> sitters =
-      listed ? read_sitters(entries, *folder, found) : sitters_of(checked_matrix(rule.json, *folder, diagnostics));
+  const std::vector<CatSprite> cat_sprites = listed ? read_cat_sprites(entries, *folder, found)
+                                                    : cat_sprites_of(checked_matrix(rule.json, *folder, diagnostics));
   if (!entries.empty()) report_folded(found, entries.front().position().file, diagnostics);
   if (diagnostics.has_errors()) return {};
   Words ids;
-  for (const Sitter& sitter : sitters) {
-    if (sitter.id == request.name) return portraits.of_one(sitter, entries, request.steps);
-    ids.emplace_back(sitter.id);
+  for (const CatSprite& cat_sprite : cat_sprites) {
+    if (cat_sprite.id == request.name) return portraits.of_one(cat_sprite, entries, request.steps);
+    ids.emplace_back(cat_sprite.id);
   }
   throw Error({}, "this atlas has no sprite " + in_quotes(request.name), suggest(request.name, ids));
 }
+
+Starter start(const std::string& source, JsonWriter& rule) {
+  rule.member("source", source);
+  return {.sprite = "Tiger", .sample_folder = "cats/"};
+}
+
+bool holds_art(const ArtSurvey& art) { return std::ranges::count(art.files, "dicts/pelt_to_recipe.json") > 0; }
 
 }  // namespace
 }  // namespace pelts
 
 const Kind& pelts_kind() {
   static const Kind kind{
-      "pelts", {"source", "pelts", "colors", "poses", "cats", "draw", "blending"}, pelts::describe, pelts::draw};
+      .name = "pelts",
+      .keys = {"source", "pelts", "colors", "poses", "cats", "draw", "blending"},
+      .describe = pelts::describe,
+      .draw = pelts::draw,
+      .start = pelts::start,
+      .holds_art = pelts::holds_art,
+  };
   return kind;
 }
 

@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "engine/kind.hpp"
-#include "kinds/pelts/cat_art.hpp"
 #include "kinds/pelts/cat_list.hpp"
+#include "kinds/pelts/living_cat.hpp"
 #include "kinds/pelts/matrix.hpp"
+#include "project/kind.hpp"
 
 namespace spritebake::pelts {
 
@@ -19,8 +19,8 @@ class Portraits {
 
   std::vector<NamedRecipe> of_matrix(const Matrix& matrix);
   std::vector<NamedRecipe> of_list(std::span<const Json> entries);
-  /// `entries` is the list that the sitter comes from, and empty for the matrix.
-  Drawing of_one(const Sitter& sitter, std::span<const Json> entries, bool steps);
+  /// `entries` is the list that the cat_sprite comes from, and empty for the matrix.
+  Drawing of_one(const CatSprite& cat_sprite, std::span<const Json> entries, bool steps);
 
  private:
   const GameFolder& folder_;

@@ -1,6 +1,7 @@
 // The sheets that dicts/*_data.json describe, and the groups on each. A PNG file is read when it is first drawn from.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -10,10 +11,30 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/sources.hpp"
-#include "kinds/pelts/layout.hpp"
+#include "project/sources.hpp"
 
 namespace spritebake::pelts {
+
+// Where each pose lies on a sheet. A sheet is a grid of blocks, one for each group, and a block has a cell for each
+// pose.
+
+struct Pose {
+  std::string_view name;
+  /// Its column and row within a block.
+  Point cell;
+};
+
+struct SheetLayout {
+  /// In pixels.
+  Size cell;
+  /// In cells.
+  Size block;
+  /// Without the holes, and each name once.
+  std::vector<Pose> poses;
+};
+
+/// From dicts/pose_sprite_data.json and the width of lineart.png. Throws an Error if either is unusable.
+SheetLayout read_layout(const SourcePath& source, Sources& sources);
 
 /// All calls are safe from any thread.
 class Sheets {

@@ -1,4 +1,4 @@
-// What a file format is to the kind `sprites`: a function from one file to its sprites and animations.
+// One file of a `sprites` rule, and the sprites and animations that it gives.
 #pragma once
 
 #include <cstdint>
@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/kind.hpp"
-#include "engine/sources.hpp"
+#include "project/kind.hpp"
+#include "project/sources.hpp"
 
 namespace spritebake {
 
@@ -24,7 +24,7 @@ struct ArtFile {
   LayerPlan* layers = nullptr;
 
   /// Its sprite's name, or what precedes a slash in the names of its sprites and animations.
-  std::string_view name() const { return without_ending(path); }
+  std::string_view name() const { return without_extension(path); }
 };
 
 struct FileArt {
@@ -35,14 +35,11 @@ struct FileArt {
   /// For each sprite, the milliseconds that it lasts as a frame. It may be empty if there is no animation.
   std::vector<int> durations;
 
-  size_t frame_count() const;
+  size_t frame_count() const {
+    size_t count = 0;
+    for (const auto& [name, frames] : animations) count += frames.size();
+    return count;
+  }
 };
-
-/// Runs on any thread, and throws an Error for a file that it cannot read. `frame_ms` is for frames with no duration of
-/// their own.
-using ArtReader = FileArt (*)(const ArtFile& file, int frame_ms, Sources& sources);
-
-/// Null if files with this ending, in lower case and with its dot, are not read.
-ArtReader reader_for(std::string_view ending);
 
 }  // namespace spritebake

@@ -2,17 +2,152 @@
 
 #include <algorithm>
 
-#include "aseprite/frames.hpp"
-#include "base/json_text.hpp"
+#include "base/bytes.hpp"
 #include "base/limits.hpp"
-#include "engine/image_library.hpp"
-#include "kinds/sprites/aseprite_outline.hpp"
-#include "kinds/sprites/layer_plan.hpp"
 
 namespace spritebake {
 namespace {
 
-Decoder aseprite_decoder(const LayerChoice& choice) {
+using AsepriteLayers = std::span<const aseprite::Layer>;
+
+/// Its groups' names and its own.
+Words layer_path(AsepriteLayers layers, int index) {
+  if (index == aseprite::no_parent) return {};
+  const aseprite::Layer& layer = layers[static_cast<size_t>(index)];
+  Words path = layer_path(layers, layer.parent);
+  for (const std::string_view part : split(layer.name, '/')) path.push_back(part);
+  return path;
+}
+
+std::vector<bool> matched_layers(std::optional<Patterns>& patterns, AsepriteLayers layers) {
+  std::vector<bool> matched(layers.size());
+  if (!patterns) return matched;
+  PatternTable table(*patterns);
+  for (size_t i = 0; i < layers.size(); ++i) matched[i] = table.selects({layer_path(layers, static_cast<int>(i))});
+  return matched;
+}
+
+/// What a pattern names is drawn even if it is hidden, but inside a named group the editor's choice holds.
+std::vector<bool> named_layers(std::optional<Patterns>& patterns, AsepriteLayers layers) {
+  const std::vector<bool> matched = matched_layers(patterns, layers);
+  std::vector<bool> named = matched;
+  for (size_t i = 0; i < layers.size(); ++i) {
+    if (layers[i].parent == aseprite::no_parent) continue;
+    const auto parent = static_cast<size_t>(layers[i].parent);
+    if (matched[parent]) named[i] = matched[i] && layers[i].visible && named[parent];
+  }
+  return named;
+}
+
+std::vector<bool> visible_layers(AsepriteLayers layers) {
+  std::vector<bool> visible;
+  for (const aseprite::Layer& layer : layers) {
+    visible.push_back(layer.visible &&
+                      (layer.parent == aseprite::no_parent || visible[static_cast<size_t>(layer.parent)]));
+  }
+  return visible;
+}
+
+}  // namespace
+
+std::vector<bool> LayerChoice::apply(std::span<const aseprite::Layer> layers) {
+  std::vector<bool> drawn = only ? named_layers(only, layers) : visible_layers(layers);
+  const std::vector<bool> shown = named_layers(show, layers);
+  const std::vector<bool> hidden = matched_layers(hide, layers);
+  for (size_t i = 0; i < drawn.size(); ++i) drawn[i] = (drawn[i] || shown[i]) && !hidden[i];
+  return drawn;
+}
+
+LayerPlan::LayerPlan(const Json& entry, Diagnostics& diagnostics) {
+  const char* remedy = R"(write an entry such as {"only": ["body", "hat"]} or {"match": "hero", "hide": "sketch"})";
+  if (!entry.is_object()) entry.fail("this does not say what to do with the layers", remedy);
+  entry.check_keys({"match", "only", "show", "hide"}, diagnostics);
+  if (const Json* value = entry.find("match")) match.emplace(*value);
+  const auto read = [&](std::string_view key, std::optional<Patterns>& patterns) {
+    const Json* value = entry.find(key);
+    if (value == nullptr) return;
+    patterns.emplace(*value);
+    choice_.key = hash_of(choice_.key, key);
+    for (const Json& item : value->one_or_many()) choice_.key = hash_of(choice_.key, "pattern", item.string());
+  };
+  read("only", choice_.only);
+  read("show", choice_.show);
+  read("hide", choice_.hide);
+}
+
+LayerChoice LayerPlan::choice() {
+  const std::scoped_lock lock(mutex_);
+  return choice_;
+}
+
+void LayerPlan::note_layers(std::span<const aseprite::Layer> layers) {
+  const std::scoped_lock lock(mutex_);
+  choice_.apply(layers);
+  for (const aseprite::Layer& layer : layers) {
+    if (!example_ || layer.name < *example_) example_ = layer.name;
+  }
+}
+
+void LayerPlan::warn_of_unmatched_layers(Diagnostics& diagnostics) const {
+  for (const std::optional<Patterns>* patterns : {&choice_.only, &choice_.show, &choice_.hide}) {
+    if (*patterns && example_) (*patterns)->warn_of_unmatched("layer", *example_, diagnostics);
+  }
+}
+
+LayerPlans read_layer_plans(const Json& rule, Diagnostics& diagnostics) {
+  LayerPlans plans;
+  if (const Json* list = rule.find("layers")) {
+    for (const Json& entry : list->one_or_many()) diagnostics.attempt([&] { plans.emplace_back(entry, diagnostics); });
+  }
+  return plans;
+}
+
+namespace {
+
+// All that a bake needs of an Aseprite file but its pixels. It is cached, so that an unchanged file is not read.
+
+std::string encode_outline(const aseprite::Document& document) {
+  ByteWriter out;
+  out.put(document.size, document.frames.size(), document.layers.size(), document.tags.size(), document.slices.size());
+  for (const aseprite::StoredFrame& frame : document.frames) out.put(frame.ms);
+  for (const aseprite::Layer& layer : document.layers) out.put(layer.name, layer.parent);
+  for (const aseprite::Tag& tag : document.tags) out.put(tag.name, tag.from, tag.to, tag.direction);
+  for (const aseprite::Slice& slice : document.slices) {
+    out.put(slice.name, slice.has_center, slice.has_pivot, slice.keys.size());
+    for (const aseprite::SliceKey& key : slice.keys) out.put(key.frame, key.hidden, key.center, key.pivot);
+  }
+  return out.take();
+}
+
+/// A document with its size, tags and slices, its frames' durations, and its layers' names and groups.
+aseprite::Document decode_outline(std::string_view bytes) {
+  ByteReader in(bytes);
+  const auto fill = [&]<class... Values>(Values&... values) { ((values = in.get<Values>()), ...); };
+  aseprite::Document document;
+  fill(document.size);
+  document.frames.resize(in.get<size_t>());
+  document.layers.resize(in.get<size_t>());
+  document.tags.resize(in.get<size_t>());
+  document.slices.resize(in.get<size_t>());
+  for (aseprite::StoredFrame& frame : document.frames) fill(frame.ms);
+  for (aseprite::Layer& layer : document.layers) {
+    layer.name = in.text();
+    fill(layer.parent);
+  }
+  for (aseprite::Tag& tag : document.tags) {
+    tag.name = in.text();
+    fill(tag.from, tag.to, tag.direction);
+  }
+  for (aseprite::Slice& slice : document.slices) {
+    slice.name = in.text();
+    fill(slice.has_center, slice.has_pivot);
+    slice.keys.resize(in.get<size_t>());
+    for (aseprite::SliceKey& key : slice.keys) fill(key.frame, key.hidden, key.center, key.pivot);
+  }
+  return document;
+}
+
+CellReader aseprite_reader(const LayerChoice& choice) {
   const auto decode = [choice](std::string_view bytes) {
     const aseprite::Document document = aseprite::parse(bytes);
     DecodedImage decoded;
@@ -150,7 +285,7 @@ class AsepriteArt {
 
 FileArt read_aseprite_art(const ArtFile& file, int frame_ms, Sources& sources) {
   const LayerChoice choice = file.layers != nullptr ? file.layers->choice() : LayerChoice();
-  const LoadedImage image = sources.load(file.source, aseprite_decoder(choice));
+  const LoadedImage image = sources.load(file.source, aseprite_reader(choice));
   const aseprite::Document outline = decode_outline(image.details);
   if (file.layers != nullptr) file.layers->note_layers(outline.layers);
   return AsepriteArt(file, outline, sources.diagnostics()).read(image.cells, frame_ms);

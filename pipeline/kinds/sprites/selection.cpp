@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <optional>
+
+#include "codecs/decoders.hpp"
 
 namespace spritebake {
 namespace {
-
-bool is_other_image(const std::string& ending) {
-  const Words others = {".jpg", ".jpeg", ".gif", ".bmp", ".tga", ".webp"};
-  return std::find(others.begin(), others.end(), ending) != others.end();
-}
 
 std::string name_prefix(const std::string& key) {
   return key.empty() || std::string_view("/_-.: ").find(key.back()) != std::string_view::npos ? key : key + "/";
@@ -45,7 +43,7 @@ std::vector<ArtFile> list_source(const Json& source, Sources& sources) {
 
 /// The last list that selects the file by its path: with its ending, with that in lower case, or with none.
 std::optional<size_t> last_selecting(PatternTable& table, const ArtFile& file) {
-  const std::string lower = std::string(file.name()) + ending_of(file.path);
+  const std::string lower = std::string(file.name()) + extension_of(file.path);
   Aliases aliases{split(file.path, '/'), split(file.name(), '/')};
   if (lower != file.path) aliases.push_back(split(lower, '/'));
   const std::vector<size_t> lists = table.selecting(aliases);
@@ -75,7 +73,7 @@ void assign_sheet_plans(std::span<SheetPlan> plans, std::vector<ArtFile>& files,
   for (SheetPlan& plan : plans) lists.push_back(&plan.match);
   PatternTable table(lists);
   for (ArtFile& file : files) {
-    if (ending_of(file.path) != ".png") continue;
+    if (is_aseprite_file(file.path)) continue;
     if (const std::optional<size_t> last = last_selecting(table, file)) file.sheet = &plans[*last];
   }
   for (const SheetPlan& plan : plans) {
@@ -93,7 +91,7 @@ void assign_layer_plans(LayerPlans& plans, std::vector<ArtFile>& files, Diagnost
   }
   PatternTable table(lists);
   for (ArtFile& file : files) {
-    if (ending_of(file.path) == ".png") continue;
+    if (!is_aseprite_file(file.path)) continue;
     const std::optional<size_t> last = std::max(last_selecting(table, file), last_for_all);
     if (last) file.layers = &plans[*last];
   }
@@ -116,10 +114,9 @@ std::vector<ArtFile> select_files(const Json& rule, const std::set<std::string>&
 
   std::erase_if(files, [&](const ArtFile& file) {
     if (left_out.contains(file.source.path)) return true;
-    const std::string ending = ending_of(file.path);
-    if (reader_for(ending) != nullptr) return false;
-    if (is_other_image(ending)) {
-      diagnostics.warn({file.source.path}, fmt::format("skipped, since {} files are not read", ending),
+    if (is_read_image(file.path) || is_aseprite_file(file.path)) return false;
+    if (is_unread_image(file.path)) {
+      diagnostics.warn({file.source.path}, fmt::format("skipped, since {} files are not read", extension_of(file.path)),
                        "export it as PNG, or move it out of the source folder");
     }
     return true;

@@ -3,13 +3,13 @@
 
 #include <set>
 
-#include "kinds/sprites/layer_plan.hpp"
-#include "kinds/sprites/reader.hpp"
-#include "kinds/sprites/sheet_plan.hpp"
+#include "kinds/sprites/art_file.hpp"
+#include "kinds/sprites/aseprite_art.hpp"
+#include "kinds/sprites/sheet.hpp"
 
 namespace spritebake {
 
-/// Each has a reader, and may point into `sheets` and `layers`. The paths in `left_out` are no sprites.
+/// Each can be read, and may point into `sheets` and `layers`. The paths in `left_out` are no sprites.
 std::vector<ArtFile> select_files(const Json& rule, const std::set<std::string>& left_out, std::span<SheetPlan> sheets,
                                   LayerPlans& layers, Sources& sources);
 

@@ -1,10 +1,92 @@
 #include "kinds/sprites/sheet.hpp"
 
+#include <algorithm>
+#include <map>
+
 #include "base/limits.hpp"
-#include "kinds/sprites/sheet_plan.hpp"
 
 namespace spritebake {
 namespace {
+
+/// One number for both directions, or one for each. 0x0 if absent.
+Size read_extent(const Json* value, int least) {
+  if (value == nullptr) return {};
+  const std::span<const Json> numbers = value->one_or_many();
+  if (value->is_array() && numbers.size() != 2) value->fail("this takes one number or two", "write 16 or [16, 24]");
+  return {numbers.front().integer(least, limits::image_side), numbers.back().integer(least, limits::image_side)};
+}
+
+SheetGrid read_sheet_grid(const Json& entry) {
+  SheetGrid grid;
+  grid.cell = read_extent(entry.find("cell"), 1);
+  grid.margin = read_extent(entry.find("margin"), 0);
+  grid.spacing = read_extent(entry.find("spacing"), 0);
+  const Json* columns = entry.find("columns");
+  const Json* rows = entry.find("rows");
+  const bool counted = columns != nullptr || rows != nullptr;
+  if (counted == (grid.cell.w > 0)) {
+    entry.fail(counted ? "this sheet has its grid twice" : "this sheet has no grid",
+               R"(give either "cell", or "columns" and "rows")");
+  }
+  const auto count = [](const Json* value) { return value != nullptr ? value->integer(1, limits::image_side) : 1; };
+  if (counted) grid.count = {count(columns), count(rows)};
+  return grid;
+}
+
+SheetPlan read_sheet_plan(const Json& entry, Diagnostics& diagnostics) {
+  entry.check_keys({"match", "cell", "columns", "rows", "margin", "spacing", "names", "animations", "keep_empty"},
+                   diagnostics);
+  const SheetGrid grid = read_sheet_grid(entry);
+  const Json* keep = entry.find("keep_empty");
+  const bool keep_empty = keep != nullptr && keep->boolean();
+  Patterns match(entry.at("match"));
+  return {std::move(match), grid, keep_empty, entry.find("names"), entry.find("animations")};
+}
+
+}  // namespace
+
+std::vector<SheetPlan> read_sheet_plans(const Json& rule, Diagnostics& diagnostics) {
+  std::vector<SheetPlan> plans;
+  const Json* list = rule.find("sheets");
+  if (list == nullptr) return plans;
+  diagnostics.attempt([&] {
+    for (const Json& entry : list->items()) {
+      diagnostics.attempt([&] { plans.push_back(read_sheet_plan(entry, diagnostics)); });
+    }
+  });
+  return plans;
+}
+
+namespace {
+
+/// Throws an Error if the grid gives no `noun`, which is a column or a row. `side` picks that direction from a size.
+void check_grid_fits(const ArtFile& file, const Sheet& sheet, int found, int Size::*side, std::string_view noun) {
+  if (found > 0) return;
+  const SheetGrid& grid = file.sheet->grid;
+  const auto pixels = [](int length) { return count_of(static_cast<uint64_t>(std::max(length, 0)), "pixel"); };
+  const int past_margin = sheet.size.*side - grid.margin.*side;
+  const int count = grid.count.*side;
+  throw Error({file.source.path},
+              count == 0 ? fmt::format("this sheet has {} for its {}s, too few for one of {}", pixels(past_margin),
+                                       noun, grid.cell.*side)
+                         : fmt::format("this sheet's {} cannot be cut into {} of one size",
+                                       pixels(past_margin - grid.margin.*side - (count - 1) * grid.spacing.*side),
+                                       count_of(static_cast<uint64_t>(count), noun)),
+              R"(correct the grid in the rule's "sheets", its "margin" and "spacing" included)");
+}
+
+Sheet cut_by_grid(const ArtFile& file, Sources& sources) {
+  Sheet sheet = sources.sheet(file.source, file.sheet->grid);
+  check_grid_fits(file, sheet, sheet.columns, &Size::w, "column");
+  check_grid_fits(file, sheet, sheet.rows, &Size::h, "row");
+  if (sheet.has_art_left_over) {
+    sources.diagnostics().warn({file.source.path},
+                               fmt::format("cells of {} leave out art at the right or the bottom of this {} sheet",
+                                           to_string(file.sheet->grid.cell), to_string(sheet.size)),
+                               R"(correct "cell", "margin" or "spacing" in the rule's "sheets")");
+  }
+  return sheet;
+}
 
 class SheetReader {
  public:
@@ -156,7 +238,7 @@ class SheetReader {
 }  // namespace
 
 FileArt read_sheet(const ArtFile& file, int frame_ms, Sources& sources) {
-  return SheetReader(file, cut_by_grid(file.source, file.sheet->grid, sources)).read(frame_ms, sources.diagnostics());
+  return SheetReader(file, cut_by_grid(file, sources)).read(frame_ms, sources.diagnostics());
 }
 
 }  // namespace spritebake

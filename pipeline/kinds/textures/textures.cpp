@@ -1,10 +1,12 @@
-#include "kinds/textures/textures.hpp"
+// The kind `textures`: a folder of formulas, each drawn at every size of the rule.
+#include <algorithm>
+#include <map>
 
-#include "base/json_text.hpp"
+#include "base/json_writer.hpp"
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
-#include "engine/rule.hpp"
-#include "engine/texture_file.hpp"
+#include "project/rule.hpp"
+#include "project/texture_file.hpp"
 
 namespace spritebake {
 namespace {
@@ -48,8 +50,8 @@ class TextureBook {
     const SourcePath folder = sources.folder(source);
     for (const std::string& path : sources.walk(folder)) {
       const SourcePath file = folder / path;
-      if (ending_of(path) != ".json" || file.path == shared_.path) continue;
-      Type& type = types_[std::string(without_ending(path))];
+      if (extension_of(path) != ".json" || file.path == shared_.path) continue;
+      Type& type = types_[std::string(without_extension(path))];
       type.origin = file.path;
       sources.diagnostics().attempt(
           [&] { type.file.emplace(sources.json(file), &shared_.definitions, sources.diagnostics()); });
@@ -122,12 +124,10 @@ std::map<std::string, Position> wanted_textures(const Json& rule, const TextureB
 }
 
 std::string manifest_section(const TextureBook& book, const Sizes& sizes) {
-  JsonMembers entries;
-  for (const auto& [name, size] : sizes) entries.emplace_back(name, fmt::format("[{}, {}]", size.w, size.h));
-  const Words names = book.names();
-  return json_object_lines({{"sizes", json_object(std::move(entries))},
-                            {"types", json_strings(std::vector<std::string>(names.begin(), names.end()))}},
-                           1);
+  JsonWriter json(1);
+  json.object(JsonWriter::lines).key("sizes").object();
+  for (const auto& [name, size] : sizes) json.key(name).list({size.w, size.h});
+  return json.end().key("types").list(book.names()).take();
 }
 
 Description describe(const Rule& rule, Sources& sources) {
@@ -160,10 +160,44 @@ Description describe(const Rule& rule, Sources& sources) {
   return description;
 }
 
+constexpr const char* starter_texture = R"json({
+  "$schema": "../../rules/schemas/texture.schema.json",
+  "let": {"wave": "noise(x / 20, y / 4, 2, 1)"},
+  "color": "mix(#3878c8, #a0d0f8, wave > 0.2)"
+}
+)json";
+
+void propose_size(JsonWriter& rule) { rule.key("sizes").object().key("tile").list({64, 64}).end(); }
+
+Starter start(const std::string& source, JsonWriter& rule) {
+  propose_size(rule.member("source", source));
+  return {.sprite = "water/tile", .files = {{"water.json", starter_texture}}};
+}
+
+bool holds_art(const ArtSurvey& art) {
+  return art.images.empty() && std::ranges::any_of(art.files, [&](const std::string& file) {
+           if (extension_of(file) != ".json") return false;
+           return Diagnostics().attempt([&] { JsonFile(file, art.read(file, limits::json_bytes)).root().at("color"); });
+         });
+}
+
+void propose_keys(const ArtSurvey& art, JsonWriter& rule) {
+  propose_size(rule);
+  const std::string shared = "definitions.json";
+  if (std::ranges::count(art.files, shared) > 0) rule.member("definitions", join_path(art.source, shared));
+}
+
 }  // namespace
 
 const Kind& textures_kind() {
-  static const Kind kind{"textures", {"source", "sizes", "definitions", "duals", "dual"}, describe};
+  static const Kind kind{
+      .name = "textures",
+      .keys = {"source", "sizes", "definitions", "duals", "dual"},
+      .describe = describe,
+      .start = start,
+      .holds_art = holds_art,
+      .propose_keys = propose_keys,
+  };
   return kind;
 }
 

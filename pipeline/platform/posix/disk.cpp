@@ -1,5 +1,5 @@
 // The disk on POSIX systems.
-#include "base/disk.hpp"
+#include "platform/disk.hpp"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <chrono>
 #include <filesystem>
@@ -14,35 +15,37 @@
 #include <thread>
 
 #include "base/path.hpp"
-#include "base/process.hpp"
 #include "base/text.hpp"
+#include "platform/files.hpp"
+#include "platform/posix/posix.hpp"
+#include "platform/system.hpp"
 
 namespace spritebake {
 namespace {
 
-const char* remedy_for(int code) {
+DiskFault fault_of(int code) {
   switch (code) {
-    case ELOOP: return "a link here leads back to itself; remove it or point it at a real file";
-    case EACCES: return "check the permissions of this path and of the folders above it";
+    case ENOENT: return DiskFault::absent;
+    case EEXIST: return DiskFault::exists;
+    case EACCES: return DiskFault::denied;
+    case ELOOP: return DiskFault::link_loop;
     case ENOSPC:
     case EDQUOT:
-    case EFBIG: return "free some space and run the command again";
-    default: return "";
+    case EFBIG: return DiskFault::full;
+    default: return DiskFault::other;
   }
 }
 
 FileStat convert(const struct stat& status) {
-  constexpr int64_t second = 1'000'000'000;
   const FileKind kind = S_ISREG(status.st_mode)   ? FileKind::file
                         : S_ISDIR(status.st_mode) ? FileKind::folder
                         : S_ISLNK(status.st_mode) ? FileKind::link
                                                   : FileKind::other;
   return {kind,
           static_cast<uint64_t>(status.st_size),
-          status.st_dev,
-          status.st_ino,
-          status.st_mtim.tv_sec * second + status.st_mtim.tv_nsec,
-          status.st_ctim.tv_sec * second + status.st_ctim.tv_nsec};
+          {status.st_dev, status.st_ino},
+          status.st_mtim.tv_sec * ns_per_second + status.st_mtim.tv_nsec,
+          status.st_ctim.tv_sec * ns_per_second + status.st_ctim.tv_nsec};
 }
 
 class SystemFile final : public File, public FolderLock {
@@ -83,13 +86,13 @@ class SystemFile final : public File, public FolderLock {
 
   void sync() override {
     // EINVAL: the file system has nothing to sync, as with folders on some network mounts.
-    if (::fsync(descriptor_) != 0 && errno != EINVAL) throw DiskError(path_, "write", errno);
+    if (::fsync(descriptor_) != 0 && errno != EINVAL) throw posix_error(path_, "write");
   }
 
   bool lock(bool wait) {
     // Polled: a Ctrl-C that came just before a blocking call would go unnoticed for as long as the lock is held.
     while (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0) {
-      if (errno != EWOULDBLOCK && errno != EINTR) throw DiskError(path_, "lock this folder", errno);
+      if (errno != EWOULDBLOCK && errno != EINTR) throw posix_error(path_, "lock this folder");
       if (!wait) return false;
       std::this_thread::sleep_for(std::chrono::milliseconds(5));
       stop_if_interrupted();
@@ -99,7 +102,7 @@ class SystemFile final : public File, public FolderLock {
 
  private:
   size_t check(ssize_t result, std::string_view action) const {
-    if (result < 0) throw DiskError(path_, action, errno);
+    if (result < 0) throw posix_error(path_, action);
     return static_cast<size_t>(result);
   }
 
@@ -112,20 +115,33 @@ class SystemDisk final : public Disk {
   FileStat stat(const std::string& path) override { return stat_with(path, 0); }
   FileStat stat_link(const std::string& path) override { return stat_with(path, AT_SYMLINK_NOFOLLOW); }
 
-  std::string real_path(const std::string& path) override {
-    int links_left = 40;  // where Linux, too, takes a chain of links for a loop
-    std::error_code failure;
-    return resolve("/", std::filesystem::absolute(join_path(path, "."), failure).string(), links_left);
+  std::optional<std::string> read_link(const std::string& path) override {
+    std::error_code is_no_link;
+    std::string target = std::filesystem::read_symlink(path, is_no_link);
+    return is_no_link ? std::nullopt : std::optional(std::move(target));
   }
 
-std::vector<FolderEntry> list(const std::string& folder) override {
+  std::string absolute(const std::string& path) override {
+    if (is_absolute(path)) return path;
+    std::error_code failure;
+    const std::string current = std::filesystem::current_path(failure);
+    if (failure) throw posix_error(path, "find the absolute path", failure.value());
+    return join_path(current, path);
+  }
+
+  std::string real_path(const std::string& path) override {
+    int links_left = most_links;
+    return resolve("/", absolute(path), links_left);
+  }
+
+  std::vector<FolderEntry> list(const std::string& folder) override {
     const std::unique_ptr<DIR, int (*)(DIR*)> listing(::opendir(folder.c_str()), ::closedir);
-    if (!listing) throw DiskError(folder, "list this folder", errno);
+    if (!listing) throw posix_error(folder, "list this folder");
     std::vector<FolderEntry> entries;
     while (true) {
       errno = 0;
       const dirent* entry = ::readdir(listing.get());
-      if (entry == nullptr && errno != 0) throw DiskError(folder, "list this folder", errno);
+      if (entry == nullptr && errno != 0) throw posix_error(folder, "list this folder");
       if (entry == nullptr) return entries;
       const std::string_view name = entry->d_name;
       if (name == "." || name == "..") continue;
@@ -147,7 +163,7 @@ std::vector<FolderEntry> list(const std::string& folder) override {
     std::error_code failure;
     std::string path = std::filesystem::temp_directory_path(failure) / "spritebake-XXXXXX";
     const int descriptor = failure ? -1 : ::mkstemp(path.data());
-    if (descriptor < 0) throw DiskError(path, "write", failure ? failure.value() : errno);
+    if (descriptor < 0) throw posix_error(path, "write", failure ? failure.value() : errno);
     ::close(descriptor);
     std::unique_ptr<File> file = open(path, OpenMode::update);
     remove(path);
@@ -155,16 +171,16 @@ std::vector<FolderEntry> list(const std::string& folder) override {
   }
 
   void rename(const std::string& from, const std::string& to) override {
-    if (::rename(from.c_str(), to.c_str()) != 0) throw DiskError(to, "replace this file", errno);
+    if (::rename(from.c_str(), to.c_str()) != 0) throw posix_error(to, "replace this file");
   }
 
   void remove(const std::string& path) override {
-    if (::unlink(path.c_str()) != 0 && errno != ENOENT) throw DiskError(path, "remove this file", errno);
+    if (::unlink(path.c_str()) != 0 && errno != ENOENT) throw posix_error(path, "remove this file");
   }
 
   bool make_folder(const std::string& path) override {
     if (::mkdir(path.c_str(), 0777) == 0) return true;
-    if (errno != EEXIST) throw DiskError(path, "make this folder", errno);
+    if (errno != EEXIST) throw posix_error(path, "make this folder");
     return false;
   }
 
@@ -180,7 +196,7 @@ std::vector<FolderEntry> list(const std::string& folder) override {
       if (!folder->lock(wait) || !folder->stat().is_same_file(stat(path))) return nullptr;
       return folder;
     } catch (const DiskError& error) {
-      if (error.code() != ENOENT) throw;
+      if (error.fault() != DiskFault::absent) throw;
       return nullptr;
     }
   }
@@ -191,14 +207,12 @@ std::vector<FolderEntry> list(const std::string& folder) override {
 
  private:
   /// Unlike realpath(3), this follows a link whose target does not exist yet.
-  static std::string resolve(const std::string& from, const std::string& path, int& links_left) {
-    std::string real = path.starts_with('/') ? "/" : from;
-    for (const std::string_view part : split(path, '/')) {
-      if (part.empty() || part == ".") continue;
+  std::string resolve(const std::string& from, const std::string& path, int& links_left) {
+    std::string real = is_absolute(path) ? "/" : from;
+    for (const std::string_view part : parts_of(path)) {
       const std::string next = part == ".." ? parent_of(real) : join_path(real, part);
-      std::error_code is_no_link;
-      const std::string target = std::filesystem::read_symlink(next, is_no_link);
-      real = is_no_link || --links_left < 0 ? next : resolve(real, target, links_left);
+      const std::optional<std::string> target = read_link(next);
+      real = !target || --links_left < 0 ? next : resolve(real, *target, links_left);
     }
     return real;
   }
@@ -206,19 +220,16 @@ std::vector<FolderEntry> list(const std::string& folder) override {
   static FileStat stat_with(const std::string& path, int flags) {
     struct stat status = {};
     if (::fstatat(AT_FDCWD, path.c_str(), &status, flags) == 0) return convert(status);
-    if (errno != ENOENT && errno != ENOTDIR) throw DiskError(path, "read", errno);
+    if (errno != ENOENT && errno != ENOTDIR) throw posix_error(path, "read");
     return {};
   }
 };
 
 }  // namespace
 
-DiskError::DiskError(const std::string& path, std::string_view action, int code)
-    : Error({path}, fmt::format("cannot {}: {}", action, to_lower(std::generic_category().message(code))),
-            remedy_for(code)),
-      code_(code) {}
-
-bool DiskError::is_full() const { return code_ == ENOSPC || code_ == EDQUOT || code_ == EFBIG; }
+DiskError posix_error(const std::string& path, std::string_view action, int code) {
+  return {path, action, fault_of(code), to_lower(std::generic_category().message(code))};
+}
 
 Disk& system_disk() {
   static SystemDisk disk;

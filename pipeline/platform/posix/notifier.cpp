@@ -1,13 +1,20 @@
-#include "watch/notifier.hpp"
+// Linux's inotify.
+#include "platform/notifier.hpp"
 
+#include <poll.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <cstring>
+#include <set>
 
-#include "base/disk.hpp"
+#include "base/progress.hpp"
+#include "platform/disk.hpp"
+#include "platform/posix/posix.hpp"
 
 namespace spritebake {
 namespace {
@@ -32,47 +39,73 @@ FolderEvent::Type type_of(uint32_t mask) {
   return (mask & IN_MODIFY) != 0 ? Type::writing : Type::touched;
 }
 
+/// Returns false if `limit` passes first. A negative descriptor is never readable.
+bool wait_until_readable(int descriptor, std::optional<std::chrono::milliseconds> limit) {
+  std::array<pollfd, 2> sources = {{{descriptor, POLLIN, 0}, {interrupt_descriptor(), POLLIN, 0}}};
+  stop_if_interrupted();
+  while (poll(sources.data(), sources.size(), limit ? static_cast<int>(limit->count()) : -1) < 0) {
+    if (errno != EINTR) throw posix_error({}, "wait for changes");
+  }
+  stop_if_interrupted();
+  return sources[0].revents != 0;
+}
+
+class Inotify final : public Notifier {
+ public:
+  Inotify() = default;
+  Inotify(const Inotify&) = delete;
+  Inotify& operator=(const Inotify&) = delete;
+
+  ~Inotify() override {
+    if (descriptor_ >= 0) close(descriptor_);
+  }
+
+  std::optional<WatchId> watch(const std::string& folder) override {
+    if (descriptor_ < 0) descriptor_ = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    if (descriptor_ < 0) {
+      if (errno == EMFILE) throw limit_reached("instances", 1024);
+      throw posix_error(folder, "watch this folder");
+    }
+    const WatchId id = inotify_add_watch(descriptor_, folder.c_str(), wanted_events);
+    if (id >= 0) return *held_.insert(id).first;
+    if (errno == ENOSPC) throw limit_reached("watches", 1 << 20);
+    if (errno == ENOMEM) throw posix_error(folder, "watch this folder");
+    return std::nullopt;
+  }
+
+  void keep_only(const std::set<WatchId>& wanted) override {
+    std::erase_if(held_, [&](WatchId id) {
+      if (wanted.contains(id)) return false;
+      inotify_rm_watch(descriptor_, id);
+      return true;
+    });
+  }
+
+  std::vector<FolderEvent> read(std::optional<std::chrono::milliseconds> limit) override {
+    std::vector<FolderEvent> events;
+    if (!wait_until_readable(descriptor_, limit)) return events;
+    std::array<char, 64 << 10> buffer;
+    const ssize_t size = ::read(descriptor_, buffer.data(), buffer.size());
+    if (size < 0) throw posix_error({}, "read the changes to files");
+    for (const char* next = buffer.data(); next < buffer.data() + size;) {
+      inotify_event event;
+      std::memcpy(&event, next, sizeof event);
+      next += sizeof event;
+      events.push_back({type_of(event.mask), event.wd, std::string(next, strnlen(next, event.len))});
+      next += event.len;
+    }
+    return events;
+  }
+
+  size_t watch_count() const override { return held_.size(); }
+
+ private:
+  int descriptor_ = -1;
+  std::set<WatchId> held_;
+};
+
 }  // namespace
 
-Notifier::~Notifier() {
-  if (descriptor_ >= 0) close(descriptor_);
-}
-
-std::optional<WatchId> Notifier::watch(const std::string& folder) {
-  if (descriptor_ < 0) descriptor_ = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-  if (descriptor_ < 0) {
-    if (errno == EMFILE) throw limit_reached("instances", 1024);
-    throw DiskError(folder, "watch this folder", errno);
-  }
-  const WatchId id = inotify_add_watch(descriptor_, folder.c_str(), wanted_events);
-  if (id >= 0) return *held_.insert(id).first;
-  if (errno == ENOSPC) throw limit_reached("watches", 1 << 20);
-  if (errno == ENOMEM) throw DiskError(folder, "watch this folder", errno);
-  return std::nullopt;
-}
-
-void Notifier::keep_only(const std::set<WatchId>& wanted) {
-  std::erase_if(held_, [&](WatchId id) {
-    if (wanted.contains(id)) return false;
-    inotify_rm_watch(descriptor_, id);
-    return true;
-  });
-}
-
-std::vector<FolderEvent> Notifier::read(std::optional<std::chrono::milliseconds> limit) {
-  std::vector<FolderEvent> events;
-  if (!sleeper_.until_readable(descriptor_, limit)) return events;
-  std::array<char, 64 << 10> buffer;
-  const ssize_t size = ::read(descriptor_, buffer.data(), buffer.size());
-  if (size < 0) throw DiskError({}, "read the changes to files", errno);
-  for (const char* next = buffer.data(); next < buffer.data() + size;) {
-    inotify_event event;
-    std::memcpy(&event, next, sizeof event);
-    next += sizeof event;
-    events.push_back({type_of(event.mask), event.wd, std::string(next, strnlen(next, event.len))});
-    next += event.len;
-  }
-  return events;
-}
+std::unique_ptr<Notifier> system_notifier() { return std::make_unique<Inotify>(); }
 
 }  // namespace spritebake

@@ -1,39 +1,53 @@
-#include "base/process.hpp"
+// Signals, the terminal, dates and other programs on POSIX systems.
+#include "platform/system.hpp"
 
+#include <fcntl.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+#include <ctime>
+#include <string_view>
+#include <thread>
+#include <vector>
+
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
-#include <atomic>
-#include <csignal>
-#include <cstdlib>
-#include <string_view>
-#include <vector>
+#include "base/path.hpp"
+#include "platform/posix/posix.hpp"
 
 namespace spritebake {
 namespace {
 
 std::atomic<int> caught_signal = 0;
+/// The writing end of the pipe behind `interrupt_descriptor`, once there is one.
+std::atomic<int> interrupt_pipe = -1;
+
+void on_interrupt(int signal) {
+  const int interrupted_errno = errno;
+  caught_signal = signal;
+  is_interrupted = true;
+  [[maybe_unused]] const ssize_t written = ::write(interrupt_pipe, "!", 1);
+  errno = interrupted_errno;
+}
+
+int64_t read_clock_ns(clockid_t clock) {
+  timespec time = {};
+  ::clock_gettime(clock, &time);
+  return time.tv_sec * ns_per_second + time.tv_nsec;
+}
+
+/// With links resolved, so that a link on the PATH still leads to the installation.
+std::string own_executable() { return system_disk().real_path("/proc/self/exe"); }
 
 }  // namespace
-
-void catch_interrupts() {
-  struct sigaction action = {};
-  action.sa_handler = [](int signal) { caught_signal = signal; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-}
-
-void stop_if_interrupted() {
-  if (caught_signal.load(std::memory_order_relaxed) != 0) throw Interrupted();
-}
-
-void exit_interrupted() {
-  std::raise(caught_signal);
-  std::_Exit(128 + caught_signal);
-}
 
 void prepare_process() {
   std::signal(SIGXFSZ, SIG_IGN);
@@ -46,9 +60,41 @@ void prepare_process() {
 #endif
 }
 
+void catch_interrupts() {
+  struct sigaction action = {};
+  action.sa_handler = on_interrupt;
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+int interrupt_descriptor() {
+  static const int descriptor = [] {
+    std::array<int, 2> ends = {};
+    if (::pipe(ends.data()) != 0) throw posix_error({}, "wait for changes");
+    interrupt_pipe = ends[1];
+    return ends[0];
+  }();
+  return descriptor;
+}
+
+void exit_interrupted() {
+  std::raise(caught_signal);
+  std::_Exit(128 + caught_signal);
+}
+
 void leave_to_exit(std::shared_ptr<const void> memory) {
   static auto* const left = new std::vector<std::shared_ptr<const void>>();
   left->push_back(std::move(memory));
+}
+
+void hand_over_to(const std::string& name, std::span<char* const> arguments) {
+  std::string path = join_path(parent_of(own_executable()), name);
+  std::vector<char*> words(arguments.begin(), arguments.end());
+  words.front() = path.data();
+  words.push_back(nullptr);
+  ::execv(path.c_str(), words.data());
+  if (errno != ENOENT) throw posix_error(path, "run this program");
+  throw Error({path}, "this command needs a program that is not installed", "scripts/build makes it beside spritebake");
 }
 
 int terminal_columns() {
@@ -58,6 +104,21 @@ int terminal_columns() {
     return 0;
   }
   return size.ws_col == 0 ? 80 : size.ws_col;
+}
+
+int64_t dividing_date_ns() {
+  // 1. We read the clock. 2. A file is saved. 3. The kernel dates it by its last tick, which was before our reading.
+  // So we wait for the next tick. The second condition ends the wait if the clock is set back.
+  const int64_t date = read_clock_ns(CLOCK_REALTIME);
+  while (read_clock_ns(CLOCK_REALTIME_COARSE) <= date && read_clock_ns(CLOCK_REALTIME) >= date) {
+    std::this_thread::sleep_for(std::chrono::microseconds(500));
+  }
+  return date;
+}
+
+void set_file_date(const std::string& path, int64_t date_ns) {
+  const std::array<timespec, 2> times = {{{0, UTIME_OMIT}, {date_ns / ns_per_second, date_ns % ns_per_second}}};
+  if (::utimensat(AT_FDCWD, path.c_str(), times.data(), 0) != 0) throw posix_error(path, "set this file's date");
 }
 
 }  // namespace spritebake

@@ -14,6 +14,7 @@
  * @property {string[]} palette
  * @property {string[]} directions
  * @property {number} shade_step
+ * @property {{scale: number[], add: number[]}[]} ramp
  */
 
 const BASE_GARMENTS = ["top_tee", "bottom_shorts"];
@@ -23,16 +24,13 @@ const WALK_FRAME_MS = 100;
 const charactersOf = (atlas) => atlas.manifest.characters;
 
 /**
- * The four bands of a colour, in thousandths: the manifest's fractions would round some halves down.
- * @param {string} color
+ * The four bands of a colour. It counts in thousandths, because the manifest's fractions would round some halves down.
+ * @param {string} color @param {Characters["ramp"]} ramp
  */
-function shadeRamp(color) {
+function shadeRamp(color, ramp) {
   const channels = [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
-  /** @param {number[]} weights */
-  const band = (weights, added = [0, 0, 0]) =>
-    channels.map((channel, at) => Math.floor((channel * weights[at] + added[at] + 500) / 1000)).concat(255);
-  const cream = [255 * 340, 244 * 340, 214 * 340];
-  return [band([450, 475, 575]), band([730, 730, 730]), band([1000, 1000, 1000]), band([660, 660, 660], cream)];
+  return ramp.map(({scale, add}) => channels.map((channel, at) =>
+    Math.floor((channel * Math.round(scale[at] * 1000) + Math.round(add[at] * 1000) + 500) / 1000)).concat(255));
 }
 
 /**
@@ -40,7 +38,7 @@ function shadeRamp(color) {
  * @param {HTMLCanvasElement} canvas @param {Atlas} atlas @param {Look} look
  */
 function composeLook(canvas, atlas, look) {
-  const {bodies, items, directions, shade_step: step} = charactersOf(atlas);
+  const {bodies, items, directions, ramp, shade_step: step} = charactersOf(atlas);
   const {cell, columns} = bodies[look.body];
   const whole = new ImageData(cell * columns, cell * directions.length);
   const scratch = penOf(sizedCanvas(whole.width, whole.height), true);
@@ -49,7 +47,7 @@ function composeLook(canvas, atlas, look) {
     scratch.clearRect(0, 0, whole.width, whole.height);
     scratch.drawImage(atlas.bitmaps[`${look.body}/${name}${color ? "_shade" : ""}.png`], 0, 0);
     const {data} = scratch.getImageData(0, 0, whole.width, whole.height);
-    const bands = color && shadeRamp(color);
+    const bands = color && shadeRamp(color, ramp);
     for (let at = 0; at < data.length; at += 4) {
       if (data[at + 3] === 0) continue;
       const pixel = bands ? bands[Math.floor(data[at] / step) - 1] : data.subarray(at, at + 4);

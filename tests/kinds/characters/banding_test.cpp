@@ -1,8 +1,13 @@
-#include "kinds/characters/banding.hpp"
+#include "extraction/banding.hpp"
+
+#include <array>
 
 #include "support/catch.hpp"
 
 namespace spritebake::characters {
+
+using namespace extraction;
+
 namespace {
 
 using Bands = std::vector<int>;

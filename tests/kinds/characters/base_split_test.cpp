@@ -1,7 +1,7 @@
-#include "kinds/characters/base_split.hpp"
+#include "extraction/base_split.hpp"
 
+#include "extraction/grid.hpp"
 #include "kinds/characters/doll.hpp"
-#include "kinds/characters/grid.hpp"
 #include "support/catch.hpp"
 
 namespace spritebake::characters {

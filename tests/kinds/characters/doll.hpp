@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "kinds/characters/sheet.hpp"
+#include "extraction/sheet.hpp"
 
 namespace spritebake::characters::doll {
 

@@ -1,8 +1,11 @@
-#include "kinds/characters/item_extraction.hpp"
+#include "extraction/item_extraction.hpp"
 
-#include "kinds/characters/base_split.hpp"
+#include <algorithm>
+#include <array>
+
+#include "extraction/base_split.hpp"
+#include "extraction/grid.hpp"
 #include "kinds/characters/doll.hpp"
-#include "kinds/characters/grid.hpp"
 #include "support/catch.hpp"
 
 namespace spritebake::characters {

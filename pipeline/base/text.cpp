@@ -1,0 +1,175 @@
+#include "base/text.hpp"
+
+#include <fast_float/fast_float.h>
+#include <fmt/core.h>
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <memory>
+
+namespace spritebake {
+namespace {
+
+constexpr size_t longest_quote = 200;
+constexpr std::string_view base64_digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+bool is_ascii(char c) { return (c & 0x80) == 0; }
+
+const utf8proc_uint8_t* utf8_bytes(std::string_view text) {
+  return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+}
+
+/// The length of the UTF-8 sequence that starts `text`, or 0 if it is none.
+size_t sequence_length(std::string_view text) {
+  utf8proc_int32_t code_point = 0;
+  return static_cast<size_t>(
+      std::max<utf8proc_ssize_t>(utf8proc_iterate(utf8_bytes(text), std::ssize(text), &code_point), 0));
+}
+
+/// Bytes that are not UTF-8 come back unchanged.
+std::string mapped(std::string_view text, int options) {
+  utf8proc_uint8_t* result = nullptr;
+  const utf8proc_ssize_t length =
+      utf8proc_map(utf8_bytes(text), std::ssize(text), &result, static_cast<utf8proc_option_t>(options));
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(result, std::free);
+  return std::string(length < 0 ? text
+                                : std::string_view(reinterpret_cast<const char*>(result), static_cast<size_t>(length)));
+}
+
+}  // namespace
+
+bool is_utf8(std::string_view text) {
+  while (!text.empty()) {
+    const size_t length = is_ascii(text.front()) ? 1 : sequence_length(text);
+    if (length == 0) return false;
+    text.remove_prefix(length);
+  }
+  return true;
+}
+
+std::string fold_case(std::string_view text) {
+  // Every sprite's name is folded in every bake, and for ASCII this is much faster.
+  if (std::ranges::all_of(text, is_ascii)) return to_lower(text);
+  return mapped(text, UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE | UTF8PROC_STABLE);
+}
+
+void append_json_string(std::string& out, std::string_view text) {
+  const auto is_plain = [](char c) { return c >= ' ' && c < 0x7F && c != '"' && c != '\\'; };
+  out += '"';
+  while (true) {
+    const auto plain = static_cast<size_t>(std::ranges::find_if_not(text, is_plain) - text.begin());
+    out += text.substr(0, plain);
+    text.remove_prefix(plain);
+    if (text.empty()) break;
+    const char c = text.front();
+    const size_t length = sequence_length(text);
+    if (!is_ascii(c)) {
+      out += length == 0 ? "\\ufffd" : text.substr(0, length);
+    } else if (c == '"' || c == '\\') {
+      out += {'\\', c};
+    } else {
+      out += c == '\n' ? "\\n" : fmt::format("\\u{:04x}", static_cast<int>(c));
+    }
+    text.remove_prefix(std::max<size_t>(length, 1));
+  }
+  out += '"';
+}
+
+std::string json_string(std::string_view text) {
+  std::string out;
+  append_json_string(out, text);
+  return out;
+}
+
+std::string in_quotes(std::string_view text) {
+  if (text.size() <= longest_quote) return json_string(text);
+  size_t end = longest_quote;
+  while (end > 0 && is_utf8_continuation(text[end])) --end;
+  return json_string(std::string(text.substr(0, end)) + "...");
+}
+
+std::string join(std::span<const std::string> parts, std::string_view separator) {
+  std::string text;
+  for (const std::string& part : parts) {
+    if (&part != parts.data()) text += separator;
+    text += part;
+  }
+  return text;
+}
+
+Words split(std::string_view text, char separator) {
+  Words parts;
+  for (size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+    parts.push_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  parts.push_back(text);
+  return parts;
+}
+
+std::string to_lower(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::string count_of(uint64_t count, std::string_view noun) {
+  std::string digits = std::to_string(count);
+  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+  return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
+}
+
+std::string byte_size(uint64_t bytes) {
+  if (bytes < 1000) return count_of(bytes, "byte");
+  const auto size = static_cast<double>(bytes);
+  return bytes < 999'950 ? fmt::format("{:.1f} kB", size / 1e3) : fmt::format("{:.1f} MB", size / 1e6);
+}
+
+size_t number_length(std::string_view text) {
+  double ignored = 0;
+  const auto [end, failure] = fast_float::from_chars(text.data(), text.data() + text.size(), ignored);
+  return failure == std::errc::invalid_argument ? 0 : static_cast<size_t>(end - text.data());
+}
+
+template <class Float>
+std::optional<Float> parse_number(std::string_view text) {
+  Float value = 0;
+  const auto [end, failure] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
+  if (failure != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
+  const bool is_too_small = value == 0 && text.find_first_of("123456789") < text.find_first_of("eE");
+  return is_too_small ? std::nullopt : std::optional(value);
+}
+
+template std::optional<float> parse_number(std::string_view text);
+template std::optional<double> parse_number(std::string_view text);
+
+std::string to_base64(std::string_view bytes) {
+  std::string text;
+  size_t bits = 0;
+  int held = 0;
+  for (const char byte : bytes) {
+    bits = bits << 8 | static_cast<unsigned char>(byte);
+    for (held += 8; held >= 6; held -= 6) text += base64_digits[bits >> (held - 6) & 63];
+  }
+  if (held > 0) text += base64_digits[bits << (6 - held) & 63];
+  return text.append((4 - text.size() % 4) % 4, '=');
+}
+
+std::string from_base64(std::string_view text) {
+  std::string bytes;
+  size_t bits = 0;
+  int held = 0;
+  for (const char c : text) {
+    const size_t digit = base64_digits.find(c);
+    if (digit == std::string_view::npos) continue;
+    bits = bits << 6 | digit;
+    for (held += 6; held >= 8; held -= 8) bytes += static_cast<char>(bits >> (held - 8));
+  }
+  return bytes;
+}
+
+}  // namespace spritebake

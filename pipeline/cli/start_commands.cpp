@@ -1,0 +1,222 @@
+// The two ways to start: `pack`, whose flags become a rule so that they are checked as a rule's keys are, and `init`.
+#include <array>
+#include <chrono>
+#include <map>
+
+#include "base/path.hpp"
+#include "cli/reports.hpp"
+#include "kinds/kinds.hpp"
+#include "tools/init.hpp"
+#include "tools/pack.hpp"
+
+namespace spritebake {
+namespace {
+
+struct PackFlag {
+  enum class Type : uint8_t { on, off, numbers, word, words, formats };
+
+  const char* name;
+  const char* key;
+  Type type;
+  const char* value;
+  const char* help;
+};
+
+using FlagType = PackFlag::Type;
+
+constexpr std::array atlas_flags = std::to_array<PackFlag>({
+    {"--max-size", "max_size", FlagType::numbers, "N", "The largest side of a page (default: 2048)"},
+    {"--max-pages", "max_pages", FlagType::numbers, "N", "Fail if it takes more pages"},
+    {"--padding", "padding", FlagType::numbers, "N", "Clear pixels between sprites (default: 1)"},
+    {"--extrude", "extrude", FlagType::numbers, "N", "Repeat each sprite's edge pixels outward"},
+    {"--multiple-of", "multiple_of", FlagType::numbers, "N", "Round each page's sides up to multiples of N"},
+    {"--power-of-two", "power_of_two", FlagType::on, "", "Round each page's sides up to powers of two"},
+    {"--no-trim", "trim", FlagType::off, "", "Keep transparent borders"},
+    {"--rotate", "rotate", FlagType::on, "", "Let sprites be stored turned"},
+    {"--bleed", "bleed", FlagType::on, "", "Give clear pixels the colour of the nearest visible ones"},
+    {"--premultiply", "premultiply", FlagType::on, "", "Store premultiplied alpha"},
+    {"--no-indexed", "indexed", FlagType::off, "", "Write RGBA pages, however few their colours"},
+    {"--image", "image", FlagType::word, "FORMAT", "png (default) or webp"},
+    {"--compression", "compression", FlagType::word, "EFFORT", "fast, default or best"},
+    {"--scales", "scales", FlagType::numbers, "LIST", "Such as 1,0.5"},
+    {"--filter", "filter", FlagType::word, "FILTER", "For scaling: nearest (default) or smooth"},
+});
+
+constexpr std::array rule_flags = std::to_array<PackFlag>({
+    {"--export", "export", FlagType::formats, "LIST", "Formats for game engines, such as phaser,godot"},
+    {"--include", "include", FlagType::words, "PATTERN", "Take only these files; may be repeated"},
+    {"--exclude", "exclude", FlagType::words, "PATTERN", "Leave these files out; may be repeated"},
+    {"--frame-ms", "frame_ms", FlagType::numbers, "N", "How long each frame lasts (default: 100)"},
+    {"--no-animations", "animations", FlagType::off, "", "Do not group numbered names into animations"},
+});
+
+struct GivenFlag {
+  const PackFlag* flag = nullptr;
+  bool is_set = false;
+  std::string text;
+  std::vector<std::string> texts;
+
+  bool is_given() const { return is_set || !text.empty() || !texts.empty(); }
+};
+
+struct PackArguments {
+  std::string folder;
+  std::string output;
+  std::string name;
+  bool strict = false;
+  uint64_t memory = default_memory;
+  std::array<GivenFlag, atlas_flags.size()> atlas;
+  std::array<GivenFlag, rule_flags.size()> rule;
+};
+
+void write_numbers(JsonWriter& json, const GivenFlag& given) {
+  const Words parts = split(given.text, ',');
+  if (parts.size() > 1) json.array();
+  for (const std::string_view part : parts) {
+    const std::optional<double> number = parse_number<double>(part);
+    if (!number) throw UsageError(fmt::format("{} takes a number, not {}", given.flag->name, in_quotes(part)));
+    json.value(*number);
+  }
+  if (parts.size() > 1) json.end();
+}
+
+void write_flag(JsonWriter& json, const GivenFlag& given) {
+  json.key(given.flag->key);
+  switch (given.flag->type) {
+    case FlagType::on: json.value(true); break;
+    case FlagType::off: json.value(false); break;
+    case FlagType::numbers: write_numbers(json, given); break;
+    case FlagType::word: json.value(given.text); break;
+    case FlagType::words: json.list(given.texts); break;
+    case FlagType::formats: json.list(split(join(given.texts, ","), ',')); break;
+  }
+}
+
+/// A rule with a key on each line, so that a line's number tells which flag a message is about.
+class RuleOfFlags {
+ public:
+  RuleOfFlags(const PackArguments& arguments, const std::string& name)
+      : path_(rule_path(name).path), folder_(arguments.folder) {
+    JsonWriter json;
+    json.object(JsonWriter::lines).keep_order().member("kind", "sprites").member("source", tidy_path(folder_));
+    line_ = 3;
+    add_flags(json, arguments.rule);
+    json.key("atlas").object(JsonWriter::lines).keep_order();
+    ++line_;
+    add_flags(json, arguments.atlas);
+    file_.emplace(path_, json.take());
+  }
+
+  const Json& json() const { return file_->root(); }
+
+  /// There is no rule file to point at.
+  void point_at_flags(std::vector<Diagnostic>& diagnostics) const {
+    for (Diagnostic& diagnostic : diagnostics) {
+      if (diagnostic.position.file != path_) continue;
+      const auto flag = flags_by_line_.find(diagnostic.position.line);
+      diagnostic.position = {flag != flags_by_line_.end() ? flag->second : folder_};
+    }
+  }
+
+ private:
+  void add_flags(JsonWriter& json, std::span<const GivenFlag> flags) {
+    for (const GivenFlag& given : flags) {
+      if (!given.is_given()) continue;
+      write_flag(json, given);
+      flags_by_line_[++line_] = given.flag->name;
+    }
+  }
+
+  std::string path_;
+  std::string folder_;
+  /// The last that was written.
+  int line_ = 0;
+  std::map<int, std::string> flags_by_line_;
+  std::optional<JsonFile> file_;
+};
+
+Exit run_pack(const PackArguments& arguments, const Project& project, Console& console) {
+  const std::string name = arguments.name.empty() ? name_of_folder(project.disk, arguments.folder) : arguments.name;
+  const RuleOfFlags flags(arguments, name);
+  Diagnostics found;
+  const PackRequest request{parse_rule(name, flags.json(), project.kinds, found), tidy_path(arguments.folder),
+                            arguments.output, arguments.strict, arguments.memory};
+  if (found.has_errors()) {
+    std::vector<Diagnostic> mistakes = found.sorted();
+    flags.point_at_flags(mistakes);
+    for (const Diagnostic& mistake : mistakes) console.report(mistake);
+    return Exit::usage;
+  }
+
+  const FileStat art = project.disk.stat(arguments.folder);
+  if (art.kind != FileKind::folder) {
+    throw Error({arguments.folder}, art.exists() ? "this is no folder" : "there is no such folder",
+                "name the folder that holds the art");
+  }
+  if (art.is_same_file(project.disk.stat(arguments.output))) {
+    throw UsageError("-o names the art's own folder", "name another, so that no page is taken for a sprite");
+  }
+  const auto start = std::chrono::steady_clock::now();
+  AtlasReport report = pack(project.disk, request, found.sorted(), console.progress());
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  flags.point_at_flags(report.diagnostics);
+  show(report, describe_bake(report, taken.count()), console);
+  return exit_for(console);
+}
+
+Exit run_init(const InitRequest& request, const Project& project, Console& console) {
+  init(request, project,
+       {console.progress(), [&](const std::string& line) { console.print(line); },
+        [&](const Diagnostic& note) { console.report(note); }});
+  return Exit::success;
+}
+
+void add_pack_options(std::span<const PackFlag> flags, std::span<GivenFlag> given, std::vector<Option>& options) {
+  for (size_t i = 0; i < flags.size(); ++i) {
+    const PackFlag& flag = flags[i];
+    given[i].flag = &flag;
+    Option option{flag.name, &given[i].text, flag.value, flag.help};
+    if (flag.type == FlagType::on || flag.type == FlagType::off) option.target = &given[i].is_set;
+    if (flag.type == FlagType::words || flag.type == FlagType::formats) option.target = &given[i].texts;
+    options.push_back(std::move(option));
+  }
+}
+
+}  // namespace
+
+Command pack_command() {
+  const auto arguments = std::make_shared<PackArguments>();
+  std::vector<Option> options = {
+      {"FOLDER", &arguments->folder, "", "The folder of art", true},
+      {"-o,--output", &arguments->output, "DIR", "The folder to write the atlas in", true},
+      {"--name", &arguments->name, "NAME", "The atlas's name in the manifest and exports (default: FOLDER's)"},
+      {"--strict", &arguments->strict, "", "Fail on warnings"},
+      memory_option(arguments->memory)};
+  add_pack_options(atlas_flags, arguments->atlas, options);
+  add_pack_options(rule_flags, arguments->rule, options);
+  return {.name = "pack",
+          .summary = "Pack a folder of sprites, with no project",
+          .example = "pack art/units -o atlas --max-size 1024 --export phaser",
+          .takes = Takes::json,
+          .options = std::move(options),
+          .run = running(run_pack, arguments)};
+}
+
+Command init_command() {
+  const auto arguments = std::make_shared<InitRequest>();
+  std::string kinds_help;
+  for (const Kind* kind : all_kinds()) kinds_help += fmt::format("{}{}", kinds_help.empty() ? "" : ", ", kind->name);
+  kinds_help += fmt::format(" (default: what FOLDER holds, or {})", all_kinds().front()->name);
+  return {
+      .name = "init",
+      .summary = "Start a project, or write a rule for a folder of art",
+      .example = "-C my-game init --kind hats",
+      .takes = Takes::project,
+      .options = {{"FOLDER", &arguments->folder, "", "Art that is there already (default: write some to start from)"},
+                  {"--kind", &arguments->kind, "KIND", kinds_help},
+                  {"--name", &arguments->name, "NAME", "The atlas's name (default: FOLDER's, or the kind's)"},
+                  {"--schemas", &arguments->only_schemas, "", "Only write rules/schemas afresh, after an upgrade"}},
+      .run = running(run_init, arguments)};
+}
+
+}  // namespace spritebake

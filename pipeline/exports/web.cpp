@@ -1,0 +1,168 @@
+// The exports for PixiJS and Phaser, which both read the frames of TexturePacker's JSON formats.
+#include <algorithm>
+#include <memory>
+
+#include "exports/exporter.hpp"
+
+namespace spritebake {
+namespace {
+
+void write_size(JsonWriter& json, Size size) { json.object().member("h", size.h).member("w", size.w).end(); }
+
+void write_rect(JsonWriter& json, const Rect& rect) {
+  json.object().member("h", rect.h).member("w", rect.w).member("x", rect.x).member("y", rect.y).end();
+}
+
+/// All of a frame's members but the name and the nine-slice borders, which each engine spells in its own way.
+void write_frame_members(JsonWriter& json, const Manifest::Entry& region) {
+  if (const std::optional<Pivot> pivot = region.own_settings().pivot)
+    json.key("anchor").object().member("x", pivot->x).member("y", pivot->y).end();
+  // The frame of a rotated sprite has its upright size too: the loader swaps the sides.
+  write_rect(json.key("frame"), rect_of(region.box.size(), region.place.at));
+  json.member("rotated", region.place.rotated);
+  write_size(json.key("sourceSize"), region.size);
+  write_rect(json.key("spriteSourceSize"), region.box);
+  json.member("trimmed", region.box != rect_of(region.size));
+}
+
+/// Throws an Error if `name`, of a sprite or an animation as `noun` says, is one that `engine` keeps for itself.
+void refuse_reserved_name(std::string_view engine, std::string_view noun, std::string_view name,
+                          const Words& reserved) {
+  if (std::ranges::find(reserved, name) == reserved.end()) return;
+  throw Error(
+      {}, fmt::format("{} cannot load the {} {}, since it keeps that name for itself", engine, noun, in_quotes(name)),
+      fmt::format("rename the {}", noun));
+}
+
+// PixiJS has a JSON hash for each page. The first links to the others and holds the animations.
+
+std::string pixi_sheet_name(size_t page) { return page == 0 ? "pixi.json" : fmt::format("pixi-{}.json", page); }
+
+void write_pixi_frames(JsonWriter& json, std::span<const Manifest::Entry> regions, double scale) {
+  json.key("frames").object(JsonWriter::lines);
+  for (const Manifest::Entry& region : regions) {
+    write_frame_members(json.key(region.name).object(), region);
+    if (const std::optional<Borders> borders = region.own_settings().borders) {
+      // The loader divides every length by the sheet's scale but these.
+      json.key("borders").object().member("bottom", borders->bottom / scale).member("left", borders->left / scale);
+      json.member("right", borders->right / scale).member("top", borders->top / scale).end();
+    }
+    json.end();
+  }
+  json.end();
+}
+
+/// The format lists only an animation's names, so its times lie beside it.
+void write_pixi_animations(JsonWriter& json, const Animations& animations) {
+  const auto write_lists = [&](std::string_view key, auto field) {
+    json.key(key).object(JsonWriter::lines);
+    for (const auto& [name, frames] : animations) {
+      json.key(name).array();
+      for (const Frame& frame : frames) json.value(frame.*field);
+      json.end();
+    }
+    json.end();
+  };
+  write_lists("animations", &Frame::sprite);
+  write_lists("durations", &Frame::ms);
+}
+
+std::string pixi_sheet(const Manifest& manifest, const PagedRegions& regions, size_t page) {
+  JsonWriter json;
+  json.object(JsonWriter::lines);
+  if (page == 0) write_pixi_animations(json, regions.animations);
+  write_pixi_frames(json, regions.pages[page], manifest.scale);
+  json.key("meta").object(JsonWriter::lines).member("app", "spritebake").member("format", "RGBA8888");
+  json.member("image", manifest.pages[page].file).member("scale", fmt::format("{}", manifest.scale));
+  write_size(json.key("size"), manifest.pages[page].size);
+  // Links back to the first sheet would only repeat what the loader works out, and grow with the square of the pages.
+  if (page == 0 && manifest.pages.size() > 1) {
+    json.key("related_multi_packs").array();
+    for (size_t other = 1; other < manifest.pages.size(); ++other) json.value(pixi_sheet_name(other));
+  }
+  return json.take_file();
+}
+
+// Phaser has one multi-atlas, and a file of animations for its animation loader.
+
+void check_phaser_settings(const AtlasSettings& settings) {
+  // Its loader takes "rotated", but then only mirrors the frame: no renderer swaps the axes.
+  if (settings.rotate) throw Error({}, "Phaser cannot draw rotated sprites", R"(set "rotate" to false in "atlas")");
+  if (settings.premultiply) {
+    throw Error({}, "Phaser cannot load premultiplied pages, since it premultiplies every image itself",
+                R"(set "premultiply" to false in "atlas")");
+  }
+}
+
+void write_phaser_frame(JsonWriter& json, const Manifest::Entry& region) {
+  write_frame_members(json.object().member("filename", region.name), region);
+  if (const std::optional<Borders> borders = region.own_settings().borders) {
+    const Size middle{region.size.w - borders->left - borders->right, region.size.h - borders->top - borders->bottom};
+    write_rect(json.key("scale9Borders"), rect_of(middle, {borders->left, borders->top}));
+  }
+  json.end();
+}
+
+std::string phaser_textures(const Manifest& manifest, const PagedRegions& regions) {
+  JsonWriter json;
+  json.object(JsonWriter::lines).key("textures").array(JsonWriter::lines);
+  for (size_t page = 0; page < manifest.pages.size(); ++page) {
+    json.object(JsonWriter::lines).member("format", "RGBA8888").key("frames").array(JsonWriter::lines);
+    for (const Manifest::Entry& region : regions.pages[page]) write_phaser_frame(json, region);
+    json.end().member("image", manifest.pages[page].file).member("scale", manifest.scale);
+    write_size(json.key("size"), manifest.pages[page].size);
+    json.end();
+  }
+  return json.take_file();
+}
+
+std::string phaser_animations(const std::string& atlas, const Animations& animations) {
+  JsonWriter json;
+  json.object(JsonWriter::lines).key("anims").array(JsonWriter::lines);
+  for (const auto& [name, frames] : animations) {
+    int64_t total_ms = 0;
+    for (const Frame& frame : frames) total_ms += frame.ms;
+    json.object().member("defaultTextureKey", atlas).member("duration", total_ms).key("frames").array();
+    for (const Frame& frame : frames) json.object().member("duration", frame.ms).member("frame", frame.sprite).end();
+    // A game has one set of animations for all its atlases, hence the atlas in the key.
+    json.end().member("key", fmt::format("{}/{}", atlas, name)).member("repeat", -1).end();
+  }
+  return json.take_file();
+}
+
+}  // namespace
+
+std::vector<ExportedFile> plan_pixi(const ExportRequest& request) {
+  const Manifest& manifest = request.manifest;
+  need_a_page(manifest, "PixiJS");
+  // The loader keeps textures and animations in plain objects, where this key sets the prototype.
+  const Words reserved = {"__proto__"};
+  for (const auto& [name, frames] : manifest.animations) refuse_reserved_name("PixiJS", "animation", name, reserved);
+  for (const Manifest::Entry& sprite : manifest.sprites)
+    refuse_reserved_name("PixiJS", "sprite", sprite.name, reserved);
+
+  const auto regions = std::make_shared<const PagedRegions>(paged_regions(manifest));
+  std::vector<ExportedFile> files;
+  for (size_t page = 0; page < manifest.pages.size(); ++page) {
+    files.push_back(
+        {pixi_sheet_name(page), [&manifest, regions, page] { return pixi_sheet(manifest, *regions, page); }});
+  }
+  return files;
+}
+
+std::vector<ExportedFile> plan_phaser(const ExportRequest& request) {
+  const Manifest& manifest = request.manifest;
+  check_phaser_settings(request.settings);
+  need_a_page(manifest, "Phaser");
+  // A texture's frames are the keys of a plain object, on which Phaser calls hasOwnProperty. __BASE is the whole page.
+  const Words reserved = {"__BASE", "__proto__", "hasOwnProperty"};
+  for (const Manifest::Entry& sprite : manifest.sprites)
+    refuse_reserved_name("Phaser", "sprite", sprite.name, reserved);
+
+  const auto regions = std::make_shared<const PagedRegions>(paged_regions(manifest));
+  return {
+      {"phaser.json", [&manifest, regions] { return phaser_textures(manifest, *regions); }},
+      {"phaser-animations.json", [request, regions] { return phaser_animations(request.atlas, regions->animations); }}};
+}
+
+}  // namespace spritebake
