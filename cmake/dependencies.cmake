@@ -1,4 +1,5 @@
-# Every library that spritebake links. scripts/packages.sh names their Debian packages.
+# Every library that spritebake links. scripts/packages.sh names their Debian packages, and vcpkg.json
+# their ports.
 find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
@@ -19,10 +20,10 @@ endfunction()
 spritebake_find(rapidjson rapidjson/reader.h)
 spritebake_find(lodepng lodepng.h lodepng)
 # Static, so that a system upgrade cannot change the bytes of a page.
-spritebake_find(deflate libdeflate.h libdeflate.a deflate)
-spritebake_find(webp webp/encode.h libwebp.a webp)
+spritebake_find(deflate libdeflate.h libdeflate.a deflatestatic deflate)
+spritebake_find(webp webp/encode.h libwebp.a webp libwebp)
 # From 1.3 on, a part of libwebp is a library of its own.
-find_library(SPRITEBAKE_sharpyuv_LIBRARY NAMES libsharpyuv.a sharpyuv)
+find_library(SPRITEBAKE_sharpyuv_LIBRARY NAMES libsharpyuv.a sharpyuv libsharpyuv)
 target_link_libraries(spritebake_dep::webp INTERFACE Threads::Threads
   "$<$<BOOL:${SPRITEBAKE_sharpyuv_LIBRARY}>:${SPRITEBAKE_sharpyuv_LIBRARY}>")
 # Shared, because only that build of it picks an instruction set at run time.
@@ -30,8 +31,9 @@ spritebake_find(xxhash xxhash.h xxhash)
 # Static, so that the tarball need not carry them.
 spritebake_find(sqlite sqlite3.h libsqlite3.a sqlite3)
 target_link_libraries(spritebake_dep::sqlite INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
-spritebake_find(zstd zstd.h libzstd.a zstd)
-spritebake_find(utf8proc utf8proc.h libutf8proc.a utf8proc)
+spritebake_find(zstd zstd.h libzstd.a zstd_static zstd)
+spritebake_find(utf8proc utf8proc.h libutf8proc.a utf8proc_static utf8proc)
+target_compile_definitions(spritebake_dep::utf8proc INTERFACE UTF8PROC_STATIC)
 spritebake_find(fast_float fast_float/fast_float.h)
 # For spritebake-generate alone.
-spritebake_find(curl curl/curl.h curl)
+find_package(CURL REQUIRED)

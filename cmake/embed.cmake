@@ -21,17 +21,21 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
   return()
 endif()
 
+# As lists of characters, since MSVC limits the length of a string.
+set(number 0)
 foreach(path IN LISTS PATHS)
   file(RELATIVE_PATH name "${BASE}" "${path}")
   file(SIZE "${path}" size)
   file(READ "${path}" bytes HEX)
-  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
-  string(APPEND rows "      {\"${name}\", {\"${bytes}\", ${size}}},\n")
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+  math(EXPR number "${number} + 1")
+  string(APPEND arrays "  static constexpr char file_${number}[] = {${bytes}0};\n")
+  string(APPEND rows "      {\"${name}\", {file_${number}, ${size}}},\n")
 endforeach()
 file(WRITE "${OUTPUT}" "#include \"base/bytes.hpp\"
 namespace spritebake {
 std::span<const EmbeddedFile> ${FUNCTION}() {
-  static constexpr EmbeddedFile files[] = {
+${arrays}  static constexpr EmbeddedFile files[] = {
 ${rows}  };
   return files;
 }

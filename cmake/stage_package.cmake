@@ -7,6 +7,10 @@ set(doc "${prefix}/share/doc/spritebake")
 execute_process(COMMAND bash -c "source scripts/packages.sh && words_for packages_for build"
   WORKING_DIRECTORY "${CMAKE_CURRENT_LIST_DIR}/.." OUTPUT_VARIABLE packages COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "[^\n]+-dev" packages "${packages}")
+if(CPACK_GENERATOR STREQUAL "ZIP")
+  # The Windows programs hold their C runtime and its threads too.
+  list(APPEND packages mingw-w64-x86-64-dev)
+endif()
 file(MAKE_DIRECTORY "${doc}/licences/common-licenses")
 foreach(package IN LISTS packages)
   file(READ "/usr/share/doc/${package}/copyright" copyright)
@@ -23,7 +27,7 @@ if(CPACK_GENERATOR STREQUAL "DEB")
   file(COPY_FILE "${doc}/LICENSE" "${doc}/copyright")
   file(RENAME "${prefix}/share/zsh/site-functions" "${prefix}/share/zsh/vendor-completions")
   execute_process(COMMAND gzip -9n "${prefix}/share/man/man1/spritebake.1" COMMAND_ERROR_IS_FATAL ANY)
-else()
+elseif(CPACK_GENERATOR STREQUAL "TGZ")
   # The C and C++ runtimes belong to the system, and so does libcurl, whose TLS needs the system's security updates.
   file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${prefix}/bin/spritebake" "${prefix}/bin/spritebake-generate"
     RESOLVED_DEPENDENCIES_VAR libraries PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|gcc_s|stdc\\+\\+|curl)\\.so")

@@ -8,12 +8,16 @@ declare -A packages_for=(
            libutf8proc-dev libfast-float-dev"
   [test]="catch2 make libstb-dev python3-pytest python3-pil python3-numpy python3-xxhash python3-jsonschema locales
           python3-pytest-xdist time"
-  [lint]="clang-format-16 clang-tidy-16 flake8 mypy shellcheck git python3-pil python3-numpy"
+  [lint]="clang-format-16 clang-tidy-16 flake8 mypy shellcheck git python3-pil python3-numpy
+          g++-mingw-w64-x86-64-posix"
   [ci]="ca-certificates git python3-pil python3-numpy python3-xxhash"
   [bazel]="nginx-light python3-pytest python3-pil"
   [package]="dpkg-dev file git man-db zsh fish python3-pytest"
   [clang]="clang-16 libclang-rt-16-dev llvm-16"
+  [libcxx]="libc++-16-dev libc++abi-16-dev"
   [cross]="g++-aarch64-linux-gnu qemu-user"
+  [windows]="g++-mingw-w64-x86-64-posix dpkg-dev make tcl"
+  [wine]="wine wine64"
   [npm]="npm"
   [preview]="chromium python3-pytest python3-pil python3-numpy python3-jsonschema"
   [engines]="chromium godot3-server love xvfb xauth libgl1-mesa-dri g++ python3-pytest python3-pil python3-numpy
@@ -30,6 +34,9 @@ declare -A tools_for=(
   [package]="cpack dpkg-shlibdeps file git man zsh fish python3"
   [clang]="clang++-16"
   [cross]="aarch64-linux-gnu-g++ qemu-aarch64 apt-get dpkg"
+  [libcxx]="clang++-16"
+  [windows]="x86_64-w64-mingw32-g++-posix apt-get dpkg-source make tclsh"
+  [wine]="wine"
   [npm]="npm"
   [preview]="chromium python3"
   [engines]="chromium godot3-server love xvfb-run c++ python3"

@@ -18,6 +18,9 @@ UNITY = BUILD / "unity"
 # Highway includes a kernel file again for each instruction set, and a file with a main may configure its headers.
 STANDS_ALONE = re.compile(r"HWY_TARGET_INCLUDE|^int main\(", re.MULTILINE)
 NOISE = re.compile(r"^\d+ warnings? generated\.\n", re.MULTILINE)
+WINDOWS_FLAGS = ("--target=x86_64-w64-mingw32 -DNOMINMAX -DWIN32_LEAN_AND_MEAN -idirafter /usr/include"
+                 " -isystem {0} -isystem {0}/x86_64-w64-mingw32"
+                 .format("/usr/lib/gcc/x86_64-w64-mingw32/12-posix/include/c++"))
 
 Command = dict[str, str]
 Unit = list[Path]
@@ -26,9 +29,16 @@ Unit = list[Path]
 def configure() -> dict[Path, Command]:
     """Returns the compile command of each source file. Builds nothing."""
     subprocess.run(["cmake", "-S", str(ROOT), "-B", str(BUILD), "-G", "Ninja", "-DSPRITEBAKE_TESTS=ON",
-                    "-DCMAKE_REQUIRE_FIND_PACKAGE_Catch2=ON"], check=True, stdout=subprocess.DEVNULL)
+                    "-DCMAKE_UNITY_BUILD=OFF", "-DCMAKE_REQUIRE_FIND_PACKAGE_Catch2=ON"],
+                   check=True, stdout=subprocess.DEVNULL)
     commands = json.loads((BUILD / "compile_commands.json").read_text())
-    return {Path(command["file"]).resolve(): command for command in commands}
+    by_file = {Path(command["file"]).resolve(): command for command in commands}
+    # The Windows files are read with the flags of a POSIX one and with mingw-w64's headers.
+    model = by_file[ROOT / "pipeline/platform/posix/disk.cpp"]
+    for source in ROOT.glob("pipeline/platform/windows/*.cpp"):
+        command = model["command"].replace(model["file"], str(source)) + " " + WINDOWS_FLAGS
+        by_file[source] = {"directory": model["directory"], "file": str(source), "command": command}
+    return by_file
 
 
 def group(sources: list[Path]) -> list[Unit]:

@@ -13,7 +13,8 @@ target_compile_definitions(test_support PUBLIC "SPRITEBAKE_SOURCE_DIR=\"${PROJEC
 target_link_libraries(test_support PUBLIC spritebake_kinds spritebake_tools spritebake_dep::lodepng Catch2::Catch2)
 add_library(test_main STATIC support/main.cpp)
 target_link_libraries(test_main PUBLIC test_support)
-target_compile_options(test_main PRIVATE -O0)
+set(no_optimisation $<IF:$<CXX_COMPILER_ID:MSVC>,/Od,-O0>)
+target_compile_options(test_main PRIVATE ${no_optimisation})
 
 # Each folder of C++ tests is one program: tests/kinds/pelts makes test_kinds_pelts.
 file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
@@ -25,12 +26,17 @@ foreach(folder IN LISTS folders)
   add_executable(${target} ${sources})
   target_link_libraries(${target} PRIVATE test_main)
   # Catch2's macros take three times as long to optimise as to compile, and the work is in the libraries.
-  target_compile_options(${target} PRIVATE -O0)
+  target_compile_options(${target} PRIVATE ${no_optimisation})
   add_test(NAME ${folder} COMMAND ${target})
 endforeach()
 target_compile_options(test_support PRIVATE -O1)
 
 add_subdirectory(fuzz)
+
+# On Windows, scripts/test-windows has end-to-end tests of its own.
+if(WIN32)
+  return()
+endif()
 
 # The end-to-end tests need Debian's Python packages, which another python3 earlier on the PATH would not see.
 find_program(SPRITEBAKE_PYTHON python3 HINTS /usr/bin)

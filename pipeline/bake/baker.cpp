@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 #include <optional>
 #include <set>
 #include <variant>
@@ -116,6 +117,44 @@ std::vector<std::string> explain(const std::optional<BakeRecord>& earlier, Works
   return lines;
 }
 
+/// On a disk that ignores case, a rule that was renamed from UI to ui finds its old folder. That gets the new spelling,
+/// which matters once it is copied to another system.
+void respell_folder(const Project& project, const std::string& name) {
+  const std::vector<std::string> folders = project.output_names();
+  if (std::ranges::binary_search(folders, name)) return;
+  for (const std::string& folder : folders) {
+    if (fold_case(folder) != fold_case(name)) continue;
+    Diagnostics().attempt([&] { project.disk.rename(project.out_of(folder), project.out_of(name)); });
+  }
+}
+
+/// Notes the names among an atlas's sources and loose images that would break a checkout on another system.
+void note_unportable_names(const AtlasPlan& plan, Workspace& work) {
+  std::map<std::string, std::string> by_folded_path;
+  const auto check = [&](const std::string& whole) {
+    for (std::string path = whole; !file_name(path).empty() && file_name(path) != "." && file_name(path) != "..";
+         path = parent_of(path)) {
+      const auto [first, is_new] = by_folded_path.emplace(fold_case(path), path);
+      if (!is_new && first->second == path) return;
+      const auto note = [&](std::string message) {
+        work.diagnostics.add({{path}, Severity::advice, std::move(message), "rename it"});
+      };
+      if (!is_new) note(fmt::format("on Windows and macOS this is the same name as {}", in_quotes(first->second)));
+      if (const std::string_view fault = windows_name_fault(file_name(path)); !fault.empty())
+        note(fmt::format("Windows cannot check this out, since its name {}", fault));
+      if (parent_of(path) == path) return;
+    }
+  };
+  for (const std::string& rule : work.project.rule_names_if_any()) {
+    if (fold_case(rule) == fold_case(plan.rule.name)) check(rule_path(rule).path);
+  }
+  for (const Observation& input : work.reader.observations()) {
+    if (input.type == Observation::Type::file) check(input.source.path);
+  }
+  for (const NamedRecipe& image : plan.scales.front().description.loose_images)
+    check(join_path(join_path(default_out_folder, plan.rule.name), image.name));
+}
+
 /// How often an atlas starts again because a source was saved while it was being baked.
 constexpr int most_attempts = 10;
 
@@ -146,6 +185,7 @@ AtlasReport Baker::run(const std::string& name, Goal goal) const {
   reporting(report, [&] {
     // Always the output's lock and then the cache's, so that no two processes can each wait for the other.
     const auto lock = goal == Goal::check ? nullptr : lock_output(name, goal == Goal::publish);
+    if (goal == Goal::publish) respell_folder(project_, name);
     Cache cache(project_.disk, project_.cache_of(name),
                 goal == Goal::publish ? Cache::Access::write : Cache::Access::read, progress_);
     reporting(report, [&] { update(report, goal, cache); });
@@ -213,6 +253,7 @@ void Baker::attempt(AtlasReport& report, Goal goal, Cache& cache, const std::opt
     const auto plan = std::make_shared<const AtlasPlan>(std::move(*planned));
     if (options_.is_last) leave_to_exit(plan);
     report.summary = summarise(*plan);
+    if (goal == Goal::check) note_unportable_names(*plan, work);
     if (goal == Goal::check || has_failure(found(), options_.strict)) return;
 
     const std::string folder = project_.out_of(report.name);

@@ -96,7 +96,16 @@ void in_parallel(std::initializer_list<std::function<void()>> tasks) {
 
 void with_threads(int threads, const std::function<void()>& work) {
   if (threads == 0) return work();
-  run_with_limit(threads, work);
+  // As in parallel_for, no exception passes through oneTBB, which may have been built for another C++ library.
+  std::exception_ptr failure;
+  run_with_limit(threads, [&] {
+    try {
+      work();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  });
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace spritebake

@@ -7,7 +7,14 @@
 
 namespace spritebake {
 
-/// The start of an absolute path that names no folder, such as "/". It is empty for a relative path.
+#ifdef _WIN32
+constexpr bool windows_paths = true;
+#else
+constexpr bool windows_paths = false;
+#endif
+
+/// The start of an absolute path that names no folder: "/", or on Windows also "C:/", "C:" and "//server/share/". It is
+/// empty for a relative path.
 std::string_view root_of(std::string_view path);
 inline bool is_absolute(std::string_view path) { return !root_of(path).empty(); }
 /// The names that follow the root, without empty ones and ".".
@@ -26,11 +33,19 @@ std::string_view without_extension(std::string_view path);
 /// "." or ".." part, no backslash, no drive letter and no zero byte.
 bool is_contained_name(std::string_view name);
 
+/// A path of this system, with "/" between its parts. On Windows it may have backslashes, and \\?\ in front.
+std::string typed_path(std::string path);
+
 /// A path as people type it, with backslashes, "./" in front or a slash behind, in our own spelling.
 std::string tidy_path(std::string path);
 /// An absolute path without "." and "..". It goes by the text alone, as if there were no links.
 std::string normal_path(std::string_view path);
 /// The way from `folder` to `path`, which are both absolute and normal. It is `path` itself if their roots differ.
 std::string relative_path(std::string_view folder, std::string_view path);
+
+/// Whether Windows takes a file of this name for a device, as it does "aux" and "COM1.png".
+bool is_windows_device(std::string_view name);
+/// Why Windows cannot hold a file or a folder of this name. Empty if it can.
+std::string_view windows_name_fault(std::string_view name);
 
 }  // namespace spritebake

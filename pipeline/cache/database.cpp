@@ -15,21 +15,6 @@ namespace {
 //
 // It does no locking and has no shared memory: the caller holds the folder's lock, and SQLite runs in exclusive mode.
 
-/// Registered with SQLite for as long as it lives.
-class Vfs {
- public:
-  explicit Vfs(Disk& disk);
-  Vfs(const Vfs&) = delete;
-  Vfs& operator=(const Vfs&) = delete;
-  ~Vfs();
-
-  const char* name() const { return name_.c_str(); }
-
- private:
-  std::string name_;
-  sqlite3_vfs vfs_;
-};
-
 struct OpenFile {
   sqlite3_file base;
   File* file;
@@ -99,6 +84,23 @@ int open_file(sqlite3_vfs* vfs, const char* path, sqlite3_file* handle, int flag
 
 std::atomic<uint64_t> registered = 0;
 
+}  // namespace
+
+/// Registered with SQLite for as long as it lives.
+class Vfs {
+ public:
+  explicit Vfs(Disk& disk);
+  Vfs(const Vfs&) = delete;
+  Vfs& operator=(const Vfs&) = delete;
+  ~Vfs();
+
+  const char* name() const { return name_.c_str(); }
+
+ private:
+  std::string name_;
+  sqlite3_vfs vfs_;
+};
+
 // Randomness, sleep and time stay the default system's.
 Vfs::Vfs(Disk& disk) : name_(fmt::format("spritebake-{}", registered++)), vfs_(*sqlite3_vfs_find(nullptr)) {
   vfs_.szOsFile = sizeof(OpenFile);
@@ -117,8 +119,6 @@ Vfs::Vfs(Disk& disk) : name_(fmt::format("spritebake-{}", registered++)), vfs_(*
 }
 
 Vfs::~Vfs() { sqlite3_vfs_unregister(&vfs_); }
-
-}  // namespace
 
 using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
 

@@ -1,6 +1,7 @@
 // A command as data, from which the parser and the help are made.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -26,6 +27,12 @@ struct Option {
   std::string value;
   std::string help;
   bool required = false;
+
+  /// Whether its value names a file or a folder.
+  bool takes_path() const {
+    const Words kinds = {"FILE", "DIR", "PROJECT", "FOLDER", "OUT_A", "OUT_B", "IN"};
+    return std::ranges::count(kinds, names.starts_with('-') ? value : names) > 0;
+  }
 };
 
 inline Option atlas_names(std::vector<std::string>& names) {

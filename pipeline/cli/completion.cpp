@@ -142,10 +142,10 @@ void add_to_menus(const Command& command, Menus& menus) {
       if (menu.operands == "words") menu.operands = option.names == "NAME" ? "atlases" : "files";
       continue;
     }
-    const bool takes_path = option.value == "FILE" || option.value == "DIR" || option.value == "PROJECT";
+
     for (const std::string_view word : split(option.names, ',')) {
       menu.choices.insert(fmt::format("{}:{}", word, option.help));
-      if (!option.value.empty()) (takes_path ? menus.path_options : menus.value_options).emplace(word);
+      if (!option.value.empty()) (option.takes_path() ? menus.path_options : menus.value_options).emplace(word);
     }
   }
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 
 #include "base/text.hpp"
 #include "platform/system.hpp"
@@ -95,12 +96,16 @@ std::string pattern_of(const Diagnostic& diagnostic) {
 }
 
 /// File names may hold control characters, which must not reach a terminal as commands.
-void write_line(std::FILE* stream, std::string_view text) {
+std::string printable(std::string_view text) {
   std::string line;
   for (const char c : text) {
     const bool is_control = (static_cast<unsigned char>(c) < 0x20 && c != '\n') || c == 0x7F;
     line += is_control ? fmt::format("\\x{:02x}", static_cast<int>(c)) : std::string(1, c);
   }
+  return line;
+}
+
+void write_line(std::FILE* stream, std::string line) {
   line += '\n';
   std::fwrite(line.data(), 1, line.size(), stream);
   std::fflush(stream);
@@ -108,7 +113,8 @@ void write_line(std::FILE* stream, std::string_view text) {
 
 }  // namespace
 
-Console::Console(bool prints_json) : prints_json_(prints_json) {
+Console::Console(bool prints_json)
+    : prints_json_(prints_json), colors_(terminal_columns() > 0 && std::getenv("NO_COLOR") == nullptr) {
   json_.object(JsonWriter::lines);
   diagnostics_.array(JsonWriter::lines);
   atlases_.object(JsonWriter::lines);
@@ -116,7 +122,7 @@ Console::Console(bool prints_json) : prints_json_(prints_json) {
 
 void Console::print(std::string_view line) {
   progress_.clear();
-  if (!prints_json_) write_line(stdout, line);
+  if (!prints_json_) write_line(stdout, printable(line));
 }
 
 void Console::report(const Diagnostic& diagnostic) {
@@ -131,7 +137,13 @@ void Console::report(const Diagnostic& diagnostic) {
 
 void Console::announce(const Diagnostic& note) {
   progress_.clear();
-  write_line(stderr, to_string(note));
+  std::string text = printable(to_string(note));
+  const std::string label = fmt::format("{}:", to_string(note.severity));
+  if (colors_) {
+    const int color = label == "error:" ? 31 : label == "warning:" ? 33 : 36;
+    text.replace(text.find(": " + label) + 2, label.size(), fmt::format("\x1b[1;{}m{}\x1b[0m", color, label));
+  }
+  write_line(stderr, std::move(text));
 }
 
 void Console::flush() {

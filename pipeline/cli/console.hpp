@@ -79,6 +79,7 @@ class Console {
 
  private:
   bool prints_json_;
+  bool colors_;
   bool started_ = false;
   ProgressBar progress_;
   Result result_ = Result::ok;

@@ -26,6 +26,9 @@ Relative paths on the command line start from the current folder, whatever \fB\-
 .B PIXELLAB_API_KEY
 The key that \fBgenerate\fR uses.
 .TP
+.B NO_COLOR
+If set, messages on a terminal have no colours.
+.TP
 .B SPRITEBAKE_SIMD
 Forces an instruction set, such as AVX2.
 .SH FILES

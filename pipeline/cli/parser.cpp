@@ -43,7 +43,8 @@ void add_option(CLI::App& app, const Option& option) {
     if (text.empty()) refuse(option, text, "a value");  // most likely a shell variable that is not set
     if (auto* const* count = std::get_if<int*>(&option.target)) **count = read_count(option, text);
     if (auto* const* size = std::get_if<uint64_t*>(&option.target)) **size = read_size(option, text);
-    if (auto* const* word = std::get_if<std::string*>(&option.target)) **word = text;
+    if (auto* const* word = std::get_if<std::string*>(&option.target))
+      **word = option.takes_path() ? typed_path(text) : text;
   };
   CLI::Option* added = nullptr;
   if (auto* const* flag = std::get_if<bool*>(&option.target)) {
@@ -68,6 +69,7 @@ CLI::App* add_command(CLI::App& app, const Command& command, CommonOptions& comm
     parent->description(parent->get_description() + (found.empty() ? "" : "; ") + command.summary);
   }
   CLI::App* sub = parent->add_subcommand(std::string(words.back()), command.summary);
+  sub->allow_windows_style_options(false);
   sub->footer("Example:\n  spritebake " + command.example);
   for (const Option& option : options_of(command, common)) add_option(*sub, option);
   return sub;
@@ -128,6 +130,7 @@ const Command* parse_command_line(std::span<char* const> arguments, std::span<co
   app.set_version_flag("--version", fmt::format("spritebake {}", program_version()));
   app.add_option("-C", common.project, "The project's folder (default: the current one)")->type_name("PROJECT");
   app.require_subcommand(1);
+  app.allow_windows_style_options(false);  // "/art" is a path
   app.footer("Exit status: 0 success; 1 bad input, an I/O failure or a mismatch; 2 wrong usage.");
   std::map<const CLI::App*, const Command*> by_parser;
   for (const Command& command : commands) by_parser[add_command(app, command, common)] = &command;
@@ -139,6 +142,7 @@ const Command* parse_command_line(std::span<char* const> arguments, std::span<co
   } catch (const CLI::ParseError& error) {
     throw explain(app, error);
   }
+  common.project = typed_path(common.project);
   if (common.threads > most_threads) throw UsageError(fmt::format("-j takes at most {}", most_threads));
   const CLI::App* chosen = &app;
   while (!by_parser.contains(chosen)) chosen = chosen->get_subcommands().front();

@@ -32,6 +32,7 @@ std::string depfile_word(std::string_view path) {
 
 /// The first character of the path that one of those programs would misread however it is escaped, or "" if none.
 std::string_view depfile_obstacle(std::string_view path) {
+  path.remove_prefix(root_of(path).size());  // all three know a drive letter's colon
   const auto found = std::find_if(path.begin(), path.end(), [](char c) {
     return static_cast<unsigned char>(c) < 0x20 || c == 0x7F || misread_characters.find(c) != std::string_view::npos;
   });

@@ -35,6 +35,7 @@ struct WatchArguments {
   std::vector<std::string> names;
   BakeOptions options;
   std::string preview;
+  bool poll = false;
 };
 
 /// Returns why the preview was not written, which is no reason to stop baking. `earlier` is the last call's result.
@@ -51,7 +52,7 @@ std::optional<Diagnostic> update_preview(Preview& preview, const Watcher& watche
 }
 
 [[noreturn]] void watch_forever(const WatchArguments& arguments, const Project& project) {
-  Watcher watcher(project, arguments.names, arguments.options);
+  Watcher watcher(project, arguments.names, arguments.options, arguments.poll);
   Preview preview(project, arguments.preview, true);
   if (!arguments.preview.empty()) preview.check_folder(project.select(arguments.names));
   std::optional<Diagnostic> refusal;
@@ -94,6 +95,7 @@ Command watch_command() {
           .takes = Takes::project,
           .options = {atlas_names(arguments->names),
                       {"--preview", &arguments->preview, "DIR", "Keep a page in DIR that shows each save"},
+                      {"--poll", &arguments->poll, "", "Look for saves twice a second: for network drives and WSL"},
                       {"--strict", &options.strict, "", "Fail on warnings"},
                       {"--explain", &options.explain, "", "Say why each part is remade"},
                       {"--cache-size", &options.cache_size, "SIZE", "The bound on each atlas's cache (default: 512M)"}},

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/hash.hpp"
+#include "base/path.hpp"
 
 namespace spritebake {
 namespace {
@@ -23,12 +24,6 @@ struct Spelling {
 bool is_ascii_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter_or_digit(char c) { return is_ascii_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 bool is_beyond_ascii(char c) { return (c & 0x80) != 0; }
-
-bool is_windows_device(std::string_view part) {
-  const std::string word = to_lower(part);
-  if (word.size() == 4 && is_ascii_digit(word[3])) return word.starts_with("com") || word.starts_with("lpt");
-  return word == "con" || word == "prn" || word == "aux" || word == "nul";
-}
 
 /// It has no dot, so a folder cannot have the name of a file, nor an untagged file that of a tagged one.
 std::string safe_path_part(std::string_view part) {

@@ -24,6 +24,7 @@ enum class DiskFault : uint8_t {
   denied,
   full,  ///< no room on the disk, or under a quota
   link_loop,
+  in_use,  ///< another program has the file open, which stops us only on Windows
 };
 
 class DiskError : public Error {
@@ -87,6 +88,12 @@ class FolderLock {
   virtual ~FolderLock() = default;
 };
 
+/// Keeps other programs from opening a file, until it is destroyed.
+class FileHold {
+ public:
+  virtual ~FileHold() = default;
+};
+
 enum class OpenMode {
   read,
   create,  ///< a new file, for writing; fails if the name exists, even as a link
@@ -111,6 +118,10 @@ class Disk {
   virtual std::unique_ptr<File> open(const std::string& path, OpenMode mode) = 0;
   /// A file with no name, for reading and writing. It is gone when it is closed or the process ends.
   virtual std::unique_ptr<File> open_scratch() = 0;
+  /// Waits a while for other programs to close the file, and then keeps them out, so that renaming or removing it
+  /// cannot
+  /// fail on their account. An absent file is no error. Null on systems where an open file stops nobody.
+  virtual std::unique_ptr<FileHold> hold(const std::string& path) = 0;
   virtual void rename(const std::string& from, const std::string& to) = 0;
   /// Removing a file that is absent is no error.
   virtual void remove(const std::string& path) = 0;

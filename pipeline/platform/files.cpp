@@ -12,6 +12,7 @@ const char* remedy_for(DiskFault fault) {
   switch (fault) {
     case DiskFault::link_loop: return "a link here leads back to itself; remove it or point it at a real file";
     case DiskFault::denied: return "check the permissions of this path and of the folders above it";
+    case DiskFault::in_use: return "close it there, and run the command again";
     case DiskFault::full: return "free some space and run the command again";
     default: return "";
   }

@@ -22,6 +22,7 @@ struct FolderEvent {
     removed,   ///< deleted, or renamed to another name
     writing,   ///< bytes were written, and more may follow
     written,   ///< closed by a writer
+    changed,   ///< written or touched, on a system that does not say when a writer is done
     touched,   ///< its dates or permissions changed
     overflow,  ///< the system dropped events, in any folder
   };
@@ -45,6 +46,7 @@ class Notifier {
   virtual std::vector<FolderEvent> read(std::optional<std::chrono::milliseconds> limit) = 0;
 };
 
+/// Null on a system that has none.
 std::unique_ptr<Notifier> system_notifier();
 
 }  // namespace spritebake

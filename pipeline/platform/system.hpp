@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "base/progress.hpp"
 
@@ -19,7 +20,10 @@ void catch_interrupts();
 [[noreturn]] void exit_interrupted();
 
 /// Never frees `memory`. Ending the process returns it all at once, which is much quicker than piece by piece.
-void leave_to_exit(std::shared_ptr<const void> memory);
+inline void leave_to_exit(std::shared_ptr<const void> memory) {
+  static auto* const left = new std::vector<std::shared_ptr<const void>>();
+  left->push_back(std::move(memory));
+}
 
 /// Passes the command line to the executable `name` that lies beside this one, so that one kill stops either.
 /// `arguments` are main's, the program's name first. Throws an Error if it cannot be started.

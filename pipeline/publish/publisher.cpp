@@ -26,6 +26,7 @@ bool is_scale_manifest(const std::string& name) { return name.ends_with(std::str
 }  // namespace
 
 Publisher::~Publisher() {
+  holds_.clear();
   const bool unstaged = Diagnostics().attempt([&] {
     for (const std::string& name : staged_) disk().remove(path_of(staged_name(name)));
     remove_empty_folders(staged_);
@@ -77,16 +78,36 @@ void Publisher::sync_subfolders(const std::set<std::string>& names) {
   }
 }
 
+void Publisher::hold_files(const std::vector<FileChange>& changes) {
+  const auto hold = [&](const std::string& name) { holds_[name] = disk().hold(path_of(name)); };
+  for (const auto& [name, cause] : changes) {
+    // An added file has no old version, or one that is listed under another spelling. A folder may stand in its way.
+    if (cause != FileChange::Cause::added && cause != FileChange::Cause::missing) hold(name);
+    if (staged_.contains(name)) hold(staged_name(name));
+  }
+}
+
+void Publisher::remove_held(const std::string& name) {
+  disk().remove(path_of(name));
+  holds_.erase(name);
+}
+
+void Publisher::swap_in(const std::string& name) {
+  holds_.erase(name);
+  disk().rename(path_of(staged_name(name)), path_of(name));
+  holds_.erase(staged_name(name));
+}
+
 void Publisher::remove_obsolete(const std::vector<FileChange>& changes) {
   for (const auto& [name, cause] : changes) {
     if (!is_scale_manifest(name) || disk().stat_link(path_of(name)).kind != FileKind::file) continue;
-    disk().remove(path_of(name));
+    remove_held(name);
     disk().sync_folder(path_of(parent_of(name)));
   }
   std::set<std::string> removed;
   for (const auto& [name, cause] : changes) {
     if (cause != FileChange::Cause::unwanted || name == provenance_name) continue;
-    disk().remove(path_of(name));
+    remove_held(name);
     removed.insert(name);
   }
   // 1. A bake swaps a file and is killed before it syncs. 2. We find that file right, and leave it. 3. The power fails
@@ -97,7 +118,7 @@ void Publisher::remove_obsolete(const std::vector<FileChange>& changes) {
   if (!is_obsolete(provenance_name) || disk().stat_link(path_of(provenance_name)).kind == FileKind::folder) return;
   // It goes last, because on a full disk there is no journal and it is the only record of the rest.
   disk().sync_folder(folder());
-  disk().remove(path_of(provenance_name));
+  remove_held(provenance_name);
 }
 
 void Publisher::swap_files(const std::vector<FileChange>& changes) {
@@ -105,12 +126,12 @@ void Publisher::swap_files(const std::vector<FileChange>& changes) {
   for (const std::string& subfolder : subfolders_of(staged_)) make_folders(disk(), path_of(subfolder));
   for (const std::string& name : staged_) {
     if (disk().stat_link(path_of(name)).kind == FileKind::folder) remove_empty_tree(path_of(name));
-    if (name != manifest_name && !is_scale_manifest(name)) disk().rename(path_of(staged_name(name)), path_of(name));
+    if (name != manifest_name && !is_scale_manifest(name)) swap_in(name);
   }
   sync_subfolders(staged_);
   for (const std::string& name : staged_) {
     if (!is_scale_manifest(name)) continue;
-    disk().rename(path_of(staged_name(name)), path_of(name));
+    swap_in(name);
     disk().sync_folder(path_of(parent_of(name)));
   }
   disk().sync_folder(folder());
@@ -153,16 +174,17 @@ std::vector<FileChange> Publisher::commit() {
       is_free = is_free && !is_obsolete(above);
     if (is_free) make_folders(disk(), path_of(subfolder));
   }
+  hold_files(all);
   const std::string manifest = path_of(manifest_name);
   // If the manifest stays as it is, every swap only brings a file back to what it says.
   const bool manifest_goes =
       std::any_of(all.begin(), all.end(), [](const FileChange& change) { return change.name == manifest_name; });
-  if (manifest_goes && disk().stat_link(manifest).kind != FileKind::folder) disk().remove(manifest);
+  if (manifest_goes && disk().stat_link(manifest).kind != FileKind::folder) remove_held(manifest_name);
   swapping_ = true;
   if (manifest_goes) disk().sync_folder(folder());
   swap_files(all);
   if (staged_.contains(manifest_name)) {
-    disk().rename(path_of(staged_name(manifest_name)), manifest);
+    swap_in(manifest_name);
     disk().sync_folder(folder());
   }
   staged_.clear();

@@ -3,6 +3,7 @@
 //
 //   1. Write and sync a journal of every file that the folder may come to hold, staged or final.
 //   2. Stage and sync each changed file, and make its folder. A failure up to here leaves the old output as it was.
+//      Hold every file that is about to go or move, since on Windows one that a game has open would stop the swap.
 //   3. Remove the old manifest, swap the files, and rename the new manifest in, with a sync between each. Within the
 //      swap, removals come first, since a new file or folder may need the name of an old one. The manifests of further
 //      scales likewise go first and come last.
@@ -11,6 +12,7 @@
 // The bake after a crash needs no cache to recover: it removes what the journal lists and it does not want.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <set>
@@ -34,6 +36,9 @@ class Publisher final : public Comparison {
  private:
   void begin_journal();
   void stage(const std::string& name, std::string_view bytes);
+  void hold_files(const std::vector<FileChange>& changes);
+  void remove_held(const std::string& name);
+  void swap_in(const std::string& name);
   void remove_obsolete(const std::vector<FileChange>& changes);
   void swap_files(const std::vector<FileChange>& changes);
   void sync_subfolders(const std::set<std::string>& names);
@@ -47,6 +52,7 @@ class Publisher final : public Comparison {
   bool journal_written_ = false;
   bool swapping_ = false;
   std::set<std::string> staged_;
+  std::map<std::string, std::unique_ptr<FileHold>> holds_;
   /// While a foreign file may yet stop the bake, nothing is written, and changed files wait here.
   std::map<std::string, std::string> waiting_;
 };

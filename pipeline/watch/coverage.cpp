@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "base/path.hpp"
+#include "base/text.hpp"
 #include "platform/files.hpp"
 
 namespace spritebake {
@@ -47,7 +48,7 @@ class Tracer {
     // The folders above the project are taken to stay, for they are often busy.
     if (root_.starts_with(path) && (root_.size() == path.size() || root_[path.size()] == '/')) return path;
     if (const auto [known, is_new] = targets_.try_emplace(path, path); !is_new) return known->second;
-    if (Coverage::Folder* folder = watched(place)) folder->names.insert(entry);
+    if (Coverage::Folder* folder = watched(place)) folder->names.insert(fold_case(entry));
     const std::optional<std::string> target = disk_.read_link(path);
     if (!target || links == most_links) return path;
     return targets_[path] = trace(place, *target, links + 1);
@@ -79,7 +80,7 @@ class Tracer {
 
 bool Coverage::names(const FolderEvent& event) const {
   const auto folder = folders.find(event.folder);
-  return folder != folders.end() && (event.name.empty() || folder->second.names.contains(event.name));
+  return folder != folders.end() && (event.name.empty() || folder->second.names.contains(fold_case(event.name)));
 }
 
 bool Coverage::lists(const FolderEvent& event, const std::set<std::string>& unlisted) const {

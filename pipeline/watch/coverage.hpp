@@ -25,6 +25,7 @@ struct Coverage {
     /// With no link in it.
     std::string path;
     bool listed = false;
+    /// Folded, since a rule may spell a name in other letter case than a disk that ignores it.
     std::unordered_set<std::string> names;
   };
 

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <chrono>
 #include <set>
+#include <thread>
 
 namespace spritebake {
 namespace {
 
-/// The silence that ends a burst: after a finished save, after more events than a save makes, and within a save.
+/// The silence that ends a burst: after a finished save, after one that may be finished, after more events than a save
+/// makes, and within a save.
 constexpr std::chrono::milliseconds quiet_after_save{10};
+constexpr std::chrono::milliseconds quiet_when_unsure{30};
 constexpr std::chrono::milliseconds quiet_after_many{100};
 constexpr std::chrono::milliseconds quiet_within_save{300};
 constexpr size_t most_events_of_a_save = 20;
@@ -24,6 +27,7 @@ void Burst::add(const FolderEvent& event, bool is_input, bool matters, Clock::ti
   if (events_ == 0) first_ = now;
   last_ = now;
   if (events_ == 0 || event.type != Type::writing) ++events_;
+  is_unsure_ = is_unsure_ || event.type == Type::changed;
   if (event.type == Type::created || event.type == Type::writing || (event.type == Type::removed && is_input)) {
     unfinished_.insert(file);
   } else if (event.type != Type::touched) {
@@ -33,21 +37,44 @@ void Burst::add(const FolderEvent& event, bool is_input, bool matters, Clock::ti
 
 std::optional<Burst::Clock::time_point> Burst::end() const {
   if (events_ == 0) return std::nullopt;
-  const auto after_saves = events_ > most_events_of_a_save ? quiet_after_many : quiet_after_save;
+  const auto after_saves = events_ > most_events_of_a_save ? quiet_after_many
+                           : is_unsure_                    ? quiet_when_unsure
+                                                           : quiet_after_save;
   return std::min(last_ + (unfinished_.empty() ? after_saves : quiet_within_save), first_ + longest_burst);
 }
 
 namespace {
 
-/// How often to check what the system has no watches left for.
-constexpr std::chrono::seconds polling_interval{1};
+/// How often to check what has no watch.
+constexpr std::chrono::milliseconds polling_interval{500};
+
+/// Watches nothing, and only sleeps.
+class NoNotifier final : public Notifier {
+ public:
+  std::optional<WatchId> watch(const std::string& /*folder*/) override { return std::nullopt; }
+  size_t watch_count() const override { return 0; }
+  void keep_only(const std::set<WatchId>& /*wanted*/) override {}
+
+  std::vector<FolderEvent> read(std::optional<std::chrono::milliseconds> limit) override {
+    // Short enough for Ctrl-C to be noticed. The caller asks again until its time is up.
+    constexpr std::chrono::milliseconds longest_sleep{50};
+    std::this_thread::sleep_for(std::min(limit.value_or(longest_sleep), longest_sleep));
+    stop_if_interrupted();
+    return {};
+  }
+};
 
 bool is_within(const std::string& path, const std::string& folder) { return (path + '/').starts_with(folder + '/'); }
 
 }  // namespace
 
-Watcher::Watcher(const Project& project, std::span<const std::string> names, BakeOptions options)
-    : project_(project), options_(options), follows_rules_(names.empty()) {
+Watcher::Watcher(const Project& project, std::span<const std::string> names, BakeOptions options, bool polls)
+    : project_(project),
+      options_(options),
+      follows_rules_(names.empty()),
+      notifier_(polls ? nullptr : system_notifier()),
+      polls_(!notifier_) {
+  if (polls_) notifier_ = std::make_unique<NoNotifier>();
   for (const std::string& name : project.select(names)) atlases_.try_emplace(name);
   own_folders_ = {project.disk.real_path(project.out), project.disk.real_path(project.cache)};
   rules_.paths.listed.insert(rules_folder);
@@ -127,7 +154,7 @@ void Watcher::wait() {
   const std::vector<Subject*> all = subjects();
   const auto any = [&](auto test) { return std::any_of(all.begin(), all.end(), test); };
   std::optional<Burst::Clock::time_point> unprompted;
-  if (any([](const Subject* one) { return one->coverage.gap.has_value(); })) {
+  if (polls_ || any([](const Subject* one) { return one->coverage.gap.has_value(); })) {
     unprompted = Burst::Clock::now() + polling_interval;
   }
   if (any([](const Subject* one) { return one->due != Due::nothing; })) unprompted = Burst::Clock::now();
@@ -143,7 +170,7 @@ void Watcher::wait() {
   } while (Burst::Clock::now() < end().value_or(Burst::Clock::time_point::max()));
 
   for (Subject* subject : all) {
-    if (subject->coverage.gap) subject->due = std::max(subject->due, Due::check);
+    if (polls_ || subject->coverage.gap) subject->due = std::max(subject->due, Due::check);
   }
 }
 

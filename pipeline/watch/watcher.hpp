@@ -28,6 +28,8 @@ class Burst {
 
  private:
   size_t events_ = 0;
+  /// A writer may still be at work, and the system will not say.
+  bool is_unsure_ = false;
   Clock::time_point first_;
   Clock::time_point last_;
   /// Files that a writer has open, and inputs that are gone and may be about to be replaced.
@@ -40,7 +42,8 @@ class Watcher {
   using Tell = std::function<void(const AtlasReport&, double)>;
 
   /// With no `names`, it follows rules as they come and go. Throws an Error if `Project::select` does.
-  Watcher(const Project& project, std::span<const std::string> names, BakeOptions options);
+  /// It polls if it is asked to, or if the system has no notifier.
+  Watcher(const Project& project, std::span<const std::string> names, BakeOptions options, bool polls);
 
   /// Bakes the atlases that are due, which at first are all.
   void bake(Progress& progress, const Tell& tell);
@@ -73,7 +76,8 @@ class Watcher {
   bool follows_rules_;
   /// The output and the cache, which no listing holds.
   std::set<std::string> own_folders_;
-  std::unique_ptr<Notifier> notifier_ = system_notifier();
+  std::unique_ptr<Notifier> notifier_;
+  bool polls_;
   Subject rules_;
   std::optional<Diagnostic> rules_error_;
   std::map<std::string, Subject> atlases_;

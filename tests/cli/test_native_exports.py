@@ -28,7 +28,7 @@ def identifiers(folder):
 @pytest.mark.parametrize("command", ["check", "bake"])
 @pytest.mark.parametrize("engine, atlas, fault, remedy", [
     ("godot", {"rotate": True}, "cannot show a rotated sprite", 'remove "rotate"'),
-    ("love", {"image": "webp"}, "cannot load WebP pages", 'remove "image"'),
+    ("love", {"image": "webp"}, "cannot load WebP pages", 'set "image" to "png"'),
 ])
 def test_an_option_that_the_engine_cannot_honour_is_an_error(project, command, engine, atlas, fault, remedy):
     project.rule("units", source="art_src/units", atlas=atlas, export=[engine])

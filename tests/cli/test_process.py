@@ -92,3 +92,15 @@ def test_the_bar_never_wraps(project):
 
 def test_a_dumb_terminal_gets_no_escape_codes(project):
     assert "\x1b" not in slow_bake_on_a_terminal(project, 80, "dumb")
+
+
+@pytest.mark.parametrize("settings, colored", [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_a_terminal_gets_colours_unless_they_are_turned_off(project, settings, colored):
+    project.write("art_src/props/box.png", "")
+    screen, terminal = pty.openpty()
+    plain = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
+    with project.start("bake", "props", stderr=terminal, env={**plain, "TERM": "xterm", **settings}):
+        lines = iter(lambda: read_line(screen), "")
+        assert ("\x1b[1;31merror:\x1b[0m" in next(line for line in lines if "error:" in line)) == colored
+    os.close(terminal)
+    os.close(screen)

@@ -201,3 +201,12 @@ def test_a_preview_among_the_art_is_refused_and_bakes_go_on(project):
         project.paint(BOX, GOLD)
         shows(project, "box", GOLD)
         assert not (project.root / "art_src/props/look").exists()
+
+
+def test_polling_finds_saves_that_the_system_does_not_tell_of(project, tmp_path):
+    (tmp_path / "elsewhere.png").hardlink_to(project.root / "art_src/props/box.png")
+    with watching(project, "--poll"):
+        project.paint(tmp_path / "elsewhere.png", GOLD)
+        until(lambda: project.colors("props", "box") == {GOLD})
+        project.rule("more", source="art_src/props")
+        until(lambda: project.colors("more", "box") == {GOLD})

@@ -112,6 +112,7 @@ MemoryDisk::MemoryDisk() : root_(make_inode(FileKind::folder)) {}
 
 MemoryDisk::MemoryDisk(const MemoryDisk& other)
     : Disk(other),
+      ignores_case(other.ignores_case),
       now_ns_(other.now_ns_),
       inodes_(other.inodes_),
       has_links_(other.has_links_),
@@ -125,6 +126,19 @@ std::unique_lock<std::recursive_mutex> MemoryDisk::enter(std::string_view call, 
 
 std::shared_ptr<MemoryDisk::Inode> MemoryDisk::make_inode(FileKind kind) {
   return std::make_shared<Inode>(Inode{{kind, 0, {1, ++inodes_}, now_ns_, now_ns_}});
+}
+
+std::string MemoryDisk::spelled(const Inode& folder, std::string_view name) const {
+  if (!ignores_case) return std::string(name);
+  for (const auto& [known, child] : folder.entries) {
+    if (fold_case(known) == fold_case(name)) return known;
+  }
+  return std::string(name);
+}
+
+void MemoryDisk::unlist(const std::string& path) {
+  Inode& folder = *find(parent_of(path));
+  folder.entries.erase(spelled(folder, file_name(path)));
 }
 
 std::string MemoryDisk::resolve(const std::string& path) const {
@@ -145,7 +159,7 @@ std::shared_ptr<MemoryDisk::Inode> MemoryDisk::find_link(const std::string& path
     if (part.empty() || part == ".") continue;
     if (inode->stat.kind == FileKind::link) inode = find(inode->bytes);
     if (!inode) return nullptr;
-    const auto child = inode->entries.find(std::string(part));
+    const auto child = inode->entries.find(spelled(*inode, part));
     if (child == inode->entries.end()) return nullptr;
     inode = child->second;
   }
@@ -206,16 +220,23 @@ std::unique_ptr<File> MemoryDisk::open_scratch() {
   return std::make_unique<OpenFile>(*this, "/scratch", make_inode(FileKind::file));
 }
 
+std::unique_ptr<FileHold> MemoryDisk::hold(const std::string& path) {
+  const auto lock = enter("hold", path);
+  return nullptr;
+}
+
 void MemoryDisk::rename(const std::string& from, const std::string& to) {
   const auto lock = enter("rename", to);
   const std::shared_ptr<Inode> inode = find_link(from);
   if (!inode) throw DiskError(to, "replace this file", DiskFault::absent, "no such file");
   const std::shared_ptr<Inode> old = find_link(to);
-  if (old && old->stat.kind == FileKind::folder)
+  if (old && old != inode && old->stat.kind == FileKind::folder)
     throw DiskError(to, "replace this file", DiskFault::other, "is a folder");
+  Inode& folder = folder_at(parent_of(to), "replace this file");
   inode->stat.changed_ns = now_ns_;
-  folder_at(parent_of(to), "replace this file").entries[name_of(to)] = inode;
-  find(parent_of(from))->entries.erase(name_of(from));
+  unlist(from);
+  unlist(to);
+  folder.entries[name_of(to)] = inode;
 }
 
 void MemoryDisk::remove(const std::string& path) {
@@ -223,14 +244,13 @@ void MemoryDisk::remove(const std::string& path) {
   const std::shared_ptr<Inode> inode = find_link(path);
   if (inode && inode->stat.kind == FileKind::folder)
     throw DiskError(path, "remove this file", DiskFault::other, "is a folder");
-  if (inode) find(parent_of(path))->entries.erase(name_of(path));
+  if (inode) unlist(path);
 }
 
 bool MemoryDisk::make_folder(const std::string& path) {
   const auto lock = enter("make_folder", path);
-  return folder_at(parent_of(path), "make this folder")
-      .entries.emplace(name_of(path), make_inode(FileKind::folder))
-      .second;
+  Inode& folder = folder_at(parent_of(path), "make this folder");
+  return folder.entries.emplace(spelled(folder, file_name(path)), make_inode(FileKind::folder)).second;
 }
 
 bool MemoryDisk::remove_folder(const std::string& path) {
@@ -238,7 +258,7 @@ bool MemoryDisk::remove_folder(const std::string& path) {
   if (!Diagnostics().attempt([&] { enter("remove_folder", path); })) return false;
   const std::shared_ptr<Inode> inode = find_link(path);
   if (!inode || inode->stat.kind != FileKind::folder || !inode->entries.empty()) return false;
-  find(parent_of(path))->entries.erase(name_of(path));
+  unlist(path);
   return true;
 }
 
@@ -263,9 +283,10 @@ void MemoryDisk::save(const std::string& path, std::string bytes) {
   Inode* inode = root_.get();
   for (const std::string_view part : split(path, '/')) {
     if (part.empty()) continue;
-    std::shared_ptr<Inode>& child = inode->entries[std::string(part)];
+    const std::string name = spelled(*inode, part);
+    std::shared_ptr<Inode>& child = inode->entries[name];
     if (!child) child = make_inode(FileKind::folder);
-    inode->synced_entries[std::string(part)] = child;
+    inode->synced_entries[name] = child;
     inode = child.get();
   }
   inode->stat.kind = FileKind::file;

@@ -28,6 +28,7 @@ class MemoryDisk final : public Disk {
   std::vector<FolderEntry> list(const std::string& folder) override;
   std::unique_ptr<File> open(const std::string& path, OpenMode mode) override;
   std::unique_ptr<File> open_scratch() override;
+  std::unique_ptr<FileHold> hold(const std::string& path) override;
   void rename(const std::string& from, const std::string& to) override;
   void remove(const std::string& path) override;
   bool make_folder(const std::string& path) override;
@@ -39,6 +40,9 @@ class MemoryDisk final : public Disk {
   /// Runs before every call above and on open files, with the call's name ("write", "sync", ...) and path. It may throw
   /// a DiskError to fail the call, or use the functions below to play an artist who saves at that moment.
   std::function<void(std::string_view call, const std::string& path)> before_call;
+
+  /// As NTFS and APFS do: a name keeps its spelling, and is found in any letter case.
+  bool ignores_case = false;
 
   // These bypass the hook, and are durable at once.
 
@@ -72,6 +76,9 @@ class MemoryDisk final : public Disk {
   /// The first follows a link at the end of the path, and the second does not.
   std::shared_ptr<Inode> find(const std::string& path) const { return find_link(resolve(path)); }
   std::shared_ptr<Inode> find_link(const std::string& path) const;
+  /// How the folder spells the name, or the name itself if it has no such entry.
+  std::string spelled(const Inode& folder, std::string_view name) const;
+  void unlist(const std::string& path);
   Inode& folder_at(const std::string& path, std::string_view action) const;
 
   mutable std::recursive_mutex mutex_;

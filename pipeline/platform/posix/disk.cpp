@@ -41,11 +41,15 @@ FileStat convert(const struct stat& status) {
                         : S_ISDIR(status.st_mode) ? FileKind::folder
                         : S_ISLNK(status.st_mode) ? FileKind::link
                                                   : FileKind::other;
-  return {kind,
-          static_cast<uint64_t>(status.st_size),
-          {status.st_dev, status.st_ino},
-          status.st_mtim.tv_sec * ns_per_second + status.st_mtim.tv_nsec,
-          status.st_ctim.tv_sec * ns_per_second + status.st_ctim.tv_nsec};
+  FileStat result{kind, static_cast<uint64_t>(status.st_size), {static_cast<uint64_t>(status.st_dev), status.st_ino}};
+#ifdef __APPLE__
+  result.modified_ns = to_ns(status.st_mtimespec);
+  result.changed_ns = to_ns(status.st_ctimespec);
+#else
+  result.modified_ns = to_ns(status.st_mtim);
+  result.changed_ns = to_ns(status.st_ctim);
+#endif
+  return result;
 }
 
 class SystemFile final : public File, public FolderLock {
@@ -85,6 +89,10 @@ class SystemFile final : public File, public FolderLock {
   void truncate(uint64_t size) override { check(::ftruncate(descriptor_, static_cast<off_t>(size)), "write"); }
 
   void sync() override {
+#ifdef F_FULLFSYNC
+    // On macOS, fsync leaves the data in the drive's own cache. Not every file system there has this call.
+    if (::fcntl(descriptor_, F_FULLFSYNC) == 0) return;
+#endif
     // EINVAL: the file system has nothing to sync, as with folders on some network mounts.
     if (::fsync(descriptor_) != 0 && errno != EINVAL) throw posix_error(path_, "write");
   }
@@ -169,6 +177,8 @@ class SystemDisk final : public Disk {
     remove(path);
     return file;
   }
+
+  std::unique_ptr<FileHold> hold(const std::string& /*path*/) override { return nullptr; }
 
   void rename(const std::string& from, const std::string& to) override {
     if (::rename(from.c_str(), to.c_str()) != 0) throw posix_error(to, "replace this file");

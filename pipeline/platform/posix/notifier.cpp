@@ -1,5 +1,13 @@
-// Linux's inotify.
+// Linux's inotify. Other POSIX systems have no notifier, and are polled.
 #include "platform/notifier.hpp"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstring>
+#include <set>
+
+#ifdef __linux__
 
 #include <poll.h>
 #include <sys/inotify.h>
@@ -109,3 +117,9 @@ class Inotify final : public Notifier {
 std::unique_ptr<Notifier> system_notifier() { return std::make_unique<Inotify>(); }
 
 }  // namespace spritebake
+
+#else
+
+std::unique_ptr<spritebake::Notifier> spritebake::system_notifier() { return nullptr; }
+
+#endif

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cerrno>
+#include <ctime>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,8 @@
 namespace spritebake {
 
 constexpr int64_t ns_per_second = 1'000'000'000;
+
+inline int64_t to_ns(const timespec& time) { return time.tv_sec * ns_per_second + time.tv_nsec; }
 
 /// `action` completes "cannot ...".
 DiskError posix_error(const std::string& path, std::string_view action, int code = errno);

@@ -19,6 +19,9 @@
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 #include "base/path.hpp"
 #include "platform/posix/posix.hpp"
@@ -38,14 +41,31 @@ void on_interrupt(int signal) {
   errno = interrupted_errno;
 }
 
+/// The clock by which the kernel dates files.
+#ifdef CLOCK_REALTIME_COARSE
+constexpr clockid_t file_clock = CLOCK_REALTIME_COARSE;
+#else
+constexpr clockid_t file_clock = CLOCK_REALTIME;
+#endif
+
 int64_t read_clock_ns(clockid_t clock) {
   timespec time = {};
   ::clock_gettime(clock, &time);
-  return time.tv_sec * ns_per_second + time.tv_nsec;
+  return to_ns(time);
 }
 
 /// With links resolved, so that a link on the PATH still leads to the installation.
-std::string own_executable() { return system_disk().real_path("/proc/self/exe"); }
+std::string own_executable() {
+#ifdef __APPLE__
+  uint32_t size = 0;
+  _NSGetExecutablePath(nullptr, &size);
+  std::string path(size, '\0');
+  _NSGetExecutablePath(path.data(), &size);
+  return system_disk().real_path(path.c_str());
+#else
+  return system_disk().real_path("/proc/self/exe");
+#endif
+}
 
 }  // namespace
 
@@ -82,11 +102,6 @@ void exit_interrupted() {
   std::_Exit(128 + caught_signal);
 }
 
-void leave_to_exit(std::shared_ptr<const void> memory) {
-  static auto* const left = new std::vector<std::shared_ptr<const void>>();
-  left->push_back(std::move(memory));
-}
-
 void hand_over_to(const std::string& name, std::span<char* const> arguments) {
   std::string path = join_path(parent_of(own_executable()), name);
   std::vector<char*> words(arguments.begin(), arguments.end());
@@ -110,7 +125,7 @@ int64_t dividing_date_ns() {
   // 1. We read the clock. 2. A file is saved. 3. The kernel dates it by its last tick, which was before our reading.
   // So we wait for the next tick. The second condition ends the wait if the clock is set back.
   const int64_t date = read_clock_ns(CLOCK_REALTIME);
-  while (read_clock_ns(CLOCK_REALTIME_COARSE) <= date && read_clock_ns(CLOCK_REALTIME) >= date) {
+  while (read_clock_ns(file_clock) <= date && read_clock_ns(CLOCK_REALTIME) >= date) {
     std::this_thread::sleep_for(std::chrono::microseconds(500));
   }
   return date;
