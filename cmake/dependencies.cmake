@@ -8,7 +8,7 @@ find_package(Threads REQUIRED)
 
 # Makes the target spritebake_dep::NAME from a header and, if any is named, the first of the libraries found.
 function(spritebake_find name header)
-  find_path(SPRITEBAKE_${name}_INCLUDE ${header} REQUIRED)
+  find_path(SPRITEBAKE_${name}_INCLUDE ${header} PATH_SUFFIXES ${name} REQUIRED)
   add_library(spritebake_dep::${name} INTERFACE IMPORTED)
   target_include_directories(spritebake_dep::${name} INTERFACE "${SPRITEBAKE_${name}_INCLUDE}")
   if(ARGN)
@@ -22,10 +22,21 @@ spritebake_find(lodepng lodepng.h lodepng)
 # Static, so that a system upgrade cannot change the bytes of a page.
 spritebake_find(deflate libdeflate.h libdeflate.a deflatestatic deflate)
 spritebake_find(webp webp/encode.h libwebp.a webp libwebp)
+find_library(SPRITEBAKE_webpdemux_LIBRARY NAMES libwebpdemux.a webpdemux libwebpdemux REQUIRED)
+# It uses libwebp, and so must come before that.
+set_property(TARGET spritebake_dep::webp PROPERTY INTERFACE_LINK_LIBRARIES
+  "${SPRITEBAKE_webpdemux_LIBRARY}" "${SPRITEBAKE_webp_LIBRARY}")
 # From 1.3 on, a part of libwebp is a library of its own.
 find_library(SPRITEBAKE_sharpyuv_LIBRARY NAMES libsharpyuv.a sharpyuv libsharpyuv)
 target_link_libraries(spritebake_dep::webp INTERFACE Threads::Threads
   "$<$<BOOL:${SPRITEBAKE_sharpyuv_LIBRARY}>:${SPRITEBAKE_sharpyuv_LIBRARY}>")
+spritebake_find(jpeg jpeglib.h libjpeg.a jpeg-static jpeg)
+spritebake_find(gif gif_lib.h libgif.a gif)
+spritebake_find(stb stb_image.h)
+# stb_image gives its version only in its first line.
+file(STRINGS "${SPRITEBAKE_stb_INCLUDE}/stb_image.h" stb_title LIMIT_COUNT 1)
+string(REGEX MATCH "[0-9]+\\.[0-9]+" stb_version "${stb_title}")
+target_compile_definitions(spritebake_dep::stb INTERFACE "SPRITEBAKE_STB_IMAGE_VERSION=\"${stb_version}\"")
 # Shared, because only that build of it picks an instruction set at run time.
 spritebake_find(xxhash xxhash.h xxhash)
 # Static, so that the tarball need not carry them.

@@ -33,10 +33,10 @@ if(CMAKE_UNITY_BUILD AND NOT MSVC)
 endif()
 
 # Highway includes a kernel file again for each instruction set, and CLI11 is large enough to deserve its own core.
-# libcurl brings in windows.h, whose macros would reach the other files.
+# The C libraries named here bring macros that must not reach the other files.
 function(spritebake_keep_out_of_unity)
   foreach(source IN LISTS ARGN)
-    file(STRINGS "${source}" reasons REGEX "HWY_TARGET_INCLUDE|#include <(CLI|curl)/")
+    file(STRINGS "${source}" reasons REGEX "HWY_TARGET_INCLUDE|#include <(CLI/|curl/|jpeglib|stb_image)")
     if(reasons)
       set_source_files_properties("${source}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
     endif()

@@ -5,8 +5,8 @@
 declare -A packages_for=(
   [build]="g++ cmake ninja-build rapidjson-dev liblodepng-dev libdeflate-dev libxxhash-dev libhwy-dev libtbb-dev
            libsqlite3-dev libwebp-dev libzstd-dev libcli11-dev libfmt-dev libcurl4-openssl-dev
-           libutf8proc-dev libfast-float-dev"
-  [test]="catch2 make libstb-dev python3-pytest python3-pil python3-numpy python3-xxhash python3-jsonschema locales
+           libutf8proc-dev libfast-float-dev libjpeg62-turbo-dev libgif-dev libstb-dev"
+  [test]="catch2 make python3-pytest python3-pil python3-numpy python3-xxhash python3-jsonschema locales
           python3-pytest-xdist time"
   [lint]="clang-format-16 clang-tidy-16 flake8 mypy shellcheck git python3-pil python3-numpy
           g++-mingw-w64-x86-64-posix"
@@ -16,7 +16,7 @@ declare -A packages_for=(
   [clang]="clang-16 libclang-rt-16-dev llvm-16"
   [libcxx]="libc++-16-dev libc++abi-16-dev"
   [cross]="g++-aarch64-linux-gnu qemu-user"
-  [windows]="g++-mingw-w64-x86-64-posix dpkg-dev make tcl"
+  [windows]="g++-mingw-w64-x86-64-posix dpkg-dev make nasm tcl"
   [wine]="wine wine64"
   [npm]="npm"
   [preview]="chromium python3-pytest python3-pil python3-numpy python3-jsonschema"

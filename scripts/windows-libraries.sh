@@ -12,9 +12,10 @@ windows_toolchain=$PWD/cmake/windows.cmake
 mingw=x86_64-w64-mingw32
 
 # Source packages, the slowest first. Each has a function that runs in its unpacked folder.
-windows_sources=(sqlite3 curl onetbb libwebp libzstd highway fmtlib libdeflate lodepng xxhash utf8proc)
+windows_sources=(sqlite3 curl onetbb libwebp libjpeg-turbo libzstd highway fmtlib libdeflate lodepng xxhash
+  utf8proc giflib)
 # These are only headers, which are the same on every system.
-windows_header_packages=(rapidjson-dev libcli11-dev libfast-float-dev catch2)
+windows_header_packages=(rapidjson-dev libcli11-dev libfast-float-dev libstb-dev catch2)
 
 # with_cmake FOLDER [CMAKE_ARGS]
 with_cmake() {
@@ -45,8 +46,14 @@ build_curl() {
     -DCURL_USE_LIBPSL=OFF -DCMAKE_C_FLAGS_RELEASE=-O1
 }
 build_fmtlib() { with_cmake . -DFMT_TEST=OFF -DFMT_DOC=OFF; }
+build_giflib() { as_library gif {d,e}gif_lib.c gif{alloc,_err,_hash}.c openbsd-reallocarray.c && with_headers gif_lib.h; }
 build_highway() { with_cmake . -DHWY_ENABLE_TESTS=OFF -DHWY_ENABLE_EXAMPLES=OFF -DHWY_ENABLE_CONTRIB=OFF; }
 build_libdeflate() { as_library deflate -I. lib/*.c lib/x86/*.c && with_headers libdeflate.h; }
+build_libjpeg-turbo() {
+  cmake -S . -B built -G Ninja --toolchain "$windows_toolchain" -DENABLE_SHARED=OFF -DWITH_TURBOJPEG=OFF
+  cmake --build built --target jpeg-static
+  cp built/libjpeg.a "$windows_prefix/lib/" && with_headers built/jconfig.h j{error,morecfg,peglib}.h
+}
 build_libwebp() {
   with_cmake . -DWEBP_BUILD_{ANIM_UTILS,CWEBP,DWEBP,GIF2WEBP,IMG2WEBP,VWEBP,WEBPINFO,WEBPMUX,LIBWEBPMUX,EXTRAS}=OFF
 }
@@ -107,5 +114,9 @@ need_windows_libraries() {
   done
   for ((running = running < $(nproc) ? running : $(nproc); running > 0; --running)); do wait -n; done
   dpkg --listfiles "${windows_header_packages[@]}" | grep -E '^/usr/(include/|(lib|share)/cmake/)' |
+    grep -v cmake/Catch2 |
     while read -r file; do [[ ! -f $file ]] || install -D -p -m 644 "$file" "$windows_prefix/${file#/usr/}"; done
+  # Debian's description of Catch2 names a library for Linux. The header is all that we need.
+  mkdir -p "$windows_prefix/lib/cmake/Catch2"
+  echo 'add_library(Catch2::Catch2 INTERFACE IMPORTED)' >"$windows_prefix/lib/cmake/Catch2/Catch2Config.cmake"
 }

@@ -83,7 +83,8 @@ void read_tags(Fields& in, std::vector<Tag>& tags) {
     tag.from = in.word();
     tag.to = in.word();
     tag.direction = static_cast<Direction>(in.byte());
-    in.take(12);
+    tag.repeat = in.word();
+    in.take(10);
     tag.name = in.text();
     if (tag.direction > Direction::ping_pong_reverse) {
       throw damaged(fmt::format("the tag {} has an unknown direction", in_quotes(tag.name)));
@@ -107,6 +108,7 @@ Slice read_slice(Fields& in) {
     const uint32_t w = in.dword();
     const uint32_t h = in.dword();
     key.hidden = w == 0 || h == 0;
+    key.bounds = {x, y, x + w, y + h};
     if (slice.has_center) {
       const int64_t left = x + in.get<int32_t>();
       const int64_t top = y + in.get<int32_t>();
@@ -222,10 +224,9 @@ class Parser {
       case ChunkType::tags: return read_tags(in, document_.tags);
       case ChunkType::tileset: return read_tileset(in, document_.depth, document_.tilesets);
       case ChunkType::slice:
-        if (Slice slice = read_slice(in); slice.has_center || slice.has_pivot) {
-          document_.slices.push_back(std::move(slice));
-        }
-        return check_part_count(document_.slices.size(), "slice");
+        document_.slices.push_back(read_slice(in));
+        if (document_.slices.back().has_center || document_.slices.back().has_pivot) ++marked_slices_;
+        return check_part_count(marked_slices_, "slice");
     }
   }
 
@@ -302,6 +303,7 @@ class Parser {
   }
 
   Document document_;
+  size_t marked_slices_ = 0;
   int usual_ms_ = 0;
   bool has_layer_opacity_ = false;
   bool has_new_palette_ = false;

@@ -92,13 +92,16 @@ struct Tag {
   int from = 0;
   int to = 0;
   Direction direction = Direction::forward;
+  /// 0 for ever. A ping-pong counts each way as one.
+  int repeat = 0;
 };
 
 /// Holds from its frame until the next key. Places are in pixels of the canvas, and may lie far off it.
 struct SliceKey {
   uint32_t frame = 0;
   bool hidden = false;
-  /// Left, top, right and bottom.
+  /// Each is left, top, right and bottom.
+  std::array<int64_t, 4> bounds{};
   std::array<int64_t, 4> center{};
   std::array<int64_t, 2> pivot{};
 };
@@ -123,7 +126,7 @@ struct Document {
   std::vector<Palette> palettes;
   std::map<uint32_t, Tileset> tilesets;
   std::vector<Tag> tags;
-  /// Only those with a pivot or a centre.
+
   std::vector<Slice> slices;
 };
 

@@ -44,10 +44,6 @@ std::map<std::string, const Manifest::Entry*> by_name(const Manifest& manifest) 
   return sprites;
 }
 
-bool same_pivot_and_borders(const Manifest::Entry& a, const Manifest::Entry& b) {
-  return a.own_settings().pivot == b.own_settings().pivot && a.own_settings().borders == b.own_settings().borders;
-}
-
 std::map<std::string_view, std::vector<Frame>> frames_by_sprite(const std::vector<Frame>& frames) {
   std::map<std::string_view, std::vector<Frame>> by_sprite;
   for (const Frame& frame : frames) by_sprite[frame.sprite].push_back(frame);
@@ -83,7 +79,12 @@ AtlasDiff diff_atlases(const BakedAtlas& before, const BakedAtlas& after) {
   for (std::string& gone : keys_not_in(before.manifest.animations, after.manifest.animations, false)) {
     diff.animations.push_back(std::move(gone));
   }
-  std::sort(diff.animations.begin(), diff.animations.end());
+  for (const auto& [name, frames] : after.manifest.animations) {
+    if (repeat_of(before.manifest.repeats, name) != repeat_of(after.manifest.repeats, name))
+      diff.animations.push_back(name);
+  }
+  std::ranges::sort(diff.animations);
+  diff.animations.erase(std::unique(diff.animations.begin(), diff.animations.end()), diff.animations.end());
 
   const std::set<std::string_view> retimed = retimed_sprites(before.manifest.animations, after.manifest.animations);
   Entries old_doubtful;
@@ -92,7 +93,7 @@ AtlasDiff diff_atlases(const BakedAtlas& before, const BakedAtlas& after) {
     const auto old = old_sprites.find(name);
     if (old == old_sprites.end()) continue;
     const Manifest::Entry& then = *old->second;
-    if (retimed.contains(name) || !same_pivot_and_borders(then, *now)) diff.adjusted.push_back(name);
+    if (retimed.contains(name) || then.own_settings() != now->own_settings()) diff.adjusted.push_back(name);
     const std::string file = after.manifest.page_file(*now);
     const bool stayed = file == before.manifest.page_file(then) && now->place.at == then.place.at &&
                         now->place.rotated == then.place.rotated;

@@ -27,7 +27,7 @@ struct AtlasDiff {
   std::vector<std::string> moved;
   /// Sprites with another pivot or other borders, or whose frames in an animation have another duration or shift.
   std::vector<std::string> adjusted;
-  /// Animations that are new, gone or have other frames.
+  /// Animations that are new, gone, or have other frames or another repeat count.
   std::vector<std::string> animations;
   /// Files that are new or have other bytes, and their size in all.
   std::vector<std::string> files_to_ship;

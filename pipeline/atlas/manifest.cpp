@@ -10,13 +10,17 @@
 namespace spritebake {
 namespace {
 
+void write_margins(JsonWriter& json, std::string_view key, const std::optional<Borders>& margins) {
+  if (margins) json.key(key).list({margins->left, margins->top, margins->right, margins->bottom});
+}
+
 void write_entry(JsonWriter& json, const Manifest::Entry& sprite) {
   const SpriteSettings settings = sprite.own_settings();
   const Place& place = sprite.place;
   const Rect box = sprite.is_blank() ? Rect{} : sprite.box;
   json.key(sprite.name).object();
-  if (const auto& given = settings.borders)
-    json.key("borders").list({given->left, given->top, given->right, given->bottom});
+  write_margins(json, "borders", settings.borders);
+  write_margins(json, "content", settings.content);
   json.member("h", box.h).key("offset").list({box.x, box.y});
   if (!sprite.is_blank()) json.member("page", place.page);
   if (const auto& given = settings.pivot) json.key("pivot").array().value(given->x).value(given->y).end();
@@ -66,6 +70,11 @@ JsonWriter draft_manifest(const Manifest& manifest) {
   json.end().key("sprites").object(JsonWriter::lines);
   for (const Manifest::Entry& sprite : manifest.sprites) write_entry(json, sprite);
   json.end();
+  if (!manifest.repeats.empty()) {
+    json.key("repeats").object(JsonWriter::lines);
+    for (const auto& [name, count] : manifest.repeats) json.member(name, count);
+    json.end();
+  }
   if (manifest.premultiply) json.member("premultiply", true);
   if (manifest.extrude > 0) json.member("extrude", manifest.extrude);
   if (manifest.scale != 1) json.member("scale", manifest.scale);
@@ -96,11 +105,12 @@ SharedSettings read_sprite_settings(const Json& line) {
   };
   SpriteSettings settings;
   if (const auto at = numbers("pivot", 2); !at.empty()) settings.pivot = Pivot{at[0].number(), at[1].number()};
-  if (const auto sides = numbers("borders", 4); !sides.empty()) {
-    settings.borders =
-        Borders{read_length(sides[0]), read_length(sides[1]), read_length(sides[2]), read_length(sides[3])};
+  for (const auto& [key, margins] : {std::pair("borders", &settings.borders), {"content", &settings.content}}) {
+    const auto sides = numbers(key, 4);
+    if (!sides.empty())
+      *margins = Borders{read_length(sides[0]), read_length(sides[1]), read_length(sides[2]), read_length(sides[3])};
   }
-  return settings.pivot || settings.borders ? std::make_shared<const SpriteSettings>(settings) : nullptr;
+  return settings != SpriteSettings{} ? std::make_shared<const SpriteSettings>(settings) : nullptr;
 }
 
 Manifest::Entry read_entry(const Json& line, std::span<const Manifest::Page> pages) {
@@ -145,6 +155,9 @@ Manifest read_manifest(const Json& root) {
   for (const Json& line : root.at("sprites").members()) manifest.sprites.push_back(read_entry(line, manifest.pages));
   std::sort(manifest.sprites.begin(), manifest.sprites.end(),
             [](const Manifest::Entry& a, const Manifest::Entry& b) { return a.name < b.name; });
+  if (const Json* repeats = root.find("repeats")) {
+    for (const Json& count : repeats->members()) manifest.repeats[count.key()] = count.integer(1, limits::repeat);
+  }
   for (const Json& animation : root.at("animations").members()) {
     std::vector<Frame>& frames = manifest.animations[animation.key()];
     for (const Json& frame : animation.items()) frames.push_back(read_frame(frame));

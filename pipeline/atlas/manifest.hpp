@@ -48,6 +48,7 @@ struct Manifest {
   /// Sorted by name.
   std::vector<Entry> sprites;
   Animations animations;
+  Repeats repeats;
   FileTable files;
   /// The kind's own section as JSON text, if it has one. It is written, and not read back.
   std::string section_name;

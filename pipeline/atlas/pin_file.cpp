@@ -55,7 +55,7 @@ Pins read_pin_file(const Json& root, std::string_view folder) {
             {field("x", 0), field("y", 0), field("w", 1), field("h", 1)}};
     if (const Json* shared = line.find("shared")) pin.shared = read_digest(*shared);
     if (const Json* rotated = line.find("rotated")) pin.rotated = rotated->boolean();
-    pins.emplace_hint(pins.end(), line.key(), pin);
+    pins.emplace_hint(pins.end(), composed(line.key()), pin);  // release 0.1 kept names as the disk spelled them
   }
   return pins;
 }

@@ -34,6 +34,10 @@ struct SpriteSettings {
   std::optional<Pivot> pivot;
   /// Engines cannot stretch what is not stored, so a sprite that has them is not trimmed.
   std::optional<Borders> borders;
+  /// The margins around what a nine-slice holds, such as a button's label.
+  std::optional<Borders> content;
+
+  bool operator==(const SpriteSettings&) const = default;
 };
 
 /// Null for none.
@@ -52,5 +56,14 @@ struct Frame {
 };
 
 using Animations = std::map<std::string, std::vector<Frame>>;
+
+/// How often each animation plays that does not loop for ever.
+using Repeats = std::map<std::string, int>;
+
+/// 0 for ever.
+inline int repeat_of(const Repeats& repeats, const std::string& animation) {
+  const auto found = repeats.find(animation);
+  return found == repeats.end() ? 0 : found->second;
+}
 
 }  // namespace spritebake

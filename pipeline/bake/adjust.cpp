@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "bake/renaming.hpp"
 #include "bake/variants.hpp"
 #include "base/limits.hpp"
 #include "project/patterns.hpp"
@@ -16,6 +17,9 @@ struct Override {
   const Json* entry;
   SpriteSettings settings;
   std::optional<int> frame_ms;
+  std::optional<int> repeat;
+  /// Makes the colour key clear. Null if there is none.
+  SharedSwaps color_key;
 };
 
 /// A frame, with the name of its animation.
@@ -34,19 +38,23 @@ Pivot read_pivot(const Json& value) {
 Borders read_borders(const Json& value) {
   const std::span<const Json> sides = value.one_or_many();
   if (value.is_array() && sides.size() != 4) {
-    value.fail("borders are one number or four", "write [left, top, right, bottom]");
+    value.fail(in_quotes(value.key()) + " takes one number or four", "write [left, top, right, bottom]");
   }
   const auto side = [&](size_t i) { return sides[i % sides.size()].integer(0, limits::image_side); };
   return {side(0), side(1), side(2), side(3)};
 }
 
 Override read_override(const Json& entry, Diagnostics& diagnostics) {
-  entry.check_keys({"match", "pivot", "borders", "trim", "frame_ms"}, diagnostics);
+  entry.check_keys({"match", "pivot", "borders", "content", "trim", "frame_ms", "repeat", "color_key"}, diagnostics);
   Override result{Patterns(entry.at("match")), &entry};
   if (const Json* value = entry.find("pivot")) result.settings.pivot = read_pivot(*value);
   if (const Json* value = entry.find("borders")) result.settings.borders = read_borders(*value);
   if (const Json* value = entry.find("trim")) result.settings.trim = value->boolean();
   if (const Json* value = entry.find("frame_ms")) result.frame_ms = read_frame_ms(*value);
+  if (const Json* value = entry.find("content")) result.settings.content = read_borders(*value);
+  if (const Json* value = entry.find("repeat")) result.repeat = value->integer(0, limits::repeat);
+  if (const Json* value = entry.find("color_key"))
+    result.color_key = make_swap_table({{read_color(*value), clear_pixel}}, Match::rgb);
   return result;
 }
 
@@ -70,21 +78,26 @@ class OverrideList {
       : diagnostics_(diagnostics),
         overrides_(read_overrides(list, diagnostics)),
         table_(table_of(overrides_)),
-        sets_durations_(std::ranges::any_of(overrides_, [](const Override& one) { return one.frame_ms.has_value(); })) {
-  }
+        sets_timing_(std::ranges::any_of(overrides_, [](const Override& one) { return one.frame_ms || one.repeat; })) {}
 
   /// A cell may be in several animations, so each frame is matched with the name of its own alone.
-  void set_duration(const FrameUse& use, Aliases aliases) {
-    if (!sets_durations_) return;
+  /// A repeat count goes to the animation of a frame that matches. `counts` has the index of the last entry to give
+  /// one.
+  void set_timing(const FrameUse& use, Aliases aliases, std::map<std::string_view, std::pair<size_t, int>>& counts) {
+    if (!sets_timing_) return;
     aliases.push_back(split(use.first, '/'));
     for (const size_t index : table_.selecting(aliases)) {
       use.second->ms = overrides_[index].frame_ms.value_or(use.second->ms);
+      if (const std::optional<int> count = overrides_[index].repeat)
+        counts[use.first] = std::max(counts[use.first], {index, *count});
     }
   }
 
   void set_sprite(NamedRecipe& sprite, const Aliases& aliases) {
     SpriteSettings settings = sprite.settings ? *sprite.settings : SpriteSettings{};
     const Json* borders_from = nullptr;
+    const Json* content_from = nullptr;
+    SharedSwaps color_key;
     for (const size_t index : table_.selecting(aliases)) {
       const Override& one = overrides_[index];
       if (one.settings.trim) settings.trim = one.settings.trim;
@@ -93,10 +106,16 @@ class OverrideList {
         settings.borders = one.settings.borders;
         borders_from = one.entry;
       }
+      if (one.settings.content) {
+        settings.content = one.settings.content;
+        content_from = one.entry;
+      }
+      if (one.color_key) color_key = one.color_key;
     }
     if (borders_from != nullptr) check_borders(*settings.borders, sprite, borders_from->at("borders"));
-    if (settings.trim || settings.pivot || settings.borders)
-      sprite.settings = std::make_shared<SpriteSettings>(settings);
+    if (content_from != nullptr) check_borders(*settings.content, sprite, content_from->at("content"));
+    if (color_key) sprite.recipe = recolored(std::move(sprite.recipe), color_key);
+    if (settings != SpriteSettings{}) sprite.settings = std::make_shared<SpriteSettings>(settings);
   }
 
   void warn_of_unmatched(std::string_view example) const {
@@ -117,7 +136,7 @@ class OverrideList {
   Diagnostics& diagnostics_;
   std::vector<Override> overrides_;
   PatternTable table_;
-  bool sets_durations_;
+  bool sets_timing_;
   std::set<const Json*> reported_;
 };
 
@@ -127,17 +146,47 @@ void apply_settings(const Json& list, Description& description, Diagnostics& dia
   for (auto& [name, frames] : description.animations) {
     for (Frame& frame : frames) uses[frame.sprite].emplace_back(name, &frame);
   }
+  std::map<std::string_view, std::pair<size_t, int>> counts;
   for (NamedRecipe& sprite : description.sprites) {
     Aliases own{split(sprite.name, '/')};
     if (!sprite.file_path.empty()) own.push_back(split(sprite.file_path, '/'));
     Aliases all = own;
     for (const FrameUse& use : uses[sprite.name]) {
-      overrides.set_duration(use, own);
+      overrides.set_timing(use, own, counts);
       all.push_back(split(use.first, '/'));
     }
     overrides.set_sprite(sprite, all);
   }
+  for (const auto& [name, given] : counts) description.repeats[std::string(name)] = given.second;
+  std::erase_if(description.repeats, [](const auto& entry) { return entry.second == 0; });
   overrides.warn_of_unmatched(description.sprites.empty() ? "" : description.sprites.front().name);
+}
+
+/// A sprite goes if it matches, or if every animation that shows it does.
+void apply_exclude(Patterns& patterns, Description& description, Diagnostics& diagnostics) {
+  const std::string example = description.sprites.empty() ? "" : description.sprites.front().name;
+  patterns.drop_matched();
+  PatternTable table(patterns);
+  const auto matches = [&](std::string_view name) { return table.selects({split(name, '/')}); };
+  std::set<std::string> gone;
+  std::erase_if(description.animations, [&](const auto& animation) {
+    if (!matches(animation.first)) return false;
+    for (const Frame& frame : animation.second) gone.insert(frame.sprite);
+    return true;
+  });
+  for (const auto& [name, frames] : description.animations) {
+    for (const Frame& frame : frames) gone.erase(frame.sprite);
+  }
+  for (const NamedRecipe& sprite : description.sprites) {
+    if (matches(sprite.name)) gone.insert(sprite.name);
+  }
+  std::erase_if(description.sprites, [&](const NamedRecipe& sprite) { return gone.contains(sprite.name); });
+  std::erase_if(description.loose_images, [&](const NamedRecipe& image) { return matches(image.name); });
+  for (auto& [name, frames] : description.animations)
+    std::erase_if(frames, [&](const Frame& frame) { return gone.contains(frame.sprite); });
+  std::erase_if(description.animations, [](const auto& animation) { return animation.second.empty(); });
+  std::erase_if(description.repeats, [&](const auto& entry) { return !description.animations.contains(entry.first); });
+  patterns.warn_of_unmatched("file, sprite or animation", example, diagnostics);
 }
 
 }  // namespace
@@ -148,7 +197,12 @@ Description describe_and_adjust(Rule rule, Sources& sources) {
   rule.copies = 1 + variants.list.size();
   rule.palette_files = std::move(variants.palette_files);
 
+  std::optional<Patterns> exclude;
+  if (const Json* value = rule.json.find("exclude"))
+    diagnostics.attempt([&] { rule.exclude = &exclude.emplace(*value); });
+
   Description description = rule.kind.describe(rule, sources);
+  compose_names(description);
   size_t frames = 0;
   for (const auto& [name, animation] : description.animations) frames += animation.size();
   check_sprite_count(description.sprites.size() * rule.copies, rule.json.position());
@@ -156,7 +210,9 @@ Description describe_and_adjust(Rule rule, Sources& sources) {
 
   if (const Json* list = rule.json.find("settings"))
     diagnostics.attempt([&] { apply_settings(*list, description, diagnostics); });
+  if (exclude) apply_exclude(*exclude, description, diagnostics);
   add_variants(variants.list, description);
+  apply_renaming(rule.json, description, diagnostics);
   return description;
 }
 

@@ -1,4 +1,5 @@
-// The describe and adjust stages: what a kind describes, with the rule's `settings` and `variants` applied to it.
+// The describe and adjust stages: what a kind describes, with the rule's `settings`, `exclude`, `variants` and `rename`
+// applied to it, in that order.
 #pragma once
 
 #include "project/rule.hpp"

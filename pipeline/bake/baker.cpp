@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <unordered_map>
 #include <variant>
 
 #include "bake/pipeline.hpp"
@@ -155,6 +156,27 @@ void note_unportable_names(const AtlasPlan& plan, Workspace& work) {
     check(join_path(join_path(default_out_folder, plan.rule.name), image.name));
 }
 
+/// Notes each variant that changes no pixel of any sprite, which most likely has a mistyped colour.
+void note_idle_variants(const ScalePlan& scale, Diagnostics& diagnostics) {
+  const Description& description = scale.description;
+  std::unordered_map<uint32_t, PatchFacts> originals;
+  for (size_t i = 0; i < description.sprites.size(); ++i) {
+    if (description.sprites[i].variant == 0) originals[description.sprites[i].family] = scale.measured[i].facts;
+  }
+  std::vector<bool> changes_something(1 + description.variants.size());
+  for (size_t i = 0; i < description.sprites.size(); ++i) {
+    const NamedRecipe& sprite = description.sprites[i];
+    if (originals[sprite.family] != scale.measured[i].facts) changes_something[sprite.variant] = true;
+  }
+  for (size_t i = 0; i < description.variants.size(); ++i) {
+    if (changes_something[i + 1]) continue;
+    const auto& [name, where] = description.variants[i];
+    diagnostics.add({where, Severity::advice,
+                     fmt::format("the variant {} changes no pixel of any sprite", in_quotes(name)),
+                     "compare its colours with the art's"});
+  }
+}
+
 /// How often an atlas starts again because a source was saved while it was being baked.
 constexpr int most_attempts = 10;
 
@@ -253,7 +275,10 @@ void Baker::attempt(AtlasReport& report, Goal goal, Cache& cache, const std::opt
     const auto plan = std::make_shared<const AtlasPlan>(std::move(*planned));
     if (options_.is_last) leave_to_exit(plan);
     report.summary = summarise(*plan);
-    if (goal == Goal::check) note_unportable_names(*plan, work);
+    if (goal == Goal::check) {
+      note_unportable_names(*plan, work);
+      note_idle_variants(plan->scales.front(), work.diagnostics);
+    }
     if (goal == Goal::check || has_failure(found(), options_.strict)) return;
 
     const std::string folder = project_.out_of(report.name);

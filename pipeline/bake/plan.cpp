@@ -19,6 +19,7 @@ std::vector<PagePlan> plan_images(const ScalePlan& scale, const AtlasSettings& s
 
 Manifest make_manifest(const Rule& rule, const ScalePlan& scale) {
   Manifest manifest{.animations = scale.description.animations,
+                    .repeats = scale.description.repeats,
                     .section_name = std::string(rule.kind.name),
                     .section = scale.description.section,
                     .premultiply = rule.atlas.premultiply,
@@ -62,9 +63,11 @@ void scale_sprite(NamedRecipe& sprite, double scale, ScaleFilter filter) {
     throw Error({sprite.origin}, error.diagnostic().message, R"(make it smaller, or lower the rule's "scales")");
   }
   sprite.recipe = scaled(std::move(sprite.recipe), to, filter);
-  if (!sprite.settings || !sprite.settings->borders) return;
+  if (!sprite.settings || (!sprite.settings->borders && !sprite.settings->content)) return;
   SpriteSettings settings = *sprite.settings;
-  settings.borders = scaled_borders(*settings.borders, from, to);
+  for (std::optional<Borders>* margins : {&settings.borders, &settings.content}) {
+    if (*margins) *margins = scaled_borders(**margins, from, to);
+  }
   sprite.settings = std::make_shared<const SpriteSettings>(settings);
 }
 
@@ -94,6 +97,7 @@ std::vector<ScalePlan> split_into_scales(Description description, const Rule& ru
   for (ScalePlan& plan : std::span(plans).subspan(1)) {
     plan.description.sprites = description.sprites;
     plan.description.animations = description.animations;
+    plan.description.repeats = description.repeats;
     plan.description.section = description.section;
   }
   plans.front().description = std::move(description);

@@ -52,11 +52,11 @@ void check_swap_count(size_t count, const Json& value) {
 std::vector<ColorSwap> checked(std::span<const ColorSwap> swaps, const Json& value) {
   std::map<Rgba, Rgba> targets;
   for (const ColorSwap& swap : swaps) {
-    const Rgba earlier = targets.emplace(opaque(swap.from), opaque(swap.to)).first->second;
-    if (earlier == opaque(swap.to)) continue;
-    value.fail(fmt::format("{} would become both {} and {}", to_hex(opaque(swap.from)), to_hex(earlier),
-                           to_hex(opaque(swap.to))),
-               "list each source colour once");
+    const Rgba earlier = targets.emplace(opaque(swap.from), swap.to).first->second;
+    if (earlier == swap.to) continue;
+    value.fail(
+        fmt::format("{} would become both {} and {}", to_hex(opaque(swap.from)), to_hex(earlier), to_hex(swap.to)),
+        "list each source colour once");
   }
   std::vector<ColorSwap> changes;
   for (const auto& [from, to] : targets) {
@@ -87,7 +87,8 @@ TeamColor read_team(const Json& value) {
 std::vector<ColorSwap> row_swaps(const Image& palette, int row) {
   std::vector<ColorSwap> swaps;
   for (int x = 0; x < palette.width(); ++x) {
-    if (palette.at(x, 0).a > 0 && palette.at(x, row).a > 0) swaps.push_back({palette.at(x, 0), palette.at(x, row)});
+    if (palette.at(x, 0).a > 0 && palette.at(x, row).a > 0)
+      swaps.push_back({palette.at(x, 0), opaque(palette.at(x, row))});
   }
   return swaps;
 }
@@ -105,7 +106,7 @@ class VariantReader {
   void read(const Json& value) {
     if (value.key().empty()) throw Error(value.key_position(), "a variant needs a name");
     value.check_keys({"swap", "tint", "palette", "row", "team"}, sources_.diagnostics());
-    Variant variant{value.key()};
+    Variant variant{composed(value.key()), value.key_position()};
     if (const Json* tint = value.find("tint")) variant.tint = read_color(*tint);
     if (const Json* swap = value.find("swap")) variant.swaps = read_swap(*swap);
     if (const Json* team = value.find("team")) {
@@ -190,11 +191,14 @@ void add_variants(std::span<const Variant> variants, Description& description) {
   description.sprites.reserve(originals * (1 + variants.size()));
   const Animations animations = description.animations;
   for (const Variant& variant : variants) {
+    description.variants.emplace_back(variant.name, variant.where);
     const std::string suffix = "@" + variant.name;
     const SharedSwaps table = make_swap_table(variant.swaps, Match::rgb);
     for (size_t i = 0; i < originals; ++i) {
+      description.sprites[i].family = static_cast<uint32_t>(i);
       NamedRecipe sprite = description.sprites[i];
       sprite.name += suffix;
+      sprite.variant = static_cast<uint32_t>(description.variants.size());
       if (!variant.swaps.empty()) sprite.recipe = recolored(sprite.recipe, table);
       if (variant.tint != white_pixel) sprite.recipe = tinted(sprite.recipe, variant.tint, Rounding::exact);
       description.sprites.push_back(std::move(sprite));
@@ -202,6 +206,7 @@ void add_variants(std::span<const Variant> variants, Description& description) {
     for (auto [name, frames] : animations) {
       for (Frame& frame : frames) frame.sprite += suffix;
       description.animations[name + suffix] = std::move(frames);
+      if (const int count = repeat_of(description.repeats, name); count > 0) description.repeats[name + suffix] = count;
     }
   }
 }

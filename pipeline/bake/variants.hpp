@@ -10,6 +10,7 @@ namespace spritebake {
 /// The swaps come first, then the tint.
 struct Variant {
   std::string name;
+  Position where;
   std::vector<ColorSwap> swaps;
   Rgba tint = white_pixel;
 };

@@ -10,11 +10,16 @@ constexpr int image_side = 16384;
 constexpr int64_t image_pixels = int64_t{1} << 26;
 /// The largest image at 16 bits a channel, stored without compression, and room for its chunks.
 constexpr uint64_t image_file_bytes = uint64_t{640} << 20;
+/// Of one animated GIF, PNG or WebP file. Its frames are all in memory at once, which this keeps to 512 MiB.
+constexpr size_t movie_frames = 65'536;
+constexpr size_t movie_pixels = size_t{1} << 27;
+
 constexpr uint64_t json_bytes = uint64_t{64} << 20;
 /// For the files that we write ourselves: the largest page, or a manifest of the most sprites.
 constexpr uint64_t written_file_bytes = uint64_t{2} << 30;
 constexpr int nesting = 256;
 constexpr int frame_ms = 3'600'000;
+constexpr int repeat = 65'536;
 constexpr size_t sprites = 2'000'000;
 /// The frames of all of an atlas's animations together.
 constexpr size_t frames = 4'000'000;

@@ -15,7 +15,7 @@ namespace {
 constexpr size_t longest_quote = 200;
 constexpr std::string_view base64_digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-bool is_ascii(char c) { return (c & 0x80) == 0; }
+bool is_ascii_byte(char c) { return (c & 0x80) == 0; }
 
 const utf8proc_uint8_t* utf8_bytes(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
@@ -40,9 +40,15 @@ std::string mapped(std::string_view text, int options) {
 
 }  // namespace
 
+bool is_ascii(std::string_view text) { return std::ranges::all_of(text, is_ascii_byte); }
+
+std::string composed(std::string_view text) {
+  return is_ascii(text) ? std::string(text) : mapped(text, UTF8PROC_COMPOSE | UTF8PROC_STABLE);
+}
+
 bool is_utf8(std::string_view text) {
   while (!text.empty()) {
-    const size_t length = is_ascii(text.front()) ? 1 : sequence_length(text);
+    const size_t length = is_ascii_byte(text.front()) ? 1 : sequence_length(text);
     if (length == 0) return false;
     text.remove_prefix(length);
   }
@@ -51,7 +57,7 @@ bool is_utf8(std::string_view text) {
 
 std::string fold_case(std::string_view text) {
   // Every sprite's name is folded in every bake, and for ASCII this is much faster.
-  if (std::ranges::all_of(text, is_ascii)) return to_lower(text);
+  if (is_ascii(text)) return to_lower(text);
   return mapped(text, UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE | UTF8PROC_STABLE);
 }
 
@@ -65,7 +71,7 @@ void append_json_string(std::string& out, std::string_view text) {
     if (text.empty()) break;
     const char c = text.front();
     const size_t length = sequence_length(text);
-    if (!is_ascii(c)) {
+    if (!is_ascii_byte(c)) {
       out += length == 0 ? "\\ufffd" : text.substr(0, length);
     } else if (c == '"' || c == '\\') {
       out += {'\\', c};

@@ -56,6 +56,10 @@ std::string to_lower(std::string_view text);
 /// For users' names. The result is equal for two that differ only in letter case or in how their accents are encoded.
 std::string fold_case(std::string_view text);
 
+/// Unicode's NFC. macOS stores an accent apart from its letter, and most other systems as one character.
+std::string composed(std::string_view text);
+
+bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
 inline bool is_utf8_continuation(char c) { return (c & 0xC0) == 0x80; }
 inline std::string_view without_byte_order_mark(std::string_view text) {

@@ -4,18 +4,15 @@
 
 #include "base/path.hpp"
 #include "cache/database.hpp"
-#include "codecs/deflate.hpp"
-#include "codecs/png_reader.hpp"
-#include "codecs/webp.hpp"
+#include "codecs/decoders.hpp"
 #include "platform/files.hpp"
 
 namespace spritebake {
 
 std::vector<std::pair<std::string, std::string>> versions() {
-  return {{"spritebake", program_version()},
-          {"libdeflate", libdeflate_version()},
-          {"libwebp", libwebp_version()},
-          {"lodepng", lodepng_version()}};
+  auto all = codec_versions();
+  all.emplace_back("spritebake", program_version());
+  return all;
 }
 
 const Digest& build_digest() {

@@ -70,7 +70,7 @@ Exit run_kind_command(const KindArguments& arguments, const Project& project, Co
       throw UsageError("-o names the file that is read, which would be lost", "give the result another name");
     }
     try {
-      return decode_image(file.bytes);
+      return decode_image(file.bytes, decoder_for_name(path));
     } catch (const Error& error) {
       throw error.at({path});
     }

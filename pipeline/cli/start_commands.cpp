@@ -47,6 +47,7 @@ constexpr std::array rule_flags = std::to_array<PackFlag>({
     {"--include", "include", FlagType::words, "PATTERN", "Take only these files; may be repeated"},
     {"--exclude", "exclude", FlagType::words, "PATTERN", "Leave these files out; may be repeated"},
     {"--frame-ms", "frame_ms", FlagType::numbers, "N", "How long each frame lasts (default: 100)"},
+    {"--nine-patches", "nine_patches", FlagType::on, "", "Read the marks around NAME.9.png as its borders"},
     {"--no-animations", "animations", FlagType::off, "", "Do not group numbered names into animations"},
 });
 

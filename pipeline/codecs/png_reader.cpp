@@ -12,6 +12,7 @@
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "codecs/png_format.hpp"
+#include "image/blend.hpp"
 
 namespace spritebake {
 namespace {
@@ -20,9 +21,6 @@ constexpr const char* export_again = "export it again as PNG, or restore it from
 
 [[noreturn]] void refuse_impostor(std::string_view file) {
   if (file.empty()) throw Error({}, "this file is empty, not a PNG image", export_again);
-  if (file.starts_with("version https://git-lfs")) {
-    throw Error({}, "this is a Git LFS pointer, not the image itself", "run `git lfs pull`");
-  }
   if (png_signature.starts_with(file)) throw Error({}, "this PNG file is cut short", export_again);
   if (file.starts_with("\x89PNG")) {
     throw Error({}, "this PNG file had its line ends converted as if it were text",
@@ -31,41 +29,87 @@ constexpr const char* export_again = "export it again as PNG, or restore it from
   throw Error({}, "this is not a PNG file", export_again);
 }
 
-/// The chunks that affect pixels, each checked against its CRC. lodepng's own check is ten times
-/// slower, and it refuses a whole image for a flaw in a text or colour-profile chunk that we would ignore.
-std::vector<std::string_view> pixel_chunks(std::string_view file) {
+struct Chunk {
+  std::string_view type;
+  std::string_view data;
+};
+
+/// What a file says of its pixels.
+struct PngParts {
+  std::string_view header;
+  std::string_view palette;
+  std::string_view transparency;
+  std::vector<std::string_view> data;
+  /// acTL, and then fcTL, IDAT and fdAT in the file's order. Empty unless the file is animated.
+  std::vector<Chunk> animation;
+};
+
+void check_png_start(std::string_view file) {
   if (!file.starts_with(png_signature)) refuse_impostor(file);
-  std::vector<std::string_view> kept;
-  file.remove_prefix(png_signature.size());
-  while (true) {
-    const size_t length = read_big_endian(file);
-    if (file.size() < length + 12) throw Error({}, "this PNG file is cut short", export_again);
-    const std::string_view chunk = file.substr(0, length + 12);
-    const std::string_view type = chunk.substr(4, 4);
-    const bool ancillary = (type[0] & 0x20) != 0;
-    if (libdeflate_crc32(0, type.data(), length + 4) != read_big_endian(chunk.substr(length + 8))) {
-      throw Error({}, "this PNG file is damaged: a checksum does not match", export_again);
-    }
-    if (!ancillary || type == "tRNS") kept.push_back(chunk);
-    if (type == "IEND") return kept;
-    file.remove_prefix(chunk.size());
+  if (file.size() < 33) throw Error({}, "this PNG file is cut short", export_again);
+  if (file.substr(12, 4) == "CgBI") {
+    throw Error({}, "this is an Apple CgBI file, which Xcode made of a PNG file for iOS",
+                "use the original, or run `pngcrush -revert-iphone-optimizations`");
   }
+  if (file.substr(12, 4) != "IHDR" || read_big_endian(file.substr(8)) != 13)
+    throw damaged_image("PNG", "it does not start with its header");
 }
 
-bool inflate(std::string_view in, std::span<uint8_t> out, size_t& size) {
+/// Only the chunks that hold pixels are checked against their CRCs. lodepng's own check is ten times slower.
+PngParts read_parts(std::string_view file) {
+  check_png_start(file);
+  PngParts parts;
+  for (file.remove_prefix(png_signature.size()); file.size() >= 8;) {
+    const size_t length = read_big_endian(file);
+    const std::string_view type = file.substr(4, 4);
+    const bool is_ancillary = (type[0] & 0x20) != 0;
+    const bool is_whole = file.size() >= length + 12;
+    if (type == "IEND" || (!is_whole && type != "IDAT" && !parts.data.empty())) break;
+    if (!is_whole) throw Error({}, "this PNG file is cut short", export_again);
+    const std::string_view data = file.substr(8, length);
+    if (!is_ancillary && libdeflate_crc32(0, type.data(), length + 4) != read_big_endian(file.substr(length + 8))) {
+      throw damaged_image("PNG", "a checksum does not match");
+    }
+    if (type == "IHDR" && parts.header.empty()) parts.header = data;
+    if (type == "PLTE") parts.palette = data;
+    if (type == "tRNS") parts.transparency = data;
+    if (type == "IDAT") parts.data.push_back(data);
+    const bool goes_on = !parts.animation.empty() && (type == "fcTL" || type == "IDAT" || type == "fdAT");
+    if (goes_on || (type == "acTL" && parts.animation.empty())) parts.animation.push_back({type, data});
+    file.remove_prefix(length + 12);
+  }
+  if (parts.data.empty()) throw Error({}, "this PNG file is cut short", export_again);
+  return parts;
+}
+
+/// Fills `out` from a zlib stream, of which more may be left over. Returns how many bytes it held, or 0 if damaged.
+/// The stream's own checksum is not needed beside those of the chunks.
+size_t inflate(std::string_view in, std::span<uint8_t> out) {
   thread_local const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  return inflater && libdeflate_zlib_decompress(inflater.get(), in.data(), in.size(), out.data(), out.size(), &size) ==
-                         LIBDEFLATE_SUCCESS;
+  if (!inflater) throw std::bad_alloc();
+  in.remove_prefix(std::min<size_t>(in.size(), 2));
+  size_t size = 0;
+  const auto into = [&](std::span<uint8_t> room) {
+    return libdeflate_deflate_decompress(inflater.get(), in.data(), in.size(), room.data(), room.size(), &size);
+  };
+  const libdeflate_result result = into(out);
+  if (result != LIBDEFLATE_INSUFFICIENT_SPACE) return result == LIBDEFLATE_SUCCESS ? size : 0;
+  constexpr size_t most_surplus = 64 << 20;
+  const auto larger = std::make_unique_for_overwrite<uint8_t[]>(out.size() + most_surplus);
+  if (into({larger.get(), out.size() + most_surplus}) != LIBDEFLATE_SUCCESS) return 0;
+  std::copy_n(larger.get(), out.size(), out.begin());
+  return out.size();
 }
 
-/// The context is the most that the header allows the data to inflate to.
+/// The context is the size of the filtered rows.
 unsigned lodepng_hook(unsigned char** out, size_t* out_size, const unsigned char* in, size_t in_size,
                       const LodePNGDecompressSettings* settings) {
-  const size_t bound = *static_cast<const size_t*>(settings->custom_context);
+  const size_t size = *static_cast<const size_t*>(settings->custom_context);
   std::free(*out);
-  *out = static_cast<unsigned char*>(std::malloc(bound));
-  return *out != nullptr && inflate({reinterpret_cast<const char*>(in), in_size}, {*out, bound}, *out_size) ? 0 : 1;
+  *out = static_cast<unsigned char*>(std::malloc(size));
+  *out_size = *out == nullptr ? 0 : inflate({reinterpret_cast<const char*>(in), in_size}, {*out, size});
+  return *out_size == size ? 0 : 1;
 }
 
 // lodepng's error codes.
@@ -77,45 +121,68 @@ void check(unsigned code) {
   if (code == 0) return;
   if (code == out_of_memory) throw std::bad_alloc();
   const char* reason = code == hook_failed ? "its pixel data does not inflate to its size" : lodepng_error_text(code);
-  throw Error({}, fmt::format("this PNG file is damaged: {}", reason), export_again);
+  throw damaged_image("PNG", reason);
 }
 
-bool is_data(std::string_view chunk) { return chunk.substr(4, 4) == "IDAT"; }
-
-Image decode_rgba(Size size, std::span<const std::string_view> data_chunks) {
-  std::string joined;
-  const auto data_of = [](std::string_view chunk) { return chunk.substr(8, chunk.size() - 12); };
-  if (data_chunks.size() != 1) {
-    joined.reserve(std::accumulate(data_chunks.begin(), data_chunks.end(), size_t{0},
-                                   [](size_t sum, std::string_view chunk) { return sum + chunk.size(); }));
-    for (const std::string_view chunk : data_chunks) joined += data_of(chunk);
-  }
+Image decode_rgba(Size size, std::string_view deflated) {
   // The rows are inflated into the image itself and unfiltered there. Spare rows make room for their filter bytes.
   Image image = Image::uninitialised({size.w, size.h + size.h / (4 * size.w) + 1});
   const std::span rows(reinterpret_cast<uint8_t*>(image.pixels().data()),
                        size.area() * sizeof(Rgba) + static_cast<size_t>(size.h));
   image.crop_in_place(rect_of(size));
-  size_t found = 0;
-  const std::string_view deflated = data_chunks.size() == 1 ? data_of(data_chunks.front()) : joined;
-  if (!inflate(deflated, rows, found) || found != rows.size()) check(hook_failed);
+  if (inflate(deflated, rows) != rows.size()) check(hook_failed);
   if (!unfilter_rows(image, rows)) check(unknown_filter);
   return image;
 }
 
-/// `state` has inspected the header.
-Image decode_any(Size size, std::span<const std::string_view> chunks, lodepng::State& state) {
+/// Each row has a filter byte. An interlaced image is seven smaller ones.
+size_t filtered_size(Size size, const LodePNGInfo& info) {
+  const size_t bits = lodepng_get_bpp(&info.color);
+  size_t bytes = 0;
+  const auto add_pass = [&](Point first, Size step) {
+    const Size pass{(size.w - first.x + step.w - 1) / step.w, (size.h - first.y + step.h - 1) / step.h};
+    if (pass.w > 0) bytes += static_cast<size_t>(pass.h) * (1 + (static_cast<size_t>(pass.w) * bits + 7) / 8);
+  };
+  add_pass({}, info.interlace_method == 0 ? Size{1, 1} : Size{8, 8});
+  for (int step = 8; step > 1 && info.interlace_method != 0; step /= 2) {
+    add_pass({step / 2, 0}, {step, step});
+    add_pass({0, step / 2}, {step / 2, step});
+  }
+  return bytes;
+}
+
+/// What a tRNS chunk may hold for this type of colour. Any more, or too little, is left out.
+std::string_view usable_transparency(const PngParts& parts) {
+  const auto type = static_cast<LodePNGColorType>(static_cast<uint8_t>(parts.header[9]) & 7);
+  if (type == LCT_PALETTE) return parts.transparency.substr(0, parts.palette.size() / 3);
+  const size_t size = type == LCT_GREY ? 2 : type == LCT_RGB ? 6 : 0;
+  return parts.transparency.substr(0, parts.transparency.size() < size ? 0 : size);
+}
+
+/// Gives lodepng a file of just the parts that it needs.
+Image decode_any(const PngParts& parts, Size size, std::string_view deflated) {
   std::string file(png_signature);
-  for (const std::string_view chunk : chunks) file += chunk;
+  const auto add = [&](std::string_view type, std::string_view data) {
+    file.append(big_endian(static_cast<uint32_t>(data.size()))).append(type).append(data).append(4, '\0');
+  };
   auto w = static_cast<unsigned>(size.w);
   auto h = static_cast<unsigned>(size.h);
-  // Interlacing gives under 2h + 7 rows, each with a filter byte and up to a byte of padding.
-  size_t bound = lodepng_get_raw_size(w, h, &state.info_png.color) + 4 * size_t{h} + 14;
+  add("IHDR", (big_endian(w) + big_endian(h)).append(parts.header.substr(8)));
+  if (parts.header[9] == LCT_PALETTE) add("PLTE", parts.palette);
+  if (const std::string_view alphas = usable_transparency(parts); !alphas.empty()) add("tRNS", alphas);
+  add("IDAT", deflated);
+  add("IEND", {});
+
+  const auto* bytes = reinterpret_cast<const unsigned char*>(file.data());
+  lodepng::State state;
+  state.decoder.ignore_crc = 1;
+  check(lodepng_inspect(&w, &h, &state, bytes, file.size()));
+  const size_t rows_size = filtered_size(size, state.info_png);
   state.decoder.zlibsettings.custom_zlib = lodepng_hook;
-  state.decoder.zlibsettings.custom_context = &bound;
+  state.decoder.zlibsettings.custom_context = &rows_size;
   state.decoder.color_convert = 0;
   unsigned char* stored = nullptr;
-  const unsigned code =
-      lodepng_decode(&stored, &w, &h, &state, reinterpret_cast<const unsigned char*>(file.data()), file.size());
+  const unsigned code = lodepng_decode(&stored, &w, &h, &state, bytes, file.size());
   const std::unique_ptr<unsigned char, void (*)(void*)> owner(stored, std::free);
   check(code);
 
@@ -126,31 +193,83 @@ Image decode_any(Size size, std::span<const std::string_view> chunks, lodepng::S
   return image;
 }
 
-}  // namespace
-
-Image decode_png(std::string_view file, ImageLimit limit) {
-  const std::vector<std::string_view> chunks = pixel_chunks(file);
-  lodepng::State state;
-  state.decoder.ignore_crc = 1;
-  unsigned w = 0;
-  unsigned h = 0;
-  const std::string header = std::string(png_signature).append(chunks.front());
-  check(lodepng_inspect(&w, &h, &state, reinterpret_cast<const unsigned char*>(header.data()), header.size()));
-  if (limit == ImageLimit::source || std::max(w, h) > limits::image_side) check_image_size(w, h);
-
-  const Size size{static_cast<int>(w), static_cast<int>(h)};
-  const LodePNGInfo& info = state.info_png;
-  const auto inner = std::span(chunks).subspan(1, chunks.size() - 2);
-  const bool is_plain_rgba = info.color.colortype == LCT_RGBA && info.color.bitdepth == 8 &&
-                             info.interlace_method == 0 && std::ranges::all_of(inner, is_data);
-  return is_plain_rgba ? decode_rgba(size, inner) : decode_any(size, chunks, state);
+/// The image, or one frame of it.
+Image decode_pixels(const PngParts& parts, Size size, std::span<const std::string_view> data) {
+  std::string joined;
+  if (data.size() != 1) {
+    joined.reserve(std::accumulate(data.begin(), data.end(), size_t{0},
+                                   [](size_t sum, std::string_view part) { return sum + part.size(); }));
+    for (const std::string_view part : data) joined += part;
+  }
+  const std::string_view deflated = data.size() == 1 ? data.front() : joined;
+  constexpr std::string_view plain_rgba{"\x08\x06\x00\x00\x00", 5};
+  return parts.header.ends_with(plain_rgba) ? decode_rgba(size, deflated) : decode_any(parts, size, deflated);
 }
 
-Size declared_png_size(std::string_view start) {
-  if (start.size() < 24 || !start.starts_with(png_signature)) return {};
-  const uint32_t w = read_big_endian(start.substr(16));
-  const uint32_t h = read_big_endian(start.substr(20));
-  return std::max(w, h) > limits::image_side ? Size{} : Size{static_cast<int>(w), static_cast<int>(h)};
+/// An fcTL chunk, and the data that follows it.
+struct PngFrame {
+  std::string_view control;
+  std::vector<std::string_view> data;
+};
+
+void add_png_frame(const PngParts& parts, const PngFrame& frame, Image& canvas, Movie& movie) {
+  enum Undo : char { nothing, clear, restore };
+  if (frame.control.size() < 26) throw damaged_image("PNG", "a frame has no place");
+  const auto field = [&](size_t at, size_t bytes = 4) {
+    return int64_t{read_big_endian(frame.control.substr(at, bytes))};
+  };
+  if (field(12) + field(4) > canvas.width() || field(16) + field(8) > canvas.height())
+    throw damaged_image("PNG", "a frame lies off the canvas");
+  const Rect box =
+      rect_of(checked_size(field(4), field(8)), {static_cast<int>(field(12)), static_cast<int>(field(16))});
+  const Image pixels = decode_pixels(parts, box.size(), frame.data);
+
+  const char undo = frame.control[24];
+  const Image behind = undo == restore ? crop(canvas, box) : undo == clear ? Image(box.size()) : Image();
+  const bool blends = frame.control[25] != 0;
+  if (!blends) paste(canvas, pixels, box.corner());
+  for (int y = 0; blends && y < box.h; ++y)
+    blend_pixels(canvas.run(box.x, box.y + y, box.w), pixels.row(y), Blend::over, 255);
+  const int64_t per_second = field(22, 2) == 0 ? 100 : field(22, 2);
+  movie.add(canvas, static_cast<int>((1000 * field(20, 2) + per_second / 2) / per_second));
+  paste(canvas, behind, box.corner());
+}
+
+}  // namespace
+
+Size png_size(std::string_view file) {
+  check_png_start(file);
+  return checked_size(read_big_endian(file.substr(16)), read_big_endian(file.substr(20)));
+}
+
+Image decode_png(std::string_view file, ImageLimit limit) {
+  const PngParts parts = read_parts(file);
+  const int64_t w = read_big_endian(parts.header);
+  const int64_t h = read_big_endian(parts.header.substr(4));
+  const Size size = limit == ImageLimit::page ? Size{checked_size(w, 1).w, checked_size(1, h).h} : checked_size(w, h);
+  return decode_pixels(parts, size, parts.data);
+}
+
+Movie decode_png_movie(std::string_view file) {
+  // Most files are still, and this saves checking their chunks twice: an animation is announced before the pixels.
+  if (file.substr(0, file.find("IDAT")).find("acTL") == std::string_view::npos) return {};
+  const PngParts parts = read_parts(file);
+  std::vector<PngFrame> frames;
+  for (const auto& [type, data] : parts.animation) {
+    if (type == "fcTL") {
+      frames.push_back({data});
+    } else if (!frames.empty()) {
+      frames.back().data.push_back(data.substr(type == "fdAT" ? std::min<size_t>(4, data.size()) : 0));
+    }
+  }
+  if (frames.size() < 2 || parts.animation.front().data.size() < 8) return {};
+  const Size size = png_size(file);
+  check_movie_size(size, frames.size());
+  Image canvas(size);
+  Movie movie{.repeat = static_cast<int>(
+                  std::min<uint32_t>(read_big_endian(parts.animation.front().data.substr(4)), limits::repeat))};
+  for (const PngFrame& frame : frames) add_png_frame(parts, frame, canvas, movie);
+  return movie;
 }
 
 std::string lodepng_version() { return LODEPNG_VERSION_STRING; }

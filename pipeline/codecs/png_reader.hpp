@@ -1,9 +1,12 @@
-// Reads PNG files of every valid flavour, through lodepng with libdeflate as its zlib.
+// Reads PNG files of every flavour, through lodepng with libdeflate as its zlib.
+//
+// If the pixels can be read, they are: damage elsewhere in a file is ignored, as viewers ignore it.
 #pragma once
 
 #include <string>
 #include <string_view>
 
+#include "codecs/decoders.hpp"
 #include "image/image.hpp"
 
 namespace spritebake {
@@ -15,8 +18,9 @@ enum class ImageLimit : uint8_t { source, page };
 /// Throws an Error, with no position, that says what is wrong with the file or what it is instead.
 Image decode_png(std::string_view file, ImageLimit limit = ImageLimit::source);
 
-/// The size in the header of a file that starts with these bytes, or 0x0 if it is no PNG file within the limits.
-Size declared_png_size(std::string_view start);
+// Rows of the decoders' table.
+Size png_size(std::string_view file);
+Movie decode_png_movie(std::string_view file);
 
 std::string lodepng_version();
 

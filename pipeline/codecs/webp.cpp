@@ -1,10 +1,12 @@
 #include "codecs/webp.hpp"
 
 #include <webp/decode.h>
+#include <webp/demux.h>
 #include <webp/encode.h>
 
 #include <algorithm>
 #include <cassert>
+#include <cstring>
 #include <new>
 
 #include "base/error.hpp"
@@ -21,6 +23,36 @@ int webp_effort(Compression compression) {
     case Compression::best: break;
   }
   return 7;
+}
+
+WebPData webp_data(std::string_view file) { return {reinterpret_cast<const uint8_t*>(file.data()), file.size()}; }
+
+WebPBitstreamFeatures webp_features(std::string_view file) {
+  WebPBitstreamFeatures features = {};
+  if (WebPGetFeatures(webp_data(file).bytes, file.size(), &features) != VP8_STATUS_OK) throw damaged_image("WebP");
+  return features;
+}
+
+/// Only the first frame, unless `whole`.
+Movie decode_webp_frames(std::string_view file, bool whole) {
+  const Size size = webp_size(file);
+  const WebPData data = webp_data(file);
+  const std::unique_ptr<WebPAnimDecoder, void (*)(WebPAnimDecoder*)> decoder(WebPAnimDecoderNew(&data, nullptr),
+                                                                             WebPAnimDecoderDelete);
+  WebPAnimInfo info = {};
+  if (!decoder || WebPAnimDecoderGetInfo(decoder.get(), &info) == 0 || info.frame_count == 0)
+    throw damaged_image("WebP");
+  const size_t count = whole ? info.frame_count : 1;
+  check_movie_size(size, count);
+  Movie movie{.repeat = static_cast<int>(info.loop_count)};
+  Image canvas = Image::uninitialised(size);
+  for (int start = 0, end = 0; movie.frames.size() < count; start = end) {
+    uint8_t* pixels = nullptr;
+    if (WebPAnimDecoderGetNext(decoder.get(), &pixels, &end) == 0) throw damaged_image("WebP");
+    std::memcpy(canvas.pixels().data(), pixels, canvas.pixels().size_bytes());
+    movie.add(canvas, static_cast<int>(static_cast<unsigned>(end) - static_cast<unsigned>(start)));
+  }
+  return movie;
 }
 
 /// libwebp's progress hook. A page can take seconds, and no exception may pass through C.
@@ -67,19 +99,26 @@ std::string encode_webp(const Image& image, Compression compression) {
   return {reinterpret_cast<const char*>(file.mem), file.size};
 }
 
+Size webp_size(std::string_view file) {
+  const WebPBitstreamFeatures features = webp_features(file);
+  return checked_size(features.width, features.height);
+}
+
 Image decode_webp(std::string_view file) {
-  constexpr const char* remedy = "bake it again, or restore it from version control";
-  const auto* bytes = reinterpret_cast<const uint8_t*>(file.data());
-  Size size;
-  if (WebPGetInfo(bytes, file.size(), &size.w, &size.h) == 0 || size.w > webp_side || size.h > webp_side) {
-    throw Error({}, "this is not a WebP image", remedy);
-  }
-  Image image = Image::uninitialised(size);
+  const WebPBitstreamFeatures features = webp_features(file);
+  if (features.has_animation != 0) return expand(decode_webp_frames(file, false).frames.front());
+  if (std::max(features.width, features.height) > webp_side) throw damaged_image("WebP");
+  Image image = Image::uninitialised({features.width, features.height});
   auto* out = reinterpret_cast<uint8_t*>(image.pixels().data());
-  if (WebPDecodeRGBAInto(bytes, file.size(), out, image.pixels().size_bytes(), 4 * size.w) == nullptr) {
-    throw Error({}, "this WebP file is damaged or cut short", remedy);
-  }
+  if (WebPDecodeRGBAInto(webp_data(file).bytes, file.size(), out, image.pixels().size_bytes(), 4 * image.width()) ==
+      nullptr)
+    throw damaged_image("WebP");
   return image;
+}
+
+Movie decode_webp_movie(std::string_view file) {
+  Movie movie = webp_features(file).has_animation != 0 ? decode_webp_frames(file, true) : Movie();
+  return movie.frames.size() > 1 ? std::move(movie) : Movie();
 }
 
 std::string libwebp_version() {
@@ -128,10 +167,11 @@ void WebpAnimation::add(const Image& frame, int ms) {
       riff_chunk("ANMF", corner + riff_size(size_) + riff_number<3>(ms) + riff_number<1>(without_blending) + pixels);
 }
 
-std::string WebpAnimation::file() const {
+std::string WebpAnimation::file(int repeat) const {
   const std::string header = riff_chunk("VP8X", riff_number<4>(is_animated | has_alpha) + riff_size(size_));
-  const std::string clear_background_and_no_end = riff_chunk("ANIM", riff_number<6>(0));
-  return riff_chunk("RIFF", "WEBP" + header + clear_background_and_no_end + frames_);
+  const std::string clear_background_and_repeat =
+      riff_chunk("ANIM", riff_number<4>(0) + riff_number<2>(std::min(repeat, 0xFFFF)));
+  return riff_chunk("RIFF", "WEBP" + header + clear_background_and_repeat + frames_);
 }
 
 }  // namespace spritebake

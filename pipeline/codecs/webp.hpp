@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "codecs/decoders.hpp"
 #include "codecs/png_writer.hpp"
 #include "image/image.hpp"
 
@@ -15,14 +16,16 @@ constexpr int webp_side = 16383;
 /// Keeps every pixel as it is, colour under alpha 0 included. Throws an Error, with no position, past `webp_side`.
 std::string encode_webp(const Image& image, Compression compression);
 
-/// Throws an Error, with no position, if the file is damaged or is no still WebP image.
+// Rows of the decoders' table. They read lossy files too.
+Size webp_size(std::string_view file);
 Image decode_webp(std::string_view file);
+Movie decode_webp_movie(std::string_view file);
 
 std::string libwebp_version();
 
 // Animated lossless WebP files, in the extended RIFF container.
 
-/// An animation that loops for ever. Each frame is encoded as it is added, and replaces the whole canvas.
+/// An animation. Each frame is encoded as it is added, and replaces the whole canvas.
 class WebpAnimation {
  public:
   /// Throws an Error, with no position, if the format cannot hold frames of this size.
@@ -30,8 +33,8 @@ class WebpAnimation {
 
   /// The frame has the animation's size, and lasts less than 2^24 milliseconds.
   void add(const Image& frame, int ms);
-  /// Needs at least one frame.
-  std::string file() const;
+  /// Needs at least one frame. It plays `repeat` times, or for ever if that is 0.
+  std::string file(int repeat) const;
 
  private:
   Size size_;

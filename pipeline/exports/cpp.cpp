@@ -44,6 +44,7 @@ struct Animation {
   std::string_view name;
   const Frame* frames;
   std::size_t size;
+  int repeat;  // how often it plays; 0 for ever
 
   constexpr const Frame* begin() const { return frames; }
   constexpr const Frame* end() const { return frames + size; }
@@ -131,7 +132,8 @@ std::string cpp_animations(const Manifest& manifest) {
   std::vector<std::string> frames;
   std::vector<std::string> rows;
   for (const auto& [name, animation] : manifest.animations) {
-    rows.push_back(fmt::format("{}, frames.data() + {}, {}", cpp_view(name), frames.size(), animation.size()));
+    rows.push_back(fmt::format("{}, frames.data() + {}, {}, {}", cpp_view(name), frames.size(), animation.size(),
+                               repeat_of(manifest.repeats, name)));
     for (const Frame& frame : animation) {
       frames.push_back(fmt::format("{}, {}, {}, {}", manifest.find(frame.sprite) - manifest.sprites.data(), frame.ms,
                                    frame.dx, frame.dy));

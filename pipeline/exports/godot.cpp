@@ -69,12 +69,13 @@ std::string godot_sprite(const Manifest& manifest, const Manifest::Entry& sprite
 }
 
 /// Godot 3 gives all frames of an animation one duration, so longer ones are repeated. This is that duration.
-int godot_step_ms(const std::string& name, const std::vector<Frame>& frames) {
+/// It plays an animation once or for ever, so for any other count all frames are repeated too.
+int godot_step_ms(const std::string& name, const std::vector<Frame>& frames, int repeat) {
   int step = 0;
   int64_t total = 0;
   for (const Frame& frame : frames) {
     step = std::gcd(step, frame.ms);
-    total += frame.ms;
+    total += int64_t{frame.ms} * std::max(repeat, 1);
   }
   if (step == 0) return default_frame_ms;
   if (total / step > most_godot_steps) {
@@ -93,15 +94,18 @@ class GodotFrames {
   explicit GodotFrames(const Manifest& manifest) : manifest_(manifest) {}
 
   void add(const std::string& name, const std::vector<Frame>& frames) {
-    const int step = godot_step_ms(name, frames);
+    const int repeat = repeat_of(manifest_.repeats, name);
+    const int step = godot_step_ms(name, frames, repeat);
     const Size room = room_for(frames);
     std::vector<std::string> steps;
     for (const Frame& frame : frames) {
       steps.insert(steps.end(), static_cast<size_t>(frame.ms / step),
                    fmt::format("SubResource( {} )", texture_id(frame, room)));
     }
-    animations_.push_back(fmt::format("{{\n\"frames\": [ {} ],\n\"loop\": true,\n\"name\": {},\n\"speed\": {:.9f}\n}}",
-                                      join(steps, ", "), godot_string(name), 1000.0 / step));
+    animations_.push_back(
+        fmt::format("{{\n\"frames\": [ {} ],\n\"loop\": {},\n\"name\": {},\n\"speed\": {:.9f}\n}}",
+                    join(std::vector(static_cast<size_t>(std::max(repeat, 1)), join(steps, ", ")), ", "), repeat == 0,
+                    godot_string(name), 1000.0 / step));
   }
 
   std::string text() const {
@@ -171,7 +175,8 @@ std::vector<ExportedFile> plan_godot(const ExportRequest& request) {
     const std::string file = fmt::format("godot/sprites/{}.tres", paths[i]);
     files.push_back({file, [&manifest, i, file] { return godot_sprite(manifest, manifest.sprites[i], file); }});
   }
-  for (const auto& [name, frames] : manifest.animations) godot_step_ms(name, frames);  // for its error
+  for (const auto& [name, frames] : manifest.animations)
+    godot_step_ms(name, frames, repeat_of(manifest.repeats, name));  // for its error
   if (!manifest.animations.empty())
     files.push_back({"godot/animations.tres", [&manifest] { return godot_animations(manifest); }});
   if (manifest.premultiply) files.push_back({"godot/material.tres", godot_material});

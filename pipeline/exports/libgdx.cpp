@@ -83,6 +83,10 @@ std::string libgdx_region(std::string_view name, const Manifest::Entry& region) 
   if (const std::optional<Borders> borders = region.own_settings().borders) {
     text += fmt::format("  split: {}, {}, {}, {}\n", borders->left, borders->right, borders->top, borders->bottom);
   }
+  if (const SpriteSettings own = region.own_settings(); own.content && own.content != own.borders) {
+    text += fmt::format("  pad: {}, {}, {}, {}\n", own.content->left, own.content->right, own.content->top,
+                        own.content->bottom);
+  }
   if (const std::optional<Pivot> pivot = region.own_settings().pivot) {
     // A region's own fields hold only integers.
     constexpr double millionths = 1e6;
@@ -113,6 +117,8 @@ std::string libgdx_atlas(const Manifest& manifest, bool linear, const std::strin
     for (size_t index = 0; index < frames.size(); ++index) {
       const Manifest::Entry region = region_of_frame(manifest, frames[index]);
       page_of(region) += fmt::format("{}  index: {}\n  ms: {}\n", libgdx_region(name, region), index, frames[index].ms);
+      if (manifest.repeats.contains(animation))
+        page_of(region) += fmt::format("  plays: {}\n", manifest.repeats.at(animation));
     }
   }
   return join(pages, "\n");

@@ -36,9 +36,10 @@ function Atlas:draw(name, ...)
   draw(self, named(self.sprites, "sprite", name), 0, 0, ...)
 end
 
--- The frame that a looping animation shows after so many seconds.
+-- The frame that an animation shows after so many seconds. One that has ended stays on its last.
 function Atlas:frame(name, seconds)
   local animation = named(self.animations, "animation", name)
+  if animation.plays and seconds * 1000 >= animation.plays * animation.ms then return animation[#animation] end
   local ms = seconds * 1000 % animation.ms
   for _, frame in ipairs(animation) do
     if ms < frame.ms then return frame end
@@ -79,6 +80,7 @@ local function load(folder, settings)
     animation.ms = animation.ms + ms
     atlas.animations[name] = animation
   end)
+  each_row(repeats, function(name, count) atlas.animations[name].plays = count end)
   return setmetatable(atlas, Atlas)
 end
 
@@ -138,6 +140,9 @@ std::string love_module(const Manifest& manifest) {
   text += lua_rows("sprites",
                    "name, page (0 if blank), x, y, w, h, rotated, offset, untrimmed size, pivot, any borders", sprites);
   text += lua_rows("frames", "animation, sprite, ms, dx, dy", frames);
+  std::vector<std::string> repeats;
+  for (const auto& [name, count] : manifest.repeats) repeats.push_back(fmt::format("{}, {}", lua_string(name), count));
+  text += lua_rows("repeats", "animation, how often it plays", repeats);
   return text.append(love_functions);
 }
 

@@ -71,6 +71,11 @@ std::string pixi_sheet(const Manifest& manifest, const PagedRegions& regions, si
   JsonWriter json;
   json.object(JsonWriter::lines);
   if (page == 0) write_pixi_animations(json, regions.animations);
+  if (page == 0 && !manifest.repeats.empty()) {
+    json.key("repeats").object(JsonWriter::lines);
+    for (const auto& [name, count] : manifest.repeats) json.member(name, count);
+    json.end();
+  }
   write_pixi_frames(json, regions.pages[page], manifest.scale);
   json.key("meta").object(JsonWriter::lines).member("app", "spritebake").member("format", "RGBA8888");
   json.member("image", manifest.pages[page].file).member("scale", fmt::format("{}", manifest.scale));
@@ -116,7 +121,7 @@ std::string phaser_textures(const Manifest& manifest, const PagedRegions& region
   return json.take_file();
 }
 
-std::string phaser_animations(const std::string& atlas, const Animations& animations) {
+std::string phaser_animations(const std::string& atlas, const Animations& animations, const Repeats& repeats) {
   JsonWriter json;
   json.object(JsonWriter::lines).key("anims").array(JsonWriter::lines);
   for (const auto& [name, frames] : animations) {
@@ -125,7 +130,9 @@ std::string phaser_animations(const std::string& atlas, const Animations& animat
     json.object().member("defaultTextureKey", atlas).member("duration", total_ms).key("frames").array();
     for (const Frame& frame : frames) json.object().member("duration", frame.ms).member("frame", frame.sprite).end();
     // A game has one set of animations for all its atlases, hence the atlas in the key.
-    json.end().member("key", fmt::format("{}/{}", atlas, name)).member("repeat", -1).end();
+    json.end().member("key", fmt::format("{}/{}", atlas, name));
+    // Phaser counts the plays after the first, and -1 is for ever.
+    json.member("repeat", repeat_of(repeats, name) - 1).end();
   }
   return json.take_file();
 }
@@ -160,9 +167,10 @@ std::vector<ExportedFile> plan_phaser(const ExportRequest& request) {
     refuse_reserved_name("Phaser", "sprite", sprite.name, reserved);
 
   const auto regions = std::make_shared<const PagedRegions>(paged_regions(manifest));
-  return {
-      {"phaser.json", [&manifest, regions] { return phaser_textures(manifest, *regions); }},
-      {"phaser-animations.json", [request, regions] { return phaser_animations(request.atlas, regions->animations); }}};
+  return {{"phaser.json", [&manifest, regions] { return phaser_textures(manifest, *regions); }},
+          {"phaser-animations.json", [request, regions] {
+             return phaser_animations(request.atlas, regions->animations, request.manifest.repeats);
+           }}};
 }
 
 }  // namespace spritebake

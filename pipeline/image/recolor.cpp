@@ -19,12 +19,15 @@ void recolor_kernel(std::span<Rgba> out, std::span<const Rgba> source, std::span
   const uint32_t compared = match == Match::rgb ? 0x00FFFFFF : 0xFFFFFFFF;
   transform(out, source, [&](Pixels before) {
     const Pixels key = hn::And(before, pixels(compared));
-    Pixels after = before;
+    Pixels after = match == Match::rgb ? with_alpha(before, pixels(0xFF000000)) : before;
     for (const ColorSwap& swap : swaps) {
       const auto matches = key == pixels(std::bit_cast<uint32_t>(swap.from) & compared);
       after = hn::IfThenElse(matches, pixels(std::bit_cast<uint32_t>(swap.to)), after);
     }
-    return match == Match::rgb ? hn::IfThenElse(is_clear(before), before, with_alpha(after, before)) : after;
+    if (match == Match::rgba) return after;
+    const Pixels alpha =
+        per_channel(before, after, [](Channels a, Channels b) { return divide_by_255(a * b + channels(127)); });
+    return hn::IfThenElse(is_clear(before), before, with_alpha(after, alpha));
   });
 }
 

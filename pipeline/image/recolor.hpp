@@ -15,7 +15,7 @@ struct ColorSwap {
 };
 
 enum class Match : uint8_t {
-  /// Visible pixels of that red, green and blue. They keep their alpha.
+  /// Visible pixels of that red, green and blue. Their alpha is multiplied by the new colour's, and rounded.
   rgb,
   /// Pixels that are equal in all four channels. All four are replaced.
   rgba,

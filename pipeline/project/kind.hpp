@@ -25,6 +25,9 @@ struct NamedRecipe {
   SharedSettings settings;
   /// The path of its file as the rule's patterns see it, if they may match it by that.
   std::string file_path;
+  /// Set by the adjust stage: which variant it is, from 1, and a number that it shares with its original.
+  uint32_t variant = 0;
+  uint32_t family = 0;
 };
 
 struct WatchedJob {
@@ -37,12 +40,15 @@ struct Description {
   /// In any order.
   std::vector<NamedRecipe> sprites;
   Animations animations;
+  Repeats repeats;
   /// Written whole as RGBA PNG files. The name is the path in the atlas's folder, with its ending.
   std::vector<NamedRecipe> loose_images;
   /// Run side by side before anything is rendered.
   std::vector<WatchedJob> jobs;
   /// JSON text for the manifest, under the kind's name; empty for none. It starts on a line of depth 1.
   std::string section;
+  /// Set by the adjust stage: each variant's name, and its place in the rule.
+  std::vector<std::pair<std::string, Position>> variants;
 };
 
 /// What `render` is asked for: either something by name, or a subject that the rule need not hold.

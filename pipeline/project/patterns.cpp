@@ -113,8 +113,12 @@ Patterns::Patterns(const Json& value) {
       item.fail(R"("!" takes back what an earlier pattern matched, and there is none)",
                 R"(put "*" before it, or write "\\!" for a name that starts with "!")");
     }
-    patterns_.push_back({Glob(text), &item, negated});
+    patterns_.push_back({Glob(composed(text)), &item, negated});
   }
+}
+
+void Patterns::drop_matched() {
+  std::erase_if(patterns_, [](const Pattern& pattern) { return pattern.matched && !pattern.negated; });
 }
 
 void Patterns::warn_of_unmatched(std::string_view noun, std::string_view example, Diagnostics& diagnostics) const {
@@ -173,7 +177,12 @@ std::vector<size_t> PatternTable::candidates(const Words& path) const {
 
 std::vector<size_t> PatternTable::selecting(const Aliases& aliases) {
   std::vector<size_t> matched;
-  for (const Words& alias : aliases) {
+  for (const Words& given : aliases) {
+    // Patterns are in NFC, and a name may not be yet.
+    std::vector<std::string> parts;
+    if (!std::ranges::all_of(given, is_ascii)) std::ranges::transform(given, std::back_inserter(parts), composed);
+    const Words respelled(parts.begin(), parts.end());
+    const Words& alias = parts.empty() ? given : respelled;
     for (const size_t row : candidates(alias)) {
       if (rows_[row].pattern->glob.matches(alias)) matched.push_back(row);
     }
@@ -187,6 +196,15 @@ std::vector<size_t> PatternTable::selecting(const Aliases& aliases) {
     if (decides && !row.pattern->negated) lists.push_back(row.list);
   }
   return lists;
+}
+
+std::string pattern_for(std::string_view path) {
+  std::string pattern = "/";
+  for (const char c : path) {
+    if (c == '*' || c == '?' || c == '\\') pattern += '\\';
+    pattern += c;
+  }
+  return pattern;
 }
 
 }  // namespace spritebake

@@ -43,6 +43,9 @@ class Patterns {
   /// `noun` is what they were tried on, and `example` one of those, or empty.
   void warn_of_unmatched(std::string_view noun, std::string_view example, Diagnostics& diagnostics) const;
 
+  /// Leaves only the patterns that have matched nothing so far, and those that take a match back.
+  void drop_matched();
+
  private:
   friend class PatternTable;
 
@@ -86,5 +89,8 @@ class PatternTable {
   /// The lengths of the filed literals, by their first byte.
   std::map<char, std::set<size_t>> lengths_;
 };
+
+/// The pattern that matches this path and what lies under it, and nothing else.
+std::string pattern_for(std::string_view path);
 
 }  // namespace spritebake

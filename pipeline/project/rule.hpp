@@ -8,6 +8,7 @@
 #include "atlas/settings.hpp"
 #include "base/json.hpp"
 #include "project/kind.hpp"
+#include "project/patterns.hpp"
 #include "project/sources.hpp"
 
 namespace spritebake {
@@ -24,6 +25,8 @@ struct Rule {
   size_t copies = 1;
   /// The paths of the images that the variants read for their colours, which are no art.
   std::set<std::string> palette_files;
+  /// The rule's `exclude`, or null. A kind may try it on its files. The patterns that match none are tried on sprites.
+  Patterns* exclude = nullptr;
 
   bool exports_to(std::string_view format) const { return exports.contains(format); }
 };

@@ -6,7 +6,6 @@
 #include "base/parallel.hpp"
 #include "base/path.hpp"
 #include "base/progress.hpp"
-#include "codecs/decoders.hpp"
 #include "project/tracked_reader.hpp"
 
 namespace spritebake {
@@ -36,7 +35,8 @@ GridAxis fit_axis(GridAxis axis, int length) {
   return axis;
 }
 
-/// The details are the image's size, the columns and rows, and whether art is left over.
+}  // namespace
+
 DecodedImage cut_into_cells(Image image, const SheetGrid& grid, HiddenColor hidden) {
   const Size size = image.size();
   const GridAxis across = fit_axis({grid.cell.w, grid.count.w, grid.margin.w, grid.spacing.w}, size.w);
@@ -67,13 +67,22 @@ DecodedImage cut_into_cells(Image image, const SheetGrid& grid, HiddenColor hidd
   return decoded;
 }
 
-CellReader grid_reader(const SheetGrid& grid, HiddenColor hidden) {
-  return {hash_of("grid", grid, hidden), hidden == HiddenColor::cleared,
-          [grid, hidden](std::string_view bytes) { return cut_into_cells(decode_image(bytes), grid, hidden); },
-          [](std::string_view bytes) -> uint64_t { return 2 * declared_image_size(bytes).area() * sizeof(Rgba); }};
+Sheet sheet_of(LoadedImage image) {
+  ByteReader details(image.details);
+  const auto size = details.get<Size>();
+  const auto count = details.get<Size>();
+  return {size, count.w, count.h, std::move(image.cells), details.get<bool>()};
 }
 
-}  // namespace
+CellReader image_reader(const SourcePath& file, const Digest& key,
+                        std::function<DecodedImage(std::string_view, const ImageDecoder*)> decode) {
+  const ImageDecoder* named = decoder_for_name(file.path);
+  return {hash_of(key, named != nullptr ? named->name : ""), true,
+          [named, decode = std::move(decode)](std::string_view bytes) { return decode(bytes, named); },
+          [](std::string_view bytes) -> uint64_t {
+            return 2 * declared_image_size(bytes, decoder_for_name(".tga")).area() * sizeof(Rgba);
+          }};
+}
 
 SourcePath Sources::named(const Json& value, std::string_view label, FileKind wanted) {
   const char* noun = wanted == FileKind::folder ? "folder" : "file";
@@ -171,10 +180,20 @@ const Json& Sources::json(const SourcePath& file, DuplicateKeys duplicates, size
 }
 
 Recipe Sources::image(const SourcePath& file, HiddenColor hidden) {
-  return images_.load(file, grid_reader({.count = {1, 1}}, hidden)).cells.front();
+  return sheet(file, {.count = {1, 1}}, hidden).cells.front();
 }
 
 LoadedImage Sources::load(const SourcePath& file, CellReader reader) { return images_.load(file, std::move(reader)); }
+
+bool Sources::read_or_skip(const SourcePath& file, const std::function<void()>& read) {
+  try {
+    read();
+    return true;
+  } catch (const Error& error) {
+    diagnostics_.warn({file.path}, fmt::format("skipped: {}", error.what()), error.diagnostic().note);
+    return false;
+  }
+}
 
 void Sources::read_each(size_t count, const std::function<void(size_t)>& read) {
   progress_.begin_stage("reading", count);
@@ -195,11 +214,12 @@ Image Sources::pixels(const Recipe& cell) {
 }
 
 Sheet Sources::sheet(const SourcePath& file, const SheetGrid& grid, HiddenColor hidden) {
-  LoadedImage image = images_.load(file, grid_reader(grid, hidden));
-  ByteReader details(image.details);
-  const auto size = details.get<Size>();
-  const auto count = details.get<Size>();
-  return {size, count.w, count.h, std::move(image.cells), details.get<bool>()};
+  CellReader reader = image_reader(file, hash_of("grid", grid, hidden),
+                                   [grid, hidden](std::string_view bytes, const ImageDecoder* named) {
+                                     return cut_into_cells(decode_image(bytes, named), grid, hidden);
+                                   });
+  reader.trims = hidden == HiddenColor::cleared;
+  return sheet_of(images_.load(file, std::move(reader)));
 }
 
 }  // namespace spritebake

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "base/json.hpp"
+#include "codecs/decoders.hpp"
 #include "platform/disk.hpp"
 #include "project/project.hpp"
 #include "recipe/recipe.hpp"
@@ -77,6 +78,14 @@ struct LoadedImage {
   std::string details;
 };
 
+/// The reader of an image file, whose cells come trimmed. `key` is a digest of all that `decode` depends on.
+CellReader image_reader(const SourcePath& file, const Digest& key,
+                        std::function<DecodedImage(std::string_view bytes, const ImageDecoder* named)> decode);
+
+/// The one grid cutter, for a kind's own reader. `sheet_of` makes a sheet of what that loads.
+DecodedImage cut_into_cells(Image image, const SheetGrid& grid, HiddenColor hidden);
+Sheet sheet_of(LoadedImage image);
+
 /// Turns files into cells, and keeps what it can of them. The cache's layer supplies it, since kinds cannot see that.
 class ImageLoader {
  public:
@@ -118,6 +127,10 @@ class Sources {
   Sheet sheet(const SourcePath& file, const SheetGrid& grid, HiddenColor hidden = HiddenColor::cleared);
   /// A file as the cells that a kind's own reader makes of it, cached as a sheet's are.
   LoadedImage load(const SourcePath& file, CellReader reader);
+  /// Runs `read` for a file that release 0.1 skipped, such as a JPEG file. A project that baked then must still bake,
+  /// so
+  /// what it throws is only a warning. Returns whether it went well.
+  bool read_or_skip(const SourcePath& file, const std::function<void()>& read);
   /// Calls read(0) to read(count - 1) on all threads, shows their progress, and reports what they throw.
   void read_each(size_t count, const std::function<void(size_t)>& read);
   /// The pixels of what `image` or `sheet` gave. For small images that hold data, such as a palette: this decodes on

@@ -168,7 +168,10 @@ TrackedReader::Content TrackedReader::read(const SourcePath& file, uint64_t limi
     content.bytes = observe_file(project_.disk, on_disk(file), limit, seen);
   } catch (const Error& error) {
     const std::scoped_lock lock(mutex_);
-    if (seen_[static_cast<size_t>(Type::file)].contains(file.path)) throw SourceChanged(file.path);
+    // A kind may go on without it. This record never holds, so the next bake tries the file again.
+    const auto place =
+        seen_[static_cast<size_t>(Type::file)].try_emplace(file.path, Observation{Type::file, file}).first;
+    if (place->second.stat.exists()) throw SourceChanged(file.path);
     throw error.at({file.path});
   }
   content.digest = seen.value = seen.digest;

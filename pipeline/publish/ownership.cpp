@@ -120,7 +120,7 @@ std::optional<bool> has_same_art(Disk& disk, const std::string& folder, const st
   }
   size_t same = 0;
   for (const Observation& input : inputs) {
-    const auto old = before.find(input.source.label);
+    const auto old = before.find(composed(input.source.label));
     if (input.type != Observation::Type::file || old == before.end() || old->second != to_hex(input.value)) continue;
     if (old->first != "rule") ++same;
     if (old->first == "rule" && same_rule_counts) return true;

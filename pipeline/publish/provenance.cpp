@@ -9,7 +9,8 @@ JsonWriter draft_provenance(std::span<const Observation> inputs, const Owner& ow
   JsonWriter json;
   json.object(JsonWriter::lines).member("format", provenance_format).key("inputs").object(JsonWriter::lines);
   for (const Observation& input : inputs) {
-    if (input.type == Observation::Type::file) json.member(input.source.label, to_hex(input.value));
+    if (input.type == Observation::Type::file && input.value != Digest{})
+      json.member(composed(input.source.label), to_hex(input.value));
   }
   json.end().key("versions").object();
   for (const auto& [name, version] : versions()) json.member(name, version);

@@ -73,6 +73,7 @@ void draw_named(const Rule& rule, const std::string& name, Motion motion, Worksp
   if (work.diagnostics.has_errors()) return;
   if (motion == Motion::as_frames && description.animations.contains(name)) {
     draw_frames(description, description.animations.at(name), work, picture);
+    picture.repeat = repeat_of(description.repeats, name);
   } else {
     picture.image = untrimmed_pixels(arranged(rows_named(description, name)), work);
   }
@@ -128,7 +129,7 @@ PictureFile encode_picture(const Picture& picture, int scale, bool as_webp) {
   }
   std::string summary =
       fmt::format("{}, {} in {} ms", to_string(size), count_of(picture.frames.size(), "frame"), total_ms);
-  return {animation.file(), std::move(summary)};
+  return {animation.file(picture.repeat), std::move(summary)};
 }
 
 namespace {

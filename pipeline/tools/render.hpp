@@ -27,6 +27,8 @@ struct Picture {
   std::vector<PictureFrame> frames;
   std::vector<Image> frame_images;
   Size canvas;
+  /// How often it plays; 0 for ever.
+  int repeat = 0;
   std::vector<std::string> captions;
 };
 

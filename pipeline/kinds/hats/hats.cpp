@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -74,18 +75,25 @@ std::vector<Hat> read_hats(const Rule& rule, Sources& sources) {
 
   const SourcePath folder = sources.folder(source);
   std::vector<Hat> found;
-  for (const std::string& path : sources.walk(folder)) {
+  const std::vector<std::string> paths = sources.walk(folder);
+  std::set<std::string_view> names;
+  for (const std::string& path : paths) {
+    if (extension_of(path) == ".png") names.insert(without_extension(path));
+  }
+  for (const std::string& path : paths) {
     const SourcePath file = folder / path;
-    if (rule.palette_files.contains(file.path)) continue;
-    if (is_read_image(path)) {
+    if (!is_read_image(path) || rule.palette_files.contains(file.path)) continue;
+    if (extension_of(path) == ".png" || names.insert(without_extension(path)).second) {
       found.push_back({std::string(without_extension(path)), file});
-    } else if (is_unread_image(path)) {
-      diagnostics.warn({file.path}, "skipped, since a hat is a PNG file", "export it as PNG");
+    } else {
+      diagnostics.warn({file.path}, "skipped: another hat has its name", "rename it");
     }
   }
+
   if (found.empty()) diagnostics.warn(source.position(), "this folder holds no hat", "put PNG files in it");
   parallel_for(found.size(), [&](size_t i) {
-    diagnostics.attempt([&] { found[i].sheet = read_sheet(found[i].file, hat_format, sources); });
+    const auto read = [&] { found[i].sheet = read_sheet(found[i].file, hat_format, sources); };
+    extension_of(found[i].file.path) == ".png" ? diagnostics.attempt(read) : sources.read_or_skip(found[i].file, read);
   });
   std::erase_if(found, [](const Hat& hat) { return hat.sheet.cells.empty(); });
   return found;
@@ -191,7 +199,8 @@ Starter start(const std::string& source, JsonWriter& rule) {
 bool holds_art(const ArtSurvey& art) {
   bool is_any_animated = false;
   for (const std::string& image : art.images) {
-    const auto format = std::ranges::find(formats, declared_image_size(art.read(image, 24)), &Format::size);
+    const auto format =
+        std::ranges::find(formats, declared_image_size(art.read(image, 4096), decoder_for_name(image)), &Format::size);
     if (format == formats.end()) return false;
     is_any_animated = is_any_animated || format->animated;
   }

@@ -11,7 +11,9 @@ namespace spritebake::layers {
 const ArtFolder::Listing& ArtFolder::listing_of(std::string_view ending) {
   if (const auto found = listings_.find(ending); found != listings_.end()) return found->second;
   Listing listing{sources_.walk(folder_)};
-  std::erase_if(listing.paths, [&](const std::string& path) { return extension_of(path) != ending; });
+  std::erase_if(listing.paths, [&](const std::string& path) {
+    return ending == ".png" ? !is_read_image(path) : extension_of(path) != ending;
+  });
   return listings_.emplace(ending, std::move(listing)).first->second;
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/limits.hpp"
 #include "base/path.hpp"
+#include "codecs/decoders.hpp"
 #include "kinds/layers/builder.hpp"
 
 namespace spritebake::layers {
@@ -260,7 +261,7 @@ LayerRule LayerReader::read(const Json& value) {
     if (!value.is_array() && !value.is_string()) {
       value.fail("this is no layer", "write an object, a list of layers, or the name of a PNG file or a recipe");
     }
-    const char* key = value.is_array() ? "group" : extension_of(value.string()) == ".png" ? "image" : "recipe";
+    const char* key = value.is_array() ? "group" : is_read_image(value.string()) ? "image" : "recipe";
     layer.settings.source = std::make_shared<Source>(form_named(key)->read(value, *this));
   });
   if (!sound) layer.broken = true;

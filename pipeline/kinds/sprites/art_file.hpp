@@ -14,6 +14,13 @@ namespace spritebake {
 class LayerPlan;
 struct SheetPlan;
 
+inline bool is_aseprite_file(std::string_view path) {
+  return extension_of(path) == ".aseprite" || extension_of(path) == ".ase";
+}
+
+/// Release 0.1 skipped these types. One that cannot be used is still skipped, so that such a project still bakes.
+inline bool is_optional_file(std::string_view path) { return extension_of(path) != ".png" && !is_aseprite_file(path); }
+
 struct ArtFile {
   SourcePath source;
   /// Its folder's prefix and its path in that folder, with the ending.
@@ -22,6 +29,8 @@ struct ArtFile {
   const SheetPlan* sheet = nullptr;
   /// Null unless the rule's `layers` choose among its layers.
   LayerPlan* layers = nullptr;
+  /// The colour that is made clear before a sheet is cut, or else 0,0,0,0.
+  Rgba color_key = clear_pixel;
 
   /// Its sprite's name, or what precedes a slash in the names of its sprites and animations.
   std::string_view name() const { return without_extension(path); }
@@ -30,10 +39,15 @@ struct ArtFile {
 struct FileArt {
   std::vector<NamedRecipe> sprites;
   /// Each frame is an index into `sprites`, which keeps it small until the atlas is known to be within its limit.
-  /// If there are any, the file's sprites are not grouped by their numbers.
+
   std::map<std::string, std::vector<uint32_t>> animations;
   /// For each sprite, the milliseconds that it lasts as a frame. It may be empty if there is no animation.
   std::vector<int> durations;
+  Repeats repeats;
+  /// How many of the first sprites may be grouped by their numbers, although the file has animations of its own.
+  size_t still_sprites = 0;
+  /// It is a nine-patch that the rule does not ask to read as one.
+  bool has_unread_marks = false;
 
   size_t frame_count() const {
     size_t count = 0;

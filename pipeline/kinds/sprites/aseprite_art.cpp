@@ -1,9 +1,12 @@
 #include "kinds/sprites/aseprite_art.hpp"
 
 #include <algorithm>
+#include <array>
+#include <set>
 
 #include "base/bytes.hpp"
 #include "base/limits.hpp"
+#include "kinds/sprites/sheet.hpp"
 
 namespace spritebake {
 namespace {
@@ -111,10 +114,10 @@ std::string encode_outline(const aseprite::Document& document) {
   out.put(document.size, document.frames.size(), document.layers.size(), document.tags.size(), document.slices.size());
   for (const aseprite::StoredFrame& frame : document.frames) out.put(frame.ms);
   for (const aseprite::Layer& layer : document.layers) out.put(layer.name, layer.parent);
-  for (const aseprite::Tag& tag : document.tags) out.put(tag.name, tag.from, tag.to, tag.direction);
+  for (const aseprite::Tag& tag : document.tags) out.put(tag.name, tag.from, tag.to, tag.direction, tag.repeat);
   for (const aseprite::Slice& slice : document.slices) {
     out.put(slice.name, slice.has_center, slice.has_pivot, slice.keys.size());
-    for (const aseprite::SliceKey& key : slice.keys) out.put(key.frame, key.hidden, key.center, key.pivot);
+    for (const aseprite::SliceKey& key : slice.keys) out.put(key.frame, key.hidden, key.bounds, key.center, key.pivot);
   }
   return out.take();
 }
@@ -136,26 +139,62 @@ aseprite::Document decode_outline(std::string_view bytes) {
   }
   for (aseprite::Tag& tag : document.tags) {
     tag.name = in.text();
-    fill(tag.from, tag.to, tag.direction);
+    fill(tag.from, tag.to, tag.direction, tag.repeat);
   }
   for (aseprite::Slice& slice : document.slices) {
     slice.name = in.text();
     fill(slice.has_center, slice.has_pivot);
     slice.keys.resize(in.get<size_t>());
-    for (aseprite::SliceKey& key : slice.keys) fill(key.frame, key.hidden, key.center, key.pivot);
+    for (aseprite::SliceKey& key : slice.keys) fill(key.frame, key.hidden, key.bounds, key.center, key.pivot);
   }
   return document;
 }
 
-CellReader aseprite_reader(const LayerChoice& choice) {
-  const auto decode = [choice](std::string_view bytes) {
+/// Draws each of the layers alone, and lists their indices in the details.
+DecodedImage draw_layers_apart(const aseprite::Document& document, const std::vector<bool>& drawn) {
+  constexpr size_t most_canvas_pixels = size_t{1} << 31;
+  DecodedImage decoded;
+  ByteWriter indices;
+  size_t kept_pixels = 0;
+  for (size_t i = 0; i < drawn.size(); ++i) {
+    if (!drawn[i] || document.layers[i].type == aseprite::LayerType::group || document.layers[i].reference) continue;
+    std::vector<bool> alone(drawn.size());
+    alone[i] = true;
+    for (Patch& frame : aseprite::draw_frames(document, alone))
+      kept_pixels += decoded.cells.emplace_back(std::move(frame)).pixels.size().area();
+    indices.put(static_cast<int>(i));
+    check_sprite_count(decoded.cells.size(), {});
+    if (kept_pixels > limits::movie_pixels || decoded.cells.size() * document.size.area() > most_canvas_pixels) {
+      throw Error({},
+                  fmt::format("its layers are past the limit of {} drawn, or {} of canvas",
+                              count_of(limits::movie_pixels, "pixel"), count_of(most_canvas_pixels, "pixel")),
+                  "split it into several files");
+    }
+  }
+  decoded.details = indices.take();
+  return decoded;
+}
+
+/// The details are the outline, and then those of the cutting.
+CellReader aseprite_reader(const ArtFile& file) {
+  const LayerChoice choice = file.layers != nullptr ? file.layers->choice() : LayerChoice();
+  // Slices are cut by recipes, from whole frames.
+  const bool is_cut = file.sheet != nullptr && file.sheet->by != CutBy::slices;
+  const std::optional<SheetCut> cut = is_cut ? std::optional(SheetCut(file)) : std::nullopt;
+  const auto decode = [choice, cut](std::string_view bytes) {
     const aseprite::Document document = aseprite::parse(bytes);
-    DecodedImage decoded;
-    decoded.cells = aseprite::draw_frames(document, LayerChoice(choice).apply(document.layers));
-    decoded.details = encode_outline(document);
+    const std::vector<bool> drawn = LayerChoice(choice).apply(document.layers);
+    DecodedImage decoded = cut && cut->by == CutBy::layers ? draw_layers_apart(document, drawn)
+                                                           : DecodedImage{aseprite::draw_frames(document, drawn)};
+    if (cut && cut->by != CutBy::layers) {
+      std::vector<Image> frames;
+      for (Patch& frame : decoded.cells) frames.push_back(expand(std::exchange(frame, {})));
+      decoded = cut_frames(std::move(frames), *cut);
+    }
+    decoded.details = ByteWriter().put(encode_outline(document), decoded.details).take();
     return decoded;
   };
-  return {hash_of("aseprite", choice.key), true, decode};
+  return {hash_of("aseprite", choice.key, cut ? cut->key() : Digest{}), true, decode};
 }
 
 /// One turn of a loop, so a ping-pong shows neither end twice.
@@ -172,123 +211,225 @@ std::vector<int> frames_in_turn(int from, int to, aseprite::Direction direction)
   return order;
 }
 
+/// Collects the sprites of one file. A part is the whole canvas, or a slice, a layer or a cell of it.
 class AsepriteArt {
  public:
-  AsepriteArt(const ArtFile& file, const aseprite::Document& outline, Diagnostics& diagnostics)
-      : file_(file), outline_(outline), diagnostics_(diagnostics), settings_(outline.frames.size()) {}
+  AsepriteArt(const ArtFile& file, const aseprite::Document& outline, int frame_ms, Diagnostics& diagnostics)
+      : file_(file), outline_(outline), frame_ms_(frame_ms), diagnostics_(diagnostics) {
+    read_tags();
+  }
 
-  FileArt read(std::span<const Recipe> frames, int frame_ms) {
-    for (const aseprite::Slice& slice : outline_.slices) apply_slice(slice);
-    for (size_t i = 0; i < frames.size(); ++i) {
-      SharedSettings settings;
-      if (settings_[i].pivot || settings_[i].borders) settings = std::make_shared<SpriteSettings>(settings_[i]);
-      std::string name = fmt::format("{}/{}", file_.name(), i);
-      art_.sprites.push_back({std::move(name), frames[i], file_.source.path, std::move(settings)});
+  FileArt take() { return std::move(art_); }
+
+  /// For parts that are as large as the canvas, and so share the slices' pivots and borders.
+  void add_canvas(const std::string& name, std::span<const Recipe> frames) {
+    if (canvas_settings_.empty()) read_canvas_settings();
+    add_part(name, frames, canvas_settings_, true);
+  }
+
+  void add_slices(std::span<const Recipe> frames) {
+    if (outline_.slices.empty())
+      warn("this file has no slice to cut out", R"(add some, or remove its entry from "sheets")");
+    check_sprite_count(outline_.slices.size() * frames.size(), {file_.source.path});
+    for (const aseprite::Slice& slice : outline_.slices) {
+      if (slice.name.empty() || !is_utf8(slice.name)) {
+        warn("a slice has no name that a sprite could have", "name it");
+        continue;
+      }
+      std::vector<Recipe> parts(frames.size());
+      std::vector<SpriteSettings> settings(frames.size());
+      for_each_key(slice, [&](const aseprite::SliceKey& key, size_t frame) {
+        const Rect box = on_canvas(key.bounds);
+        if (box.empty()) return;
+        parts[frame] = cropped(frames[frame], box);
+        settings[frame] = settings_within(slice, key, box);
+      });
+      add_part(fmt::format("{}/{}", file_.name(), slice.name), parts, settings, frames.size() > 1);
     }
-    const int last = static_cast<int>(frames.size()) - 1;
-    check_tag_lengths(last);
-    for (const aseprite::Tag& tag : outline_.tags) add_tag(tag, last);
-    if (art_.animations.empty() && last > 0) {
-      animate(std::string(file_.name()), frames_in_turn(0, last, aseprite::Direction::forward));
+  }
+
+  void add_cells(const Sheet& sheet) {
+    const size_t count = Size{sheet.columns, sheet.rows}.area();
+    const std::vector<SpriteSettings> none(outline_.frames.size());
+    for (const auto& [cell, name] : named_cells(file_, sheet)) {
+      std::vector<Recipe> frames;
+      for (size_t index = cell; index < sheet.cells.size(); index += count) frames.push_back(sheet.cells[index]);
+      add_part(name, frames, none, true);
     }
-    for (const aseprite::StoredFrame& frame : outline_.frames)
-      art_.durations.push_back(frame.ms > 0 ? frame.ms : frame_ms);
-    return std::move(art_);
   }
 
  private:
+  struct Tag {
+    /// Empty for a file with no tags.
+    std::string suffix;
+    std::vector<int> frames;
+    int repeat = 0;
+  };
+
   void warn(std::string message, std::string remedy) {
     diagnostics_.warn({file_.source.path}, std::move(message), std::move(remedy));
   }
 
-  void animate(const std::string& name, const std::vector<int>& order) {
-    art_.animations[name].assign(order.begin(), order.end());
-  }
-
-  void check_tag_lengths(int last) const {
-    size_t total = 0;
-    for (const aseprite::Tag& tag : outline_.tags) {
-      total += static_cast<size_t>(std::max(std::min(tag.to, last) - tag.from + 1, 0));
+  /// A null recipe is a frame in which the part does not show.
+  void add_part(const std::string& name, std::span<const Recipe> frames, std::span<const SpriteSettings> settings,
+                bool is_numbered) {
+    std::vector<uint32_t> sprite_of_frame(frames.size());
+    for (size_t i = 0; i < frames.size(); ++i) {
+      if (!frames[i]) continue;
+      sprite_of_frame[i] = static_cast<uint32_t>(art_.sprites.size());
+      art_.sprites.push_back(
+          {is_numbered ? fmt::format("{}/{}", name, i) : name, frames[i], file_.source.path,
+           settings[i] != SpriteSettings{} ? std::make_shared<const SpriteSettings>(settings[i]) : nullptr});
+      art_.durations.push_back(outline_.frames[i].ms > 0 ? outline_.frames[i].ms : frame_ms_);
     }
-    if (total <= limits::sprites) return;
-    throw Error({file_.source.path},
-                fmt::format("its tags are past the limit of {} in all", count_of(limits::sprites, "frame")),
-                "remove some");
-  }
-
-  void add_tag(const aseprite::Tag& tag, int last) {
-    if (!is_utf8(tag.name)) throw Error({file_.source.path}, "a tag's name is not UTF-8", "rename the tag");
-    const std::string name = fmt::format("{}/{}", file_.name(), tag.name);
-    const int to = std::min(tag.to, last);
-    if (tag.name.empty()) {
-      warn("a tag has no name, so it gives no animation", "name it");
-    } else if (tag.from > to) {
-      warn(fmt::format("the tag {} has no frame, so it gives no animation", in_quotes(tag.name)), "remove it");
-    } else if (art_.animations.contains(name)) {
-      warn(fmt::format("several tags are named {}, and only the first gives an animation", in_quotes(tag.name)),
-           "rename the others");
-    } else {
-      animate(name, frames_in_turn(tag.from, to, tag.direction));
-    }
-  }
-
-  /// The same range as a rule may give.
-  std::optional<Pivot> pivot_of(const aseprite::Slice& slice, const aseprite::SliceKey& key) {
-    if (!slice.has_pivot) return std::nullopt;
-    const Pivot pivot{static_cast<double>(key.pivot[0]) / outline_.size.w,
-                      static_cast<double>(key.pivot[1]) / outline_.size.h};
-    if (std::min(pivot.x, pivot.y) >= -1 && std::max(pivot.x, pivot.y) <= 2) return pivot;
-    warn(fmt::format("the pivot of the slice {} lies far off the canvas, so it is left out", in_quotes(slice.name)),
-         "move it nearer");
-    return std::nullopt;
-  }
-
-  std::optional<Borders> borders_of(const aseprite::Slice& slice, const aseprite::SliceKey& key) const {
-    if (!slice.has_center) return std::nullopt;
-    const Size size = outline_.size;
-    const auto edge = [&](size_t i, int side) { return static_cast<int>(std::clamp<int64_t>(key.center[i], 0, side)); };
-    return Borders{edge(0, size.w), edge(1, size.h), size.w - edge(2, size.w), size.h - edge(3, size.h)};
-  }
-
-  void apply_slice(const aseprite::Slice& slice) {
-    bool overruled = false;
-    const auto offer = [&](auto& setting, const auto& value) {
-      if (!setting) setting = value;
-      overruled = overruled || (value && setting != value);
-    };
-    for (size_t i = 0; i < slice.keys.size(); ++i) {
-      const aseprite::SliceKey& key = slice.keys[i];
-      if (key.hidden) continue;
-      const std::optional<Pivot> pivot = pivot_of(slice, key);
-      const std::optional<Borders> borders = borders_of(slice, key);
-      const size_t next = i + 1 < slice.keys.size() ? slice.keys[i + 1].frame : settings_.size();
-      for (size_t frame = key.frame; frame < std::min(next, settings_.size()); ++frame) {
-        offer(settings_[frame].pivot, pivot);
-        offer(settings_[frame].borders, borders);
+    for (const Tag& tag : tags_) {
+      check_frame_count(frame_count_ += tag.frames.size(), {file_.source.path});
+      for (const int frame : tag.frames) {
+        if (!frames[static_cast<size_t>(frame)]) continue;
+        art_.animations[name + tag.suffix].push_back(sprite_of_frame[static_cast<size_t>(frame)]);
+        if (tag.repeat > 0) art_.repeats[name + tag.suffix] = tag.repeat;
       }
     }
-    if (!overruled) return;
-    std::string message =
-        fmt::format("an earlier slice gives the pivot or the borders in place of {}", in_quotes(slice.name));
-    diagnostics_.add({{file_.source.path}, Severity::advice, std::move(message), "a frame has one of each"});
+  }
+
+  void read_tags() {
+    const int last = static_cast<int>(outline_.frames.size()) - 1;
+    size_t total = 0;
+    for (const aseprite::Tag& tag : outline_.tags)
+      total += static_cast<size_t>(std::max(std::min(tag.to, last) - tag.from + 1, 0));
+    if (total > limits::sprites) {
+      throw Error({file_.source.path},
+                  fmt::format("its tags are past the limit of {} in all", count_of(limits::sprites, "frame")),
+                  "remove some");
+    }
+    std::set<std::string_view> names;
+    for (const aseprite::Tag& tag : outline_.tags) {
+      if (!is_utf8(tag.name)) throw Error({file_.source.path}, "a tag's name is not UTF-8", "rename the tag");
+      const int to = std::min(tag.to, last);
+      if (tag.name.empty()) {
+        warn("a tag has no name, so it gives no animation", "name it");
+      } else if (tag.from > to) {
+        warn(fmt::format("the tag {} has no frame, so it gives no animation", in_quotes(tag.name)), "remove it");
+      } else if (!names.insert(tag.name).second) {
+        warn(fmt::format("several tags are named {}, and only the first gives an animation", in_quotes(tag.name)),
+             "rename the others");
+      } else {
+        // Our ping-pong goes both ways in one turn.
+        const int turns = tag.direction >= aseprite::Direction::ping_pong ? (tag.repeat + 1) / 2 : tag.repeat;
+        tags_.push_back({"/" + tag.name, frames_in_turn(tag.from, to, tag.direction), turns});
+      }
+    }
+    if (tags_.empty() && last > 0) tags_.push_back({"", frames_in_turn(0, last, aseprite::Direction::forward)});
+  }
+
+  /// Calls `visit` for each frame in which the slice shows.
+  template <class Visit>
+  void for_each_key(const aseprite::Slice& slice, Visit visit) const {
+    const size_t count = outline_.frames.size();
+    for (size_t i = 0; i < slice.keys.size(); ++i) {
+      const aseprite::SliceKey& key = slice.keys[i];
+      const size_t next = i + 1 < slice.keys.size() ? slice.keys[i + 1].frame : count;
+      for (size_t frame = key.frame; frame < std::min(next, count) && !key.hidden; ++frame) visit(key, frame);
+    }
+  }
+
+  Rect on_canvas(const std::array<int64_t, 4>& edges) const {
+    const auto edge = [&](size_t i) {
+      return static_cast<int>(std::clamp<int64_t>(edges[i], 0, i % 2 == 0 ? outline_.size.w : outline_.size.h));
+    };
+    return {edge(0), edge(1), edge(2) - edge(0), edge(3) - edge(1)};
+  }
+
+  /// The slice's pivot and borders, for a sprite that shows `box` of the canvas.
+  SpriteSettings settings_within(const aseprite::Slice& slice, const aseprite::SliceKey& key, const Rect& box) {
+    SpriteSettings settings;
+    if (slice.has_center) {
+      const Rect center = on_canvas(key.center).moved({-box.x, -box.y});
+      settings.borders =
+          Borders{std::clamp(center.x, 0, box.w), std::clamp(center.y, 0, box.h),
+                  box.w - std::clamp(center.right(), 0, box.w), box.h - std::clamp(center.bottom(), 0, box.h)};
+    }
+    if (!slice.has_pivot) return settings;
+    const Pivot pivot{static_cast<double>(key.pivot[0] - box.x) / box.w,
+                      static_cast<double>(key.pivot[1] - box.y) / box.h};
+    // The same range as a rule may give.
+    if (std::min(pivot.x, pivot.y) >= -1 && std::max(pivot.x, pivot.y) <= 2) {
+      settings.pivot = pivot;
+    } else {
+      warn(fmt::format("the pivot of the slice {} lies far off the canvas, so it is left out", in_quotes(slice.name)),
+           "move it nearer");
+    }
+    return settings;
+  }
+
+  void read_canvas_settings() {
+    canvas_settings_.resize(outline_.frames.size());
+    const bool has_nine_slices = std::ranges::count_if(outline_.slices, &aseprite::Slice::has_center) > 1;
+    if (has_nine_slices && file_.sheet == nullptr) {
+      warn("this file has several nine-slices, and a sprite has one",
+           R"(cut it with {"match": ..., "by": "slices"} in the rule's "sheets")");
+    }
+    for (const aseprite::Slice& slice : outline_.slices) {
+      if (!slice.has_center && !slice.has_pivot) continue;
+      bool overruled = false;
+      const auto offer = [&](auto& setting, const auto& value) {
+        if (!setting) setting = value;
+        overruled = overruled || (value && setting != value);
+      };
+      const aseprite::SliceKey* last_key = nullptr;
+      SpriteSettings own;
+      for_each_key(slice, [&](const aseprite::SliceKey& key, size_t frame) {
+        if (std::exchange(last_key, &key) != &key) own = settings_within(slice, key, rect_of(outline_.size));
+        offer(canvas_settings_[frame].pivot, own.pivot);
+        offer(canvas_settings_[frame].borders, own.borders);
+      });
+      if (!overruled) continue;
+      std::string message =
+          fmt::format("an earlier slice gives the pivot or the borders in place of {}", in_quotes(slice.name));
+      diagnostics_.add({{file_.source.path}, Severity::advice, std::move(message), "a frame has one of each"});
+    }
   }
 
   const ArtFile& file_;
   const aseprite::Document& outline_;
+  int frame_ms_;
   Diagnostics& diagnostics_;
-  /// By frame.
-  std::vector<SpriteSettings> settings_;
+  std::vector<Tag> tags_;
+  /// By frame. Read at first need.
+  std::vector<SpriteSettings> canvas_settings_;
+  size_t frame_count_ = 0;
   FileArt art_;
 };
 
 }  // namespace
 
 FileArt read_aseprite_art(const ArtFile& file, int frame_ms, Sources& sources) {
-  const LayerChoice choice = file.layers != nullptr ? file.layers->choice() : LayerChoice();
-  const LoadedImage image = sources.load(file.source, aseprite_reader(choice));
-  const aseprite::Document outline = decode_outline(image.details);
+  Diagnostics& diagnostics = sources.diagnostics();
+  LoadedImage image = sources.load(file.source, aseprite_reader(file));
+  ByteReader details(image.details);
+  const aseprite::Document outline = decode_outline(details.text());
+  const std::string cutting(details.text());
   if (file.layers != nullptr) file.layers->note_layers(outline.layers);
-  return AsepriteArt(file, outline, sources.diagnostics()).read(image.cells, frame_ms);
+
+  AsepriteArt art(file, outline, frame_ms, diagnostics);
+  const size_t frames = outline.frames.size();
+  if (file.sheet == nullptr) {
+    art.add_canvas(std::string(file.name()), image.cells);
+  } else if (file.sheet->by == CutBy::slices) {
+    art.add_slices(image.cells);
+  } else if (file.sheet->by == CutBy::layers) {
+    std::span<const Recipe> rest = image.cells;
+    for (ByteReader indices(cutting); !indices.done(); rest = rest.subspan(frames)) {
+      std::string name(file.name());
+      for (const std::string_view part : layer_path(outline.layers, indices.get<int>())) name.append("/").append(part);
+      art.add_canvas(name, rest.first(frames));
+    }
+  } else {
+    Sheet sheet = checked_sheet(file, {std::move(image.cells), cutting}, diagnostics);
+    if (frames == 1) return sheet_art(file, std::move(sheet), frame_ms, diagnostics);
+    art.add_cells(sheet);
+  }
+  return art.take();
 }
 
 }  // namespace spritebake

@@ -51,10 +51,6 @@ using LayerPlans = std::deque<LayerPlan>;
 /// Reports each mistake, and leaves that entry out.
 LayerPlans read_layer_plans(const Json& rule, Diagnostics& diagnostics);
 
-inline bool is_aseprite_file(std::string_view path) {
-  return extension_of(path) == ".aseprite" || extension_of(path) == ".ase";
-}
-
 /// Runs on any thread, and throws an Error for a file that it cannot read. `frame_ms` is for frames with no duration.
 FileArt read_aseprite_art(const ArtFile& file, int frame_ms, Sources& sources);
 

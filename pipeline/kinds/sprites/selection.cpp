@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <map>
 #include <optional>
+#include <unordered_map>
 
 #include "codecs/decoders.hpp"
 
@@ -50,34 +52,101 @@ std::optional<size_t> last_selecting(PatternTable& table, const ArtFile& file) {
   return lists.empty() ? std::nullopt : std::optional(lists.back());
 }
 
-void filter_files(const Json& rule, std::vector<ArtFile>& files, Diagnostics& diagnostics) {
+void filter_files(const Rule& rule, std::vector<ArtFile>& files, Diagnostics& diagnostics) {
   std::optional<Patterns> include;
-  std::optional<Patterns> exclude;
-  if (const Json* value = rule.find("include")) diagnostics.attempt([&] { include.emplace(*value); });
-  if (const Json* value = rule.find("exclude")) diagnostics.attempt([&] { exclude.emplace(*value); });
+  if (const Json* value = rule.json.find("include")) diagnostics.attempt([&] { include.emplace(*value); });
   const std::string example = files.empty() ? "" : files.front().path;
-  if (!include && !exclude) return;
+  if (!include && rule.exclude == nullptr) return;
   // `exclude` comes last, so it wins.
-  PatternTable table(std::array{include ? &*include : nullptr, exclude ? &*exclude : nullptr});
+  PatternTable table(std::array{include ? &*include : nullptr, rule.exclude});
   std::erase_if(files, [&](const ArtFile& file) {
     const std::optional<size_t> last = last_selecting(table, file);
     return last ? *last == 1 : include.has_value();
   });
   if (include) include->warn_of_unmatched("file", example, diagnostics);
-  if (exclude) exclude->warn_of_unmatched("file", example, diagnostics);
 }
 
-void assign_sheet_plans(std::span<SheetPlan> plans, std::vector<ArtFile>& files, Diagnostics& diagnostics) {
-  if (plans.empty()) return;
+/// Drops what is no art, and each optional file whose name another file has. Notes the types that are not read.
+void keep_art(const Rule& rule, std::vector<ArtFile>& files, Diagnostics& diagnostics) {
+  std::erase_if(files, [&](const ArtFile& file) { return rule.palette_files.contains(file.source.path); });
+  if (std::ranges::none_of(files, [](const ArtFile& file) { return is_optional_file(file.path); })) return;
+  std::unordered_map<std::string, std::string> by_name;
+  for (const ArtFile& file : files) {
+    if (!is_optional_file(file.path)) by_name.emplace(composed(file.name()), file.source.path);
+  }
+  std::vector<ArtFile> unread;
+  std::erase_if(files, [&](const ArtFile& file) {
+    if (!is_optional_file(file.path)) return false;
+    if (!is_read_image(file.path)) {
+      if (decoder_for_name(file.path) != nullptr) unread.push_back(file);
+      return true;
+    }
+    const auto [first, is_new] = by_name.emplace(composed(file.name()), file.source.path);
+    if (!is_new)
+      diagnostics.warn({file.source.path}, fmt::format("skipped: {} has its name", first->second),
+                       "rename or exclude it");
+    return !is_new;
+  });
+
+  std::map<std::string_view, std::vector<const ArtFile*>> by_type;
+  for (const ArtFile& file : unread) {
+    if (!by_name.contains(composed(file.name()))) by_type[decoder_for_name(file.path)->name].push_back(&file);
+  }
+  for (const auto& [type, skipped] : by_type) {
+    const std::string others = skipped.size() > 1 ? fmt::format(", like {} more", skipped.size() - 1) : "";
+    diagnostics.add({{skipped.front()->source.path},
+                     Severity::advice,
+                     fmt::format("skipped{}, since {} files are not read", others, type),
+                     "export it as PNG"});
+  }
+}
+
+/// A colour key of `settings` that matches a sheet's file must be made clear before empty cells and islands are found.
+void assign_color_keys(const Json& rule, std::vector<ArtFile>& files) {
+  const Json* settings = rule.find("settings");
+  if (settings == nullptr || !settings->is_array()) return;
+  std::deque<Patterns> patterns;
   std::vector<Patterns*> lists;
-  for (SheetPlan& plan : plans) lists.push_back(&plan.match);
+  std::vector<Rgba> keys;
+  for (const Json& entry : settings->items()) {
+    // The adjust stage reports the mistakes.
+    Diagnostics().attempt([&] {
+      const Json* value = entry.find("color_key");
+      if (value == nullptr) return;
+      const Rgba key = read_color(*value);
+      lists.push_back(&patterns.emplace_back(entry.at("match")));
+      keys.push_back({key.r, key.g, key.b, 255});
+    });
+  }
   PatternTable table(lists);
   for (ArtFile& file : files) {
-    if (is_aseprite_file(file.path)) continue;
-    if (const std::optional<size_t> last = last_selecting(table, file)) file.sheet = &plans[*last];
+    if (const std::optional<size_t> last = file.sheet != nullptr ? last_selecting(table, file) : std::nullopt)
+      file.color_key = keys[*last];
   }
+}
+
+/// Release 0.1 cut only PNG files. So a grid's pattern that matches one leaves the Aseprite files that it matches
+/// whole.
+void assign_sheet_plans(std::span<SheetPlan> plans, std::vector<ArtFile>& files, Diagnostics& diagnostics) {
+  if (plans.empty()) return;
+  const auto assign = [&](auto is_file, auto is_plan) {
+    std::vector<Patterns*> lists;
+    for (SheetPlan& plan : plans) lists.push_back(is_plan(plan) ? &plan.match : nullptr);
+    PatternTable table(lists);
+    for (ArtFile& file : files) {
+      if (const std::optional<size_t> last = is_file(file.path) ? last_selecting(table, file) : std::nullopt)
+        file.sheet = &plans[*last];
+    }
+  };
+  assign(is_read_image, [](const SheetPlan& plan) { return plan.by == CutBy::grid || plan.by == CutBy::islands; });
+  for (SheetPlan& plan : plans) {
+    if (plan.entry->find("by") == nullptr) plan.match.drop_matched();
+  }
+  assign(is_aseprite_file, [](const SheetPlan&) { return true; });
   for (const SheetPlan& plan : plans) {
-    plan.match.warn_of_unmatched("PNG file of this rule", files.empty() ? "" : files.front().path, diagnostics);
+    const bool needs_aseprite = plan.by == CutBy::slices || plan.by == CutBy::layers;
+    plan.match.warn_of_unmatched(needs_aseprite ? "Aseprite file of this rule" : "image file of this rule",
+                                 files.empty() ? "" : files.front().path, diagnostics);
   }
 }
 
@@ -103,32 +172,25 @@ void assign_layer_plans(LayerPlans& plans, std::vector<ArtFile>& files, Diagnost
 
 }  // namespace
 
-std::vector<ArtFile> select_files(const Json& rule, const std::set<std::string>& left_out, std::span<SheetPlan> sheets,
-                                  LayerPlans& layers, Sources& sources) {
+std::vector<ArtFile> select_files(const Rule& rule, std::span<SheetPlan> sheets, LayerPlans& layers, Sources& sources) {
   Diagnostics& diagnostics = sources.diagnostics();
-  const Json& source = rule.at("source");
+  const Json& source = rule.json.at("source");
   std::vector<ArtFile> files = list_source(source, sources);
   const size_t listed = files.size();
   filter_files(rule, files, diagnostics);
   const bool filtered = files.size() < listed;
 
-  std::erase_if(files, [&](const ArtFile& file) {
-    if (left_out.contains(file.source.path)) return true;
-    if (is_read_image(file.path) || is_aseprite_file(file.path)) return false;
-    if (is_unread_image(file.path)) {
-      diagnostics.warn({file.source.path}, fmt::format("skipped, since {} files are not read", extension_of(file.path)),
-                       "export it as PNG, or move it out of the source folder");
-    }
-    return true;
-  });
+  keep_art(rule, files, diagnostics);
+
   if (files.empty() && filtered) {
     diagnostics.warn(source.position(), "the patterns leave no sprite", R"(look at "include" and "exclude")");
   } else if (files.empty() && (source.is_string() || !diagnostics.has_errors())) {
-    diagnostics.warn(source.position(), "this folder holds no sprite", "put PNG or Aseprite files in it");
+    diagnostics.warn(source.position(), "this folder holds no sprite", "put image or Aseprite files in it");
   }
 
   assign_sheet_plans(sheets, files, diagnostics);
   assign_layer_plans(layers, files, diagnostics);
+  assign_color_keys(rule.json, files);
   return files;
 }
 

@@ -3,11 +3,11 @@
 
 /**
  * @typedef {{page?: number, x?: number, y?: number, w: number, h: number, size: number[], offset: number[],
- *            rotated?: boolean, pivot?: number[], borders?: number[]}} Sprite
+ *            rotated?: boolean, pivot?: number[], borders?: number[], content?: number[]}} Sprite
  * @typedef {{sprite: string, ms: number, dx?: number, dy?: number}} Frame
  * @typedef {{sprites: Record<string, Sprite>, animations: Record<string, Frame[]>,
  *            pages: {file: string, w: number, h: number}[], files: Record<string, {bytes: number}>,
- *            premultiply?: boolean, [section: string]: any}} Manifest
+ *            repeats?: Record<string, number>, premultiply?: boolean, [section: string]: any}} Manifest
  * @typedef {{name: string, version: string, kind: string, manifest: Manifest, images: Record<string, string>,
  *            sources: Record<string, string[]>, changes: Record<string, string>,
  *            bitmaps: Record<string, HTMLImageElement>}} Atlas

@@ -44,13 +44,20 @@ function placeFrames(atlas, {frames}) {
   };
 }
 
+/** How often it plays; 0 for ever. @param {Atlas} atlas @param {Exhibit} exhibit */
+const repeatOf = (atlas, {name, animated}) => (animated && own(atlas.manifest.repeats ?? {}, name)) || 0;
+
 /**
- * The index of the frame that a looping animation shows at a time, in milliseconds.
+ * The index of the frame that an animation shows at a time, in milliseconds. One that plays `repeat` times then rests
+ * on its last frame for a second, so that its end can be seen, and starts again.
  * @param {Frame[]} frames
  * @param {number} time
  */
-function frameIndexAt(frames, time) {
-  let rest = time % frames.reduce((sum, {ms}) => sum + ms, 0);
+function frameIndexAt(frames, time, repeat = 0) {
+  const length = frames.reduce((sum, {ms}) => sum + ms, 0);
+  const played = repeat > 0 ? time % (repeat * length + 1000) : time;
+  if (repeat > 0 && played >= repeat * length) return frames.length - 1;
+  let rest = played % length;
   return Math.max(0, frames.findIndex(({ms}) => (rest -= ms) < 0));
 }
 
@@ -61,7 +68,7 @@ function frameIndexAt(frames, time) {
  * @param {number} scale
  * @param {Guides} guides
  */
-function drawGuides(context, {size, offset, w, h, pivot, borders}, scale, guides) {
+function drawGuides(context, {size, offset, w, h, pivot, borders, content}, scale, guides) {
   /** @param {string} color @param {number[]} box */
   const outline = (color, box) => {
     const [x, y, width, height] = box.map((length) => Math.round(length * scale));
@@ -73,6 +80,9 @@ function drawGuides(context, {size, offset, w, h, pivot, borders}, scale, guides
     if (borders) {
       outline("#5fd38d", [borders[0], 0, size[0] - borders[0] - borders[2], size[1]]);
       outline("#5fd38d", [0, borders[1], size[0], size[1] - borders[1] - borders[3]]);
+    }
+    if (content) {
+      outline("#f0c040", [content[0], content[1], size[0] - content[0] - content[2], size[1] - content[1] - content[3]]);
     }
     if (w > 0) outline("#00e0ff", [...offset, w, h]);
   }
@@ -106,7 +116,7 @@ function exhibitCanvas(atlas, exhibit, options) {
   let drawn = -1;
   /** @param {number} time */
   const paint = (time) => {
-    const index = frameIndexAt(exhibit.frames, time);
+    const index = frameIndexAt(exhibit.frames, time, repeatOf(atlas, exhibit));
     if (index === drawn) return;
     drawn = index;
     const name = exhibit.frames[index].sprite;

@@ -64,11 +64,11 @@ class Projector {
    * @param {HTMLCanvasElement} canvas @param {Frame[]} frames
    * @param {(pen: CanvasRenderingContext2D, frame: number) => void} draw
    */
-  play(canvas, frames, draw) {
+  play(canvas, frames, draw, repeat = 0) {
     const pen = penOf(canvas);
     let shown = -1;
     const reel = () => {
-      const frame = frameIndexAt(frames, this.#time);
+      const frame = frameIndexAt(frames, this.#time, repeat);
       if (frame === shown) return;
       shown = frame;
       pen.clearRect(0, 0, canvas.width, canvas.height);
@@ -165,7 +165,7 @@ class Showcase {
     if (change) canvas.classList.add(change);
     this.projector.play(canvas, frames, (pen, at) => {
       drawSprite(pen, this.atlas, frames[at].sprite, corners[at][0], corners[at][1]);
-    });
+    }, repeatOf(this.atlas, exhibit));
     return canvas;
   }
 

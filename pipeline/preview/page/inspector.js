@@ -20,15 +20,17 @@ function sourcesOf(atlas, {frames}) {
 function inspectExhibit(panel, atlas, exhibit, guides) {
   const {name, frames, change} = exhibit;
   /** @param {Sprite} sprite */
-  const spriteFacts = ({size, offset, w, h, page, x, y, rotated, pivot, borders}) => ({
+  const spriteFacts = ({size, offset, w, h, page, x, y, rotated, pivot, borders, content}) => ({
     Size: size.join(" × "),
     Trimmed: w > 0 ? `${w} × ${h} at ${offset.join(", ")}` : "blank",
     Page: page !== undefined && `${atlas.manifest.pages[page].file} at ${x}, ${y}${rotated ? ", turned" : ""}`,
     Pivot: pivot?.map((share, axis) => Number((share * size[axis]).toFixed(2))).join(", "),
     Borders: borders?.join(", "),
+    Content: content?.join(", "),
   });
   const facts = exhibit.animated
-    ? {Frames: String(frames.length), Lasts: `${frames.reduce((sum, {ms}) => sum + ms, 0)} ms`}
+    ? {Frames: String(frames.length), Lasts: `${frames.reduce((sum, {ms}) => sum + ms, 0)} ms`,
+      Plays: repeatOf(atlas, exhibit) === 1 ? "once" : repeatOf(atlas, exhibit) > 0 && `${repeatOf(atlas, exhibit)} times`}
     : spriteFacts(atlas.manifest.sprites[name]);
   /** @param {string} title @param {string} className @param {(Node | string)[][]} rows */
   const list = (title, className, rows) => rows.length === 0 ? [] : [element("h4", {}, title),
