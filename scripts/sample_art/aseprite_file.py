@@ -74,9 +74,9 @@ def old_palette(colors: Sequence[Sequence[int]], six_bits: bool = False) -> byte
     return chunk(0x0011 if six_bits else 0x0004, struct.pack("<HBB", 1, 0, len(colors) % 256) + entries)
 
 
-def tags(*entries: tuple[str, int, int, int]) -> bytes:
+def tags(*entries: tuple[str, int, int, int], repeat: int = 0) -> bytes:
     """Each is a name, the first and last frames, and a direction."""
-    fields = b"".join(struct.pack("<HHB12x", *numbers) + _text(name) for name, *numbers in entries)
+    fields = b"".join(struct.pack("<HHBH10x", *numbers, repeat) + _text(name) for name, *numbers in entries)
     return chunk(0x2018, struct.pack("<H8x", len(entries)) + fields)
 
 

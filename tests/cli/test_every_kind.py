@@ -21,3 +21,8 @@ def test_settings_and_variants(empty, sample, atlas):
     assert all(sprite["pivot"] == [0.5, 1] for sprite in after["sprites"].values())
     name = next(iter(before["sprites"]))
     assert {color[1:3] for color in empty.colors(atlas, name + "@red")} == {(0, 0)}
+
+    empty.write(f"rules/{atlas}.json", json.dumps(rule | {"exclude": "/" + name, "rename": {"{all}": "new/{all}"}}))
+    empty.run("bake", "--strict")
+    assert set(empty.manifest(atlas)["sprites"]) == {
+        "new/" + old for old in after["sprites"] if old.split("@")[0] != name}

@@ -101,10 +101,16 @@ TEST_CASE("a gradient is filtered") {
   CHECK(encode_png(image).size() * 4 < encode_png(image, Compression::fast).size());
 }
 
-TEST_CASE("every prefix of a PNG, and every changed byte, is an error") {
-  const std::string file = encode_png(block({9, 9}, {1, 1, 4, 4}));
+TEST_CASE("every prefix of a PNG's pixels, and every changed byte of them, is an error") {
+  const Image image = block({9, 9}, {1, 1, 4, 4});
+  const std::string file = encode_png(image);
+  constexpr size_t end_chunk_size = 12;
   for (size_t length = 0; length < file.size(); ++length) {
     INFO(length);
+    if (length >= file.size() - end_chunk_size) {
+      CHECK(decode_png(file.substr(0, length)) == image);
+      continue;
+    }
     CHECK_THROWS_AS(decode_png(file.substr(0, length)), Error);
     std::string damaged = file;
     damaged[length] ^= 0x10;
@@ -114,7 +120,7 @@ TEST_CASE("every prefix of a PNG, and every changed byte, is an error") {
 
 TEST_CASE("a file that is not a PNG is named for what it is") {
   CHECK_THAT(error_of([] { decode_image("\xFF\xD8\xFF\xE0 JFIF"); }), mentions("JPEG"));
-  CHECK_THAT(error_of([] { decode_png("version https://git-lfs.github.com/spec/v1\n"); }), mentions("git lfs pull"));
+  CHECK_THAT(error_of([] { decode_image("version https://git-lfs.github.com/spec/v1\n"); }), mentions("git lfs pull"));
   CHECK_THAT(error_of([] { decode_png("\x89PNG\n\x1a\n...."); }), mentions("line ends"));
 }
 

@@ -1,4 +1,4 @@
-// Seeds: art_src/props/*/*.png
+// Seeds: art_src/props/*/*.png tests/fixtures/images/*.png
 #include <libdeflate.h>
 
 #include "codecs/png_format.hpp"
@@ -23,7 +23,9 @@ std::string with_mended_checksums(std::string file) {
 
 const FuzzTarget png_target("png", [](std::string_view input) {
   Diagnostics().attempt([&] { decode_png(input); });
-  decode_png(with_mended_checksums(std::string(input)));
+  const std::string mended = with_mended_checksums(std::string(input));
+  Diagnostics().attempt([&] { decode_png_movie(mended); });
+  decode_png(mended);
 });
 
 }  // namespace spritebake

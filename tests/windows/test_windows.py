@@ -23,6 +23,7 @@ def drive(path):
 def test_every_kind_gives_the_same_bytes_and_verifies_on_the_other_system(windows, linux):
     for folder in ["rules", "art_src"]:
         shutil.copytree(REPOSITORY / folder, windows.root / folder, dirs_exist_ok=True)
+    shutil.copytree(REPOSITORY / "tests/fixtures/images", windows.root / "art_src/props/types")
     windows.run("bake", "--out", "theirs")
     linux.run("bake")
     assert contents(windows.root / "theirs") == contents(linux.out)

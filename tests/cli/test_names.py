@@ -1,0 +1,87 @@
+"""How frames are numbered, how names are spelled and changed, and what plays once."""
+import json
+
+import pytest
+
+from aseprite_project import ase
+from project import BLUE, RED, contents, schema
+
+
+def bake(project, names, *flags, status=0, **keys):
+    for name in names:
+        project.paint(f"art/hero/{name}.png", RED)
+    project.rule("a", source="art/hero", **keys)
+    if status == 0:
+        schema("rule").validate(json.loads((project.root / "rules/a.json").read_text()))
+    return project.run("bake", *flags, status=status).stderr
+
+
+def animations(project):
+    return {name: [frame["sprite"] for frame in frames] for name, frames in project.manifest("a")["animations"].items()}
+
+
+@pytest.mark.parametrize("frames, name", [
+    (["Walk (2)", "Walk (10)"], "Walk"), (["run_000@2x", "run_001@2x"], "run@2x"), (["0001", "0002"], "hero"),
+    (["fx/Pop(1)@1.5x", "fx/Pop(2)@1.5x"], "fx/Pop@1.5x")])
+def test_ways_of_numbering(empty, frames, name):
+    bake(empty, frames + ["smile 1)", "smile 2)", "box@2x", "box@3x"], "--strict")
+    assert animations(empty) == {name: frames}
+
+
+def test_a_group_whose_name_is_taken_forms_none_and_the_older_spelling_wins(empty):
+    empty.write("art/hero/die.aseprite", ase.document((1, 1), [ase.layer("a")], []))
+    assert bake(empty, ["die1", "die2", "run_1", "run_2", "run (1)", "run (2)"], "--strict") == ""
+    assert animations(empty) == {"die": ["die/0", "die/1"], "run": ["run_1", "run_2"]}
+    assert empty.run("check").stderr.count("is taken") == 2
+
+
+def test_a_checkout_that_stores_accents_apart_gives_the_same_bytes(empty):
+    keys = {"settings": [{"match": "e\u0301_1", "pivot": [0, 1]}], "exclude": "\u00e9_3"}
+    bake(empty, ["\u00e9_1", "\u00e9_2", "\u00e9_3", "f"], "--strict", **keys)
+    composed = contents(empty.out)
+    for file in (empty.root / "art/hero").glob("\u00e9*"):
+        file.rename(file.with_name(file.name.replace("\u00e9", "e\u0301")))
+    bake(empty, [], "--strict", **keys)
+    assert contents(empty.out) == composed and animations(empty) == {"\u00e9": ["\u00e9_1", "\u00e9_2"]}
+
+
+def test_renaming(empty):
+    bake(empty, ["a/b/walk_1", "a/b/walk_2", "gift.still", "plain"], "--strict", variants={"dim": {"tint": "#808080"}},
+         rename={"plain": "{{simple}}", "{name}.still": "{name}", "{path}": "{path}.png"},
+         rename_animations={"{who}/{what}": "{what}-{who}"}, settings=[{"match": "a/b/walk", "repeat": 2}])
+    manifest = empty.manifest("a")
+    assert {"{simple}", "{simple}@dim", "gift", "gift@dim", "a/b/walk_1@dim.png"} < set(manifest["sprites"])
+    assert animations(empty)["walk-a/b"] == ["a/b/walk_1.png", "a/b/walk_2.png"]
+    assert manifest["repeats"] == {"walk-a/b": 2, "walk@dim-a/b": 2}
+
+
+@pytest.mark.parametrize("keys, message", [
+    ({"rename": {"{a}_{n}": "{a}"}}, 'the sprite "run" also comes from'),
+    ({"rename_animations": {"{a}": "all"}}, 'would both be named "all"'),
+    ({"rename": {"{name}": "{nmae}"}}, 'did you mean "name"'), ({"rename": {"{a": "b"}}, "no partner"),
+    ({"rename": {"{a}{b}": "{a}"}}, "side by side"), ({"rename": {"run_1": ""}}, "with no name"),
+    ({"rename": {"nobody": "x"}}, '"nobody" renames no sprite')])
+def test_mistakes_in_renaming(empty, keys, message):
+    assert message in bake(empty, ["run_1", "run_2", "fly_1", "fly_2"], "--strict", status=1, **keys)
+
+
+def test_exclude_takes_frames_and_animations_but_a_pattern_for_files_only_files(empty):
+    tags = ase.tags(("x", 0, 1, 0), ("y", 1, 2, 0))
+    empty.write("art/hero/orc.aseprite", ase.document((1, 1), [ase.layer("a"), tags], [], [], []))
+    bake(empty, ["3"], "--strict", exclude=["3", "orc/y", "orc/0"])
+    assert set(empty.manifest("a")["sprites"]) == {"orc/1", "orc/3"} and animations(empty) == {"orc/x": ["orc/1"]}
+
+
+def test_every_export_plays_an_animation_as_often_as_it_should(empty):
+    tags = ase.tags(("die", 0, 1, ase.FORWARD), ("nod", 0, 1, ase.PING_PONG), ("run", 0, 1, ase.FORWARD), repeat=4)
+    empty.write("art/hero/orc.aseprite", ase.document((1, 1), [ase.layer("a"), tags, ase.cel(0, [[BLUE]])], []))
+    bake(empty, [], settings=[{"match": "orc/run", "repeat": 0}],
+         export=["pixi", "phaser", "godot", "love", "cpp", "libgdx"])
+    text = {name: content.decode(errors="replace") for name, content in contents(empty.out / "a").items()}
+    schema("manifest").validate(empty.manifest("a"))
+    assert empty.manifest("a")["repeats"] == json.loads(text["pixi.json"])["repeats"] == {"orc/die": 4, "orc/nod": 2}
+    assert [one["repeat"] for one in json.loads(text["phaser-animations.json"])["anims"]] == [3, 1, -1]
+    assert text["godot/animations.tres"].count('"loop": false') == 2
+    assert text["godot/animations.tres"].count("SubResource") == 2 * (4 + 2 + 1)
+    assert '{"orc/die", 4}' in text["atlas.lua"] and "frames.data() + 0, 2, 4}" in text["atlas.hpp"]
+    assert text["a.atlas"].count("plays: 4") == 2
