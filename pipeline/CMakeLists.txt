@@ -7,7 +7,8 @@ else()
 endif()
 spritebake_layer(image USES base LINKS hwy::hwy)
 # The kernels keep vectors in variables of a size known at compile time, which Arm's scalable vectors lack.
-target_compile_definitions(spritebake_options INTERFACE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+target_compile_definitions(spritebake_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)>")
 spritebake_layer(codecs USES image LINKS hwy::hwy spritebake_dep::lodepng spritebake_dep::deflate spritebake_dep::webp
   spritebake_dep::jpeg spritebake_dep::gif spritebake_dep::stb)
 spritebake_layer(aseprite USES image LINKS spritebake_dep::deflate)

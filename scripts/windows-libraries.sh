@@ -50,7 +50,8 @@ build_giflib() { as_library gif {d,e}gif_lib.c gif{alloc,_err,_hash}.c openbsd-r
 build_highway() { with_cmake . -DHWY_ENABLE_TESTS=OFF -DHWY_ENABLE_EXAMPLES=OFF -DHWY_ENABLE_CONTRIB=OFF; }
 build_libdeflate() { as_library deflate -I. lib/*.c lib/x86/*.c && with_headers libdeflate.h; }
 build_libjpeg-turbo() {
-  cmake -S . -B built -G Ninja --toolchain "$windows_toolchain" -DENABLE_SHARED=OFF -DWITH_TURBOJPEG=OFF
+  cmake -S . -B built -G Ninja --toolchain "$windows_toolchain" -DCMAKE_INSTALL_PREFIX="$windows_prefix" \
+    -DENABLE_SHARED=OFF -DWITH_TURBOJPEG=OFF
   cmake --build built --target jpeg-static
   cp built/libjpeg.a "$windows_prefix/lib/" && with_headers built/jconfig.h j{error,morecfg,peglib}.h
 }

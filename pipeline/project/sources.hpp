@@ -120,16 +120,13 @@ class Sources {
   Recipe image(const SourcePath& file, HiddenColor hidden = HiddenColor::cleared);
   /// Many at once, on all threads. A file that cannot be read is reported, and its recipe is null.
   std::vector<Recipe> images(std::span<const SourcePath> files);
-  /// A PNG file as cells. It is decoded only if it changed or a cell must be drawn. Keep the result: this is not
-  /// cached.
   /// An image file as cells. It is decoded only if it changed or a cell must be drawn. Keep the result: it is not
   /// cached.
   Sheet sheet(const SourcePath& file, const SheetGrid& grid, HiddenColor hidden = HiddenColor::cleared);
   /// A file as the cells that a kind's own reader makes of it, cached as a sheet's are.
   LoadedImage load(const SourcePath& file, CellReader reader);
   /// Runs `read` for a file that release 0.1 skipped, such as a JPEG file. A project that baked then must still bake,
-  /// so
-  /// what it throws is only a warning. Returns whether it went well.
+  /// so what it throws is only a warning. Returns whether it went well.
   bool read_or_skip(const SourcePath& file, const std::function<void()>& read);
   /// Calls read(0) to read(count - 1) on all threads, shows their progress, and reports what they throw.
   void read_each(size_t count, const std::function<void(size_t)>& read);

@@ -46,7 +46,7 @@ class Renderer {
   }
 
  private:
-  /// An input. A stack or formula with other users is drawn once: for all of them if the leaves keeps it, and at least
+  /// An input. A stack or formula with other users is drawn once: for all of them if the cache keeps it, and at least
   /// for this recipe, where a chain of stacks that each name the next twice would otherwise take exponential time.
   SharedPatch input(const Recipe& recipe) {
     const auto& operation = recipe->operation;

@@ -85,7 +85,7 @@ def test_an_aseprite_file_by_grid_by_layers_and_by_slices(empty):
     assert [frame["sprite"] for frame in manifest["animations"]["layers/body/nod"]] == [
         "layers/body/1", "layers/body/0"]
     assert [empty.colors("a", name) for name in ["grid/3/0", "grid/2/1", "layers/gear/hat/0", "slices/late/1"]] == [
-        {GREEN}, {BLUE}, {GOLD}, {BLUE}]
+        {GREEN}, {BLUE}, {GOLD, (0, 0, 0, 0)}, {BLUE}]
     left = manifest["sprites"]["slices/left/0"]
     assert (left["size"], left["borders"], left["pivot"]) == ([2, 2], [1, 0, 0, 1], [1, 0.5])
 

@@ -97,6 +97,9 @@ def moving(kind, **options):
     frames = [Image.new("RGBA", (12, 10)) for _ in range(3)]
     for number, (frame, color) in enumerate(zip(frames, [RED, GREEN, BLUE])):
         frame.paste(color, (number, 1, number + 4, 5 + number))
+    if kind == "GIF":  # Pillow's own conversion would make the clear pixels black
+        frames = [frame.quantize(method=Image.FASTOCTREE) for frame in frames]
+        options |= {"transparency": 0}
     return saved(frames[0], kind, save_all=True, append_images=frames[1:], duration=[50, 120, 80], **options)
 
 
@@ -112,7 +115,9 @@ def test_an_animated_file_gives_its_frames_times_and_count(empty, kind, options,
     assert manifest.get("repeats", {}).get("fx") == repeat
     assert ("fx" in manifest["sprites"]) == (kind == "PNG")
     for number, frame in enumerate(ImageSequence.Iterator(Image.open(io.BytesIO(content)))):
-        assert empty.pixels("a", f"fx/{number}") == visible(frame)
+        # Where a GIF frame is disposed of, browsers clear the canvas, and Pillow paints it black.
+        wanted = [(0, 0, 0, 0) if pixel == (0, 0, 0, 255) else pixel for pixel in visible(frame)]
+        assert empty.pixels("a", f"fx/{number}") == wanted
 
 
 def test_an_animated_png_still_bakes_for_libgdx_and_when_its_frames_are_damaged(empty):

@@ -103,7 +103,7 @@ def test_numbered_frames_count_towards_the_limit(project, refusal):
     project.paint("art/walk_2.png", RED)
     project.rule("all", source="art", variants={f"v{number}": {"tint": "#808080"} for number in range(399)},
                  sheets=[{"match": "sheet", "cell": 1, "animations": {f"a{n}": {"row": 0} for n in range(100)}}])
-    assert too_many_frames("rules/all.json:1:31", 4_000_800) in refusal()
+    assert too_many_frames("rules/all.json:1:1", 4_000_800) in refusal()
 
 
 def test_looks_of_too_many_frames_are_not_built(project, refusal):

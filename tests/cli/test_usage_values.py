@@ -20,8 +20,8 @@ def test_cleaning_a_folder_that_does_not_exist_is_an_error(project):
     assert "no such folder" in project.run("-C", "nowhere", "clean", status=1).stderr
 
 
-def test_bare_numbers_form_no_nameless_animation(project):
+def test_bare_numbers_form_an_animation_named_after_their_folder(project):
     for name in "1", "2":
         project.paint(f"art_src/props/{name}.png", (1, 2, 3, 255))
     project.run("bake")
-    assert project.manifest("props")["animations"] == {}
+    assert list(project.manifest("props")["animations"]) == ["props"]

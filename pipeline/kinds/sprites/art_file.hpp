@@ -39,7 +39,6 @@ struct ArtFile {
 struct FileArt {
   std::vector<NamedRecipe> sprites;
   /// Each frame is an index into `sprites`, which keeps it small until the atlas is known to be within its limit.
-
   std::map<std::string, std::vector<uint32_t>> animations;
   /// For each sprite, the milliseconds that it lasts as a frame. It may be empty if there is no animation.
   std::vector<int> durations;

@@ -107,19 +107,22 @@ void yield_taken_names(const Rule& rule, std::span<const ArtFile> files, std::sp
     const std::span added = std::span(art[i].sprites).subspan(own_count(i));
     const auto clash =
         std::ranges::find_if(added, [&](const NamedRecipe& sprite) { return owners.contains(sprite.name); });
-    if (clash == added.end()) {
+    if (clash != added.end()) {
+      diagnostics.warn(
+          {files[i].source.path},
+          fmt::format("{}: the sprite {} also comes from {}", own_count(i) > 0 ? "its animation is skipped" : "skipped",
+                      in_quotes(clash->name), owners.at(clash->name)->source.path),
+          "rename one of them");
+    } else if (art[i].still_sprites > 0 && needs_distinct_names(rule)) {
+      diagnostics.add({{files[i].source.path},
+                       Severity::advice,
+                       "its animation is skipped, since libGDX cannot tell it from the still sprite",
+                       R"(give the export an "animation_suffix")"});
+    } else {
       for (const NamedRecipe& sprite : added) owners.emplace(sprite.name, &files[i]);
-      if (art[i].still_sprites > 0 && needs_distinct_names(rule)) {
-        art[i].animations.clear();
-        art[i].repeats.clear();
-      }
       continue;
     }
-    diagnostics.warn(
-        {files[i].source.path},
-        fmt::format("{}: the sprite {} also comes from {}", own_count(i) > 0 ? "its animation is skipped" : "skipped",
-                    in_quotes(clash->name), owners.at(clash->name)->source.path),
-        "rename one of them");
+
     art[i].sprites.resize(own_count(i));
     art[i] = {std::move(art[i].sprites)};
   }

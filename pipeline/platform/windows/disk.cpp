@@ -333,8 +333,7 @@ DiskFault fault_of(DWORD code) {
     case ERROR_ACCESS_DENIED: return DiskFault::denied;
     case ERROR_CANT_RESOLVE_FILENAME: return DiskFault::link_loop;
     case ERROR_DISK_FULL:
-    case ERROR_HANDLE_DISK_FULL:
-    case ERROR_DISK_QUOTA_EXCEEDED: return DiskFault::full;
+    case ERROR_HANDLE_DISK_FULL: return DiskFault::full;
     default: return is_in_use(code) ? DiskFault::in_use : is_absent(code) ? DiskFault::absent : DiskFault::other;
   }
 }
