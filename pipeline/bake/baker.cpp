@@ -29,6 +29,8 @@ namespace {
 bool is_up_to_date(const Project& project, const std::string& name, BakeRecord& record, Cache& cache) {
   const std::string folder = project.out_of(name);
   if (has_journal(project.disk, folder)) return false;
+  // Where case is ignored, a rule that was renamed from UI to ui finds the old one's record, and its files name that.
+  if (find_observation(record.inputs, rule_path(name).path) == nullptr) return false;
   const TrackedReader reader(project, {}, {name});
   std::atomic<bool> holds = true;
   std::atomic<bool> worth_saving = false;

@@ -119,8 +119,7 @@ class Disk {
   /// A file with no name, for reading and writing. It is gone when it is closed or the process ends.
   virtual std::unique_ptr<File> open_scratch() = 0;
   /// Waits a while for other programs to close the file, and then keeps them out, so that renaming or removing it
-  /// cannot
-  /// fail on their account. An absent file is no error. Null on systems where an open file stops nobody.
+  /// cannot fail on their account. An absent file is no error. Null on systems where an open file stops nobody.
   virtual std::unique_ptr<FileHold> hold(const std::string& path) = 0;
   virtual void rename(const std::string& from, const std::string& to) = 0;
   /// Removing a file that is absent is no error.

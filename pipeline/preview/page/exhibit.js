@@ -82,7 +82,8 @@ function drawGuides(context, {size, offset, w, h, pivot, borders, content}, scal
       outline("#5fd38d", [0, borders[1], size[0], size[1] - borders[1] - borders[3]]);
     }
     if (content) {
-      outline("#f0c040", [content[0], content[1], size[0] - content[0] - content[2], size[1] - content[1] - content[3]]);
+      const [left, top, right, bottom] = content;
+      outline("#f0c040", [left, top, size[0] - left - right, size[1] - top - bottom]);
     }
     if (w > 0) outline("#00e0ff", [...offset, w, h]);
   }

@@ -28,9 +28,10 @@ function inspectExhibit(panel, atlas, exhibit, guides) {
     Borders: borders?.join(", "),
     Content: content?.join(", "),
   });
+  const plays = repeatOf(atlas, exhibit);
   const facts = exhibit.animated
     ? {Frames: String(frames.length), Lasts: `${frames.reduce((sum, {ms}) => sum + ms, 0)} ms`,
-      Plays: repeatOf(atlas, exhibit) === 1 ? "once" : repeatOf(atlas, exhibit) > 0 && `${repeatOf(atlas, exhibit)} times`}
+      Plays: plays === 1 ? "once" : plays > 0 && `${plays} times`}
     : spriteFacts(atlas.manifest.sprites[name]);
   /** @param {string} title @param {string} className @param {(Node | string)[][]} rows */
   const list = (title, className, rows) => rows.length === 0 ? [] : [element("h4", {}, title),
