@@ -11,20 +11,36 @@ namespace {
 
 using Entries = std::vector<const Manifest::Entry*>;
 
-/// What each sprite looks like, apart from how it is stored.
-std::vector<PatchFacts> looks_of(const BakedAtlas& atlas, const Entries& sprites) {
-  std::vector<PatchFacts> looks(sprites.size());
-  std::vector<std::vector<size_t>> on_page(atlas.manifest.pages.size());
+/// What each sprite looks like, with its maps, apart from how it is stored.
+std::vector<Digest> looks_of(const BakedAtlas& atlas, const Entries& sprites) {
+  const Manifest& manifest = atlas.manifest;
+  std::vector<Digest> looks(sprites.size());
+  std::vector<std::vector<size_t>> on_page(manifest.pages.size());
   for (size_t i = 0; i < sprites.size(); ++i) {
-    looks[i] = facts_of({sprites[i]->size});
+    looks[i] = hash_of(facts_of({sprites[i]->size}));
     if (sprites[i]->place.page >= 0) on_page[static_cast<size_t>(sprites[i]->place.page)].push_back(i);
   }
   parallel_for(on_page.size(), [&](size_t page) {
     if (on_page[page].empty()) return;
-    const Image pixels = atlas.image(atlas.manifest.pages[page].file);
-    for (const size_t i : on_page[page]) looks[i] = facts_of(trim(cut_out(pixels, *sprites[i])));
+    Image pixels = atlas.image(manifest.pages[page].file);
+    for (const size_t i : on_page[page]) looks[i] = hash_of(facts_of(trim(manifest.cut_out(pixels, *sprites[i]))));
+    for (const auto& [map, file] : manifest.pages[page].maps) {
+      pixels = atlas.image(file);
+      for (const size_t i : on_page[page]) looks[i] = hash_of(looks[i], map, facts_of(manifest.cut_out(pixels, *sprites[i])));
+    }
   });
   return looks;
+}
+
+/// Whether a sprite's page and its twins have the same names and bytes in both.
+bool is_same_page(const BakedAtlas& before, const Manifest::Entry& then, const BakedAtlas& after, const Manifest::Entry& now,
+                  std::span<const std::string> changed_files) {
+  if (then.is_blank() || now.is_blank()) return then.is_blank() && now.is_blank();
+  const Manifest::Page& old = before.manifest.pages[static_cast<size_t>(then.place.page)];
+  const Manifest::Page& page = after.manifest.pages[static_cast<size_t>(now.place.page)];
+  const auto has_changed = [&](const std::string& file) { return std::ranges::binary_search(changed_files, file); };
+  return old.file == page.file && old.maps == page.maps && !has_changed(page.file) &&
+         std::ranges::none_of(page.maps, [&](const auto& map) { return has_changed(map.second); });
 }
 
 /// The keys of `one` that `other` lacks or, if `or_differing`, has with another value.
@@ -94,17 +110,16 @@ AtlasDiff diff_atlases(const BakedAtlas& before, const BakedAtlas& after) {
     if (old == old_sprites.end()) continue;
     const Manifest::Entry& then = *old->second;
     if (retimed.contains(name) || then.own_settings() != now->own_settings()) diff.adjusted.push_back(name);
-    const std::string file = after.manifest.page_file(*now);
-    const bool stayed = file == before.manifest.page_file(then) && now->place.at == then.place.at &&
+    const bool stayed = after.manifest.page_id(*now) == before.manifest.page_id(then) && now->place.at == then.place.at &&
                         now->place.rotated == then.place.rotated;
     if (!stayed && now->place.page >= 0 && then.place.page >= 0) diff.moved.push_back(name);
-    const bool same_page = !std::binary_search(diff.files_to_ship.begin(), diff.files_to_ship.end(), file);
+    const bool same_page = is_same_page(before, then, after, *now, diff.files_to_ship);
     if (stayed && same_page && now->box == then.box && now->size == then.size) continue;
     old_doubtful.push_back(&then);
     new_doubtful.push_back(now);
   }
-  const std::vector<PatchFacts> old_looks = looks_of(before, old_doubtful);
-  const std::vector<PatchFacts> new_looks = looks_of(after, new_doubtful);
+  const std::vector<Digest> old_looks = looks_of(before, old_doubtful);
+  const std::vector<Digest> new_looks = looks_of(after, new_doubtful);
   for (size_t i = 0; i < new_looks.size(); ++i) {
     if (old_looks[i] != new_looks[i]) diff.repainted.push_back(new_doubtful[i]->name);
   }

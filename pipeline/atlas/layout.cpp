@@ -4,9 +4,11 @@
 #include <array>
 #include <map>
 #include <set>
+#include <unordered_map>
 
 #include "base/hash.hpp"
 #include "packing/pinned.hpp"
+#include "atlas/groups.hpp"
 
 namespace spritebake {
 namespace {
@@ -20,22 +22,6 @@ int rank_of(const Sprite& sprite, const Pin& pin) {
   return size.w <= pin.rect.w && size.h <= pin.rect.h ? 2 : 3;  // one that grew may stay if nothing is in its way
 }
 
-std::vector<Claim> claims_of(std::span<const Sprite> sprites, std::span<const size_t> box_of, const Pins& pins,
-                             bool may_turn) {
-  std::array<std::vector<Claim>, 4> by_rank;
-  for (size_t i = 0; i < sprites.size(); ++i) {
-    const auto pinned = pins.find(sprites[i].name);
-    if (box_of[i] == no_box || pinned == pins.end()) continue;
-    const Pin& pin = pinned->second;
-    if (pin.rotated && !may_turn) continue;
-    by_rank[static_cast<size_t>(rank_of(sprites[i], pin))].push_back(
-        {box_of[i], pin.page, pin.rect.corner(), pin.rotated});
-  }
-  std::vector<Claim> claims;
-  for (const std::vector<Claim>& some : by_rank) claims.insert(claims.end(), some.begin(), some.end());
-  return claims;
-}
-
 std::map<int, size_t> places_per_page(const Pins& pins) {
   std::set<std::pair<int, Point>> places;
   std::map<int, size_t> counts;
@@ -43,11 +29,153 @@ std::map<int, size_t> places_per_page(const Pins& pins) {
   return counts;
 }
 
+// Turns sprites into the packer's boxes, and its result into places.
+//
+// A box is a sprite with the gap to its neighbours on its right and below it: the padding, and the extrusion of both.
+// The packer's room grows by as much, so a page's edge needs no gap. There a texture's clamping does what extrusion
+// would. With `align` every box is a multiple of it, and so is every place.
+
+class Arranger {
+ public:
+  Arranger(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins)
+      : sprites_(sprites),
+        settings_(settings),
+        pins_(pins),
+        gap_(settings.padding + 2 * settings.extrude),
+        largest_(settings.largest_sprite()),
+        rules_{{room_for(largest_.w), room_for(largest_.h)},
+               settings.power_of_two,
+               gap_ - settings.origin() - settings.far_margin(),
+               settings.square},
+        sizes_(sprites.size()),
+        originals_(sprites.size()) {
+    FirstIndices seen(sprites.size());
+    for (size_t i = 0; i < sprites.size(); ++i) {
+      originals_[i] = seen.add(sprites[i].identity(), i);
+      if (!sprites[i].stored.empty()) sizes_[i] = box_for(lying(i, must_turn(i)));
+    }
+  }
+
+  Layout arrange(const Animations& animations, Together together) const {
+    const std::vector<size_t> groups = group_sprites({sprites_, sizes_, originals_, rules_}, animations, together);
+    Boxes boxes;
+    const std::vector<size_t> box_of = make_boxes(groups, boxes);
+    const std::vector<PackedPage> pages = pack_pinned(boxes, rules_, claims(box_of, boxes), places_per_page(pins_));
+    std::vector<Place> box_places(boxes.sizes.size());
+    const Point origin{settings_.origin(), settings_.origin()};
+    for (size_t page = 0; page < pages.size(); ++page) {
+      for (const auto& [box, rect] : pages[page].boxes)
+        box_places[box] = {static_cast<int>(page), rect.moved(origin).corner(), rect.size() != boxes.sizes[box]};
+    }
+
+    Layout layout{.places = std::vector<Place>(sprites_.size())};
+    std::vector<Rect> reach(pages.size());
+    // Equal sprites of two groups that came to one page share a place after all.
+    FirstIndices on_page(sprites_.size());
+    for (size_t i = 0; i < sprites_.size(); ++i) {
+      if (box_of[i] == no_box) continue;
+      Place place = box_places[box_of[i]];
+      place.rotated = place.rotated != must_turn(i);
+      const size_t first = on_page.add(hash_of(originals_[i], place.page), i);
+      layout.places[i] = first == i ? place : layout.places[first];
+      if (first != i) continue;
+      layout.distinct.push_back(i);
+      Rect& used = reach[static_cast<size_t>(place.page)];
+      used = unite(used, place.covered(sprites_[i].stored.size()));
+    }
+    const int far = settings_.far_margin();
+    for (size_t page = 0; page < pages.size(); ++page)
+      layout.pages.push_back({pages[page].number, settings_.page_for({reach[page].right() + far, reach[page].bottom() + far})});
+    return layout;
+  }
+
+ private:
+  int room_for(int largest) const { return std::max((largest + gap_) / settings_.align, 1) * settings_.align; }
+  Size lying(size_t i, bool turn) const { return turn ? turned(sprites_[i].stored.size()) : sprites_[i].stored.size(); }
+
+  /// Whether the sprite fits a page only when it is turned. Its box is then made turned.
+  bool must_turn(size_t i) const {
+    return sprites_[i].may_turn && !settings_.fits(lying(i, false), false) && settings_.fits(lying(i, true), false);
+  }
+
+  /// With its extrusion, a sprite shares no cell of the grid with another.
+  int aligned(int length) const {
+    const int step = settings_.align;
+    return std::max(round_up(length + gap_, step),
+                    round_up(length + settings_.extrude, step) + round_up(settings_.extrude, step));
+  }
+
+  /// A sprite that fits a page has a box that fits the room, and no other has.
+  Size box_for(Size sprite) const {
+    const Size room = rules_.room;
+    if (!settings_.fits(sprite, false)) return {room.w + 1, room.h + 1};
+    return {std::min(aligned(sprite.w), room.w), std::min(aligned(sprite.h), room.h)};
+  }
+
+  /// Returns the box of each sprite. Equal sprites share one, unless their groups or their pins part them.
+  std::vector<size_t> make_boxes(std::span<const size_t> groups, Boxes& boxes) const {
+    constexpr int no_page = -1;
+    std::vector<int> pinned_pages(sprites_.size(), no_page);
+        // The page of each group's first pinned sprite.
+    std::unordered_map<size_t, int> group_homes;
+    for (size_t i = 0; i < sprites_.size(); ++i) {
+      if (groups[i] == Boxes::no_group) continue;
+      const auto pin = pins_.find(sprites_[i].name);
+      if (pin == pins_.end() || sprites_[i].stored.empty()) continue;
+      pinned_pages[i] = pin->second.page;
+      group_homes.emplace(groups[i], pin->second.page);
+}
+    std::vector<size_t> box_of(sprites_.size(), no_box);
+    FirstIndices seen(sprites_.size());
+    for (size_t i = 0; i < sprites_.size(); ++i) {
+      if (sprites_[i].stored.empty()) continue;
+      int page = pinned_pages[i];
+      if (const auto home = group_homes.find(groups[i]); page == no_page && home != group_homes.end()) {
+        page = home->second;
+      }
+      box_of[i] = seen.add(hash_of(originals_[i], page, page == no_page ? groups[i] : 0), boxes.sizes.size());
+      if (box_of[i] < boxes.sizes.size()) continue;
+      // A box that was cut down to the room would be too small if it were turned.
+      const Size size = lying(i, must_turn(i));
+      boxes.add(sizes_[i], sprites_[i].may_turn && sizes_[i] == Size{aligned(size.w), aligned(size.h)} && rules_.holds(sizes_[i]), groups[i]);
+    }
+    return box_of;
+  }
+
+  std::vector<Claim> claims(std::span<const size_t> box_of, const Boxes& boxes) const {
+    std::array<std::vector<Claim>, 4> by_rank;
+    for (size_t i = 0; i < sprites_.size(); ++i) {
+      const auto pinned = pins_.find(sprites_[i].name);
+      if (box_of[i] == no_box || pinned == pins_.end()) continue;
+      const Pin& pin = pinned->second;
+      const Point at{pin.rect.x - settings_.origin(), pin.rect.y - settings_.origin()};
+      const bool turn = pin.rotated != must_turn(i);
+      if (turn && !boxes.may_turn[box_of[i]]) continue;
+      if (std::min(at.x, at.y) < 0 || at.x % settings_.align != 0 || at.y % settings_.align != 0) continue;
+      by_rank[static_cast<size_t>(rank_of(sprites_[i], pin))].push_back({box_of[i], pin.page, at, turn});
+    }
+    std::vector<Claim> all;
+    for (const std::vector<Claim>& some : by_rank) all.insert(all.end(), some.begin(), some.end());
+    return all;
+  }
+
+  std::span<const Sprite> sprites_;
+  const AtlasSettings& settings_;
+  const Pins& pins_;
+  int gap_;
+  Size largest_;
+  PageRules rules_;
+  /// Of each sprite's box.
+  std::vector<Size> sizes_;
+  /// For each sprite, the first that is equal to it.
+  std::vector<size_t> originals_;
+};
+
 }  // namespace
 
 Digest Sprite::identity() const {
   const Point inset = facts.box.empty() ? Point{} : Point{facts.box.x - stored.x, facts.box.y - stored.y};
-  return hash_of("stored", facts.pixels, stored.size(), inset);
+  return hash_of("stored", facts.pixels, stored.size(), inset, may_turn, maps);
 }
 
 size_t Layout::page_area() const {
@@ -56,41 +184,12 @@ size_t Layout::page_area() const {
   return area;
 }
 
-bool fits_a_page(const Sprite& sprite, const AtlasSettings& settings) {
-  return std::max(sprite.stored.w, sprite.stored.h) <= settings.largest_side();
-}
-
-Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins) {
-  // A box is a sprite with the gap to its neighbours on its right and below it: the padding, and the extrusion of both.
-  // The page grows by as much, so its edge needs none. There a texture's clamping does what extrusion would.
-  const int gap = settings.padding + 2 * settings.extrude;
-  Layout layout;
-  std::vector<Size> boxes;
-  std::vector<size_t> box_of(sprites.size(), no_box);
-  FirstIndices seen(sprites.size());
-  for (size_t i = 0; i < sprites.size(); ++i) {
-    if (sprites[i].stored.empty()) continue;
-    box_of[i] = seen.add(sprites[i].identity(), boxes.size());
-    if (box_of[i] < boxes.size()) continue;
-    layout.distinct.push_back(i);
-    boxes.push_back({sprites[i].stored.w + gap, sprites[i].stored.h + gap});
-  }
-
-  std::vector<Place> box_places(boxes.size());
-  const std::vector<Claim> claims = claims_of(sprites, box_of, pins, settings.rotate);
-  const auto final_size = [&](Size used) {
-    return Size{settings.side_for(used.w - gap), settings.side_for(used.h - gap)};
-  };
-  const PageRules rules{settings.largest_side() + gap, settings.rotate, settings.power_of_two, gap};
-  for (const PackedPage& page : pack_pinned(boxes, rules, claims, places_per_page(pins))) {
-    for (const PlacedBox& placed : page.boxes) {
-      box_places[placed.box] = {static_cast<int>(layout.pages.size()), placed.rect.corner(),
-                                placed.rect.size() != boxes[placed.box]};
-    }
-    layout.pages.push_back({page.number, final_size(page.size)});
-  }
-  for (const size_t box : box_of) layout.places.push_back(box == no_box ? Place{} : box_places[box]);
-  return layout;
+Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins,
+               const Animations& animations) {
+  const Arranger arranger(sprites, settings, pins);
+  Layout layout = arranger.arrange(animations, settings.together.value_or(Together::animations));
+  const bool has_too_many = settings.max_pages > 0 && std::ssize(layout.pages) > settings.max_pages;
+  return has_too_many && !settings.together ? arranger.arrange(animations, Together::none) : layout;
 }
 
 }  // namespace spritebake

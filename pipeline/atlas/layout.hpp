@@ -1,6 +1,6 @@
 // Gives every sprite a place on a page.
 //
-// A layout depends on the sprites' sizes, their order by name and which of them are equal. It never depends on the
+// A layout depends on the sprites' sizes, their names, their animations and which of them are equal. It never depends on the
 // value of a digest or on an earlier bake, so a repaint moves nothing.
 #pragma once
 
@@ -19,6 +19,9 @@ struct Sprite {
   PatchFacts facts;
   /// The part of the sprite that a page holds: its visible box, or all of it if it is not trimmed.
   Rect stored;
+  bool may_turn = false;
+  /// Of the pixels of its companion maps.
+  Digest maps;
 
   /// Equal for sprites that can share a place.
   Digest identity() const;
@@ -28,7 +31,7 @@ struct Place {
   /// -1 for a blank sprite, which takes no room.
   int page = -1;
   Point at;
-  /// Stored turned clockwise.
+  /// Stored with a quarter turn, in the atlas's direction.
   bool rotated = false;
 
   auto operator<=>(const Place&) const = default;
@@ -46,15 +49,14 @@ struct Layout {
   std::vector<Page> pages;
   /// One for each sprite.
   std::vector<Place> places;
-  /// The sprites that are drawn: of each set of equal ones, the first.
+  /// The sprites that are drawn: of those that share a place, the first.
   std::vector<size_t> distinct;
 
   size_t page_area() const;
 };
 
-bool fits_a_page(const Sprite& sprite, const AtlasSettings& settings);
-
-/// The sprites are sorted by name, and each fits a page. Those that `pins` names stay where they are if they still can.
-Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins);
+/// The sprites are sorted by name, and each can be stored. Those that `pins` names stay where they are if they still can.
+Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins,
+               const Animations& animations = {});
 
 }  // namespace spritebake

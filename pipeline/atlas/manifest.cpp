@@ -30,6 +30,25 @@ void write_entry(JsonWriter& json, const Manifest::Entry& sprite) {
   json.end();
 }
 
+void write_maps(JsonWriter& json, const std::map<std::string, std::string>& maps) {
+  if (maps.empty()) return;
+  json.key("maps").object();
+  for (const auto& [name, file] : maps) json.member(name, file);
+  json.end();
+}
+
+void write_tilesets(JsonWriter& json, const std::map<std::string, Manifest::Tileset>& tilesets) {
+  if (tilesets.empty()) return;
+  json.key("tilesets").object(JsonWriter::lines);
+  for (const auto& [name, tileset] : tilesets) {
+    json.key(name).object().key("cell").list({tileset.cell.w, tileset.cell.h}).member("file", tileset.file);
+    json.member("columns", tileset.count.w).member("rows", tileset.count.h);
+    write_maps(json.member("margin", tileset.margin).member("spacing", 2 * tileset.margin), tileset.maps);
+    json.end();
+  }
+  json.end();
+}
+
 void write_frames(JsonWriter& json, std::span<const Frame> frames) {
   json.array();
   for (const Frame& frame : frames) {
@@ -48,8 +67,29 @@ const Manifest::Entry* Manifest::find(std::string_view name) const {
   return found != sprites.end() && found->name == name ? &*found : nullptr;
 }
 
-std::string Manifest::page_file(const Entry& sprite) const {
-  return sprite.is_blank() ? "" : pages[static_cast<size_t>(sprite.place.page)].file;
+std::string Manifest::page_id(const Entry& sprite) const {
+  if (sprite.is_blank()) return "";
+  const std::string& file = pages[static_cast<size_t>(sprite.place.page)].file;
+  const auto facts = files.find(file);
+  const bool is_hashed = facts != files.end() && file.find(name_hash(facts->second.digest)) != std::string::npos;
+  return is_hashed ? std::to_string(sprite.place.page) : file;
+}
+
+Patch Manifest::cut_out(const Image& page, const Entry& sprite) const {
+  Image pixels = crop(page, intersect(sprite.place.covered(sprite.box.size()), rect_of(page.size())));
+  if (sprite.place.rotated) pixels = anticlockwise ? turned_clockwise(pixels) : turned_anticlockwise(pixels);
+  return {sprite.size, sprite.box.corner(), std::move(pixels)};
+}
+
+std::vector<std::string> Manifest::image_files() const {
+  std::vector<std::string> images;
+  const auto add = [&](const auto& image) {
+    images.push_back(image.file);
+    for (const auto& [map, file] : image.maps) images.push_back(file);
+  };
+  for (const Page& page : pages) add(page);
+  for (const auto& [name, tileset] : tilesets) add(tileset);
+  return images;
 }
 
 void write_file_table(JsonWriter& json, const FileTable& files) {
@@ -65,8 +105,10 @@ JsonWriter draft_manifest(const Manifest& manifest) {
   json.key("animations").object(JsonWriter::lines);
   for (const auto& [name, frames] : manifest.animations) write_frames(json.key(name), frames);
   json.end().key("pages").array(JsonWriter::lines);
-  for (const Manifest::Page& page : manifest.pages)
-    json.object().member("file", page.file).member("h", page.size.h).member("w", page.size.w).end();
+  for (const Manifest::Page& page : manifest.pages) {
+    write_maps(json.object().member("file", page.file).member("h", page.size.h).member("w", page.size.w), page.maps);
+    json.end();
+  }
   json.end().key("sprites").object(JsonWriter::lines);
   for (const Manifest::Entry& sprite : manifest.sprites) write_entry(json, sprite);
   json.end();
@@ -75,6 +117,8 @@ JsonWriter draft_manifest(const Manifest& manifest) {
     for (const auto& [name, count] : manifest.repeats) json.member(name, count);
     json.end();
   }
+  write_tilesets(json, manifest.tilesets);
+  if (manifest.anticlockwise) json.member("rotation", "anticlockwise");
   if (manifest.premultiply) json.member("premultiply", true);
   if (manifest.extrude > 0) json.member("extrude", manifest.extrude);
   if (manifest.scale != 1) json.member("scale", manifest.scale);
@@ -131,6 +175,26 @@ Manifest::Entry read_entry(const Json& line, std::span<const Manifest::Page> pag
   return sprite;
 }
 
+/// The file that a page or a tileset names, and those of its maps.
+template <class Described>
+Described with_files(Described described, const Json& object, const FileTable& files) {
+  const auto listed = [&](const Json& file) {
+    if (!files.contains(file.string())) file.fail(R"(this page is not listed under "files")");
+    return file.string();
+  };
+  described.file = listed(object.at("file"));
+  if (const Json* maps = object.find("maps")) {
+    for (const Json& file : maps->members()) described.maps[file.key()] = listed(file);
+  }
+  return described;
+}
+
+Manifest::Tileset read_tileset(const Json& line, const FileTable& files) {
+  const Point cell = read_pair(line.at("cell"));
+  const Size count{read_length(line.at("columns")), read_length(line.at("rows"))};
+  return with_files(Manifest::Tileset{"", {cell.x, cell.y}, count, read_length(line.at("margin"))}, line, files);
+}
+
 Frame read_frame(const Json& frame) {
   const auto shift = [&](const char* key) {
     const Json* value = frame.find(key);
@@ -148,11 +212,14 @@ Manifest read_manifest(const Json& root) {
   if (const Json* value = root.find("extrude")) manifest.extrude = read_length(*value);
   if (const Json* value = root.find("scale")) manifest.scale = value->number();
   for (const Json& page : root.at("pages").items()) {
-    const Json& file = page.at("file");
-    if (!manifest.files.contains(file.string())) file.fail(R"(this page is not listed under "files")");
-    manifest.pages.push_back({file.string(), {read_length(page.at("w")), read_length(page.at("h"))}});
+    const Size size{read_length(page.at("w")), read_length(page.at("h"))};
+    manifest.pages.push_back(with_files(Manifest::Page{"", size}, page, manifest.files));
   }
-  for (const Json& line : root.at("sprites").members()) manifest.sprites.push_back(read_entry(line, manifest.pages));
+  if (const Json* value = root.find("rotation")) manifest.anticlockwise = value->string() == "anticlockwise";
+  if (const Json* tilesets = root.find("tilesets")) {
+    for (const Json& line : tilesets->members()) manifest.tilesets[line.key()] = read_tileset(line, manifest.files);
+  }
+for (const Json& line : root.at("sprites").members()) manifest.sprites.push_back(read_entry(line, manifest.pages));
   std::sort(manifest.sprites.begin(), manifest.sprites.end(),
             [](const Manifest::Entry& a, const Manifest::Entry& b) { return a.name < b.name; });
   if (const Json* repeats = root.find("repeats")) {
@@ -163,11 +230,6 @@ Manifest read_manifest(const Json& root) {
     for (const Json& frame : animation.items()) frames.push_back(read_frame(frame));
   }
   return manifest;
-}
-
-Patch cut_out(const Image& page, const Manifest::Entry& sprite) {
-  Image pixels = crop(page, intersect(sprite.place.covered(sprite.box.size()), rect_of(page.size())));
-  return {sprite.size, sprite.box.corner(), sprite.place.rotated ? turned_back(pixels) : std::move(pixels)};
 }
 
 Digest read_digest(const Json& value) {

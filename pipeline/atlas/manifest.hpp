@@ -30,7 +30,18 @@ using FileTable = std::map<std::string, FileFacts>;
 struct Manifest {
   struct Page {
     std::string file;
-    Size size;
+        Size size;
+    /// The file of its twin for each companion map.
+    std::map<std::string, std::string> maps;
+  };
+  struct Tileset {
+    std::string file;
+    Size cell;
+    /// Columns and rows.
+    Size count;
+    /// The extrusion around each cell, so the spacing is twice this.
+    int margin = 0;
+    std::map<std::string, std::string> maps;
   };
   struct Entry {
     std::string name;
@@ -56,11 +67,18 @@ struct Manifest {
   bool premultiply = false;
   int extrude = 0;
   double scale = 1;
+  bool anticlockwise = false;
+  std::map<std::string, Tileset> tilesets;
 
   /// Null if there is no such sprite.
   const Entry* find(std::string_view name) const;
-  /// Empty for a blank sprite.
-  std::string page_file(const Entry& sprite) const;
+    /// What tells the sprite's page from the others across bakes: its file, or its index if a digest is in the file's
+  /// name. Empty for a blank sprite.
+  std::string page_id(const Entry& sprite) const;
+  /// A sprite, from the pixels of its page or of a twin.
+  Patch cut_out(const Image& page, const Entry& sprite) const;
+  /// The pages, their twins and the tilesets.
+  std::vector<std::string> image_files() const;
 };
 
 /// The text is written in two steps, since all but the table of files is known before the pages are encoded.
@@ -68,8 +86,6 @@ JsonWriter draft_manifest(const Manifest& manifest);
 std::string finish_manifest(JsonWriter draft, const FileTable& files);
 /// Keys that it does not know are ignored. Throws an Error at the first mistake.
 Manifest read_manifest(const Json& root);
-/// A sprite, from the pixels of its page.
-Patch cut_out(const Image& page, const Manifest::Entry& sprite);
 
 Digest read_digest(const Json& value);
 

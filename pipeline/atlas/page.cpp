@@ -9,7 +9,7 @@ namespace {
 
 Rect grown(const Rect& rect, int by) { return {rect.x - by, rect.y - by, rect.w + 2 * by, rect.h + 2 * by}; }
 
-bool is_plain(const Placement& placement, const Finish& finish) { return !placement.rotated && finish == Finish{}; }
+bool is_plain(const Placement& placement, const Finish& finish) { return !placement.rotated && finish == Finish{.anticlockwise = finish.anticlockwise}; }
 
 void add_placement(PagePlan& page, const Sprite& sprite, size_t index, const Place& place) {
   const Rect& visible = sprite.facts.box;
@@ -28,28 +28,19 @@ Image finished(const Image& visible, const Placement& placement, const Finish& f
   const Size covered = grown(placement.rect, -finish.extrude - finish.halo).size();
   Image image =
       crop(visible, rect_of(placement.rotated ? turned(covered) : covered, {-placement.inset.x, -placement.inset.y}));
-  if (placement.rotated) image = turned_clockwise(image);
+  if (placement.rotated) image = finish.anticlockwise ? turned_anticlockwise(image) : turned_clockwise(image);
   if (finish.premultiply) premultiply_pixels(image.pixels());
   if (finish.halo > 0) image = crop(image, grown(rect_of(covered), finish.halo));
   if (finish.bleed) bleed_colors(image);
   return finish.extrude > 0 ? extruded(image, finish.extrude) : image;
 }
 
-}  // namespace
-
-std::string page_file_name(int number, const AtlasSettings& settings) {
-  return fmt::format("page-{}{}", number, settings.encoder->extension);
-}
-
-std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout, const AtlasSettings& settings) {
-  const bool has_halo = settings.bleed && settings.extrude == 0 && settings.padding >= 2;
-  const Finish finish{settings.extrude, settings.bleed, settings.premultiply, has_halo ? 1 : 0};
-  std::vector<PagePlan> pages;
-  pages.reserve(layout.pages.size());
-  for (const auto& [number, size] : layout.pages) pages.push_back({page_file_name(number, settings), size, {}, finish});
-  for (const size_t index : layout.distinct) {
+std::vector<PagePlan> pages_like(const PagePlan& model, std::span<const Sprite> sprites, size_t first, const Layout& layout) {
+  std::vector<PagePlan> pages(layout.pages.size(), model);
+  for (size_t i = 0; i < pages.size(); ++i) pages[i].size = layout.pages[i].size;
+for (const size_t index : layout.distinct) {
     const Place& place = layout.places[index];
-    add_placement(pages[static_cast<size_t>(place.page)], sprites[index], index, place);
+    add_placement(pages[static_cast<size_t>(place.page)], sprites[index], first + index, place);
   }
   // So that a page's key does not depend on its sprites' names.
   for (PagePlan& page : pages) {
@@ -57,6 +48,19 @@ std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& 
               [](const Placement& a, const Placement& b) { return a.rect < b.rect; });
   }
   return pages;
+}
+
+}  // namespace
+
+std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout, const AtlasSettings& settings) {
+  const bool has_halo = settings.bleed && settings.extrude == 0 && settings.padding >= 2;
+  const Finish finish{settings.extrude, settings.bleed, settings.premultiply, settings.anticlockwise, has_halo ? 1 : 0};
+  return pages_like({.finish = finish}, sprites, 0, layout);
+}
+
+std::vector<PagePlan> plan_map_pages(std::span<const Sprite> images, size_t first, Rgba fill, const Layout& layout,
+                                     const AtlasSettings& settings) {
+  return pages_like({.finish = {settings.extrude}, .background = fill}, images, first, layout);
 }
 
 PagePlan plan_loose_image(const Sprite& image, size_t index) {
@@ -77,7 +81,7 @@ std::vector<Band> cut_into_bands(const PagePlan& page, int rows) {
   for (Band& band : bands) {
     ByteWriter key;
     key.put("band", band.rows.size(), page.finish.extrude, page.finish.bleed, page.finish.premultiply,
-            page.finish.halo);
+            page.finish.halo, page.finish.anticlockwise, page.background);
     for (const size_t i : band.placements) {
       const Placement& placement = page.placements[i];
       key.put(placement.rect.moved({0, -band.rows.y}), placement.pixels, placement.inset, placement.rotated);
@@ -94,7 +98,7 @@ SharedPatch finish_placement(const PagePlan& page, size_t index, SharedPatch tri
 }
 
 Image draw_band(const PagePlan& page, const Band& band, std::span<const SharedPatch> pixels) {
-  Image image(band.rows.size());
+  Image image(band.rows.size(), page.background);
   for (const size_t i : band.placements) {
     paste(image, pixels[i]->pixels, page.placements[i].rect.moved({0, -band.rows.y}).corner());
   }

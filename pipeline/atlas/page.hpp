@@ -25,6 +25,7 @@ struct Finish {
   int extrude = 0;
   bool bleed = false;
   bool premultiply = false;
+  bool anticlockwise = false;
 
   /// How far `bleed` reaches into the padding: a filter reads one pixel beyond a sprite's edge.
   int halo = 0;
@@ -36,7 +37,9 @@ struct PagePlan {
   std::string file;
   Size size;
   std::vector<Placement> placements;
-  Finish finish;
+    Finish finish;
+  /// Where no sprite lies.
+  Rgba background = clear_pixel;
 };
 
 /// Rows of a page that are encoded together.
@@ -48,8 +51,12 @@ struct Band {
   Digest key;
 };
 
-std::string page_file_name(int number, const AtlasSettings& settings);
+/// They have no file names yet.
 std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout, const AtlasSettings& settings);
+/// The pages' twins for one companion map. `images` has each sprite's stored part of it, and starts at number `first`
+/// to whoever supplies the pixels.
+std::vector<PagePlan> plan_map_pages(std::span<const Sprite> images, size_t first, Rgba fill, const Layout& layout,
+                                     const AtlasSettings& settings);
 /// `image` is sprite number `index` to whoever supplies the pixels.
 PagePlan plan_loose_image(const Sprite& image, size_t index);
 

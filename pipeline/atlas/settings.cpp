@@ -29,20 +29,57 @@ const PageEncoder& read_encoder(const Json& value) {
   return all_page_encoders()[value.choice(names)];
 }
 
+std::string filled_page_name(const std::string& pattern, std::string_view atlas, int number, const std::string& hash) {
+  return fmt::format(fmt::runtime(pattern), fmt::arg("atlas", atlas), fmt::arg("page", number), fmt::arg("hash", hash));
+}
+
+std::string read_page_name(const Json& value) {
+  const std::string& name = value.string();
+  for (size_t at = 0; (at = name.find_first_of("{}", at)) != std::string::npos; at = name.find('}', at) + 1) {
+    const std::string_view rest = std::string_view(name).substr(at);
+    if (!rest.starts_with("{atlas}") && !rest.starts_with("{page}") && !rest.starts_with("{hash}"))
+      value.fail("braces in a page's name hold one of three words", "write {atlas}, {page} or {hash}");
+  }
+  if (!suits_file_names(name) || name.starts_with('.') || name.starts_with(' ')) {
+    value.fail("this cannot be a file's name on every system",
+               R"(use none of / \ < > : " | ? *, and start with no dot or space)");
+  }
+  return name;
+}
+
+void read_rotation(const Json& value, AtlasSettings& settings) {
+  settings.anticlockwise = value.is_string() && value.choice({"clockwise", "anticlockwise"}) == 1;
+  settings.rotate = value.is_string() || value.boolean();
+}
+
+
+
 void settle_conflicts(const Json& atlas, AtlasSettings& settings, Diagnostics& diagnostics) {
-  if (const PageEncoder& encoder = *settings.encoder; settings.max_size > encoder.longest_side) {
+  if (const PageEncoder& encoder = *settings.encoder; std::max(settings.max_size.w, settings.max_size.h) > encoder.longest_side) {
     diagnostics.error(atlas.at("max_size").position(),
                       fmt::format("a {} page has at most {} pixels a side", encoder.title, encoder.longest_side),
                       R"(lower "max_size", or use "image": "png")");
   }
   const int multiple = settings.multiple_of;
-  if (multiple > settings.max_size ||
+  const int shorter = std::min(settings.max_size.w, settings.max_size.h);
+ if (multiple > shorter ||
       (settings.power_of_two && !std::has_single_bit(static_cast<unsigned>(multiple)))) {
     diagnostics.error(atlas.at("multiple_of").position(),
                       fmt::format("no {} up to {} is a multiple of {}", settings.power_of_two ? "power of two" : "side",
-                                  settings.max_size, multiple),
+                                  shorter, multiple),
                       "block compression needs 4");
     settings.multiple_of = 1;
+  }
+  if (rect_of(settings.largest_sprite()).empty()) {
+    diagnostics.error(atlas.at("border").position(),
+                      fmt::format("this leaves no room on a page of {}", to_string(settings.largest_page())),
+                      R"(lower "border" or "align", or raise "max_size")");
+    settings.border = 0;
+  }
+  if (settings.keeps_hidden_color && (settings.bleed || settings.premultiply)) {
+    diagnostics.error(atlas.at("clear_pixels").position(),
+                      fmt::format(R"("{}" would overwrite the colours that this keeps)", settings.bleed ? "bleed" : "premultiply"),
+                      "remove one of the two");
   }
   if (settings.bleed && settings.premultiply) {
     diagnostics.warn(atlas.at("bleed").key_position(),
@@ -54,14 +91,58 @@ void settle_conflicts(const Json& atlas, AtlasSettings& settings, Diagnostics& d
 
 }  // namespace
 
-int AtlasSettings::side_for(int length) const {
-  const int side = (length + multiple_of - 1) / multiple_of * multiple_of;
-  return power_of_two ? static_cast<int>(std::bit_ceil(static_cast<unsigned>(side))) : side;
+Size AtlasSettings::page_for(Size reach) const {
+  const auto side = [&](int length) {
+    length = round_up(square ? std::max(reach.w, reach.h) : length, multiple_of);
+    return power_of_two ? static_cast<int>(std::bit_ceil(static_cast<unsigned>(length))) : length;
+  };
+  return {side(reach.w), side(reach.h)};
 }
 
-int AtlasSettings::largest_side() const {
-  return power_of_two ? static_cast<int>(std::bit_floor(static_cast<unsigned>(max_size)))
-                      : max_size / multiple_of * multiple_of;
+Size AtlasSettings::largest_page() const {
+  const auto side = [&](int most) {
+    if (square) most = std::min(max_size.w, max_size.h);
+    return power_of_two ? static_cast<int>(std::bit_floor(static_cast<unsigned>(most))) : most / multiple_of * multiple_of;
+  };
+  return {side(max_size.w), side(max_size.h)};
+}
+
+int AtlasSettings::origin() const { return round_up(far_margin(), align); }
+
+Size AtlasSettings::largest_sprite() const {
+  const Size page = largest_page();
+  return {page.w - origin() - far_margin(), page.h - origin() - far_margin()};
+}
+
+bool AtlasSettings::fits(Size sprite, bool may_turn) const {
+  const Size most = largest_sprite();
+  return (sprite.w <= most.w && sprite.h <= most.h) || (may_turn && sprite.h <= most.w && sprite.w <= most.h);
+}
+
+bool AtlasSettings::can_store(Size sprite, bool may_turn) const {
+  if (!own_pages) return fits(sprite, may_turn);
+  const Size page = page_for({sprite.w + origin() + far_margin(), sprite.h + origin() + far_margin()});
+  return std::max(page.w, page.h) <= encoder->longest_side;
+}
+
+Size read_extent(const Json& value, int least) {
+  const std::span<const Json> numbers = value.one_or_many();
+  if (value.is_array() && numbers.size() != 2) value.fail("this takes one number or two", "write one for both directions, or [across, down]");
+  return {numbers.front().integer(least, limits::image_side), numbers.back().integer(least, limits::image_side)};
+}
+
+bool suits_file_names(std::string_view text) {
+  constexpr size_t longest = 100;
+  return !text.empty() && text.size() <= longest && text.find_first_of(R"(/\<>:"|?*)") == std::string_view::npos &&
+         std::ranges::none_of(text, [](unsigned char c) { return c < ' '; });
+}
+
+std::string name_hash(const Digest& digest) { return to_hex(digest).substr(0, 16); }
+
+std::string page_file_name(const AtlasSettings& settings, std::string_view atlas, int number, std::string_view map,
+                           const Digest& digest) {
+  return fmt::format("{}{}{}{}", filled_page_name(settings.page_name, atlas, number, name_hash(digest)),
+                     map.empty() ? "" : ".", map, settings.encoder->extension);
 }
 
 AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics) {
@@ -73,7 +154,7 @@ AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics) {
     known.push_back(key);
     if (const Json* value = atlas.find(key)) diagnostics.attempt([&] { assign(*value); });
   };
-  read("max_size", [&](const Json& value) { settings.max_size = value.integer(1, limits::image_side); });
+  read("max_size", [&](const Json& value) { settings.max_size = read_extent(value, 1); });
   read("padding", [&](const Json& value) { settings.padding = value.integer(0, widest_padding); });
   read("extrude", [&](const Json& value) { settings.extrude = value.integer(0, widest_extrusion); });
   read("multiple_of", [&](const Json& value) { settings.multiple_of = value.integer(1, limits::image_side); });
@@ -82,7 +163,17 @@ AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics) {
     read(key, [&](const Json& value) { setting = value.boolean(); });
   };
   flag("trim", settings.trim);
-  flag("rotate", settings.rotate);
+  flag("square", settings.square);
+  read("rotate", [&](const Json& value) { read_rotation(value, settings); });
+  read("align", [&](const Json& value) { settings.align = value.integer(1, widest_padding); });
+  read("border", [&](const Json& value) { settings.border = value.integer(0, widest_padding); });
+  read("trim_threshold", [&](const Json& value) { settings.trim_threshold = value.integer(0, 254); });
+  read("clear_pixels", [&](const Json& value) { settings.keeps_hidden_color = value.choice({"zero", "keep"}) == 1; });
+  read("oversize", [&](const Json& value) { settings.own_pages = value.choice({"error", "own_page"}) == 1; });
+  read("page_name", [&](const Json& value) { settings.page_name = read_page_name(value); });
+  read("together", [&](const Json& value) {
+    settings.together = static_cast<Together>(value.choice({"animations", "folders", "none"}));
+  });
   flag("bleed", settings.bleed);
   flag("premultiply", settings.premultiply);
   flag("power_of_two", settings.power_of_two);

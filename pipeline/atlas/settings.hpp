@@ -3,20 +3,29 @@
 
 #include <string>
 #include <vector>
+#include <optional>
 
 #include "atlas/sprite.hpp"
 #include "base/json.hpp"
 #include "codecs/encoders.hpp"
 #include "image/scale.hpp"
+#include "base/hash.hpp"
 
 namespace spritebake {
 
+inline int round_up(int length, int step) { return (length + step - 1) / step * step; }
+
+/// Which sprites stay on one page.
+enum class Together : uint8_t { animations, folders, none };
+
 struct AtlasSettings {
-  int max_size = 2048;
+  Size max_size{2048, 2048};
   int padding = 1;
   bool trim = true;
   Compression compression = Compression::standard;
   bool rotate = false;
+  /// The way that a rotated sprite is turned.
+  bool anticlockwise = false;
   int extrude = 0;
   bool bleed = false;
   bool premultiply = false;
@@ -29,15 +38,50 @@ struct AtlasSettings {
   bool indexed = true;
   std::vector<double> scales{1};
   ScaleFilter filter = ScaleFilter::nearest;
+  /// Absent unless the rule says it. Animations then stay whole, as long as `max_pages` allows.
+  std::optional<Together> together;
+  bool square = false;
+  int align = 1;
+  int border = 0;
+  int trim_threshold = 0;
+  bool keeps_hidden_color = false;
+  /// Whether a sprite that fits no page gets one of its own.
+  bool own_pages = false;
+  std::string page_name = "page-{page}";
 
-  /// The least side that a page may have and that holds `length`.
-  int side_for(int length) const;
-  /// The greatest side that a page may have.
-  int largest_side() const;
+  /// The size of a page whose sprites, with the border, reach this far.
+  Size page_for(Size reach) const;
+  Size largest_page() const;
+  /// Where the first sprite of a page lies, on both axes.
+  int origin() const;
+  /// The room that a page keeps after its last sprite.
+  int far_margin() const { return border > 0 ? border + extrude : 0; }
+  /// The largest sprite that a page holds unturned.
+  Size largest_sprite() const;
+  bool fits(Size sprite, bool may_turn) const;
+  /// Whether the sprite can be stored at all, be it on a page of its own.
+  bool can_store(Size sprite, bool may_turn) const;
+  /// libGDX, which takes the anticlockwise turn, cannot stretch a turned nine-patch.
+  bool may_turn(const SpriteSettings* sprite) const {
+    return rotate && !(anticlockwise && sprite != nullptr && sprite->borders);
+  }
+  bool hashes_page_names() const { return page_name.find("{hash}") != std::string::npos; }
 };
 
 /// Reports every mistake in the object, and keeps the default for a key that has one.
 AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics);
+
+/// One number for both directions, or one for each, of at least `least`.
+Size read_extent(const Json& value, int least);
+
+/// Whether the text can be a part of a file's name on every system.
+bool suits_file_names(std::string_view text);
+
+/// `digest` is of the page's bytes. `map` names the companion map that it is, or is empty.
+std::string page_file_name(const AtlasSettings& settings, std::string_view atlas, int number, std::string_view map,
+                           const Digest& digest);
+/// What `{hash}` stands for.
+std::string name_hash(const Digest& digest);
 
 // What becomes of an atlas's lengths and paths at each of its scales.
 

@@ -8,6 +8,7 @@
 #include "bake/variants.hpp"
 #include "base/limits.hpp"
 #include "project/patterns.hpp"
+#include "bake/tilesets.hpp"
 
 namespace spritebake {
 namespace {
@@ -157,6 +158,11 @@ void apply_settings(const Json& list, Description& description, Diagnostics& dia
     }
     overrides.set_sprite(sprite, all);
   }
+  // Of all settings only a colour key applies to a tileset, and that was made clear when it was cut.
+  for (const TilesetArt& tileset : description.tilesets) {
+    NamedRecipe cell = tileset.cells.front();
+    overrides.set_sprite(cell, {split(tileset.name, '/'), split(cell.file_path, '/')});
+  }
   for (const auto& [name, given] : counts) description.repeats[std::string(name)] = given.second;
   std::erase_if(description.repeats, [](const auto& entry) { return entry.second == 0; });
   overrides.warn_of_unmatched(description.sprites.empty() ? "" : description.sprites.front().name);
@@ -182,6 +188,7 @@ void apply_exclude(Patterns& patterns, Description& description, Diagnostics& di
   }
   std::erase_if(description.sprites, [&](const NamedRecipe& sprite) { return gone.contains(sprite.name); });
   std::erase_if(description.loose_images, [&](const NamedRecipe& image) { return matches(image.name); });
+  std::erase_if(description.tilesets, [&](const TilesetArt& tileset) { return matches(tileset.name); });
   for (auto& [name, frames] : description.animations)
     std::erase_if(frames, [&](const Frame& frame) { return gone.contains(frame.sprite); });
   std::erase_if(description.animations, [](const auto& animation) { return animation.second.empty(); });
@@ -213,6 +220,7 @@ Description describe_and_adjust(Rule rule, Sources& sources) {
   if (exclude) apply_exclude(*exclude, description, diagnostics);
   add_variants(variants.list, description);
   apply_renaming(rule.json, description, diagnostics);
+  diagnostics.attempt([&] { set_tileset_images(description, rule.atlas.extrude); });
   return description;
 }
 

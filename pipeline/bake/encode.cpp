@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 #include <vector>
+#include <set>
 
 #include "base/parallel.hpp"
 #include "cache/cache.hpp"
@@ -90,17 +91,6 @@ std::vector<Rgba> find_page_palette(PageCanvas& canvas, Cache& cache) {
 /// Their bands keep the other threads busy.
 constexpr size_t most_pages_in_flight = 8;
 
-/// A page is a job, keyed by its bands. Its result is the file's size and digest; the cache holds the bytes by band.
-struct PageJob {
-  const PageEncoder* encoder = nullptr;
-  /// Whether it gets a palette if its colours are few enough.
-  bool wants_palette = false;
-  Compression compression = Compression::standard;
-  std::vector<Band> bands;
-  Digest key;
-  std::optional<FileFacts> facts;
-};
-
 /// How many of the first images are encoded at once: those that fit half the budget, and at least one.
 size_t count_in_flight(std::span<const PagePlan> images, uint64_t budget) {
   size_t count = 0;
@@ -120,6 +110,7 @@ PageJob plan_job(const PagePlan& page, bool is_loose, const AtlasSettings& setti
   for (const Band& band : job.bands) key.put(band.key);
   job.key = hash_bytes(key.bytes());
   if (const auto facts = cache.fact(job.key)) job.facts = ByteReader(*facts).get<FileFacts>();
+  job.is_new = !job.facts;
   return job;
 }
 
@@ -156,46 +147,73 @@ std::string encode_page(const PagePlan& page, const PageJob& job, const SpritePi
 
 }  // namespace
 
-FileTable encode_images(std::span<const PagePlan> images, size_t page_count, const AtlasSettings& settings,
-                        const SpritePixels& pixels, Output& output, Workspace& work) {
-  std::vector<PageJob> jobs(images.size());
-  parallel_for(images.size(), [&](size_t i) { jobs[i] = plan_job(images[i], i >= page_count, settings, work.cache); });
+ImageEncoder::ImageEncoder(std::span<const PagePlan> images, size_t page_count, const AtlasSettings& settings,
+                           SpritePixels pixels, Workspace& work)
+    : images_(images), page_count_(page_count), pixels_(std::move(pixels)), work_(work), jobs_(images.size()) {
+  parallel_for(images.size(), [&](size_t i) { jobs_[i] = plan_job(images[i], i >= page_count, settings, work.cache); });
   std::vector<Digest> pending;
-  size_t band_count = 0;
-  for (size_t i = 0; i < jobs.size(); ++i) {
-    band_count += jobs[i].bands.size();
-    if (jobs[i].facts) continue;
-    pending.push_back(jobs[i].key);
-    if (i < page_count) work.remade_pages.push_back(images[i].file);
+  for (const PageJob& job : jobs_) {
+    if (job.is_new) pending.push_back(job.key);
   }
-  work.counters.pages_encoded = work.remade_pages.size();
   work.counters.resumed += work.pending.begin(pending);
+}
 
-  work.progress.begin_stage("encoding", band_count);
-  const auto encode = [&](size_t i) {
-    PageJob& job = jobs[i];
-    if (job.facts && output.holds(images[i].file, *job.facts)) {
-      for (size_t band = 0; band < job.bands.size(); ++band) work.progress.advance();
-      return;
-    }
-    const std::string file = encode_page(images[i], job, pixels, work);
-    const FileFacts facts = facts_of_file(file);
-    if (job.facts != facts) {
-      work.cache.put_fact(job.key, bytes_of(std::span(&facts, 1)));
-      work.cache.commit_facts();
-      job.facts = facts;
-    }
-    if (!output.holds(images[i].file, facts)) output.put(images[i].file, file, facts);
-  };
-  for (size_t first = 0; first < images.size();) {
-    const auto rest = first < page_count ? images.subspan(first, std::min(most_pages_in_flight, page_count - first))
-                                         : images.subspan(first);
-    const size_t count = count_in_flight(rest, work.store.budget());
-    parallel_for(count, [&](size_t i) { encode(first + i); });
-    first += count;
+void ImageEncoder::for_each_image(size_t count, const std::function<void(size_t)>& visit) {
+  size_t band_count = 0;
+  for (const PageJob& job : std::span(jobs_).first(count)) band_count += job.bands.size();
+  work_.progress.begin_stage("encoding", band_count);
+  for (size_t first = 0; first < count;) {
+    const auto rest = first < page_count_ ? images_.subspan(first, std::min(most_pages_in_flight, page_count_ - first))
+                                          : images_.subspan(first);
+    const size_t at_once = count_in_flight(rest, work_.store.budget());
+    parallel_for(at_once, [&](size_t i) { visit(first + i); });
+    first += at_once;
   }
+}
+
+void ImageEncoder::encode(size_t index) {
+  PageJob& job = jobs_[index];
+  job.bytes = encode_page(images_[index], job, pixels_, work_);
+  const FileFacts facts = facts_of_file(job.bytes);
+  if (job.facts == facts) return;
+  work_.cache.put_fact(job.key, bytes_of(std::span(&facts, 1)));
+  work_.cache.commit_facts();
+  job.facts = facts;
+}
+
+std::vector<FileFacts> ImageEncoder::page_facts() {
+  std::vector<FileFacts> facts(page_count_);
+  for_each_image(page_count_, [&](size_t i) {
+    if (!jobs_[i].facts) encode(i);
+    facts[i] = *jobs_[i].facts;
+  });
+  return facts;
+}
+
+FileTable ImageEncoder::write(Output& output) {
+  // Pages that are named by their digest alone are one file if they are equal.
+  std::set<std::string_view> names;
+  std::vector<bool> is_copy;
+  for (size_t i = 0; i < jobs_.size(); ++i) {
+    is_copy.push_back(!names.insert(images_[i].file).second);
+    if (i < page_count_ && jobs_[i].is_new) work_.remade_pages.push_back(images_[i].file);
+  }
+  work_.counters.pages_encoded = work_.remade_pages.size();
+
+  for_each_image(jobs_.size(), [&](size_t i) {
+    PageJob& job = jobs_[i];
+    const std::string& name = images_[i].file;
+    const auto is_there = [&] { return is_copy[i] || output.holds(name, *job.facts); };
+    if (job.bytes.empty() && !(job.facts && is_there())) {
+      encode(i);
+    } else {
+      for (size_t band = 0; band < job.bands.size(); ++band) work_.progress.advance();
+    }
+    const std::string bytes = std::exchange(job.bytes, {});
+    if (!bytes.empty() && !is_there()) output.put(name, bytes, *job.facts);
+  });
   FileTable files;
-  for (size_t i = 0; i < jobs.size(); ++i) files[images[i].file] = *jobs[i].facts;
+  for (size_t i = 0; i < jobs_.size(); ++i) files[images_[i].file] = *jobs_[i].facts;
   return files;
 }
 

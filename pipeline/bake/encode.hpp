@@ -13,9 +13,43 @@ namespace spritebake {
 /// The trimmed pixels of the sprite that a placement names.
 using SpritePixels = std::function<SharedPatch(size_t sprite)>;
 
-/// Hands each image file to `output` as it is done. The first `page_count` are pages, and the rest loose images,
-/// which other programs read and so are always 32-bit PNG files.
-FileTable encode_images(std::span<const PagePlan> images, size_t page_count, const AtlasSettings& settings,
-                        const SpritePixels& pixels, Output& output, Workspace& work);
+/// A page is a job, keyed by its bands. Its result is the file's size and digest; the cache holds the bytes by band.
+struct PageJob {
+  const PageEncoder* encoder = nullptr;
+  /// Whether it gets a palette if its colours are few enough.
+  bool wants_palette = false;
+  Compression compression = Compression::standard;
+  std::vector<Band> bands;
+  Digest key;
+  std::optional<FileFacts> facts;
+  /// Whether no earlier bake had it on record.
+  bool is_new = false;
+  /// The file, while it waits for its name.
+  std::string bytes;
+};
+
+class ImageEncoder {
+ public:
+  /// The first `page_count` images are pages, and the rest loose images, which other programs read and so are always
+  /// 32-bit PNG files. The images outlive this object, and may be renamed until `write`.
+  ImageEncoder(std::span<const PagePlan> images, size_t page_count, const AtlasSettings& settings, SpritePixels pixels,
+               Workspace& work);
+
+  /// The size and digest of each page, for names that hold them. What must be encoded for that is kept in memory.
+  std::vector<FileFacts> page_facts();
+  /// Hands each image file to `output` as it is done.
+  FileTable write(Output& output);
+
+ private:
+  /// Visits the first `count` images on all threads, as many at once as the memory budget allows.
+  void for_each_image(size_t count, const std::function<void(size_t)>& visit);
+  void encode(size_t index);
+
+  std::span<const PagePlan> images_;
+  size_t page_count_;
+  SpritePixels pixels_;
+  Workspace& work_;
+  std::vector<PageJob> jobs_;
+};
 
 }  // namespace spritebake

@@ -61,15 +61,20 @@ void report_oversize(std::span<const Oversize> sprites, const AtlasSettings& set
     const bool is_whole = first.size == first.sprite->recipe->size;
     diagnostics.error(
         {std::string(origin)},
-        fmt::format("the sprite {} is {}{}{}, and a page at most {}x{}{}", in_quotes(first.sprite->name),
+        fmt::format("the sprite {} is {}{}{}, and a page {}at most {}{}", in_quotes(first.sprite->name),
                     first.is_lower_bound && !is_whole ? "at least " : "", to_string(first.size),
-                    is_whole ? "" : " when trimmed", settings.largest_side(), settings.largest_side(),
+                    is_whole ? "" : " when trimmed", settings.border > 0 && !settings.own_pages ? "holds " : "", to_string(settings.own_pages ? Size{settings.encoder->longest_side, settings.encoder->longest_side} : settings.largest_sprite()),
                     oversize.size() > 1 ? fmt::format("; {} more from here are too large", oversize.size() - 1) : ""),
-        R"(make it smaller, or raise "max_size" in the rule's "atlas")");
+        settings.own_pages ? "make it smaller" : R"(make it smaller, raise "max_size" in the rule's "atlas", or add "oversize": "own_page" there)");
   }
 }
 
 void check_page_count(const Layout& layout, const Rule& rule, Diagnostics& diagnostics) {
+  if (layout.pages.size() > 1 && rule.atlas.page_name.find("{page}") == std::string::npos && !rule.atlas.hashes_page_names()) {
+    diagnostics.error(rule.json.at("atlas").at("page_name").position(),
+                      fmt::format("this is one name, and the atlas needs {}", count_of(layout.pages.size(), "page")),
+                      "put {page} in it");
+  }
   const auto allowed = static_cast<size_t>(rule.atlas.max_pages);
   if (allowed == 0 || layout.pages.size() <= allowed) return;
   diagnostics.error(rule.json.at("atlas").at("max_pages").position(),
@@ -84,7 +89,9 @@ bool is_trimmed(const NamedRecipe& sprite, const AtlasSettings& settings) {
   return own == nullptr ? settings.trim : !own->borders && own->trim.value_or(settings.trim);
 }
 
-bool fits(Size size, const AtlasSettings& settings) { return std::max(size.w, size.h) <= settings.largest_side(); }
+bool fits(Size size, const NamedRecipe& sprite, const AtlasSettings& settings) {
+  return settings.can_store(size, settings.may_turn(sprite.settings.get()));
+}
 
 /// What a page would have to hold of a sprite whose untrimmed size is too large. Any size that fits means that it does.
 Oversize stored_size(const NamedRecipe& sprite, const AtlasSettings& settings, Workspace& work) {
@@ -92,26 +99,34 @@ Oversize stored_size(const NamedRecipe& sprite, const AtlasSettings& settings, W
   if (!is_trimmed(sprite, settings)) return {&sprite, recipe.size};
   std::optional<Size> known;
   if (const auto facts = work.cache.fact(recipe.key)) known = ByteReader(*facts).get<PatchFacts>().box.size();
-  if (known && fits(*known, settings)) return {&sprite, *known};
+  if (known && fits(*known, sprite, settings)) return {&sprite, *known};
   // This comes before the cache's answer, so that the message is the same warm and cold.
   const auto* scale = std::get_if<node::Scale>(&recipe.operation);
   if (scale != nullptr && recipe.size.w >= scale->input->size.w && recipe.size.h >= scale->input->size.h) {
     const Size least = least_visible_size(*work.pixels.draw(*scale->input), recipe.size, scale->filter);
     const bool is_exact = scale->filter == ScaleFilter::nearest;
-    if (is_exact || !fits(least, settings)) return {&sprite, least, !is_exact};
+    if (is_exact || !fits(least, sprite, settings)) return {&sprite, least, !is_exact};
   }
   return {&sprite, known ? *known : work.pixels.measure(recipe).box.size()};
 }
 
 }  // namespace
 
+void apply_trimming(Description& description, const AtlasSettings& settings) {
+  if (settings.trim_threshold == 0 && !settings.keeps_hidden_color) return;
+  for (NamedRecipe& sprite : description.sprites) {
+    if (is_trimmed(sprite, settings)) sprite.recipe = trimmed_above(sprite.recipe, settings.trim_threshold);
+    if (settings.keeps_hidden_color) sprite.recipe = exact(sprite.recipe);
+  }
+}
+
 std::vector<Oversize> find_oversize(const Description& description, const AtlasSettings& settings, Workspace& work) {
   std::vector<Oversize> found;
   for (const NamedRecipe& sprite : description.sprites) {
-    if (!fits(sprite.recipe->size, settings)) found.push_back({&sprite});
+    if (!fits(sprite.recipe->size, sprite, settings)) found.push_back({&sprite});
   }
   parallel_for(found.size(), [&](size_t i) { found[i] = stored_size(*found[i].sprite, settings, work); });
-  std::erase_if(found, [&](const Oversize& one) { return fits(one.size, settings); });
+  std::erase_if(found, [&](const Oversize& one) { return fits(one.size, *one.sprite, settings); });
   return found;
 }
 
@@ -174,8 +189,21 @@ std::vector<Sprite> measure(const Description& description, const AtlasSettings&
   for (size_t i = 0; i < sprites.size(); ++i) {
     const bool trim = is_trimmed(measured_recipe(description, i), settings);
     sprites[i].stored = trim ? sprites[i].facts.box : rect_of(sprites[i].facts.size);
+    sprites[i].may_turn = settings.may_turn(measured_recipe(description, i).settings.get());
   }
   return sprites;
+}
+
+MeasuredMap measure_map(const Description& description, size_t index, std::span<Sprite> sprites, Workspace& work) {
+  MeasuredMap map;
+  for (size_t i = 0; i < sprites.size(); ++i) {
+    const Rect& stored = sprites[i].stored;
+    const Recipe whole = description.sprites[i].map_or_fill(index, description.maps[index].fill);
+    map.images.loose_images.push_back({"", stored.empty() ? solid({1, 1}, clear_pixel) : exact(cropped(whole, stored))});
+  }
+  map.measured = measure(map.images, {}, work);
+  for (size_t i = 0; i < sprites.size(); ++i) sprites[i].maps = hash_of(sprites[i].maps, map.measured[i].facts.pixels);
+  return map;
 }
 
 }  // namespace spritebake

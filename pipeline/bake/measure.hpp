@@ -27,11 +27,14 @@ struct Oversize {
 /// Reports them once for each file that they come from.
 void report_oversize(std::span<const Oversize> sprites, const AtlasSettings& settings, Diagnostics& diagnostics);
 
-/// Reports a layout with more pages than the rule allows.
+/// Reports a layout with more pages than the rule allows or can name.
 void check_page_count(const Layout& layout, const Rule& rule, Diagnostics& diagnostics);
 
 /// Runs the jobs that are not on record, and reports the notes of all.
 void run_jobs(std::span<const WatchedJob> jobs, Workspace& work);
+
+/// Puts the rule's `trim_threshold` and `clear_pixels` into the sprites' recipes, which are scaled already.
+void apply_trimming(Description& description, const AtlasSettings& settings);
 
 /// The sprites that fit no page. Only those whose untrimmed size is too large are looked at, and one is rendered at
 /// that size only if neither its source nor the cache can tell.
@@ -42,5 +45,15 @@ std::vector<Sprite> measure(const Description& description, const AtlasSettings&
 
 /// The recipe of entry `index` of what `measure` returns.
 const NamedRecipe& measured_recipe(const Description& description, size_t index);
+
+/// One companion map of every sprite, cut to the part that is stored.
+struct MeasuredMap {
+  /// Has a loose image for each sprite.
+  Description images;
+  std::vector<Sprite> measured;
+};
+
+/// Measures map number `index`, and adds what it finds to the identity of each of the description's `sprites`.
+MeasuredMap measure_map(const Description& description, size_t index, std::span<Sprite> sprites, Workspace& work);
 
 }  // namespace spritebake

@@ -44,10 +44,15 @@ std::vector<ExportedFile> plan_exports(const Rule& rule, const Manifest& manifes
   for (const Exporter& exporter : all_exporters()) {
     if (!rule.exports_to(exporter.name)) continue;
     const Json& entry = *rule.exports.at(exporter.name);
+    const ExportRequest request{rule.name, manifest, rule.atlas, entry.is_object() ? &entry : nullptr};
+    bool can_be_written = true;
+    for (Diagnostic& mismatch : find_mismatches(exporter, request)) {
+      can_be_written = can_be_written && mismatch.severity != Severity::error;
+      mismatch.position = entry.position();
+      diagnostics.add(std::move(mismatch));
+    }
     try {
-      std::vector<ExportedFile> planned =
-          exporter.plan({rule.name, manifest, rule.atlas, entry.is_object() ? &entry : nullptr});
-      std::ranges::move(planned, std::back_inserter(files));
+      if (can_be_written) std::ranges::move(exporter.plan(request), std::back_inserter(files));
     } catch (const Error& error) {
       diagnostics.add((error.diagnostic().position.file.empty() ? error.at(entry.position()) : error).diagnostic());
     }
@@ -58,7 +63,9 @@ std::vector<ExportedFile> plan_exports(const Rule& rule, const Manifest& manifes
 void pack_scale(ScalePlan& scale, const Rule& rule, Workspace& work) {
   Diagnostics found;
   scale.measured = measure(scale.description, rule.atlas, work);
-  scale.layout = lay_out(scale.sprites(), rule.atlas, scale.pins);
+  for (size_t i = 0; i < scale.description.maps.size(); ++i)
+    scale.maps.push_back(measure_map(scale.description, i, std::span(scale.measured).first(scale.sprites().size()), work));
+  scale.layout = lay_out(scale.sprites(), rule.atlas, scale.pins, scale.description.animations);
   check_page_count(scale.layout, rule, found);
   if (!rule.exports.empty()) plan_exports(rule, make_manifest(rule, scale), found);  // for their mistakes
   report_at_scale(found, scale.scale, rule.atlas, work.diagnostics);
@@ -68,10 +75,12 @@ void pack_scale(ScalePlan& scale, const Rule& rule, Workspace& work) {
 class ScaleWriter {
  public:
   ScaleWriter(const Rule& rule, const ScalePlan& scale, Workspace& work)
-      : rule_(rule), scale_(scale), work_(work), images_(plan_images(scale, rule.atlas)) {
+      : rule_(rule), scale_(scale), work_(work), images_(rule, scale) {
+    if (rule.atlas.hashes_page_names()) images_.name_pages(page_facts_ = encoder().page_facts());
     if (rule.exports.empty()) return;
-    manifest_ = make_manifest(rule, scale);
-    exports_ = plan_exports(rule, *manifest_, work.diagnostics);
+    manifest_ = make_manifest(rule, scale, page_facts_);
+    Diagnostics reported_already;
+    exports_ = plan_exports(rule, *manifest_, reported_already);
   }
 
   /// Throws an Error if a name is there already.
@@ -80,30 +89,37 @@ class ScaleWriter {
       if (!names.insert(name).second) rule_.json.fail("two files of this atlas would be named " + in_quotes(name));
     };
     add(scale_.path_of(manifest_name));
-    for (const PagePlan& image : images_) add(image.file);
+    std::set<std::string> pages;
+    for (const PagePlan& page : images_.all().first(images_.page_count())) pages.insert(page.file);
+    std::ranges::for_each(pages, add);
+    for (const PagePlan& image : images_.all().subspan(images_.page_count())) add(image.file);
     for (const ExportedFile& file : exports_) add(scale_.path_of(file.name));
   }
 
   /// Encodes, exports and then writes the manifest, adding each file to `files`. Returns the bytes of the pages.
   uint64_t write(Output& output, FileTable& files) {
-    const SpritePixels pixels = [&](size_t i) {
-      return work_.pixels.trimmed(*measured_recipe(scale_.description, i).recipe, scale_.measured[i].facts);
-    };
-    const size_t page_count = scale_.layout.pages.size();
     JsonWriter draft;
-    in_parallel(
-        {[&] { files.merge(encode_images(images_, page_count, rule_.atlas, pixels, output, work_)); },
-         [&] { draft = manifest_ ? draft_manifest(*manifest_) : draft_manifest(make_manifest(rule_, scale_)); }});
+    in_parallel({[&] { files.merge(encoder().write(output)); },
+         [&] { draft = manifest_ ? draft_manifest(*manifest_) : draft_manifest(make_manifest(rule_, scale_, page_facts_)); }});
     write_exports(output, files);
     const std::string manifest = scale_.path_of(manifest_name);
     files[manifest] = output.offer(manifest, finish_manifest(std::move(draft), files_within(scale_, files)));
 
     uint64_t page_bytes = 0;
-    for (const PagePlan& page : std::span(images_).first(page_count)) page_bytes += files.at(page.file).bytes;
+    for (const PagePlan& page : images_.all().first(images_.page_count())) page_bytes += files.at(page.file).bytes;
     return page_bytes;
   }
 
  private:
+  /// Made at first need, so that it plans its jobs while the manifest is drafted.
+  ImageEncoder& encoder() {
+    const auto pixels = [this](size_t sprite) {
+      const auto [recipe, facts] = images_.source_of(sprite);
+      return work_.pixels.trimmed(recipe, facts);
+    };
+    return encoder_ ? *encoder_ : encoder_.emplace(images_.all(), images_.page_count(), rule_.atlas, pixels, work_);
+  }
+
   void write_exports(Output& output, FileTable& files) {
     if (manifest_) manifest_->files = files_within(scale_, files);
     std::vector<FileFacts> facts(exports_.size());
@@ -115,7 +131,10 @@ class ScaleWriter {
   const Rule& rule_;
   const ScalePlan& scale_;
   Workspace& work_;
-  std::vector<PagePlan> images_;
+  ScaleImages images_;
+ std::optional<ImageEncoder> encoder_;
+ /// Only if the pages' names hold their digests.
+ std::vector<FileFacts> page_facts_;
   /// Only if there are exports.
   std::optional<Manifest> manifest_;
   std::vector<ExportedFile> exports_;

@@ -5,30 +5,68 @@
 
 #include "atlas/settings.hpp"
 #include "base/limits.hpp"
+#include "bake/tilesets.hpp"
 
 namespace spritebake {
 
-std::vector<PagePlan> plan_images(const ScalePlan& scale, const AtlasSettings& settings) {
-  std::vector<PagePlan> images = plan_pages(scale.sprites(), scale.layout, settings);
-  for (PagePlan& page : images) page.file = scale.path_of(page.file);
-  for (size_t i = scale.sprites().size(); i < scale.measured.size(); ++i) {
-    images.push_back(plan_loose_image(scale.measured[i], i));
-  }
-  return images;
+namespace {
+
+/// Image number `index` of the pages and their twins.
+std::string name_of_page(const Rule& rule, const ScalePlan& scale, size_t index, std::span<const FileFacts> facts) {
+  const size_t count = scale.layout.pages.size();
+  return page_file_name(rule.atlas, rule.name, scale.layout.pages[index % count].number,
+                        index < count ? "" : scale.description.maps[index / count - 1].name,
+                        facts.empty() ? Digest{} : facts[index].digest);
 }
 
-Manifest make_manifest(const Rule& rule, const ScalePlan& scale) {
+}  // namespace
+
+// Placements number the sprites, then the loose images, and then each map of every sprite.
+ScaleImages::ScaleImages(const Rule& rule, const ScalePlan& scale)
+    : rule_(rule), scale_(scale), images_(plan_pages(scale.sprites(), scale.layout, rule.atlas)) {
+  for (size_t i = 0; i < scale.maps.size(); ++i) {
+    const size_t first = scale.measured.size() + i * scale.sprites().size();
+    std::ranges::move(plan_map_pages(scale.maps[i].measured, first, scale.description.maps[i].fill, scale.layout, rule.atlas),
+                      std::back_inserter(images_));
+  }
+  name_pages({});
+  for (size_t i = scale.sprites().size(); i < scale.measured.size(); ++i) {
+    PagePlan& image = images_.emplace_back(plan_loose_image(scale.measured[i], i));
+    image.file = scale.path_of(image.file);
+  }
+}
+
+void ScaleImages::name_pages(std::span<const FileFacts> facts) {
+  for (size_t i = 0; i < page_count(); ++i) images_[i].file = scale_.path_of(name_of_page(rule_, scale_, i, facts));
+}
+
+std::pair<const Node&, const PatchFacts&> ScaleImages::source_of(size_t sprite) const {
+  if (sprite < scale_.measured.size())
+    return {*measured_recipe(scale_.description, sprite).recipe, scale_.measured[sprite].facts};
+  const size_t count = scale_.sprites().size();
+  const MeasuredMap& map = scale_.maps[(sprite - scale_.measured.size()) / count];
+  const size_t index = (sprite - scale_.measured.size()) % count;
+  return {*map.images.loose_images[index].recipe, map.measured[index].facts};
+}
+
+Manifest make_manifest(const Rule& rule, const ScalePlan& scale, std::span<const FileFacts> pages) {
   Manifest manifest{.animations = scale.description.animations,
                     .repeats = scale.description.repeats,
                     .section_name = std::string(rule.kind.name),
                     .section = scale.description.section,
                     .premultiply = rule.atlas.premultiply,
                     .extrude = rule.atlas.extrude,
-                    .scale = scale.scale};
-  for (const Layout::Page& page : scale.layout.pages) {
-    manifest.pages.push_back({page_file_name(page.number, rule.atlas), page.size});
+                    .scale = scale.scale, .anticlockwise = rule.atlas.anticlockwise};
+  const std::vector<MapKind>& maps = scale.description.maps;
+  const size_t count = scale.layout.pages.size();
+  for (size_t i = 0; i < count; ++i) {
+    manifest.pages.push_back({name_of_page(rule, scale, i, pages), scale.layout.pages[i].size});
+    for (size_t map = 0; map < maps.size(); ++map)
+      manifest.pages[i].maps[maps[map].name] = name_of_page(rule, scale, (map + 1) * count + i, pages);
   }
-  for (size_t i = 0; i < scale.sprites().size(); ++i) {
+  for (const TilesetArt& tileset : scale.description.tilesets)
+    manifest.tilesets[tileset.name] = tileset_entry(tileset, maps, rule.atlas.extrude);
+for (size_t i = 0; i < scale.sprites().size(); ++i) {
     const Sprite& sprite = scale.measured[i];
     manifest.sprites.push_back(
         {sprite.name, scale.layout.places[i], sprite.stored, sprite.facts.size, scale.description.sprites[i].settings});
@@ -54,7 +92,7 @@ AtlasSummary summarise(const AtlasPlan& plan) {
 
 namespace {
 
-void scale_sprite(NamedRecipe& sprite, double scale, ScaleFilter filter) {
+void scale_sprite(NamedRecipe& sprite, double scale, const AtlasSettings& settings) {
   const Size from = sprite.recipe->size;
   const Size to = scaled_size(from, scale);
   try {
@@ -62,19 +100,29 @@ void scale_sprite(NamedRecipe& sprite, double scale, ScaleFilter filter) {
   } catch (const Error& error) {
     throw Error({sprite.origin}, error.diagnostic().message, R"(make it smaller, or lower the rule's "scales")");
   }
-  sprite.recipe = scaled(std::move(sprite.recipe), to, filter);
+  const ScaleFilter for_data = settings.filter == ScaleFilter::smooth ? ScaleFilter::smooth_data : settings.filter;
+  sprite.recipe = scaled(std::move(sprite.recipe), to, settings.keeps_hidden_color ? for_data : settings.filter);
+  for (Recipe& map : sprite.maps) {
+    if (map) map = scaled(std::move(map), to, for_data);
+  }
   if (!sprite.settings || (!sprite.settings->borders && !sprite.settings->content)) return;
-  SpriteSettings settings = *sprite.settings;
-  for (std::optional<Borders>* margins : {&settings.borders, &settings.content}) {
+  SpriteSettings own = *sprite.settings;
+  for (std::optional<Borders>* margins : {&own.borders, &own.content}) {
     if (*margins) *margins = scaled_borders(**margins, from, to);
   }
-  sprite.settings = std::make_shared<const SpriteSettings>(settings);
+  sprite.settings = std::make_shared<const SpriteSettings>(own);
 }
 
 void scale_description(Description& description, double scale, const Rule& rule, Diagnostics& diagnostics) {
   for (NamedRecipe& sprite : description.sprites) {
-    diagnostics.attempt([&] { scale_sprite(sprite, scale, rule.atlas.filter); });
+    diagnostics.attempt([&] { scale_sprite(sprite, scale, rule.atlas); });
   }
+  diagnostics.attempt([&] {
+    for (TilesetArt& tileset : description.tilesets) {
+      for (NamedRecipe& cell : tileset.cells) scale_sprite(cell, scale, rule.atlas);
+    }
+    set_tileset_images(description, rule.atlas.extrude);
+  });
   for (auto& [name, frames] : description.animations) {
     for (Frame& frame : frames) {
       frame.dx = scaled_length(frame.dx, scale);
@@ -99,12 +147,15 @@ std::vector<ScalePlan> split_into_scales(Description description, const Rule& ru
     plan.description.animations = description.animations;
     plan.description.repeats = description.repeats;
     plan.description.section = description.section;
+    plan.description.maps = description.maps;
+    plan.description.tilesets = description.tilesets;
+    std::ranges::copy_if(description.loose_images, std::back_inserter(plan.description.loose_images), &NamedRecipe::is_tileset);
   }
   plans.front().description = std::move(description);
   for (ScalePlan& plan : plans) {
-    if (plan.scale == 1) continue;
     Diagnostics found;
-    scale_description(plan.description, plan.scale, rule, found);
+    if (plan.scale != 1) scale_description(plan.description, plan.scale, rule, found);
+    apply_trimming(plan.description, rule.atlas);
     report_at_scale(found, plan.scale, rule.atlas, diagnostics);
   }
   return plans;

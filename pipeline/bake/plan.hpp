@@ -5,6 +5,7 @@
 #include "atlas/page.hpp"
 #include "cache/record.hpp"
 #include "project/rule.hpp"
+#include "bake/measure.hpp"
 
 namespace spritebake {
 
@@ -12,12 +13,14 @@ struct ScalePlan {
   double scale = 1;
   /// Within the atlas's folder. Empty for the first scale.
   std::string folder;
-  /// With the recipes, borders and shifts of this scale. Only the first has loose images.
+  /// With the recipes, borders and shifts of this scale. Only the first has loose images besides the tilesets.
   Description description;
   /// The sprites, and after them the loose images.
   std::vector<Sprite> measured;
   Pins pins;
-  Layout layout;
+    Layout layout;
+  std::vector<MeasuredMap> maps;
+
 
   std::span<const Sprite> sprites() const { return std::span(measured).first(description.sprites.size()); }
   /// The path in the atlas's folder of one of this scale's files.
@@ -30,11 +33,28 @@ struct AtlasPlan {
   std::vector<ScalePlan> scales;
 };
 
-/// The pages and then the loose images, named by their paths in the atlas's folder.
-std::vector<PagePlan> plan_images(const ScalePlan& scale, const AtlasSettings& settings);
+/// The images of one scale: the pages, then their twins for each map, and then the loose images.
+class ScaleImages {
+ public:
+  ScaleImages(const Rule& rule, const ScalePlan& scale);
 
-/// With no files yet.
-Manifest make_manifest(const Rule& rule, const ScalePlan& scale);
+  /// They are named by their paths in the atlas's folder.
+  std::span<const PagePlan> all() const { return images_; }
+  /// With the twins.
+  size_t page_count() const { return scale_.layout.pages.size() * (1 + scale_.maps.size()); }
+  /// Names the pages again, once the digest of each is known.
+  void name_pages(std::span<const FileFacts> facts);
+  /// The recipe that a placement shows, and what was measured of it.
+  std::pair<const Node&, const PatchFacts&> source_of(size_t sprite) const;
+
+ private:
+  const Rule& rule_;
+  const ScalePlan& scale_;
+  std::vector<PagePlan> images_;
+};
+
+/// With no files yet. `pages` has the facts of the pages and their twins if their names need those, or is empty.
+Manifest make_manifest(const Rule& rule, const ScalePlan& scale, std::span<const FileFacts> pages = {});
 /// Those of the atlas's files that lie in the scale's folder, by their paths from there.
 FileTable files_within(const ScalePlan& scale, const FileTable& files);
 

@@ -215,6 +215,7 @@ void compose_names(Description& description) {
     for (NamedRecipe& image : description.loose_images) image.name = change(image.name);
   }
   description.section = composed(description.section);
+  for (TilesetArt& tileset : description.tilesets) tileset.name = composed(tileset.name);
 }
 
 void apply_renaming(const Json& rule, Description& description, Diagnostics& diagnostics) {

@@ -190,18 +190,27 @@ void add_variants(std::span<const Variant> variants, Description& description) {
   const size_t originals = description.sprites.size();
   description.sprites.reserve(originals * (1 + variants.size()));
   const Animations animations = description.animations;
+  const std::vector<TilesetArt> tilesets = description.tilesets;
   for (const Variant& variant : variants) {
     description.variants.emplace_back(variant.name, variant.where);
     const std::string suffix = "@" + variant.name;
     const SharedSwaps table = make_swap_table(variant.swaps, Match::rgb);
+    const auto recolor = [&](NamedRecipe& sprite) {
+      if (!variant.swaps.empty()) sprite.recipe = recolored(sprite.recipe, table);
+      if (variant.tint != white_pixel) sprite.recipe = tinted(sprite.recipe, variant.tint, Rounding::exact);
+    };
     for (size_t i = 0; i < originals; ++i) {
       description.sprites[i].family = static_cast<uint32_t>(i);
       NamedRecipe sprite = description.sprites[i];
       sprite.name += suffix;
       sprite.variant = static_cast<uint32_t>(description.variants.size());
-      if (!variant.swaps.empty()) sprite.recipe = recolored(sprite.recipe, table);
-      if (variant.tint != white_pixel) sprite.recipe = tinted(sprite.recipe, variant.tint, Rounding::exact);
+            recolor(sprite);
       description.sprites.push_back(std::move(sprite));
+    }
+    for (TilesetArt tileset : tilesets) {
+      tileset.name += suffix;
+      std::ranges::for_each(tileset.cells, recolor);
+      description.tilesets.push_back(std::move(tileset));
     }
     for (auto [name, frames] : animations) {
       for (Frame& frame : frames) frame.sprite += suffix;

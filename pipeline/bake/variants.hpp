@@ -24,7 +24,7 @@ struct Variants {
 /// Reports each mistake, and leaves that variant out.
 Variants read_variants(const Json& rule, Sources& sources);
 
-/// Adds each variant of every sprite and animation that `description` has.
+/// Adds each variant of every sprite, animation and tileset that `description` has.
 void add_variants(std::span<const Variant> variants, Description& description);
 
 }  // namespace spritebake

@@ -24,7 +24,8 @@ Digest image_key(const Job& job, size_t index) { return hash_of("job image", job
 
 SharedPatch RecipePixels::draw(const Node& recipe) {
   const PixelStore::Reservation room(store_, memory_to_render(recipe));
-  return share(trim(*render(recipe, *this)));
+  SharedPatch pixels = render(recipe, *this);
+  return std::holds_alternative<node::Exact>(recipe.operation) ? pixels : share(trim(*pixels));
 }
 
 PatchFacts RecipePixels::measure(const Node& recipe) {

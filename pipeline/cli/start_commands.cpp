@@ -13,7 +13,8 @@ namespace spritebake {
 namespace {
 
 struct PackFlag {
-  enum class Type : uint8_t { on, off, numbers, word, words, formats };
+  /// The value of an `own_word` flag is its name.
+  enum class Type : uint8_t { on, off, own_word, numbers, word, words, formats };
 
   const char* name;
   const char* key;
@@ -25,14 +26,23 @@ struct PackFlag {
 using FlagType = PackFlag::Type;
 
 constexpr std::array atlas_flags = std::to_array<PackFlag>({
-    {"--max-size", "max_size", FlagType::numbers, "N", "The largest side of a page (default: 2048)"},
+    {"--max-size", "max_size", FlagType::numbers, "N", "The largest side of a page, or W,H (default: 2048)"},
     {"--max-pages", "max_pages", FlagType::numbers, "N", "Fail if it takes more pages"},
     {"--padding", "padding", FlagType::numbers, "N", "Clear pixels between sprites (default: 1)"},
     {"--extrude", "extrude", FlagType::numbers, "N", "Repeat each sprite's edge pixels outward"},
     {"--multiple-of", "multiple_of", FlagType::numbers, "N", "Round each page's sides up to multiples of N"},
     {"--power-of-two", "power_of_two", FlagType::on, "", "Round each page's sides up to powers of two"},
+    {"--square", "square", FlagType::on, "", "Make pages square"},
+    {"--align", "align", FlagType::numbers, "N", "Put sprites at multiples of N"},
+    {"--border", "border", FlagType::numbers, "N", "Clear pixels at each page's edge"},
+    {"--together", "together", FlagType::word, "WHAT", "Keep on one page: animations (default), folders or none"},
+    {"--oversize", "oversize", FlagType::word, "ACTION", "For a sprite that fits no page: error (default) or own_page"},
+    {"--page-name", "page_name", FlagType::word, "NAME", "From {atlas}, {page} and {hash} (default: page-{page})"},
+    {"--trim-threshold", "trim_threshold", FlagType::numbers, "N", "Also trim borders whose alpha is at most N"},
+    {"--clear-pixels", "clear_pixels", FlagType::word, "ACTION", "The colour under alpha 0: zero (default) or keep"},
     {"--no-trim", "trim", FlagType::off, "", "Keep transparent borders"},
     {"--rotate", "rotate", FlagType::on, "", "Let sprites be stored turned"},
+    {"--anticlockwise", "rotate", FlagType::own_word, "", "Let them be stored turned anticlockwise, as libGDX needs"},
     {"--bleed", "bleed", FlagType::on, "", "Give clear pixels the colour of the nearest visible ones"},
     {"--premultiply", "premultiply", FlagType::on, "", "Store premultiplied alpha"},
     {"--no-indexed", "indexed", FlagType::off, "", "Write RGBA pages, however few their colours"},
@@ -86,6 +96,7 @@ void write_flag(JsonWriter& json, const GivenFlag& given) {
   switch (given.flag->type) {
     case FlagType::on: json.value(true); break;
     case FlagType::off: json.value(false); break;
+    case FlagType::own_word: json.value(std::string_view(given.flag->name).substr(2)); break;
     case FlagType::numbers: write_numbers(json, given); break;
     case FlagType::word: json.value(given.text); break;
     case FlagType::words: json.list(given.texts); break;
@@ -122,7 +133,10 @@ class RuleOfFlags {
  private:
   void add_flags(JsonWriter& json, std::span<const GivenFlag> flags) {
     for (const GivenFlag& given : flags) {
-      if (!given.is_given()) continue;
+      const auto overrules = [&](const GivenFlag& other) {
+        return &other > &given && other.is_given() && std::string_view(other.flag->key) == given.flag->key;
+      };
+      if (!given.is_given() || std::ranges::any_of(flags, overrules)) continue;
       write_flag(json, given);
       flags_by_line_[++line_] = given.flag->name;
     }
@@ -177,7 +191,7 @@ void add_pack_options(std::span<const PackFlag> flags, std::span<GivenFlag> give
     const PackFlag& flag = flags[i];
     given[i].flag = &flag;
     Option option{flag.name, &given[i].text, flag.value, flag.help};
-    if (flag.type == FlagType::on || flag.type == FlagType::off) option.target = &given[i].is_set;
+    if (*flag.value == 0) option.target = &given[i].is_set;
     if (flag.type == FlagType::words || flag.type == FlagType::formats) option.target = &given[i].texts;
     options.push_back(std::move(option));
   }

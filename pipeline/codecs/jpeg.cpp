@@ -136,7 +136,7 @@ Image decode_jpeg(std::string_view file) {
   const size_t orientation = orientation_in(reader.exif());
   if (orientation == 3 || orientation == 4) std::ranges::reverse(image.pixels());
   if (orientation == 5 || orientation == 6) image = turned_clockwise(image);
-  if (orientation == 7 || orientation == 8) image = turned_back(image);
+  if (orientation == 7 || orientation == 8) image = turned_anticlockwise(image);
   if (orientation == 2 || orientation == 4 || orientation == 5 || orientation == 7) {
     for (int y = 0; y < image.height(); ++y) std::ranges::reverse(image.row(y));
   }

@@ -28,7 +28,7 @@ struct Sprite {
   std::string_view name;
   int page;  // -1 for a blank sprite
   int x, y, w, h;  // w and h are the trimmed, upright size
-  bool rotated;  // stored turned clockwise, covering h by w
+  bool rotated;  // stored turned, covering h by w: clockwise, unless the atlas is `anticlockwise`
   int offset_x, offset_y;  // of the trimmed box within width and height
   int width, height;
   double pivot_x, pivot_y;  // shares of width and height
@@ -102,12 +102,17 @@ std::string cpp_indexes(std::string_view prefix, const Words& names) {
 }
 
 std::string cpp_pages(const Manifest& manifest) {
-  std::vector<std::string> rows;
-  rows.reserve(manifest.pages.size());
+  std::map<std::string, std::vector<std::string>> arrays = {{"pages", {}}};
   for (const Manifest::Page& page : manifest.pages) {
-    rows.push_back(fmt::format("{}, {}, {}", cpp_string(page.file), page.size.w, page.size.h));
+    const auto add = [&](const std::string& array, const std::string& file) {
+      arrays[array].push_back(fmt::format("{}, {}, {}", cpp_string(file), page.size.w, page.size.h));
+    };
+    add("pages", page.file);
+    for (const auto& [map, file] : page.maps) add(identifier_for("pages", map), file);
   }
-  return cpp_array("Page", "pages", rows);
+  std::string text;
+  for (const auto& [name, rows] : arrays) text += cpp_array("Page", name, rows);
+  return text;
 }
 
 std::string cpp_sprites(const Manifest& manifest) {
@@ -154,6 +159,7 @@ std::string cpp_header(const ExportRequest& request) {
   text += fmt::format(
       "\nnamespace {} {{\n\ninline constexpr bool premultiplied = {};\ninline constexpr double scale = {};\n", space,
       manifest.premultiply, manifest.scale);
+  text += fmt::format("inline constexpr bool anticlockwise = {};\n", manifest.anticlockwise);
   text += cpp_pages(manifest) + cpp_sprites(manifest) + cpp_animations(manifest);
   text += fmt::format("\n}}  // namespace {}\n", space);
   return text;

@@ -29,15 +29,34 @@ struct ExportedFile {
   std::function<std::string()> text;
 };
 
+/// What a format and its engine can express. A set of these is their sum.
+namespace can {
+constexpr unsigned turn_clockwise = 1U << 0;
+constexpr unsigned turn_anticlockwise = 1U << 1;
+constexpr unsigned premultiply = 1U << 2;
+constexpr unsigned load_webp = 1U << 3;
+constexpr unsigned have_no_page = 1U << 4;
+constexpr unsigned show_normal_maps = 1U << 5;
+constexpr unsigned list_all_maps = 1U << 6;
+}  // namespace can
+
 struct Exporter {
   std::string_view name;
-  /// Throws an Error for what the engine cannot honour. One with no position is put at the rule's export.
+  /// As messages name it.
+  std::string_view engine;
+  unsigned abilities;
+  /// Called only if `find_mismatches` found no error. Throws an Error for a name or an option that it cannot take. One
+  /// with no position is put at the rule's export.
   std::vector<ExportedFile> (*plan)(const ExportRequest& request);
   /// The keys that its object may have, besides "format".
   Words keys;
 };
 
 std::span<const Exporter> all_exporters();
+
+/// An error for each thing that the engine would draw wrongly or not load, and a note for each that the format leaves
+/// out. They have no position.
+std::vector<Diagnostic> find_mismatches(const Exporter& exporter, const ExportRequest& request);
 
 // The manifest as engines see it that know only named regions of pages.
 
@@ -49,17 +68,15 @@ struct PagedRegions {
   std::vector<std::vector<Manifest::Entry>> pages;
   /// No frame has a `dx` or `dy`: one that had names a moved copy of its sprite, such as "walk_1+0-2".
   Animations animations;
+  /// For each page, the animations whose frames it lists all.
+  std::vector<std::vector<std::string>> animations_on;
+  /// For each page but the first, the blank frames of those animations.
+  std::vector<std::vector<Manifest::Entry>> blank_copies;
 };
 
 PagedRegions paged_regions(const Manifest& manifest);
 
 /// The page that lists the region.
 size_t page_listing(const Manifest::Entry& region);
-
-/// Throws an Error if the atlas has no page, without which `engine` can hold no region.
-void need_a_page(const Manifest& manifest, std::string_view engine);
-
-/// Throws an Error if the pages have another format than PNG.
-void need_png_pages(const AtlasSettings& settings, std::string_view engine);
 
 }  // namespace spritebake

@@ -162,9 +162,6 @@ std::string godot_material() {
 }  // namespace
 
 std::vector<ExportedFile> plan_godot(const ExportRequest& request) {
-  if (request.settings.rotate) {
-    throw Error({}, "Godot's AtlasTexture cannot show a rotated sprite", R"(remove "rotate" from the rule's "atlas")");
-  }
   const Manifest& manifest = request.manifest;
   Words names;
   for (const Manifest::Entry& sprite : manifest.sprites) names.emplace_back(sprite.name);

@@ -15,15 +15,6 @@ namespace {
 constexpr const char* libgdx_blank_file = "libgdx-blank.png";
 constexpr Size libgdx_blank_size{1, 1};
 
-void check_libgdx_settings(const AtlasSettings& settings) {
-  // The format can say "rotate: 270", but libGDX's sprites and Spine's region attachments take that for no turn.
-  if (settings.rotate) {
-    throw Error({}, "libGDX cannot draw rotated sprites that are turned clockwise, as these are",
-                R"(set "rotate" to false in "atlas")");
-  }
-  need_png_pages(settings, "libGDX");
-}
-
 /// The format has no quoting: a name is a line, which is trimmed, and which is a field if it has a colon.
 /// Returns what is wrong with the name, or nothing.
 std::string_view libgdx_name_fault(std::string_view name) {
@@ -80,6 +71,7 @@ std::string libgdx_region(std::string_view name, const Manifest::Entry& region) 
   std::string text =
       fmt::format("{}\n  bounds: {}, {}, {}, {}\n  offsets: {}, {}, {}, {}\n", name, region.place.at.x,
                   region.place.at.y, box.w, box.h, box.x, region.size.h - box.y - box.h, region.size.w, region.size.h);
+  if (region.place.rotated) text += "  rotate: true\n";
   if (const std::optional<Borders> borders = region.own_settings().borders) {
     text += fmt::format("  split: {}, {}, {}, {}\n", borders->left, borders->right, borders->top, borders->bottom);
   }
@@ -132,7 +124,7 @@ std::vector<ExportedFile> plan_libgdx(const ExportRequest& request) {
   const Json* given_suffix = request.options != nullptr ? request.options->find("animation_suffix") : nullptr;
   const bool linear = filter != nullptr && filter->choice({"nearest", "linear"}) == 1;
   const std::string suffix = given_suffix != nullptr ? given_suffix->string() : "";
-  check_libgdx_settings(request.settings);
+  
   check_libgdx_names(manifest, suffix);
 
   std::vector<ExportedFile> files;
@@ -140,8 +132,8 @@ std::vector<ExportedFile> plan_libgdx(const ExportRequest& request) {
       {request.atlas + ".atlas", [&manifest, linear, suffix] { return libgdx_atlas(manifest, linear, suffix); }});
   if (has_blank_sprite(manifest)) {
     files.push_back({libgdx_blank_file, [] { return encode_png(Image(libgdx_blank_size)); }});
-  } else {
-    need_a_page(manifest, "libGDX");
+  } else if (manifest.pages.empty()) {
+    throw Error({}, "libGDX cannot load an atlas that has no page", "add a sprite, or remove this export");
   }
   return files;
 }

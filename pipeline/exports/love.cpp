@@ -21,7 +21,9 @@ local function draw(atlas, sprite, dx, dy, x, y, r, sx, sy, ox, oy)
   sy = sy or sx
   ox = (ox or sprite.pivot_x * sprite.width) - sprite.offset_x - dx
   oy = (oy or sprite.pivot_y * sprite.height) - sprite.offset_y - dy
-  if sprite.rotated then
+  if sprite.rotated and anticlockwise then
+    r, sx, sy, ox, oy = r + math.pi / 2, sy, sx, oy, sprite.w - ox
+  elseif sprite.rotated then
     r, sx, sy, ox, oy = r - math.pi / 2, sy, sx, sprite.h - oy, ox
   end
   local mode, alpha = love.graphics.getBlendMode()
@@ -61,9 +63,14 @@ end
 
 -- `folder` holds the pages. `settings` is passed to love.graphics.newImage.
 local function load(folder, settings)
-  local atlas = {pages = {}, sprites = {}, animations = {}, premultiplied = premultiplied, scale = scale}
+  local atlas = {pages = {}, maps = {}, sprites = {}, animations = {}, premultiplied = premultiplied, scale = scale}
   each_row(pages, function(file)
     table.insert(atlas.pages, love.graphics.newImage(folder .. "/" .. file, settings))
+  end)
+  -- For example, atlas.maps.normal[sprite.image] is the twin of a sprite's page. A map is data, so it is loaded linear.
+  each_row(maps, function(name, page, file)
+    atlas.maps[name] = atlas.maps[name] or {}
+    atlas.maps[name][atlas.pages[page]] = love.graphics.newImage(folder .. "/" .. file, {linear = true})
   end)
   each_row(sprites, function(name, page, x, y, w, h, rotated, offset_x, offset_y, width, height, pivot_x, pivot_y, ...)
     local image = atlas.pages[page]
@@ -134,9 +141,14 @@ std::string love_module(const Manifest& manifest) {
   }
 
   std::string text =
-      fmt::format("-- Written by spritebake. The next bake undoes any edit.\nlocal premultiplied, scale = {}, {}\n",
-                  manifest.premultiply, manifest.scale);
+      fmt::format("-- Written by spritebake. The next bake undoes any edit.\nlocal premultiplied, scale, anticlockwise = {}, {}, {}\n", manifest.premultiply, manifest.scale, manifest.anticlockwise);
   text += lua_rows("pages", "file", pages);
+  std::vector<std::string> maps;
+  for (size_t page = 0; page < manifest.pages.size(); ++page) {
+    for (const auto& [name, file] : manifest.pages[page].maps)
+      maps.push_back(fmt::format("{}, {}, {}", lua_string(name), page + 1, lua_string(file)));
+  }
+  text += lua_rows("maps", "name, page, file", maps);
   text += lua_rows("sprites",
                    "name, page (0 if blank), x, y, w, h, rotated, offset, untrimmed size, pivot, any borders", sprites);
   text += lua_rows("frames", "animation, sprite, ms, dx, dy", frames);
@@ -149,7 +161,7 @@ std::string love_module(const Manifest& manifest) {
 }  // namespace
 
 std::vector<ExportedFile> plan_love(const ExportRequest& request) {
-  need_png_pages(request.settings, "LÖVE");
+  
   return {{"atlas.lua", [request] { return love_module(request.manifest); }}};
 }
 

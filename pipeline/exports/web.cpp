@@ -34,7 +34,8 @@ void refuse_reserved_name(std::string_view engine, std::string_view noun, std::s
       fmt::format("rename the {}", noun));
 }
 
-// PixiJS has a JSON hash for each page. The first links to the others and holds the animations.
+// PixiJS has a JSON hash for each page. The first links to the others, and names every animation. The loader
+// makes an animation only of frames on its own sheet, so each is also listed in the sheet that holds its frames.
 
 std::string pixi_sheet_name(size_t page) { return page == 0 ? "pixi.json" : fmt::format("pixi-{}.json", page); }
 
@@ -70,13 +71,17 @@ void write_pixi_animations(JsonWriter& json, const Animations& animations) {
 std::string pixi_sheet(const Manifest& manifest, const PagedRegions& regions, size_t page) {
   JsonWriter json;
   json.object(JsonWriter::lines);
-  if (page == 0) write_pixi_animations(json, regions.animations);
+  Animations own;
+  for (const std::string& name : regions.animations_on[page]) own.emplace(name, regions.animations.at(name));
+  if (page == 0 || !own.empty()) write_pixi_animations(json, page == 0 ? regions.animations : own);
   if (page == 0 && !manifest.repeats.empty()) {
     json.key("repeats").object(JsonWriter::lines);
     for (const auto& [name, count] : manifest.repeats) json.member(name, count);
     json.end();
   }
-  write_pixi_frames(json, regions.pages[page], manifest.scale);
+  std::vector<Manifest::Entry> frames = regions.pages[page];
+  std::ranges::copy(regions.blank_copies[page], std::back_inserter(frames));
+  write_pixi_frames(json, frames, manifest.scale);
   json.key("meta").object(JsonWriter::lines).member("app", "spritebake").member("format", "RGBA8888");
   json.member("image", manifest.pages[page].file).member("scale", fmt::format("{}", manifest.scale));
   write_size(json.key("size"), manifest.pages[page].size);
@@ -89,15 +94,6 @@ std::string pixi_sheet(const Manifest& manifest, const PagedRegions& regions, si
 }
 
 // Phaser has one multi-atlas, and a file of animations for its animation loader.
-
-void check_phaser_settings(const AtlasSettings& settings) {
-  // Its loader takes "rotated", but then only mirrors the frame: no renderer swaps the axes.
-  if (settings.rotate) throw Error({}, "Phaser cannot draw rotated sprites", R"(set "rotate" to false in "atlas")");
-  if (settings.premultiply) {
-    throw Error({}, "Phaser cannot load premultiplied pages, since it premultiplies every image itself",
-                R"(set "premultiply" to false in "atlas")");
-  }
-}
 
 void write_phaser_frame(JsonWriter& json, const Manifest::Entry& region) {
   write_frame_members(json.object().member("filename", region.name), region);
@@ -115,6 +111,7 @@ std::string phaser_textures(const Manifest& manifest, const PagedRegions& region
     json.object(JsonWriter::lines).member("format", "RGBA8888").key("frames").array(JsonWriter::lines);
     for (const Manifest::Entry& region : regions.pages[page]) write_phaser_frame(json, region);
     json.end().member("image", manifest.pages[page].file).member("scale", manifest.scale);
+    if (const auto& maps = manifest.pages[page].maps; maps.contains("normal")) json.member("normalMap", maps.at("normal"));
     write_size(json.key("size"), manifest.pages[page].size);
     json.end();
   }
@@ -141,7 +138,7 @@ std::string phaser_animations(const std::string& atlas, const Animations& animat
 
 std::vector<ExportedFile> plan_pixi(const ExportRequest& request) {
   const Manifest& manifest = request.manifest;
-  need_a_page(manifest, "PixiJS");
+  
   // The loader keeps textures and animations in plain objects, where this key sets the prototype.
   const Words reserved = {"__proto__"};
   for (const auto& [name, frames] : manifest.animations) refuse_reserved_name("PixiJS", "animation", name, reserved);
@@ -159,8 +156,7 @@ std::vector<ExportedFile> plan_pixi(const ExportRequest& request) {
 
 std::vector<ExportedFile> plan_phaser(const ExportRequest& request) {
   const Manifest& manifest = request.manifest;
-  check_phaser_settings(request.settings);
-  need_a_page(manifest, "Phaser");
+  
   // A texture's frames are the keys of a plain object, on which Phaser calls hasOwnProperty. __BASE is the whole page.
   const Words reserved = {"__BASE", "__proto__", "hasOwnProperty"};
   for (const Manifest::Entry& sprite : manifest.sprites)

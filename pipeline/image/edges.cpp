@@ -86,7 +86,7 @@ Image turned_clockwise(const Image& image) {
   });
 }
 
-Image turned_back(const Image& image) {
+Image turned_anticlockwise(const Image& image) {
   return resampled_by({image.height(), image.width()}, image, [&](int x, int y) {
     return Point{image.width() - 1 - y, x};
   });

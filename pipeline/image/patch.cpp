@@ -63,6 +63,18 @@ Rect visible_box(const Image& image, const Rect& area) {
   return area.empty() ? Rect{} : HWY_DYNAMIC_DISPATCH(visible_box_kernel)(image, area);
 }
 
+Rect box_above(const Image& image, int threshold) {
+  const auto is_above = [&](Rgba pixel) { return pixel.a > threshold; };
+  Rect box;
+  for (int y = 0; y < image.height(); ++y) {
+    const std::span<const Rgba> row = image.row(y);
+    const auto left = static_cast<int>(std::ranges::find_if(row, is_above) - row.begin());
+    const auto right = static_cast<int>(row.rend() - std::find_if(row.rbegin(), row.rend(), is_above));
+    if (left < right) box = unite(box, {left, y, right - left, 1});
+  }
+  return box;
+}
+
 void clear_hidden(std::span<Rgba> pixels) { HWY_DYNAMIC_DISPATCH(clear_hidden_kernel)(pixels); }
 
 Patch whole_patch(Image image) {
@@ -96,6 +108,12 @@ Patch trim(const Patch& patch) {
   trimmed.size = patch.size;
   if (!trimmed.box().empty()) trimmed.offset = trimmed.box().moved(patch.offset).corner();
   return trimmed;
+}
+
+Patch cell_of(Image&& image, HiddenColor hidden) {
+  if (hidden == HiddenColor::cleared) return trim(std::move(image));
+  const bool is_empty = std::ranges::all_of(image.pixels(), [](Rgba pixel) { return pixel == clear_pixel; });
+  return is_empty ? Patch{image.size()} : whole_patch(std::move(image));
 }
 
 Image expand(const Patch& patch) {

@@ -39,6 +39,10 @@ Patch trim(const Image& image, const Rect& area);
 Patch trim(const Patch& patch);
 /// The same for a whole image, whose memory it takes over if little is cut away.
 Patch trim(Image&& image);
+/// What becomes of the colour of pixels with alpha 0. Only data, and arithmetic that reads it, should keep it.
+enum class HiddenColor : uint8_t { cleared, kept };
+/// A cell that is cut from a source: trimmed if the colour is cleared, and else whole, unless it is all 0,0,0,0.
+Patch cell_of(Image&& image, HiddenColor hidden);
 /// The whole image, margins included.
 Image expand(const Patch& patch);
 PatchFacts facts_of(const Patch& patch);
@@ -46,6 +50,9 @@ PatchFacts facts_of(const Patch& patch);
 /// The smallest rectangle around the pixels of `area` whose alpha is not 0; all zero if there are none.
 /// `area` lies inside the image.
 Rect visible_box(const Image& image, const Rect& area);
+
+/// The smallest rectangle around the pixels whose alpha is above `threshold`; all zero if there are none.
+Rect box_above(const Image& image, int threshold);
 
 /// Makes every pixel whose alpha is 0 into 0,0,0,0.
 void clear_hidden(std::span<Rgba> pixels);

@@ -62,6 +62,12 @@ Rgba straight_average(const WeightedSum& sum, int64_t total) {
   return alpha == 0 ? clear_pixel : Rgba{divide(sum.r, sum.a), divide(sum.g, sum.a), divide(sum.b, sum.a), alpha};
 }
 
+Rgba plain_average(const WeightedSum& sum, int64_t total) {
+  const auto divide = [&](int64_t part) { return static_cast<uint8_t>((part + total / 2) / total); };
+  return {divide(sum.r), divide(sum.g), divide(sum.b), divide(sum.a)};
+}
+
+template <bool IsData>
 void resample_smoothly(Image& out, const Image& image) {
   const AxisTaps across(image.width(), out.width());
   const AxisTaps down(image.height(), out.height());
@@ -70,14 +76,17 @@ void resample_smoothly(Image& out, const Image& image) {
     std::ranges::fill(columns, WeightedSum{});
     for (const Tap& tap : down.taps[static_cast<size_t>(y)]) {
       const std::span<const Rgba> row = image.row(tap.source);
-      for (size_t x = 0; x < row.size(); ++x) columns[x].add({row[x].r, row[x].g, row[x].b, 1}, tap.weight * row[x].a);
+      for (size_t x = 0; x < row.size(); ++x) {
+        const auto [r, g, b, a] = row[x];
+        columns[x].add({r, g, b, IsData ? a : 1}, IsData ? tap.weight : tap.weight * a);
+      }
     }
     for (int x = 0; x < out.width(); ++x) {
       WeightedSum sum;
       for (const Tap& tap : across.taps[static_cast<size_t>(x)]) {
         sum.add(columns[static_cast<size_t>(tap.source)], tap.weight);
       }
-      out.at(x, y) = straight_average(sum, across.total * down.total);
+      out.at(x, y) = (IsData ? plain_average : straight_average)(sum, across.total * down.total);
     }
   }
 }
@@ -97,8 +106,8 @@ void resample_nearest(Image& out, const Image& image) {
 Image resampled(const Image& image, Size size, ScaleFilter filter) {
   Image out = Image::uninitialised(size);
   if (filter == ScaleFilter::smooth) {
-    resample_smoothly(out, image);
-  } else {
+    resample_smoothly<false>(out, image);
+} else if (filter == ScaleFilter::smooth_data) { resample_smoothly<true>(out, image); } else {
     resample_nearest(out, image);
   }
   return out;
@@ -106,7 +115,7 @@ Image resampled(const Image& image, Size size, ScaleFilter filter) {
 
 Size least_visible_size(const Patch& image, Size size, ScaleFilter filter) {
   // Smoothing gives a new pixel at least a quarter of the pixel under its centre, and rounds its alpha.
-  const int least_alpha = filter == ScaleFilter::smooth ? 2 : 1;
+  const int least_alpha = filter == ScaleFilter::nearest ? 1 : 2;
   Rect box;
   for (int y = 0; y < image.pixels.height(); ++y) {
     for (int x = 0; x < image.pixels.width(); ++x) {

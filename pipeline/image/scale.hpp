@@ -5,7 +5,8 @@
 
 namespace spritebake {
 
-enum class ScaleFilter : uint8_t { nearest, smooth };
+/// `smooth_data` is `smooth` with each channel on its own, for pixels whose alpha is no coverage.
+enum class ScaleFilter : uint8_t { nearest, smooth, smooth_data };
 
 /// The image stretched to `size`. Neither is empty or past the limits of an image.
 ///

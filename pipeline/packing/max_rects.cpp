@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <climits>
 #include <utility>
+#include <tuple>
+#include <unordered_map>
 
 namespace spritebake {
 namespace {
@@ -14,6 +16,25 @@ bool encloses(const Rect& outer, const Rect& inner) {
 bool touches(const Rect& a, const Rect& b) {
   return a.x <= b.right() && b.x <= a.right() && a.y <= b.bottom() && b.y <= a.bottom();
 }
+
+/// Tells at a glance which boxes have no place. Free space only shrinks, so an old answer errs only towards "may fit".
+class WidestGaps {
+ public:
+  WidestGaps(const FreeSpace& space, int page_height) : by_height_(static_cast<size_t>(page_height) + 1) {
+    for (const Rect& room : space.rectangles()) {
+      int& widest = by_height_[static_cast<size_t>(room.h)];
+      widest = std::max(widest, room.w);
+    }
+    for (size_t h = by_height_.size() - 1; h-- > 0;) by_height_[h] = std::max(by_height_[h], by_height_[h + 1]);
+  }
+
+  bool may_hold(Size box) const {
+    return box.h < std::ssize(by_height_) && box.w <= by_height_[static_cast<size_t>(box.h)];
+  }
+
+ private:
+  std::vector<int> by_height_;
+};
 
 }  // namespace
 
@@ -73,33 +94,90 @@ std::optional<Point> FreeSpace::highest_place(Size size) const {
   return best == nullptr ? std::nullopt : std::optional(best->corner());
 }
 
-GapFiller::GapFiller(std::span<const Size> sizes, std::span<const size_t> boxes, bool sideways)
+GapFiller::GapFiller(std::span<const Size> sizes, std::span<const size_t> groups, std::span<const size_t> chosen,
+                     bool sideways)
     : smallest_{INT_MAX, INT_MAX}, sideways_(sideways) {
-  for (const size_t box : boxes) {
+  std::unordered_map<size_t, size_t> unit_of_group;
+  // For each unit, the height and then the width of its tallest box.
+  std::vector<Size> tallest(sizes.size());
+  for (const size_t box : chosen) {
     const Size size = sideways ? turned(sizes[box]) : sizes[box];
-    waiting_.push_back({box, size});
+    const bool is_alone = groups.empty() || groups[box] == Boxes::no_group;
+    const size_t unit = is_alone ? box : unit_of_group.emplace(groups[box], box).first->second;
+    waiting_.push_back({box, size, unit});
+    tallest[unit] = std::max(tallest[unit], turned(size));
     smallest_ = {std::min(smallest_.w, size.w), std::min(smallest_.h, size.h)};
   }
-  std::stable_sort(waiting_.begin(), waiting_.end(),
-                   [](const Waiting& a, const Waiting& b) { return turned(a.size) > turned(b.size); });
+  std::sort(waiting_.begin(), waiting_.end(), [&](const Waiting& a, const Waiting& b) {
+    return std::tie(tallest[b.unit], a.unit, b.size.h, a.box) < std::tie(tallest[a.unit], b.unit, a.size.h, b.box);
+  });
 }
 
-std::vector<PlacedBox> GapFiller::fill(Size page) {
+std::span<const GapFiller::Waiting> GapFiller::unit_at(size_t start) const {
+  size_t end = start + 1;
+  while (end < waiting_.size() && waiting_[end].unit == waiting_[start].unit) ++end;
+  return std::span(waiting_).subspan(start, end - start);
+}
+
+std::vector<PlacedBox> GapFiller::fill(Size page, std::vector<Rect> taken) {
+  const auto oriented = [&](const Rect& rect) { return sideways_ ? Rect{rect.y, rect.x, rect.h, rect.w} : rect; };
+  page = oriented(rect_of(page)).size();
+  std::ranges::transform(taken, taken.begin(), oriented);
+  FreeSpace space(page, smallest_, std::move(taken));
+  WidestGaps gaps(space, page.h);
   std::vector<PlacedBox> placed;
-  std::vector<Waiting> left;
-  FreeSpace space(sideways_ ? turned(page) : page, smallest_);
-  for (const Waiting& one : waiting_) {
+  const auto place = [&](const Waiting& one) {
     const std::optional<Point> at = space.highest_place(one.size);
-    if (!at) {
-      left.push_back(one);
-      continue;
+    if (!at) return false;
+    space.occupy(rect_of(one.size, *at));
+    placed.push_back({one.box, oriented(rect_of(one.size, *at))});
+    return true;
+  };
+
+  // A group that fails halfway is costly to undo, so after this many the page takes only single boxes.
+  int failures_left = 64;
+  const auto place_whole = [&](std::span<const Waiting> unit) {
+    if (!std::ranges::all_of(unit, [&](const Waiting& one) { return gaps.may_hold(one.size); })) return false;
+    if (unit.size() == 1 && place(unit.front())) return true;
+    if (unit.size() > 1) {
+      if (failures_left == 0) return false;
+      FreeSpace before = space;
+      const size_t count = placed.size();
+      if (std::ranges::all_of(unit, place)) return true;
+      space = std::move(before);
+      placed.resize(count);
+      --failures_left;
     }
-    const Rect rect = rect_of(one.size, *at);
-    space.occupy(rect);
-    placed.push_back({one.box, sideways_ ? Rect{rect.y, rect.x, rect.h, rect.w} : rect});
+    gaps = WidestGaps(space, page.h);
+    return false;
+  };
+  std::vector<Waiting> left;
+  for (size_t start = 0; start < waiting_.size();) {
+    const std::span<const Waiting> unit = unit_at(start);
+    if (!place_whole(unit)) left.insert(left.end(), unit.begin(), unit.end());
+    start += unit.size();
   }
   waiting_ = std::move(left);
   return placed;
+}
+
+std::vector<size_t> GapFiller::first_boxes(size_t area) const {
+  std::vector<size_t> boxes;
+  for (size_t sum = 0; boxes.size() < waiting_.size();) {
+    const std::span<const Waiting> unit = unit_at(boxes.size());
+    for (const Waiting& one : unit) sum += one.size.area();
+    if (sum > area && !boxes.empty()) break;
+    for (const Waiting& one : unit) boxes.push_back(one.box);
+  }
+  std::ranges::sort(boxes);
+  return boxes;
+}
+
+void GapFiller::remove(std::span<const PlacedBox> placed) {
+  std::vector<size_t> gone(placed.size());
+  std::ranges::transform(placed, gone.begin(), &PlacedBox::box);
+  std::ranges::sort(gone);
+  std::erase_if(waiting_, [&](const Waiting& one) { return std::ranges::binary_search(gone, one.box); });
 }
 
 }  // namespace spritebake

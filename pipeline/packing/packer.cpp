@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <optional>
+#include <set>
 
 #include "base/parallel.hpp"
 #include "packing/max_rects.hpp"
@@ -24,7 +25,8 @@ PackedPage cropped(std::span<const PlacedBox> boxes) {
 
 /// The area, and a little for the longer side, so that a square wins over a strip that is barely smaller.
 size_t cost(Size used, const PageRules& rules) {
-  const Size page{rules.rounded(used.w), rules.rounded(used.h)};
+  Size page{rules.rounded(used.w), rules.rounded(used.h)};
+  if (rules.square) page.w = page.h = std::max(page.w, page.h);
   const auto excess = static_cast<size_t>(std::abs(page.w - page.h));
   return page.area() + excess * excess / 64;
 }
@@ -52,14 +54,21 @@ struct Contents {
   Size largest;
 };
 
-/// The widths at which boxes of this area, none wider than `widest`, might make a good page.
-std::vector<int> widths_to_try(size_t area, int widest, size_t tries, const PageRules& rules) {
+size_t area_of(std::span<const Size> sizes, std::span<const size_t> chosen) {
+  size_t area = 0;
+  for (const size_t box : chosen) area += sizes[box].area();
+  return area;
+}
+
+/// The widths at which boxes of this area, none wider than `widest`, might make a good page within `room`.
+std::vector<int> widths_to_try(size_t area, int widest, size_t tries, Size room, const PageRules& rules) {
   const auto square = static_cast<int>(std::sqrt(static_cast<double>(area)));
-  const int least = std::max({widest, square * 2 / 3, static_cast<int>(area / static_cast<size_t>(rules.side))});
-  const int most = std::min(rules.side, std::max(2 * square, 2 * widest));
+  const int least =
+      std::max({widest, rules.square ? square : square * 2 / 3, static_cast<int>(area / static_cast<size_t>(room.h))});
+  const int most = std::min(room.w, std::max({rules.square ? square * 5 / 4 : 2 * square, 2 * widest, least * 5 / 4}));
   std::vector<int> widths;
   for (int width = least; width <= most; width += std::max(1, (most - least) / static_cast<int>(tries))) {
-    widths.push_back(width = rules.rounded(width));
+    widths.push_back(width = std::min(rules.rounded(width), room.w));
   }
   return widths;
 }
@@ -75,38 +84,71 @@ void reshape(PackedPage& page, std::span<const int> widths, const PageRules& rul
   }
 }
 
-Pages pack_in_rows(std::span<const Size> sizes, std::span<const size_t> boxes, const PageRules& rules) {
-  BoxPool pool(sizes, boxes);
+/// One page of level rows, from the tallest units that are left. Fewer are tried until all of them fit.
+PackedPage rows_of_whole_groups(std::span<const Size> sizes, GapFiller& rest, Size room) {
+  size_t area = room.area();
+  for (size_t attempt = 1;; ++attempt) {
+    const std::vector<size_t> chosen = rest.first_boxes(area);
+    BoxPool pool(sizes, chosen);
+    std::vector<PlacedBox> placed = fill_page(pool, room);
+    const bool is_one_unit = chosen.size() == rest.first_boxes(0).size();
+    if (pool.empty() || is_one_unit) {
+      return cropped(pool.empty() ? placed : pack_one_page(sizes, chosen, room).value_or(placed));
+    }
+    area = 0;
+    for (const PlacedBox& one : placed) area += one.rect.size().area();
+    area -= std::min(area, area * attempt / 400);
+  }
+}
+
+Pages pack_in_rows(const Boxes& all, std::span<const size_t> boxes, const PageRules& rules) {
+  const std::span<const Size> sizes = all.sizes;
   Pages pages;
-  while (!pool.empty()) pages.push_back(cropped(fill_page(pool, {rules.side, rules.side})));
+  if (all.groups.empty()) {
+    for (BoxPool pool(sizes, boxes); !pool.empty();) pages.push_back(cropped(fill_page(pool, rules.room)));
+  } else {
+    for (GapFiller rest(sizes, all.groups, boxes, false); !rest.empty();) {
+      PackedPage& page = pages.emplace_back(rows_of_whole_groups(sizes, rest, rules.room));
+      rest.remove(page.boxes);
+      if (rest.empty()) break;
+      for (const PlacedBox& placed : rest.fill(rules.room, page.rectangles())) page.add(placed);
+    }
+  }
 
   const Contents last(pages.back());
-  const BoxPool all(sizes, last.boxes);
+  const BoxPool on_last(sizes, last.boxes);
   const size_t tries = std::clamp<size_t>(search_work / last.boxes.size(), 4, 64);
-  reshape(pages.back(), widths_to_try(last.area, last.largest.w, tries, rules), rules, [&](int width) {
-    BoxPool rest = all;
-    PackedPage page = cropped(fill_page(rest, {width, rules.side}));
+  reshape(pages.back(), widths_to_try(last.area, last.largest.w, tries, rules.room, rules), rules, [&](int width) {
+    BoxPool rest = on_last;
+    PackedPage page = cropped(fill_page(rest, {width, rules.room.h}));
     return rest.empty() ? std::optional(std::move(page)) : std::nullopt;
   });
   return pages;
 }
 
 /// Which boxes end a row decides much of the waste, so pages up to a twentieth narrower are tried, in both directions.
-Pages pack_into_gaps(std::span<const Size> sizes, std::span<const size_t> boxes, const PageRules& rules) {
+Pages pack_into_gaps(const Boxes& all, std::span<const size_t> boxes, const PageRules& rules) {
+  const std::span<const Size> sizes = all.sizes;
   const auto room = [&](int width, bool sideways) {
-    return sideways ? Size{rules.side, width} : Size{width, rules.side};
+    return sideways ? Size{rules.room.w, width} : Size{width, rules.room.h};
   };
   int longest = 0;
   for (const size_t box : boxes) longest = std::max({longest, sizes[box].w, sizes[box].h});
-  const GapFiller fillers[] = {{sizes, boxes, false}, {sizes, boxes, true}};
+  const GapFiller fillers[] = {{sizes, all.groups, boxes, false}, {sizes, all.groups, boxes, true}};
   const size_t widths = std::clamp<size_t>(search_work / 2 / boxes.size(), 1, 8);
   std::vector<Pages> tried(2 * widths);
   parallel_for(tried.size(), [&](size_t i) {
-    const int width =
-        std::max(longest, rules.side - rules.side / 20 * static_cast<int>(i / 2) / static_cast<int>(widths));
-    for (GapFiller rest = fillers[i % 2]; !rest.empty();)
-      tried[i].push_back(cropped(rest.fill(room(width, i % 2 == 1))));
+    const bool sideways = i % 2 == 1;
+    const int full = sideways ? rules.room.h : rules.room.w;
+    const int width = std::max(std::min(longest, full), full - full / 20 * static_cast<int>(i / 2) / static_cast<int>(widths));
+    for (GapFiller rest = fillers[i % 2]; !rest.empty();) {
+      tried[i].push_back(cropped(rest.fill(room(width, sideways))));
+      // What is left are groups that fit only in another way.
+      if (tried[i].back().boxes.empty()) return tried[i].clear();
+    }
   });
+  std::erase_if(tried, [](const Pages& pages) { return pages.empty(); });
+  if (tried.empty()) return {};
 
   // The last page is yet to be reshaped, so it counts for its boxes.
   const auto promise = [&](const Pages& pages) {
@@ -117,10 +159,11 @@ Pages pack_into_gaps(std::span<const Size> sizes, std::span<const size_t> boxes,
   const Contents last(pages.back());
   const size_t tries = std::clamp<size_t>(search_work / 2 / last.boxes.size(), 2, 16);
   for (const bool sideways : {false, true}) {
-    const GapFiller all(sizes, last.boxes, sideways);
+    const GapFiller on_last(sizes, {}, last.boxes, sideways);
     const int widest = sideways ? last.largest.h : last.largest.w;
-    reshape(pages.back(), widths_to_try(last.area, widest, tries, rules), rules, [&](int width) {
-      GapFiller rest = all;
+    const Size limit = sideways ? turned(rules.room) : rules.room;
+ reshape(pages.back(), widths_to_try(last.area, widest, tries, limit, rules), rules, [&](int width) {
+      GapFiller rest = on_last;
       PackedPage page = cropped(rest.fill(room(width, sideways)));
       return rest.empty() ? std::optional(std::move(page)) : std::nullopt;
     });
@@ -130,14 +173,30 @@ Pages pack_into_gaps(std::span<const Size> sizes, std::span<const size_t> boxes,
 
 /// Level rows deflate best and take least time, so they stay unless filling gaps saves a page or a hundredth of the
 /// area.
-Pages pack_as_given(std::span<const Size> sizes, std::span<const size_t> boxes, const PageRules& rules) {
-  Pages rows = pack_in_rows(sizes, boxes, rules);
-  size_t wanted = 0;
-  for (const size_t box : boxes) wanted += sizes[box].area();
+Pages pack_as_given(const Boxes& all, std::span<const size_t> boxes, const PageRules& rules) {
+  Pages rows = pack_in_rows(all, boxes, rules);
   const auto [count, area] = total_cost(rows, rules);
-  if (boxes.size() > search_work || area * 98 <= wanted * 100) return rows;
-  Pages filled = pack_into_gaps(sizes, boxes, rules);
-  return total_cost(filled, rules) < std::pair(count, area - area / 100) ? filled : rows;
+  if (boxes.size() > search_work || area * 98 <= area_of(all.sizes, boxes) * 100) return rows;
+  Pages filled = pack_into_gaps(all, boxes, rules);
+  return !filled.empty() && total_cost(filled, rules) < std::pair(count, area - area / 100) ? filled : rows;
+}
+
+/// Rows are most level when boxes lie alike, so those that may turn are tried all standing and all lying. Neither is
+/// taken unless it beats turning none.
+Pages pack_with_turns(const Boxes& all, std::span<const size_t> boxes, const PageRules& rules) {
+  Pages best = pack_as_given(all, boxes, rules);
+  if (std::ranges::none_of(boxes, [&](size_t box) { return all.may_turn[box]; })) return best;
+  for (const bool standing : {true, false}) {
+    Boxes alike = all;
+    for (const size_t box : boxes) {
+      Size& size = alike.sizes[box];
+      if (all.may_turn[box] && (size.w > size.h) == standing && rules.holds(turned(size))) size = turned(size);
+    }
+    Pages pages = pack_as_given(alike, boxes, rules);
+    const auto rank = [&](const Pages& some) { return std::pair(count_splits(all, some), total_cost(some, rules)); };
+    if (rank(pages) < rank(best)) best = std::move(pages);
+  }
+  return best;
 }
 
 }  // namespace
@@ -152,21 +211,43 @@ int PageRules::rounded(int length) const {
   return power_of_two ? static_cast<int>(std::bit_ceil(static_cast<unsigned>(length - margin))) + margin : length;
 }
 
-// Rows are most level when boxes lie alike, so with turning allowed all are tried standing and all lying. Neither is
-// taken unless it beats turning none.
-Pages pack_boxes(std::span<const Size> sizes, std::span<const size_t> boxes, const PageRules& rules) {
-  if (boxes.empty()) return {};
-  Pages best = pack_as_given(sizes, boxes, rules);
-  if (!rules.may_turn) return best;
-  for (const bool standing : {true, false}) {
-    std::vector<Size> alike(sizes.begin(), sizes.end());
-    for (Size& size : alike) {
-      if ((size.w > size.h) == standing) size = turned(size);
-    }
-    Pages pages = pack_as_given(alike, boxes, rules);
-    if (total_cost(pages, rules) < total_cost(best, rules)) best = std::move(pages);
+// Groups cost room, so they are heeded only where one page is not enough. Within this file, no groups is an empty list.
+Pages pack_boxes(const Boxes& boxes, std::span<const size_t> chosen, const PageRules& rules) {
+  if (chosen.empty()) return {};
+  const bool has_groups = std::ranges::any_of(chosen, [&](size_t box) { return boxes.groups[box] != Boxes::no_group; });
+  if (!has_groups || area_of(boxes.sizes, chosen) <= rules.room.area()) {
+    Pages pages = pack_with_turns({boxes.sizes, boxes.may_turn}, chosen, rules);
+    if (count_splits(boxes, pages) == 0) return pages;
   }
-  return best;
+  return pack_with_turns(boxes, chosen, rules);
+}
+
+std::optional<std::vector<PlacedBox>> pack_one_page(std::span<const Size> sizes, std::span<const size_t> chosen,
+                                                    Size room) {
+  if (area_of(sizes, chosen) > room.area()) return std::nullopt;
+  BoxPool pool(sizes, chosen);
+  if (std::vector<PlacedBox> placed = fill_page(pool, room); pool.empty()) return placed;
+  if (chosen.size() > search_work) return std::nullopt;
+  for (const bool sideways : {false, true}) {
+    GapFiller rest(sizes, {}, chosen, sideways);
+    if (std::vector<PlacedBox> placed = rest.fill(room); rest.empty()) return placed;
+  }
+  return std::nullopt;
+}
+
+size_t count_splits(const Boxes& boxes, std::span<const PackedPage> pages) {
+  if (boxes.groups.empty() || pages.size() < 2) return 0;
+  std::set<size_t> all;
+  size_t parts = 0;
+  for (const PackedPage& page : pages) {
+    std::set<size_t> here;
+    for (const PlacedBox& placed : page.boxes) {
+      if (boxes.groups[placed.box] != Boxes::no_group) here.insert(boxes.groups[placed.box]);
+    }
+    parts += here.size();
+    all.merge(here);
+  }
+  return parts - all.size();
 }
 
 }  // namespace spritebake

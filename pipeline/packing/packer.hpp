@@ -1,9 +1,11 @@
 // Packs boxes onto as little page area as it can find.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "packing/max_rects.hpp"
 #include "packing/skyline.hpp"
 
 namespace spritebake {
@@ -22,18 +24,28 @@ struct PackedPage {
 };
 
 struct PageRules {
-  int side = 0;
-  /// Whether a box may be placed with its width and height exchanged.
-  bool may_turn = false;
+  /// The most that the boxes of a page may cover.
+  Size room;
   /// Whether a page's sides, less `margin`, will be rounded up to powers of two.
   bool power_of_two = false;
   int margin = 0;
+  /// Whether a page's shorter side will be made as long as the other.
+  bool square = false;
 
   /// The side that a page will have if its boxes reach this far.
   int rounded(int length) const;
+  bool holds(Size box) const { return box.w <= room.w && box.h <= room.h; }
 };
 
-/// Packs sizes[i] for each i of `boxes`, which rises. None is empty or larger than the side either way.
-std::vector<PackedPage> pack_boxes(std::span<const Size> sizes, std::span<const size_t> boxes, const PageRules& rules);
+/// Packs the boxes whose indices are in `chosen`, which rises. None is empty or larger than the room. A group stays on
+/// one page if `pack_one_page` can pack it.
+std::vector<PackedPage> pack_boxes(const Boxes& boxes, std::span<const size_t> chosen, const PageRules& rules);
+
+/// Some way to put all the chosen boxes on one page with none turned, if it finds one.
+std::optional<std::vector<PlacedBox>> pack_one_page(std::span<const Size> sizes, std::span<const size_t> chosen,
+                                                    Size room);
+
+/// How many times a group goes on to another page.
+size_t count_splits(const Boxes& boxes, std::span<const PackedPage> pages);
 
 }  // namespace spritebake

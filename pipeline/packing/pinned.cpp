@@ -50,7 +50,7 @@ bool Occupancy::try_to_add(int page, const Rect& box) {
 class BulkFiller {
  public:
   BulkFiller(std::span<const Size> sizes, std::span<const size_t> boxes, const PageRules& rules)
-      : rules_(rules), pool_(sizes, boxes), is_placed_(sizes.size()), smallest_{rules.side, rules.side} {
+      : rules_(rules), pool_(sizes, boxes), is_placed_(sizes.size()), smallest_(rules.room) {
     for (const size_t box : boxes) {
       smallest_ = {std::min(smallest_.w, sizes[box].w), std::min(smallest_.h, sizes[box].h)};
       widest_ = std::max(widest_, sizes[box].w);
@@ -77,17 +77,19 @@ class BulkFiller {
 
   /// Adds a strip on the right and then one below, aiming at a square page that holds all boxes left.
   void enlarge(PackedPage& page) {
+    const Size room = rules_.room;
     const auto area = static_cast<double>(page.size.area() + area_left_);
-    const double height = std::clamp<double>(std::sqrt(area), page.size.h, rules_.side);
-    const int width = rules_.rounded(static_cast<int>(std::clamp<double>(area / height, page.size.w, rules_.side)));
+    const double height = std::clamp<double>(std::sqrt(area), page.size.h, room.h);
+    const auto wanted = static_cast<int>(std::clamp<double>(area / height, page.size.w, room.w));
+    const int width = std::min(rules_.rounded(wanted), room.w);
     fill(page, {page.size.w, 0, width - page.size.w, page.size.h});
-    fill(page, {0, page.size.h, width, rules_.side - page.size.h});
+    fill(page, {0, page.size.h, width, room.h - page.size.h});
 
     // What is left did not fit below. It gets strips of the full height, each about as wide as it needs.
     for (bool has_grown = true; has_grown;) {
       const int left = page.size.w;
-      const auto needed = static_cast<size_t>(widest_) + area_left_ / static_cast<size_t>(rules_.side);
-      fill(page, {left, 0, static_cast<int>(std::min(needed, static_cast<size_t>(rules_.side - left))), rules_.side});
+      const auto needed = static_cast<size_t>(widest_) + area_left_ / static_cast<size_t>(room.h);
+      fill(page, {left, 0, static_cast<int>(std::min(needed, static_cast<size_t>(room.w - left))), room.h});
       has_grown = page.size.w > left;
     }
   }
@@ -135,11 +137,13 @@ struct OpenPage {
   /// Whether its file changes anyway, so that a box put here adds nothing to a patch.
   bool changes;
   /// The widest box of that height for which it has room. Boxes come by height, so most need no look at the page.
-  Size widest = {};
+    Size widest = {};
+  bool widest_may_turn = false;
 
   bool has_room_for(Size box, bool may_turn) {
-    if (widest.h != box.h) {
+    if (widest.h != box.h || widest_may_turn != may_turn) {
       widest = {0, box.h};
+      widest_may_turn = may_turn;
       for (const Rect& room : space.rectangles()) {
         widest.w = std::max({widest.w, room.h >= box.h ? room.w : 0, may_turn && room.w >= box.h ? room.h : 0});
       }
@@ -180,66 +184,147 @@ bool fill_gap(std::span<OpenPage> pages, size_t box, Size upright, bool may_turn
   return true;
 }
 
-/// Returns the boxes that fit no gap.
-std::vector<size_t> fill_gaps(std::span<PackedPage> pages, std::span<const Size> boxes, std::vector<size_t> homeless,
-                              const PageRules& rules, const std::map<int, size_t>& pinned_boxes) {
+using PinCounts = std::map<int, size_t>;
+
+bool has_changed(const PackedPage& page, const PinCounts& pinned_boxes) {
+  return page.boxes.size() != pinned_boxes.at(page.number);
+}
+
+/// Also sorts `homeless` from the tallest.
+std::vector<OpenPage> open_pages(std::span<PackedPage> pages, const Boxes& boxes, std::vector<size_t>& homeless,
+                                 const PageRules& rules, const PinCounts& pinned_boxes) {
+  Size smallest = rules.room;
+  for (const size_t box : homeless) {
+    const auto [w, h] = boxes.sizes[box];
+    smallest = {std::min({smallest.w, w, boxes.may_turn[box] ? h : w}),
+                std::min({smallest.h, h, boxes.may_turn[box] ? w : h})};
+  }
+  std::vector<OpenPage> open;
+  for (PackedPage& page : pages) {
+    open.push_back({&page, FreeSpace(rules.room, smallest, page.rectangles()), has_changed(page, pinned_boxes)});
+  }
+  std::ranges::stable_sort(homeless, std::greater(), [&](size_t box) { return boxes.sizes[box].h; });
+  return open;
+}
+
+/// Heeds no group. Returns the boxes that fit no gap.
+std::vector<size_t> fill_gaps(std::span<PackedPage> pages, const Boxes& boxes, std::vector<size_t> homeless,
+                              const PageRules& rules, const PinCounts& pinned_boxes) {
   if (homeless.empty() || pages.empty()) return homeless;
-  const auto changes = [&](const PackedPage* page) { return page->boxes.size() != pinned_boxes.at(page->number); };
   if (homeless.size() > most_placed_singly) {
     std::vector<PackedPage*> by_preference;
     for (PackedPage& page : pages) by_preference.push_back(&page);
-    std::stable_partition(by_preference.begin(), by_preference.end(), changes);
-    return fill_in_bulk(by_preference, boxes, homeless, rules);
+    std::ranges::stable_partition(by_preference, [&](PackedPage* page) { return has_changed(*page, pinned_boxes); });
+    return fill_in_bulk(by_preference, boxes.sizes, homeless, rules);
   }
-  const int side = rules.side;
-  Size smallest{side, side};
-  for (const size_t box : homeless) smallest = {std::min(smallest.w, boxes[box].w), std::min(smallest.h, boxes[box].h)};
-  if (rules.may_turn) smallest.w = smallest.h = std::min(smallest.w, smallest.h);
-  std::vector<OpenPage> open;
-  for (PackedPage& page : pages) {
-    open.push_back({&page, FreeSpace({side, side}, smallest, page.rectangles()), changes(&page)});
-  }
-  std::stable_sort(homeless.begin(), homeless.end(), [&](size_t a, size_t b) { return boxes[a].h > boxes[b].h; });
+  std::vector<OpenPage> open = open_pages(pages, boxes, homeless, rules, pinned_boxes);
   std::vector<size_t> left;
   for (const size_t box : homeless) {
-    if (!fill_gap(open, box, boxes[box], rules.may_turn)) left.push_back(box);
+    if (!fill_gap(open, box, boxes.sizes[box], boxes.may_turn[box])) left.push_back(box);
   }
   std::sort(left.begin(), left.end());
   return left;
 }
 
-}  // namespace
+/// Adds all of the boxes to the page, or none.
+bool add_whole(OpenPage& open, const Boxes& boxes, std::span<const size_t> group) {
+  if (!open.has_room_for(boxes.sizes[group.front()], boxes.may_turn[group.front()])) return false;
+  const PackedPage page_before = *open.page;
+  const OpenPage before = open;
+  const auto add = [&](size_t box) { return fill_gap({&open, 1}, box, boxes.sizes[box], boxes.may_turn[box]); };
+  if (std::ranges::all_of(group, add)) return true;
+  *open.page = page_before;
+  open = before;
+  return false;
+}
 
-std::vector<PackedPage> pack_pinned(std::span<const Size> boxes, const PageRules& rules, std::span<const Claim> claims,
-                                    const std::map<int, size_t>& pinned_boxes) {
+/// Adds each group's boxes to one page: that which has others of the group, or else the first with room for all.
+/// Returns the boxes that are left.
+std::vector<size_t> fill_gaps_by_group(std::span<PackedPage> pages, const Boxes& boxes, std::vector<size_t> homeless,
+                                       const PageRules& rules, const PinCounts& pinned_boxes) {
+  std::unordered_map<size_t, size_t> homes;
+  for (size_t i = 0; i < pages.size(); ++i) {
+    for (const PlacedBox& placed : pages[i].boxes) homes.emplace(boxes.groups[placed.box], i);
+  }
+  std::vector<OpenPage> open = open_pages(pages, boxes, homeless, rules, pinned_boxes);
+  // Those with a home come first, since they have no choice.
+  std::map<std::pair<bool, size_t>, std::vector<size_t>> groups;
+  std::vector<size_t> singles;
+  for (const size_t box : homeless) {
+    const size_t group = boxes.groups[box];
+    (group == Boxes::no_group ? singles : groups[{!homes.contains(group), group}]).push_back(box);
+  }
+  std::vector<size_t> left;
+  size_t tried = 0;
+  for (const auto& [key, members] : groups) {
+    const bool has_home = !key.first;
+    const std::span candidates = has_home ? std::span(open).subspan(homes.at(key.second), 1) : std::span(open);
+    const auto takes = [&, all = std::span(members)](OpenPage& page) { return add_whole(page, boxes, all); };
+    if ((tried += members.size()) <= 4 * most_placed_singly && std::ranges::any_of(candidates, takes)) continue;
+    std::ranges::copy(members, std::back_inserter(has_home ? singles : left));
+  }
+  std::ranges::sort(singles);
+  std::ranges::copy(fill_gaps(pages, boxes, singles, rules, pinned_boxes), std::back_inserter(left));
+  std::ranges::sort(left);
+  return left;
+}
+
+/// The pages that the claims give, by number.
+std::map<int, PackedPage> honour(std::span<const Claim> claims, const Boxes& boxes, const PageRules& rules) {
   std::map<int, PackedPage> kept;
-  std::vector<bool> has_place(boxes.size());
+  std::vector<bool> has_place(boxes.sizes.size());
   Occupancy occupancy;
   for (const Claim& claim : claims) {
-    const Size size = boxes[claim.box];
+    const Size size = boxes.sizes[claim.box];
     const Rect rect = rect_of(claim.turned ? turned(size) : size, claim.at);
-    if (has_place[claim.box] || rect.right() > rules.side || rect.bottom() > rules.side) continue;
-    if (!occupancy.try_to_add(claim.page, rect)) continue;
+    const bool is_oversize = !rules.holds(size);
+    const bool is_in_reach = is_oversize ? claim.at == Point{} : rules.holds({rect.right(), rect.bottom()});
+    if (has_place[claim.box] || !is_in_reach) continue;
+    if (!occupancy.try_to_add(claim.page, is_oversize ? rect_of(rules.room) : rect)) continue;
     has_place[claim.box] = true;
     kept.try_emplace(claim.page, PackedPage{claim.page}).first->second.add({claim.box, rect});
   }
-  std::vector<PackedPage> pages;
-  pages.reserve(kept.size());
-  for (auto& [number, page] : kept) pages.push_back(std::move(page));
+  return kept;
+}
 
-  std::vector<size_t> homeless;
-  for (size_t box = 0; box < boxes.size(); ++box) {
-    if (!has_place[box]) homeless.push_back(box);
+}  // namespace
+
+std::vector<PackedPage> pack_pinned(const Boxes& boxes, const PageRules& rules, std::span<const Claim> claims,
+                                    const std::map<int, size_t>& pinned_boxes) {
+  const std::map<int, PackedPage> kept = honour(claims, boxes, rules);
+  std::vector<bool> has_place(boxes.sizes.size());
+  std::vector<PackedPage> shared;
+  std::vector<PackedPage> own;
+  for (const auto& [number, page] : kept) {
+    (rules.holds(page.size) ? shared : own).push_back(page);
+    for (const PlacedBox& placed : page.boxes) has_place[placed.box] = true;
   }
-  homeless = fill_gaps(pages, boxes, std::move(homeless), rules, pinned_boxes);
+  std::vector<size_t> homeless;
+  std::vector<size_t> oversize;
+  for (size_t box = 0; box < has_place.size(); ++box) {
+    if (!has_place[box]) (rules.holds(boxes.sizes[box]) ? homeless : oversize).push_back(box);
+  }
+
+  const auto completed = [&](auto fill) {
+    std::vector<PackedPage> pages = shared;
+    const std::vector<size_t> left = fill(pages, boxes, homeless, rules, pinned_boxes);
+    std::ranges::move(pack_boxes(boxes, left, rules), std::back_inserter(pages));
+    return pages;
+  };
+  std::vector<PackedPage> pages = completed(fill_gaps);
+  if (!shared.empty() && !homeless.empty() && count_splits(boxes, pages) > count_splits(boxes, shared)) {
+    std::vector<PackedPage> by_group = completed(fill_gaps_by_group);
+    if (count_splits(boxes, by_group) < count_splits(boxes, pages)) pages = std::move(by_group);
+  }
+  for (const size_t box : oversize) pages.emplace_back().add({box, rect_of(boxes.sizes[box])});
 
   int number = 0;
-  for (PackedPage& page : pack_boxes(boxes, homeless, rules)) {
+  for (PackedPage& page : std::span(pages).subspan(shared.size())) {
     while (kept.contains(number)) ++number;
     page.number = number++;
-    pages.push_back(std::move(page));
   }
-  std::sort(pages.begin(), pages.end(), [](const PackedPage& a, const PackedPage& b) { return a.number < b.number; });
+  std::ranges::move(own, std::back_inserter(pages));
+  std::ranges::sort(pages, {}, &PackedPage::number);
   return pages;
 }
 

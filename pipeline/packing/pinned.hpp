@@ -16,8 +16,9 @@ struct Claim {
 };
 
 /// `claims` are honoured in order, unless the box has a place, would overlap another or would leave the page.
+/// A box that is larger than the room gets a page to itself.
 /// `pinned_boxes` counts the distinct places that are pinned on each page. The pages are sorted by number.
-std::vector<PackedPage> pack_pinned(std::span<const Size> boxes, const PageRules& rules, std::span<const Claim> claims,
+std::vector<PackedPage> pack_pinned(const Boxes& boxes, const PageRules& rules, std::span<const Claim> claims,
                                     const std::map<int, size_t>& pinned_boxes);
 
 }  // namespace spritebake

@@ -14,7 +14,7 @@ void Snapshot::add(const Manifest& manifest, size_t index, const Patch& pixels) 
   const Manifest::Entry& sprite = manifest.sprites[index];
   const Place& place = sprite.place;
 
-  sprites[sprite.name] = {hash_of(facts_of(pixels)), hash_of(manifest.page_file(sprite), place.at, place.rotated)};
+  sprites[sprite.name] = {hash_of(facts_of(pixels)), hash_of(manifest.page_id(sprite), place.at, place.rotated)};
 }
 
 std::string write_snapshot(const Snapshot& snapshot) {
@@ -60,7 +60,7 @@ void for_each_sprite(const ShippedAtlas& shipped, const Manifest& manifest,
   for (const auto& [page, indices] : by_page) {
     const Image pixels = page < 0 ? Image() : shipped.image(manifest.pages[static_cast<size_t>(page)].file);
     for (const size_t i : indices) {
-      Patch stored = page < 0 ? Patch{manifest.sprites[i].size} : cut_out(pixels, manifest.sprites[i]);
+      Patch stored = page < 0 ? Patch{manifest.sprites[i].size} : manifest.cut_out(pixels, manifest.sprites[i]);
       Patch visible = trim(std::move(stored.pixels));
       visible.size = stored.size;
       if (!visible.box().empty()) visible.offset = visible.box().moved(stored.offset).corner();

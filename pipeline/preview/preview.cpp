@@ -164,9 +164,10 @@ std::string Preview::update_atlas(const std::string& name, Progress& progress) c
   const Origins origins = find_origins(project_, name, progress);
   write(name + ".png", sheet.png());
   std::vector<std::string> images = origins.loose_images;
-  for (const Manifest::Page& page : manifest.pages) images.push_back(page.file);
+  std::ranges::move(manifest.image_files(), std::back_inserter(images));
   std::erase_if(images, [&](const std::string& image) { return !manifest.files.contains(image); });
   std::ranges::sort(images);
+ images.erase(std::unique(images.begin(), images.end()), images.end());
   StagedFile script(project_.disk, join_path(folder_, data_file(name, "js")));
   JsonWriter json;
   json.object().member("name", name).member("version", to_hex(version)).member("kind", origins.kind);

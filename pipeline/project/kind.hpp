@@ -28,6 +28,29 @@ struct NamedRecipe {
   /// Set by the adjust stage: which variant it is, from 1, and a number that it shares with its original.
   uint32_t variant = 0;
   uint32_t family = 0;
+  /// Empty, or one for each of the description's maps, of the sprite's size. Null stands for the map's fill.
+    std::vector<Recipe> maps;
+  /// For a loose image: whether it was made from one of the description's tilesets.
+  bool is_tileset = false;
+
+  Recipe map_or_fill(size_t index, Rgba fill) const {
+    return index < maps.size() && maps[index] ? maps[index] : solid(recipe->size, fill);
+  }
+};
+
+/// A companion map, such as the normals of lit sprites.
+struct MapKind {
+  std::string name;
+  /// For sprites that lack it.
+  Rgba fill = clear_pixel;
+};
+
+/// A sheet that is written as one image, with its grid kept.
+struct TilesetArt {
+  std::string name;
+  int columns = 0;
+  /// Row by row. They are all of one size, and come from one file.
+  std::vector<NamedRecipe> cells;
 };
 
 struct WatchedJob {
@@ -43,6 +66,9 @@ struct Description {
   Repeats repeats;
   /// Written whole as RGBA PNG files. The name is the path in the atlas's folder, with its ending.
   std::vector<NamedRecipe> loose_images;
+  std::vector<MapKind> maps;
+  /// The adjust stage adds their files to the loose images.
+  std::vector<TilesetArt> tilesets;
   /// Run side by side before anything is rendered.
   std::vector<WatchedJob> jobs;
   /// JSON text for the manifest, under the kind's name; empty for none. It starts on a line of depth 1.

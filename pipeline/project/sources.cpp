@@ -55,13 +55,13 @@ DecodedImage cut_into_cells(Image image, const SheetGrid& grid, HiddenColor hidd
   DecodedImage decoded{{}, ByteWriter().put(size, count, left_over).take()};
   if (count.area() == 1 && Size{across.cell, down.cell} == size) {
     // A whole image takes over its memory.
-    decoded.cells.push_back(hidden == HiddenColor::cleared ? trim(std::move(image)) : whole_patch(std::move(image)));
+    decoded.cells.push_back(cell_of(std::move(image), hidden));
     return decoded;
   }
   for (int row = 0; row < down.count; ++row) {
     for (int column = 0; column < across.count; ++column) {
       const Rect area{across.start(column), down.start(row), across.cell, down.cell};
-      decoded.cells.push_back(hidden == HiddenColor::cleared ? trim(image, area) : whole_patch(crop(image, area)));
+      decoded.cells.push_back(hidden == HiddenColor::cleared ? trim(image, area) : cell_of(crop(image, area), hidden));
     }
   }
   return decoded;
@@ -74,10 +74,9 @@ Sheet sheet_of(LoadedImage image) {
   return {size, count.w, count.h, std::move(image.cells), details.get<bool>()};
 }
 
-CellReader image_reader(const SourcePath& file, const Digest& key,
-                        std::function<DecodedImage(std::string_view, const ImageDecoder*)> decode) {
+CellReader image_reader(const SourcePath& file, const Digest& key, HiddenColor hidden, std::function<DecodedImage(std::string_view, const ImageDecoder*)> decode) {
   const ImageDecoder* named = decoder_for_name(file.path);
-  return {hash_of(key, named != nullptr ? named->name : ""), true,
+  return {hash_of(key, named != nullptr ? named->name : "", hidden), hidden == HiddenColor::cleared,
           [named, decode = std::move(decode)](std::string_view bytes) { return decode(bytes, named); },
           [](std::string_view bytes) -> uint64_t {
             return 2 * declared_image_size(bytes, decoder_for_name(".tga")).area() * sizeof(Rgba);
@@ -214,11 +213,11 @@ Image Sources::pixels(const Recipe& cell) {
 }
 
 Sheet Sources::sheet(const SourcePath& file, const SheetGrid& grid, HiddenColor hidden) {
-  CellReader reader = image_reader(file, hash_of("grid", grid, hidden),
+  CellReader reader = image_reader(file, hash_of("grid", grid), hidden,
                                    [grid, hidden](std::string_view bytes, const ImageDecoder* named) {
                                      return cut_into_cells(decode_image(bytes, named), grid, hidden);
                                    });
-  reader.trims = hidden == HiddenColor::cleared;
+  
   return sheet_of(images_.load(file, std::move(reader)));
 }
 

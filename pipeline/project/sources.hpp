@@ -24,9 +24,6 @@ namespace spritebake {
 class Progress;
 class TrackedReader;
 
-/// What becomes of the colour of pixels with alpha 0. Only arithmetic that reads it should keep it.
-enum class HiddenColor : uint8_t { cleared, kept };
-
 /// Either `cell` or `count` is 0x0, and follows from the image's size.
 struct SheetGrid {
   Size cell;
@@ -78,9 +75,8 @@ struct LoadedImage {
   std::string details;
 };
 
-/// The reader of an image file, whose cells come trimmed. `key` is a digest of all that `decode` depends on.
-CellReader image_reader(const SourcePath& file, const Digest& key,
-                        std::function<DecodedImage(std::string_view bytes, const ImageDecoder* named)> decode);
+/// The reader of an image file, whose cells are as from `cell_of`. `key` is a digest of all else that `decode` depends on.
+CellReader image_reader(const SourcePath& file, const Digest& key, HiddenColor hidden, std::function<DecodedImage(std::string_view bytes, const ImageDecoder* named)> decode);
 
 /// The one grid cutter, for a kind's own reader. `sheet_of` makes a sheet of what that loads.
 DecodedImage cut_into_cells(Image image, const SheetGrid& grid, HiddenColor hidden);

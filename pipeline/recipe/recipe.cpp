@@ -74,6 +74,23 @@ Recipe scaled(Recipe input, Size size, ScaleFilter filter) {
   return make(hash_of("scale", below.key, size, filter), size, below.depth + 1, node::Scale{std::move(input), filter});
 }
 
+Recipe trimmed_above(Recipe input, int threshold) {
+  const Node& below = *input;
+  return make(hash_of("trim", below.key, threshold), below.size, below.depth + 1, node::Trim{std::move(input), threshold});
+}
+
+Recipe extruded(Recipe input, int width) {
+  const Node& below = *input;
+  if (width == 0) return input;
+  return make(hash_of("extrude", below.key, width), {below.size.w + 2 * width, below.size.h + 2 * width}, below.depth + 1,
+              node::Extrude{std::move(input), width});
+}
+
+Recipe exact(Recipe input) {
+  const Node& below = *input;
+  return make(hash_of("exact", below.key), below.size, below.depth + 1, node::Exact{std::move(input)});
+}
+
 Recipe stacked(Size size, std::vector<Layer> layers) {
   thread_local ByteWriter key;
   key.clear();

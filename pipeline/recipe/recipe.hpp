@@ -108,6 +108,17 @@ struct Scale {
   Recipe input;
   ScaleFilter filter;
 };
+struct Trim {
+  Recipe input;
+  int threshold = 0;
+};
+struct Extrude {
+  Recipe input;
+  int width = 0;
+};
+struct Exact {
+  Recipe input;
+};
 struct Stack {
   std::vector<Layer> layers;
 };
@@ -124,7 +135,7 @@ struct Node {
   /// Nodes on the longest path down from here. Rendering recurses, so kinds bound what users can nest.
   int depth = 1;
   std::variant<node::Cell, node::Solid, node::Formula, node::Tint, node::Recolor, node::Ramp, node::Mirror, node::Scale,
-               node::Stack, node::JobImage>
+               node::Trim, node::Extrude, node::Exact, node::Stack, node::JobImage>
       operation;
 };
 
@@ -142,6 +153,12 @@ Recipe ramped(Recipe input, std::vector<Rgba> colors);
 Recipe mirrored(Recipe input);
 /// Stretched to `size`, as `resampled` does it. An input of that size is returned as it is.
 Recipe scaled(Recipe input, Size size, ScaleFilter filter);
+/// Clear outside the box around the pixels whose alpha is above `threshold`. Nothing inside that changes.
+Recipe trimmed_above(Recipe input, int threshold);
+/// With its edge pixels repeated outward, `width` times on each side.
+Recipe extruded(Recipe input, int width);
+/// As the top of a recipe, it has the pixels stored as they are rendered: untrimmed, with their colour under alpha 0.
+Recipe exact(Recipe input);
 /// Blends the layers, bottom first, onto an image of 0,0,0,0.
 Recipe stacked(Size size, std::vector<Layer> layers);
 /// The part `area` of the input, clear where that lies outside it.

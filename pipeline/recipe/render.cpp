@@ -7,6 +7,7 @@
 #include "formula/program.hpp"
 #include "image/recolor.hpp"
 #include "image/scale.hpp"
+#include "image/edges.hpp"
 
 namespace spritebake {
 namespace {
@@ -105,6 +106,19 @@ class Renderer {
   SharedPatch draw(const Node& recipe, const node::Scale& scale) {
     return share(whole_patch(resampled(expand(*input(scale.input)), recipe.size, scale.filter)));
   }
+
+  SharedPatch draw(const Node& recipe, const node::Trim& trim) {
+    const SharedPatch source = input(trim.input);
+    const Rect box = box_above(source->pixels, trim.threshold);
+    if (box.empty()) return share({recipe.size});
+    return share({recipe.size, box.moved(source->offset).corner(), crop(source->pixels, box)});
+  }
+
+  SharedPatch draw(const Node& /*recipe*/, const node::Extrude& extrude) {
+    return share(whole_patch(extruded(expand(*input(extrude.input)), extrude.width)));
+  }
+
+  SharedPatch draw(const Node& /*recipe*/, const node::Exact& exact) { return input(exact.input); }
 
   SharedPatch draw(const Node& recipe, const node::Stack& stack) {
     std::span<const Layer> layers = stack.layers;

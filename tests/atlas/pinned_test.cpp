@@ -18,7 +18,7 @@ using Names = std::set<std::string>;
 /// Sprites by name. Two with one size and one `paint` are equal.
 struct Art {
   std::map<std::string, std::pair<Size, int>> sprites;
-  AtlasSettings settings{.max_size = 64};
+  AtlasSettings settings{.max_size = {64, 64}};
   Pins pins;
 
   std::vector<Sprite> measured() const {
@@ -54,7 +54,7 @@ struct Art {
       return Rect{rect.x, rect.y, rect.w + settings.padding, rect.h + settings.padding};
     };
     for (const auto& [name, one] : all) {
-      if (std::max(one.rect.right(), one.rect.bottom()) > settings.max_size) return false;
+      if (std::max(one.rect.right(), one.rect.bottom()) > settings.max_size.w) return false;
       for (const auto& [other_name, other] : all) {
         const bool touch = one.page == other.page && !intersect(padded(one.rect), padded(other.rect)).empty();
         const bool equal = sprites.at(name) == sprites.at(other_name);
@@ -89,7 +89,7 @@ double checked_occupancy(const Art& art) {
   std::vector<Image> pages;
   pages.reserve(layout.pages.size());
   for (const Layout::Page& page : layout.pages) {
-    REQUIRE(std::max(page.size.w, page.size.h) <= art.settings.max_size);
+    REQUIRE(std::max(page.size.w, page.size.h) <= art.settings.max_size.w);
     pages.emplace_back(Size{page.size.w + padding, page.size.h + padding});
   }
   size_t covered = 0;
@@ -157,9 +157,9 @@ TEST_CASE("a page keeps its number when the one before it is emptied") {
 
 TEST_CASE("less padding or larger pages move nothing, and the reverse moves only some") {
   Art art = pinned_tiles(9);
-  art.settings = {.max_size = 128, .padding = 0};
+  art.settings = {.max_size = {128, 128}, .padding = 0};
   CHECK(art.moved().empty());
-  art.settings = GENERATE(AtlasSettings{.max_size = 50}, AtlasSettings{.max_size = 64, .padding = 2});
+  art.settings = GENERATE(AtlasSettings{.max_size = {50, 50}}, AtlasSettings{.max_size = {64, 64}, .padding = 2});
   CHECK(art.moved().size() == 5);
   CHECK(art.is_sound());
 }
@@ -173,7 +173,7 @@ TEST_CASE("a merged lock that gives two sprites one place moves one of them") {
 TEST_CASE("40,000 new sprites are packed tightly around one pin") {
   std::mt19937 random(1);
   Art art = pinned_tiles(1);
-  art.settings.max_size = 2048;
+  art.settings.max_size = {2048, 2048};
   add_random_sprites(art, "new", 40'000, random);
   CHECK(checked_occupancy(art) > 0.96);
   // Placed one at a time, each where it adds least, they would make a long strip instead.
@@ -183,8 +183,8 @@ TEST_CASE("40,000 new sprites are packed tightly around one pin") {
 
 TEST_CASE("thousands of new sprites fill the holes among pinned ones, and then more room") {
   std::mt19937 random(1);
-  Art art{.settings = GENERATE(AtlasSettings{.max_size = 2048}, AtlasSettings{.max_size = 300, .padding = 0},
-                               AtlasSettings{.max_size = 256, .rotate = true, .power_of_two = true})};
+  Art art{.settings = GENERATE(AtlasSettings{.max_size = {2048, 2048}}, AtlasSettings{.max_size = {300, 300}, .padding = 0},
+                               AtlasSettings{.max_size = {256, 256}, .rotate = true, .power_of_two = true})};
   add_random_sprites(art, "old", 3000, random);
   art.pin();
   std::erase_if(art.sprites, [&](const auto& /*sprite*/) { return random() % 2 == 0; });

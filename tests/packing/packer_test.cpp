@@ -19,7 +19,9 @@ std::vector<Size> random_sizes(size_t count, int least, int most, std::mt19937& 
 std::vector<PackedPage> pack_all(const std::vector<Size>& sizes, int side) {
   std::vector<size_t> boxes(sizes.size());
   std::iota(boxes.begin(), boxes.end(), 0);
-  return pack_boxes(sizes, boxes, {side});
+  Boxes all;
+ for (const Size size : sizes) all.add(size);
+ return pack_boxes(all, boxes, {{side, side}});
 }
 
 /// Every box once, at its size, inside a page that is cropped to its boxes and on which none overlap.

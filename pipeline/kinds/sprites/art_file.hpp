@@ -31,6 +31,11 @@ struct ArtFile {
   LayerPlan* layers = nullptr;
   /// The colour that is made clear before a sheet is cut, or else 0,0,0,0.
   Rgba color_key = clear_pixel;
+  HiddenColor hidden = HiddenColor::cleared;
+  /// Empty, or the file of each of the rule's maps. A path is empty where there is none.
+  std::vector<SourcePath> maps;
+  /// It is read as the map of another file, so its empty cells count.
+  bool is_map = false;
 
   /// Its sprite's name, or what precedes a slash in the names of its sprites and animations.
   std::string_view name() const { return without_extension(path); }
@@ -47,6 +52,10 @@ struct FileArt {
   size_t still_sprites = 0;
   /// It is a nine-patch that the rule does not ask to read as one.
   bool has_unread_marks = false;
+  /// Of the whole image, if it is a sheet.
+  Size sheet_size;
+  /// If the sprites are the cells of a tileset, its columns.
+  int tileset_columns = 0;
 
   size_t frame_count() const {
     size_t count = 0;

@@ -194,7 +194,7 @@ CellReader aseprite_reader(const ArtFile& file) {
     decoded.details = ByteWriter().put(encode_outline(document), decoded.details).take();
     return decoded;
   };
-  return {hash_of("aseprite", choice.key, cut ? cut->key() : Digest{}), true, decode};
+  return {hash_of("aseprite", choice.key, cut ? cut->key() : Digest{}), !cut || cut->hidden == HiddenColor::cleared, decode};
 }
 
 /// One turn of a loop, so a ping-pong shows neither end twice.

@@ -24,12 +24,12 @@ Margins margins_of(int length, At at) {
 /// What else a picture's cells are. The first is always the still image.
 enum class Extra : uint8_t { nothing, nine_patch, frames, damaged_frames };
 
-DecodedImage decode_picture(std::string_view bytes, const ImageDecoder* named, bool may_be_nine_patch) {
+DecodedImage decode_picture(std::string_view bytes, const ImageDecoder* named, bool may_be_nine_patch, HiddenColor hidden) {
   Image image = decode_image(bytes, named);
   DecodedImage decoded;
   ByteWriter details;
   if (const std::optional<NinePatch> patch = may_be_nine_patch ? read_nine_patch(image) : std::nullopt) {
-    decoded.cells.push_back(trim(image, {1, 1, image.width() - 2, image.height() - 2}));
+    decoded.cells.push_back(cell_of(crop(image, {1, 1, image.width() - 2, image.height() - 2}), hidden));
     details.put(Extra::nine_patch, patch->borders, patch->content.has_value(), patch->content.value_or(Borders{}));
   } else {
     try {
@@ -41,7 +41,7 @@ DecodedImage decode_picture(std::string_view bytes, const ImageDecoder* named, b
       details.put(Extra::damaged_frames, error.diagnostic().message, error.diagnostic().note);
     }
   }
-  decoded.cells.insert(decoded.cells.begin(), trim(std::move(image)));
+  decoded.cells.insert(decoded.cells.begin(), cell_of(std::move(image), hidden));
   decoded.details = details.take();
   return decoded;
 }
@@ -92,10 +92,10 @@ std::optional<NinePatch> read_nine_patch(const Image& image) {
 
 FileArt read_picture(const ArtFile& file, bool nine_patches, int frame_ms, Sources& sources) {
   const bool is_marked = has_nine_patch_name(file.path);
-  const auto decode = [is_marked](std::string_view bytes, const ImageDecoder* named) {
-    return decode_picture(bytes, named, is_marked);
+  const auto decode = [is_marked, hidden = file.hidden](std::string_view bytes, const ImageDecoder* named) {
+    return decode_picture(bytes, named, is_marked, hidden);
   };
-  const LoadedImage image = sources.load(file.source, image_reader(file.source, hash_of("picture", is_marked), decode));
+  const LoadedImage image = sources.load(file.source, image_reader(file.source, hash_of("picture", is_marked), file.hidden, decode));
   FileArt art;
   art.sprites.push_back({std::string(file.name()), image.cells.front(), file.source.path});
 

@@ -172,15 +172,21 @@ void assign_layer_plans(LayerPlans& plans, std::vector<ArtFile>& files, Diagnost
 
 }  // namespace
 
-std::vector<ArtFile> select_files(const Rule& rule, std::span<SheetPlan> sheets, LayerPlans& layers, Sources& sources) {
+std::vector<ArtFile> select_files(const Rule& rule, std::span<SheetPlan> sheets, LayerPlans& layers, std::span<const MapPlan> maps, Sources& sources) {
   Diagnostics& diagnostics = sources.diagnostics();
   const Json& source = rule.json.at("source");
   std::vector<ArtFile> files = list_source(source, sources);
+  if (!maps.empty()) {
+    PatternTable excluded(std::array{rule.exclude});
+    attach_maps(maps, files, [&](const ArtFile& file) { return last_selecting(excluded, file).has_value(); });
+  }
   const size_t listed = files.size();
   filter_files(rule, files, diagnostics);
   const bool filtered = files.size() < listed;
 
   keep_art(rule, files, diagnostics);
+  warn_of_stray_maps(maps, files, diagnostics);
+  for (ArtFile& file : files) file.hidden = rule.atlas.keeps_hidden_color ? HiddenColor::kept : HiddenColor::cleared;
 
   if (files.empty() && filtered) {
     diagnostics.warn(source.position(), "the patterns leave no sprite", R"(look at "include" and "exclude")");

@@ -5,10 +5,11 @@
 #include "kinds/sprites/aseprite_art.hpp"
 #include "kinds/sprites/sheet.hpp"
 #include "project/rule.hpp"
+#include "kinds/sprites/maps.hpp"
 
 namespace spritebake {
 
 /// Each can be read, and may point into `sheets` and `layers`.
-std::vector<ArtFile> select_files(const Rule& rule, std::span<SheetPlan> sheets, LayerPlans& layers, Sources& sources);
+std::vector<ArtFile> select_files(const Rule& rule, std::span<SheetPlan> sheets, LayerPlans& layers, std::span<const MapPlan> maps, Sources& sources);
 
 }  // namespace spritebake

@@ -6,23 +6,19 @@
 
 #include "base/limits.hpp"
 #include "image/recolor.hpp"
+#include "atlas/settings.hpp"
 
 namespace spritebake {
 namespace {
 
-/// One number for both directions, or one for each. 0x0 if absent.
-Size read_extent(const Json* value, int least) {
-  if (value == nullptr) return {};
-  const std::span<const Json> numbers = value->one_or_many();
-  if (value->is_array() && numbers.size() != 2) value->fail("this takes one number or two", "write 16 or [16, 24]");
-  return {numbers.front().integer(least, limits::image_side), numbers.back().integer(least, limits::image_side)};
-}
+/// 0x0 if absent.
+Size optional_extent(const Json* value, int least) { return value != nullptr ? read_extent(*value, least) : Size{}; }
 
 SheetGrid read_sheet_grid(const Json& entry) {
   SheetGrid grid;
-  grid.cell = read_extent(entry.find("cell"), 1);
-  grid.margin = read_extent(entry.find("margin"), 0);
-  grid.spacing = read_extent(entry.find("spacing"), 0);
+  grid.cell = optional_extent(entry.find("cell"), 1);
+  grid.margin = optional_extent(entry.find("margin"), 0);
+  grid.spacing = optional_extent(entry.find("spacing"), 0);
   const Json* columns = entry.find("columns");
   const Json* rows = entry.find("rows");
   const bool counted = columns != nullptr || rows != nullptr;
@@ -39,14 +35,16 @@ SheetPlan read_sheet_plan(const Json& entry, Diagnostics& diagnostics) {
   const Json* given = entry.find("by");
   const auto by = static_cast<CutBy>(given != nullptr ? given->choice({"grid", "slices", "layers", "islands"}) : 0);
   Words keys = {"match", "by"};
-  if (by == CutBy::grid || by == CutBy::islands) keys.insert(keys.end(), {"names", "animations", "keep_empty"});
-  if (by == CutBy::grid) keys.insert(keys.end(), {"cell", "columns", "rows", "margin", "spacing"});
+  const Json* tileset = by == CutBy::grid ? entry.find("tileset") : nullptr;
+  const bool is_tileset = tileset != nullptr && tileset->boolean();
+  if ((by == CutBy::grid && !is_tileset) || by == CutBy::islands) keys.insert(keys.end(), {"names", "animations", "keep_empty"});
+  if (by == CutBy::grid) keys.insert(keys.end(), {"cell", "columns", "rows", "margin", "spacing", "tileset"});
   entry.check_keys(keys, diagnostics);
   const SheetGrid grid = by == CutBy::grid ? read_sheet_grid(entry) : SheetGrid();
   const Json* keep = entry.find("keep_empty");
-  const bool keep_empty = keep != nullptr && keep->boolean();
+  const bool keep_empty = is_tileset || (keep != nullptr && keep->boolean());
   Patterns match(entry.at("match"));
-  return {std::move(match), &entry, by, grid, keep_empty, entry.find("names"), entry.find("animations")};
+  return {std::move(match), &entry, by, grid, keep_empty, entry.find("names"), entry.find("animations"), is_tileset};
 }
 
 }  // namespace
@@ -156,6 +154,10 @@ class SheetReader {
 
   std::vector<std::pair<size_t, std::string>> cells_of_frames() {
     const SheetPlan& plan = *file_.sheet;
+    if (plan.is_tileset) {
+      plan.entry->at("tileset").fail(fmt::format("{} has several frames, and a tileset has one", file_.source.path),
+                                     "save the frames side by side in one");
+    }
     if (plan.animations != nullptr) {
       plan.animations->fail(fmt::format("{} has several frames, so its animations come from those", file_.source.path),
                             "use tags in the file");
@@ -164,7 +166,7 @@ class SheetReader {
     const size_t count = Size{sheet_.columns, sheet_.rows}.area();
     std::vector<std::pair<size_t, std::string>> cells;
     for (size_t cell = 0; cell < count; ++cell) {
-      bool is_wanted = plan.keep_empty || cell < names_.size();
+      bool is_wanted = plan.keep_empty || file_.is_map || cell < names_.size();
       for (size_t in_frame = cell; in_frame < sheet_.cells.size(); in_frame += count)
         is_wanted = is_wanted || !is_empty(in_frame);
       if (is_wanted && !is_left_out(cell)) cells.emplace_back(cell, name_of(cell));
@@ -175,9 +177,9 @@ class SheetReader {
   FileArt read(int frame_ms, Diagnostics& diagnostics) {
     const SheetPlan& plan = *file_.sheet;
     if (plan.names != nullptr) read_names(*plan.names);
-    FileArt art;
-    if (plan.animations != nullptr) read_animations(*plan.animations, art, diagnostics);
-    std::vector<bool> is_frame(sheet_.cells.size());
+    FileArt art{.sheet_size = sheet_.size, .tileset_columns = plan.is_tileset ? sheet_.columns : 0};
+    if (plan.animations != nullptr && !file_.is_map) read_animations(*plan.animations, art, diagnostics);
+    std::vector<bool> is_frame(sheet_.cells.size(), file_.is_map);
     for (const auto& [name, cells] : art.animations) {
       for (const uint32_t cell : cells) is_frame[cell] = true;
     }
@@ -330,7 +332,7 @@ DecodedImage cut_frames(std::vector<Image> frames, const SheetCut& cut) {
     return all;
   }
   for (Image& frame : frames) {
-    DecodedImage one = cut_into_cells(std::move(frame), cut.grid, HiddenColor::cleared);
+    DecodedImage one = cut_into_cells(std::move(frame), cut.grid, cut.hidden);
     check_sprite_count(one.cells.size() * frames.size(), {});
     std::ranges::move(one.cells, std::back_inserter(all.cells));
     // They differ only in their last byte, which says that art is left over.
@@ -368,7 +370,7 @@ FileArt read_sheet(const ArtFile& file, int frame_ms, Sources& sources) {
     frames.push_back(decode_image(bytes, named));
     return cut_frames(std::move(frames), cut);
   };
-  LoadedImage image = sources.load(file.source, image_reader(file.source, cut.key(), decode));
+  LoadedImage image = sources.load(file.source, image_reader(file.source, cut.key(), file.hidden, decode));
   return sheet_art(file, checked_sheet(file, std::move(image), sources.diagnostics()), frame_ms, sources.diagnostics());
 }
 

@@ -21,6 +21,7 @@ struct SheetPlan {
   /// Null if absent. What they may hold depends on the sheet, so they are read with each.
   const Json* names = nullptr;
   const Json* animations = nullptr;
+  bool is_tileset = false;
 };
 
 /// Reports each mistake, and leaves that entry out.
@@ -33,12 +34,13 @@ FileArt read_sheet(const ArtFile& file, int frame_ms, Sources& sources);
 
 /// All that decides a file's cells. A reader keeps one, since it outlives the rule's plans.
 struct SheetCut {
-  explicit SheetCut(const ArtFile& file) : by(file.sheet->by), grid(file.sheet->grid), color_key(file.color_key) {}
-  Digest key() const { return hash_of("sheet", by, grid, color_key); }
+  explicit SheetCut(const ArtFile& file) : by(file.sheet->by), grid(file.sheet->grid), color_key(file.color_key), hidden(file.hidden) {}
+  Digest key() const { return hash_of("sheet", by, grid, color_key, hidden); }
 
   CutBy by;
   SheetGrid grid;
   Rgba color_key;
+  HiddenColor hidden;
 };
 
 /// Cuts each frame by the grid, or into islands. The cells are those of the first frame, then of the second, and so on.

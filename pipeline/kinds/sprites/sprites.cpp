@@ -32,25 +32,30 @@ void check_fit(const FileArt& art, const AtlasSettings& settings) {
   for (const NamedRecipe& sprite : art.sprites) {
     const PatchFacts& facts = std::get<node::Cell>(sprite.recipe->operation).facts;
     const Size size = scaled_size(settings.trim ? facts.box.size() : facts.size, std::ranges::max(settings.scales));
-    if (std::max(size.w, size.h) <= settings.largest_side()) continue;
+    if (art.tileset_columns > 0 || settings.can_store(size, settings.may_turn(sprite.settings.get()))) continue;
     throw Error({}, fmt::format("it takes {}, which is more than a page", to_string(size)),
-                R"(raise "max_size" in the rule's "atlas")");
+                R"(raise "max_size" in the rule's "atlas", or add "oversize": "own_page" there)");
   }
 }
 
 FileArt read_art(const Rule& rule, const ArtFile& file, const SpriteOptions& options, Sources& sources) {
-  if (is_aseprite_file(file.path)) return read_aseprite_art(file, options.frame_ms, sources);
-  const auto read = [&] {
-    return file.sheet != nullptr ? read_sheet(file, options.frame_ms, sources)
-                                 : read_picture(file, options.nine_patches, options.frame_ms, sources);
+  const auto read = [&](const ArtFile& one) {
+    if (is_aseprite_file(one.path)) return read_aseprite_art(one, options.frame_ms, sources);
+    return one.sheet != nullptr ? read_sheet(one, options.frame_ms, sources)
+                                : read_picture(one, options.nine_patches, options.frame_ms, sources);
   };
-  if (!is_optional_file(file.path)) return read();
   FileArt art;
-  const bool is_usable = sources.read_or_skip(file.source, [&] {
+  const auto read_optional = [&] {
     if (!is_utf8(file.path)) throw Error({}, "its name is not UTF-8", "rename it");
-    check_fit(art = read(), rule.atlas);
-  });
-  return is_usable ? art : FileArt();
+    check_fit(art = read(file), rule.atlas);
+  };
+  if (!is_optional_file(file.path)) {
+    art = read(file);
+  } else if (!sources.read_or_skip(file.source, read_optional)) {
+    return {};
+  }
+  add_maps(file, art, read);
+  return art;
 }
 
 /// The art of each file. Throws an Error at the first with which the atlas, with its variants, is past a limit.
@@ -156,7 +161,8 @@ Description describe(const Rule& rule, Sources& sources) {
   const SpriteOptions options = read_options(rule.json, diagnostics);
   std::vector<SheetPlan> sheets = read_sheet_plans(rule.json, diagnostics);
   LayerPlans layers = read_layer_plans(rule.json, diagnostics);
-  const std::vector<ArtFile> files = select_files(rule, sheets, layers, sources);
+  const std::vector<MapPlan> maps = read_map_plans(rule, diagnostics);
+ const std::vector<ArtFile> files = select_files(rule, sheets, layers, maps, sources);
   std::vector<FileArt> art = read_files(rule, files, options, sources);
   for (const LayerPlan& plan : layers) plan.warn_of_unmatched_layers(diagnostics);
   yield_taken_names(rule, files, art, diagnostics);
@@ -164,10 +170,16 @@ Description describe(const Rule& rule, Sources& sources) {
 
   // The sprites that may be grouped by their numbers come first. Only `settings` match a sprite by its file's path.
   Description description;
+  for (const MapPlan& map : maps) description.maps.push_back(map.kind);
   const bool needs_paths = rule.json.find("settings") != nullptr;
   std::vector<NamedRecipe> frames;
   description.sprites.reserve(files.size());
   for (size_t i = 0; i < files.size(); ++i) {
+    if (art[i].tileset_columns > 0) {
+      art[i].sprites.front().file_path = files[i].path;
+      description.tilesets.push_back({std::string(files[i].name()), art[i].tileset_columns, std::move(art[i].sprites)});
+      continue;
+    }
     add_animations(files[i], art[i], description, diagnostics);
     for (size_t n = 0; n < art[i].sprites.size(); ++n) {
       if (needs_paths) art[i].sprites[n].file_path = files[i].path;
@@ -186,7 +198,7 @@ Description describe(const Rule& rule, Sources& sources) {
 const Kind& sprites_kind() {
   static const Kind kind{
       .name = "sprites",
-      .keys = {"source", "include", "sheets", "layers", "animations", "frame_ms", "nine_patches"},
+      .keys = {"source", "include", "sheets", "layers", "animations", "frame_ms", "nine_patches", "maps"},
       .describe = describe,
       .start = start_sprites,
       .propose_keys = propose_sprite_keys,

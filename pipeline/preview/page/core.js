@@ -74,7 +74,8 @@ function drawSprite(context, atlas, name, x, y) {
   const [w, h] = sprite.rotated ? [sprite.h, sprite.w] : [sprite.w, sprite.h];
   context.save();
   context.translate(x + sprite.offset[0], y + sprite.offset[1]);
-  if (sprite.rotated) context.transform(0, -1, 1, 0, 0, sprite.h);
+  if (sprite.rotated && atlas.manifest.rotation === "anticlockwise") context.transform(0, 1, -1, 0, sprite.w, 0);
+  else if (sprite.rotated) context.transform(0, -1, 1, 0, 0, sprite.h);
   context.drawImage(page, sprite.x ?? 0, sprite.y ?? 0, w, h, 0, 0, w, h);
   context.restore();
 }

@@ -1,0 +1,144 @@
+#include "atlas/groups.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+#include <set>
+#include <utility>
+
+
+namespace spritebake {
+namespace {
+
+/// Indices of sprites.
+using Members = std::vector<size_t>;
+
+class Grouper {
+ public:
+  explicit Grouper(const GroupingInput& input) : input_(input), group_of_(input.sprites.size(), Boxes::no_group) {}
+
+  /// Names are sorted, so a folder is a run of sprites. The names from `first` to `end` share `prefix` letters.
+  void add_folders(size_t first, size_t end, size_t prefix) {
+    Members own;
+    for (size_t i = first; i < end;) {
+      const std::string_view name = input_.sprites[i].name;
+      const size_t slash = name.find('/', prefix);
+      if (slash == std::string_view::npos) {
+        own.push_back(i++);
+        continue;
+      }
+      Members folder;
+      for (; i < end && input_.sprites[i].name.starts_with(name.substr(0, slash + 1)); ++i) folder.push_back(i);
+      if (!join(folder)) add_folders(folder.front(), i, slash + 1);
+    }
+    join(own);
+  }
+
+  void add_animation(std::span<const Frame> frames) {
+    Members members;
+    for (const Frame& frame : frames) {
+      const auto found = std::ranges::lower_bound(input_.sprites, frame.sprite, {}, &Sprite::name);
+      members.push_back(static_cast<size_t>(found - input_.sprites.begin()));
+    }
+    if (join(members)) return;
+    // A sprite has one place. If it cannot follow this animation, the other frames still stay together.
+    if (std::erase_if(members, [&](size_t sprite) { return group_of_[sprite] != Boxes::no_group; }) > 0) join(members);
+  }
+
+  /// Groups that hold equal sprites become one, so that these are stored once. Large groups pack badly, so that is
+  /// done only up to a quarter of a page, or where one group adds nothing to the other.
+  void join_through_equal_sprites() {
+    std::unordered_map<size_t, size_t> first_user;
+    for (size_t sprite = 0; sprite < group_of_.size(); ++sprite) {
+      if (group_of_[sprite] == Boxes::no_group) continue;
+      const size_t other = first_user.emplace(input_.originals[sprite], sprite).first->second;
+      const std::pair<size_t, size_t> both = std::minmax(group_of_[other], group_of_[sprite]);
+      if (both.first == both.second || !tried_.emplace(both.first, both.second).second) continue;
+      const size_t most = std::max({input_.rules.room.area() / 4, groups_[both.first].area, groups_[both.second].area});
+      join({other, sprite}, most);
+    }
+  }
+
+  /// A sprite in no group joins the first that has its like, since it then takes no room.
+  std::vector<size_t> take() {
+    std::vector<size_t> by_original(group_of_.size(), Boxes::no_group);
+    for (size_t i = group_of_.size(); i-- > 0;) {
+      if (group_of_[i] != Boxes::no_group) by_original[input_.originals[i]] = group_of_[i];
+    }
+    for (size_t i = 0; i < group_of_.size(); ++i) {
+      if (group_of_[i] == Boxes::no_group) group_of_[i] = by_original[input_.originals[i]];
+    }
+    return std::move(group_of_);
+  }
+
+ private:
+  struct Group {
+    Members members;
+    /// Their originals, rising, each once, and the area of those.
+    Members stored;
+    size_t area = 0;
+  };
+
+  /// Makes one group of these sprites and of the groups that they are in, if that fits on a page and within `most_area`.
+  bool join(Members sprites, size_t most_area = SIZE_MAX) {
+    std::erase_if(sprites, [&](size_t i) { return input_.boxes[i].area() == 0 || !input_.rules.holds(input_.boxes[i]); });
+    if (sprites.size() < 2) return true;
+    std::set<size_t> touched;
+    Members stored;
+    for (const size_t sprite : sprites) {
+      const size_t group = group_of_[sprite];
+      if (group == Boxes::no_group) {
+        stored.push_back(input_.originals[sprite]);
+      } else {
+        touched.insert(group);
+      }
+    }
+    if (touched.size() == 1 && stored.empty()) return true;
+    for (const size_t group : touched) std::ranges::copy(groups_[group].stored, std::back_inserter(stored));
+    std::ranges::sort(stored);
+    stored.erase(std::unique(stored.begin(), stored.end()), stored.end());
+    size_t area = 0;
+    for (const size_t sprite : stored) area += input_.boxes[sprite].area();
+    if (area > most_area || !fits_a_page(stored)) return false;
+
+    const size_t number = touched.empty() ? groups_.size() : *touched.begin();
+    if (touched.empty()) groups_.emplace_back();
+    for (const size_t group : touched) {
+      if (group != number) std::ranges::copy(std::exchange(groups_[group], {}).members, std::back_inserter(sprites));
+    }
+    for (const size_t sprite : sprites) {
+      if (std::exchange(group_of_[sprite], number) != number) groups_[number].members.push_back(sprite);
+    }
+    groups_[number].stored = std::move(stored);
+    groups_[number].area = area;
+    return true;
+  }
+
+  bool fits_a_page(const Members& stored) const {
+    Size largest;
+    for (const size_t i : stored)
+      largest = {std::max(largest.w, input_.boxes[i].w), std::max(largest.h, input_.boxes[i].h)};
+    // Most fit even in a grid of equal cells.
+    const Size room = input_.rules.room;
+    return stored.size() <= Size{room.w / largest.w, room.h / largest.h}.area() ||
+           pack_one_page(input_.boxes, stored, room).has_value();
+  }
+
+  const GroupingInput& input_;
+  std::vector<size_t> group_of_;
+  std::vector<Group> groups_;
+  /// Pairs of groups that were tried for their equal sprites.
+  std::set<std::pair<size_t, size_t>> tried_;
+};
+
+}  // namespace
+
+std::vector<size_t> group_sprites(const GroupingInput& input, const Animations& animations, Together together) {
+  Grouper grouper(input);
+  if (together == Together::none || (together == Together::animations && animations.empty())) return grouper.take();
+  if (together == Together::folders) grouper.add_folders(0, input.sprites.size(), 0);
+  for (const auto& [name, frames] : animations) grouper.add_animation(frames);
+  grouper.join_through_equal_sprites();
+  return grouper.take();
+}
+
+}  // namespace spritebake
