@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import jsonschema
+import numpy as np
 from PIL import Image
 
 REPOSITORY = Path(__file__).resolve().parents[2]
@@ -21,6 +22,13 @@ def schema(name):
     path = REPOSITORY / "schemas" / f"{name}.schema.json"
     document = json.loads(path.read_text())
     return jsonschema.Draft202012Validator(document, resolver=jsonschema.RefResolver(path.as_uri(), document))
+
+
+def noise(size, seed):
+    """Opaque pixels of this width and height, which differ for each seed."""
+    pixels = np.random.default_rng(seed).integers(0, 256, (size[1], size[0], 4), dtype=np.uint8)
+    pixels[..., 3] = 255
+    return pixels
 
 
 def contents(folder):
@@ -61,6 +69,9 @@ class Project:
     def paint(self, name, color, size=(8, 8)):
         Image.new("RGBA", size, color).save(self._new_file(name))
 
+    def save(self, name, pixels):
+        Image.fromarray(pixels, "RGBA").save(self._new_file(name))
+
     def run(self, *arguments, status=0, cwd=None, env=None, **options):
         """Runs the program to its end, and checks its exit status unless it is None. `env` adds to the environment."""
         done = subprocess.run([self.program, *arguments], cwd=cwd or self.root, stdin=subprocess.DEVNULL,
@@ -88,13 +99,18 @@ class Project:
     def manifest(self, atlas):
         return json.loads((self.out / atlas / "manifest.json").read_text())
 
-    def pixels(self, atlas, sprite):
-        """The trimmed pixels of a baked sprite, row by row."""
+    def stored(self, atlas, sprite, map_name=None):
+        """The box of a baked sprite, on its page or on that page's twin for a map."""
         manifest = self.manifest(atlas)
         entry = manifest["sprites"][sprite]
         box = (entry["x"], entry["y"], entry["x"] + entry["w"], entry["y"] + entry["h"])
-        with Image.open(self.out / atlas / manifest["pages"][entry["page"]]["file"]) as page:
-            return list(page.convert("RGBA").crop(box).getdata())
+        page = manifest["pages"][entry["page"]]
+        with Image.open(self.out / atlas / (page["maps"][map_name] if map_name else page["file"])) as image:
+            return np.asarray(image.convert("RGBA").crop(box))
+
+    def pixels(self, atlas, sprite):
+        """The trimmed pixels of a baked sprite, row by row."""
+        return list(map(tuple, self.stored(atlas, sprite).reshape(-1, 4).tolist()))
 
     def colors(self, atlas, sprite):
         return set(self.pixels(atlas, sprite))

@@ -50,7 +50,7 @@ def bake(project, export, atlas=None, sprites=SPRITES, **keys):
     baked = project.manifest(ATLAS)["sprites"]
     assert len({baked[name]["page"] for name in WALK}) == 2
     assert all(baked["shape"][key] == baked["alias"][key] for key in ["page", "x", "y"])
-    assert any(baked[name].get("rotated", False) for name in ["shape", "wide"]) == atlas.get("rotate", False)
+    assert any(baked[name].get("rotated", False) for name in ["shape", "wide"]) == bool(atlas.get("rotate"))
     return project.out / ATLAS
 
 

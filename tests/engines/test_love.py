@@ -47,7 +47,7 @@ def draw(project, setup, shots):
     return [Image.frombytes("RGBa", picture.size, picture.tobytes()).convert("RGBA") for picture in pictures]
 
 
-@pytest.mark.parametrize("atlas", [{}, {"rotate": True, "premultiply": True}], ids=str)
+@pytest.mark.parametrize("atlas", [{}, {"rotate": True, "premultiply": True}, {"rotate": "anticlockwise"}], ids=str)
 def test_it_draws_the_sources(empty, atlas):
     bake(empty, "love", atlas, MORE_SPRITES)
     cases = [(image, f"atlas:draw({text(name)}, 0, 0)") for name, image in MORE_SPRITES.items()]

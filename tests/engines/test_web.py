@@ -75,6 +75,7 @@ def settings(**by_name):
     ("pixi", {"rotate": True, "premultiply": True, "image": "webp"}),
     ("phaser", {"image": "webp", "extrude": 1, "max_size": 36, "bleed": True}),
     ("libgdx", {"premultiply": True, "power_of_two": True}),
+    ("libgdx", {"rotate": "anticlockwise"}),
 ], ids=str)
 def test_every_sprite_and_the_walk_are_drawn_as_painted(browser, empty, engine, atlas):
     bake(empty, engine, atlas)
@@ -147,3 +148,20 @@ def test_pixi_shows_a_half_scale_sheet_at_the_size_of_the_art(browser, empty):
         scene.sprite(name, image)
     scene.sprite("post", nine_sliced(half["post"], [1, 2, 1, 4], (20, 14)), stretched=True)
     scene.check(browser, empty, "pixi", [("units/pixi.json", "units/0.5x/pixi.json")])
+
+
+def test_phaser_lights_a_sprite_by_its_normal_map(browser, empty):
+    empty.paint("art_src/gem.png", (200, 200, 200, 255), (16, 8))
+    normals = Image.new("RGBA", (16, 8), (250, 128, 160, 255))
+    normals.paste((5, 128, 160, 255), (0, 0, 8, 8))
+    normals.save(empty.root / "art_src/gem_n.png")
+    empty.paint("art_src/wall.png", (9, 9, 9, 255), (20, 20))
+    empty.rule(ATLAS, source="art_src", maps={"normal": {"suffix": "_n"}}, export=["phaser"])
+    empty.run("bake")
+    code = snippet("engines/phaser.md", "js").replace('this.add.sprite(64, 16).play("units/walk").setOrigin(0);', "")
+    code = code.replace('this.add.image(16, 16, "units", "walk_1").setOrigin(0);', snippet("maps.md", "js") + """
+        this.game.events.once("postrender", () => finish(this.game.canvas));""")
+    drawn, _ = browser.run(empty.out, code, {})
+    # The light is on the right, so the half that faces it is bright and the other has only the ambient light.
+    away, facing = (drawn.getpixel((x, 20)) for x in (20, 28))
+    assert away[3] == facing[3] == 255 and away[0] < 40 and facing[0] > 120, (away, facing)

@@ -89,6 +89,9 @@ std::string Editor::edit_rule() {
                                    R"("bleed": true, "padding": 2)",
                                    R"("premultiply": true, "multiple_of": 2)",
                                    R"("compression": "fast")",
+R"("together": "folders", "square": true)", R"("together": "none", "align": 4)",
+R"("border": 2, "oversize": "own_page")", R"("trim_threshold": 200, "rotate": "anticlockwise")",
+R"("clear_pixels": "keep")", R"("page_name": "{atlas}{page}.{hash}")",
                                    R"("scales": [1, 0.5])",
                                    R"("scales": [0.5, 0.25], "filter": "smooth")",
                                    R"("mistake": 1)"};
