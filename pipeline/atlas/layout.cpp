@@ -6,9 +6,9 @@
 #include <set>
 #include <unordered_map>
 
+#include "atlas/groups.hpp"
 #include "base/hash.hpp"
 #include "packing/pinned.hpp"
-#include "atlas/groups.hpp"
 
 namespace spritebake {
 namespace {
@@ -60,7 +60,9 @@ class Arranger {
     const std::vector<size_t> groups = group_sprites({sprites_, sizes_, originals_, rules_}, animations, together);
     Boxes boxes;
     const std::vector<size_t> box_of = make_boxes(groups, boxes);
-    const std::vector<PackedPage> pages = pack_pinned(boxes, rules_, claims(box_of, boxes), places_per_page(pins_));
+    PageRules rules = rules_;
+    rules.favours_bytes = together != Together::none;
+    const std::vector<PackedPage> pages = pack_pinned(boxes, rules, claims(box_of, boxes), places_per_page(pins_));
     std::vector<Place> box_places(boxes.sizes.size());
     const Point origin{settings_.origin(), settings_.origin()};
     for (size_t page = 0; page < pages.size(); ++page) {
@@ -85,7 +87,8 @@ class Arranger {
     }
     const int far = settings_.far_margin();
     for (size_t page = 0; page < pages.size(); ++page)
-      layout.pages.push_back({pages[page].number, settings_.page_for({reach[page].right() + far, reach[page].bottom() + far})});
+      layout.pages.push_back(
+          {pages[page].number, settings_.page_for({reach[page].right() + far, reach[page].bottom() + far})});
     return layout;
   }
 
@@ -116,7 +119,7 @@ class Arranger {
   std::vector<size_t> make_boxes(std::span<const size_t> groups, Boxes& boxes) const {
     constexpr int no_page = -1;
     std::vector<int> pinned_pages(sprites_.size(), no_page);
-        // The page of each group's first pinned sprite.
+    // The page of each group's first pinned sprite.
     std::unordered_map<size_t, int> group_homes;
     for (size_t i = 0; i < sprites_.size(); ++i) {
       if (groups[i] == Boxes::no_group) continue;
@@ -124,7 +127,7 @@ class Arranger {
       if (pin == pins_.end() || sprites_[i].stored.empty()) continue;
       pinned_pages[i] = pin->second.page;
       group_homes.emplace(groups[i], pin->second.page);
-}
+    }
     std::vector<size_t> box_of(sprites_.size(), no_box);
     FirstIndices seen(sprites_.size());
     for (size_t i = 0; i < sprites_.size(); ++i) {
@@ -137,7 +140,9 @@ class Arranger {
       if (box_of[i] < boxes.sizes.size()) continue;
       // A box that was cut down to the room would be too small if it were turned.
       const Size size = lying(i, must_turn(i));
-      boxes.add(sizes_[i], sprites_[i].may_turn && sizes_[i] == Size{aligned(size.w), aligned(size.h)} && rules_.holds(sizes_[i]), groups[i]);
+      boxes.add(sizes_[i],
+                sprites_[i].may_turn && sizes_[i] == Size{aligned(size.w), aligned(size.h)} && rules_.holds(sizes_[i]),
+                groups[i]);
     }
     return box_of;
   }

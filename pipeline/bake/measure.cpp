@@ -63,14 +63,19 @@ void report_oversize(std::span<const Oversize> sprites, const AtlasSettings& set
         {std::string(origin)},
         fmt::format("the sprite {} is {}{}{}, and a page {}at most {}{}", in_quotes(first.sprite->name),
                     first.is_lower_bound && !is_whole ? "at least " : "", to_string(first.size),
-                    is_whole ? "" : " when trimmed", settings.border > 0 && !settings.own_pages ? "holds " : "", to_string(settings.own_pages ? Size{settings.encoder->longest_side, settings.encoder->longest_side} : settings.largest_sprite()),
+                    is_whole ? "" : " when trimmed", settings.border > 0 && !settings.own_pages ? "holds " : "",
+                    to_string(settings.own_pages ? Size{settings.encoder->longest_side, settings.encoder->longest_side}
+                                                 : settings.largest_sprite()),
                     oversize.size() > 1 ? fmt::format("; {} more from here are too large", oversize.size() - 1) : ""),
-        settings.own_pages ? "make it smaller" : R"(make it smaller, raise "max_size" in the rule's "atlas", or add "oversize": "own_page" there)");
+        settings.own_pages
+            ? "make it smaller"
+            : R"(make it smaller, raise "max_size" in the rule's "atlas", or add "oversize": "own_page" there)");
   }
 }
 
 void check_page_count(const Layout& layout, const Rule& rule, Diagnostics& diagnostics) {
-  if (layout.pages.size() > 1 && rule.atlas.page_name.find("{page}") == std::string::npos && !rule.atlas.hashes_page_names()) {
+  if (layout.pages.size() > 1 && rule.atlas.page_name.find("{page}") == std::string::npos &&
+      !rule.atlas.hashes_page_names()) {
     diagnostics.error(rule.json.at("atlas").at("page_name").position(),
                       fmt::format("this is one name, and the atlas needs {}", count_of(layout.pages.size(), "page")),
                       "put {page} in it");
@@ -199,7 +204,9 @@ MeasuredMap measure_map(const Description& description, size_t index, std::span<
   for (size_t i = 0; i < sprites.size(); ++i) {
     const Rect& stored = sprites[i].stored;
     const Recipe whole = description.sprites[i].map_or_fill(index, description.maps[index].fill);
-    map.images.loose_images.push_back({"", stored.empty() ? solid({1, 1}, clear_pixel) : exact(cropped(whole, stored))});
+    map.images.loose_images.push_back(
+        {"", stored.empty() ? solid({1, 1}, clear_pixel)
+                            : exact(mosaic(stored.size(), {{.recipe = whole, .at = {-stored.x, -stored.y}}}, 0))});
   }
   map.measured = measure(map.images, {}, work);
   for (size_t i = 0; i < sprites.size(); ++i) sprites[i].maps = hash_of(sprites[i].maps, map.measured[i].facts.pixels);

@@ -3,8 +3,10 @@
 #include <libdeflate.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cassert>
+#include <cstdlib>
 #include <cstring>
 #include <span>
 #include <string>
@@ -73,13 +75,14 @@ struct StoredRows {
   size_t row_size() const { return static_cast<size_t>(size.w) * pixel_bytes; }
 };
 
-/// PNG's filter types. Paeth is left out: it costs as much as deflating and seldom beats the better of `left` and `up`.
-enum class Filter : char { none = 0, left = 1, up = 2 };
+/// PNG's filter types. The average is left out, since it hardly ever wins.
+enum class Filter : char { none = 0, left = 1, up = 2, paeth = 4 };
 
 /// libdeflate takes bytes as they come, which suits indices, and searches further when there is time.
-std::string deflate_rows(std::string_view filtered, const StoredRows& rows, Compression compression) {
+std::string deflate_rows(std::string_view filtered, const StoredRows& rows, Compression compression,
+                         Matching matching) {
   if (compression == Compression::best) return deflate_piece(filtered, 9);
-  if (rows.pixel_bytes == sizeof(Rgba)) return deflate_pixel_rows(filtered, rows.row_size() + 1);
+  if (rows.pixel_bytes == sizeof(Rgba)) return deflate_pixel_rows(filtered, rows.row_size() + 1, matching);
   return deflate_piece(filtered, compression == Compression::fast ? 1 : 4);
 }
 
@@ -90,6 +93,33 @@ void subtract(char* __restrict out, const char* a, const char* b, size_t count) 
     for (size_t j = 0; j < block; ++j) out[i + j] = static_cast<char>(a[i + j] - b[i + j]);
   }
   for (; i < count; ++i) out[i] = static_cast<char>(a[i] - b[i]);
+}
+
+/// Whichever of the three is nearest to left + up - corner. It stays within 8 bits, so that compilers vectorise it.
+inline uint8_t paeth(uint8_t left, uint8_t up, uint8_t corner) {
+  const auto apart = [](uint8_t a, uint8_t b) { return static_cast<uint8_t>((a > b ? a : b) - (a > b ? b : a)); };
+  const uint8_t to_left = apart(up, corner);
+  const uint8_t to_up = apart(left, corner);
+  // If both lie on one side of the corner, it is the farthest.
+  const auto to_corner = static_cast<uint8_t>(apart(to_left, to_up) | ((left < corner) == (up < corner) ? 255 : 0));
+  const uint8_t nearer = to_left <= to_up ? left : up;
+  return (to_left <= to_up ? to_left : to_up) <= to_corner ? nearer : corner;
+}
+
+/// `step` is the bytes of a pixel.
+void subtract_paeth(char* __restrict out, const char* row, const char* above, size_t step, size_t count) {
+  constexpr size_t block = 16;
+  subtract(out, row, above, step);
+  const auto* left = reinterpret_cast<const uint8_t*>(row);
+  const auto* corner = reinterpret_cast<const uint8_t*>(above);
+  size_t i = 0;
+  for (; i + step + block <= count; i += block) {
+    uint8_t guesses[block];
+    for (size_t j = 0; j < block; ++j) guesses[j] = paeth(left[i + j], corner[i + step + j], corner[i + j]);
+    for (size_t j = 0; j < block; ++j) out[i + step + j] = static_cast<char>(left[i + step + j] - guesses[j]);
+  }
+  for (; i + step < count; ++i)
+    out[i + step] = static_cast<char>(left[i + step] - paeth(left[i], corner[i + step], corner[i]));
 }
 
 /// Rows `top` to `bottom`, each after its filter type. The view lasts until this thread's next call.
@@ -103,10 +133,12 @@ std::string_view filter_rows(const StoredRows& rows, int top, int bottom, Filter
   for (int y = top; y < bottom; ++y, out += row_size) {
     const char* row = &rows.bytes[static_cast<size_t>(y) * row_size];
     // The row above a band's first belongs to another band, which this one must not depend on.
-    const Filter used = filter == Filter::up && y == 0 ? Filter::left : filter;
+    const Filter used = filter != Filter::none && y == 0 ? Filter::left : filter;
     *out++ = static_cast<char>(used);
     if (used == Filter::up) {
       subtract(out, row, row - row_size, row_size);
+    } else if (used == Filter::paeth) {
+      subtract_paeth(out, row, row - row_size, rows.pixel_bytes, row_size);
     } else if (used == Filter::left) {
       std::memcpy(out, row, rows.pixel_bytes);
       subtract(out + rows.pixel_bytes, row + rows.pixel_bytes, row, row_size - rows.pixel_bytes);
@@ -117,25 +149,48 @@ std::string_view filter_rows(const StoredRows& rows, int top, int bottom, Filter
   return {buffer.data(), size};
 }
 
-/// Pixel art deflates best unfiltered and gradients filtered, so try each filter on some rows from the band's middle.
+/// The deflated size of a few rows that lie so many sixteenths down the band.
+size_t sample_size(const StoredRows& rows, int sixteenths, int pixels, Filter filter, Matching matching) {
+  const int count = std::min(rows.size.h, std::max(2, pixels / rows.size.w));
+  const int top = (rows.size.h - count) * sixteenths / 16;
+  return deflate_rows(filter_rows(rows, top, top + count, filter), rows, Compression::fast, matching).size();
+}
+
+/// Pixel art deflates best unfiltered and gradients filtered. The filters race on samples of the band, and those that
+/// fall behind drop out, so a clear case takes one sample.
 Filter choose_filter(const StoredRows& rows, Compression compression) {
   if (compression == Compression::fast) return Filter::none;
-  const bool thorough = compression == Compression::best;
-  const int count = std::min(rows.size.h, std::max(2, band_pixels / (thorough ? 4 : 32) / rows.size.w));
-  const int top = (rows.size.h - count) / 2;
-  const auto size_with = [&](Filter filter) {
-    return deflate_rows(filter_rows(rows, top, top + count, filter), rows, Compression::fast).size();
+  struct Heat {
+    int sixteenths;
+    /// How far behind a filter may be after it, in percent.
+    size_t margin;
   };
-  // A short sample hides the long matches that unfiltered rows live on, so a filter must win by an eighth.
-  size_t least = size_with(Filter::none) * 7 / 8;
-  Filter best = Filter::none;
-  for (const Filter filter : {Filter::left, Filter::up}) {
-    if (const size_t size = size_with(filter); size < least) {
-      least = size;
-      best = filter;
-    }
+  constexpr Heat heats[] = {{8, 12}, {3, 5}, {13, 3}, {5, 2}, {11, 0}};
+  // In a narrow band most matches lie many rows up, which only a long sample shows.
+  const bool is_thorough = compression == Compression::best || rows.size.w <= 512;
+  const int pixels = band_pixels / (is_thorough ? 8 : 32);
+  std::vector<std::pair<size_t, Filter>> racing = {
+      {0, Filter::none}, {0, Filter::left}, {0, Filter::up}, {0, Filter::paeth}};
+  for (const Heat& heat : heats) {
+    // A short sample hides the long matches that unfiltered rows live on, so they get a start.
+    for (auto& [size, filter] : racing)
+      size +=
+          sample_size(rows, heat.sixteenths, pixels, filter, Matching::thrifty) * (filter == Filter::none ? 96 : 100);
+    std::ranges::sort(racing);
+    const size_t limit = racing.front().first * (100 + heat.margin * (is_thorough ? 3 : 1)) / 100;
+    while (racing.back().first > limit) racing.pop_back();
+    if (racing.size() == 1 || rows.size.area() <= static_cast<size_t>(pixels)) break;
   }
-  return best;
+  return racing.front().second;
+}
+
+/// The choice for `encode_png`, whose bytes must not change.
+Filter choose_plain_filter(const StoredRows& rows) {
+  const auto size_with = [&](Filter filter) {
+    const size_t size = sample_size(rows, 8, band_pixels / 32, filter, Matching::plain);
+    return filter == Filter::none ? size * 7 / 8 : size;
+  };
+  return std::ranges::min({Filter::none, Filter::left, Filter::up}, {}, size_with);
 }
 
 void append_chunk(std::string& file, std::string_view type, std::initializer_list<std::string_view> parts) {
@@ -159,10 +214,11 @@ void append_palette(std::string& file, std::span<const Rgba> palette) {
   if (!alphas.empty()) append_chunk(file, "tRNS", {alphas});
 }
 
-std::string deflate_band(const StoredRows& rows, Compression compression) {
-  const std::string_view filtered = filter_rows(rows, 0, rows.size.h, choose_filter(rows, compression));
+std::string deflate_band(const StoredRows& rows, Compression compression, Matching matching = Matching::thrifty) {
+  const Filter filter = matching == Matching::plain ? choose_plain_filter(rows) : choose_filter(rows, compression);
+  const std::string_view filtered = filter_rows(rows, 0, rows.size.h, filter);
   const uint32_t adler = libdeflate_adler32(1, filtered.data(), filtered.size());
-  return ByteWriter().put(adler, uint64_t{filtered.size()}, deflate_rows(filtered, rows, compression)).take();
+  return ByteWriter().put(adler, uint64_t{filtered.size()}, deflate_rows(filtered, rows, compression, matching)).take();
 }
 
 }  // namespace
@@ -202,11 +258,13 @@ std::string assemble_png(Size size, std::span<const std::string> bands, std::spa
   return file;
 }
 
-std::string encode_png(const Image& image, Compression compression) {
+std::string encode_png(const Image& image) {
   std::vector<std::string> bands;
   const int step = band_rows(image.width());
   for (int y = 0; y < image.height(); y += step) {
-    bands.push_back(encode_band(crop(image, {0, y, image.width(), std::min(step, image.height() - y)}), compression));
+    const Image rows = crop(image, {0, y, image.width(), std::min(step, image.height() - y)});
+    bands.push_back(
+        deflate_band({bytes_of(rows.pixels()), rows.size(), sizeof(Rgba)}, Compression::standard, Matching::plain));
   }
   return assemble_png(image.size(), bands);
 }

@@ -59,7 +59,8 @@ std::string encode_band(const Image& rows, Compression compression, std::span<co
 /// The file of an image whose bands, from the top, are these. They were all encoded with this palette.
 std::string assemble_png(Size size, std::span<const std::string> bands, std::span<const Rgba> palette = {});
 
-/// Both steps, for a whole image.
-std::string encode_png(const Image& image, Compression compression = Compression::standard);
+/// A whole picture, by a plainer method than pages get. Its bytes must not change: `render` knows the pictures of
+/// release 0.1, which have no mark, by encoding them again.
+std::string encode_png(const Image& image);
 
 }  // namespace spritebake

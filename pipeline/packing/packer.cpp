@@ -3,13 +3,17 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <optional>
 #include <set>
+#include <tuple>
 
 #include "base/parallel.hpp"
 #include "packing/max_rects.hpp"
+#include "packing/strips.hpp"
 
 namespace spritebake {
+
 namespace {
 
 using Pages = std::vector<PackedPage>;
@@ -23,18 +27,35 @@ PackedPage cropped(std::span<const PlacedBox> boxes) {
   return page;
 }
 
+Size final_size(const PackedPage& page, const PageRules& rules) {
+  const Size size{rules.rounded(page.size.w), rules.rounded(page.size.h)};
+  return rules.square ? Size{std::max(size.w, size.h), std::max(size.w, size.h)} : size;
+}
+
+/// Where bytes count, a tenth of the area of each box that has none of its height on its left. Such a pair is often two
+/// frames, of which deflate then stores little more than one.
+size_t cost_in_bytes(const PackedPage& page, const PageRules& rules) {
+  if (!rules.favours_bytes) return 0;
+  std::vector<Rect> boxes = page.rectangles();
+  std::ranges::sort(boxes, {}, [](const Rect& box) { return std::tuple(box.y, box.h, box.x); });
+  size_t alone = 0;
+  for (size_t i = 0; i < boxes.size(); ++i) {
+    if (i == 0 || boxes[i - 1].y != boxes[i].y || boxes[i - 1].h != boxes[i].h) alone += boxes[i].size().area();
+  }
+  return alone / 10;
+}
+
 /// The area, and a little for the longer side, so that a square wins over a strip that is barely smaller.
-size_t cost(Size used, const PageRules& rules) {
-  Size page{rules.rounded(used.w), rules.rounded(used.h)};
-  if (rules.square) page.w = page.h = std::max(page.w, page.h);
-  const auto excess = static_cast<size_t>(std::abs(page.w - page.h));
-  return page.area() + excess * excess / 64;
+size_t cost(const PackedPage& page, const PageRules& rules) {
+  const Size size = final_size(page, rules);
+  const auto excess = static_cast<size_t>(std::abs(size.w - size.h));
+  return size.area() + excess * excess / 64 + cost_in_bytes(page, rules);
 }
 
 /// The count of pages first.
 std::pair<size_t, size_t> total_cost(std::span<const PackedPage> pages, const PageRules& rules) {
   size_t sum = 0;
-  for (const PackedPage& page : pages) sum += cost(page.size, rules);
+  for (const PackedPage& page : pages) sum += cost(page, rules);
   return {pages.size(), sum};
 }
 
@@ -78,10 +99,14 @@ std::vector<int> widths_to_try(size_t area, int widest, size_t tries, Size room,
 template <class Refill>
 void reshape(PackedPage& page, std::span<const int> widths, const PageRules& rules, Refill refill) {
   std::vector<std::optional<PackedPage>> tried(widths.size());
-  parallel_for(widths.size(), [&](size_t i) { tried[i] = refill(widths[i]); });
-  for (std::optional<PackedPage>& other : tried) {
-    if (other && cost(other->size, rules) < cost(page.size, rules)) page = std::move(*other);
-  }
+  std::vector<size_t> costs(widths.size());
+  parallel_for(widths.size(), [&](size_t i) {
+    tried[i] = refill(widths[i]);
+    costs[i] = tried[i] ? cost(*tried[i], rules) : SIZE_MAX;
+  });
+  const auto best = std::ranges::min_element(costs);
+  if (best != costs.end() && *best < cost(page, rules))
+    page = std::move(*tried[static_cast<size_t>(best - costs.begin())]);
 }
 
 /// One page of level rows, from the tallest units that are left. Fewer are tried until all of them fit.
@@ -140,7 +165,8 @@ Pages pack_into_gaps(const Boxes& all, std::span<const size_t> boxes, const Page
   parallel_for(tried.size(), [&](size_t i) {
     const bool sideways = i % 2 == 1;
     const int full = sideways ? rules.room.h : rules.room.w;
-    const int width = std::max(std::min(longest, full), full - full / 20 * static_cast<int>(i / 2) / static_cast<int>(widths));
+    const int width =
+        std::max(std::min(longest, full), full - full / 20 * static_cast<int>(i / 2) / static_cast<int>(widths));
     for (GapFiller rest = fillers[i % 2]; !rest.empty();) {
       tried[i].push_back(cropped(rest.fill(room(width, sideways))));
       // What is left are groups that fit only in another way.
@@ -153,7 +179,7 @@ Pages pack_into_gaps(const Boxes& all, std::span<const size_t> boxes, const Page
   // The last page is yet to be reshaped, so it counts for its boxes.
   const auto promise = [&](const Pages& pages) {
     const size_t full = total_cost(std::span(pages).first(pages.size() - 1), rules).second;
-    return std::pair(pages.size(), full + Contents(pages.back()).area * 102 / 100);
+    return std::pair(pages.size(), full + Contents(pages.back()).area * 102 / 100 + cost_in_bytes(pages.back(), rules));
   };
   Pages pages = std::move(*std::ranges::min_element(tried, {}, promise));
   const Contents last(pages.back());
@@ -162,7 +188,7 @@ Pages pack_into_gaps(const Boxes& all, std::span<const size_t> boxes, const Page
     const GapFiller on_last(sizes, {}, last.boxes, sideways);
     const int widest = sideways ? last.largest.h : last.largest.w;
     const Size limit = sideways ? turned(rules.room) : rules.room;
- reshape(pages.back(), widths_to_try(last.area, widest, tries, limit, rules), rules, [&](int width) {
+    reshape(pages.back(), widths_to_try(last.area, widest, tries, limit, rules), rules, [&](int width) {
       GapFiller rest = on_last;
       PackedPage page = cropped(rest.fill(room(width, sideways)));
       return rest.empty() ? std::optional(std::move(page)) : std::nullopt;
@@ -176,7 +202,9 @@ Pages pack_into_gaps(const Boxes& all, std::span<const size_t> boxes, const Page
 Pages pack_as_given(const Boxes& all, std::span<const size_t> boxes, const PageRules& rules) {
   Pages rows = pack_in_rows(all, boxes, rules);
   const auto [count, area] = total_cost(rows, rules);
-  if (boxes.size() > search_work || area * 98 <= area_of(all.sizes, boxes) * 100) return rows;
+  size_t covered = area;
+  for (const PackedPage& page : rows) covered -= cost_in_bytes(page, rules);
+  if (boxes.size() > search_work || covered * 98 <= area_of(all.sizes, boxes) * 100) return rows;
   Pages filled = pack_into_gaps(all, boxes, rules);
   return !filled.empty() && total_cost(filled, rules) < std::pair(count, area - area / 100) ? filled : rows;
 }
@@ -199,6 +227,17 @@ Pages pack_with_turns(const Boxes& all, std::span<const size_t> boxes, const Pag
   return best;
 }
 
+/// Groups cost room, so they are heeded only where one page is not enough. Within this file, no groups is an empty
+/// list.
+Pages pack_groups(const Boxes& boxes, std::span<const size_t> chosen, const PageRules& rules) {
+  const bool has_groups = std::ranges::any_of(chosen, [&](size_t box) { return boxes.groups[box] != Boxes::no_group; });
+  if (!has_groups || area_of(boxes.sizes, chosen) <= rules.room.area()) {
+    Pages pages = pack_with_turns({boxes.sizes, boxes.may_turn}, chosen, rules);
+    if (count_splits(boxes, pages) == 0) return pages;
+  }
+  return pack_with_turns(boxes, chosen, rules);
+}
+
 }  // namespace
 
 std::vector<Rect> PackedPage::rectangles() const {
@@ -211,15 +250,30 @@ int PageRules::rounded(int length) const {
   return power_of_two ? static_cast<int>(std::bit_ceil(static_cast<unsigned>(length - margin))) + margin : length;
 }
 
-// Groups cost room, so they are heeded only where one page is not enough. Within this file, no groups is an empty list.
 Pages pack_boxes(const Boxes& boxes, std::span<const size_t> chosen, const PageRules& rules) {
   if (chosen.empty()) return {};
-  const bool has_groups = std::ranges::any_of(chosen, [&](size_t box) { return boxes.groups[box] != Boxes::no_group; });
-  if (!has_groups || area_of(boxes.sizes, chosen) <= rules.room.area()) {
-    Pages pages = pack_with_turns({boxes.sizes, boxes.may_turn}, chosen, rules);
-    if (count_splits(boxes, pages) == 0) return pages;
-  }
-  return pack_with_turns(boxes, chosen, rules);
+  if (!rules.favours_bytes) return pack_groups(boxes, chosen, rules);
+  const Strips strips(boxes, chosen, rules.room);
+  std::vector<size_t> all(strips.boxes().sizes.size());
+  std::iota(all.begin(), all.end(), 0);
+  Pages pages = pack_groups(strips.boxes(), all, rules);
+  strips.unpack(pages);
+
+  // Strips are coarser than their boxes. They are given up if that parts a group, or costs a page or much room.
+  const auto area = [&](const Pages& some) {
+    size_t sum = 0;
+    for (const PackedPage& page : some) sum += final_size(page, rules).area();
+    return sum;
+  };
+  const size_t wanted = area_of(boxes.sizes, chosen);
+  const size_t splits = count_splits(boxes, pages);
+  const bool has_fewest_pages = (pages.size() - 1) * rules.room.area() * 99 < wanted * 100;
+  if (all.size() == chosen.size() || (splits == 0 && has_fewest_pages && area(pages) * 97 <= wanted * 100))
+    return pages;
+  Pages plain = pack_groups(boxes, chosen, rules);
+  const bool is_plain_better = std::tuple(count_splits(boxes, plain), plain.size(), area(plain) * 103) <
+                               std::tuple(splits, pages.size(), area(pages) * 100);
+  return is_plain_better ? plain : pages;
 }
 
 std::optional<std::vector<PlacedBox>> pack_one_page(std::span<const Size> sizes, std::span<const size_t> chosen,

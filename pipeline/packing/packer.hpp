@@ -31,6 +31,8 @@ struct PageRules {
   int margin = 0;
   /// Whether a page's shorter side will be made as long as the other.
   bool square = false;
+  /// Whether a little room is given up so that pages deflate well.
+  bool favours_bytes = false;
 
   /// The side that a page will have if its boxes reach this far.
   int rounded(int length) const;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "platform/files.hpp"
+#include "publish/provenance.hpp"
 
 namespace spritebake {
 namespace {

@@ -76,14 +76,13 @@ Recipe scaled(Recipe input, Size size, ScaleFilter filter) {
 
 Recipe trimmed_above(Recipe input, int threshold) {
   const Node& below = *input;
-  return make(hash_of("trim", below.key, threshold), below.size, below.depth + 1, node::Trim{std::move(input), threshold});
+  return make(hash_of("trim", below.key, threshold), below.size, below.depth + 1,
+              node::Trim{std::move(input), threshold});
 }
 
-Recipe extruded(Recipe input, int width) {
-  const Node& below = *input;
-  if (width == 0) return input;
-  return make(hash_of("extrude", below.key, width), {below.size.w + 2 * width, below.size.h + 2 * width}, below.depth + 1,
-              node::Extrude{std::move(input), width});
+Recipe mosaic(Size size, std::vector<Layer> layers, int extrude) {
+  const Recipe stack = stacked(size, layers);
+  return make(hash_of("mosaic", stack->key, extrude), size, stack->depth, node::Mosaic{std::move(layers), extrude});
 }
 
 Recipe exact(Recipe input) {

@@ -112,9 +112,10 @@ struct Trim {
   Recipe input;
   int threshold = 0;
 };
-struct Extrude {
-  Recipe input;
-  int width = 0;
+struct Mosaic {
+  /// Only their recipes and places count.
+  std::vector<Layer> layers;
+  int extrude = 0;
 };
 struct Exact {
   Recipe input;
@@ -135,7 +136,7 @@ struct Node {
   /// Nodes on the longest path down from here. Rendering recurses, so kinds bound what users can nest.
   int depth = 1;
   std::variant<node::Cell, node::Solid, node::Formula, node::Tint, node::Recolor, node::Ramp, node::Mirror, node::Scale,
-               node::Trim, node::Extrude, node::Exact, node::Stack, node::JobImage>
+               node::Trim, node::Mosaic, node::Exact, node::Stack, node::JobImage>
       operation;
 };
 
@@ -155,8 +156,9 @@ Recipe mirrored(Recipe input);
 Recipe scaled(Recipe input, Size size, ScaleFilter filter);
 /// Clear outside the box around the pixels whose alpha is above `threshold`. Nothing inside that changes.
 Recipe trimmed_above(Recipe input, int threshold);
-/// With its edge pixels repeated outward, `width` times on each side.
-Recipe extruded(Recipe input, int width);
+/// Copies the layers onto an image of 0,0,0,0, their colour under alpha 0 included. Each has its edge pixels repeated
+/// `extrude` times around it.
+Recipe mosaic(Size size, std::vector<Layer> layers, int extrude);
 /// As the top of a recipe, it has the pixels stored as they are rendered: untrimmed, with their colour under alpha 0.
 Recipe exact(Recipe input);
 /// Blends the layers, bottom first, onto an image of 0,0,0,0.

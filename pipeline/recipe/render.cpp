@@ -5,9 +5,9 @@
 #include <variant>
 
 #include "formula/program.hpp"
+#include "image/edges.hpp"
 #include "image/recolor.hpp"
 #include "image/scale.hpp"
-#include "image/edges.hpp"
 
 namespace spritebake {
 namespace {
@@ -114,8 +114,14 @@ class Renderer {
     return share({recipe.size, box.moved(source->offset).corner(), crop(source->pixels, box)});
   }
 
-  SharedPatch draw(const Node& /*recipe*/, const node::Extrude& extrude) {
-    return share(whole_patch(extruded(expand(*input(extrude.input)), extrude.width)));
+  SharedPatch draw(const Node& recipe, const node::Mosaic& mosaic) {
+    Image canvas(recipe.size);
+    const int by = mosaic.extrude;
+    for (const Layer& layer : mosaic.layers) {
+      const Image pixels = expand(*input(layer.recipe));
+      paste(canvas, by > 0 ? extruded(pixels, by) : pixels, {layer.at.x - by, layer.at.y - by});
+    }
+    return share(whole_patch(std::move(canvas)));
   }
 
   SharedPatch draw(const Node& /*recipe*/, const node::Exact& exact) { return input(exact.input); }

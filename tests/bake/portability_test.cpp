@@ -31,7 +31,7 @@ TEST_CASE("where case is ignored, a loose image that is renamed to other case st
     project.erase("art");
     project.write("art/" + name + ".png", block({32, 32}, {4, 4, 8, 8}));
     project.bake_ok("hats");
-    CHECK(differing(project.output("hats"), project.clean_bake("hats")) == std::vector<std::string>());
+    CHECK(differing(project.output("hats"), project.clean_bake("hats")).empty());
     CHECK(project.output("hats").contains("icons/" + name + ".png"));
   }
 }

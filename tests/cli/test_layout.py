@@ -145,7 +145,7 @@ def test_pages_are_named_by_their_digest_and_a_repaint_moves_nothing(empty):
         assert file in (empty.out / "a/phaser.json").read_text()
         assert len(list((empty.out / "a").rglob("*.png"))) == 2
     changes = empty.run("diff", "old", "out/a", status=None).stdout
-    assert "repainted" in changes and "moved" not in changes
+    assert "1 repainted, 0 moved" in changes
     with Image.open(empty.out / "a" / file) as page:
         assert page.convert("RGBA").getpixel((0, 0)) == BLUE
 

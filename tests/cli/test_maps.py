@@ -49,7 +49,7 @@ def test_an_edit_of_a_map_reaches_its_twin_and_the_diff(empty, gem):
     empty.save("art/gem_n.png", gem[::-1])
     bake(empty)
     assert np.array_equal(empty.stored("a", "gem", "normal"), gem[::-1][2:6, 1:5])
-    assert "repainted" in empty.run("diff", "old", "out/a", status=None).stdout
+    assert "1 repainted" in empty.run("diff", "old", "out/a", status=None).stdout
     (empty.root / "art/gem_n.png").unlink()
     bake(empty)
     assert (empty.stored("a", "gem", "normal") == FLAT).all()
@@ -99,7 +99,7 @@ def extruded(sheet, cell, by):
 
 def test_a_tileset_keeps_its_grid_at_every_scale_with_its_maps_and_variants(empty):
     tiles, normals = noise((12, 8), 1), noise((12, 8), 2)
-    tiles[:4, :4] = 0
+    tiles[:4, :4] = normals[2:, 2:, 3] = 0
     empty.save("art/ground/tiles.png", tiles)
     empty.save("art/ground/tiles_n.png", normals)
     bake(empty, sheets=[{"match": "tiles.png", "cell": 4, "tileset": True}], atlas={"extrude": 1, "scales": [1, 2]},

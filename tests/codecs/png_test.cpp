@@ -33,6 +33,13 @@ Image gradient(Size size) {
   return image;
 }
 
+std::string encode_page(const Image& image, Compression compression = Compression::standard) {
+  std::vector<std::string> bands;
+  for (int y = 0, step = band_rows(image.width()); y < image.height(); y += step)
+    bands.push_back(encode_band(crop(image, {0, y, image.width(), std::min(step, image.height() - y)}), compression));
+  return assemble_png(image.size(), bands);
+}
+
 }  // namespace
 
 TEST_CASE("bands join into a PNG that another decoder reads") {
@@ -45,7 +52,7 @@ TEST_CASE("bands join into a PNG that another decoder reads") {
   for (const Compression compression : {Compression::fast, Compression::standard, Compression::best}) {
     for (const Image& image : images) {
       INFO(image.size());
-      const std::string file = encode_png(image, compression);
+      const std::string file = encode_page(image, compression);
       CHECK(decodes_to(file, image));
       CHECK(decode_png(file) == image);
     }
@@ -67,16 +74,17 @@ TEST_CASE("matches of any length and distance, and codes of any depth, come back
       }
     }
     INFO("round " << round);
-    CHECK(decodes_to(encode_png(image, Compression::fast), image));
+    CHECK(decodes_to(encode_page(image, Compression::fast), image));
+    CHECK(decodes_to(encode_png(image), image));
   }
 }
 
 TEST_CASE("an image's bytes do not depend on what was encoded before it") {
   std::mt19937 random(3);
   const Image image = block({31, 9}, {2, 1, 29, 8});
-  const std::string first = encode_png(image);
-  encode_png(random_image({300, 300}, random));
-  CHECK(encode_png(image) == first);
+  const std::string first = encode_page(image);
+  encode_page(random_image({300, 300}, random));
+  CHECK(encode_page(image) == first);
 }
 
 TEST_CASE("each row filter of an RGBA file is undone") {
@@ -98,7 +106,23 @@ TEST_CASE("each row filter of an RGBA file is undone") {
 
 TEST_CASE("a gradient is filtered") {
   const Image image = gradient({600, 500});
-  CHECK(encode_png(image).size() * 4 < encode_png(image, Compression::fast).size());
+  CHECK(encode_page(image).size() * 4 < encode_page(image, Compression::fast).size());
+}
+
+TEST_CASE("painted art is smaller as a page than by the plain method, and comes back the same") {
+  std::mt19937 random(5);
+  // Each pixel is a noisy copy of its left or its upper neighbour, by blocks, which only Paeth's filter follows.
+  Image image = random_image({640, 200}, random);
+  for (int y = 1; y < image.height(); ++y) {
+    for (int x = 1; x < image.width(); ++x) {
+      Rgba pixel = x / 40 % 2 == 0 ? image.at(x - 1, y) : image.at(x, y - 1);
+      pixel.g = static_cast<uint8_t>(pixel.g + random() % 3);
+      image.at(x, y) = pixel;
+    }
+  }
+  const std::string file = encode_page(image);
+  CHECK(decodes_to(file, image));
+  CHECK(file.size() * 10 < encode_png(image).size() * 9);
 }
 
 TEST_CASE("every prefix of a PNG's pixels, and every changed byte of them, is an error") {

@@ -20,8 +20,8 @@ std::vector<PackedPage> pack_all(const std::vector<Size>& sizes, int side) {
   std::vector<size_t> boxes(sizes.size());
   std::iota(boxes.begin(), boxes.end(), 0);
   Boxes all;
- for (const Size size : sizes) all.add(size);
- return pack_boxes(all, boxes, {{side, side}});
+  for (const Size size : sizes) all.add(size);
+  return pack_boxes(all, boxes, {{side, side}});
 }
 
 /// Every box once, at its size, inside a page that is cropped to its boxes and on which none overlap.
@@ -79,6 +79,22 @@ TEST_CASE("sprites of very mixed sizes fill 98% of their pages") {
     CHECK(is_sound(pages, sizes, 2048));
     CHECK(occupancy(pages, sizes) >= 0.98);
   }
+}
+
+TEST_CASE("where bytes count, frames of one height lie side by side") {
+  std::mt19937 random(4);
+  Boxes boxes;
+  for (size_t group = 0; group < 60; ++group) {
+    const Size size = random_sizes(1, 20, 110, random).front();
+    for (int frame = 0; frame < 4; ++frame) boxes.add({size.w + frame, size.h}, false, group);
+  }
+  std::vector<size_t> all(boxes.sizes.size());
+  std::iota(all.begin(), all.end(), 0);
+  const std::vector<PackedPage> pages = pack_boxes(boxes, all, {.room = {2048, 2048}, .favours_bytes = true});
+  REQUIRE(is_sound(pages, boxes.sizes, 2048));
+  std::vector<Rect> places(all.size());
+  for (const PlacedBox& placed : pages.at(0).boxes) places[placed.box] = placed.rect;
+  for (size_t box = 0; box < all.size(); box += 4) CHECK(places[box + 3].y == places[box].y);
 }
 
 TEST_CASE("a few tiles make a squarish page, not a strip") {

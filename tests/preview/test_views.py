@@ -105,7 +105,8 @@ def test_a_look_has_the_pixels_and_the_json_of_the_baker(sample, wardrobe, seed)
 def test_the_ramp_rounds_every_level_half_up(sample, wardrobe):
     ramp = sample.manifest("characters")["characters"]["ramp"]
     greys = [f"#{level:02x}{level:02x}{level:02x}" for level in range(256)]
-    for level, bands in enumerate(wardrobe.run(f"{json.dumps(greys)}.map((grey) => shadeRamp(grey, {json.dumps(ramp)}))")):
+    ramps = wardrobe.run(f"{json.dumps(greys)}.map((grey) => shadeRamp(grey, {json.dumps(ramp)}))")
+    for level, bands in enumerate(ramps):
         assert bands == [[(level * round(scale * 1000) + round(add * 1000) + 500) // 1000
                           for scale, add in zip(band["scale"], band["add"])] + [255] for band in ramp]
 

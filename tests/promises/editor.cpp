@@ -10,7 +10,7 @@ namespace {
 
 /// Padded after its end, so that versions of a file have one size and only their times can tell them apart.
 std::string padded_png(const Image& image) {
-  std::string file = encode_png(image, Compression::fast);
+  std::string file = encode_png(image);
   file.resize((file.size() / 512 + 1) * 512);
   return file;
 }
@@ -89,9 +89,12 @@ std::string Editor::edit_rule() {
                                    R"("bleed": true, "padding": 2)",
                                    R"("premultiply": true, "multiple_of": 2)",
                                    R"("compression": "fast")",
-R"("together": "folders", "square": true)", R"("together": "none", "align": 4)",
-R"("border": 2, "oversize": "own_page")", R"("trim_threshold": 200, "rotate": "anticlockwise")",
-R"("clear_pixels": "keep")", R"("page_name": "{atlas}{page}.{hash}")",
+                                   R"("together": "folders", "square": true)",
+                                   R"("together": "none", "align": 4)",
+                                   R"("border": 2, "oversize": "own_page")",
+                                   R"("trim_threshold": 200, "rotate": "anticlockwise")",
+                                   R"("clear_pixels": "keep")",
+                                   R"("page_name": "{atlas}{page}.{hash}")",
                                    R"("scales": [1, 0.5])",
                                    R"("scales": [0.5, 0.25], "filter": "smooth")",
                                    R"("mistake": 1)"};

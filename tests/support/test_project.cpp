@@ -20,9 +20,7 @@ Project TestProject::project() {
   return made;
 }
 
-void TestProject::write(std::string_view file, const Image& image) {
-  write(file, encode_png(image, Compression::fast));
-}
+void TestProject::write(std::string_view file, const Image& image) { write(file, encode_png(image)); }
 
 Image TestProject::read_image(std::string_view file) const { return decode_png(read(file)); }
 

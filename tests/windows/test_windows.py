@@ -68,7 +68,8 @@ def test_ninja_reads_a_depfile_with_drive_letters(windows, tmp_path):
                                  "build build/stamp: bake\n")
 
     def ninja(*arguments):
-        return subprocess.run(["ninja", *arguments], cwd=windows.root, check=True, capture_output=True, text=True).stdout
+        return subprocess.run(["ninja", *arguments], cwd=windows.root, check=True, capture_output=True,
+                              text=True).stdout
 
     ninja()
     assert f"Z:{windows.root}/art_src/props/deep/\u5263.png" in ninja("-t", "deps")

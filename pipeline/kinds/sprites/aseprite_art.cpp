@@ -188,13 +188,15 @@ CellReader aseprite_reader(const ArtFile& file) {
                                                            : DecodedImage{aseprite::draw_frames(document, drawn)};
     if (cut && cut->by != CutBy::layers) {
       std::vector<Image> frames;
+      frames.reserve(decoded.cells.size());
       for (Patch& frame : decoded.cells) frames.push_back(expand(std::exchange(frame, {})));
       decoded = cut_frames(std::move(frames), *cut);
     }
     decoded.details = ByteWriter().put(encode_outline(document), decoded.details).take();
     return decoded;
   };
-  return {hash_of("aseprite", choice.key, cut ? cut->key() : Digest{}), !cut || cut->hidden == HiddenColor::cleared, decode};
+  return {hash_of("aseprite", choice.key, cut ? cut->key() : Digest{}), !cut || cut->hidden == HiddenColor::cleared,
+          decode};
 }
 
 /// One turn of a loop, so a ping-pong shows neither end twice.

@@ -1,12 +1,6 @@
 // Linux's inotify. Other POSIX systems have no notifier, and are polled.
 #include "platform/notifier.hpp"
 
-#include <algorithm>
-#include <array>
-#include <chrono>
-#include <cstring>
-#include <set>
-
 #ifdef __linux__
 
 #include <poll.h>

@@ -36,7 +36,7 @@ std::string filled_path(Fill fill) {
 }
 
 std::string full_path(const std::string& given) {
-  const std::string path = typed_path(given);
+  std::string path = typed_path(given);
   const std::string root(root_of(path));
   if (root.size() > 2) return path;
   // No root, "/" and "C:" each start from something current.
