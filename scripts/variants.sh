@@ -8,7 +8,7 @@ variants=$PWD/build-variants
 build_variant() {
   echo "building $1" >&2
   cmake -S . -B "$variants/$1" -G Ninja --log-level=WARNING "${@:3}" >/dev/null
-  cmake --build "$variants/$1" --target "$2" >&2
+  cmake --build "$variants/$1" --target "$2" -- -k 0 >&2
 }
 
 # build_alone TARGET

@@ -1,10 +1,9 @@
 #include "atlas/groups.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 #include <set>
+#include <unordered_map>
 #include <utility>
-
 
 namespace spritebake {
 namespace {
@@ -45,27 +44,34 @@ class Grouper {
   }
 
   /// Groups that hold equal sprites become one, so that these are stored once. Large groups pack badly, so that is
-  /// done only up to a quarter of a page, or where one group adds nothing to the other.
+  /// done only up to a quarter of a page, or where one group adds nothing to the other. A new group stays apart from a
+  /// pinned one, whose page may have no room for it.
   void join_through_equal_sprites() {
     std::unordered_map<size_t, size_t> first_user;
     for (size_t sprite = 0; sprite < group_of_.size(); ++sprite) {
       if (group_of_[sprite] == Boxes::no_group) continue;
       const size_t other = first_user.emplace(input_.originals[sprite], sprite).first->second;
       const std::pair<size_t, size_t> both = std::minmax(group_of_[other], group_of_[sprite]);
+      if (groups_[both.first].is_pinned != groups_[both.second].is_pinned) continue;
       if (both.first == both.second || !tried_.emplace(both.first, both.second).second) continue;
       const size_t most = std::max({input_.rules.room.area() / 4, groups_[both.first].area, groups_[both.second].area});
       join({other, sprite}, most);
     }
   }
 
-  /// A sprite in no group joins the first that has its like, since it then takes no room.
+  /// A sprite in no group joins the first that has its like, a pinned one if there is one, since it then takes no room.
   std::vector<size_t> take() {
     std::vector<size_t> by_original(group_of_.size(), Boxes::no_group);
-    for (size_t i = group_of_.size(); i-- > 0;) {
-      if (group_of_[i] != Boxes::no_group) by_original[input_.originals[i]] = group_of_[i];
+    for (size_t i = 0; i < group_of_.size(); ++i) {
+      size_t& first = by_original[input_.originals[i]];
+      if (group_of_[i] == Boxes::no_group) continue;
+      if (first == Boxes::no_group || (groups_[group_of_[i]].is_pinned && !groups_[first].is_pinned))
+        first = group_of_[i];
     }
     for (size_t i = 0; i < group_of_.size(); ++i) {
-      if (group_of_[i] == Boxes::no_group) group_of_[i] = by_original[input_.originals[i]];
+      const size_t group = by_original[input_.originals[i]];
+      if (group_of_[i] != Boxes::no_group || group == Boxes::no_group) continue;
+      if (groups_[group].is_pinned || !is_pinned(i)) group_of_[i] = group;
     }
     return std::move(group_of_);
   }
@@ -76,11 +82,16 @@ class Grouper {
     /// Their originals, rising, each once, and the area of those.
     Members stored;
     size_t area = 0;
+    bool is_pinned = false;
   };
 
-  /// Makes one group of these sprites and of the groups that they are in, if that fits on a page and within `most_area`.
+  bool is_pinned(size_t sprite) const { return input_.pins.contains(input_.sprites[sprite].name); }
+
+  /// Makes one group of these sprites and of the groups that they are in, if that fits on a page and within
+  /// `most_area`.
   bool join(Members sprites, size_t most_area = SIZE_MAX) {
-    std::erase_if(sprites, [&](size_t i) { return input_.boxes[i].area() == 0 || !input_.rules.holds(input_.boxes[i]); });
+    std::erase_if(sprites,
+                  [&](size_t i) { return input_.boxes[i].area() == 0 || !input_.rules.holds(input_.boxes[i]); });
     if (sprites.size() < 2) return true;
     std::set<size_t> touched;
     Members stored;
@@ -107,6 +118,7 @@ class Grouper {
     }
     for (const size_t sprite : sprites) {
       if (std::exchange(group_of_[sprite], number) != number) groups_[number].members.push_back(sprite);
+      groups_[number].is_pinned = groups_[number].is_pinned || is_pinned(sprite);
     }
     groups_[number].stored = std::move(stored);
     groups_[number].area = area;

@@ -17,6 +17,7 @@ struct GroupingInput {
   /// The first sprite that is equal to each.
   std::span<const size_t> originals;
   const PageRules& rules;
+  const Pins& pins;
 };
 
 /// A number for each sprite, or Boxes::no_group. Every group fits on a page, with equal sprites counted once.

@@ -57,7 +57,8 @@ class Arranger {
   }
 
   Layout arrange(const Animations& animations, Together together) const {
-    const std::vector<size_t> groups = group_sprites({sprites_, sizes_, originals_, rules_}, animations, together);
+    const std::vector<size_t> groups =
+        group_sprites({sprites_, sizes_, originals_, rules_, pins_}, animations, together);
     Boxes boxes;
     const std::vector<size_t> box_of = make_boxes(groups, boxes);
     PageRules rules = rules_;

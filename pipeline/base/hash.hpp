@@ -10,6 +10,7 @@
 #include <unordered_map>
 
 #include "base/bytes.hpp"
+#include "base/per_thread.hpp"
 
 namespace spritebake {
 
@@ -30,7 +31,7 @@ Digest hash_bytes(std::string_view bytes);
 /// The digest of a sequence of plain values and strings. Start it with a word that says what is being keyed.
 template <class... Values>
 Digest hash_of(const Values&... values) {
-  thread_local ByteWriter writer;
+  ByteWriter& writer = per_thread([] { return ByteWriter(); });
   writer.clear();
   return hash_bytes(writer.put(values...).bytes());
 }

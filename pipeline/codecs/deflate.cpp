@@ -1,6 +1,7 @@
 // libdeflate only writes whole streams. To make one a piece, we walk its blocks without producing any output, clear the
 // final bit of the last, and pad to a byte boundary with an empty stored block, as zlib's Z_SYNC_FLUSH does.
 #include "codecs/deflate.hpp"
+#include "base/per_thread.hpp"
 
 #include <libdeflate.h>
 
@@ -22,7 +23,7 @@ std::string deflate_stream(std::string_view bytes, int level) {
   struct Free {
     void operator()(libdeflate_compressor* compressor) const { libdeflate_free_compressor(compressor); }
   };
-  thread_local std::array<std::unique_ptr<libdeflate_compressor, Free>, 13> compressors;
+  auto& compressors = per_thread([] { return std::array<std::unique_ptr<libdeflate_compressor, Free>, 13>(); });
   auto& compressor = compressors.at(static_cast<size_t>(level));
   if (!compressor) compressor.reset(libdeflate_alloc_compressor(level));
   if (!compressor) throw std::bad_alloc();
@@ -127,8 +128,8 @@ void skip_block(Bits& bits) {
   constexpr unsigned skip = 31;
   constexpr unsigned is_match = 32;
   constexpr unsigned is_end = 64;
-  thread_local CodeTable literals;
-  thread_local CodeTable distances;
+  CodeTable& literals = per_thread([] { return CodeTable(); });
+  CodeTable& distances = per_thread([] { return CodeTable(); });
   const CodeLengths lengths = type == 1 ? fixed_lengths() : read_lengths(bits, literals);
   literals.build(std::span(lengths.all).first(lengths.literals), [](unsigned symbol, unsigned length) {
     if (symbol <= 256) return symbol < 256 ? length : length | is_end;

@@ -11,6 +11,7 @@
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
+#include "base/per_thread.hpp"
 #include "codecs/png_format.hpp"
 #include "image/blend.hpp"
 
@@ -85,8 +86,10 @@ PngParts read_parts(std::string_view file) {
 /// Fills `out` from a zlib stream, of which more may be left over. Returns how many bytes it held, or 0 if damaged.
 /// The stream's own checksum is not needed beside those of the chunks.
 size_t inflate(std::string_view in, std::span<uint8_t> out) {
-  thread_local const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
-      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  const auto& inflater = per_thread([] {
+    return std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)>(libdeflate_alloc_decompressor(),
+                                                                                        libdeflate_free_decompressor);
+  });
   if (!inflater) throw std::bad_alloc();
   in.remove_prefix(std::min<size_t>(in.size(), 2));
   size_t size = 0;

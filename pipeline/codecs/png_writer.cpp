@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "base/bytes.hpp"
+#include "base/per_thread.hpp"
 #include "codecs/deflate.hpp"
 #include "codecs/png_format.hpp"
 
@@ -124,7 +125,7 @@ void subtract_paeth(char* __restrict out, const char* row, const char* above, si
 
 /// Rows `top` to `bottom`, each after its filter type. The view lasts until this thread's next call.
 std::string_view filter_rows(const StoredRows& rows, int top, int bottom, Filter filter) {
-  thread_local std::string buffer;
+  std::string& buffer = per_thread([] { return std::string(); });
   const size_t row_size = rows.row_size();
   const size_t size = static_cast<size_t>(bottom - top) * (row_size + 1);
   buffer.resize(std::max(buffer.size(), size + pixel_read_ahead));

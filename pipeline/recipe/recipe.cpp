@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "base/per_thread.hpp"
 #include "formula/program.hpp"
 
 namespace spritebake {
@@ -91,7 +92,7 @@ Recipe exact(Recipe input) {
 }
 
 Recipe stacked(Size size, std::vector<Layer> layers) {
-  thread_local ByteWriter key;
+  ByteWriter& key = per_thread([] { return ByteWriter(); });
   key.clear();
   key.put("stack", size);
   int depth = 0;

@@ -34,7 +34,8 @@ struct RandomAtlas {
       for (int frame = 0, frames = 1 + below(5); frame < frames; ++frame) {
         const int paint = below(100);
         const Size size{1 + paint % 13 + (paint < 3 ? 30 * paint + 20 : 0), 1 + paint % 11};
-        sprites.push_back({fmt::format("{}/{}", name, frame), {size, rect_of(size), hash_of(paint)}, rect_of(size), settings.rotate});
+        sprites.push_back(
+            {fmt::format("{}/{}", name, frame), {size, rect_of(size), hash_of(paint)}, rect_of(size), settings.rotate});
         animations[name].push_back({sprites.back().name});
       }
     }
@@ -50,7 +51,8 @@ Rect grown_by(const Rect& rect, int by) { return {rect.x - by, rect.y - by, rect
 
 Rect cells_under(const Rect& rect, int step) {
   const Point first{(rect.x + step) / step, (rect.y + step) / step};
-  return {first.x, first.y, round_up(rect.right(), step) / step + 1 - first.x, round_up(rect.bottom(), step) / step + 1 - first.y};
+  return {first.x, first.y, round_up(rect.right(), step) / step + 1 - first.x,
+          round_up(rect.bottom(), step) / step + 1 - first.y};
 }
 
 void check_places(const RandomAtlas& atlas, const Layout& layout) {
@@ -86,6 +88,7 @@ void check_whole(const RandomAtlas& atlas, const Layout& layout, const std::stri
     pages.insert(layout.places[i].page);
   }
   for (const auto& [name, found] : widths_and_pages) {
+    INFO(name);
     if (name >= first && found.first <= atlas.settings.largest_sprite().w) REQUIRE(found.second.size() == 1);
   }
 }
