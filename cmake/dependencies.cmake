@@ -46,5 +46,7 @@ spritebake_find(zstd zstd.h libzstd.a zstd_static zstd)
 spritebake_find(utf8proc utf8proc.h libutf8proc.a utf8proc_static utf8proc)
 target_compile_definitions(spritebake_dep::utf8proc INTERFACE UTF8PROC_STATIC)
 spritebake_find(fast_float fast_float/fast_float.h)
+spritebake_find(kainjow mustache.hpp)
+spritebake_find(pugixml pugixml.hpp libpugixml.a pugixml)
 # For spritebake-generate alone.
 find_package(CURL REQUIRED)

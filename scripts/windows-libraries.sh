@@ -13,9 +13,9 @@ mingw=x86_64-w64-mingw32
 
 # Source packages, the slowest first. Each has a function that runs in its unpacked folder.
 windows_sources=(sqlite3 curl onetbb libwebp libjpeg-turbo libzstd highway fmtlib libdeflate lodepng xxhash
-  utf8proc giflib)
+  utf8proc giflib pugixml)
 # These are only headers, which are the same on every system.
-windows_header_packages=(rapidjson-dev libcli11-dev libfast-float-dev libstb-dev catch2)
+windows_header_packages=(rapidjson-dev libcli11-dev libfast-float-dev libstb-dev libkainjow-mustache-dev catch2)
 
 # with_cmake FOLDER [CMAKE_ARGS]
 with_cmake() {
@@ -61,6 +61,7 @@ build_libwebp() {
 build_libzstd() { as_library zstd -DZSTD_DISABLE_ASM lib/{common,compress,decompress}/*.c && with_headers lib/zstd*.h; }
 build_lodepng() { as_library lodepng lodepng.cpp && with_headers lodepng.h; }
 build_onetbb() { with_cmake . -DTBB_TEST=OFF -DTBB_STRICT=OFF -DTBBMALLOC_BUILD=OFF -DTBB_ENABLE_IPO=OFF; }
+build_pugixml() { as_library pugixml src/pugixml.cpp && with_headers src/pugi{xml,config}.hpp; }
 build_sqlite3() {
   make -f Makefile.linux-gcc TOP=. sqlite3.c
   as_library sqlite3 -O1 -DSQLITE_OMIT_LOAD_EXTENSION -DSQLITE_OMIT_JSON sqlite3.c && with_headers sqlite3.h

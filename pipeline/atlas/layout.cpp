@@ -177,6 +177,57 @@ class Arranger {
   std::vector<size_t> originals_;
 };
 
+/// Lays out each section by itself, and then numbers all their pages together.
+Layout arrange_sections(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins,
+                        const Animations& animations, Together together) {
+  struct Section {
+    std::vector<size_t> indices;
+    std::vector<Sprite> sprites;
+    Pins pins;
+    Animations animations;
+  };
+  std::map<std::string_view, Section> sections;
+  // A pinned page belongs to the first section that has a sprite on it.
+  std::map<int, std::string_view> owners;
+  for (size_t i = 0; i < sprites.size(); ++i) {
+    Section& section = sections[sprites[i].section];
+    section.indices.push_back(i);
+    section.sprites.push_back(sprites[i]);
+    const auto pin = pins.find(sprites[i].name);
+    if (pin != pins.end() && owners.emplace(pin->second.page, sprites[i].section).first->second == sprites[i].section)
+      section.pins.insert(*pin);
+  }
+  for (const auto& [name, frames] : animations) {
+    for (const Frame& frame : frames)
+      sections[std::ranges::lower_bound(sprites, frame.sprite, {}, &Sprite::name)->section].animations[name].push_back(frame);
+  }
+
+  // Until all pages are known, a place holds its page's number.
+  Layout all{.places = std::vector<Place>(sprites.size())};
+  int next_number = 0;
+  for (const auto& [name, section] : sections) {
+    Layout part = Arranger(section.sprites, settings, section.pins).arrange(section.animations, together);
+    for (Layout::Page& page : part.pages) {
+      if (const auto owner = owners.find(page.number); owner == owners.end() || owner->second != name) {
+        while (owners.contains(next_number)) ++next_number;
+        page.number = next_number++;
+      }
+      all.pages.push_back(page);
+    }
+    for (size_t i = 0; i < part.places.size(); ++i) {
+      Place& place = all.places[section.indices[i]] = part.places[i];
+      if (place.page >= 0) place.page = part.pages[static_cast<size_t>(place.page)].number;
+    }
+    for (const size_t i : part.distinct) all.distinct.push_back(section.indices[i]);
+  }
+  std::ranges::sort(all.pages, {}, &Layout::Page::number);
+  for (Place& place : all.places) {
+    if (place.page < 0) continue;
+    place.page = static_cast<int>(std::ranges::lower_bound(all.pages, place.page, {}, &Layout::Page::number) - all.pages.begin());
+  }
+  return all;
+}
+
 }  // namespace
 
 Digest Sprite::identity() const {
@@ -192,10 +243,13 @@ size_t Layout::page_area() const {
 
 Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins,
                const Animations& animations) {
-  const Arranger arranger(sprites, settings, pins);
-  Layout layout = arranger.arrange(animations, settings.together.value_or(Together::animations));
+  const auto arrange = [&](Together together) {
+    return settings.separates() ? arrange_sections(sprites, settings, pins, animations, together)
+                                : Arranger(sprites, settings, pins).arrange(animations, together);
+  };
+  Layout layout = arrange(settings.together.value_or(Together::animations));
   const bool has_too_many = settings.max_pages > 0 && std::ssize(layout.pages) > settings.max_pages;
-  return has_too_many && !settings.together ? arranger.arrange(animations, Together::none) : layout;
+  return has_too_many && !settings.together ? arrange(Together::none) : layout;
 }
 
 }  // namespace spritebake

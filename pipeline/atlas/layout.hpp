@@ -22,6 +22,8 @@ struct Sprite {
   bool may_turn = false;
   /// Of the pixels of its companion maps.
   Digest maps;
+  /// Only sprites of one section share a page.
+  std::string section;
 
   /// Equal for sprites that can share a place.
   Digest identity() const;

@@ -7,7 +7,7 @@
 namespace spritebake {
 namespace {
 
-Rect grown(const Rect& rect, int by) { return {rect.x - by, rect.y - by, rect.w + 2 * by, rect.h + 2 * by}; }
+
 
 bool is_plain(const Placement& placement, const Finish& finish) { return !placement.rotated && finish == Finish{.anticlockwise = finish.anticlockwise}; }
 

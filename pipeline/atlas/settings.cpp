@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/limits.hpp"
+#include "base/path.hpp"
 
 namespace spritebake {
 namespace {
@@ -125,6 +126,13 @@ bool AtlasSettings::can_store(Size sprite, bool may_turn) const {
   return std::max(page.w, page.h) <= encoder->longest_side;
 }
 
+std::string_view AtlasSettings::section_of(std::string_view path) const {
+  std::string_view folder = path.substr(0, path.rfind('/') + 1);
+  while (!separates_folders && !folder.empty() && !separate_folders.contains(folder))
+    folder = folder.substr(0, folder.substr(0, folder.size() - 1).rfind('/') + 1);
+  return folder;
+}
+
 Size read_extent(const Json& value, int least) {
   const std::span<const Json> numbers = value.one_or_many();
   if (value.is_array() && numbers.size() != 2) value.fail("this takes one number or two", "write one for both directions, or [across, down]");
@@ -168,6 +176,12 @@ AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics) {
   read("align", [&](const Json& value) { settings.align = value.integer(1, widest_padding); });
   read("border", [&](const Json& value) { settings.border = value.integer(0, widest_padding); });
   read("trim_threshold", [&](const Json& value) { settings.trim_threshold = value.integer(0, 254); });
+  read("trim_margin", [&](const Json& value) { settings.trim_margin = value.integer(0, widest_extrusion); });
+  read("separate", [&](const Json& value) {
+    settings.separates_folders = value.is_boolean() && value.boolean();
+    if (value.is_boolean()) return;
+    for (const Json& folder : value.items()) settings.separate_folders.insert(composed(tidy_path(folder.string())) + "/");
+  });
   read("clear_pixels", [&](const Json& value) { settings.keeps_hidden_color = value.choice({"zero", "keep"}) == 1; });
   read("oversize", [&](const Json& value) { settings.own_pages = value.choice({"error", "own_page"}) == 1; });
   read("page_name", [&](const Json& value) { settings.page_name = read_page_name(value); });

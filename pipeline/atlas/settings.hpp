@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 #include <optional>
+#include <set>
 
 #include "atlas/sprite.hpp"
 #include "base/json.hpp"
@@ -44,10 +45,16 @@ struct AtlasSettings {
   int align = 1;
   int border = 0;
   int trim_threshold = 0;
+  /// Clear pixels that trimming leaves on each side, where the sprite has them.
+  int trim_margin = 0;
   bool keeps_hidden_color = false;
   /// Whether a sprite that fits no page gets one of its own.
   bool own_pages = false;
   std::string page_name = "page-{page}";
+  /// Whether each folder has pages of its own.
+  bool separates_folders = false;
+  /// Or else the folders that have, each with a slash at its end. They take in those below them that are not listed.
+  std::set<std::string, std::less<>> separate_folders;
 
   /// The size of a page whose sprites, with the border, reach this far.
   Size page_for(Size reach) const;
@@ -65,6 +72,9 @@ struct AtlasSettings {
   bool may_turn(const SpriteSettings* sprite) const {
     return rotate && !(anticlockwise && sprite != nullptr && sprite->borders);
   }
+  bool separates() const { return separates_folders || !separate_folders.empty(); }
+  /// Two files or names may share a page only if this is the same for both.
+  std::string_view section_of(std::string_view path) const;
   bool hashes_page_names() const { return page_name.find("{hash}") != std::string::npos; }
 };
 

@@ -294,6 +294,7 @@ void Baker::attempt(AtlasReport& report, Goal goal, Cache& cache, const std::opt
       WrittenAtlas written = write_atlas(*plan, claimant.owner, publisher, work);
       report.summary = written.summary;
       report.changes = publisher.commit();
+      write_seeds(project_.disk, folder, written);
       BakeRecord record{std::move(written.inputs), publisher.observations(), found(), report.summary,
                         work.reader.atlases_read()};
       remember_files(cache, project_.disk, folder, record.outputs);

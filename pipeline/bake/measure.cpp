@@ -95,6 +95,8 @@ bool is_trimmed(const NamedRecipe& sprite, const AtlasSettings& settings) {
 }
 
 bool fits(Size size, const NamedRecipe& sprite, const AtlasSettings& settings) {
+  const int margins = 2 * settings.trim_margin;
+  size = {std::min(size.w + margins, sprite.recipe->size.w), std::min(size.h + margins, sprite.recipe->size.h)};
   return settings.can_store(size, settings.may_turn(sprite.settings.get()));
 }
 
@@ -193,7 +195,13 @@ std::vector<Sprite> measure(const Description& description, const AtlasSettings&
   for (const auto& [copy, original] : copies) sprites[copy].facts = sprites[original].facts;
   for (size_t i = 0; i < sprites.size(); ++i) {
     const bool trim = is_trimmed(measured_recipe(description, i), settings);
-    sprites[i].stored = trim ? sprites[i].facts.box : rect_of(sprites[i].facts.size);
+    const Rect whole = rect_of(sprites[i].facts.size);
+    const Rect& box = sprites[i].facts.box;
+    sprites[i].stored = !trim ? whole : box.empty() ? box : intersect(grown(box, settings.trim_margin), whole);
+    if (settings.separates()) {
+      const NamedRecipe& named = measured_recipe(description, i);
+      sprites[i].section = settings.section_of(named.file_path.empty() ? named.name : composed(named.file_path));
+    }
     sprites[i].may_turn = settings.may_turn(measured_recipe(description, i).settings.get());
   }
   return sprites;

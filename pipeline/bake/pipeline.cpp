@@ -10,6 +10,7 @@
 #include "base/parallel.hpp"
 #include "exports/exporter.hpp"
 #include "publish/provenance.hpp"
+#include "platform/files.hpp"
 
 namespace spritebake {
 namespace {
@@ -38,55 +39,84 @@ void check_sizes(const ScalePlan& scale, const Rule& rule, Workspace& work) {
   report_at_scale(found, scale.scale, rule.atlas, work.diagnostics);
 }
 
-/// Reports each export that cannot be written, and leaves it out. `manifest` outlives the result.
-std::vector<ExportedFile> plan_exports(const Rule& rule, const Manifest& manifest, Diagnostics& diagnostics) {
-  std::vector<ExportedFile> files;
-  for (const Exporter& exporter : all_exporters()) {
-    if (!rule.exports_to(exporter.name)) continue;
-    const Json& entry = *rule.exports.at(exporter.name);
-    const ExportRequest request{rule.name, manifest, rule.atlas, entry.is_object() ? &entry : nullptr};
+void read_templates(AtlasPlan& plan, Sources& sources) {
+  constexpr uint64_t longest_template = 1 << 18;
+  size_t number = 0;
+  for (const auto& [format, entry] : plan.rule.exports) {
+    if (format != "template") continue;
+    sources.diagnostics().attempt([&, options = entry] {
+      const SourcePath file = sources.file(options->at("template"), fmt::format("template/{}", number++));
+      plan.templates[options] = {file.path, sources.text(file, longest_template)};
+    });
+  }
+}
+
+ExportRequest request_for(const AtlasPlan& plan, const Json& entry, const Manifest& manifest) {
+  ExportRequest request{plan.rule.name, manifest, plan.rule.atlas, entry.is_object() ? &entry : nullptr};
+  if (const auto found = plan.templates.find(&entry); found != plan.templates.end()) {
+    request.template_path = found->second.first;
+    request.template_text = found->second.second;
+  }
+  return request;
+}
+
+/// Reports each export that cannot be written, and what the others leave out.
+void check_exports(const AtlasPlan& plan, const Manifest& manifest, Diagnostics& diagnostics) {
+  for (const auto& [format, entry] : plan.rule.exports) {
+    const Exporter* exporter = find_exporter(format);
+    if (exporter == nullptr) continue;
+    ExportRequest request = request_for(plan, *entry, manifest);
+    request.is_check = true;
     bool can_be_written = true;
-    for (Diagnostic& mismatch : find_mismatches(exporter, request)) {
+    for (Diagnostic& mismatch : find_mismatches(*exporter, request)) {
       can_be_written = can_be_written && mismatch.severity != Severity::error;
-      mismatch.position = entry.position();
+      mismatch.position = entry->position();
       diagnostics.add(std::move(mismatch));
     }
     try {
-      if (can_be_written) std::ranges::move(exporter.plan(request), std::back_inserter(files));
+      if (can_be_written) exporter->plan(request);
     } catch (const Error& error) {
-      diagnostics.add((error.diagnostic().position.file.empty() ? error.at(entry.position()) : error).diagnostic());
+      diagnostics.add((error.diagnostic().position.file.empty() ? error.at(entry->position()) : error).diagnostic());
     }
   }
-  return files;
 }
 
-void pack_scale(ScalePlan& scale, const Rule& rule, Workspace& work) {
+void pack_scale(ScalePlan& scale, const AtlasPlan& plan, Workspace& work) {
+ const Rule& rule = plan.rule;
   Diagnostics found;
   scale.measured = measure(scale.description, rule.atlas, work);
   for (size_t i = 0; i < scale.description.maps.size(); ++i)
     scale.maps.push_back(measure_map(scale.description, i, std::span(scale.measured).first(scale.sprites().size()), work));
   scale.layout = lay_out(scale.sprites(), rule.atlas, scale.pins, scale.description.animations);
   check_page_count(scale.layout, rule, found);
-  if (!rule.exports.empty()) plan_exports(rule, make_manifest(rule, scale), found);  // for their mistakes
+  if (!rule.exports.empty()) check_exports(plan, make_manifest(rule, scale), found);
   report_at_scale(found, scale.scale, rule.atlas, work.diagnostics);
 }
 
 /// The files of one scale, from their names to their bytes. Its exports refer to its manifest, so it never moves.
 class ScaleWriter {
  public:
-  ScaleWriter(const Rule& rule, const ScalePlan& scale, Workspace& work)
-      : rule_(rule), scale_(scale), work_(work), images_(rule, scale) {
-    if (rule.atlas.hashes_page_names()) images_.name_pages(page_facts_ = encoder().page_facts());
-    if (rule.exports.empty()) return;
-    manifest_ = make_manifest(rule, scale, page_facts_);
-    Diagnostics reported_already;
-    exports_ = plan_exports(rule, *manifest_, reported_already);
+  ScaleWriter(const AtlasPlan& plan, const ScalePlan& scale, Workspace& work)
+      : rule_(plan.rule), scale_(scale), work_(work), images_(rule_, scale) {
+    if (rule_.atlas.hashes_page_names()) images_.name_pages(page_facts_ = encoder().page_facts());
+    if (rule_.exports.empty()) return;
+    manifest_ = make_manifest(rule_, scale, page_facts_);
+    for (const auto& [format, entry] : rule_.exports) {
+      const Exporter* exporter = find_exporter(format);
+      if (exporter == nullptr) continue;
+      for (ExportedFile& file : exporter->plan(request_for(plan, *entry, *manifest_)))
+        (file.is_seed ? seeds_ : exports_).push_back(std::move(file));
+    }
+  }
+
+  void add_seeds(std::map<std::string, std::string>& seeds) const {
+    for (const ExportedFile& file : seeds_) seeds[scale_.path_of(file.name)] = file.text();
   }
 
   /// Throws an Error if a name is there already.
   void add_names(std::set<std::string>& names) const {
     const auto add = [&](const std::string& name) {
-      if (!names.insert(name).second) rule_.json.fail("two files of this atlas would be named " + in_quotes(name));
+      if (!names.insert(name).second) rule_.json.fail("two files of this atlas would be named " + in_quotes(name), R"(give an export another "file")");
     };
     add(scale_.path_of(manifest_name));
     std::set<std::string> pages;
@@ -138,6 +168,7 @@ class ScaleWriter {
   /// Only if there are exports.
   std::optional<Manifest> manifest_;
   std::vector<ExportedFile> exports_;
+  std::vector<ExportedFile> seeds_;
 };
 
 }  // namespace
@@ -148,13 +179,14 @@ std::optional<AtlasPlan> plan_atlas(Rule rule, Workspace& work, Pinning pinning)
   if (pinning == Pinning::obey) pins = read_pins(plan.rule, work.sources);
 
   Description description = describe_and_adjust(plan.rule, work.sources);
+  read_templates(plan, work.sources);
   sort_and_check_names(description, work.diagnostics);
   run_jobs(description.jobs, work);
   plan.scales = split_into_scales(std::move(description), plan.rule, work.diagnostics);
   for (const ScalePlan& scale : plan.scales) check_sizes(scale, plan.rule, work);
   for (size_t i = 0; i < plan.scales.size() && !work.diagnostics.has_errors(); ++i) {
     plan.scales[i].pins = std::move(pins[i]);
-    pack_scale(plan.scales[i], plan.rule, work);
+    pack_scale(plan.scales[i], plan, work);
   }
   if (work.diagnostics.has_errors()) return std::nullopt;
   return plan;
@@ -163,10 +195,11 @@ std::optional<AtlasPlan> plan_atlas(Rule rule, Workspace& work, Pinning pinning)
 WrittenAtlas write_atlas(const AtlasPlan& plan, const Owner& owner, Output& output, Workspace& work) {
   std::deque<ScaleWriter> scales;
   std::set<std::string> names = {provenance_name};
-  for (const ScalePlan& scale : plan.scales) scales.emplace_back(plan.rule, scale, work).add_names(names);
+  for (const ScalePlan& scale : plan.scales) scales.emplace_back(plan, scale, work).add_names(names);
   output.expect(std::move(names));
 
   WrittenAtlas written{summarise(plan)};
+  for (const ScaleWriter& scale : scales) scale.add_seeds(written.seeds);
   FileTable files;
   JsonWriter provenance;
   const auto write_scales = [&] {
@@ -180,6 +213,12 @@ WrittenAtlas write_atlas(const AtlasPlan& plan, const Owner& owner, Output& outp
   output.offer(provenance_name, finish_provenance(std::move(provenance), manifest, files));
   written.summary.loose_files = files.size() - written.summary.pages;
   return written;
+}
+
+void write_seeds(Disk& disk, const std::string& folder, const WrittenAtlas& written) {
+  for (const auto& [name, text] : written.seeds) {
+    if (const std::string path = join_path(folder, name); !disk.stat_link(path).exists()) replace_file(disk, path, text);
+  }
 }
 
 std::vector<Diagnostic> with_fresh_workspace(const Project& project, const std::string& name, Progress& progress,

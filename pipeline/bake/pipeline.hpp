@@ -20,10 +20,15 @@ struct WrittenAtlas {
   AtlasSummary summary;
   /// What provenance.json was written from, sorted as in a BakeRecord.
   std::vector<Observation> inputs;
+  /// The text of each file that an engine goes on to rewrite, by its path in the atlas's folder. No `Output` gets these.
+  std::map<std::string, std::string> seeds;
 };
 
 /// Encodes and exports, and hands every file to `output`. provenance.json names `owner`.
 WrittenAtlas write_atlas(const AtlasPlan& plan, const Owner& owner, Output& output, Workspace& work);
+
+/// Writes those that are absent. Call it once the atlas is in its folder.
+void write_seeds(Disk& disk, const std::string& folder, const WrittenAtlas& written);
 
 // For commands that need an atlas made from its sources, outside a bake.
 

@@ -30,7 +30,9 @@ struct ScalePlan {
 struct AtlasPlan {
   Rule rule;
   /// In the rule's order.
-  std::vector<ScalePlan> scales;
+    std::vector<ScalePlan> scales;
+  /// The path and the text of the template of each entry of `export` that has one.
+  std::map<const Json*, std::pair<std::string, std::string>> templates;
 };
 
 /// The images of one scale: the pages, then their twins for each map, and then the loose images.

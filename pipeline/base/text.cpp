@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "base/error.hpp"
 
 #include <fast_float/fast_float.h>
 #include <fmt/core.h>
@@ -176,6 +177,13 @@ std::string from_base64(std::string_view text) {
     for (held += 6; held >= 8; held -= 8) bytes += static_cast<char>(bits >> (held - 8));
   }
   return bytes;
+}
+
+std::string plain_text(std::string_view bytes, const std::string& file) {
+  std::string text(without_byte_order_mark(bytes));
+  if (!is_utf8(text) || text.find('\0') != std::string::npos) throw Error({file}, "this text is not UTF-8", "save it as UTF-8");
+  std::erase(text, '\r');
+  return text;
 }
 
 }  // namespace spritebake

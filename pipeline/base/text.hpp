@@ -66,6 +66,9 @@ inline std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
+/// A text file's bytes with no byte-order mark and no CR. Throws an Error about `file` unless they are UTF-8.
+std::string plain_text(std::string_view bytes, const std::string& file);
+
 /// The text in quotes, with JSON's escapes. A byte that is not UTF-8 becomes U+FFFD.
 std::string json_string(std::string_view text);
 void append_json_string(std::string& out, std::string_view text);

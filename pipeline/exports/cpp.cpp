@@ -3,6 +3,7 @@
 
 #include "exports/exporter.hpp"
 #include "exports/safe_names.hpp"
+#include "exports/escapes.hpp"
 
 namespace spritebake {
 namespace {
@@ -13,6 +14,7 @@ constexpr std::string_view cpp_preamble = R"header(// Written by spritebake. The
 #include <array>
 #include <cstddef>
 #include <string_view>
+#include <map>
 
 // Every atlas's header has these, so that one function can draw from them all.
 #ifndef SPRITEBAKE_BAKED_TYPES
@@ -68,16 +70,7 @@ constexpr const Entry* find(const std::array<Entry, Count>& entries, std::string
 #endif
 )header";
 
-/// Only ASCII, so that no compiler's idea of the file's encoding changes it. "?" could start a trigraph.
-std::string cpp_string(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char c : text) {
-    const int byte = static_cast<unsigned char>(c);
-    if (c == '"' || c == '\\' || c == '?') quoted += '\\';
-    quoted += byte < ' ' || byte > '~' ? fmt::format("\\{:03o}", byte) : std::string(1, c);
-  }
-  return quoted + '"';
-}
+std::string cpp_string(std::string_view text) { return '"' + c_escaped(text) + '"'; }
 
 /// With its length, since compilers limit the steps that they spend on a constant.
 std::string cpp_view(std::string_view text) { return fmt::format("{{{}, {}}}", cpp_string(text), text.size()); }
@@ -168,7 +161,7 @@ std::string cpp_header(const ExportRequest& request) {
 }  // namespace
 
 std::vector<ExportedFile> plan_cpp(const ExportRequest& request) {
-  return {{"atlas.hpp", [request] { return cpp_header(request); }}};
+  return {{request.main_file("atlas.hpp"), [request] { return cpp_header(request); }}};
 }
 
 }  // namespace spritebake

@@ -1,4 +1,5 @@
 #include "exports/exporter.hpp"
+#include "base/path.hpp"
 
 #include <algorithm>
 #include <cassert>
@@ -9,22 +10,53 @@ namespace spritebake {
 
 // Each is in the file of its engine.
 using ExportPlan = std::vector<ExportedFile>(const ExportRequest& request);
-ExportPlan plan_cpp, plan_godot, plan_libgdx, plan_love, plan_phaser, plan_pixi;
+ExportPlan plan_cocos2d, plan_cpp, plan_css, plan_godot, plan_godot4, plan_json_array, plan_json_hash, plan_libgdx, plan_love, plan_phaser, plan_pixi, plan_starling, plan_template, plan_unity;
 
 std::span<const Exporter> all_exporters() {
   using namespace can;
   constexpr unsigned turn_either_way = turn_clockwise | turn_anticlockwise;
+  constexpr unsigned details = animate | time_frames | pivot | nine_slice | hold_blank;
+  constexpr unsigned generic_json = turn_clockwise | premultiply | load_webp | animate | pivot | nine_slice | hold_blank;
   static const std::vector<Exporter> exporters = {
-      {"cpp", "C++", turn_either_way | premultiply | load_webp | have_no_page | list_all_maps, plan_cpp},
-      {"godot", "Godot", premultiply | load_webp | have_no_page, plan_godot},
+      {"cocos2d", "cocos2d", turn_clockwise | premultiply | load_webp | pivot | hold_blank, plan_cocos2d},
+      {"cpp", "C++", details | turn_either_way | premultiply | load_webp | have_no_page | list_all_maps, plan_cpp},
+      {"css", "CSS", load_webp | have_no_page | hold_blank, plan_css, {"prefix"}},
+      {"godot", "Godot", details | premultiply | load_webp | have_no_page, plan_godot},
+      {"godot4", "Godot", details | hold_content_box | premultiply | load_webp | have_no_page | show_normal_maps, plan_godot4},
+      {"json-array", "the generic JSON format", generic_json, plan_json_array, {"app"}},
+      {"json-hash", "the generic JSON format", generic_json, plan_json_hash, {"app"}},
       // The format can say "rotate: 270", but libGDX's sprites and Spine's attachments take that for no turn.
-      {"libgdx", "libGDX", turn_anticlockwise | premultiply | have_no_page, plan_libgdx, {"animation_suffix", "filter"}},
-      {"love", "LÖVE", turn_either_way | premultiply | have_no_page | list_all_maps, plan_love},
+      {"libgdx", "libGDX", details | hold_content_box | turn_anticlockwise | premultiply | have_no_page, plan_libgdx,
+       {"animation_suffix", "indexes", "legacy", "filter", "wrap", "pixel_format", "folders"}},
+      {"love", "LÖVE", details | turn_either_way | premultiply | have_no_page | list_all_maps, plan_love},
       // Its loader takes "rotated", but then only mirrors the frame. It premultiplies every image itself.
-      {"phaser", "Phaser", load_webp | show_normal_maps, plan_phaser},
-      {"pixi", "PixiJS", turn_clockwise | premultiply | load_webp, plan_pixi},
+      {"phaser", "Phaser", details | load_webp | show_normal_maps, plan_phaser},
+      {"pixi", "PixiJS", details | turn_clockwise | premultiply | load_webp, plan_pixi},
+      {"starling", "Starling", turn_clockwise | pivot | hold_blank, plan_starling},
+      {"template", "a template", ~0U, plan_template, {"template", "escape"}},
+      {"unity", "Unity", pivot | nine_slice | have_no_page, plan_unity, {"filter", "pixels_per_unit"}},
   };
   return exporters;
+}
+
+const Exporter* find_exporter(std::string_view name) {
+  const auto found = std::ranges::find(all_exporters(), name, &Exporter::name);
+  return found != all_exporters().end() ? &*found : nullptr;
+}
+
+std::string ExportRequest::main_file(std::string usual) const {
+  const Json* file = option("file");
+  if (file == nullptr) return usual;
+  if (!suits_file_names(file->string()) || file->string().starts_with('.') || file->string().ends_with('.'))
+    file->fail("this cannot be a file's name on every system", "give a name with no folder, since it lies beside the pages");
+  return file->string();
+}
+
+std::string ExportRequest::file_of_page(std::string usual, size_t page) const {
+  constexpr std::string_view mark = "{page}";
+  std::string file = main_file(std::move(usual));
+  if (const size_t at = file.find(mark); at != std::string::npos) return file.replace(at, mark.size(), std::to_string(page));
+  return page == 0 ? file : file.insert(without_extension(file).size(), fmt::format("-{}", page));
 }
 
 std::vector<Diagnostic> find_mismatches(const Exporter& exporter, const ExportRequest& request) {
@@ -35,8 +67,8 @@ std::vector<Diagnostic> find_mismatches(const Exporter& exporter, const ExportRe
   const auto refuse = [&](std::string_view what, std::string remedy) {
     found.push_back({{}, Severity::error, fmt::format("{} cannot {}", exporter.engine, what), std::move(remedy)});
   };
-  const auto leave_out = [&](std::string_view what) {
-    found.push_back({{}, Severity::note, fmt::format("the {} export leaves out {}", exporter.name, what),
+  const auto leave_out = [&](std::string_view what, Severity severity = Severity::note) {
+    found.push_back({{}, severity, fmt::format("the {} export leaves out {}", exporter.name, what),
                      "the game can find that in manifest.json"});
   };
 
@@ -58,7 +90,19 @@ std::vector<Diagnostic> find_mismatches(const Exporter& exporter, const ExportRe
       if (map != "normal" || lacks(can::show_normal_maps)) leave_out("the map " + in_quotes(map));
     }
   }
-  if (!manifest.tilesets.empty()) leave_out("the tilesets");
+  if (!manifest.tilesets.empty() && lacks(can::list_tilesets)) leave_out("the tilesets");
+
+  // A game often has no use for these, so only `check` speaks of them.
+  const auto advise = [&](unsigned ability, std::string_view what, auto has_it) {
+    if (lacks(ability) && std::ranges::any_of(manifest.sprites, has_it)) leave_out(what, Severity::advice);
+  };
+  using Entry = Manifest::Entry;
+  advise(can::pivot, "pivots", [](const Entry& sprite) { return sprite.settings && sprite.settings->pivot; });
+  advise(can::nine_slice, "borders", [](const Entry& sprite) { return sprite.settings && sprite.settings->borders; });
+  advise(can::hold_content_box, "content boxes", [](const Entry& sprite) { return sprite.settings && sprite.settings->content; });
+  advise(can::hold_blank, "blank sprites", &Entry::is_blank);
+  if (!manifest.animations.empty() && lacks(can::time_frames))
+    leave_out(lacks(can::animate) ? "animations" : "the animations' durations and repeats", Severity::advice);
   return found;
 }
 

@@ -19,7 +19,19 @@ struct ExportRequest {
   const Manifest& manifest;
   const AtlasSettings& settings;
   /// The object that names the format, or null if the rule gives only the word.
-  const Json* options = nullptr;
+    const Json* options = nullptr;
+  /// The text of the file that the option "template" names, and that file's path.
+  std::string_view template_text;
+  std::string template_path;
+  /// Whether the plan is made only for its mistakes.
+  bool is_check = false;
+
+  /// Null if it is absent.
+  const Json* option(std::string_view key) const { return options != nullptr ? options->find(key) : nullptr; }
+  /// The option "file", or else `usual`. Throws an Error if it is no plain file name.
+  std::string main_file(std::string usual) const;
+  /// For a format that has a file for each page: "sheet.json", "sheet-1.json" and so on, or as "{page}" in it says.
+  std::string file_of_page(std::string usual, size_t page) const;
 };
 
 struct ExportedFile {
@@ -27,6 +39,8 @@ struct ExportedFile {
   std::string name;
   /// Called once, on any thread. It does not throw.
   std::function<std::string()> text;
+  /// A file that the engine goes on to rewrite. It is written if it is absent, and never listed, replaced or removed.
+  bool is_seed = false;
 };
 
 /// What a format and its engine can express. A set of these is their sum.
@@ -38,6 +52,14 @@ constexpr unsigned load_webp = 1U << 3;
 constexpr unsigned have_no_page = 1U << 4;
 constexpr unsigned show_normal_maps = 1U << 5;
 constexpr unsigned list_all_maps = 1U << 6;
+constexpr unsigned animate = 1U << 7;
+/// An animation's durations and how often it plays.
+constexpr unsigned time_frames = 1U << 8;
+constexpr unsigned pivot = 1U << 9;
+constexpr unsigned nine_slice = 1U << 10;
+constexpr unsigned hold_content_box = 1U << 11;
+constexpr unsigned hold_blank = 1U << 12;
+constexpr unsigned list_tilesets = 1U << 13;
 }  // namespace can
 
 struct Exporter {
@@ -48,14 +70,16 @@ struct Exporter {
   /// Called only if `find_mismatches` found no error. Throws an Error for a name or an option that it cannot take. One
   /// with no position is put at the rule's export.
   std::vector<ExportedFile> (*plan)(const ExportRequest& request);
-  /// The keys that its object may have, besides "format".
+  /// The keys that its object may have, besides "format" and "file".
   Words keys;
 };
 
 std::span<const Exporter> all_exporters();
+/// Null if there is none of that name.
+const Exporter* find_exporter(std::string_view name);
 
-/// An error for each thing that the engine would draw wrongly or not load, and a note for each that the format leaves
-/// out. They have no position.
+/// An error for each thing that the engine would draw wrongly or not load, and a note or advice for each that the
+/// format leaves out. They have no position.
 std::vector<Diagnostic> find_mismatches(const Exporter& exporter, const ExportRequest& request);
 
 // The manifest as engines see it that know only named regions of pages.

@@ -1,7 +1,7 @@
 // Godot's text resources: an AtlasTexture for each sprite, and one SpriteFrames with every animation.
 //
-// They are in Godot 3's format, which Godot 4 also reads, and name pages by relative paths, so that the atlas's folder
-// can lie anywhere in a project.
+// They name pages by relative paths, so that the atlas's folder can lie anywhere in a project. Godot 3 and Godot 4 have
+// the same resources, and spell them differently.
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -25,47 +25,73 @@ std::string godot_string(std::string_view text) {
   return quoted + '"';
 }
 
-/// A page's id is its number plus one. `depth` counts the folders between the atlas's and the resource.
-std::string godot_page(const Manifest& manifest, int page, ptrdiff_t depth) {
-  std::string path;
-  for (ptrdiff_t i = 0; i < depth; ++i) path += "../";
-  path += manifest.pages[static_cast<size_t>(page)].file;
-  return fmt::format("[ext_resource path={} type=\"Texture\" id={}]\n\n", godot_string(path), page + 1);
-}
+struct GodotSyntax {
+  int version;
+
+  std::string folder() const { return version == 3 ? "godot" : "godot4"; }
+  std::string header(std::string_view type, size_t steps) const {
+    return fmt::format("[gd_resource type=\"{}\" {}format={}]\n\n", type, steps > 0 ? fmt::format("load_steps={} ", steps) : "", version - 1);
+  }
+  std::string id(size_t number) const { return version == 3 ? std::to_string(number) : fmt::format("\"{}\"", number); }
+  /// Such as Rect2(0, 0, 8, 8).
+  template <class... Values>
+  std::string call(std::string_view name, const Values&... values) const {
+    const std::string inside = join(std::vector{fmt::format("{}", values)...}, ", ");
+    return fmt::format("{0}({1}{2}{1})", name, version == 3 ? " " : "", inside);
+  }
+  /// `target` and `from` are paths in the atlas's folder.
+  std::string link(const std::string& target, std::string_view from, size_t number) const {
+    std::string path;
+    for (ptrdiff_t i = std::ranges::count(from, '/'); i > 0; --i) path += "../";
+    return fmt::format("[ext_resource path={} type=\"{}\" id={}]\n\n", godot_string(path + target),
+                       version == 3 ? "Texture" : "Texture2D", id(number));
+  }
+
+  /// What sprites are cut from: the page, or in Godot 4 a CanvasTexture of it and its normal map.
+  std::string texture_of(const Manifest& manifest, size_t page) const {
+    const bool is_lit = version == 4 && manifest.pages[page].maps.contains("normal");
+    return is_lit ? fmt::format("{}/lit-{}.tres", folder(), page) : manifest.pages[page].file;
+  }
+};
 
 /// The properties of an AtlasTexture that shows the sprite moved by `shift`, with `room` added on every side.
-std::string godot_texture(const Manifest::Entry& sprite, Point shift = {}, Size room = {}) {
+/// A page's id is its index plus one.
+std::string godot_texture(GodotSyntax syntax, const Manifest::Entry& sprite, Point shift = {}, Size room = {}) {
   const Size size{sprite.size.w + 2 * room.w, sprite.size.h + 2 * room.h};
   const std::string name = fmt::format("resource_name = {}\n", godot_string(sprite.name));
   // An empty region stands for the whole page. A texture with no page keeps its size and draws nothing.
-  if (sprite.is_blank()) return name + fmt::format("region = Rect2( 0, 0, {}, {} )\n", size.w, size.h);
+  if (sprite.is_blank()) return name + fmt::format("region = {}\n", syntax.call("Rect2", 0, 0, size.w, size.h));
   const Rect& box = sprite.box;
-  return name +
-         fmt::format("atlas = ExtResource( {} )\nregion = Rect2( {}, {}, {}, {} )\nmargin = Rect2( {}, {}, {}, {} )\n",
-                     sprite.place.page + 1, sprite.place.at.x, sprite.place.at.y, box.w, box.h,
-                     box.x + shift.x + room.w, box.y + shift.y + room.h, size.w - box.w, size.h - box.h);
+  return name + fmt::format("atlas = {}\nregion = {}\nmargin = {}\n", syntax.call("ExtResource", syntax.id(page_listing(sprite) + 1)),
+      syntax.call("Rect2", sprite.place.at.x, sprite.place.at.y, box.w, box.h),
+      syntax.call("Rect2", box.x + shift.x + room.w, box.y + shift.y + room.h, size.w - box.w, size.h - box.h));
 }
 
 /// Pivots and borders belong to nodes in Godot, so a texture can only carry them as metadata.
-std::string godot_metadata(const Manifest::Entry& sprite) {
-  if (!sprite.settings) return {};
+std::string godot_metadata(GodotSyntax syntax, const Manifest::Entry& sprite) {
+  const SpriteSettings own = sprite.own_settings();
   std::vector<std::string> members;
-  if (const auto& given = sprite.settings->borders) {
-    members.push_back(
-        fmt::format(R"("borders": [ {}, {}, {}, {} ])", given->left, given->top, given->right, given->bottom));
-  }
-  if (const auto& given = sprite.settings->pivot) {
-    members.push_back(fmt::format(R"("pivot": Vector2( {}, {} ))", given->x, given->y));
-  }
-  return members.empty() ? "" : fmt::format("__meta__ = {{ {} }}\n", join(members, ", "));
+  const auto add = [&](std::string_view key, const std::string& value) {
+    members.push_back(syntax.version == 3 ? fmt::format(R"("{}": {})", key, value) : fmt::format("metadata/{} = {}\n", key, value));
+  };
+  const auto sides = [](const Borders& given) { return fmt::format("[ {}, {}, {}, {} ]", given.left, given.top, given.right, given.bottom); };
+  if (own.borders) add("borders", sides(*own.borders));
+  if (own.content && syntax.version == 4) add("content", sides(*own.content));
+  if (own.pivot) add("pivot", syntax.call("Vector2", own.pivot->x, own.pivot->y));
+  return members.empty() || syntax.version == 4 ? join(members, "") : fmt::format("__meta__ = {{ {} }}\n", join(members, ", "));
 }
 
 /// `file` is the resource's path in the atlas's folder.
-std::string godot_sprite(const Manifest& manifest, const Manifest::Entry& sprite, const std::string& file) {
-  const std::string page =
-      sprite.is_blank() ? "" : godot_page(manifest, sprite.place.page, std::ranges::count(file, '/'));
-  return fmt::format("[gd_resource type=\"AtlasTexture\" load_steps={} format=2]\n\n{}[resource]\n{}{}",
-                     sprite.is_blank() ? 1 : 2, page, godot_texture(sprite), godot_metadata(sprite));
+std::string godot_sprite(GodotSyntax syntax, const Manifest& manifest, const Manifest::Entry& sprite, const std::string& file) {
+  const size_t page = page_listing(sprite);
+  const std::string link = sprite.is_blank() ? "" : syntax.link(syntax.texture_of(manifest, page), file, page + 1);
+  return fmt::format("{}{}[resource]\n{}{}", syntax.header("AtlasTexture", sprite.is_blank() ? 1 : 2), link,
+                     godot_texture(syntax, sprite), godot_metadata(syntax, sprite));
+}
+
+std::string godot_lit_page(GodotSyntax syntax, const Manifest::Page& page, const std::string& file) {
+  return fmt::format("{}{}{}[resource]\ndiffuse_texture = ExtResource(\"1\")\nnormal_texture = ExtResource(\"2\")\n",
+                     syntax.header("CanvasTexture", 3), syntax.link(page.file, file, 1), syntax.link(page.maps.at("normal"), file, 2));
 }
 
 /// Godot 3 gives all frames of an animation one duration, so longer ones are repeated. This is that duration.
@@ -89,31 +115,44 @@ int godot_step_ms(const std::string& name, const std::vector<Frame>& frames, int
   return step;
 }
 
+void check_godot_length(GodotSyntax syntax, const std::string& name, const std::vector<Frame>& frames, int repeat) {
+  if (syntax.version == 3) {
+    godot_step_ms(name, frames, repeat);
+  } else if (repeat > 1 && std::ssize(frames) * repeat > most_godot_steps) {
+    throw Error({}, fmt::format("Godot plays once or for ever, and the repeats of the animation {} are past the limit of {}",
+                                in_quotes(name), count_of(most_godot_steps, "frame")), R"(lower its "repeat")");
+  }
+}
+
 class GodotFrames {
  public:
-  explicit GodotFrames(const Manifest& manifest) : manifest_(manifest) {}
+  GodotFrames(GodotSyntax syntax, const Manifest& manifest) : syntax_(syntax), manifest_(manifest) {}
 
   void add(const std::string& name, const std::vector<Frame>& frames) {
     const int repeat = repeat_of(manifest_.repeats, name);
-    const int step = godot_step_ms(name, frames, repeat);
+    // In Godot 4 each frame has a duration, as a multiple of the animation's step.
+    const int step = syntax_.version == 3 ? godot_step_ms(name, frames, repeat) : std::max(frames.front().ms, 1);
     const Size room = room_for(frames);
     std::vector<std::string> steps;
     for (const Frame& frame : frames) {
-      steps.insert(steps.end(), static_cast<size_t>(frame.ms / step),
-                   fmt::format("SubResource( {} )", texture_id(frame, room)));
+      const std::string texture = syntax_.call("SubResource", syntax_.id(texture_id(frame, room)));
+      if (syntax_.version == 3) {
+        steps.insert(steps.end(), static_cast<size_t>(frame.ms / step), texture);
+      } else {
+        steps.push_back(fmt::format(R"({{"duration": {:.9f}, "texture": {}}})", static_cast<double>(frame.ms) / step, texture));
+      }
     }
     animations_.push_back(
-        fmt::format("{{\n\"frames\": [ {} ],\n\"loop\": {},\n\"name\": {},\n\"speed\": {:.9f}\n}}",
+        fmt::format("{{\n\"frames\": [ {} ],\n\"loop\": {},\n\"name\": {}{},\n\"speed\": {:.9f}\n}}",
                     join(std::vector(static_cast<size_t>(std::max(repeat, 1)), join(steps, ", ")), ", "), repeat == 0,
-                    godot_string(name), 1000.0 / step));
+                    syntax_.version == 3 ? "" : "&", godot_string(name), 1000.0 / step));
   }
 
-  std::string text() const {
+  std::string text(const std::string& file) const {
     std::string pages;
-    for (const int page : pages_) pages += godot_page(manifest_, page, 1);
-    return fmt::format(
-        "[gd_resource type=\"SpriteFrames\" load_steps={} format=2]\n\n{}{}[resource]\nanimations = [ {} ]\n",
-        pages_.size() + ids_.size() + 1, pages, textures_, join(animations_, ", "));
+    for (const size_t page : pages_) pages += syntax_.link(syntax_.texture_of(manifest_, page), file, page + 1);
+    return fmt::format("{}{}{}[resource]\nanimations = [ {} ]\n", syntax_.header("SpriteFrames", pages_.size() + ids_.size() + 1),
+                       pages, textures_, join(animations_, ", "));
   }
 
  private:
@@ -133,35 +172,30 @@ class GodotFrames {
 
   size_t texture_id(const Frame& frame, Size room) {
     const Manifest::Entry& sprite = *manifest_.find(frame.sprite);
-    const auto [known, is_new] = ids_.try_emplace(godot_texture(sprite, {frame.dx, frame.dy}, room), ids_.size() + 1);
-    if (is_new)
-      textures_ += fmt::format("[sub_resource type=\"AtlasTexture\" id={}]\n{}\n", known->second, known->first);
-    if (sprite.place.page >= 0) pages_.insert(sprite.place.page);
+    std::string properties = godot_texture(syntax_, sprite, {frame.dx, frame.dy}, room);
+    if (syntax_.version == 4 && room == Size{}) properties += godot_metadata(syntax_, sprite);
+    const auto [known, is_new] = ids_.try_emplace(std::move(properties), ids_.size() + 1);
+    if (is_new) textures_ += fmt::format("[sub_resource type=\"AtlasTexture\" id={}]\n{}\n", syntax_.id(known->second), known->first);
+    if (!sprite.is_blank()) pages_.insert(page_listing(sprite));
     return known->second;
   }
 
+  GodotSyntax syntax_;
   const Manifest& manifest_;
-  std::set<int> pages_;
+  std::set<size_t> pages_;
   /// By the texture's properties.
   std::map<std::string, size_t> ids_;
   std::string textures_;
   std::vector<std::string> animations_;
 };
 
-std::string godot_animations(const Manifest& manifest) {
-  GodotFrames frames(manifest);
+std::string godot_animations(GodotSyntax syntax, const Manifest& manifest, const std::string& file) {
+  GodotFrames frames(syntax, manifest);
   for (const auto& [name, animation] : manifest.animations) frames.add(name, animation);
-  return frames.text();
+  return frames.text(file);
 }
 
-/// 4 is BLEND_MODE_PREMULT_ALPHA.
-std::string godot_material() {
-  return "[gd_resource type=\"CanvasItemMaterial\" format=2]\n\n[resource]\nblend_mode = 4\n";
-}
-
-}  // namespace
-
-std::vector<ExportedFile> plan_godot(const ExportRequest& request) {
+std::vector<ExportedFile> plan_resources(GodotSyntax syntax, const ExportRequest& request) {
   const Manifest& manifest = request.manifest;
   Words names;
   for (const Manifest::Entry& sprite : manifest.sprites) names.emplace_back(sprite.name);
@@ -169,14 +203,43 @@ std::vector<ExportedFile> plan_godot(const ExportRequest& request) {
 
   std::vector<ExportedFile> files;
   for (size_t i = 0; i < paths.size(); ++i) {
-    const std::string file = fmt::format("godot/sprites/{}.tres", paths[i]);
-    files.push_back({file, [&manifest, i, file] { return godot_sprite(manifest, manifest.sprites[i], file); }});
+    const std::string file = fmt::format("{}/sprites/{}.tres", syntax.folder(), paths[i]);
+    files.push_back({file, [=, &manifest] { return godot_sprite(syntax, manifest, manifest.sprites[i], file); }});
   }
-  for (const auto& [name, frames] : manifest.animations)
-    godot_step_ms(name, frames, repeat_of(manifest.repeats, name));  // for its error
-  if (!manifest.animations.empty())
-    files.push_back({"godot/animations.tres", [&manifest] { return godot_animations(manifest); }});
-  if (manifest.premultiply) files.push_back({"godot/material.tres", godot_material});
+  for (const auto& [name, frames] : manifest.animations) check_godot_length(syntax, name, frames, repeat_of(manifest.repeats, name));
+  if (!manifest.animations.empty() || request.option("file") != nullptr) {
+    const std::string file = request.main_file(syntax.folder() + "/animations.tres");
+    files.push_back({file, [=, &manifest] { return godot_animations(syntax, manifest, file); }});
+  }
+  if (manifest.premultiply) {
+    // 4 is BLEND_MODE_PREMULT_ALPHA.
+    files.push_back({syntax.folder() + "/material.tres", [=] { return syntax.header("CanvasItemMaterial", 0) + "[resource]\nblend_mode = 4\n"; }});
+  }
+  return files;
+}
+
+/// By default Godot bleeds colours into clear pixels, which premultiplied blending shows and which spoils a map. It
+/// would also compress a page as soon as a 3-D scene uses it.
+std::string godot_import_settings() {
+  return "[remap]\n\nimporter=\"texture\"\ntype=\"CompressedTexture2D\"\n\n[params]\n\ncompress/mode=0\n"
+         "process/fix_alpha_border=false\ndetect_3d/compress_to=0\n";
+}
+
+}  // namespace
+
+std::vector<ExportedFile> plan_godot(const ExportRequest& request) { return plan_resources({3}, request); }
+
+std::vector<ExportedFile> plan_godot4(const ExportRequest& request) {
+  constexpr GodotSyntax syntax{4};
+  const Manifest& manifest = request.manifest;
+  std::vector<ExportedFile> files = plan_resources(syntax, request);
+  for (size_t i = 0; i < manifest.pages.size(); ++i) {
+    const Manifest::Page& page = manifest.pages[i];
+    files.push_back({page.file + ".import", godot_import_settings, true});
+    for (const auto& [map, file] : page.maps) files.push_back({file + ".import", godot_import_settings, true});
+    if (const std::string file = syntax.texture_of(manifest, i); file != page.file)
+      files.push_back({file, [=, &page] { return godot_lit_page(syntax, page, file); }});
+  }
   return files;
 }
 

@@ -27,7 +27,7 @@ std::string_view libgdx_name_fault(std::string_view name) {
 }
 
 /// Throws one Error that holds every name that libGDX cannot take. `ending` is added to the animations' names.
-void check_libgdx_names(const Manifest& manifest, const std::string& ending) {
+void check_libgdx_names(const Manifest& manifest, const Animations& animations, const std::string& ending) {
   std::map<std::string_view, std::vector<std::string>> by_fault;
   const auto check = [&](std::string_view noun, std::string_view name) {
     const std::string_view fault = libgdx_name_fault(name);
@@ -35,7 +35,7 @@ void check_libgdx_names(const Manifest& manifest, const std::string& ending) {
   };
   for (const Manifest::Entry& sprite : manifest.sprites) check("sprite", sprite.name);
   std::vector<std::string> clashes;
-  for (const auto& [animation, frames] : manifest.animations) {
+  for (const auto& [animation, frames] : animations) {
     const std::string name = animation + ending;
     check("animation", name);
     if (manifest.find(name) != nullptr) {
@@ -60,57 +60,144 @@ void check_libgdx_names(const Manifest& manifest, const std::string& ending) {
                   : R"(rename each, or for a clash export {"format": "libgdx", "animation_suffix": "_frames"})");
 }
 
-std::string libgdx_page(const Manifest::Page& page, bool premultiplied, bool linear) {
-  return fmt::format("{0}\n  size: {1}, {2}\n  format: RGBA8888\n  filter: {3}, {3}\n  repeat: none\n  pma: {4}\n",
-                     page.file, page.size.w, page.size.h, linear ? "Linear" : "Nearest", premultiplied);
+/// How the engine uploads and samples a page, in the file's own words.
+struct Sampling {
+  std::string filter = "Nearest, Nearest";
+  std::string wrap = "none";
+  std::string pixel_format = "RGBA8888";
+};
+
+Sampling read_sampling(const Json& object, Sampling sampling) {
+  const auto word = [](const Json& value, const Words& words) { return std::string(words[value.choice(words)]); };
+  if (const Json* given = object.find("filter")) {
+    const std::span<const Json> both = given->one_or_many();
+    if (given->is_array() && both.size() != 2) given->fail("this takes one filter or two", "write [min, mag]");
+    const auto filter = [&](const Json& value) {
+      std::string name = word(value, {"nearest", "linear", "Nearest", "Linear", "MipMap", "MipMapNearestNearest",
+                                      "MipMapLinearNearest", "MipMapNearestLinear", "MipMapLinearLinear"});
+      return name == "nearest" ? "Nearest" : name == "linear" ? "Linear" : name;
+    };
+    // Only shrinking reads mipmaps, and OpenGL refuses their filters for enlarging.
+    const std::string mag = filter(both.back());
+    const bool is_lone_mipmap = !given->is_array() && mag.starts_with("MipMap");
+    sampling.filter = filter(both.front()) + ", " + (!is_lone_mipmap ? mag : mag.starts_with("MipMapNearest") ? "Nearest" : "Linear");
+  }
+  if (const Json* given = object.find("wrap")) sampling.wrap = word(*given, {"none", "x", "y", "xy"});
+  if (const Json* given = object.find("pixel_format"))
+    sampling.pixel_format = word(*given, {"RGBA8888", "RGBA4444", "RGB888", "RGB565", "Alpha", "Intensity", "LuminanceAlpha"});
+  return sampling;
 }
 
-std::string libgdx_region(std::string_view name, const Manifest::Entry& region) {
+/// What gives a region its `index`.
+enum class Indexes : uint8_t { animations, names, none };
+
+struct LibgdxOptions {
+  Indexes indexes = Indexes::animations;
+  std::string animation_suffix;
+  /// The form that every version reads, which has a fixed order and no room for fields of our own.
+  bool is_legacy = false;
+  /// By the start of the names that they hold for: "" and "ui/".
+  std::map<std::string, Sampling> sampling{{"", {}}};
+
+  const Sampling& sampling_for(std::string_view name) const {
+    for (size_t end = name.rfind('/'); end != std::string_view::npos; end = name.substr(0, end).rfind('/')) {
+      if (const auto found = sampling.find(std::string(name.substr(0, end + 1))); found != sampling.end()) return found->second;
+    }
+    return sampling.at("");
+  }
+};
+
+LibgdxOptions read_libgdx_options(const ExportRequest& request) {
+  LibgdxOptions options;
+  if (request.options == nullptr) return options;
+  if (const Json* value = request.option("indexes")) options.indexes = static_cast<Indexes>(value->choice({"animations", "names", "none"}));
+  if (const Json* value = request.option("animation_suffix")) options.animation_suffix = value->string();
+  if (const Json* value = request.option("legacy")) options.is_legacy = value->boolean();
+  const Sampling common = options.sampling[""] = read_sampling(*request.options, {});
+  if (const Json* folders = request.option("folders")) {
+    for (const Json& folder : folders->members()) {
+      Diagnostics unknown;
+      folder.check_keys({"filter", "wrap", "pixel_format"}, unknown);
+      for (const Diagnostic& key : unknown.sorted()) throw Error(key.position, key.message, key.note);
+      options.sampling[folder.key() + (folder.key().ends_with('/') ? "" : "/")] = read_sampling(folder, common);
+    }
+  }
+  return options;
+}
+
+/// "walk_05" is "walk" with the index 5. Any other name has the index -1.
+std::pair<std::string_view, int> name_and_index(std::string_view name) {
+  constexpr size_t most_digits = 9;
+  const size_t mark = name.find_last_not_of("0123456789");
+  if (mark == std::string_view::npos || mark == 0 || name[mark] != '_' || mark + 1 == name.size()) return {name, -1};
+  const std::string_view digits = name.substr(std::min(name.find_first_not_of('0', mark + 1), name.size() - 1));
+  return digits.size() > most_digits ? std::pair(name, -1) : std::pair(name.substr(0, mark), std::stoi(std::string(digits)));
+}
+
+std::string libgdx_page(const Manifest::Page& page, bool premultiplied, const Sampling& sampling, bool is_legacy) {
+  const std::string text = fmt::format("{0}\n{1}size: {2}, {3}\n{1}format: {4}\n{1}filter: {5}\n{1}repeat: {6}\n", page.file,
+      is_legacy ? "" : "  ", page.size.w, page.size.h, sampling.pixel_format, sampling.filter, sampling.wrap);
+  return is_legacy ? text : text + fmt::format("  pma: {}\n", premultiplied);
+}
+
+std::string libgdx_patch(const SpriteSettings& own, bool is_legacy) {
+  const auto field = [](const char* name, const Borders& sides) {
+    return fmt::format("  {}: {}, {}, {}, {}\n", name, sides.left, sides.right, sides.top, sides.bottom);
+  };
+  const bool has_pad = own.content && own.content != own.borders;
+  const std::string split = own.borders || (has_pad && is_legacy) ? field("split", own.borders.value_or(Borders{})) : "";
+  return has_pad ? split + field("pad", *own.content) : split;
+}
+
+std::string libgdx_region(std::string_view name, int index, const Manifest::Entry& region, bool is_legacy) {
   const Rect box = region.is_blank() ? rect_of(libgdx_blank_size, region.box.corner()) : region.box;
+  const Point at = region.place.at;
+  const SpriteSettings own = region.own_settings();
   // The bounds count from the top of the page, but the offsets from the bottom of the sprite.
-  std::string text =
-      fmt::format("{}\n  bounds: {}, {}, {}, {}\n  offsets: {}, {}, {}, {}\n", name, region.place.at.x,
-                  region.place.at.y, box.w, box.h, box.x, region.size.h - box.y - box.h, region.size.w, region.size.h);
+  const int below = region.size.h - box.bottom();
+  if (is_legacy) {
+    return fmt::format("{}\n  rotate: {}\n  xy: {}, {}\n  size: {}, {}\n{}  orig: {}, {}\n  offset: {}, {}\n  index: {}\n", name,
+        region.place.rotated, at.x, at.y, box.w, box.h, libgdx_patch(own, true), region.size.w, region.size.h, box.x, below, index);
+  }
+  std::string text = fmt::format("{}\n  bounds: {}, {}, {}, {}\n  offsets: {}, {}, {}, {}\n", name, at.x, at.y, box.w, box.h,
+                                 box.x, below, region.size.w, region.size.h);
   if (region.place.rotated) text += "  rotate: true\n";
-  if (const std::optional<Borders> borders = region.own_settings().borders) {
-    text += fmt::format("  split: {}, {}, {}, {}\n", borders->left, borders->right, borders->top, borders->bottom);
-  }
-  if (const SpriteSettings own = region.own_settings(); own.content && own.content != own.borders) {
-    text += fmt::format("  pad: {}, {}, {}, {}\n", own.content->left, own.content->right, own.content->top,
-                        own.content->bottom);
-  }
-  if (const std::optional<Pivot> pivot = region.own_settings().pivot) {
+  text += libgdx_patch(own, false);
+  if (own.pivot) {
     // A region's own fields hold only integers.
     constexpr double millionths = 1e6;
-    text += fmt::format("  pivot: {}, {}\n", std::llround(pivot->x * millionths),
-                        std::llround((1 - pivot->y) * millionths));
+    text += fmt::format("  pivot: {}, {}\n", std::llround(own.pivot->x * millionths), std::llround((1 - own.pivot->y) * millionths));
   }
-  return text;
+  return index < 0 ? text : text + fmt::format("  index: {}\n", index);
 }
 
 bool has_blank_sprite(const Manifest& manifest) {
   return std::ranges::any_of(manifest.sprites, &Manifest::Entry::is_blank);
 }
 
-std::string libgdx_atlas(const Manifest& manifest, bool linear, const std::string& animation_suffix) {
-  std::vector<std::string> pages;
-  pages.reserve(manifest.pages.size() + 1);
-  for (const Manifest::Page& page : manifest.pages) pages.push_back(libgdx_page(page, manifest.premultiply, linear));
-  if (has_blank_sprite(manifest))
-    pages.push_back(libgdx_page({libgdx_blank_file, libgdx_blank_size}, manifest.premultiply, linear));
-  const auto page_of = [&](const Manifest::Entry& region) -> std::string& {
-    return region.is_blank() ? pages.back() : pages[static_cast<size_t>(region.place.page)];
+std::string libgdx_atlas(const Manifest& manifest, const LibgdxOptions& options) {
+  // A page is sampled as its first sprite asks.
+  std::vector<std::string> pages(manifest.pages.size() + (has_blank_sprite(manifest) ? 1 : 0));
+  const auto add = [&](std::string_view name, int index, const Manifest::Entry& region) -> std::string& {
+    const size_t page = region.is_blank() ? manifest.pages.size() : page_listing(region);
+    if (pages[page].empty()) {
+      pages[page] = libgdx_page(region.is_blank() ? Manifest::Page{libgdx_blank_file, libgdx_blank_size} : manifest.pages[page],
+                                manifest.premultiply, options.sampling_for(region.name), options.is_legacy);
+    }
+    return pages[page] += libgdx_region(name, index, region, options.is_legacy);
   };
-  for (const Manifest::Entry& sprite : manifest.sprites) page_of(sprite) += libgdx_region(sprite.name, sprite);
+  for (const Manifest::Entry& sprite : manifest.sprites) {
+    const auto [name, index] = options.indexes == Indexes::names ? name_and_index(sprite.name) : std::pair(std::string_view(sprite.name), -1);
+    add(name, index, sprite);
+  }
 
   // An animation is a run of regions that share a name and differ in their index.
   for (const auto& [animation, frames] : manifest.animations) {
-    const std::string name = animation + animation_suffix;
-    for (size_t index = 0; index < frames.size(); ++index) {
-      const Manifest::Entry region = region_of_frame(manifest, frames[index]);
-      page_of(region) += fmt::format("{}  index: {}\n  ms: {}\n", libgdx_region(name, region), index, frames[index].ms);
-      if (manifest.repeats.contains(animation))
-        page_of(region) += fmt::format("  plays: {}\n", manifest.repeats.at(animation));
+    for (size_t index = 0; index < frames.size() && options.indexes == Indexes::animations; ++index) {
+      std::string& page = add(animation + options.animation_suffix, static_cast<int>(index), region_of_frame(manifest, frames[index]));
+      if (options.is_legacy) continue;
+      page += fmt::format("  ms: {}\n", frames[index].ms);
+      if (manifest.repeats.contains(animation)) page += fmt::format("  plays: {}\n", manifest.repeats.at(animation));
     }
   }
   return join(pages, "\n");
@@ -120,16 +207,11 @@ std::string libgdx_atlas(const Manifest& manifest, bool linear, const std::strin
 
 std::vector<ExportedFile> plan_libgdx(const ExportRequest& request) {
   const Manifest& manifest = request.manifest;
-  const Json* filter = request.options != nullptr ? request.options->find("filter") : nullptr;
-  const Json* given_suffix = request.options != nullptr ? request.options->find("animation_suffix") : nullptr;
-  const bool linear = filter != nullptr && filter->choice({"nearest", "linear"}) == 1;
-  const std::string suffix = given_suffix != nullptr ? given_suffix->string() : "";
-  
-  check_libgdx_names(manifest, suffix);
+  const LibgdxOptions options = read_libgdx_options(request);
+  check_libgdx_names(manifest, options.indexes == Indexes::animations ? manifest.animations : Animations(), options.animation_suffix);
 
   std::vector<ExportedFile> files;
-  files.push_back(
-      {request.atlas + ".atlas", [&manifest, linear, suffix] { return libgdx_atlas(manifest, linear, suffix); }});
+  files.push_back({request.main_file(request.atlas + ".atlas"), [&manifest, options] { return libgdx_atlas(manifest, options); }});
   if (has_blank_sprite(manifest)) {
     files.push_back({libgdx_blank_file, [] { return encode_png(Image(libgdx_blank_size)); }});
   } else if (manifest.pages.empty()) {

@@ -1,5 +1,6 @@
 // atlas.lua: a module for LÖVE that makes a quad for each sprite, and draws sprites and animations.
 #include "exports/exporter.hpp"
+#include "exports/escapes.hpp"
 
 namespace spritebake {
 namespace {
@@ -94,14 +95,7 @@ end
 return {load = load}
 )lua";
 
-std::string lua_string(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') quoted += '\\';
-    quoted += static_cast<unsigned char>(c) < ' ' ? fmt::format("\\{:03}", static_cast<int>(c)) : std::string(1, c);
-  }
-  return quoted + '"';
-}
+std::string lua_string(std::string_view text) { return '"' + lua_escaped(text) + '"'; }
 
 std::string lua_rows(std::string_view name, std::string_view columns, const std::vector<std::string>& rows) {
   std::string text = fmt::format("\n-- {}\nlocal {} = {{function() return {{\n", columns, name);
@@ -162,7 +156,7 @@ std::string love_module(const Manifest& manifest) {
 
 std::vector<ExportedFile> plan_love(const ExportRequest& request) {
   
-  return {{"atlas.lua", [request] { return love_module(request.manifest); }}};
+  return {{request.main_file("atlas.lua"), [request] { return love_module(request.manifest); }}};
 }
 
 }  // namespace spritebake

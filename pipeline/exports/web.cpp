@@ -1,8 +1,9 @@
-// The exports for PixiJS and Phaser, which both read the frames of TexturePacker's JSON formats.
+// The exports that hold the frames of TexturePacker's JSON formats: those for PixiJS and Phaser, and the generic two.
 #include <algorithm>
 #include <memory>
 
 #include "exports/exporter.hpp"
+#include "base/path.hpp"
 
 namespace spritebake {
 namespace {
@@ -14,9 +15,9 @@ void write_rect(JsonWriter& json, const Rect& rect) {
 }
 
 /// All of a frame's members but the name and the nine-slice borders, which each engine spells in its own way.
-void write_frame_members(JsonWriter& json, const Manifest::Entry& region) {
+void write_frame_members(JsonWriter& json, const Manifest::Entry& region, const char* pivot_key = "anchor") {
   if (const std::optional<Pivot> pivot = region.own_settings().pivot)
-    json.key("anchor").object().member("x", pivot->x).member("y", pivot->y).end();
+    json.key(pivot_key).object().member("x", pivot->x).member("y", pivot->y).end();
   // The frame of a rotated sprite has its upright size too: the loader swaps the sides.
   write_rect(json.key("frame"), rect_of(region.box.size(), region.place.at));
   json.member("rotated", region.place.rotated);
@@ -34,10 +35,21 @@ void refuse_reserved_name(std::string_view engine, std::string_view noun, std::s
       fmt::format("rename the {}", noun));
 }
 
+/// Leaves the object open. `usual` is the name of the first sheet if the rule gives none.
+void write_meta(JsonWriter& json, const ExportRequest& request, const std::string& usual, size_t page) {
+  const Manifest& manifest = request.manifest;
+  const Json* app = request.option("app");
+  json.key("meta").object(JsonWriter::lines).member("app", app != nullptr ? app->string() : "spritebake");
+  json.member("format", "RGBA8888").member("image", manifest.pages[page].file).member("scale", fmt::format("{}", manifest.scale));
+  write_size(json.key("size"), manifest.pages[page].size);
+  // Links back to the first sheet would only repeat what the loader works out, and grow with the square of the pages.
+  if (page > 0 || manifest.pages.size() == 1) return;
+  json.key("related_multi_packs").array();
+  for (size_t other = 1; other < manifest.pages.size(); ++other) json.value(request.file_of_page(usual, other));
+}
+
 // PixiJS has a JSON hash for each page. The first links to the others, and names every animation. The loader
 // makes an animation only of frames on its own sheet, so each is also listed in the sheet that holds its frames.
-
-std::string pixi_sheet_name(size_t page) { return page == 0 ? "pixi.json" : fmt::format("pixi-{}.json", page); }
 
 void write_pixi_frames(JsonWriter& json, std::span<const Manifest::Entry> regions, double scale) {
   json.key("frames").object(JsonWriter::lines);
@@ -68,7 +80,8 @@ void write_pixi_animations(JsonWriter& json, const Animations& animations) {
   write_lists("durations", &Frame::ms);
 }
 
-std::string pixi_sheet(const Manifest& manifest, const PagedRegions& regions, size_t page) {
+std::string pixi_sheet(const ExportRequest& request, const PagedRegions& regions, size_t page) {
+  const Manifest& manifest = request.manifest;
   JsonWriter json;
   json.object(JsonWriter::lines);
   Animations own;
@@ -82,25 +95,22 @@ std::string pixi_sheet(const Manifest& manifest, const PagedRegions& regions, si
   std::vector<Manifest::Entry> frames = regions.pages[page];
   std::ranges::copy(regions.blank_copies[page], std::back_inserter(frames));
   write_pixi_frames(json, frames, manifest.scale);
-  json.key("meta").object(JsonWriter::lines).member("app", "spritebake").member("format", "RGBA8888");
-  json.member("image", manifest.pages[page].file).member("scale", fmt::format("{}", manifest.scale));
-  write_size(json.key("size"), manifest.pages[page].size);
-  // Links back to the first sheet would only repeat what the loader works out, and grow with the square of the pages.
-  if (page == 0 && manifest.pages.size() > 1) {
-    json.key("related_multi_packs").array();
-    for (size_t other = 1; other < manifest.pages.size(); ++other) json.value(pixi_sheet_name(other));
-  }
-  return json.take_file();
+  write_meta(json, request, "pixi.json", page);
+return json.take_file();
 }
 
 // Phaser has one multi-atlas, and a file of animations for its animation loader.
 
-void write_phaser_frame(JsonWriter& json, const Manifest::Entry& region) {
-  write_frame_members(json.object().member("filename", region.name), region);
+void write_centre(JsonWriter& json, const Manifest::Entry& region) {
   if (const std::optional<Borders> borders = region.own_settings().borders) {
     const Size middle{region.size.w - borders->left - borders->right, region.size.h - borders->top - borders->bottom};
     write_rect(json.key("scale9Borders"), rect_of(middle, {borders->left, borders->top}));
   }
+}
+
+void write_phaser_frame(JsonWriter& json, const Manifest::Entry& region) {
+  write_frame_members(json.object().member("filename", region.name), region);
+  write_centre(json, region);
   json.end();
 }
 
@@ -134,6 +144,42 @@ std::string phaser_animations(const std::string& atlas, const Animations& animat
   return json.take_file();
 }
 
+// The generic formats have a file for each page. A loader takes the frames of an array in their order.
+
+std::string generic_sheet(const ExportRequest& request, std::span<const Manifest::Entry* const> sprites, size_t page, bool is_hash) {
+  JsonWriter json;
+  json.object(JsonWriter::lines).key("animations").object(JsonWriter::lines);
+  for (const auto& [name, frames] : request.manifest.animations) {
+    const auto is_here = [&](const Frame& frame) { return page_listing(*request.manifest.find(frame.sprite)) == page; };
+    if (!std::ranges::all_of(frames, is_here)) continue;
+    json.key(name).array();
+    for (const Frame& frame : frames) json.value(frame.sprite);
+    json.end();
+  }
+  json.end().key("frames");
+  is_hash ? json.object(JsonWriter::lines) : json.array(JsonWriter::lines);
+  for (const Manifest::Entry* sprite : sprites) {
+    is_hash ? json.key(sprite->name).object() : json.object().member("filename", sprite->name);
+    write_frame_members(json, *sprite, "pivot");
+    write_centre(json, *sprite);
+    json.end();
+  }
+  write_meta(json.end(), request, request.atlas + ".json", page);
+  return json.take_file();
+}
+
+std::vector<ExportedFile> plan_generic(const ExportRequest& request, bool is_hash) {
+  if (const Json* app = request.option("app")) app->string();  // for its error
+  std::vector<std::vector<const Manifest::Entry*>> by_page(request.manifest.pages.size());
+  for (const Manifest::Entry& sprite : request.manifest.sprites) by_page[page_listing(sprite)].push_back(&sprite);
+  std::vector<ExportedFile> files;
+  for (size_t page = 0; page < by_page.size(); ++page) {
+    files.push_back({request.file_of_page(request.atlas + ".json", page),
+                     [=, sprites = std::move(by_page[page])] { return generic_sheet(request, sprites, page, is_hash); }});
+  }
+  return files;
+}
+
 }  // namespace
 
 std::vector<ExportedFile> plan_pixi(const ExportRequest& request) {
@@ -149,7 +195,7 @@ std::vector<ExportedFile> plan_pixi(const ExportRequest& request) {
   std::vector<ExportedFile> files;
   for (size_t page = 0; page < manifest.pages.size(); ++page) {
     files.push_back(
-        {pixi_sheet_name(page), [&manifest, regions, page] { return pixi_sheet(manifest, *regions, page); }});
+        {request.file_of_page("pixi.json", page), [request, regions, page] { return pixi_sheet(request, *regions, page); }});
   }
   return files;
 }
@@ -163,10 +209,15 @@ std::vector<ExportedFile> plan_phaser(const ExportRequest& request) {
     refuse_reserved_name("Phaser", "sprite", sprite.name, reserved);
 
   const auto regions = std::make_shared<const PagedRegions>(paged_regions(manifest));
-  return {{"phaser.json", [&manifest, regions] { return phaser_textures(manifest, *regions); }},
-          {"phaser-animations.json", [request, regions] {
+  const std::string file = request.main_file("phaser.json");
+  return {{file, [&manifest, regions] { return phaser_textures(manifest, *regions); }},
+          {fmt::format("{}-animations.json", without_extension(file)), [request, regions] {
              return phaser_animations(request.atlas, regions->animations, request.manifest.repeats);
            }}};
 }
+
+std::vector<ExportedFile> plan_json_hash(const ExportRequest& request) { return plan_generic(request, true); }
+
+std::vector<ExportedFile> plan_json_array(const ExportRequest& request) { return plan_generic(request, false); }
 
 }  // namespace spritebake

@@ -61,6 +61,7 @@ struct Rect {
 
 inline Size turned(Size size) { return {size.h, size.w}; }
 inline Rect rect_of(Size size, Point corner = {}) { return {corner.x, corner.y, size.w, size.h}; }
+inline Rect grown(const Rect& rect, int by) { return {rect.x - by, rect.y - by, rect.w + 2 * by, rect.h + 2 * by}; }
 /// All zero if the two do not overlap.
 Rect intersect(const Rect& a, const Rect& b);
 /// The smallest rectangle that holds both. An empty one adds nothing.

@@ -27,9 +27,16 @@ void read_export(const Json& entry, Rule& rule, Diagnostics& diagnostics) {
   if (entry.is_object()) {
     Words keys = index < exporters.size() ? exporters[index].keys : Words();
     keys.emplace_back("format");
+ if (index < exporters.size()) keys.emplace_back("file");
     entry.check_keys(keys, diagnostics);
   }
-  if (!rule.exports.emplace(formats[index], &entry).second) entry.fail("this format is listed twice", "keep one");
+  const bool is_template = formats[index] == "template";
+  if (is_template && (!entry.is_object() || entry.find("template") == nullptr || entry.find("file") == nullptr)) {
+    entry.fail(R"(this format needs a "template" and a "file")",
+               R"(write {"format": "template", "template": "rules/atlas.h.mustache", "file": "atlas.h"})");
+  }
+  if (!is_template && rule.exports_to(formats[index])) entry.fail("this format is listed twice", "keep one");
+  rule.exports.emplace(formats[index], &entry);
 }
 
 }  // namespace

@@ -19,8 +19,8 @@ struct Rule {
   const Json& json;
   const Kind& kind;
   AtlasSettings atlas;
-  /// The entries of `export`, by their formats.
-  std::map<std::string_view, const Json*> exports;
+  /// The entries of `export`, by their formats. Only "template" may come more than once.
+  std::multimap<std::string_view, const Json*> exports;
   /// How many sprites each one that the kind describes will become, with its variants.
   size_t copies = 1;
   /// The paths of the images that the variants read for their colours, which are no art.

@@ -178,6 +178,13 @@ const Json& Sources::json(const SourcePath& file, DuplicateKeys duplicates, size
   return parsed->root();
 }
 
+std::string Sources::text(const SourcePath& file, uint64_t limit) {
+  const std::string bytes = reader_.read(file, limit).bytes;
+  std::string text = plain_text(bytes, file.path);
+  reader_.set_value(file, hash_bytes(text));
+  return text;
+}
+
 Recipe Sources::image(const SourcePath& file, HiddenColor hidden) {
   return sheet(file, {.count = {1, 1}}, hidden).cells.front();
 }

@@ -112,6 +112,9 @@ class Sources {
   /// 0.
   const Json& json(const SourcePath& file, DuplicateKeys duplicates = DuplicateKeys::error, size_t most_values = 0);
 
+  /// A text file of at most `limit` bytes, with no byte-order mark and with LF at its lines' ends.
+  std::string text(const SourcePath& file, uint64_t limit);
+
   /// A whole image file.
   Recipe image(const SourcePath& file, HiddenColor hidden = HiddenColor::cleared);
   /// Many at once, on all threads. A file that cannot be read is reported, and its recipe is null.

@@ -26,8 +26,10 @@ AtlasReport pack(Disk& disk, const PackRequest& request, std::span<const Diagnos
     const Claimant claimant{.owner = {Owner::Type::pack, to_hex(art)},
                             .inputs = [&] { return work.reader.observations(); }};
     Publisher publisher(disk, folder, claimant, {});
-    report.summary = write_atlas(*plan, claimant.owner, publisher, work).summary;
+    const WrittenAtlas written = write_atlas(*plan, claimant.owner, publisher, work);
+    report.summary = written.summary;
     report.changes = publisher.commit();
+    write_seeds(disk, folder, written);
     report.counters = work.counters;
     report.counters.files_decoded = work.images.files_decoded();
   });

@@ -47,7 +47,7 @@ struct RandomAtlas {
   Animations animations;
 };
 
-Rect grown_by(const Rect& rect, int by) { return {rect.x - by, rect.y - by, rect.w + 2 * by, rect.h + 2 * by}; }
+
 
 Rect cells_under(const Rect& rect, int step) {
   const Point first{(rect.x + step) / step, (rect.y + step) / step};
@@ -61,7 +61,7 @@ void check_places(const RandomAtlas& atlas, const Layout& layout) {
   for (size_t i = 0; i < atlas.sprites.size(); ++i) {
     const Size page = layout.pages.at(static_cast<size_t>(layout.places[i].page)).size;
     const bool fits = settings.fits(atlas.sprites[i].stored.size(), settings.rotate);
-    const Rect with_border = grown_by(rect(i), settings.far_margin());
+    const Rect with_border = grown(rect(i), settings.far_margin());
     REQUIRE(intersect(with_border, rect_of(page)) == with_border);
     REQUIRE((rect(i).x % settings.align == 0 && rect(i).y % settings.align == 0));
     REQUIRE((!fits || (page.w <= settings.max_size.w && page.h <= settings.max_size.h)));
@@ -69,8 +69,8 @@ void check_places(const RandomAtlas& atlas, const Layout& layout) {
     const auto clashes = [&](size_t other) {
       if (layout.places[other].page != layout.places[i].page) return false;
       if (atlas.sprites[other].facts == atlas.sprites[i].facts) return rect(other) != rect(i);
-      const auto cells = [&](size_t one) { return cells_under(grown_by(rect(one), settings.extrude), settings.align); };
-      return !fits || !intersect(grown_by(rect(i), settings.padding + 2 * settings.extrude), rect(other)).empty() ||
+      const auto cells = [&](size_t one) { return cells_under(grown(rect(one), settings.extrude), settings.align); };
+      return !fits || !intersect(grown(rect(i), settings.padding + 2 * settings.extrude), rect(other)).empty() ||
              !intersect(cells(i), cells(other)).empty();
     };
     REQUIRE(std::ranges::none_of(layout.distinct, clashes));

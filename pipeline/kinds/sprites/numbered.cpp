@@ -72,9 +72,12 @@ struct FrameGroup {
 }  // namespace
 
 bool needs_distinct_names(const Rule& rule) {
-  if (!rule.exports_to("libgdx")) return false;
-  const Json& entry = *rule.exports.at("libgdx");
-  return !entry.is_object() || (entry.find("animation_suffix") == nullptr && entry.find("indexes") == nullptr);
+  const auto found = rule.exports.find("libgdx");
+  if (found == rule.exports.end()) return false;
+  const Json& entry = *found->second;
+  const Json* indexes = entry.is_object() ? entry.find("indexes") : nullptr;
+  if (indexes != nullptr && indexes->is_string() && indexes->string() != "animations") return false;
+  return !entry.is_object() || entry.find("animation_suffix") == nullptr;
 }
 
 void add_numbered_animations(const Rule& rule, size_t count, int frame_ms, Description& description,

@@ -168,10 +168,10 @@ Description describe(const Rule& rule, Sources& sources) {
   yield_taken_names(rule, files, art, diagnostics);
   if (rule.json.find("nine_patches") == nullptr) note_unread_marks(files, art, diagnostics);
 
-  // The sprites that may be grouped by their numbers come first. Only `settings` match a sprite by its file's path.
+  // The sprites that may be grouped by their numbers come first. Only `settings` and `separate` go by a file's path.
   Description description;
   for (const MapPlan& map : maps) description.maps.push_back(map.kind);
-  const bool needs_paths = rule.json.find("settings") != nullptr;
+  const bool needs_paths = rule.json.find("settings") != nullptr || rule.atlas.separates();
   std::vector<NamedRecipe> frames;
   description.sprites.reserve(files.size());
   for (size_t i = 0; i < files.size(); ++i) {

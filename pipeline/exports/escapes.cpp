@@ -1,0 +1,78 @@
+#include "exports/escapes.hpp"
+
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include <utility>
+
+namespace spritebake {
+namespace {
+
+/// `replace` gives the text for a byte, or nothing to keep it.
+template <class Replace>
+std::string replacing_bytes(std::string_view text, Replace replace) {
+  std::string out;
+  for (const char c : text) {
+    const std::string other = replace(c, static_cast<int>(static_cast<unsigned char>(c)));
+    out += other.empty() ? std::string_view(&c, 1) : other;
+  }
+  return out;
+}
+
+bool is_word_character(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '-';
+}
+
+}  // namespace
+
+std::string json_escaped(std::string_view text) {
+  const std::string quoted = json_string(text);
+  return quoted.substr(1, quoted.size() - 2);
+}
+
+std::string c_escaped(std::string_view text) {
+  return replacing_bytes(text, [](char c, int byte) {
+    // "?" could start a trigraph.
+    if (c == '"' || c == '\\' || c == '?') return std::string{'\\', c};
+    return byte < ' ' || byte > '~' ? fmt::format("\\{:03o}", byte) : "";
+  });
+}
+
+std::string lua_escaped(std::string_view text) {
+  return replacing_bytes(text, [](char c, int byte) {
+    if (c == '"' || c == '\\' || c == '\'') return std::string{'\\', c};
+    return byte < ' ' ? fmt::format("\\{:03}", byte) : "";
+  });
+}
+
+std::string xml_escaped(std::string_view text) {
+  return replacing_bytes(text, [&](char c, int byte) -> std::string {
+    switch (c) {
+      case '&': return "&amp;";
+      case '<': return "&lt;";
+      case '>': return "&gt;";
+      case '"': return "&quot;";
+      case '\'': return "&apos;";
+      case '\t':
+      case '\n':
+      case '\r': return fmt::format("&#{};", byte);
+      default: break;
+    }
+    if (byte < ' ') throw Error({}, fmt::format("XML cannot hold the control character in {}", in_quotes(text)), "rename it");
+    return "";
+  });
+}
+
+std::string css_escaped(std::string_view text) {
+  bool is_first = true;
+  return replacing_bytes(text, [&](char c, int byte) {
+    const bool needs_escape = std::exchange(is_first, false) && (c == '-' || (c >= '0' && c <= '9'));
+    return needs_escape || (byte < 128 && !is_word_character(c)) ? fmt::format("\\{:x} ", byte) : "";
+  });
+}
+
+std::string url_escaped(std::string_view path) {
+  return replacing_bytes(path, [](char c, int byte) { return is_word_character(c) || c == '.' ? "" : fmt::format("%{:02X}", byte); });
+}
+
+}  // namespace spritebake

@@ -1,0 +1,267 @@
+#include "exports/mustache.hpp"
+
+#include <mustache.hpp>
+#include <algorithm>
+
+#include "base/path.hpp"
+#include "exports/escapes.hpp"
+#include "exports/safe_names.hpp"
+
+namespace spritebake {
+namespace {
+
+namespace mustache = kainjow::mustache;
+
+constexpr size_t most_template_bytes = size_t{1} << 28;
+constexpr size_t most_template_steps = 10'000'000;
+constexpr size_t most_template_sections = 1000;
+
+/// Every item of a list has the same names, since Mustache would take a missing one from an enclosing item.
+struct Item {
+  Item& set(const std::string& name, mustache::data value) {
+    members.emplace(name, std::move(value));
+    return *this;
+  }
+  Item& text(const std::string& name, const auto& value) { return set(name, fmt::format("{}", value)); }
+  Item& flag(const std::string& name, bool value) { return set(name, mustache::data(value)); }
+
+  mustache::object members;
+};
+
+/// `describe` adds to the item of each index.
+template <class Describe>
+mustache::data list_of(size_t count, Describe describe) {
+  mustache::list items;
+  items.reserve(count);
+  for (size_t i = 0; i < count; ++i) {
+    Item item;
+    describe(item.text("index", i).text("number", i + 1).flag("first", i == 0).flag("last", i + 1 == count), i);
+    items.emplace_back(item.members);
+  }
+  return {items};
+}
+
+mustache::data margins_or_false(const std::optional<Borders>& margins) {
+  if (!margins) return {false};
+  Item item;
+  return item.text("left", margins->left).text("top", margins->top).text("right", margins->right).text("bottom", margins->bottom).members;
+}
+
+template <class Image>
+mustache::data maps_of(const Image& image) {
+  auto next = image.maps.begin();
+  return list_of(image.maps.size(), [&](Item& item, size_t) {
+    item.text("name", next->first).text("file", next->second);
+    ++next;
+  });
+}
+
+class TemplateModel {
+ public:
+  explicit TemplateModel(const ExportRequest& request)
+      : atlas_(request.atlas), manifest_(request.manifest), by_page_(manifest_.pages.size()) {
+    Words names;
+    for (const Manifest::Entry& sprite : manifest_.sprites) {
+      if (!by_page_.empty()) by_page_[page_listing(sprite)].push_back(names.size());
+      everything_.push_back(names.size());
+      names.emplace_back(sprite.name);
+    }
+    identifiers_ = safe_identifiers("sprite", names);
+  }
+
+  /// `lists_pages` saves the work for a template that never names them.
+  mustache::data root(std::optional<size_t> page, bool lists_pages) const {
+    Item item;
+    item.text("atlas", atlas_).text("scale", manifest_.scale).text("extrude", manifest_.extrude);
+    item.flag("premultiply", manifest_.premultiply).text("rotation", manifest_.anticlockwise ? "anticlockwise" : "clockwise");
+    item.text("page_count", by_page_.size()).text("animation_count", manifest_.animations.size());
+    item.set("pages", list_of(lists_pages ? by_page_.size() : 0, [&](Item& one, size_t i) { add_page(one, i); }));
+    item.set("animations", animations()).set("tilesets", tilesets());
+    if (page) {
+      add_page(item, *page);
+    } else {
+      add_sprites(item, everything_);
+    }
+    return item.members;
+  }
+
+ private:
+  void add_page(Item& item, size_t index) const {
+    const Manifest::Page& page = manifest_.pages[index];
+    const auto found = manifest_.files.find(page.file);
+    const FileFacts facts = found != manifest_.files.end() ? found->second : FileFacts();
+    item.text("name", page.file).text("file", page.file).text("url", url_escaped(page.file));
+    item.text("w", page.size.w).text("h", page.size.h).text("bytes", facts.bytes).text("xxh128", to_hex(facts.digest));
+    add_sprites(item.set("maps", maps_of(page)), by_page_[index]);
+  }
+
+  void add_sprites(Item& item, std::span<const size_t> chosen) const {
+    item.text("sprite_count", chosen.size());
+    item.set("sprites", list_of(chosen.size(), [&](Item& one, size_t i) { add_sprite(one, chosen[i]); }));
+  }
+
+  void add_sprite(Item& item, size_t index) const {
+    const Manifest::Entry& sprite = manifest_.sprites[index];
+    const SpriteSettings settings = sprite.own_settings();
+    const Rect box = sprite.is_blank() ? Rect{} : sprite.box;
+    const Rect stored = sprite.place.covered(box.size());
+    const std::string file = sprite.is_blank() ? "" : manifest_.pages[page_listing(sprite)].file;
+    item.text("name", sprite.name).text("identifier", identifiers_[index]).text("page", sprite.place.page);
+    item.text("page_file", file).text("x", stored.x).text("y", stored.y).text("w", box.w).text("h", box.h);
+    item.text("stored_w", stored.w).text("stored_h", stored.h).text("width", sprite.size.w).text("height", sprite.size.h);
+    item.text("offset_x", box.x).text("offset_y", box.y).text("frame_x", -box.x).text("frame_y", -box.y);
+    item.text("centre_x", (2 * box.x + box.w - sprite.size.w) / 2.0).text("centre_y", (sprite.size.h - 2 * box.y - box.h) / 2.0);
+    item.flag("rotated", sprite.place.rotated).flag("blank", sprite.is_blank()).flag("trimmed", box != rect_of(sprite.size));
+    item.set("borders", margins_or_false(settings.borders)).set("content", margins_or_false(settings.content));
+    const Pivot pivot = settings.pivot.value_or(Pivot{});
+    item.text("pivot_x", pivot.x).text("pivot_y", pivot.y);
+    if (!settings.pivot) {
+      item.flag("pivot", false);
+      return;
+    }
+    Item point;
+    point.text("x", pivot.x).text("y", pivot.y).text("y_up", 1 - pivot.y);
+    item.set("pivot", point.text("pixels_x", pivot.x * sprite.size.w).text("pixels_y", pivot.y * sprite.size.h).members);
+  }
+
+  mustache::data animations() const {
+    const std::vector<std::string> identifiers = safe_identifiers("animation", keys_of(manifest_.animations));
+    auto next = manifest_.animations.begin();
+    return list_of(identifiers.size(), [&](Item& item, size_t index) {
+      const std::string& name = next->first;
+      const std::vector<Frame>& frames = (next++)->second;
+      item.text("name", name).text("identifier", identifiers[index]).text("repeat", repeat_of(manifest_.repeats, name));
+      item.text("frame_count", frames.size()).set("frames", list_of(frames.size(), [&](Item& one, size_t i) {
+        one.text("sprite", frames[i].sprite).text("sprite_index", manifest_.find(frames[i].sprite) - manifest_.sprites.data());
+        one.text("ms", frames[i].ms).text("dx", frames[i].dx).text("dy", frames[i].dy);
+      }));
+    });
+  }
+
+  mustache::data tilesets() const {
+    auto next = manifest_.tilesets.begin();
+    return list_of(manifest_.tilesets.size(), [&](Item& item, size_t) {
+      const auto& [name, tileset] = *next++;
+      item.text("name", name).text("file", tileset.file).text("cell_w", tileset.cell.w).text("cell_h", tileset.cell.h);
+      item.text("columns", tileset.count.w).text("rows", tileset.count.h).set("maps", maps_of(tileset));
+      item.text("margin", tileset.margin).text("spacing", 2 * tileset.margin);
+    });
+  }
+
+  const std::string& atlas_;
+  const Manifest& manifest_;
+  /// Indices of sprites.
+  std::vector<size_t> everything_;
+  std::vector<std::vector<size_t>> by_page_;
+  std::vector<std::string> identifiers_;
+};
+
+/// Refuses what Mustache would pass over in silence, and lists within lists that would never end.
+class StrictContext : public mustache::context<std::string> {
+ public:
+  explicit StrictContext(const mustache::data& root) : context(&root) {}
+
+  void push(const mustache::data* data) override {
+    if (++steps_ > most_template_steps) throw Error({}, "its lists are nested too deeply to fill", "nest fewer");
+    context::push(data);
+  }
+  const mustache::data* get(const std::string& name) const override {
+    const mustache::data* found = context::get(name);
+    // "pivot.x" has no value where there is no pivot.
+    if (found == nullptr && (name.find('.') == std::string::npos || context::get(name.substr(0, name.find('.'))) == nullptr))
+      throw Error({}, fmt::format("there is no {} where this template uses it", in_quotes(name)), "the manual's page on templates lists the names");
+    return found;
+  }
+  const mustache::data* get_partial(const std::string& name) const override {
+    throw Error({}, fmt::format("this template includes {}, and a template is one file", in_quotes(name)), "paste that in");
+  }
+
+ private:
+  size_t steps_ = 0;
+};
+
+struct BoundedText {
+  BoundedText& operator<<(const std::string& more) {
+    if (text.size() + more.size() > most_template_bytes)
+      throw Error({}, fmt::format("its result is past the limit of {}", byte_size(most_template_bytes)), "nest fewer lists");
+    text += more;
+    return *this;
+  }
+
+  std::string text;
+};
+
+/// The library prints nothing for a flag, where people expect its word.
+std::string with_flags_spelled(std::string text) {
+  for (const char* flag : {"first", "last", "rotated", "blank", "trimmed", "premultiply"}) {
+    const std::string tag = fmt::format("{{{{{}}}}}", flag);
+    const std::string words = fmt::format("{{{{#{0}}}}}true{{{{/{0}}}}}{{{{^{0}}}}}false{{{{/{0}}}}}", flag);
+    for (size_t at = 0; (at = text.find(tag, at)) != std::string::npos; at += words.size()) text.replace(at, tag.size(), words);
+  }
+  return text;
+}
+
+std::string fill(const Template& form, const ExportRequest& request, std::optional<size_t> page) {
+  mustache::mustache parsed(with_flags_spelled(form.text));
+  if (!parsed.is_valid()) throw Error({}, "this is no Mustache template: " + parsed.error_message());
+  parsed.set_custom_escape([&](const std::string& text) { return form.escape(text); });
+  const mustache::data root = TemplateModel(request).root(page, form.text.find("pages") != std::string::npos);
+  StrictContext context(root);
+  BoundedText result;
+  parsed.render(context, result);
+  return std::move(result.text);
+}
+
+struct Escape {
+  std::string_view name;
+  std::string (*function)(std::string_view);
+  Words endings;
+};
+
+const std::vector<Escape>& all_escapes() {
+  static const std::vector<Escape> escapes = {
+      {"json", json_escaped, {".json", ".js", ".mjs", ".ts", ".yaml", ".yml", ".toml", ".py", ".gd", ".cs", ".java", ".hx"}},
+      {"xml", xml_escaped, {".xml", ".plist", ".html", ".svg", ".tmx"}},
+      {"c", c_escaped, {".c", ".h", ".cc", ".cpp", ".hpp", ".inc"}},
+      {"lua", lua_escaped, {".lua"}},
+      {"none", [](std::string_view text) { return std::string(text); }, {}},
+  };
+  return escapes;
+}
+
+const Escape& choose_escape(const ExportRequest& request, const std::string& file) {
+  Words names;
+  for (const Escape& escape : all_escapes()) names.push_back(escape.name);
+  if (const Json* given = request.option("escape")) return all_escapes()[given->choice(names)];
+  for (const Escape& escape : all_escapes()) {
+    if (std::ranges::count(escape.endings, extension_of(file)) > 0) return escape;
+  }
+  request.options->at("file").fail("this ending does not tell how names are to be escaped",
+                                   R"(add "escape": "json", "xml", "c", "lua" or "none")");
+}
+
+}  // namespace
+
+ExportedFile filled_template(std::string file, const Template& form, const ExportRequest& request, std::optional<size_t> page) {
+  if (request.is_check) fill(form, request, page);
+  return {std::move(file), [form, request, page] { return fill(form, request, page); }};
+}
+
+std::vector<ExportedFile> plan_template(const ExportRequest& request) {
+  const std::string file = request.main_file(request.options->at("file").string());
+  const Template form{std::string(request.template_text), choose_escape(request, file).function};
+  std::vector<ExportedFile> files;
+  try {
+    // The library recurses into sections, and a template may change the braces that mark them.
+    if (static_cast<size_t>(std::ranges::count(form.text, '#') + std::ranges::count(form.text, '^')) > most_template_sections)
+      throw Error({}, fmt::format("this template has more than {} of the marks # and ^", most_template_sections), "split it");
+    if (file.find("{page}") == std::string::npos) return {filled_template(file, form, request)};
+    for (size_t page = 0; page < request.manifest.pages.size(); ++page)
+      files.push_back(filled_template(request.file_of_page(file, page), form, request, page));
+  } catch (const Error& error) {
+    throw error.at({request.template_path});
+  }
+  return files;
+}
+
+}  // namespace spritebake
