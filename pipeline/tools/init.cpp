@@ -9,6 +9,7 @@
 #include "codecs/decoders.hpp"
 #include "platform/files.hpp"
 #include "tools/pack.hpp"
+#include "switching/importers.hpp"
 
 namespace spritebake {
 
@@ -30,6 +31,24 @@ std::vector<StarterFile> schema_files() {
   return files;
 }
 
+bool names_tps_file(const InitRequest& request, const Project& project) {
+  return (request.from == "texturepacker" || extension_of(request.folder) == ".tps") &&
+         project.disk.stat(request.folder).kind != FileKind::folder;
+}
+
+void check_import_usage(const InitRequest& request, const Project& project) {
+  const Words packers = {"libgdx", "texturepacker"};
+  if (!request.from.empty() && std::ranges::count(packers, request.from) == 0)
+    throw UsageError("the settings of " + in_quotes(request.from) + " cannot be read", suggest(request.from, packers));
+  const bool is_tps = names_tps_file(request, project);
+  if (request.from.empty() && !is_tps) return;
+  if (request.folder.empty() || (!request.from.empty() && is_tps != (request.from == "texturepacker")))
+    throw UsageError("--from libgdx takes a folder, and --from texturepacker a .tps file");
+  if (!request.kind.empty() && request.kind != project.kinds.front()->name)
+    throw UsageError(fmt::format("another packer's settings give a rule of the kind {}", project.kinds.front()->name), "leave --kind out");
+  if (is_tps && !project.disk.stat(request.folder).exists()) throw UsageError("there is no file " + in_quotes(request.folder));
+}
+
 void check_init_usage(const InitRequest& request, const Project& project) {
   Words kinds;
   for (const Kind* kind : project.kinds) kinds.push_back(kind->name);
@@ -40,8 +59,9 @@ void check_init_usage(const InitRequest& request, const Project& project) {
   if (!name.empty() && (!is_contained_name(name) || file_name(name) != name || name.starts_with('.'))) {
     throw UsageError(in_quotes(name) + " cannot name a rule", "give a file name with no folder and no dot in front");
   }
+  check_import_usage(request, project);
   const std::string& folder = request.folder;
-  if (!folder.empty() && project.disk.stat(folder).kind != FileKind::folder) {
+  if (!folder.empty() && !names_tps_file(request, project) && project.disk.stat(folder).kind != FileKind::folder) {
     throw UsageError("there is no folder " + in_quotes(folder),
                      std::ranges::count(kinds, folder) > 0
                          ? fmt::format("did you mean `spritebake init --kind {}`?", folder)
@@ -95,7 +115,34 @@ struct NewRule {
   Starter starter;
 };
 
-NewRule plan_rule(const InitRequest& request, const Project& project, Progress& progress) {
+JsonWriter start_rule(std::string_view kind) {
+  JsonWriter json;
+  json.object(JsonWriter::lines).keep_order().member("$schema", "./schemas/rule.schema.json").member("kind", kind);
+  return json;
+}
+
+NewRule plan_rule_from_tps(const InitRequest& request, const Project& project, Progress& progress, Diagnostics& diagnostics) {
+  constexpr size_t header_bytes = 1 << 18;
+  Disk& disk = project.disk;
+  const std::string folder = parent_of(request.folder);
+  make_folders(disk, project.root);
+  const auto source_for = [&](const std::string& path) { return path_from_project(project, join_path(folder, path)); };
+  const auto kind_of = [&](const std::string& path) { return disk.stat(join_path(folder, path)).kind; };
+  const TexturePackerFile file{
+      request.folder, read_file(disk, request.folder, limits::json_bytes).bytes,
+      [&](const std::string& path) { return kind_of(path) == FileKind::folder ? std::optional(survey(project, source_for(path), progress)) : std::nullopt; },
+      source_for,
+      [&](const std::string& path) { return kind_of(path) == FileKind::file ? read_start(disk, join_path(folder, path), header_bytes) : ""; }};
+  const std::string name = name_of_folder(disk, std::string(without_extension(request.folder)));
+  NewRule rule{request.name.empty() ? name : request.name, project.kinds.front()->name, source_for(".")};
+  JsonWriter json = start_rule(rule.kind);
+  import_texturepacker(file, json, diagnostics);
+  rule.text = json.take_file();
+  return rule;
+}
+
+NewRule plan_rule(const InitRequest& request, const Project& project, Progress& progress, Diagnostics& diagnostics) {
+ if (names_tps_file(request, project)) return plan_rule_from_tps(request, project, progress, diagnostics);
   NewRule rule{request.name};
   if (request.folder.empty()) {
     if (rule.name.empty()) rule.name = choose_kind(request, project.kinds, nullptr).name;
@@ -107,13 +154,16 @@ NewRule plan_rule(const InitRequest& request, const Project& project, Progress& 
   }
   std::optional<ArtSurvey> art;
   if (project.disk.stat(join_path(project.root, rule.source)).exists()) art = survey(project, rule.source, progress);
-  const Kind& kind = choose_kind(request, project.kinds, art && !request.folder.empty() ? &*art : nullptr);
+  const ArtSurvey* given = art && !request.folder.empty() ? &*art : nullptr;
+  const bool is_libgdx = given != nullptr && (request.from == "libgdx" || (request.kind.empty() && has_libgdx_settings(*given)));
+  const Kind& kind = choose_kind(request, project.kinds, is_libgdx ? nullptr : given);
   rule.kind = kind.name;
 
-  JsonWriter json;
-  json.object(JsonWriter::lines).keep_order().member("$schema", "./schemas/rule.schema.json").member("kind", kind.name);
-  if (art) {
-    json.member("source", rule.source);
+  JsonWriter json = start_rule(kind.name);
+  if (is_libgdx) {
+    import_libgdx(*given, request.folder, rule.name, json, diagnostics);
+  } else if (art) {
+json.member("source", rule.source);
     if (kind.propose_keys != nullptr) kind.propose_keys(*art, json);
   } else if (kind.start != nullptr) {
     rule.starter = kind.start(rule.source, json);
@@ -201,12 +251,14 @@ void init(const InitRequest& request, const Project& project, const InitListener
     throw Error({rules}, "this project has rules already",
                 "run `spritebake bake`, or add a rule with `spritebake init FOLDER` or `spritebake init --kind KIND`");
   }
-  const NewRule rule = plan_rule(request, project, listener.progress);
+  Diagnostics carried_over;
+ const NewRule rule = plan_rule(request, project, listener.progress, carried_over);
   const std::string rule_file = rule_path(rule.name).path;
   if (project.disk.stat_link(join_path(project.root, rule_file)).exists()) {
     throw Error({join_path(project.root, rule_file)}, "this rule is there already", "name the new one with --name");
   }
 
+  for (const Diagnostic& found : carried_over.sorted()) listener.report(found);
   write_starter_files(project.disk, join_path(project.root, rule.source), rule.starter.files, IfPresent::keep,
                       listener);
   write_starter_files(project.disk, schemas, schema_files(), IfPresent::keep, listener);

@@ -9,10 +9,12 @@
 namespace spritebake {
 
 struct InitRequest {
-  /// Each of these three may be empty. The folder is named from the current one.
+  /// Each of these four may be empty. The folder is named from the current one, and may be a .tps file instead.
   std::string folder;
   std::string kind;
   std::string name;
+  /// The packer whose settings are carried over.
+  std::string from;
   bool only_schemas = false;
 };
 

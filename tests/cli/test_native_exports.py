@@ -27,7 +27,7 @@ def identifiers(folder):
 
 @pytest.mark.parametrize("command", ["check", "bake"])
 @pytest.mark.parametrize("engine, atlas, fault, remedy", [
-    ("godot", {"rotate": True}, "cannot show a rotated sprite", 'remove "rotate"'),
+    ("godot", {"rotate": True}, "cannot draw rotated sprites", 'set "rotate" to false'),
     ("love", {"image": "webp"}, "cannot load WebP pages", 'set "image" to "png"'),
 ])
 def test_an_option_that_the_engine_cannot_honour_is_an_error(project, command, engine, atlas, fault, remedy):

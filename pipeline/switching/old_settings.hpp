@@ -1,0 +1,52 @@
+// Another packer's settings, which keep track of those that were carried over, so that none is dropped in silence.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+#include <functional>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace spritebake {
+
+class OldSettings {
+ public:
+  struct Setting {
+    /// A plain value is a list of one.
+    std::vector<std::string> values;
+    Position position;
+    bool is_used = false;
+  };
+
+  explicit OldSettings(Diagnostics& diagnostics) : diagnostics_(&diagnostics) {}
+
+  void set(const std::string& key, std::vector<std::string> values, Position position);
+  bool has(const std::string& key) const { return settings_.contains(key); }
+
+  // Each marks the setting as used, gives `usual` if it is absent, and throws an Error if it has another type.
+
+  std::vector<std::string> list(const std::string& key, std::vector<std::string> usual = {});
+  std::string text(const std::string& key, std::string usual = "");
+  bool flag(const std::string& key, bool usual = false);
+  double number(const std::string& key, double usual, double least, double most);
+  int integer(const std::string& key, int usual, int least, int most);
+  /// One of `words`, the first by default.
+  std::string word(const std::string& key, const Words& words);
+
+  /// Warns that the setting is not carried over, or not in full, and says what happens instead.
+  void warn(const std::string& key, std::string_view instead);
+  /// Warns of each setting that is not used, unless `is_harmless` says that it changes nothing that a game sees. One
+  /// note lists those.
+  void report_unused(const std::function<bool(const std::string& key, const std::string& value)>& is_harmless);
+
+ private:
+  [[noreturn]] void fail(const std::string& key, std::string_view wanted) const;
+
+  Diagnostics* diagnostics_;
+  std::map<std::string, Setting> settings_;
+};
+
+}  // namespace spritebake
