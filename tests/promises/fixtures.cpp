@@ -2,6 +2,7 @@
 
 #include "atlas/manifest.hpp"
 #include "codecs/png_writer.hpp"
+#include "project/kind.hpp"
 
 namespace spritebake {
 namespace {

@@ -6,6 +6,10 @@
 
 #include "extraction/sheet.hpp"
 
+namespace spritebake::characters {
+using namespace extraction;  // NOLINT(google-build-using-namespace)
+}
+
 namespace spritebake::characters::doll {
 
 constexpr int cell = 40;
