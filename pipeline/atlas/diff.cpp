@@ -26,15 +26,16 @@ std::vector<Digest> looks_of(const BakedAtlas& atlas, const Entries& sprites) {
     for (const size_t i : on_page[page]) looks[i] = hash_of(facts_of(trim(manifest.cut_out(pixels, *sprites[i]))));
     for (const auto& [map, file] : manifest.pages[page].maps) {
       pixels = atlas.image(file);
-      for (const size_t i : on_page[page]) looks[i] = hash_of(looks[i], map, facts_of(manifest.cut_out(pixels, *sprites[i])));
+      for (const size_t i : on_page[page])
+        looks[i] = hash_of(looks[i], map, facts_of(manifest.cut_out(pixels, *sprites[i])));
     }
   });
   return looks;
 }
 
 /// Whether a sprite's page and its twins have the same names and bytes in both.
-bool is_same_page(const BakedAtlas& before, const Manifest::Entry& then, const BakedAtlas& after, const Manifest::Entry& now,
-                  std::span<const std::string> changed_files) {
+bool is_same_page(const BakedAtlas& before, const Manifest::Entry& then, const BakedAtlas& after,
+                  const Manifest::Entry& now, std::span<const std::string> changed_files) {
   if (then.is_blank() || now.is_blank()) return then.is_blank() && now.is_blank();
   const Manifest::Page& old = before.manifest.pages[static_cast<size_t>(then.place.page)];
   const Manifest::Page& page = after.manifest.pages[static_cast<size_t>(now.place.page)];
@@ -110,8 +111,8 @@ AtlasDiff diff_atlases(const BakedAtlas& before, const BakedAtlas& after) {
     if (old == old_sprites.end()) continue;
     const Manifest::Entry& then = *old->second;
     if (retimed.contains(name) || then.own_settings() != now->own_settings()) diff.adjusted.push_back(name);
-    const bool stayed = after.manifest.page_id(*now) == before.manifest.page_id(then) && now->place.at == then.place.at &&
-                        now->place.rotated == then.place.rotated;
+    const bool stayed = after.manifest.page_id(*now) == before.manifest.page_id(then) &&
+                        now->place.at == then.place.at && now->place.rotated == then.place.rotated;
     if (!stayed && now->place.page >= 0 && then.place.page >= 0) diff.moved.push_back(name);
     const bool same_page = is_same_page(before, then, after, *now, diff.files_to_ship);
     if (stayed && same_page && now->box == then.box && now->size == then.size) continue;

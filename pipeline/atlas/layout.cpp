@@ -199,7 +199,8 @@ Layout arrange_sections(std::span<const Sprite> sprites, const AtlasSettings& se
   }
   for (const auto& [name, frames] : animations) {
     for (const Frame& frame : frames)
-      sections[std::ranges::lower_bound(sprites, frame.sprite, {}, &Sprite::name)->section].animations[name].push_back(frame);
+      sections[std::ranges::lower_bound(sprites, frame.sprite, {}, &Sprite::name)->section].animations[name].push_back(
+          frame);
   }
 
   // Until all pages are known, a place holds its page's number.
@@ -223,7 +224,8 @@ Layout arrange_sections(std::span<const Sprite> sprites, const AtlasSettings& se
   std::ranges::sort(all.pages, {}, &Layout::Page::number);
   for (Place& place : all.places) {
     if (place.page < 0) continue;
-    place.page = static_cast<int>(std::ranges::lower_bound(all.pages, place.page, {}, &Layout::Page::number) - all.pages.begin());
+    place.page = static_cast<int>(std::ranges::lower_bound(all.pages, place.page, {}, &Layout::Page::number) -
+                                  all.pages.begin());
   }
   return all;
 }

@@ -1,7 +1,7 @@
 // Gives every sprite a place on a page.
 //
-// A layout depends on the sprites' sizes, their names, their animations and which of them are equal. It never depends on the
-// value of a digest or on an earlier bake, so a repaint moves nothing.
+// A layout depends on the sprites' sizes, their names, their animations and which of them are equal. It never depends
+// on the value of a digest or on an earlier bake, so a repaint moves nothing.
 #pragma once
 
 #include <span>
@@ -57,7 +57,8 @@ struct Layout {
   size_t page_area() const;
 };
 
-/// The sprites are sorted by name, and each can be stored. Those that `pins` names stay where they are if they still can.
+/// The sprites are sorted by name, and each can be stored. Those that `pins` names stay where they are if they still
+/// can.
 Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins,
                const Animations& animations = {});
 

@@ -219,7 +219,7 @@ Manifest read_manifest(const Json& root) {
   if (const Json* tilesets = root.find("tilesets")) {
     for (const Json& line : tilesets->members()) manifest.tilesets[line.key()] = read_tileset(line, manifest.files);
   }
-for (const Json& line : root.at("sprites").members()) manifest.sprites.push_back(read_entry(line, manifest.pages));
+  for (const Json& line : root.at("sprites").members()) manifest.sprites.push_back(read_entry(line, manifest.pages));
   std::sort(manifest.sprites.begin(), manifest.sprites.end(),
             [](const Manifest::Entry& a, const Manifest::Entry& b) { return a.name < b.name; });
   if (const Json* repeats = root.find("repeats")) {

@@ -30,7 +30,7 @@ using FileTable = std::map<std::string, FileFacts>;
 struct Manifest {
   struct Page {
     std::string file;
-        Size size;
+    Size size;
     /// The file of its twin for each companion map.
     std::map<std::string, std::string> maps;
   };
@@ -72,7 +72,7 @@ struct Manifest {
 
   /// Null if there is no such sprite.
   const Entry* find(std::string_view name) const;
-    /// What tells the sprite's page from the others across bakes: its file, or its index if a digest is in the file's
+  /// What tells the sprite's page from the others across bakes: its file, or its index if a digest is in the file's
   /// name. Empty for a blank sprite.
   std::string page_id(const Entry& sprite) const;
   /// A sprite, from the pixels of its page or of a twin.

@@ -7,9 +7,9 @@
 namespace spritebake {
 namespace {
 
-
-
-bool is_plain(const Placement& placement, const Finish& finish) { return !placement.rotated && finish == Finish{.anticlockwise = finish.anticlockwise}; }
+bool is_plain(const Placement& placement, const Finish& finish) {
+  return !placement.rotated && finish == Finish{.anticlockwise = finish.anticlockwise};
+}
 
 void add_placement(PagePlan& page, const Sprite& sprite, size_t index, const Place& place) {
   const Rect& visible = sprite.facts.box;
@@ -35,10 +35,11 @@ Image finished(const Image& visible, const Placement& placement, const Finish& f
   return finish.extrude > 0 ? extruded(image, finish.extrude) : image;
 }
 
-std::vector<PagePlan> pages_like(const PagePlan& model, std::span<const Sprite> sprites, size_t first, const Layout& layout) {
+std::vector<PagePlan> pages_like(const PagePlan& model, std::span<const Sprite> sprites, size_t first,
+                                 const Layout& layout) {
   std::vector<PagePlan> pages(layout.pages.size(), model);
   for (size_t i = 0; i < pages.size(); ++i) pages[i].size = layout.pages[i].size;
-for (const size_t index : layout.distinct) {
+  for (const size_t index : layout.distinct) {
     const Place& place = layout.places[index];
     add_placement(pages[static_cast<size_t>(place.page)], sprites[index], first + index, place);
   }
@@ -80,8 +81,8 @@ std::vector<Band> cut_into_bands(const PagePlan& page, int rows) {
   }
   for (Band& band : bands) {
     ByteWriter key;
-    key.put("band", band.rows.size(), page.finish.extrude, page.finish.bleed, page.finish.premultiply,
-            page.finish.halo, page.finish.anticlockwise, page.background);
+    key.put("band", band.rows.size(), page.finish.extrude, page.finish.bleed, page.finish.premultiply, page.finish.halo,
+            page.finish.anticlockwise, page.background);
     for (const size_t i : band.placements) {
       const Placement& placement = page.placements[i];
       key.put(placement.rect.moved({0, -band.rows.y}), placement.pixels, placement.inset, placement.rotated);

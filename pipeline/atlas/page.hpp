@@ -37,7 +37,7 @@ struct PagePlan {
   std::string file;
   Size size;
   std::vector<Placement> placements;
-    Finish finish;
+  Finish finish;
   /// Where no sprite lies.
   Rgba background = clear_pixel;
 };

@@ -53,18 +53,16 @@ void read_rotation(const Json& value, AtlasSettings& settings) {
   settings.rotate = value.is_string() || value.boolean();
 }
 
-
-
 void settle_conflicts(const Json& atlas, AtlasSettings& settings, Diagnostics& diagnostics) {
-  if (const PageEncoder& encoder = *settings.encoder; std::max(settings.max_size.w, settings.max_size.h) > encoder.longest_side) {
+  if (const PageEncoder& encoder = *settings.encoder;
+      std::max(settings.max_size.w, settings.max_size.h) > encoder.longest_side) {
     diagnostics.error(atlas.at("max_size").position(),
                       fmt::format("a {} page has at most {} pixels a side", encoder.title, encoder.longest_side),
                       R"(lower "max_size", or use "image": "png")");
   }
   const int multiple = settings.multiple_of;
   const int shorter = std::min(settings.max_size.w, settings.max_size.h);
- if (multiple > shorter ||
-      (settings.power_of_two && !std::has_single_bit(static_cast<unsigned>(multiple)))) {
+  if (multiple > shorter || (settings.power_of_two && !std::has_single_bit(static_cast<unsigned>(multiple)))) {
     diagnostics.error(atlas.at("multiple_of").position(),
                       fmt::format("no {} up to {} is a multiple of {}", settings.power_of_two ? "power of two" : "side",
                                   shorter, multiple),
@@ -78,9 +76,10 @@ void settle_conflicts(const Json& atlas, AtlasSettings& settings, Diagnostics& d
     settings.border = 0;
   }
   if (settings.keeps_hidden_color && (settings.bleed || settings.premultiply)) {
-    diagnostics.error(atlas.at("clear_pixels").position(),
-                      fmt::format(R"("{}" would overwrite the colours that this keeps)", settings.bleed ? "bleed" : "premultiply"),
-                      "remove one of the two");
+    diagnostics.error(
+        atlas.at("clear_pixels").position(),
+        fmt::format(R"("{}" would overwrite the colours that this keeps)", settings.bleed ? "bleed" : "premultiply"),
+        "remove one of the two");
   }
   if (settings.bleed && settings.premultiply) {
     diagnostics.warn(atlas.at("bleed").key_position(),
@@ -103,7 +102,8 @@ Size AtlasSettings::page_for(Size reach) const {
 Size AtlasSettings::largest_page() const {
   const auto side = [&](int most) {
     if (square) most = std::min(max_size.w, max_size.h);
-    return power_of_two ? static_cast<int>(std::bit_floor(static_cast<unsigned>(most))) : most / multiple_of * multiple_of;
+    return power_of_two ? static_cast<int>(std::bit_floor(static_cast<unsigned>(most)))
+                        : most / multiple_of * multiple_of;
   };
   return {side(max_size.w), side(max_size.h)};
 }
@@ -135,7 +135,8 @@ std::string_view AtlasSettings::section_of(std::string_view path) const {
 
 Size read_extent(const Json& value, int least) {
   const std::span<const Json> numbers = value.one_or_many();
-  if (value.is_array() && numbers.size() != 2) value.fail("this takes one number or two", "write one for both directions, or [across, down]");
+  if (value.is_array() && numbers.size() != 2)
+    value.fail("this takes one number or two", "write one for both directions, or [across, down]");
   return {numbers.front().integer(least, limits::image_side), numbers.back().integer(least, limits::image_side)};
 }
 
@@ -180,7 +181,8 @@ AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics) {
   read("separate", [&](const Json& value) {
     settings.separates_folders = value.is_boolean() && value.boolean();
     if (value.is_boolean()) return;
-    for (const Json& folder : value.items()) settings.separate_folders.insert(composed(tidy_path(folder.string())) + "/");
+    for (const Json& folder : value.items())
+      settings.separate_folders.insert(composed(tidy_path(folder.string())) + "/");
   });
   read("clear_pixels", [&](const Json& value) { settings.keeps_hidden_color = value.choice({"zero", "keep"}) == 1; });
   read("oversize", [&](const Json& value) { settings.own_pages = value.choice({"error", "own_page"}) == 1; });

@@ -1,16 +1,16 @@
 // The "atlas" object of a rule.
 #pragma once
 
-#include <string>
-#include <vector>
 #include <optional>
 #include <set>
+#include <string>
+#include <vector>
 
 #include "atlas/sprite.hpp"
+#include "base/hash.hpp"
 #include "base/json.hpp"
 #include "codecs/encoders.hpp"
 #include "image/scale.hpp"
-#include "base/hash.hpp"
 
 namespace spritebake {
 

@@ -5,10 +5,10 @@
 #include <set>
 
 #include "bake/renaming.hpp"
+#include "bake/tilesets.hpp"
 #include "bake/variants.hpp"
 #include "base/limits.hpp"
 #include "project/patterns.hpp"
-#include "bake/tilesets.hpp"
 
 namespace spritebake {
 namespace {

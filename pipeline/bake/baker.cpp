@@ -160,7 +160,7 @@ void note_unportable_names(const AtlasPlan& plan, Workspace& work) {
 
 /// Notes each variant that changes no pixel of any sprite, which most likely has a mistyped colour.
 void note_idle_variants(const ScalePlan& scale, Diagnostics& diagnostics) {
-    const Description& description = scale.description;
+  const Description& description = scale.description;
   if (!description.tilesets.empty()) return;
   std::unordered_map<uint32_t, PatchFacts> originals;
   for (size_t i = 0; i < description.sprites.size(); ++i) {

@@ -1,9 +1,9 @@
 #include "bake/encode.hpp"
 
 #include <algorithm>
+#include <set>
 #include <span>
 #include <vector>
-#include <set>
 
 #include "base/parallel.hpp"
 #include "cache/cache.hpp"

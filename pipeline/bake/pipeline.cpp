@@ -9,8 +9,8 @@
 #include "bake/measure.hpp"
 #include "base/parallel.hpp"
 #include "exports/exporter.hpp"
-#include "publish/provenance.hpp"
 #include "platform/files.hpp"
+#include "publish/provenance.hpp"
 
 namespace spritebake {
 namespace {
@@ -82,11 +82,12 @@ void check_exports(const AtlasPlan& plan, const Manifest& manifest, Diagnostics&
 }
 
 void pack_scale(ScalePlan& scale, const AtlasPlan& plan, Workspace& work) {
- const Rule& rule = plan.rule;
+  const Rule& rule = plan.rule;
   Diagnostics found;
   scale.measured = measure(scale.description, rule.atlas, work);
   for (size_t i = 0; i < scale.description.maps.size(); ++i)
-    scale.maps.push_back(measure_map(scale.description, i, std::span(scale.measured).first(scale.sprites().size()), work));
+    scale.maps.push_back(
+        measure_map(scale.description, i, std::span(scale.measured).first(scale.sprites().size()), work));
   scale.layout = lay_out(scale.sprites(), rule.atlas, scale.pins, scale.description.animations);
   check_page_count(scale.layout, rule, found);
   if (!rule.exports.empty()) check_exports(plan, make_manifest(rule, scale), found);
@@ -116,7 +117,9 @@ class ScaleWriter {
   /// Throws an Error if a name is there already.
   void add_names(std::set<std::string>& names) const {
     const auto add = [&](const std::string& name) {
-      if (!names.insert(name).second) rule_.json.fail("two files of this atlas would be named " + in_quotes(name), R"(give an export another "file")");
+      if (!names.insert(name).second)
+        rule_.json.fail("two files of this atlas would be named " + in_quotes(name),
+                        R"(give an export another "file")");
     };
     add(scale_.path_of(manifest_name));
     std::set<std::string> pages;
@@ -130,7 +133,10 @@ class ScaleWriter {
   uint64_t write(Output& output, FileTable& files) {
     JsonWriter draft;
     in_parallel({[&] { files.merge(encoder().write(output)); },
-         [&] { draft = manifest_ ? draft_manifest(*manifest_) : draft_manifest(make_manifest(rule_, scale_, page_facts_)); }});
+                 [&] {
+                   draft = manifest_ ? draft_manifest(*manifest_)
+                                     : draft_manifest(make_manifest(rule_, scale_, page_facts_));
+                 }});
     write_exports(output, files);
     const std::string manifest = scale_.path_of(manifest_name);
     files[manifest] = output.offer(manifest, finish_manifest(std::move(draft), files_within(scale_, files)));
@@ -162,9 +168,9 @@ class ScaleWriter {
   const ScalePlan& scale_;
   Workspace& work_;
   ScaleImages images_;
- std::optional<ImageEncoder> encoder_;
- /// Only if the pages' names hold their digests.
- std::vector<FileFacts> page_facts_;
+  std::optional<ImageEncoder> encoder_;
+  /// Only if the pages' names hold their digests.
+  std::vector<FileFacts> page_facts_;
   /// Only if there are exports.
   std::optional<Manifest> manifest_;
   std::vector<ExportedFile> exports_;
@@ -217,7 +223,8 @@ WrittenAtlas write_atlas(const AtlasPlan& plan, const Owner& owner, Output& outp
 
 void write_seeds(Disk& disk, const std::string& folder, const WrittenAtlas& written) {
   for (const auto& [name, text] : written.seeds) {
-    if (const std::string path = join_path(folder, name); !disk.stat_link(path).exists()) replace_file(disk, path, text);
+    if (const std::string path = join_path(folder, name); !disk.stat_link(path).exists())
+      replace_file(disk, path, text);
   }
 }
 

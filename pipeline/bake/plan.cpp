@@ -4,8 +4,8 @@
 #include <cstdlib>
 
 #include "atlas/settings.hpp"
-#include "base/limits.hpp"
 #include "bake/tilesets.hpp"
+#include "base/limits.hpp"
 
 namespace spritebake {
 
@@ -26,8 +26,9 @@ ScaleImages::ScaleImages(const Rule& rule, const ScalePlan& scale)
     : rule_(rule), scale_(scale), images_(plan_pages(scale.sprites(), scale.layout, rule.atlas)) {
   for (size_t i = 0; i < scale.maps.size(); ++i) {
     const size_t first = scale.measured.size() + i * scale.sprites().size();
-    std::ranges::move(plan_map_pages(scale.maps[i].measured, first, scale.description.maps[i].fill, scale.layout, rule.atlas),
-                      std::back_inserter(images_));
+    std::ranges::move(
+        plan_map_pages(scale.maps[i].measured, first, scale.description.maps[i].fill, scale.layout, rule.atlas),
+        std::back_inserter(images_));
   }
   name_pages({});
   for (size_t i = scale.sprites().size(); i < scale.measured.size(); ++i) {
@@ -56,7 +57,8 @@ Manifest make_manifest(const Rule& rule, const ScalePlan& scale, std::span<const
                     .section = scale.description.section,
                     .premultiply = rule.atlas.premultiply,
                     .extrude = rule.atlas.extrude,
-                    .scale = scale.scale, .anticlockwise = rule.atlas.anticlockwise};
+                    .scale = scale.scale,
+                    .anticlockwise = rule.atlas.anticlockwise};
   const std::vector<MapKind>& maps = scale.description.maps;
   const size_t count = scale.layout.pages.size();
   for (size_t i = 0; i < count; ++i) {
@@ -66,7 +68,7 @@ Manifest make_manifest(const Rule& rule, const ScalePlan& scale, std::span<const
   }
   for (const TilesetArt& tileset : scale.description.tilesets)
     manifest.tilesets[tileset.name] = tileset_entry(tileset, maps, rule.atlas.extrude);
-for (size_t i = 0; i < scale.sprites().size(); ++i) {
+  for (size_t i = 0; i < scale.sprites().size(); ++i) {
     const Sprite& sprite = scale.measured[i];
     manifest.sprites.push_back(
         {sprite.name, scale.layout.places[i], sprite.stored, sprite.facts.size, scale.description.sprites[i].settings});
@@ -149,7 +151,8 @@ std::vector<ScalePlan> split_into_scales(Description description, const Rule& ru
     plan.description.section = description.section;
     plan.description.maps = description.maps;
     plan.description.tilesets = description.tilesets;
-    std::ranges::copy_if(description.loose_images, std::back_inserter(plan.description.loose_images), &NamedRecipe::is_tileset);
+    std::ranges::copy_if(description.loose_images, std::back_inserter(plan.description.loose_images),
+                         &NamedRecipe::is_tileset);
   }
   plans.front().description = std::move(description);
   for (ScalePlan& plan : plans) {

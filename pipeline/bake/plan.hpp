@@ -3,9 +3,9 @@
 
 #include "atlas/manifest.hpp"
 #include "atlas/page.hpp"
+#include "bake/measure.hpp"
 #include "cache/record.hpp"
 #include "project/rule.hpp"
-#include "bake/measure.hpp"
 
 namespace spritebake {
 
@@ -18,9 +18,8 @@ struct ScalePlan {
   /// The sprites, and after them the loose images.
   std::vector<Sprite> measured;
   Pins pins;
-    Layout layout;
+  Layout layout;
   std::vector<MeasuredMap> maps;
-
 
   std::span<const Sprite> sprites() const { return std::span(measured).first(description.sprites.size()); }
   /// The path in the atlas's folder of one of this scale's files.
@@ -30,7 +29,7 @@ struct ScalePlan {
 struct AtlasPlan {
   Rule rule;
   /// In the rule's order.
-    std::vector<ScalePlan> scales;
+  std::vector<ScalePlan> scales;
   /// The path and the text of the template of each entry of `export` that has one.
   std::map<const Json*, std::pair<std::string, std::string>> templates;
 };

@@ -1,7 +1,6 @@
 // Tilesets: sheets whose cells keep their grid, each with its edge pixels repeated around it.
 #pragma once
 
-
 #include "atlas/manifest.hpp"
 #include "project/kind.hpp"
 

@@ -204,7 +204,7 @@ void add_variants(std::span<const Variant> variants, Description& description) {
       NamedRecipe sprite = description.sprites[i];
       sprite.name += suffix;
       sprite.variant = static_cast<uint32_t>(description.variants.size());
-            recolor(sprite);
+      recolor(sprite);
       description.sprites.push_back(std::move(sprite));
     }
     for (TilesetArt tileset : tilesets) {

@@ -181,7 +181,8 @@ std::string from_base64(std::string_view text) {
 
 std::string plain_text(std::string_view bytes, const std::string& file) {
   std::string text(without_byte_order_mark(bytes));
-  if (!is_utf8(text) || text.find('\0') != std::string::npos) throw Error({file}, "this text is not UTF-8", "save it as UTF-8");
+  if (!is_utf8(text) || text.find('\0') != std::string::npos)
+    throw Error({file}, "this text is not UTF-8", "save it as UTF-8");
   std::erase(text, '\r');
   return text;
 }

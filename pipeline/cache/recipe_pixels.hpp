@@ -16,7 +16,7 @@ class RecipePixels final : public PixelSource {
       : images_(images), cache_(cache), store_(store), stored_(stored) {}
 
   /// Renders a recipe, and trims it unless it is `exact`.
- SharedPatch draw(const Node& recipe);
+  SharedPatch draw(const Node& recipe);
   /// Renders and trims a recipe, and keeps its pixels for the page if there is room.
   PatchFacts measure(const Node& recipe);
   /// The trimmed pixels of a recipe that was measured, in this bake or an earlier one. Their offset may be an alias's.

@@ -222,17 +222,18 @@ Command init_command() {
   std::string kinds_help;
   for (const Kind* kind : all_kinds()) kinds_help += fmt::format("{}{}", kinds_help.empty() ? "" : ", ", kind->name);
   kinds_help += fmt::format(" (default: what FOLDER holds, or {})", all_kinds().front()->name);
-  return {
-      .name = "init",
-      .summary = "Start a project, or write a rule for a folder of art",
-      .example = "-C my-game init --kind hats",
-      .takes = Takes::project,
-      .options = {{"FOLDER", &arguments->folder, "", "Art that is there already, or TexturePacker's .tps file (default: write some art)"},
-{"--from", &arguments->from, "PACKER", "Carry over the settings of libgdx (default: if FOLDER has a pack.json) or texturepacker"},
-                  {"--kind", &arguments->kind, "KIND", kinds_help},
-                  {"--name", &arguments->name, "NAME", "The atlas's name (default: FOLDER's, or the kind's)"},
-                  {"--schemas", &arguments->only_schemas, "", "Only write rules/schemas afresh, after an upgrade"}},
-      .run = running(run_init, arguments)};
+  return {.name = "init",
+          .summary = "Start a project, or write a rule for a folder of art",
+          .example = "-C my-game init --kind hats",
+          .takes = Takes::project,
+          .options = {{"FOLDER", &arguments->folder, "",
+                       "Art that is there already, or TexturePacker's .tps file (default: write some art)"},
+                      {"--from", &arguments->from, "PACKER",
+                       "Carry over the settings of libgdx (default: if FOLDER has a pack.json) or texturepacker"},
+                      {"--kind", &arguments->kind, "KIND", kinds_help},
+                      {"--name", &arguments->name, "NAME", "The atlas's name (default: FOLDER's, or the kind's)"},
+                      {"--schemas", &arguments->only_schemas, "", "Only write rules/schemas afresh, after an upgrade"}},
+          .run = running(run_init, arguments)};
 }
 
 }  // namespace spritebake

@@ -1,9 +1,9 @@
 // atlas.hpp: the manifest as C++17 constants, so that a mistyped sprite fails the game's build.
 #include <array>
 
+#include "exports/escapes.hpp"
 #include "exports/exporter.hpp"
 #include "exports/safe_names.hpp"
-#include "exports/escapes.hpp"
 
 namespace spritebake {
 namespace {

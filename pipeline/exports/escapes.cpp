@@ -1,9 +1,8 @@
 #include "exports/escapes.hpp"
 
-
+#include <utility>
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include <utility>
 
 namespace spritebake {
 namespace {
@@ -58,7 +57,8 @@ std::string xml_escaped(std::string_view text) {
       case '\r': return fmt::format("&#{};", byte);
       default: break;
     }
-    if (byte < ' ') throw Error({}, fmt::format("XML cannot hold the control character in {}", in_quotes(text)), "rename it");
+    if (byte < ' ')
+      throw Error({}, fmt::format("XML cannot hold the control character in {}", in_quotes(text)), "rename it");
     return "";
   });
 }
@@ -72,7 +72,8 @@ std::string css_escaped(std::string_view text) {
 }
 
 std::string url_escaped(std::string_view path) {
-  return replacing_bytes(path, [](char c, int byte) { return is_word_character(c) || c == '.' ? "" : fmt::format("%{:02X}", byte); });
+  return replacing_bytes(
+      path, [](char c, int byte) { return is_word_character(c) || c == '.' ? "" : fmt::format("%{:02X}", byte); });
 }
 
 }  // namespace spritebake

@@ -4,7 +4,6 @@
 #include <string>
 #include <string_view>
 
-
 namespace spritebake {
 
 std::string json_escaped(std::string_view text);

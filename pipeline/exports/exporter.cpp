@@ -10,23 +10,29 @@ namespace spritebake {
 
 // Each is in the file of its engine.
 using ExportPlan = std::vector<ExportedFile>(const ExportRequest& request);
-ExportPlan plan_cocos2d, plan_cpp, plan_css, plan_godot, plan_godot4, plan_json_array, plan_json_hash, plan_libgdx, plan_love, plan_phaser, plan_pixi, plan_starling, plan_template, plan_unity;
+ExportPlan plan_cocos2d, plan_cpp, plan_css, plan_godot, plan_godot4, plan_json_array, plan_json_hash, plan_libgdx,
+    plan_love, plan_phaser, plan_pixi, plan_starling, plan_template, plan_unity;
 
 std::span<const Exporter> all_exporters() {
   using namespace can;
   constexpr unsigned turn_either_way = turn_clockwise | turn_anticlockwise;
   constexpr unsigned details = animate | time_frames | pivot | nine_slice | hold_blank;
-  constexpr unsigned generic_json = turn_clockwise | premultiply | load_webp | animate | pivot | nine_slice | hold_blank;
+  constexpr unsigned generic_json =
+      turn_clockwise | premultiply | load_webp | animate | pivot | nine_slice | hold_blank;
   static const std::vector<Exporter> exporters = {
       {"cocos2d", "cocos2d", turn_clockwise | premultiply | load_webp | pivot | hold_blank, plan_cocos2d},
       {"cpp", "C++", details | turn_either_way | premultiply | load_webp | have_no_page | list_all_maps, plan_cpp},
       {"css", "CSS", load_webp | have_no_page | hold_blank, plan_css, {"prefix"}},
       {"godot", "Godot", details | premultiply | load_webp | have_no_page, plan_godot},
-      {"godot4", "Godot", details | hold_content_box | premultiply | load_webp | have_no_page | show_normal_maps, plan_godot4},
+      {"godot4", "Godot", details | hold_content_box | premultiply | load_webp | have_no_page | show_normal_maps,
+       plan_godot4},
       {"json-array", "the generic JSON format", generic_json, plan_json_array, {"app"}},
       {"json-hash", "the generic JSON format", generic_json, plan_json_hash, {"app"}},
       // The format can say "rotate: 270", but libGDX's sprites and Spine's attachments take that for no turn.
-      {"libgdx", "libGDX", details | hold_content_box | turn_anticlockwise | premultiply | have_no_page, plan_libgdx,
+      {"libgdx",
+       "libGDX",
+       details | hold_content_box | turn_anticlockwise | premultiply | have_no_page,
+       plan_libgdx,
        {"animation_suffix", "indexes", "legacy", "filter", "wrap", "pixel_format", "folders"}},
       {"love", "LÖVE", details | turn_either_way | premultiply | have_no_page | list_all_maps, plan_love},
       // Its loader takes "rotated", but then only mirrors the frame. It premultiplies every image itself.
@@ -48,14 +54,16 @@ std::string ExportRequest::main_file(std::string usual) const {
   const Json* file = option("file");
   if (file == nullptr) return usual;
   if (!suits_file_names(file->string()) || file->string().starts_with('.') || file->string().ends_with('.'))
-    file->fail("this cannot be a file's name on every system", "give a name with no folder, since it lies beside the pages");
+    file->fail("this cannot be a file's name on every system",
+               "give a name with no folder, since it lies beside the pages");
   return file->string();
 }
 
 std::string ExportRequest::file_of_page(std::string usual, size_t page) const {
   constexpr std::string_view mark = "{page}";
   std::string file = main_file(std::move(usual));
-  if (const size_t at = file.find(mark); at != std::string::npos) return file.replace(at, mark.size(), std::to_string(page));
+  if (const size_t at = file.find(mark); at != std::string::npos)
+    return file.replace(at, mark.size(), std::to_string(page));
   return page == 0 ? file : file.insert(without_extension(file).size(), fmt::format("-{}", page));
 }
 
@@ -68,15 +76,19 @@ std::vector<Diagnostic> find_mismatches(const Exporter& exporter, const ExportRe
     found.push_back({{}, Severity::error, fmt::format("{} cannot {}", exporter.engine, what), std::move(remedy)});
   };
   const auto leave_out = [&](std::string_view what, Severity severity = Severity::note) {
-    found.push_back({{}, severity, fmt::format("the {} export leaves out {}", exporter.name, what),
+    found.push_back({{},
+                     severity,
+                     fmt::format("the {} export leaves out {}", exporter.name, what),
                      "the game can find that in manifest.json"});
   };
 
   if (settings.rotate && lacks(can::turn_clockwise | can::turn_anticlockwise)) {
     refuse("draw rotated sprites", R"(set "rotate" to false in "atlas")");
   } else if (settings.rotate && lacks(settings.anticlockwise ? can::turn_anticlockwise : can::turn_clockwise)) {
-    refuse(fmt::format("draw rotated sprites that are turned {}clockwise, as these are", settings.anticlockwise ? "anti" : ""),
-           fmt::format(R"(set "rotate" to {} or to false in "atlas")", settings.anticlockwise ? "true" : R"("anticlockwise")"));
+    refuse(fmt::format("draw rotated sprites that are turned {}clockwise, as these are",
+                       settings.anticlockwise ? "anti" : ""),
+           fmt::format(R"(set "rotate" to {} or to false in "atlas")",
+                       settings.anticlockwise ? "true" : R"("anticlockwise")"));
   }
   if (settings.premultiply && lacks(can::premultiply))
     refuse("load premultiplied pages", R"(set "premultiply" to false in "atlas")");
@@ -99,7 +111,8 @@ std::vector<Diagnostic> find_mismatches(const Exporter& exporter, const ExportRe
   using Entry = Manifest::Entry;
   advise(can::pivot, "pivots", [](const Entry& sprite) { return sprite.settings && sprite.settings->pivot; });
   advise(can::nine_slice, "borders", [](const Entry& sprite) { return sprite.settings && sprite.settings->borders; });
-  advise(can::hold_content_box, "content boxes", [](const Entry& sprite) { return sprite.settings && sprite.settings->content; });
+  advise(can::hold_content_box, "content boxes",
+         [](const Entry& sprite) { return sprite.settings && sprite.settings->content; });
   advise(can::hold_blank, "blank sprites", &Entry::is_blank);
   if (!manifest.animations.empty() && lacks(can::time_frames))
     leave_out(lacks(can::animate) ? "animations" : "the animations' durations and repeats", Severity::advice);
@@ -128,7 +141,8 @@ PagedRegions paged_regions(const Manifest& manifest) {
   for (auto& [animation, frames] : regions.animations) {
     std::set<size_t> pages;
     for (const Frame& frame : frames) {
-      if (const Manifest::Entry* sprite = manifest.find(frame.sprite); !sprite->is_blank()) pages.insert(page_listing(*sprite));
+      if (const Manifest::Entry* sprite = manifest.find(frame.sprite); !sprite->is_blank())
+        pages.insert(page_listing(*sprite));
     }
     const size_t home = pages.size() == 1 ? *pages.begin() : 0;
     if (pages.size() <= 1) regions.animations_on[home].push_back(animation);
@@ -139,9 +153,11 @@ PagedRegions paged_regions(const Manifest& manifest) {
         region.name += fmt::format("{:+}{:+}", frame.dx, frame.dy);
         while (manifest.find(region.name) != nullptr) region.name += '+';
         frame = {region.name, frame.ms};
-        if (copies.emplace(page_listing(region), region.name).second) regions.pages[page_listing(region)].push_back(region);
+        if (copies.emplace(page_listing(region), region.name).second)
+          regions.pages[page_listing(region)].push_back(region);
       }
-      if (region.is_blank() && home > 0 && copies.emplace(home, region.name).second) regions.blank_copies[home].push_back(region);
+      if (region.is_blank() && home > 0 && copies.emplace(home, region.name).second)
+        regions.blank_copies[home].push_back(region);
     }
   }
   return regions;

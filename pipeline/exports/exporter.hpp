@@ -19,7 +19,7 @@ struct ExportRequest {
   const Manifest& manifest;
   const AtlasSettings& settings;
   /// The object that names the format, or null if the rule gives only the word.
-    const Json* options = nullptr;
+  const Json* options = nullptr;
   /// The text of the file that the option "template" names, and that file's path.
   std::string_view template_text;
   std::string template_path;

@@ -30,7 +30,8 @@ struct GodotSyntax {
 
   std::string folder() const { return version == 3 ? "godot" : "godot4"; }
   std::string header(std::string_view type, size_t steps) const {
-    return fmt::format("[gd_resource type=\"{}\" {}format={}]\n\n", type, steps > 0 ? fmt::format("load_steps={} ", steps) : "", version - 1);
+    return fmt::format("[gd_resource type=\"{}\" {}format={}]\n\n", type,
+                       steps > 0 ? fmt::format("load_steps={} ", steps) : "", version - 1);
   }
   std::string id(size_t number) const { return version == 3 ? std::to_string(number) : fmt::format("\"{}\"", number); }
   /// Such as Rect2(0, 0, 8, 8).
@@ -62,9 +63,11 @@ std::string godot_texture(GodotSyntax syntax, const Manifest::Entry& sprite, Poi
   // An empty region stands for the whole page. A texture with no page keeps its size and draws nothing.
   if (sprite.is_blank()) return name + fmt::format("region = {}\n", syntax.call("Rect2", 0, 0, size.w, size.h));
   const Rect& box = sprite.box;
-  return name + fmt::format("atlas = {}\nregion = {}\nmargin = {}\n", syntax.call("ExtResource", syntax.id(page_listing(sprite) + 1)),
-      syntax.call("Rect2", sprite.place.at.x, sprite.place.at.y, box.w, box.h),
-      syntax.call("Rect2", box.x + shift.x + room.w, box.y + shift.y + room.h, size.w - box.w, size.h - box.h));
+  return name +
+         fmt::format(
+             "atlas = {}\nregion = {}\nmargin = {}\n", syntax.call("ExtResource", syntax.id(page_listing(sprite) + 1)),
+             syntax.call("Rect2", sprite.place.at.x, sprite.place.at.y, box.w, box.h),
+             syntax.call("Rect2", box.x + shift.x + room.w, box.y + shift.y + room.h, size.w - box.w, size.h - box.h));
 }
 
 /// Pivots and borders belong to nodes in Godot, so a texture can only carry them as metadata.
@@ -72,17 +75,22 @@ std::string godot_metadata(GodotSyntax syntax, const Manifest::Entry& sprite) {
   const SpriteSettings own = sprite.own_settings();
   std::vector<std::string> members;
   const auto add = [&](std::string_view key, const std::string& value) {
-    members.push_back(syntax.version == 3 ? fmt::format(R"("{}": {})", key, value) : fmt::format("metadata/{} = {}\n", key, value));
+    members.push_back(syntax.version == 3 ? fmt::format(R"("{}": {})", key, value)
+                                          : fmt::format("metadata/{} = {}\n", key, value));
   };
-  const auto sides = [](const Borders& given) { return fmt::format("[ {}, {}, {}, {} ]", given.left, given.top, given.right, given.bottom); };
+  const auto sides = [](const Borders& given) {
+    return fmt::format("[ {}, {}, {}, {} ]", given.left, given.top, given.right, given.bottom);
+  };
   if (own.borders) add("borders", sides(*own.borders));
   if (own.content && syntax.version == 4) add("content", sides(*own.content));
   if (own.pivot) add("pivot", syntax.call("Vector2", own.pivot->x, own.pivot->y));
-  return members.empty() || syntax.version == 4 ? join(members, "") : fmt::format("__meta__ = {{ {} }}\n", join(members, ", "));
+  return members.empty() || syntax.version == 4 ? join(members, "")
+                                                : fmt::format("__meta__ = {{ {} }}\n", join(members, ", "));
 }
 
 /// `file` is the resource's path in the atlas's folder.
-std::string godot_sprite(GodotSyntax syntax, const Manifest& manifest, const Manifest::Entry& sprite, const std::string& file) {
+std::string godot_sprite(GodotSyntax syntax, const Manifest& manifest, const Manifest::Entry& sprite,
+                         const std::string& file) {
   const size_t page = page_listing(sprite);
   const std::string link = sprite.is_blank() ? "" : syntax.link(syntax.texture_of(manifest, page), file, page + 1);
   return fmt::format("{}{}[resource]\n{}{}", syntax.header("AtlasTexture", sprite.is_blank() ? 1 : 2), link,
@@ -91,7 +99,8 @@ std::string godot_sprite(GodotSyntax syntax, const Manifest& manifest, const Man
 
 std::string godot_lit_page(GodotSyntax syntax, const Manifest::Page& page, const std::string& file) {
   return fmt::format("{}{}{}[resource]\ndiffuse_texture = ExtResource(\"1\")\nnormal_texture = ExtResource(\"2\")\n",
-                     syntax.header("CanvasTexture", 3), syntax.link(page.file, file, 1), syntax.link(page.maps.at("normal"), file, 2));
+                     syntax.header("CanvasTexture", 3), syntax.link(page.file, file, 1),
+                     syntax.link(page.maps.at("normal"), file, 2));
 }
 
 /// Godot 3 gives all frames of an animation one duration, so longer ones are repeated. This is that duration.
@@ -119,8 +128,11 @@ void check_godot_length(GodotSyntax syntax, const std::string& name, const std::
   if (syntax.version == 3) {
     godot_step_ms(name, frames, repeat);
   } else if (repeat > 1 && std::ssize(frames) * repeat > most_godot_steps) {
-    throw Error({}, fmt::format("Godot plays once or for ever, and the repeats of the animation {} are past the limit of {}",
-                                in_quotes(name), count_of(most_godot_steps, "frame")), R"(lower its "repeat")");
+    throw Error(
+        {},
+        fmt::format("Godot plays once or for ever, and the repeats of the animation {} are past the limit of {}",
+                    in_quotes(name), count_of(most_godot_steps, "frame")),
+        R"(lower its "repeat")");
   }
 }
 
@@ -139,7 +151,8 @@ class GodotFrames {
       if (syntax_.version == 3) {
         steps.insert(steps.end(), static_cast<size_t>(frame.ms / step), texture);
       } else {
-        steps.push_back(fmt::format(R"({{"duration": {:.9f}, "texture": {}}})", static_cast<double>(frame.ms) / step, texture));
+        steps.push_back(
+            fmt::format(R"({{"duration": {:.9f}, "texture": {}}})", static_cast<double>(frame.ms) / step, texture));
       }
     }
     animations_.push_back(
@@ -151,8 +164,9 @@ class GodotFrames {
   std::string text(const std::string& file) const {
     std::string pages;
     for (const size_t page : pages_) pages += syntax_.link(syntax_.texture_of(manifest_, page), file, page + 1);
-    return fmt::format("{}{}{}[resource]\nanimations = [ {} ]\n", syntax_.header("SpriteFrames", pages_.size() + ids_.size() + 1),
-                       pages, textures_, join(animations_, ", "));
+    return fmt::format("{}{}{}[resource]\nanimations = [ {} ]\n",
+                       syntax_.header("SpriteFrames", pages_.size() + ids_.size() + 1), pages, textures_,
+                       join(animations_, ", "));
   }
 
  private:
@@ -175,7 +189,9 @@ class GodotFrames {
     std::string properties = godot_texture(syntax_, sprite, {frame.dx, frame.dy}, room);
     if (syntax_.version == 4 && room == Size{}) properties += godot_metadata(syntax_, sprite);
     const auto [known, is_new] = ids_.try_emplace(std::move(properties), ids_.size() + 1);
-    if (is_new) textures_ += fmt::format("[sub_resource type=\"AtlasTexture\" id={}]\n{}\n", syntax_.id(known->second), known->first);
+    if (is_new)
+      textures_ +=
+          fmt::format("[sub_resource type=\"AtlasTexture\" id={}]\n{}\n", syntax_.id(known->second), known->first);
     if (!sprite.is_blank()) pages_.insert(page_listing(sprite));
     return known->second;
   }
@@ -206,14 +222,16 @@ std::vector<ExportedFile> plan_resources(GodotSyntax syntax, const ExportRequest
     const std::string file = fmt::format("{}/sprites/{}.tres", syntax.folder(), paths[i]);
     files.push_back({file, [=, &manifest] { return godot_sprite(syntax, manifest, manifest.sprites[i], file); }});
   }
-  for (const auto& [name, frames] : manifest.animations) check_godot_length(syntax, name, frames, repeat_of(manifest.repeats, name));
+  for (const auto& [name, frames] : manifest.animations)
+    check_godot_length(syntax, name, frames, repeat_of(manifest.repeats, name));
   if (!manifest.animations.empty() || request.option("file") != nullptr) {
     const std::string file = request.main_file(syntax.folder() + "/animations.tres");
     files.push_back({file, [=, &manifest] { return godot_animations(syntax, manifest, file); }});
   }
   if (manifest.premultiply) {
     // 4 is BLEND_MODE_PREMULT_ALPHA.
-    files.push_back({syntax.folder() + "/material.tres", [=] { return syntax.header("CanvasItemMaterial", 0) + "[resource]\nblend_mode = 4\n"; }});
+    files.push_back({syntax.folder() + "/material.tres",
+                     [=] { return syntax.header("CanvasItemMaterial", 0) + "[resource]\nblend_mode = 4\n"; }});
   }
   return files;
 }

@@ -80,11 +80,15 @@ Sampling read_sampling(const Json& object, Sampling sampling) {
     // Only shrinking reads mipmaps, and OpenGL refuses their filters for enlarging.
     const std::string mag = filter(both.back());
     const bool is_lone_mipmap = !given->is_array() && mag.starts_with("MipMap");
-    sampling.filter = filter(both.front()) + ", " + (!is_lone_mipmap ? mag : mag.starts_with("MipMapNearest") ? "Nearest" : "Linear");
+    sampling.filter = filter(both.front()) + ", " +
+                      (!is_lone_mipmap                    ? mag
+                       : mag.starts_with("MipMapNearest") ? "Nearest"
+                                                          : "Linear");
   }
   if (const Json* given = object.find("wrap")) sampling.wrap = word(*given, {"none", "x", "y", "xy"});
   if (const Json* given = object.find("pixel_format"))
-    sampling.pixel_format = word(*given, {"RGBA8888", "RGBA4444", "RGB888", "RGB565", "Alpha", "Intensity", "LuminanceAlpha"});
+    sampling.pixel_format =
+        word(*given, {"RGBA8888", "RGBA4444", "RGB888", "RGB565", "Alpha", "Intensity", "LuminanceAlpha"});
   return sampling;
 }
 
@@ -101,7 +105,8 @@ struct LibgdxOptions {
 
   const Sampling& sampling_for(std::string_view name) const {
     for (size_t end = name.rfind('/'); end != std::string_view::npos; end = name.substr(0, end).rfind('/')) {
-      if (const auto found = sampling.find(std::string(name.substr(0, end + 1))); found != sampling.end()) return found->second;
+      if (const auto found = sampling.find(std::string(name.substr(0, end + 1))); found != sampling.end())
+        return found->second;
     }
     return sampling.at("");
   }
@@ -110,7 +115,8 @@ struct LibgdxOptions {
 LibgdxOptions read_libgdx_options(const ExportRequest& request) {
   LibgdxOptions options;
   if (request.options == nullptr) return options;
-  if (const Json* value = request.option("indexes")) options.indexes = static_cast<Indexes>(value->choice({"animations", "names", "none"}));
+  if (const Json* value = request.option("indexes"))
+    options.indexes = static_cast<Indexes>(value->choice({"animations", "names", "none"}));
   if (const Json* value = request.option("animation_suffix")) options.animation_suffix = value->string();
   if (const Json* value = request.option("legacy")) options.is_legacy = value->boolean();
   const Sampling common = options.sampling[""] = read_sampling(*request.options, {});
@@ -131,12 +137,14 @@ std::pair<std::string_view, int> name_and_index(std::string_view name) {
   const size_t mark = name.find_last_not_of("0123456789");
   if (mark == std::string_view::npos || mark == 0 || name[mark] != '_' || mark + 1 == name.size()) return {name, -1};
   const std::string_view digits = name.substr(std::min(name.find_first_not_of('0', mark + 1), name.size() - 1));
-  return digits.size() > most_digits ? std::pair(name, -1) : std::pair(name.substr(0, mark), std::stoi(std::string(digits)));
+  return digits.size() > most_digits ? std::pair(name, -1)
+                                     : std::pair(name.substr(0, mark), std::stoi(std::string(digits)));
 }
 
 std::string libgdx_page(const Manifest::Page& page, bool premultiplied, const Sampling& sampling, bool is_legacy) {
-  const std::string text = fmt::format("{0}\n{1}size: {2}, {3}\n{1}format: {4}\n{1}filter: {5}\n{1}repeat: {6}\n", page.file,
-      is_legacy ? "" : "  ", page.size.w, page.size.h, sampling.pixel_format, sampling.filter, sampling.wrap);
+  const std::string text = fmt::format("{0}\n{1}size: {2}, {3}\n{1}format: {4}\n{1}filter: {5}\n{1}repeat: {6}\n",
+                                       page.file, is_legacy ? "" : "  ", page.size.w, page.size.h,
+                                       sampling.pixel_format, sampling.filter, sampling.wrap);
   return is_legacy ? text : text + fmt::format("  pma: {}\n", premultiplied);
 }
 
@@ -145,7 +153,8 @@ std::string libgdx_patch(const SpriteSettings& own, bool is_legacy) {
     return fmt::format("  {}: {}, {}, {}, {}\n", name, sides.left, sides.right, sides.top, sides.bottom);
   };
   const bool has_pad = own.content && own.content != own.borders;
-  const std::string split = own.borders || (has_pad && is_legacy) ? field("split", own.borders.value_or(Borders{})) : "";
+  const std::string split =
+      own.borders || (has_pad && is_legacy) ? field("split", own.borders.value_or(Borders{})) : "";
   return has_pad ? split + field("pad", *own.content) : split;
 }
 
@@ -156,17 +165,20 @@ std::string libgdx_region(std::string_view name, int index, const Manifest::Entr
   // The bounds count from the top of the page, but the offsets from the bottom of the sprite.
   const int below = region.size.h - box.bottom();
   if (is_legacy) {
-    return fmt::format("{}\n  rotate: {}\n  xy: {}, {}\n  size: {}, {}\n{}  orig: {}, {}\n  offset: {}, {}\n  index: {}\n", name,
-        region.place.rotated, at.x, at.y, box.w, box.h, libgdx_patch(own, true), region.size.w, region.size.h, box.x, below, index);
+    return fmt::format(
+        "{}\n  rotate: {}\n  xy: {}, {}\n  size: {}, {}\n{}  orig: {}, {}\n  offset: {}, {}\n  index: {}\n", name,
+        region.place.rotated, at.x, at.y, box.w, box.h, libgdx_patch(own, true), region.size.w, region.size.h, box.x,
+        below, index);
   }
-  std::string text = fmt::format("{}\n  bounds: {}, {}, {}, {}\n  offsets: {}, {}, {}, {}\n", name, at.x, at.y, box.w, box.h,
-                                 box.x, below, region.size.w, region.size.h);
+  std::string text = fmt::format("{}\n  bounds: {}, {}, {}, {}\n  offsets: {}, {}, {}, {}\n", name, at.x, at.y, box.w,
+                                 box.h, box.x, below, region.size.w, region.size.h);
   if (region.place.rotated) text += "  rotate: true\n";
   text += libgdx_patch(own, false);
   if (own.pivot) {
     // A region's own fields hold only integers.
     constexpr double millionths = 1e6;
-    text += fmt::format("  pivot: {}, {}\n", std::llround(own.pivot->x * millionths), std::llround((1 - own.pivot->y) * millionths));
+    text += fmt::format("  pivot: {}, {}\n", std::llround(own.pivot->x * millionths),
+                        std::llround((1 - own.pivot->y) * millionths));
   }
   return index < 0 ? text : text + fmt::format("  index: {}\n", index);
 }
@@ -181,20 +193,23 @@ std::string libgdx_atlas(const Manifest& manifest, const LibgdxOptions& options)
   const auto add = [&](std::string_view name, int index, const Manifest::Entry& region) -> std::string& {
     const size_t page = region.is_blank() ? manifest.pages.size() : page_listing(region);
     if (pages[page].empty()) {
-      pages[page] = libgdx_page(region.is_blank() ? Manifest::Page{libgdx_blank_file, libgdx_blank_size} : manifest.pages[page],
-                                manifest.premultiply, options.sampling_for(region.name), options.is_legacy);
+      pages[page] =
+          libgdx_page(region.is_blank() ? Manifest::Page{libgdx_blank_file, libgdx_blank_size} : manifest.pages[page],
+                      manifest.premultiply, options.sampling_for(region.name), options.is_legacy);
     }
     return pages[page] += libgdx_region(name, index, region, options.is_legacy);
   };
   for (const Manifest::Entry& sprite : manifest.sprites) {
-    const auto [name, index] = options.indexes == Indexes::names ? name_and_index(sprite.name) : std::pair(std::string_view(sprite.name), -1);
+    const auto [name, index] =
+        options.indexes == Indexes::names ? name_and_index(sprite.name) : std::pair(std::string_view(sprite.name), -1);
     add(name, index, sprite);
   }
 
   // An animation is a run of regions that share a name and differ in their index.
   for (const auto& [animation, frames] : manifest.animations) {
     for (size_t index = 0; index < frames.size() && options.indexes == Indexes::animations; ++index) {
-      std::string& page = add(animation + options.animation_suffix, static_cast<int>(index), region_of_frame(manifest, frames[index]));
+      std::string& page =
+          add(animation + options.animation_suffix, static_cast<int>(index), region_of_frame(manifest, frames[index]));
       if (options.is_legacy) continue;
       page += fmt::format("  ms: {}\n", frames[index].ms);
       if (manifest.repeats.contains(animation)) page += fmt::format("  plays: {}\n", manifest.repeats.at(animation));
@@ -208,10 +223,12 @@ std::string libgdx_atlas(const Manifest& manifest, const LibgdxOptions& options)
 std::vector<ExportedFile> plan_libgdx(const ExportRequest& request) {
   const Manifest& manifest = request.manifest;
   const LibgdxOptions options = read_libgdx_options(request);
-  check_libgdx_names(manifest, options.indexes == Indexes::animations ? manifest.animations : Animations(), options.animation_suffix);
+  check_libgdx_names(manifest, options.indexes == Indexes::animations ? manifest.animations : Animations(),
+                     options.animation_suffix);
 
   std::vector<ExportedFile> files;
-  files.push_back({request.main_file(request.atlas + ".atlas"), [&manifest, options] { return libgdx_atlas(manifest, options); }});
+  files.push_back(
+      {request.main_file(request.atlas + ".atlas"), [&manifest, options] { return libgdx_atlas(manifest, options); }});
   if (has_blank_sprite(manifest)) {
     files.push_back({libgdx_blank_file, [] { return encode_png(Image(libgdx_blank_size)); }});
   } else if (manifest.pages.empty()) {

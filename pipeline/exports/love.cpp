@@ -1,6 +1,6 @@
 // atlas.lua: a module for LÖVE that makes a quad for each sprite, and draws sprites and animations.
-#include "exports/exporter.hpp"
 #include "exports/escapes.hpp"
+#include "exports/exporter.hpp"
 
 namespace spritebake {
 namespace {
@@ -134,8 +134,10 @@ std::string love_module(const Manifest& manifest) {
     }
   }
 
-  std::string text =
-      fmt::format("-- Written by spritebake. The next bake undoes any edit.\nlocal premultiplied, scale, anticlockwise = {}, {}, {}\n", manifest.premultiply, manifest.scale, manifest.anticlockwise);
+  std::string text = fmt::format(
+      "-- Written by spritebake. The next bake undoes any edit.\nlocal premultiplied, scale, anticlockwise = {}, {}, "
+      "{}\n",
+      manifest.premultiply, manifest.scale, manifest.anticlockwise);
   text += lua_rows("pages", "file", pages);
   std::vector<std::string> maps;
   for (size_t page = 0; page < manifest.pages.size(); ++page) {
@@ -155,7 +157,6 @@ std::string love_module(const Manifest& manifest) {
 }  // namespace
 
 std::vector<ExportedFile> plan_love(const ExportRequest& request) {
-  
   return {{request.main_file("atlas.lua"), [request] { return love_module(request.manifest); }}};
 }
 

@@ -1,7 +1,7 @@
 #include "exports/mustache.hpp"
 
-#include <mustache.hpp>
 #include <algorithm>
+#include <mustache.hpp>
 
 #include "base/path.hpp"
 #include "exports/escapes.hpp"
@@ -44,7 +44,11 @@ mustache::data list_of(size_t count, Describe describe) {
 mustache::data margins_or_false(const std::optional<Borders>& margins) {
   if (!margins) return {false};
   Item item;
-  return item.text("left", margins->left).text("top", margins->top).text("right", margins->right).text("bottom", margins->bottom).members;
+  return item.text("left", margins->left)
+      .text("top", margins->top)
+      .text("right", margins->right)
+      .text("bottom", margins->bottom)
+      .members;
 }
 
 template <class Image>
@@ -73,7 +77,8 @@ class TemplateModel {
   mustache::data root(std::optional<size_t> page, bool lists_pages) const {
     Item item;
     item.text("atlas", atlas_).text("scale", manifest_.scale).text("extrude", manifest_.extrude);
-    item.flag("premultiply", manifest_.premultiply).text("rotation", manifest_.anticlockwise ? "anticlockwise" : "clockwise");
+    item.flag("premultiply", manifest_.premultiply)
+        .text("rotation", manifest_.anticlockwise ? "anticlockwise" : "clockwise");
     item.text("page_count", by_page_.size()).text("animation_count", manifest_.animations.size());
     item.set("pages", list_of(lists_pages ? by_page_.size() : 0, [&](Item& one, size_t i) { add_page(one, i); }));
     item.set("animations", animations()).set("tilesets", tilesets());
@@ -108,10 +113,16 @@ class TemplateModel {
     const std::string file = sprite.is_blank() ? "" : manifest_.pages[page_listing(sprite)].file;
     item.text("name", sprite.name).text("identifier", identifiers_[index]).text("page", sprite.place.page);
     item.text("page_file", file).text("x", stored.x).text("y", stored.y).text("w", box.w).text("h", box.h);
-    item.text("stored_w", stored.w).text("stored_h", stored.h).text("width", sprite.size.w).text("height", sprite.size.h);
+    item.text("stored_w", stored.w)
+        .text("stored_h", stored.h)
+        .text("width", sprite.size.w)
+        .text("height", sprite.size.h);
     item.text("offset_x", box.x).text("offset_y", box.y).text("frame_x", -box.x).text("frame_y", -box.y);
-    item.text("centre_x", (2 * box.x + box.w - sprite.size.w) / 2.0).text("centre_y", (sprite.size.h - 2 * box.y - box.h) / 2.0);
-    item.flag("rotated", sprite.place.rotated).flag("blank", sprite.is_blank()).flag("trimmed", box != rect_of(sprite.size));
+    item.text("centre_x", (2 * box.x + box.w - sprite.size.w) / 2.0)
+        .text("centre_y", (sprite.size.h - 2 * box.y - box.h) / 2.0);
+    item.flag("rotated", sprite.place.rotated)
+        .flag("blank", sprite.is_blank())
+        .flag("trimmed", box != rect_of(sprite.size));
     item.set("borders", margins_or_false(settings.borders)).set("content", margins_or_false(settings.content));
     const Pivot pivot = settings.pivot.value_or(Pivot{});
     item.text("pivot_x", pivot.x).text("pivot_y", pivot.y);
@@ -121,7 +132,8 @@ class TemplateModel {
     }
     Item point;
     point.text("x", pivot.x).text("y", pivot.y).text("y_up", 1 - pivot.y);
-    item.set("pivot", point.text("pixels_x", pivot.x * sprite.size.w).text("pixels_y", pivot.y * sprite.size.h).members);
+    item.set("pivot",
+             point.text("pixels_x", pivot.x * sprite.size.w).text("pixels_y", pivot.y * sprite.size.h).members);
   }
 
   mustache::data animations() const {
@@ -131,10 +143,12 @@ class TemplateModel {
       const std::string& name = next->first;
       const std::vector<Frame>& frames = (next++)->second;
       item.text("name", name).text("identifier", identifiers[index]).text("repeat", repeat_of(manifest_.repeats, name));
-      item.text("frame_count", frames.size()).set("frames", list_of(frames.size(), [&](Item& one, size_t i) {
-        one.text("sprite", frames[i].sprite).text("sprite_index", manifest_.find(frames[i].sprite) - manifest_.sprites.data());
-        one.text("ms", frames[i].ms).text("dx", frames[i].dx).text("dy", frames[i].dy);
-      }));
+      item.text("frame_count", frames.size())
+          .set("frames", list_of(frames.size(), [&](Item& one, size_t i) {
+                 one.text("sprite", frames[i].sprite)
+                     .text("sprite_index", manifest_.find(frames[i].sprite) - manifest_.sprites.data());
+                 one.text("ms", frames[i].ms).text("dx", frames[i].dx).text("dy", frames[i].dy);
+               }));
     });
   }
 
@@ -168,12 +182,15 @@ class StrictContext : public mustache::context<std::string> {
   const mustache::data* get(const std::string& name) const override {
     const mustache::data* found = context::get(name);
     // "pivot.x" has no value where there is no pivot.
-    if (found == nullptr && (name.find('.') == std::string::npos || context::get(name.substr(0, name.find('.'))) == nullptr))
-      throw Error({}, fmt::format("there is no {} where this template uses it", in_quotes(name)), "the manual's page on templates lists the names");
+    if (found == nullptr &&
+        (name.find('.') == std::string::npos || context::get(name.substr(0, name.find('.'))) == nullptr))
+      throw Error({}, fmt::format("there is no {} where this template uses it", in_quotes(name)),
+                  "the manual's page on templates lists the names");
     return found;
   }
   const mustache::data* get_partial(const std::string& name) const override {
-    throw Error({}, fmt::format("this template includes {}, and a template is one file", in_quotes(name)), "paste that in");
+    throw Error({}, fmt::format("this template includes {}, and a template is one file", in_quotes(name)),
+                "paste that in");
   }
 
  private:
@@ -183,7 +200,8 @@ class StrictContext : public mustache::context<std::string> {
 struct BoundedText {
   BoundedText& operator<<(const std::string& more) {
     if (text.size() + more.size() > most_template_bytes)
-      throw Error({}, fmt::format("its result is past the limit of {}", byte_size(most_template_bytes)), "nest fewer lists");
+      throw Error({}, fmt::format("its result is past the limit of {}", byte_size(most_template_bytes)),
+                  "nest fewer lists");
     text += more;
     return *this;
   }
@@ -196,7 +214,8 @@ std::string with_flags_spelled(std::string text) {
   for (const char* flag : {"first", "last", "rotated", "blank", "trimmed", "premultiply"}) {
     const std::string tag = fmt::format("{{{{{}}}}}", flag);
     const std::string words = fmt::format("{{{{#{0}}}}}true{{{{/{0}}}}}{{{{^{0}}}}}false{{{{/{0}}}}}", flag);
-    for (size_t at = 0; (at = text.find(tag, at)) != std::string::npos; at += words.size()) text.replace(at, tag.size(), words);
+    for (size_t at = 0; (at = text.find(tag, at)) != std::string::npos; at += words.size())
+      text.replace(at, tag.size(), words);
   }
   return text;
 }
@@ -220,7 +239,9 @@ struct Escape {
 
 const std::vector<Escape>& all_escapes() {
   static const std::vector<Escape> escapes = {
-      {"json", json_escaped, {".json", ".js", ".mjs", ".ts", ".yaml", ".yml", ".toml", ".py", ".gd", ".cs", ".java", ".hx"}},
+      {"json",
+       json_escaped,
+       {".json", ".js", ".mjs", ".ts", ".yaml", ".yml", ".toml", ".py", ".gd", ".cs", ".java", ".hx"}},
       {"xml", xml_escaped, {".xml", ".plist", ".html", ".svg", ".tmx"}},
       {"c", c_escaped, {".c", ".h", ".cc", ".cpp", ".hpp", ".inc"}},
       {"lua", lua_escaped, {".lua"}},
@@ -242,7 +263,8 @@ const Escape& choose_escape(const ExportRequest& request, const std::string& fil
 
 }  // namespace
 
-ExportedFile filled_template(std::string file, const Template& form, const ExportRequest& request, std::optional<size_t> page) {
+ExportedFile filled_template(std::string file, const Template& form, const ExportRequest& request,
+                             std::optional<size_t> page) {
   if (request.is_check) fill(form, request, page);
   return {std::move(file), [form, request, page] { return fill(form, request, page); }};
 }
@@ -253,8 +275,10 @@ std::vector<ExportedFile> plan_template(const ExportRequest& request) {
   std::vector<ExportedFile> files;
   try {
     // The library recurses into sections, and a template may change the braces that mark them.
-    if (static_cast<size_t>(std::ranges::count(form.text, '#') + std::ranges::count(form.text, '^')) > most_template_sections)
-      throw Error({}, fmt::format("this template has more than {} of the marks # and ^", most_template_sections), "split it");
+    if (static_cast<size_t>(std::ranges::count(form.text, '#') + std::ranges::count(form.text, '^')) >
+        most_template_sections)
+      throw Error({}, fmt::format("this template has more than {} of the marks # and ^", most_template_sections),
+                  "split it");
     if (file.find("{page}") == std::string::npos) return {filled_template(file, form, request)};
     for (size_t page = 0; page < request.manifest.pages.size(); ++page)
       files.push_back(filled_template(request.file_of_page(file, page), form, request, page));

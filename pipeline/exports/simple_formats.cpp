@@ -9,12 +9,13 @@ namespace spritebake {
 namespace {
 
 /// A turned sprite's width and height are those that it covers, and its frame is upright.
-constexpr const char* starling_template = R"(<?xml version="1.0" encoding="UTF-8"?>
+constexpr const char* starling_template =
+    R"(<?xml version="1.0" encoding="UTF-8"?>
 <TextureAtlas imagePath="{{file}}" width="{{w}}" height="{{h}}">
 {{#sprites}}
   <SubTexture name="{{name}}" x="{{x}}" y="{{y}}" width="{{stored_w}}" height="{{stored_h}}")"
-R"({{#trimmed}} frameX="{{frame_x}}" frameY="{{frame_y}}" frameWidth="{{width}}" frameHeight="{{height}}"{{/trimmed}})"
-R"({{#pivot}} pivotX="{{pixels_x}}" pivotY="{{pixels_y}}"{{/pivot}}{{#rotated}} rotated="true"{{/rotated}}/>
+    R"({{#trimmed}} frameX="{{frame_x}}" frameY="{{frame_y}}" frameWidth="{{width}}" frameHeight="{{height}}"{{/trimmed}})"
+    R"({{#pivot}} pivotX="{{pixels_x}}" pivotY="{{pixels_y}}"{{/pivot}}{{#rotated}} rotated="true"{{/rotated}}/>
 {{/sprites}}
 </TextureAtlas>
 )";
@@ -63,15 +64,18 @@ std::vector<ExportedFile> one_for_each_page(const char* text, const std::string&
 
 /// HTML parts its classes at white space.
 std::string css_class(std::string name) {
-  std::ranges::replace_if(name, [](unsigned char c) { return c <= ' '; }, '-');
+  std::ranges::replace_if(
+      name, [](unsigned char c) { return c <= ' '; }, '-');
   return name;
 }
 
 /// What was trimmed becomes padding, which the background leaves out, so the element has the untrimmed size.
 std::string css_rule(const Manifest& manifest, const Manifest::Entry& sprite, const std::string& prefix) {
   const Rect box = sprite.is_blank() ? Rect{} : sprite.box;
-  std::string rule = fmt::format(".{} {{ display: inline-block; box-sizing: content-box; width: {}px; height: {}px; padding: {}px {}px {}px {}px;",
-      css_escaped(css_class(prefix + sprite.name)), box.w, box.h, box.y, sprite.size.w - box.right(), sprite.size.h - box.bottom(), box.x);
+  std::string rule = fmt::format(
+      ".{} {{ display: inline-block; box-sizing: content-box; width: {}px; height: {}px; padding: {}px {}px {}px {}px;",
+      css_escaped(css_class(prefix + sprite.name)), box.w, box.h, box.y, sprite.size.w - box.right(),
+      sprite.size.h - box.bottom(), box.x);
   if (!sprite.is_blank()) {
     rule += fmt::format(R"( background: url("{}") {}px {}px no-repeat content-box;)",
                         url_escaped(manifest.pages[page_listing(sprite)].file), -sprite.place.at.x, -sprite.place.at.y);
@@ -96,8 +100,9 @@ std::vector<ExportedFile> plan_css(const ExportRequest& request) {
   for (const Manifest::Entry& sprite : request.manifest.sprites) {
     const auto [first, is_new] = owners.emplace(css_class(sprite.name), sprite.name);
     if (is_new) continue;
-    throw Error({}, fmt::format("the sprites {} and {} would have one class", in_quotes(first->second), in_quotes(sprite.name)),
-                "rename one of them");
+    throw Error(
+        {}, fmt::format("the sprites {} and {} would have one class", in_quotes(first->second), in_quotes(sprite.name)),
+        "rename one of them");
   }
   return {{request.main_file(request.atlas + ".css"), [&manifest = request.manifest, prefix] {
              std::string text = "@charset \"UTF-8\";\n";

@@ -45,9 +45,11 @@ std::string unity_sprite(const Manifest::Entry& sprite, Size page) {
       border: {{x: {}, y: {}, z: {}, w: {}}}
       spriteID: {}
       internalID: {}
-)", json_string(sprite.name), sprite.place.at.x, page.h - sprite.place.at.y - box.h, box.w, box.h,
-      (pivot.x * sprite.size.w - box.x) / box.w, (box.bottom() - pivot.y * sprite.size.h) / box.h, borders.left,
-      borders.bottom, borders.right, borders.top, to_hex(unity_sprite_digest(sprite)), unity_id(sprite));
+)",
+                     json_string(sprite.name), sprite.place.at.x, page.h - sprite.place.at.y - box.h, box.w, box.h,
+                     (pivot.x * sprite.size.w - box.x) / box.w, (box.bottom() - pivot.y * sprite.size.h) / box.h,
+                     borders.left, borders.bottom, borders.right, borders.top, to_hex(unity_sprite_digest(sprite)),
+                     unity_id(sprite));
 }
 
 /// The page is a sprite texture (type 8) of many sprites (mode 2), neither shrunk nor compressed. Unity fills in the
@@ -60,7 +62,8 @@ std::string unity_meta(const ExportRequest& request, const UnityOptions& options
   std::string by_name;
   for (const Manifest::Entry& sprite : request.manifest.sprites) {
     if (sprite.is_blank() || page_listing(sprite) != page) continue;
-    by_id += fmt::format("  - first:\n      {}: {}\n    second: {}\n", sprite_class, unity_id(sprite), json_string(sprite.name));
+    by_id += fmt::format("  - first:\n      {}: {}\n    second: {}\n", sprite_class, unity_id(sprite),
+                         json_string(sprite.name));
     sprites += unity_sprite(sprite, size);
     by_name += fmt::format("      {}: {}\n", json_string(sprite.name), unity_id(sprite));
   }
@@ -98,8 +101,10 @@ TextureImporter:
     serializedVersion: 2
     sprites:
 {5}    nameFileIdTable:
-{6})", unity_guid(request, page), by_id, std::bit_ceil(static_cast<unsigned>(std::max({size.w, size.h, 2048}))),
-      options.filter, options.pixels_per_unit, sprites, by_name);
+{6})",
+                     unity_guid(request, page), by_id,
+                     std::bit_ceil(static_cast<unsigned>(std::max({size.w, size.h, 2048}))), options.filter,
+                     options.pixels_per_unit, sprites, by_name);
 }
 
 /// For editor scripts that point scenes at these sprites. An id is text, since it is too long for a double.

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <memory>
 
-#include "exports/exporter.hpp"
 #include "base/path.hpp"
+#include "exports/exporter.hpp"
 
 namespace spritebake {
 namespace {
@@ -40,7 +40,9 @@ void write_meta(JsonWriter& json, const ExportRequest& request, const std::strin
   const Manifest& manifest = request.manifest;
   const Json* app = request.option("app");
   json.key("meta").object(JsonWriter::lines).member("app", app != nullptr ? app->string() : "spritebake");
-  json.member("format", "RGBA8888").member("image", manifest.pages[page].file).member("scale", fmt::format("{}", manifest.scale));
+  json.member("format", "RGBA8888")
+      .member("image", manifest.pages[page].file)
+      .member("scale", fmt::format("{}", manifest.scale));
   write_size(json.key("size"), manifest.pages[page].size);
   // Links back to the first sheet would only repeat what the loader works out, and grow with the square of the pages.
   if (page > 0 || manifest.pages.size() == 1) return;
@@ -96,7 +98,7 @@ std::string pixi_sheet(const ExportRequest& request, const PagedRegions& regions
   std::ranges::copy(regions.blank_copies[page], std::back_inserter(frames));
   write_pixi_frames(json, frames, manifest.scale);
   write_meta(json, request, "pixi.json", page);
-return json.take_file();
+  return json.take_file();
 }
 
 // Phaser has one multi-atlas, and a file of animations for its animation loader.
@@ -121,7 +123,8 @@ std::string phaser_textures(const Manifest& manifest, const PagedRegions& region
     json.object(JsonWriter::lines).member("format", "RGBA8888").key("frames").array(JsonWriter::lines);
     for (const Manifest::Entry& region : regions.pages[page]) write_phaser_frame(json, region);
     json.end().member("image", manifest.pages[page].file).member("scale", manifest.scale);
-    if (const auto& maps = manifest.pages[page].maps; maps.contains("normal")) json.member("normalMap", maps.at("normal"));
+    if (const auto& maps = manifest.pages[page].maps; maps.contains("normal"))
+      json.member("normalMap", maps.at("normal"));
     write_size(json.key("size"), manifest.pages[page].size);
     json.end();
   }
@@ -146,7 +149,8 @@ std::string phaser_animations(const std::string& atlas, const Animations& animat
 
 // The generic formats have a file for each page. A loader takes the frames of an array in their order.
 
-std::string generic_sheet(const ExportRequest& request, std::span<const Manifest::Entry* const> sprites, size_t page, bool is_hash) {
+std::string generic_sheet(const ExportRequest& request, std::span<const Manifest::Entry* const> sprites, size_t page,
+                          bool is_hash) {
   JsonWriter json;
   json.object(JsonWriter::lines).key("animations").object(JsonWriter::lines);
   for (const auto& [name, frames] : request.manifest.animations) {
@@ -174,8 +178,9 @@ std::vector<ExportedFile> plan_generic(const ExportRequest& request, bool is_has
   for (const Manifest::Entry& sprite : request.manifest.sprites) by_page[page_listing(sprite)].push_back(&sprite);
   std::vector<ExportedFile> files;
   for (size_t page = 0; page < by_page.size(); ++page) {
-    files.push_back({request.file_of_page(request.atlas + ".json", page),
-                     [=, sprites = std::move(by_page[page])] { return generic_sheet(request, sprites, page, is_hash); }});
+    files.push_back({request.file_of_page(request.atlas + ".json", page), [=, sprites = std::move(by_page[page])] {
+                       return generic_sheet(request, sprites, page, is_hash);
+                     }});
   }
   return files;
 }
@@ -184,7 +189,7 @@ std::vector<ExportedFile> plan_generic(const ExportRequest& request, bool is_has
 
 std::vector<ExportedFile> plan_pixi(const ExportRequest& request) {
   const Manifest& manifest = request.manifest;
-  
+
   // The loader keeps textures and animations in plain objects, where this key sets the prototype.
   const Words reserved = {"__proto__"};
   for (const auto& [name, frames] : manifest.animations) refuse_reserved_name("PixiJS", "animation", name, reserved);
@@ -194,15 +199,15 @@ std::vector<ExportedFile> plan_pixi(const ExportRequest& request) {
   const auto regions = std::make_shared<const PagedRegions>(paged_regions(manifest));
   std::vector<ExportedFile> files;
   for (size_t page = 0; page < manifest.pages.size(); ++page) {
-    files.push_back(
-        {request.file_of_page("pixi.json", page), [request, regions, page] { return pixi_sheet(request, *regions, page); }});
+    files.push_back({request.file_of_page("pixi.json", page),
+                     [request, regions, page] { return pixi_sheet(request, *regions, page); }});
   }
   return files;
 }
 
 std::vector<ExportedFile> plan_phaser(const ExportRequest& request) {
   const Manifest& manifest = request.manifest;
-  
+
   // A texture's frames are the keys of a plain object, on which Phaser calls hasOwnProperty. __BASE is the whole page.
   const Words reserved = {"__BASE", "__proto__", "hasOwnProperty"};
   for (const Manifest::Entry& sprite : manifest.sprites)

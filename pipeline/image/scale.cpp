@@ -107,7 +107,9 @@ Image resampled(const Image& image, Size size, ScaleFilter filter) {
   Image out = Image::uninitialised(size);
   if (filter == ScaleFilter::smooth) {
     resample_smoothly<false>(out, image);
-} else if (filter == ScaleFilter::smooth_data) { resample_smoothly<true>(out, image); } else {
+  } else if (filter == ScaleFilter::smooth_data) {
+    resample_smoothly<true>(out, image);
+  } else {
     resample_nearest(out, image);
   }
   return out;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <climits>
-#include <utility>
 #include <tuple>
 #include <unordered_map>
+#include <utility>
 
 namespace spritebake {
 namespace {

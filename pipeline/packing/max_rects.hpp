@@ -1,10 +1,10 @@
 // The room left on a page that holds boxes at fixed places, as maximal free rectangles (Jylänki's MaxRects).
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
-#include <cstdint>
 
 #include "image/image.hpp"
 #include "packing/skyline.hpp"

@@ -137,7 +137,7 @@ struct OpenPage {
   /// Whether its file changes anyway, so that a box put here adds nothing to a patch.
   bool changes;
   /// The widest box of that height for which it has room. Boxes come by height, so most need no look at the page.
-    Size widest = {};
+  Size widest = {};
   bool widest_may_turn = false;
 
   bool has_room_for(Size box, bool may_turn) {

@@ -167,7 +167,7 @@ std::string Preview::update_atlas(const std::string& name, Progress& progress) c
   std::ranges::move(manifest.image_files(), std::back_inserter(images));
   std::erase_if(images, [&](const std::string& image) { return !manifest.files.contains(image); });
   std::ranges::sort(images);
- images.erase(std::unique(images.begin(), images.end()), images.end());
+  images.erase(std::unique(images.begin(), images.end()), images.end());
   StagedFile script(project_.disk, join_path(folder_, data_file(name, "js")));
   JsonWriter json;
   json.object().member("name", name).member("version", to_hex(version)).member("kind", origins.kind);

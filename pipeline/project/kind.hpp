@@ -29,7 +29,7 @@ struct NamedRecipe {
   uint32_t variant = 0;
   uint32_t family = 0;
   /// Empty, or one for each of the description's maps, of the sprite's size. Null stands for the map's fill.
-    std::vector<Recipe> maps;
+  std::vector<Recipe> maps;
   /// For a loose image: whether it was made from one of the description's tilesets.
   bool is_tileset = false;
 

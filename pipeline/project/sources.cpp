@@ -74,7 +74,8 @@ Sheet sheet_of(LoadedImage image) {
   return {size, count.w, count.h, std::move(image.cells), details.get<bool>()};
 }
 
-CellReader image_reader(const SourcePath& file, const Digest& key, HiddenColor hidden, std::function<DecodedImage(std::string_view, const ImageDecoder*)> decode) {
+CellReader image_reader(const SourcePath& file, const Digest& key, HiddenColor hidden,
+                        std::function<DecodedImage(std::string_view, const ImageDecoder*)> decode) {
   const ImageDecoder* named = decoder_for_name(file.path);
   return {hash_of(key, named != nullptr ? named->name : "", hidden), hidden == HiddenColor::cleared,
           [named, decode = std::move(decode)](std::string_view bytes) { return decode(bytes, named); },
@@ -224,7 +225,7 @@ Sheet Sources::sheet(const SourcePath& file, const SheetGrid& grid, HiddenColor 
                                    [grid, hidden](std::string_view bytes, const ImageDecoder* named) {
                                      return cut_into_cells(decode_image(bytes, named), grid, hidden);
                                    });
-  
+
   return sheet_of(images_.load(file, std::move(reader)));
 }
 

@@ -75,8 +75,10 @@ struct LoadedImage {
   std::string details;
 };
 
-/// The reader of an image file, whose cells are as from `cell_of`. `key` is a digest of all else that `decode` depends on.
-CellReader image_reader(const SourcePath& file, const Digest& key, HiddenColor hidden, std::function<DecodedImage(std::string_view bytes, const ImageDecoder* named)> decode);
+/// The reader of an image file, whose cells are as from `cell_of`. `key` is a digest of all else that `decode` depends
+/// on.
+CellReader image_reader(const SourcePath& file, const Digest& key, HiddenColor hidden,
+                        std::function<DecodedImage(std::string_view bytes, const ImageDecoder* named)> decode);
 
 /// The one grid cutter, for a kind's own reader. `sheet_of` makes a sheet of what that loads.
 DecodedImage cut_into_cells(Image image, const SheetGrid& grid, HiddenColor hidden);

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <functional>
-#include <string>
 #include <optional>
+#include <string>
 
 #include "project/kind.hpp"
 
@@ -13,7 +13,8 @@ namespace spritebake {
 /// Whether the folder has a pack.json, at any depth.
 bool has_libgdx_settings(const ArtSurvey& art);
 /// `folder` is what messages call the art's folder, and `name` is the atlas's.
-void import_libgdx(const ArtSurvey& art, const std::string& folder, const std::string& name, JsonWriter& rule, Diagnostics& diagnostics);
+void import_libgdx(const ArtSurvey& art, const std::string& folder, const std::string& name, JsonWriter& rule,
+                   Diagnostics& diagnostics);
 
 struct TexturePackerFile {
   std::string path;

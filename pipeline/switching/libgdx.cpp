@@ -31,17 +31,24 @@ struct FolderChoices {
 };
 
 FolderChoices read_folder_choices(OldSettings& old) {
-  const Words filters = {"Nearest", "Linear", "MipMap", "MipMapNearestNearest", "MipMapLinearNearest", "MipMapNearestLinear", "MipMapLinearLinear"};
+  const Words filters = {
+      "Nearest",           "Linear", "MipMap", "MipMapNearestNearest", "MipMapLinearNearest", "MipMapNearestLinear",
+      "MipMapLinearLinear"};
   const bool trims_x = old.flag("stripWhitespaceX");
   const bool trims_y = old.flag("stripWhitespaceY");
-  if (trims_x != trims_y) old.warn(trims_x ? "stripWhitespaceX" : "stripWhitespaceY", "both axes are trimmed or neither, so neither is");
+  if (trims_x != trims_y)
+    old.warn(trims_x ? "stripWhitespaceX" : "stripWhitespaceY", "both axes are trimmed or neither, so neither is");
   std::string wrap;
   for (const auto& [key, axis] : {std::pair("wrapX", "x"), {"wrapY", "y"}}) {
     // The atlas's format has no word for mirroring, so libGDX's own packer loses that too.
     if (old.word(key, {"ClampToEdge", "Repeat", "MirroredRepeat"}) == "Repeat") wrap += axis;
   }
-  return {trims_x && trims_y, old.flag("ignore"), old.flag("flattenPaths"), old.flag("combineSubdirectories"),
-          {old.word("filterMin", filters), old.word("filterMag", filters)}, wrap.empty() ? "none" : wrap,
+  return {trims_x && trims_y,
+          old.flag("ignore"),
+          old.flag("flattenPaths"),
+          old.flag("combineSubdirectories"),
+          {old.word("filterMin", filters), old.word("filterMag", filters)},
+          wrap.empty() ? "none" : wrap,
           old.word("format", {"RGBA8888", "RGBA4444", "RGB888", "RGB565", "Alpha", "Intensity", "LuminanceAlpha"})};
 }
 
@@ -49,7 +56,9 @@ FolderChoices read_folder_choices(OldSettings& old) {
 std::string folder_of(std::string_view path) { return std::string(path.substr(0, path.rfind('/') + 1)); }
 std::string folder_above(std::string_view folder) { return folder_of(folder.substr(0, folder.size() - 1)); }
 
-bool is_packed_by_libgdx(const std::string& file) { return file.ends_with(".png") || file.ends_with(".jpg") || file.ends_with(".jpeg"); }
+bool is_packed_by_libgdx(const std::string& file) {
+  return file.ends_with(".png") || file.ends_with(".jpg") || file.ends_with(".jpeg");
+}
 
 class LibgdxImporter {
  public:
@@ -80,7 +89,8 @@ class LibgdxImporter {
 
  private:
   static bool is_harmless(const std::string& key, const std::string& value) {
-    const Words tuning = {"fast", "silent", "limitMemory", "bleedIterations", "jpegQuality", "prettyPrint", "ignoreBlankImages", "alias"};
+    const Words tuning = {"fast",        "silent",      "limitMemory",       "bleedIterations",
+                          "jpegQuality", "prettyPrint", "ignoreBlankImages", "alias"};
     const Words switches = {"debug", "grid"};
     const Words least_sizes = {"minWidth", "minHeight"};
     return std::ranges::count(tuning, key) > 0 || (std::ranges::count(switches, key) > 0 && value == "false") ||
@@ -105,7 +115,8 @@ class LibgdxImporter {
   template <class Write>
   void for_each_change(bool FolderChoices::*choice, Write write) const {
     for (const auto& [folder, choices] : choices_) {
-      if (!folder.empty() && choices.*choice != choices_for(folder_above(folder)).*choice) write(pattern_for(folder.substr(0, folder.size() - 1)) + "/", choices.*choice);
+      if (!folder.empty() && choices.*choice != choices_for(folder_above(folder)).*choice)
+        write(pattern_for(folder.substr(0, folder.size() - 1)) + "/", choices.*choice);
     }
   }
 
@@ -121,7 +132,9 @@ class LibgdxImporter {
       rule.key("include").list(patterns);
     }
     std::vector<std::string> excluded(choices_.at("").is_ignored ? 1 : 0, "*");
-    for_each_change(&FolderChoices::is_ignored, [&](const std::string& pattern, bool is_ignored) { excluded.push_back((is_ignored ? "" : "!") + pattern); });
+    for_each_change(&FolderChoices::is_ignored, [&](const std::string& pattern, bool is_ignored) {
+      excluded.push_back((is_ignored ? "" : "!") + pattern);
+    });
     if (!excluded.empty()) rule.key("exclude").list(excluded);
   }
 
@@ -136,7 +149,9 @@ class LibgdxImporter {
 
   /// The first entry that matches renames a sprite, so the deepest folders come first.
   void write_names(JsonWriter& rule) const {
-    const auto is_flattened = [&](const std::string& folder) { return !folder.empty() && choices_for(folder).is_flattened; };
+    const auto is_flattened = [&](const std::string& folder) {
+      return !folder.empty() && choices_for(folder).is_flattened;
+    };
     if (std::ranges::none_of(with_art_, is_flattened)) return;
     rule.key("rename").object(JsonWriter::lines).keep_order();
     if (std::ranges::all_of(choices_, [](const auto& entry) { return entry.second.is_flattened; })) {
@@ -159,7 +174,8 @@ class LibgdxImporter {
       return;
     }
     std::set<std::string> own = with_settings_;
-    std::ranges::copy_if(with_art_, std::inserter(own, own.end()), [&](const std::string& folder) { return !choices_for(folder).combines; });
+    std::ranges::copy_if(with_art_, std::inserter(own, own.end()),
+                         [&](const std::string& folder) { return !choices_for(folder).combines; });
     own.erase("");
     if (!own.empty()) atlas.key("separate").list(own);
   }
@@ -172,22 +188,27 @@ class LibgdxImporter {
       for (auto& [folder, some] : settings_) value = std::max(value, some.integer(key, usual, least, most));
       return value;
     };
-    atlas.key("max_size").list({largest("maxWidth", 1024, 1, limits::image_side), largest("maxHeight", 1024, 1, limits::image_side)});
+    atlas.key("max_size")
+        .list({largest("maxWidth", 1024, 1, limits::image_side), largest("maxHeight", 1024, 1, limits::image_side)});
     const int gap = std::max(largest("paddingX", 2, 0, 128), largest("paddingY", 2, 0, 128));
     const int extrude = old.flag("duplicatePadding") ? gap / 2 : 0;
     atlas.member("padding", gap - 2 * extrude);
     if (extrude > 0) atlas.member("extrude", extrude);
     if (old.flag("edgePadding", true) && extrude == 0 && gap > 0) atlas.member("border", gap);
     atlas.member("trim", choices_.at("").trims);
-    if (old.flag("duplicatePadding")) atlas.member("trim_margin", 1);
-    if (const int threshold = old.integer("alphaThreshold", 0, 0, 254); threshold > 0) atlas.member("trim_threshold", threshold);
+    const bool trims_any = std::ranges::any_of(choices_, [](const auto& entry) { return entry.second.trims; });
+    if (trims_any && old.flag("duplicatePadding")) atlas.member("trim_margin", 1);
+    if (const int threshold = old.integer("alphaThreshold", 0, 0, 254); threshold > 0)
+      atlas.member("trim_threshold", threshold);
     if (old.flag("rotation")) atlas.member("rotate", "anticlockwise");
     if (old.flag("pot", true)) atlas.member("power_of_two", true);
     if (old.flag("multipleOfFour")) atlas.member("multiple_of", 4);
-    if (const bool was_forced = old.flag("forceSquareOutput"); old.flag("square") || was_forced) atlas.member("square", true);
+    if (const bool was_forced = old.flag("forceSquareOutput"); old.flag("square") || was_forced)
+      atlas.member("square", true);
     if (const bool bleeds = old.flag("bleed", true); old.flag("premultiplyAlpha") || bleeds)
       atlas.member(old.flag("premultiplyAlpha") ? "premultiply" : "bleed", true);
-    if (to_lower(old.text("outputFormat", "png")) != "png") old.warn("outputFormat", "the pages are PNG files, which the atlas names");
+    if (to_lower(old.text("outputFormat", "png")) != "png")
+      old.warn("outputFormat", "the pages are PNG files, which the atlas names");
     write_scales(old, atlas);
     write_sections(atlas);
     atlas.member("page_name", "{atlas}-{page}");
@@ -197,20 +218,27 @@ class LibgdxImporter {
     std::vector<double> scales;
     for (const std::string& text : old.list("scale", {"1"})) scales.push_back(parse_number<double>(text).value_or(0));
     const bool is_nearest = old.list("scaleResampling") == std::vector<std::string>(scales.size(), "nearest");
-    if (!join(old.list("scaleSuffix"), "").empty()) old.warn("scaleSuffix", "each scale after the first is in a folder such as 0.5x/");
-    if (scales.empty() || std::ranges::min(scales) < 0.01 || std::ranges::max(scales) > 16) return old.warn("scale", "a scale is from 0.01 to 16");
-    if (scales != std::vector<double>{1}) atlas.key("scales").list(scales).member("filter", is_nearest ? "nearest" : "smooth");
+    if (!join(old.list("scaleSuffix"), "").empty())
+      old.warn("scaleSuffix", "each scale after the first is in a folder such as 0.5x/");
+    if (scales.empty() || std::ranges::min(scales) < 0.01 || std::ranges::max(scales) > 16)
+      return old.warn("scale", "a scale is from 0.01 to 16");
+    if (scales != std::vector<double>{1})
+      atlas.key("scales").list(scales).member("filter", is_nearest ? "nearest" : "smooth");
   }
 
   static void write_sampling(const FolderChoices& choices, JsonWriter& options) {
-    options.key("filter").list(choices.filter).member("wrap", choices.wrap).member("pixel_format", choices.pixel_format);
+    options.key("filter")
+        .list(choices.filter)
+        .member("wrap", choices.wrap)
+        .member("pixel_format", choices.pixel_format);
   }
 
   void write_export(JsonWriter& options) {
     OldSettings& old = settings_for("");
     options.member("format", "libgdx").member("indexes", old.flag("useIndexes", true) ? "names" : "none");
     options.member("legacy", old.flag("legacyOutput", true));
-    if (const std::string ending = old.text("atlasExtension", ".atlas"); ending != ".atlas") options.member("file", name_ + ending);
+    if (const std::string ending = old.text("atlasExtension", ".atlas"); ending != ".atlas")
+      options.member("file", name_ + ending);
     write_sampling(choices_.at(""), options);
     bool is_open = false;
     for (const auto& [folder, choices] : choices_) {
@@ -228,11 +256,23 @@ class LibgdxImporter {
   }
 
   void warn_of_differences(OldSettings& old) {
-    const std::pair<const char*, const char*> whole_atlas[] = {
-        {"duplicatePadding", "false"}, {"edgePadding", "true"}, {"alphaThreshold", "0"}, {"rotation", "false"}, {"pot", "true"},
-        {"multipleOfFour", "false"}, {"square", "false"}, {"forceSquareOutput", "false"}, {"bleed", "true"}, {"premultiplyAlpha", "false"},
-        {"outputFormat", "png"}, {"scale", "1"}, {"scaleResampling", "bicubic"}, {"scaleSuffix", ""}, {"useIndexes", "true"},
-        {"legacyOutput", "true"}, {"atlasExtension", ".atlas"}};
+    const std::pair<const char*, const char*> whole_atlas[] = {{"duplicatePadding", "false"},
+                                                               {"edgePadding", "true"},
+                                                               {"alphaThreshold", "0"},
+                                                               {"rotation", "false"},
+                                                               {"pot", "true"},
+                                                               {"multipleOfFour", "false"},
+                                                               {"square", "false"},
+                                                               {"forceSquareOutput", "false"},
+                                                               {"bleed", "true"},
+                                                               {"premultiplyAlpha", "false"},
+                                                               {"outputFormat", "png"},
+                                                               {"scale", "1"},
+                                                               {"scaleResampling", "bicubic"},
+                                                               {"scaleSuffix", ""},
+                                                               {"useIndexes", "true"},
+                                                               {"legacyOutput", "true"},
+                                                               {"atlasExtension", ".atlas"}};
     for (const auto& [key, usual] : whole_atlas) {
       if (old.has(key) && old.list(key) != settings_for("").list(key, {usual}))
         old.warn(key, "the whole atlas has the top folder's value; give this folder a rule of its own if that matters");
@@ -256,7 +296,8 @@ bool has_libgdx_settings(const ArtSurvey& art) {
   return std::ranges::any_of(art.files, [](const std::string& file) { return file_name(file) == pack_json; });
 }
 
-void import_libgdx(const ArtSurvey& art, const std::string& folder, const std::string& name, JsonWriter& rule, Diagnostics& diagnostics) {
+void import_libgdx(const ArtSurvey& art, const std::string& folder, const std::string& name, JsonWriter& rule,
+                   Diagnostics& diagnostics) {
   LibgdxImporter(art, folder, name, diagnostics).write(rule);
 }
 

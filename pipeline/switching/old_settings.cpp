@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-
 namespace spritebake {
 
 void OldSettings::set(const std::string& key, std::vector<std::string> values, Position position) {
@@ -11,7 +10,8 @@ void OldSettings::set(const std::string& key, std::vector<std::string> values, P
 
 void OldSettings::fail(const std::string& key, std::string_view wanted) const {
   const Setting& setting = settings_.at(key);
-  throw Error(setting.position, fmt::format("{} must be {}, not {}", in_quotes(key), wanted, in_quotes(join(setting.values, ", "))));
+  throw Error(setting.position,
+              fmt::format("{} must be {}, not {}", in_quotes(key), wanted, in_quotes(join(setting.values, ", "))));
 }
 
 std::vector<std::string> OldSettings::list(const std::string& key, std::vector<std::string> usual) {
@@ -46,15 +46,18 @@ int OldSettings::integer(const std::string& key, int usual, int least, int most)
 
 std::string OldSettings::word(const std::string& key, const Words& words) {
   std::string value = text(key, std::string(words.front()));
-  if (std::ranges::count(words, value) == 0) fail(key, "one of " + join(std::vector<std::string>(words.begin(), words.end()), ", "));
+  if (std::ranges::count(words, value) == 0)
+    fail(key, "one of " + join(std::vector<std::string>(words.begin(), words.end()), ", "));
   return value;
 }
 
 void OldSettings::warn(const std::string& key, std::string_view instead) {
   Setting& setting = settings_.at(key);
   setting.is_used = true;
-  diagnostics_->warn(setting.position, fmt::format("{} is {}, which is not carried over", in_quotes(key), in_quotes(join(setting.values, ", "))),
-                     std::string(instead));
+  diagnostics_->warn(
+      setting.position,
+      fmt::format("{} is {}, which is not carried over", in_quotes(key), in_quotes(join(setting.values, ", "))),
+      std::string(instead));
 }
 
 void OldSettings::report_unused(const std::function<bool(const std::string&, const std::string&)>& is_harmless) {
@@ -68,7 +71,8 @@ void OldSettings::report_unused(const std::function<bool(const std::string&, con
     }
   }
   for (const auto& [file, keys] : harmless_by_file)
-    diagnostics_->add({{file}, Severity::note, "these change nothing that the game sees, and are left out: " + join(keys, ", ")});
+    diagnostics_->add(
+        {{file}, Severity::note, "these change nothing that the game sees, and are left out: " + join(keys, ", ")});
 }
 
 }  // namespace spritebake

@@ -1,11 +1,11 @@
 // Another packer's settings, which keep track of those that were carried over, so that none is dropped in silence.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
-#include <functional>
 
 #include "base/error.hpp"
 #include "base/text.hpp"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-
 namespace spritebake {
 namespace {
 
@@ -78,7 +77,8 @@ class PackJsonReader {
       return text;
     }
     if (rest().starts_with('{') || rest().starts_with('[')) fail("no setting has a value of this form");
-    while (at_ < text_.size() && ends.find(text_[at_]) == std::string_view::npos && !starts_comment()) text += text_[at_++];
+    while (at_ < text_.size() && ends.find(text_[at_]) == std::string_view::npos && !starts_comment())
+      text += text_[at_++];
     text.erase(text.find_last_not_of(" \t") + 1);
     if (text.empty()) fail("a word is missing here");
     return text;

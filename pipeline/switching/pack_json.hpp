@@ -1,7 +1,6 @@
 // libGDX's pack.json: one object, in which keys and words need no quotes and a line's end stands for a comma.
 #pragma once
 
-
 #include "switching/old_settings.hpp"
 
 namespace spritebake {

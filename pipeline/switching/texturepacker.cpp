@@ -1,9 +1,9 @@
 // The rule that does what TexturePacker does with a .tps file.
 #include <algorithm>
+#include <cmath>
 #include <pugixml.hpp>
 #include <set>
 #include <utility>
-#include <cmath>
 
 #include "base/limits.hpp"
 #include "base/path.hpp"
@@ -22,7 +22,8 @@ namespace {
 class TpsReader {
  public:
   TpsReader(const TexturePackerFile& file, OldSettings& settings) : file_(file), settings_(settings) {
-    for (size_t at = 0; (at = file.bytes.find('\n', at)) != std::string::npos;) line_starts_.push_back(static_cast<ptrdiff_t>(++at));
+    for (size_t at = 0; (at = file.bytes.find('\n', at)) != std::string::npos;)
+      line_starts_.push_back(static_cast<ptrdiff_t>(++at));
     pugi::xml_document document;
     if (const pugi::xml_parse_result result = document.load_buffer(file.bytes.data(), file.bytes.size()); !result)
       throw Error(position(result.offset), fmt::format("this is no XML: {}", result.description()));
@@ -62,7 +63,8 @@ class TpsReader {
     if (depth > deepest) throw Error(where, fmt::format("this is nested past the limit of {} levels", deepest));
     const std::string_view type = node.name();
     if (!node.child("key").empty()) return read_members(node, key + ".", depth);
-    if (type != "array") return settings_.set(key, {type == "true" || type == "false" ? node.name() : node.text().get()}, where);
+    if (type != "array")
+      return settings_.set(key, {type == "true" || type == "false" ? node.name() : node.text().get()}, where);
     if (key == "fileList" || (key.starts_with("fileLists.") && key.ends_with(".files"))) file_lists.push_back(key);
     std::vector<std::string> values;
     size_t index = 0;
@@ -83,10 +85,33 @@ class TpsReader {
 
 /// Whether a setting that is not carried over only tunes what we do not do, or has the value that does nothing.
 bool is_harmless_in_tps(const std::string& key, const std::string& value) {
-  const Words tuning = {"fileFormatVersion", "texturePackerVersion", "fileName", "dpi", "flipPVR", "pvr", "atf", "mipMap", "etc", "dxt", "jxr", "astc", "basis",
-      "ditherType", "jpgQuality", "pngOptimizationLevel", "webpQualityLevel", "libGdx.", "andEngine.", "algorithmSettings.", "ignoredWarnings",
-      "autodetectNormalMaps", "autoAliasEnabled", "globalSpriteSettings.tracerTolerance", "globalSpriteSettings.trimMargin",
-      "globalSpriteSettings.defaultPivotPoint", "cleanTransparentPixels", "normalMapS"};
+  const Words tuning = {"fileFormatVersion",
+                        "texturePackerVersion",
+                        "fileName",
+                        "dpi",
+                        "flipPVR",
+                        "pvr",
+                        "atf",
+                        "mipMap",
+                        "etc",
+                        "dxt",
+                        "jxr",
+                        "astc",
+                        "basis",
+                        "ditherType",
+                        "jpgQuality",
+                        "pngOptimizationLevel",
+                        "webpQualityLevel",
+                        "libGdx.",
+                        "andEngine.",
+                        "algorithmSettings.",
+                        "ignoredWarnings",
+                        "autodetectNormalMaps",
+                        "autoAliasEnabled",
+                        "globalSpriteSettings.tracerTolerance",
+                        "globalSpriteSettings.defaultPivotPoint",
+                        "cleanTransparentPixels",
+                        "normalMapS"};
   if (std::ranges::any_of(tuning, [&](std::string_view start) { return key.starts_with(start); })) return true;
   if (key.starts_with("commonDivisor")) return value == "1";
   return value.empty() || value == "false" || value == "0" || value == "-1";
@@ -96,8 +121,11 @@ std::string_view export_for(std::string_view data_format) {
   const std::pair<std::string_view, Words> table[] = {
       {"json-hash", {"json", "phaser-json-hash", "unreal-paper2d", "unity", "melonjs-hash"}},
       {"json-array", {"json-array", "phaser-json-array", "melonjs"}},
-      {"phaser", {"phaser"}}, {"pixi", {"pixijs", "pixijs4"}}, {"starling", {"sparrow"}},
-      {"cocos2d", {"cocos2d", "cocos2d-x", "cocos2d-v2"}}, {"libgdx", {"libgdx", "spine"}}};
+      {"phaser", {"phaser"}},
+      {"pixi", {"pixijs", "pixijs4"}},
+      {"starling", {"sparrow"}},
+      {"cocos2d", {"cocos2d", "cocos2d-x", "cocos2d-v2"}},
+      {"libgdx", {"libgdx", "spine"}}};
   for (const auto& [ours, theirs] : table) {
     if (std::ranges::count(theirs, data_format) > 0) return ours;
   }
@@ -105,18 +133,25 @@ std::string_view export_for(std::string_view data_format) {
 }
 
 std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) text.replace(at, from.size(), to);
+  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
   return text;
 }
 
 class TpsImporter {
  public:
-  TpsImporter(const TexturePackerFile& file, Diagnostics& diagnostics) : file_(file), diagnostics_(diagnostics), old_(diagnostics), tps_(file, old_) {
+  TpsImporter(const TexturePackerFile& file, Diagnostics& diagnostics)
+      : file_(file), diagnostics_(diagnostics), old_(diagnostics), tps_(file, old_) {
     data_format_ = old_.text("dataFormat", "json");
     std::string_view format = export_for(data_format_);
     if (format.empty()) {
-      format = data_format_.starts_with("unity") ? "unity" : data_format_.starts_with("godot") ? "godot4" : data_format_.starts_with("css") ? "css" : "json-hash";
-      old_.warn("dataFormat", fmt::format("the rule exports {}, so the game's loading changes; a template can write any format", format));
+      format = data_format_.starts_with("unity")   ? "unity"
+               : data_format_.starts_with("godot") ? "godot4"
+               : data_format_.starts_with("css")   ? "css"
+                                                   : "json-hash";
+      old_.warn(
+          "dataFormat",
+          fmt::format("the rule exports {}, so the game's loading changes; a template can write any format", format));
     }
     exporter_ = find_exporter(format);
   }
@@ -158,7 +193,8 @@ class TpsImporter {
             included.insert(pattern_for(split(prefix + image, '/').front()));
           }
         } else if (file_.read_start(path).empty()) {
-          diagnostics_.warn({file_.path}, fmt::format("{} is listed and is not there, so it is left out", in_quotes(path)));
+          diagnostics_.warn({file_.path},
+                            fmt::format("{} is listed and is not there, so it is left out", in_quotes(path)));
         } else {
           folders[""].insert(file_.source_for(parent_of(path)));
           included.insert(pattern_for(paths_[path] = file_name(path)));
@@ -166,7 +202,9 @@ class TpsImporter {
         }
       }
     }
-    if (folders.empty()) throw Error({file_.path}, "this file lists no art that is there", "keep it where it was, since its paths start from its folder");
+    if (folders.empty())
+      throw Error({file_.path}, "this file lists no art that is there",
+                  "keep it where it was, since its paths start from its folder");
     if (folders.size() == 1 && folders.contains("") && folders.at("").size() == 1) {
       rule.member("source", *folders.at("").begin());
     } else {
@@ -178,7 +216,9 @@ class TpsImporter {
     std::vector<std::string> excluded;
     for (const std::string& ignored : old_.list("ignoreFileList")) {
       const auto known = paths_.find(tidy_path(ignored));
-      excluded.push_back(known != paths_.end() ? pattern_for(known->second) : ignored.starts_with("*/") ? "*" + ignored : ignored);
+      excluded.push_back(known != paths_.end()       ? pattern_for(known->second)
+                         : ignored.starts_with("*/") ? "*" + ignored
+                                                     : ignored);
     }
     if (!excluded.empty()) rule.key("exclude").list(excluded);
   }
@@ -203,7 +243,9 @@ class TpsImporter {
     std::vector<double> values;
     const std::string text = old_.text(key, std::move(usual));
     for (const std::string_view part : split(text, ',')) {
-      if (const std::optional<double> value = parse_number<double>(part); value && std::abs(*value) <= limits::image_side) values.push_back(*value);
+      if (const std::optional<double> value = parse_number<double>(part);
+          value && std::abs(*value) <= limits::image_side)
+        values.push_back(*value);
     }
     if (values.size() != count) throw Error({file_.path}, fmt::format("{} must be {} numbers", in_quotes(key), count));
     return values;
@@ -214,7 +256,8 @@ class TpsImporter {
     const Size size = declared_image_size(file_.read_start(path), decoder_for_name(path));
     const std::vector<double> middle = numbers(key, 4, "0,0,0,0");
     const auto whole = [](double length) { return std::max(static_cast<int>(length), 0); };
-    entry.key(name).list({whole(middle[0]), whole(middle[1]), whole(size.w - middle[0] - middle[2]), whole(size.h - middle[1] - middle[3])});
+    entry.key(name).list({whole(middle[0]), whole(middle[1]), whole(size.w - middle[0] - middle[2]),
+                          whole(size.h - middle[1] - middle[3])});
   }
 
   void write_settings(JsonWriter& rule) {
@@ -231,8 +274,10 @@ class TpsImporter {
       const std::vector<double> pivot = old_.has(key + "pivotPoint") ? numbers(key + "pivotPoint", 2, "") : usual;
       const bool is_sliced = old_.flag(key + "scale9Enabled");
       const bool has_content = old_.text(key + "scale9Paddings") != old_.text(key + "scale9Borders");
-      if (old_.flag(key + "scale9FromFile") && exporter_->name != "libgdx") old_.warn(key + "scale9FromFile", R"(add "nine_patches": true to the rule)");
-      if (old_.number(key + "spriteScale", 1, 0, 1e6) != 1) old_.warn(key + "spriteScale", "all sprites have one scale");
+      if (old_.flag(key + "scale9FromFile") && exporter_->name != "libgdx")
+        old_.warn(key + "scale9FromFile", R"(add "nine_patches": true to the rule)");
+      if (old_.number(key + "spriteScale", 1, 0, 1e6) != 1)
+        old_.warn(key + "spriteScale", "all sprites have one scale");
       const bool has_pivot = has_pivots && pivot != usual;
       const bool is_near = std::ranges::min(pivot) >= -1 && std::ranges::max(pivot) <= 2;
       if (has_pivot && !is_near) old_.warn(key + "pivotPoint", "a pivot's numbers lie between -1 and 2");
@@ -253,34 +298,45 @@ class TpsImporter {
     const auto side = [&](const std::string& axis) {
       const int most = old_.integer("maxTextureSize." + axis, 2048, -1, 1 << 20);
       const int fixed = old_.integer("fixedTextureSize." + axis, -1, -1, 1 << 20);
-      if (fixed > 0) old_.warn("fixedTextureSize." + axis, "it is the largest size, and a page is cropped to its sprites");
-      return fixed > 0 ? std::min(fixed, limits::image_side) : most > 0 ? std::min(most, limits::image_side) : limits::image_side;
+      if (fixed > 0)
+        old_.warn("fixedTextureSize." + axis, "it is the largest size, and a page is cropped to its sprites");
+      return fixed > 0  ? std::min(fixed, limits::image_side)
+             : most > 0 ? std::min(most, limits::image_side)
+                        : limits::image_side;
     };
     atlas.key("max_size").list({side("width"), side("height")});
     const std::string constraint = old_.text("algorithmSettings.sizeConstraints", "AnySize");
     if (constraint == "POT") atlas.member("power_of_two", true);
-    if (const bool is_forced = old_.flag("algorithmSettings.forceWordAligned"); is_forced || constraint == "WordAligned" || constraint == "MultipleOf4")
+    if (const bool is_forced = old_.flag("algorithmSettings.forceWordAligned");
+        is_forced || constraint == "WordAligned" || constraint == "MultipleOf4")
       atlas.member("multiple_of", 4);
     if (old_.flag("algorithmSettings.forceSquared")) atlas.member("square", true);
     const bool is_many = old_.flag("multiPack");
     if (old_.text("multiPackMode", "MultiPackOff") == "MultiPackOff" && !is_many) atlas.member("max_pages", 1);
     const std::string algorithm = old_.text("algorithmSettings.algorithm");
-    if (algorithm == "Polygon" || algorithm == "Grid") old_.warn("algorithmSettings.algorithm", "sprites are packed as rectangles, in no grid");
+    if (algorithm == "Polygon" || algorithm == "Grid")
+      old_.warn("algorithmSettings.algorithm", "sprites are packed as rectangles, in no grid");
   }
 
   void write_pixels(JsonWriter& atlas) {
     const std::string sprite = "globalSpriteSettings.";
     const std::string trim = old_.text(sprite + "trimMode", "Trim");
     if (trim == "None") atlas.member("trim", false);
-    if (trim != "None" && trim != "Trim") old_.warn(sprite + "trimMode", "sprites are trimmed to rectangles, and keep their untrimmed size");
+    if (trim != "None" && trim != "Trim")
+      old_.warn(sprite + "trimMode", "sprites are trimmed to rectangles, and keep their untrimmed size");
+    if (const int margin = old_.integer(sprite + "trimMargin", 0, 0, 64); margin > 0 && trim != "None")
+      atlas.member("trim_margin", margin);
     // There the threshold is the least alpha that stays.
-    if (const int threshold = old_.integer(sprite + "trimThreshold", 1, 0, 255); threshold > 1) atlas.member("trim_threshold", threshold - 1);
+    if (const int threshold = old_.integer(sprite + "trimThreshold", 1, 0, 255); threshold > 1)
+      atlas.member("trim_threshold", threshold - 1);
     if (const int extrude = old_.integer(sprite + "extrude", 0, 0, 64); extrude > 0) atlas.member("extrude", extrude);
     const std::string alpha = old_.text("alphaHandling");
     const bool was_bled = old_.flag("reduceBorderArtifacts");
     if (old_.flag("premultiplyAlpha") || alpha == "PremultiplyAlpha") {
       if (is_able(can::premultiply)) atlas.member("premultiply", true);
-      if (!is_able(can::premultiply)) old_.warn(alpha == "PremultiplyAlpha" ? "alphaHandling" : "premultiplyAlpha", "this export takes straight alpha");
+      if (!is_able(can::premultiply))
+        old_.warn(alpha == "PremultiplyAlpha" ? "alphaHandling" : "premultiplyAlpha",
+                  "this export takes straight alpha");
     } else if (was_bled || alpha == "ReduceBorderArtifacts") {
       atlas.member("bleed", true);
     } else if (alpha == "KeepTransparentPixels") {
@@ -292,7 +348,8 @@ class TpsImporter {
     } else if (image != "png" && image != "png8") {
       old_.warn("textureFormat", "the pages are PNG files");
     }
-    if (old_.text("outputFormat", "RGBA8888") != "RGBA8888") old_.warn("outputFormat", "pages keep 8 bits of each channel");
+    if (old_.text("outputFormat", "RGBA8888") != "RGBA8888")
+      old_.warn("outputFormat", "pages keep 8 bits of each channel");
   }
 
   void write_scales(JsonWriter& atlas) {
@@ -304,7 +361,9 @@ class TpsImporter {
       if (std::ranges::count(scales, scale) == 0) scales.push_back(scale);
       old_.flag(key + "acceptFractionalValues");
       if (i == 0) variant_name_ = old_.text(key + "extension");
-      if (i > 0 && old_.has(key + "extension")) old_.warn(key + "extension", fmt::format("this scale has the first one's file names, in the folder {}x/", scale));
+      if (i > 0 && old_.has(key + "extension"))
+        old_.warn(key + "extension",
+                  fmt::format("this scale has the first one's file names, in the folder {}x/", scale));
     }
     if (scales.empty()) scales.push_back(common);
     const std::string mode = old_.text("globalSpriteSettings.scaleMode", "Smooth");
@@ -317,7 +376,10 @@ class TpsImporter {
   std::string output_name(const std::string& key) {
     const std::string path = replaced(tidy_path(old_.text(key)), "{v}", variant_name_);
     if (path.find("{n1}") != std::string::npos) old_.warn(key, "pages are numbered from 0");
-    return old_.text(key).empty() ? "" : replaced(replaced(replaced(std::string(file_name(path)), "{n}", "{page}"), "{n0}", "{page}"), "{n1}", "{page}");
+    return old_.text(key).empty()
+               ? ""
+               : replaced(replaced(replaced(std::string(file_name(path)), "{n}", "{page}"), "{n0}", "{page}"), "{n1}",
+                          "{page}");
   }
 
   std::string data_file() {
@@ -331,7 +393,8 @@ class TpsImporter {
     write_size(atlas);
     atlas.member("padding", old_.integer("shapePadding", 0, 0, 1024));
     if (const int border = old_.integer("borderPadding", 0, 0, 1024); border > 0) atlas.member("border", border);
-    if (const int grid = old_.integer("algorithmSettings.polygon.alignToGrid", 1, 0, 1024); grid > 1) atlas.member("align", grid);
+    if (const int grid = old_.integer("algorithmSettings.polygon.alignToGrid", 1, 0, 1024); grid > 1)
+      atlas.member("align", grid);
     if (old_.flag("allowRotation")) {
       if (has_normals_ || !is_able(can::turn_clockwise | can::turn_anticlockwise)) {
         old_.warn("allowRotation", "no sprite is turned, which the game need not know");
@@ -344,7 +407,8 @@ class TpsImporter {
     const std::string texture = output_name("textureFileName");
     std::string page(without_extension(texture.empty() ? data_file() : texture));
     const bool is_single = old_.text("multiPackMode", "MultiPackOff") == "MultiPackOff" && !old_.flag("multiPack");
-    if (!page.empty()) atlas.member("page_name", is_single || page.find("{page}") != std::string::npos ? page : page + "-{page}");
+    if (!page.empty())
+      atlas.member("page_name", is_single || page.find("{page}") != std::string::npos ? page : page + "-{page}");
   }
 
   void write_export(JsonWriter& options) {
@@ -356,7 +420,8 @@ class TpsImporter {
     if (data_format_ == "unreal-paper2d") options.member("app", "http://www.codeandweb.com/texturepacker");
     if (exporter_->name != "libgdx") return;
     options.member("indexes", data_format_ == "spine" ? "none" : "names").member("legacy", true);
-    options.key("filter").list(std::vector{old_.text("libGdx.filtering.x", "Linear"), old_.text("libGdx.filtering.y", "Linear")});
+    options.key("filter").list(
+        std::vector{old_.text("libGdx.filtering.x", "Linear"), old_.text("libGdx.filtering.y", "Linear")});
   }
 
   const TexturePackerFile& file_;

@@ -8,8 +8,8 @@
 #include "base/limits.hpp"
 #include "codecs/decoders.hpp"
 #include "platform/files.hpp"
-#include "tools/pack.hpp"
 #include "switching/importers.hpp"
+#include "tools/pack.hpp"
 
 namespace spritebake {
 
@@ -45,8 +45,10 @@ void check_import_usage(const InitRequest& request, const Project& project) {
   if (request.folder.empty() || (!request.from.empty() && is_tps != (request.from == "texturepacker")))
     throw UsageError("--from libgdx takes a folder, and --from texturepacker a .tps file");
   if (!request.kind.empty() && request.kind != project.kinds.front()->name)
-    throw UsageError(fmt::format("another packer's settings give a rule of the kind {}", project.kinds.front()->name), "leave --kind out");
-  if (is_tps && !project.disk.stat(request.folder).exists()) throw UsageError("there is no file " + in_quotes(request.folder));
+    throw UsageError(fmt::format("another packer's settings give a rule of the kind {}", project.kinds.front()->name),
+                     "leave --kind out");
+  if (is_tps && !project.disk.stat(request.folder).exists())
+    throw UsageError("there is no file " + in_quotes(request.folder));
 }
 
 void check_init_usage(const InitRequest& request, const Project& project) {
@@ -121,7 +123,8 @@ JsonWriter start_rule(std::string_view kind) {
   return json;
 }
 
-NewRule plan_rule_from_tps(const InitRequest& request, const Project& project, Progress& progress, Diagnostics& diagnostics) {
+NewRule plan_rule_from_tps(const InitRequest& request, const Project& project, Progress& progress,
+                           Diagnostics& diagnostics) {
   constexpr size_t header_bytes = 1 << 18;
   Disk& disk = project.disk;
   const std::string folder = parent_of(request.folder);
@@ -130,9 +133,14 @@ NewRule plan_rule_from_tps(const InitRequest& request, const Project& project, P
   const auto kind_of = [&](const std::string& path) { return disk.stat(join_path(folder, path)).kind; };
   const TexturePackerFile file{
       request.folder, read_file(disk, request.folder, limits::json_bytes).bytes,
-      [&](const std::string& path) { return kind_of(path) == FileKind::folder ? std::optional(survey(project, source_for(path), progress)) : std::nullopt; },
+      [&](const std::string& path) {
+        return kind_of(path) == FileKind::folder ? std::optional(survey(project, source_for(path), progress))
+                                                 : std::nullopt;
+      },
       source_for,
-      [&](const std::string& path) { return kind_of(path) == FileKind::file ? read_start(disk, join_path(folder, path), header_bytes) : ""; }};
+      [&](const std::string& path) {
+        return kind_of(path) == FileKind::file ? read_start(disk, join_path(folder, path), header_bytes) : "";
+      }};
   const std::string name = name_of_folder(disk, std::string(without_extension(request.folder)));
   NewRule rule{request.name.empty() ? name : request.name, project.kinds.front()->name, source_for(".")};
   JsonWriter json = start_rule(rule.kind);
@@ -142,7 +150,7 @@ NewRule plan_rule_from_tps(const InitRequest& request, const Project& project, P
 }
 
 NewRule plan_rule(const InitRequest& request, const Project& project, Progress& progress, Diagnostics& diagnostics) {
- if (names_tps_file(request, project)) return plan_rule_from_tps(request, project, progress, diagnostics);
+  if (names_tps_file(request, project)) return plan_rule_from_tps(request, project, progress, diagnostics);
   NewRule rule{request.name};
   if (request.folder.empty()) {
     if (rule.name.empty()) rule.name = choose_kind(request, project.kinds, nullptr).name;
@@ -155,7 +163,8 @@ NewRule plan_rule(const InitRequest& request, const Project& project, Progress& 
   std::optional<ArtSurvey> art;
   if (project.disk.stat(join_path(project.root, rule.source)).exists()) art = survey(project, rule.source, progress);
   const ArtSurvey* given = art && !request.folder.empty() ? &*art : nullptr;
-  const bool is_libgdx = given != nullptr && (request.from == "libgdx" || (request.kind.empty() && has_libgdx_settings(*given)));
+  const bool is_libgdx =
+      given != nullptr && (request.from == "libgdx" || (request.kind.empty() && has_libgdx_settings(*given)));
   const Kind& kind = choose_kind(request, project.kinds, is_libgdx ? nullptr : given);
   rule.kind = kind.name;
 
@@ -163,7 +172,7 @@ NewRule plan_rule(const InitRequest& request, const Project& project, Progress& 
   if (is_libgdx) {
     import_libgdx(*given, request.folder, rule.name, json, diagnostics);
   } else if (art) {
-json.member("source", rule.source);
+    json.member("source", rule.source);
     if (kind.propose_keys != nullptr) kind.propose_keys(*art, json);
   } else if (kind.start != nullptr) {
     rule.starter = kind.start(rule.source, json);
@@ -252,7 +261,7 @@ void init(const InitRequest& request, const Project& project, const InitListener
                 "run `spritebake bake`, or add a rule with `spritebake init FOLDER` or `spritebake init --kind KIND`");
   }
   Diagnostics carried_over;
- const NewRule rule = plan_rule(request, project, listener.progress, carried_over);
+  const NewRule rule = plan_rule(request, project, listener.progress, carried_over);
   const std::string rule_file = rule_path(rule.name).path;
   if (project.disk.stat_link(join_path(project.root, rule_file)).exists()) {
     throw Error({join_path(project.root, rule_file)}, "this rule is there already", "name the new one with --name");

@@ -47,8 +47,6 @@ struct RandomAtlas {
   Animations animations;
 };
 
-
-
 Rect cells_under(const Rect& rect, int step) {
   const Point first{(rect.x + step) / step, (rect.y + step) / step};
   return {first.x, first.y, round_up(rect.right(), step) / step + 1 - first.x,

@@ -183,8 +183,9 @@ TEST_CASE("40,000 new sprites are packed tightly around one pin") {
 
 TEST_CASE("thousands of new sprites fill the holes among pinned ones, and then more room") {
   std::mt19937 random(1);
-  Art art{.settings = GENERATE(AtlasSettings{.max_size = {2048, 2048}}, AtlasSettings{.max_size = {300, 300}, .padding = 0},
-                               AtlasSettings{.max_size = {256, 256}, .rotate = true, .power_of_two = true})};
+  Art art{.settings =
+              GENERATE(AtlasSettings{.max_size = {2048, 2048}}, AtlasSettings{.max_size = {300, 300}, .padding = 0},
+                       AtlasSettings{.max_size = {256, 256}, .rotate = true, .power_of_two = true})};
   add_random_sprites(art, "old", 3000, random);
   art.pin();
   std::erase_if(art.sprites, [&](const auto& /*sprite*/) { return random() % 2 == 0; });

@@ -80,6 +80,20 @@ class Browser:
         return Image.open(io.BytesIO(base64.b64decode(result["picture"].partition(",")[2]))), result["facts"]
 
 
+def chromium(profile):
+    # Chromium refuses to start its sandbox as root.
+    return ["chromium", *FLAGS, *(["--no-sandbox"] if os.geteuid() == 0 else []), f"--user-data-dir={profile}"]
+
+
+def screenshot(page):
+    """An HTML file as Chromium shows it on a clear background."""
+    picture = page.with_suffix(".png")
+    subprocess.run([*chromium(page.parent / "profile"), f"--screenshot={picture}", "--window-size=640,640",
+                    "--default-background-color=00000000", page.as_uri()],
+                   check=True, capture_output=True, timeout=TIMEOUT)
+    return Image.open(picture).convert("RGBA")
+
+
 @contextmanager
 def open_browser(root):
     assert PACKAGES.is_dir(), f"there is no {PACKAGES}; run scripts/test-engines"
@@ -88,9 +102,7 @@ def open_browser(root):
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=root)) as server:
         server.pages, server.results = queue.Queue(), {}
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        # Chromium refuses to start its sandbox as root.
-        command = ["chromium", *FLAGS, *(["--no-sandbox"] if os.geteuid() == 0 else []),
-                   f"--user-data-dir={root / 'profile'}", f"http://127.0.0.1:{server.server_port}/"]
+        command = [*chromium(root / "profile"), f"http://127.0.0.1:{server.server_port}/"]
         with (root / "chromium.log").open("w") as log, \
                 subprocess.Popen(command, stdout=log, stderr=log, start_new_session=True) as process:
             try:

@@ -1,11 +1,13 @@
 """The exports pixi, phaser and libgdx, drawn in Chromium by the snippets of their pages and the scripts in web/."""
+import html
 from pathlib import Path
 
+import numpy
 import pytest
 from PIL import Image
 
 from awkward import ATLAS, FRAME_MS, SPRITES, WALK, assert_same_picture, bake, snippet, speckled
-from browser import open_browser
+from browser import open_browser, screenshot
 
 ENGINES = ["pixi", "phaser", "libgdx"]
 CANVAS = (320, 240)
@@ -165,3 +167,34 @@ def test_phaser_lights_a_sprite_by_its_normal_map(browser, empty):
     # The light is on the right, so the half that faces it is bright and the other has only the ambient light.
     away, facing = (drawn.getpixel((x, 20)) for x in (20, 28))
     assert away[3] == facing[3] == 255 and away[0] < 40 and facing[0] > 120, (away, facing)
+
+
+@pytest.mark.parametrize("export, loader, file", [
+    ("json-hash", "atlas", "units.json"), ("json-array", "atlas", "units.json"), ("starling", "atlasXML", "units.xml")])
+def test_phasers_own_loaders_read_the_generic_formats(browser, empty, export, loader, file):
+    sprites = {name: image for name, image in SPRITES.items() if name != "blank"}
+    for name, image in sprites.items():
+        empty.save(f"art_src/{name}.png", numpy.asarray(image))
+    empty.rule(ATLAS, source="art_src", export=[export])
+    empty.run("bake")
+    scene = Scene()
+    for name, image in sprites.items():
+        scene.sprite(name, image)
+    scene.check(browser, empty, "phaser", [
+        ('multiatlas("units", "units/phaser.json", "units")', f'{loader}("units", "units/page-0.png", "units/{file}")'),
+        ('this.load.animation("units-animations", "units/phaser-animations.json");', ""),
+        ('this.add.sprite(64, 16).play("units/walk")',
+         'this.add.sprite(64, 16).play(this.anims.create({ key: "a", frames: "units" }))')])
+
+
+def test_chromium_shows_each_css_class_as_painted(empty):
+    folder = bake(empty, "css", {"page_name": "a b'({page})#"})
+    scene = Scene()
+    for name, image in SPRITES.items():
+        scene.sprite(name, image)
+    placed = [{"name": "walk_1", "x": STILL_AT[0], "y": STILL_AT[1]}, *scene.job["sprites"]]
+    head = '<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="units.css">'
+    (folder / "index.html").write_text(head + "".join(
+        f'<i class="{html.escape(one["name"].replace(" ", "-"))}" '
+        f'style="position: absolute; left: {one["x"]}px; top: {one["y"]}px"></i>' for one in placed))
+    assert_same_picture(screenshot(folder / "index.html").crop((0, 0, *CANVAS)), scene.picture, "the page")

@@ -93,7 +93,7 @@ std::string Editor::edit_rule() {
                                    R"("together": "none", "align": 4)",
                                    R"("border": 2, "oversize": "own_page")",
                                    R"("trim_threshold": 200, "rotate": "anticlockwise")",
-                                   R"("clear_pixels": "keep")",
+                                   R"("clear_pixels": "keep", "separate": true, "trim_margin": 1)",
                                    R"("page_name": "{atlas}{page}.{hash}")",
                                    R"("scales": [1, 0.5])",
                                    R"("scales": [0.5, 0.25], "filter": "smooth")",
@@ -101,7 +101,8 @@ std::string Editor::edit_rule() {
   const char* setting = settings[random_() % settings.size()];
   Fixture resized = fixture_;
   resized.max_size *= 1 + below(2);
-  constexpr std::array exports = {"", "", R"("export": "pixi",)", R"("export": ["godot", "libgdx"],)"};
+  constexpr std::array exports = {"", "", R"("export": "pixi",)", R"("export": ["godot", "libgdx"],)",
+                                  R"("export": ["starling", "unity"],)"};
   const std::string keys = fmt::format("{} {}", fixture_.keys, exports[random_() % exports.size()]);
   if (fixture_.keys.find(R"("export")") == std::string_view::npos) resized.keys = keys;
   resized.write_rule(project_, setting);

@@ -11,15 +11,20 @@ namespace {
 
 MapPlan read_map_plan(const Json& entry, Diagnostics& diagnostics) {
   const std::string& name = entry.key();
-  if (name.empty() || name.size() > 32 || name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789") != std::string::npos) {
-    throw Error(entry.key_position(), "a map's name is up to 32 lower-case letters and digits", R"(write, say, "normal")");
+  if (name.empty() || name.size() > 32 ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789") != std::string::npos) {
+    throw Error(entry.key_position(), "a map's name is up to 32 lower-case letters and digits",
+                R"(write, say, "normal")");
   }
   entry.check_keys({"suffix", "fill"}, diagnostics);
   const Json& suffix = entry.at("suffix");
   if (!suits_file_names(suffix.string())) suffix.fail("no file's name can end like this", R"(write, say, "_n")");
   const Json* fill = entry.find("fill");
   constexpr Rgba flat_normal{128, 128, 255, 255};
-  return {{name, fill != nullptr ? read_color(*fill) : name == "normal" ? flat_normal : clear_pixel}, composed(suffix.string())};
+  return {{name, fill != nullptr    ? read_color(*fill)
+                 : name == "normal" ? flat_normal
+                                    : clear_pixel},
+          composed(suffix.string())};
 }
 
 bool is_art(const ArtFile& file) { return is_aseprite_file(file.path) || is_read_image(file.path); }
@@ -60,7 +65,8 @@ std::vector<MapPlan> read_map_plans(const Rule& rule, Diagnostics& diagnostics) 
     for (const Json& entry : object->members()) {
       diagnostics.attempt([&] {
         MapPlan plan = read_map_plan(entry, diagnostics);
-        if (std::ranges::count(plans, plan.suffix, &MapPlan::suffix) > 0) entry.at("suffix").fail("two maps have this suffix");
+        if (std::ranges::count(plans, plan.suffix, &MapPlan::suffix) > 0)
+          entry.at("suffix").fail("two maps have this suffix");
         plans.push_back(std::move(plan));
       });
     }
@@ -114,19 +120,25 @@ void add_maps(const ArtFile& file, FileArt& art, const std::function<FileArt(con
     const SourcePath& source = file.maps[index];
     if (source.path.empty()) continue;
     const std::string ending = has_nine_patch_name(source.path) ? ".9.png" : extension_of(source.path);
-    const ArtFile map{.source = source, .path = std::string(file.name()) + ending, .sheet = file.sheet, .layers = file.layers,
-                      .hidden = HiddenColor::kept, .is_map = true};
+    const ArtFile map{.source = source,
+                      .path = std::string(file.name()) + ending,
+                      .sheet = file.sheet,
+                      .layers = file.layers,
+                      .hidden = HiddenColor::kept,
+                      .is_map = true};
     if (file.sheet != nullptr && file.sheet->by == CutBy::islands)
       refuse_map(map, file, "which is cut into islands", "cut it by a grid");
     if (file.sheet != nullptr && file.sheet->by != CutBy::grid && !is_aseprite_file(map.path))
       refuse_map(map, file, "whose slices or layers it lacks", "save it as an Aseprite file");
     const FileArt parts = read(map);
-    if (!rect_of(parts.sheet_size).empty() && !rect_of(art.sheet_size).empty()) check_map_size(map, parts.sheet_size, file, art.sheet_size);
+    if (!rect_of(parts.sheet_size).empty() && !rect_of(art.sheet_size).empty())
+      check_map_size(map, parts.sheet_size, file, art.sheet_size);
 
     std::unordered_map<std::string_view, Recipe> by_name;
     for (const NamedRecipe& part : parts.sprites) by_name.emplace(part.name, part.recipe);
     // One picture is the map of one sprite, whatever its type of file would call it.
-    if (parts.sprites.size() == 1 && art.sprites.size() == 1) by_name.emplace(art.sprites[0].name, parts.sprites[0].recipe);
+    if (parts.sprites.size() == 1 && art.sprites.size() == 1)
+      by_name.emplace(art.sprites[0].name, parts.sprites[0].recipe);
     for (NamedRecipe& sprite : art.sprites) {
       const auto part = by_name.find(sprite.name);
       if (part == by_name.end())

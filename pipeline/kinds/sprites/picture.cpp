@@ -24,7 +24,8 @@ Margins margins_of(int length, At at) {
 /// What else a picture's cells are. The first is always the still image.
 enum class Extra : uint8_t { nothing, nine_patch, frames, damaged_frames };
 
-DecodedImage decode_picture(std::string_view bytes, const ImageDecoder* named, bool may_be_nine_patch, HiddenColor hidden) {
+DecodedImage decode_picture(std::string_view bytes, const ImageDecoder* named, bool may_be_nine_patch,
+                            HiddenColor hidden) {
   Image image = decode_image(bytes, named);
   DecodedImage decoded;
   ByteWriter details;
@@ -95,7 +96,8 @@ FileArt read_picture(const ArtFile& file, bool nine_patches, int frame_ms, Sourc
   const auto decode = [is_marked, hidden = file.hidden](std::string_view bytes, const ImageDecoder* named) {
     return decode_picture(bytes, named, is_marked, hidden);
   };
-  const LoadedImage image = sources.load(file.source, image_reader(file.source, hash_of("picture", is_marked), file.hidden, decode));
+  const LoadedImage image =
+      sources.load(file.source, image_reader(file.source, hash_of("picture", is_marked), file.hidden, decode));
   FileArt art;
   art.sprites.push_back({std::string(file.name()), image.cells.front(), file.source.path});
 

@@ -172,7 +172,8 @@ void assign_layer_plans(LayerPlans& plans, std::vector<ArtFile>& files, Diagnost
 
 }  // namespace
 
-std::vector<ArtFile> select_files(const Rule& rule, std::span<SheetPlan> sheets, LayerPlans& layers, std::span<const MapPlan> maps, Sources& sources) {
+std::vector<ArtFile> select_files(const Rule& rule, std::span<SheetPlan> sheets, LayerPlans& layers,
+                                  std::span<const MapPlan> maps, Sources& sources) {
   Diagnostics& diagnostics = sources.diagnostics();
   const Json& source = rule.json.at("source");
   std::vector<ArtFile> files = list_source(source, sources);

@@ -3,13 +3,14 @@
 
 #include "kinds/sprites/art_file.hpp"
 #include "kinds/sprites/aseprite_art.hpp"
+#include "kinds/sprites/maps.hpp"
 #include "kinds/sprites/sheet.hpp"
 #include "project/rule.hpp"
-#include "kinds/sprites/maps.hpp"
 
 namespace spritebake {
 
 /// Each can be read, and may point into `sheets` and `layers`.
-std::vector<ArtFile> select_files(const Rule& rule, std::span<SheetPlan> sheets, LayerPlans& layers, std::span<const MapPlan> maps, Sources& sources);
+std::vector<ArtFile> select_files(const Rule& rule, std::span<SheetPlan> sheets, LayerPlans& layers,
+                                  std::span<const MapPlan> maps, Sources& sources);
 
 }  // namespace spritebake

@@ -4,9 +4,9 @@
 #include <deque>
 #include <map>
 
+#include "atlas/settings.hpp"
 #include "base/limits.hpp"
 #include "image/recolor.hpp"
-#include "atlas/settings.hpp"
 
 namespace spritebake {
 namespace {
@@ -37,7 +37,8 @@ SheetPlan read_sheet_plan(const Json& entry, Diagnostics& diagnostics) {
   Words keys = {"match", "by"};
   const Json* tileset = by == CutBy::grid ? entry.find("tileset") : nullptr;
   const bool is_tileset = tileset != nullptr && tileset->boolean();
-  if ((by == CutBy::grid && !is_tileset) || by == CutBy::islands) keys.insert(keys.end(), {"names", "animations", "keep_empty"});
+  if ((by == CutBy::grid && !is_tileset) || by == CutBy::islands)
+    keys.insert(keys.end(), {"names", "animations", "keep_empty"});
   if (by == CutBy::grid) keys.insert(keys.end(), {"cell", "columns", "rows", "margin", "spacing", "tileset"});
   entry.check_keys(keys, diagnostics);
   const SheetGrid grid = by == CutBy::grid ? read_sheet_grid(entry) : SheetGrid();

@@ -34,7 +34,8 @@ FileArt read_sheet(const ArtFile& file, int frame_ms, Sources& sources);
 
 /// All that decides a file's cells. A reader keeps one, since it outlives the rule's plans.
 struct SheetCut {
-  explicit SheetCut(const ArtFile& file) : by(file.sheet->by), grid(file.sheet->grid), color_key(file.color_key), hidden(file.hidden) {}
+  explicit SheetCut(const ArtFile& file)
+      : by(file.sheet->by), grid(file.sheet->grid), color_key(file.color_key), hidden(file.hidden) {}
   Digest key() const { return hash_of("sheet", by, grid, color_key, hidden); }
 
   CutBy by;

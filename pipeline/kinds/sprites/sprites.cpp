@@ -162,7 +162,7 @@ Description describe(const Rule& rule, Sources& sources) {
   std::vector<SheetPlan> sheets = read_sheet_plans(rule.json, diagnostics);
   LayerPlans layers = read_layer_plans(rule.json, diagnostics);
   const std::vector<MapPlan> maps = read_map_plans(rule, diagnostics);
- const std::vector<ArtFile> files = select_files(rule, sheets, layers, maps, sources);
+  const std::vector<ArtFile> files = select_files(rule, sheets, layers, maps, sources);
   std::vector<FileArt> art = read_files(rule, files, options, sources);
   for (const LayerPlan& plan : layers) plan.warn_of_unmatched_layers(diagnostics);
   yield_taken_names(rule, files, art, diagnostics);

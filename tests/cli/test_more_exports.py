@@ -1,0 +1,177 @@
+"""The generic formats, Unity's, Godot 4's seeds, libGDX's conventions and templates."""
+import json
+import plistlib
+import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from project import BLUE, REPOSITORY, noise, schema
+
+ODD = "q\"'&<é>"
+TEMPLATE = {"format": "template", "template": "rules/mine.mustache", "file": "mine.json"}
+
+
+@pytest.fixture
+def art(empty):
+    """A trimmed sprite with a pivot, one with an odd name, a panel and a walk."""
+    empty.save("art/shape.png", np.pad(noise((8, 6), 1), [(2, 4), (1, 4), (0, 0)]))
+    for number, name in enumerate([ODD, "panel", "walk_1", "walk_05"]):
+        empty.save(f"art/{name}.png", noise((5, 7), number))
+    return empty
+
+
+def bake(project, export, status=0, **keys):
+    settings = [{"match": "shape", "pivot": [0, 0.25]}, {"match": "panel", "borders": [1, 2, 0, 3]}]
+    project.rule("a", source="art", export=export if isinstance(export, list) else [export], settings=settings, **keys)
+    done = project.run("bake", status=status)
+    if status == 0:
+        schema("rule").validate(json.loads((project.root / "rules/a.json").read_text()))
+        project.run("verify")
+    return done.stderr
+
+
+def text(project, file):
+    return (project.out / "a" / file).read_text()
+
+
+@pytest.mark.parametrize("format", ["cocos2d", "cpp", "css", "godot", "godot4", "json-array", "json-hash", "libgdx",
+                                    "love", "phaser", "pixi", "starling", "unity"])
+def test_every_export_takes_the_name_of_its_main_file(art, format):
+    bake(art, {"format": format, "file": "main.txt"})
+    assert "main.txt" in art.manifest("a")["files"]
+    assert "cannot be a file's name" in bake(art, {"format": format, "file": "../main.txt"}, 1)
+
+
+def test_a_format_of_one_page_has_a_file_for_each(art):
+    bake(art, ["starling", {"format": "json-array", "file": "s{page}.json"}], atlas={"max_size": 12})
+    manifest = art.manifest("a")
+    assert len(manifest["pages"]) > 1
+    for index, page in enumerate(manifest["pages"]):
+        names = [name for name, sprite in manifest["sprites"].items() if sprite["page"] == index]
+        sheet = json.loads(text(art, f"s{index}.json"))
+        root = ElementTree.fromstring(text(art, f"a-{index}.xml" if index else "a.xml"))
+        assert sheet["meta"]["image"] == root.get("imagePath") == page["file"]
+        assert [frame["filename"] for frame in sheet["frames"]] == [node.get("name") for node in root] == names
+
+
+def test_a_turned_sprite_has_its_stored_size_in_starling_and_its_own_in_cocos2d(art):
+    bake(art, ["starling", "cocos2d"], atlas={"rotate": True, "max_size": [6, 64]})
+    y = art.manifest("a")["sprites"]["shape"]["y"]
+    node = next(node for node in ElementTree.fromstring(text(art, "a.xml")) if node.get("name") == "shape")
+    assert node.attrib == {"name": "shape", "x": "0", "y": str(y), "width": "6", "height": "8", "rotated": "true",
+                           "frameX": "-1", "frameY": "-2", "frameWidth": "13", "frameHeight": "12",
+                           "pivotX": "0", "pivotY": "3"}
+    frames = plistlib.loads(text(art, "a.plist").encode())["frames"]
+    assert ODD in frames and frames["shape"] == {
+        "aliases": [], "anchor": "{0,0.75}", "spriteOffset": "{-1.5,1}", "spriteSize": "{8,6}",
+        "spriteSourceSize": "{13,12}", "textureRect": "{{0,%d},{8,6}}" % y, "textureRotated": True}
+
+
+def unity_sprites(meta):
+    blocks = re.findall(r"name: (.*)\n((?:      .*\n)+)", meta)
+    return {json.loads(name): dict(re.findall(r"(\w+): (.*)", fields)) for name, fields in blocks}
+
+
+def test_unity_counts_from_the_bottom_and_its_ids_survive_a_repack(art):
+    bake(art, "unity")
+    meta, manifest = text(art, "page-0.png.meta"), art.manifest("a")
+    sprites = unity_sprites(meta)
+    assert set(sprites) == set(manifest["sprites"])
+    assert int(sprites["shape"]["y"]) == manifest["pages"][0]["h"] - manifest["sprites"]["shape"]["y"] - 6
+    assert sprites["shape"]["pivot"] == "{x: -0.1250000, y: 0.8333333}"
+    assert sprites["panel"]["border"] == "{x: 1, y: 3, z: 0, w: 2}"
+    art.paint("art/aardvark.png", BLUE, (30, 30))
+    bake(art, "unity")
+    again = text(art, "page-0.png.meta")
+    assert again.splitlines()[1] == meta.splitlines()[1] and unity_sprites(again)["shape"]["x"] != sprites["shape"]["x"]
+    assert all(unity_sprites(again)[name]["internalID"] == fields["internalID"] for name, fields in sprites.items())
+
+
+def test_godots_import_settings_are_written_once_and_never_listed(art):
+    bake(art, "godot4")
+    seed = art.out / "a/page-0.png.import"
+    assert "process/fix_alpha_border=false" in seed.read_text() and seed.name not in art.manifest("a")["files"]
+    seed.write_text("Godot's own")
+    art.paint("art/panel.png", BLUE)
+    bake(art, "godot4")
+    bake(art, [])
+    assert seed.read_text() == "Godot's own"
+
+
+def test_libgdx_takes_indexes_from_names_and_writes_the_older_form(art):
+    art.paint("art/ui/ok.png", BLUE)
+    bake(art, {"format": "libgdx", "indexes": "names", "legacy": True, "filter": ["MipMap", "linear"],
+               "folders": {"ui": {"wrap": "xy"}}}, atlas={"separate": True})
+    first, second = text(art, "a.atlas").split("\n\n")
+    assert "filter: MipMap, Linear\nrepeat: none" in first and "filter: MipMap, Linear\nrepeat: xy\nui/ok" in second
+    assert re.findall(r"^walk\n(?:  .*\n)*?  index: (\d+)", first + "\n", re.M) == ["5", "1"]
+    assert re.search(r"^panel\n  rotate: false\n  xy: .*\n  size: 5, 7\n  split: 1, 0, 2, 3\n  orig: 5, 7\n"
+                     r"  offset: 0, 0\n  index: -1", first, re.M)
+
+
+def test_check_says_what_an_export_leaves_out(art):
+    assert "leaves out" not in bake(art, "css")
+    advice = art.run("check").stderr
+    assert all(f"the css export leaves out {what}" in advice for what in ["pivots", "borders", "animations"])
+
+
+def test_a_template_is_a_source_and_its_line_ends_do_not_count(art):
+    template = '{\n{{#sprites}}\n"{{name}}": [{{width}}, {{rotated}}]{{^last}},{{/last}}\n{{/sprites}}\n}\n'
+    art.write("rules/mine.mustache", template)
+    bake(art, TEMPLATE)
+    assert json.loads(text(art, "mine.json"))[ODD] == [5, False]
+    art.write("rules/mine.mustache", "\ufeff" + template.replace("\n", "\r\n"))
+    art.run("verify")
+    art.write("rules/mine.mustache", "{{#pages}}{{xxh128}}{{/pages}} {{#animations}}{{frame_count}}{{/animations}}")
+    bake(art, TEMPLATE)
+    assert text(art, "mine.json") == art.manifest("a")["files"]["page-0.png"]["xxh128"] + " 2"
+
+
+@pytest.mark.parametrize("file, escape, expected", [
+    ("a.xml", None, "q&quot;&apos;&amp;&lt;é&gt;"), ("a.h", None, r"""q\"'&<\303\251>"""),
+    ("a.lua", None, r"""q\"\'&<é>"""), ("a.json", "none", ODD)])
+def test_names_are_escaped_by_the_ending(art, file, escape, expected):
+    art.write("rules/mine.mustache", "{{#sprites}}{{name}}\n{{/sprites}}")
+    bake(art, TEMPLATE | {"file": file} | ({"escape": escape} if escape else {}))
+    assert expected in text(art, file).splitlines()
+
+
+@pytest.mark.parametrize("template, options, words", [
+    ("{{#sprites}}", {}, "mine.mustache: error: this is no Mustache template"),
+    ("{{#sprites}}{{witdh}}{{/sprites}}", {}, 'there is no "witdh"'),
+    ("{{> other}}", {}, "a template is one file"),
+    ("{{#sprites}}" * 1001, {}, "more than 1000"),
+    ("", {"file": "mine.txt"}, 'add "escape"'),
+    ("", {"file": "manifest.json"}, "two files of this atlas"),
+], ids=range(6))
+def test_a_templates_mistake_is_named(art, template, options, words):
+    art.write("rules/mine.mustache", template)
+    assert words in bake(art, TEMPLATE | options, 1)
+
+
+RAYLIB_GAME = r"""
+#include <stdio.h>
+typedef struct { float x, y; } Vector2;
+typedef struct { float x, y, width, height; } Rectangle;
+typedef int Texture2D, Color;
+static void DrawTextureRec(Texture2D t, Rectangle r, Vector2 at, Color c) { printf("%g %g %g", r.width, at.x, at.y); }
+#include "out/a/atlas.h"
+int main(void) {
+  DrawAtlasSprite((Texture2D[]){0}, sprite_shape, (Vector2){10, 20}, 0);
+  printf(" %s", atlas_sprites[animation_walk[1].sprite].name);
+}
+"""
+
+
+def test_the_example_templates_work_side_by_side(art):
+    shutil.copytree(REPOSITORY / "examples/templates", art.root / "rules")
+    bake(art, [{"format": "template", "template": f"rules/{name}.{ending}.mustache", "file": f"atlas.{ending}"}
+               for name, ending in [("raylib", "h"), ("defold", "lua")]])
+    assert 'animation("walk", 0, 100, { 4 + 1, 3 + 1, })' in text(art, "atlas.lua")
+    art.write("game.c", RAYLIB_GAME)
+    subprocess.run(["cc", "game.c", "-o", "game"], cwd=art.root, check=True)
+    assert subprocess.run(art.root / "game", capture_output=True, text=True).stdout == "8 11 22 walk_05"
