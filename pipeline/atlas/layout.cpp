@@ -63,6 +63,7 @@ class Arranger {
     const std::vector<size_t> box_of = make_boxes(groups, boxes);
     PageRules rules = rules_;
     rules.favours_bytes = together != Together::none;
+    rules.most_pages = pins_.empty() ? static_cast<size_t>(settings_.max_pages) : 0;
     const std::vector<PackedPage> pages = pack_pinned(boxes, rules, claims(box_of, boxes), places_per_page(pins_));
     std::vector<Place> box_places(boxes.sizes.size());
     const Point origin{settings_.origin(), settings_.origin()};
@@ -251,7 +252,8 @@ Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, c
   };
   Layout layout = arrange(settings.together.value_or(Together::animations));
   const bool has_too_many = settings.max_pages > 0 && std::ssize(layout.pages) > settings.max_pages;
-  return has_too_many && !settings.together ? arrange(Together::none) : layout;
+  // On a single page every group is whole anyway.
+  return has_too_many && (!settings.together || settings.max_pages == 1) ? arrange(Together::none) : layout;
 }
 
 }  // namespace spritebake

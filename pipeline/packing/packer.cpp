@@ -10,6 +10,7 @@
 
 #include "base/parallel.hpp"
 #include "packing/max_rects.hpp"
+#include "packing/squeeze.hpp"
 #include "packing/strips.hpp"
 
 namespace spritebake {
@@ -252,7 +253,11 @@ int PageRules::rounded(int length) const {
 
 Pages pack_boxes(const Boxes& boxes, std::span<const size_t> chosen, const PageRules& rules) {
   if (chosen.empty()) return {};
-  if (!rules.favours_bytes) return pack_groups(boxes, chosen, rules);
+  if (!rules.favours_bytes) {
+    Pages pages = pack_groups(boxes, chosen, rules);
+    return rules.most_pages > 0 && pages.size() > rules.most_pages ? squeeze(boxes, chosen, rules).value_or(pages)
+                                                                   : pages;
+  }
   const Strips strips(boxes, chosen, rules.room);
   std::vector<size_t> all(strips.boxes().sizes.size());
   std::iota(all.begin(), all.end(), 0);

@@ -33,6 +33,8 @@ struct PageRules {
   bool square = false;
   /// Whether a little room is given up so that pages deflate well.
   bool favours_bytes = false;
+  /// If the usual packing takes more pages than this, a slower search follows. 0 for any number.
+  size_t most_pages = 0;
 
   /// The side that a page will have if its boxes reach this far.
   int rounded(int length) const;

@@ -260,7 +260,8 @@ std::vector<size_t> fill_gaps_by_group(std::span<PackedPage> pages, const Boxes&
     const bool has_home = !key.first;
     const std::span candidates = has_home ? std::span(open).subspan(homes.at(key.second), 1) : std::span(open);
     const auto takes = [&, all = std::span(members)](OpenPage& page) { return add_whole(page, boxes, all); };
-    if ((tried += members.size()) <= 4 * most_placed_singly && std::ranges::any_of(candidates, takes)) continue;
+    tried += members.size();
+    if (tried <= 4 * most_placed_singly && std::ranges::any_of(candidates, takes)) continue;
     std::ranges::copy(members, std::back_inserter(has_home ? singles : left));
   }
   std::ranges::sort(singles);

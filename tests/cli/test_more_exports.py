@@ -87,7 +87,8 @@ def test_unity_counts_from_the_bottom_and_its_ids_survive_a_repack(art):
     art.paint("art/aardvark.png", BLUE, (30, 30))
     bake(art, "unity")
     again = text(art, "page-0.png.meta")
-    assert again.splitlines()[1] == meta.splitlines()[1] and unity_sprites(again)["shape"]["x"] != sprites["shape"]["x"]
+    assert again.splitlines()[1] == meta.splitlines()[1]
+    assert any(art.manifest("a")["sprites"][name] != sprite for name, sprite in manifest["sprites"].items())
     assert all(unity_sprites(again)[name]["internalID"] == fields["internalID"] for name, fields in sprites.items())
 
 

@@ -97,6 +97,17 @@ TEST_CASE("where bytes count, frames of one height lie side by side") {
   for (size_t box = 0; box < all.size(); box += 4) CHECK(places[box + 3].y == places[box].y);
 }
 
+TEST_CASE("boxes that must fit one page are turned one by one") {
+  // Four of these fit only as a pinwheel.
+  Boxes boxes;
+  for (int i = 0; i < 4; ++i) boxes.add({30, 20}, true);
+  const std::vector<size_t> all = {0, 1, 2, 3};
+  CHECK(pack_boxes(boxes, all, {.room = {50, 50}}).size() == 2);
+  const std::vector<PackedPage> pages = pack_boxes(boxes, all, {.room = {50, 50}, .most_pages = 1});
+  REQUIRE(pages.size() == 1);
+  CHECK(pages[0].boxes.size() == 4);
+}
+
 TEST_CASE("a few tiles make a squarish page, not a strip") {
   const std::vector<PackedPage> pages = pack_all(std::vector<Size>(16, {32, 32}), 2048);
   REQUIRE(pages.size() == 1);
