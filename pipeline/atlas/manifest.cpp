@@ -21,6 +21,7 @@ void write_entry(JsonWriter& json, const Manifest::Entry& sprite) {
   json.key(sprite.name).object();
   write_margins(json, "borders", settings.borders);
   write_margins(json, "content", settings.content);
+  if (sprite.look != 0) json.member("digest", fmt::format("{:016x}", sprite.look));
   json.member("h", box.h).key("offset").list({box.x, box.y});
   if (!sprite.is_blank()) json.member("page", place.page);
   if (const auto& given = settings.pivot) json.key("pivot").array().value(given->x).value(given->y).end();
@@ -30,10 +31,22 @@ void write_entry(JsonWriter& json, const Manifest::Entry& sprite) {
   json.end();
 }
 
-void write_maps(JsonWriter& json, const std::map<std::string, std::string>& maps) {
-  if (maps.empty()) return;
-  json.key("maps").object();
-  for (const auto& [name, file] : maps) json.member(name, file);
+void write_files(JsonWriter& json, std::string_view key, const std::map<std::string, std::string>& files) {
+  if (files.empty()) return;
+  json.key(key).object();
+  for (const auto& [name, file] : files) json.member(name, file);
+  json.end();
+}
+
+void write_page(JsonWriter& json, const Manifest::Page& page) {
+  json.object().member("file", page.file).member("h", page.size.h).member("w", page.size.w);
+  write_files(json, "maps", page.maps);
+  write_files(json, "alternatives", page.alternatives);
+  if (!page.alternative_maps.empty()) {
+    json.key("alternative_maps").object();
+    for (const auto& [format, maps] : page.alternative_maps) write_files(json, format, maps);
+    json.end();
+  }
   json.end();
 }
 
@@ -43,7 +56,7 @@ void write_tilesets(JsonWriter& json, const std::map<std::string, Manifest::Tile
   for (const auto& [name, tileset] : tilesets) {
     json.key(name).object().key("cell").list({tileset.cell.w, tileset.cell.h}).member("file", tileset.file);
     json.member("columns", tileset.count.w).member("rows", tileset.count.h);
-    write_maps(json.member("margin", tileset.margin).member("spacing", 2 * tileset.margin), tileset.maps);
+    write_files(json.member("margin", tileset.margin).member("spacing", 2 * tileset.margin), "maps", tileset.maps);
     json.end();
   }
   json.end();
@@ -87,9 +100,18 @@ std::vector<std::string> Manifest::image_files() const {
     images.push_back(image.file);
     for (const auto& [map, file] : image.maps) images.push_back(file);
   };
-  for (const Page& page : pages) add(page);
+  for (const Page& page : pages) {
+    add(page);
+    for (const auto& [format, file] : page.alternatives) images.push_back(file);
+  }
   for (const auto& [name, tileset] : tilesets) add(tileset);
   return images;
+}
+
+uint64_t look_of(const PatchFacts& sprite) { return hash_of(sprite).low; }
+
+uint64_t look_of(uint64_t look, std::string_view map, const PatchFacts& pixels) {
+  return hash_of(look, map, pixels).low;
 }
 
 void write_file_table(JsonWriter& json, const FileTable& files) {
@@ -105,10 +127,7 @@ JsonWriter draft_manifest(const Manifest& manifest) {
   json.key("animations").object(JsonWriter::lines);
   for (const auto& [name, frames] : manifest.animations) write_frames(json.key(name), frames);
   json.end().key("pages").array(JsonWriter::lines);
-  for (const Manifest::Page& page : manifest.pages) {
-    write_maps(json.object().member("file", page.file).member("h", page.size.h).member("w", page.size.w), page.maps);
-    json.end();
-  }
+  for (const Manifest::Page& page : manifest.pages) write_page(json, page);
   json.end().key("sprites").object(JsonWriter::lines);
   for (const Manifest::Entry& sprite : manifest.sprites) write_entry(json, sprite);
   json.end();
@@ -120,6 +139,7 @@ JsonWriter draft_manifest(const Manifest& manifest) {
   write_tilesets(json, manifest.tilesets);
   if (manifest.anticlockwise) json.member("rotation", "anticlockwise");
   if (manifest.premultiply) json.member("premultiply", true);
+  if (const auto& formats = manifest.premultiplied_alternatives) json.key("premultiplied_alternatives").list(*formats);
   if (manifest.extrude > 0) json.member("extrude", manifest.extrude);
   if (manifest.scale != 1) json.member("scale", manifest.scale);
   if (!manifest.section.empty()) json.key(manifest.section_name).raw(manifest.section);
@@ -164,6 +184,11 @@ Manifest::Entry read_entry(const Json& line, std::span<const Manifest::Page> pag
       .box = rect_of({read_length(line.at("w")), read_length(line.at("h"))}, read_pair(line.at("offset"))),
       .size = {size.x, size.y}};
   sprite.settings = read_sprite_settings(line);
+  if (const Json* value = line.find("digest")) {
+    const std::optional<Digest> digest = parse_digest(std::string(16, '0') + value->string());
+    if (!digest) value->fail("a sprite's digest has 16 hexadecimal digits");
+    sprite.look = digest->low;
+  }
   if (sprite.box.empty()) return sprite;
   sprite.place = {line.at("page").integer(0, static_cast<int>(pages.size()) - 1),
                   {read_length(line.at("x")), read_length(line.at("y"))}};
@@ -175,24 +200,38 @@ Manifest::Entry read_entry(const Json& line, std::span<const Manifest::Page> pag
   return sprite;
 }
 
-/// The file that a page or a tileset names, and those of its maps.
-template <class Described>
-Described with_files(Described described, const Json& object, const FileTable& files) {
-  const auto listed = [&](const Json& file) {
-    if (!files.contains(file.string())) file.fail(R"(this page is not listed under "files")");
-    return file.string();
-  };
-  described.file = listed(object.at("file"));
-  if (const Json* maps = object.find("maps")) {
-    for (const Json& file : maps->members()) described.maps[file.key()] = listed(file);
+const std::string& listed_file(const Json& file, const FileTable& files) {
+  if (!files.contains(file.string())) file.fail(R"(this page is not listed under "files")");
+  return file.string();
+}
+
+/// `object` is null if its key is absent.
+std::map<std::string, std::string> read_files(const Json* object, const FileTable& files) {
+  std::map<std::string, std::string> named;
+  if (object == nullptr) return named;
+  for (const Json& file : object->members()) named[file.key()] = listed_file(file, files);
+  return named;
+}
+
+Manifest::Page read_page(const Json& line, const FileTable& files) {
+  Manifest::Page page{listed_file(line.at("file"), files),
+                      {read_length(line.at("w")), read_length(line.at("h"))},
+                      read_files(line.find("maps"), files),
+                      read_files(line.find("alternatives"), files)};
+  if (const Json* formats = line.find("alternative_maps")) {
+    for (const Json& maps : formats->members()) page.alternative_maps[maps.key()] = read_files(&maps, files);
   }
-  return described;
+  return page;
 }
 
 Manifest::Tileset read_tileset(const Json& line, const FileTable& files) {
   const Point cell = read_pair(line.at("cell"));
   const Size count{read_length(line.at("columns")), read_length(line.at("rows"))};
-  return with_files(Manifest::Tileset{"", {cell.x, cell.y}, count, read_length(line.at("margin"))}, line, files);
+  return {listed_file(line.at("file"), files),
+          {cell.x, cell.y},
+          count,
+          read_length(line.at("margin")),
+          read_files(line.find("maps"), files)};
 }
 
 Frame read_frame(const Json& frame) {
@@ -211,10 +250,7 @@ Manifest read_manifest(const Json& root) {
   if (const Json* value = root.find("premultiply")) manifest.premultiply = value->boolean();
   if (const Json* value = root.find("extrude")) manifest.extrude = read_length(*value);
   if (const Json* value = root.find("scale")) manifest.scale = value->number();
-  for (const Json& page : root.at("pages").items()) {
-    const Size size{read_length(page.at("w")), read_length(page.at("h"))};
-    manifest.pages.push_back(with_files(Manifest::Page{"", size}, page, manifest.files));
-  }
+  for (const Json& page : root.at("pages").items()) manifest.pages.push_back(read_page(page, manifest.files));
   if (const Json* value = root.find("rotation")) manifest.anticlockwise = value->string() == "anticlockwise";
   if (const Json* tilesets = root.find("tilesets")) {
     for (const Json& line : tilesets->members()) manifest.tilesets[line.key()] = read_tileset(line, manifest.files);

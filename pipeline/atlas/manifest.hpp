@@ -33,6 +33,9 @@ struct Manifest {
     Size size;
     /// The file of its twin for each companion map.
     std::map<std::string, std::string> maps;
+    /// Its file in each of the other formats, and the twins of that for each map.
+    std::map<std::string, std::string> alternatives;
+    std::map<std::string, std::map<std::string, std::string>> alternative_maps;
   };
   struct Tileset {
     std::string file;
@@ -50,6 +53,8 @@ struct Manifest {
     Rect box;
     Size size;
     SharedSettings settings;
+    /// `look_of` its sources if the pages are lossy, since those cannot tell which sprites were repainted. Else 0.
+    uint64_t look = 0;
 
     bool is_blank() const { return place.page < 0; }
     SpriteSettings own_settings() const { return settings ? *settings : SpriteSettings{}; }
@@ -69,6 +74,8 @@ struct Manifest {
   double scale = 1;
   bool anticlockwise = false;
   std::map<std::string, Tileset> tilesets;
+  /// The alternative formats that are premultiplied, if that is not as `premultiply` says for all. It is not read back.
+  std::optional<std::vector<std::string>> premultiplied_alternatives;
 
   /// Null if there is no such sprite.
   const Entry* find(std::string_view name) const;
@@ -77,9 +84,13 @@ struct Manifest {
   std::string page_id(const Entry& sprite) const;
   /// A sprite, from the pixels of its page or of a twin.
   Patch cut_out(const Image& page, const Entry& sprite) const;
-  /// The pages, their twins and the tilesets.
+  /// The pages in all their formats, their twins and the tilesets.
   std::vector<std::string> image_files() const;
 };
+
+/// Stands for a sprite's size and visible pixels, apart from how it is stored. The second form adds one of its maps.
+uint64_t look_of(const PatchFacts& sprite);
+uint64_t look_of(uint64_t look, std::string_view map, const PatchFacts& pixels);
 
 /// The text is written in two steps, since all but the table of files is known before the pages are encoded.
 JsonWriter draft_manifest(const Manifest& manifest);

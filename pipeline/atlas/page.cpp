@@ -53,15 +53,21 @@ std::vector<PagePlan> pages_like(const PagePlan& model, std::span<const Sprite> 
 
 }  // namespace
 
-std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout, const AtlasSettings& settings) {
-  const bool has_halo = settings.bleed && settings.extrude == 0 && settings.padding >= 2;
-  const Finish finish{settings.extrude, settings.bleed, settings.premultiply, settings.anticlockwise, has_halo ? 1 : 0};
-  return pages_like({.finish = finish}, sprites, 0, layout);
+std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout, const AtlasSettings& settings,
+                                 const PageFormat& format) {
+  const bool bleeds = settings.bleed && !format.premultiply;
+  const bool has_halo = bleeds && settings.extrude == 0 && settings.padding >= 2;
+  PagePlan model{.finish = {settings.extrude, bleeds, format.premultiply, settings.anticlockwise, has_halo ? 1 : 0},
+                 .format = format};
+  if (format.premultiply) model.alpha = AlphaMeaning::premultiplied;
+  if (settings.keeps_hidden_color) model.alpha = AlphaMeaning::data;
+  return pages_like(model, sprites, 0, layout);
 }
 
 std::vector<PagePlan> plan_map_pages(std::span<const Sprite> images, size_t first, Rgba fill, const Layout& layout,
-                                     const AtlasSettings& settings) {
-  return pages_like({.finish = {settings.extrude}, .background = fill}, images, first, layout);
+                                     const AtlasSettings& settings, const PageFormat& format) {
+  const PagePlan model{.finish = {settings.extrude}, .background = fill, .format = format, .alpha = AlphaMeaning::data};
+  return pages_like(model, images, first, layout);
 }
 
 PagePlan plan_loose_image(const Sprite& image, size_t index) {

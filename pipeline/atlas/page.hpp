@@ -40,6 +40,8 @@ struct PagePlan {
   Finish finish;
   /// Where no sprite lies.
   Rgba background = clear_pixel;
+  PageFormat format;
+  AlphaMeaning alpha = AlphaMeaning::straight;
 };
 
 /// Rows of a page that are encoded together.
@@ -52,11 +54,12 @@ struct Band {
 };
 
 /// They have no file names yet.
-std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout, const AtlasSettings& settings);
+std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout, const AtlasSettings& settings,
+                                 const PageFormat& format);
 /// The pages' twins for one companion map. `images` has each sprite's stored part of it, and starts at number `first`
 /// to whoever supplies the pixels.
 std::vector<PagePlan> plan_map_pages(std::span<const Sprite> images, size_t first, Rgba fill, const Layout& layout,
-                                     const AtlasSettings& settings);
+                                     const AtlasSettings& settings, const PageFormat& format);
 /// `image` is sprite number `index` to whoever supplies the pixels.
 PagePlan plan_loose_image(const Sprite& image, size_t index);
 

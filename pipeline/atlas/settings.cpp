@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "atlas/page_formats.hpp"
 #include "base/limits.hpp"
 #include "base/path.hpp"
 
@@ -22,12 +23,6 @@ std::vector<double> read_scales(const Json& list) {
     scales.push_back(scale);
   }
   return scales;
-}
-
-const PageEncoder& read_encoder(const Json& value) {
-  Words names;
-  for (const PageEncoder& encoder : all_page_encoders()) names.push_back(encoder.name);
-  return all_page_encoders()[value.choice(names)];
 }
 
 std::string filled_page_name(const std::string& pattern, std::string_view atlas, int number, const std::string& hash) {
@@ -54,19 +49,13 @@ void read_rotation(const Json& value, AtlasSettings& settings) {
 }
 
 void settle_conflicts(const Json& atlas, AtlasSettings& settings, Diagnostics& diagnostics) {
-  if (const PageEncoder& encoder = *settings.encoder;
-      std::max(settings.max_size.w, settings.max_size.h) > encoder.longest_side) {
-    diagnostics.error(atlas.at("max_size").position(),
-                      fmt::format("a {} page has at most {} pixels a side", encoder.title, encoder.longest_side),
-                      R"(lower "max_size", or use "image": "png")");
-  }
   const int multiple = settings.multiple_of;
   const int shorter = std::min(settings.max_size.w, settings.max_size.h);
   if (multiple > shorter || (settings.power_of_two && !std::has_single_bit(static_cast<unsigned>(multiple)))) {
-    diagnostics.error(atlas.at("multiple_of").position(),
+    diagnostics.error(atlas.at(atlas.find("multiple_of") != nullptr ? "multiple_of" : "image").position(),
                       fmt::format("no {} up to {} is a multiple of {}", settings.power_of_two ? "power of two" : "side",
                                   shorter, multiple),
-                      "block compression needs 4");
+                      "block compression needs a multiple of the block's side");
     settings.multiple_of = 1;
   }
   if (rect_of(settings.largest_sprite()).empty()) {
@@ -108,6 +97,12 @@ Size AtlasSettings::largest_page() const {
   return {side(max_size.w), side(max_size.h)};
 }
 
+int AtlasSettings::longest_side() const {
+  int side = limits::image_side;
+  for (const PageFormat& format : formats) side = std::min(side, format.encoder->longest_side);
+  return side;
+}
+
 int AtlasSettings::origin() const { return round_up(far_margin(), align); }
 
 Size AtlasSettings::largest_sprite() const {
@@ -123,7 +118,7 @@ bool AtlasSettings::fits(Size sprite, bool may_turn) const {
 bool AtlasSettings::can_store(Size sprite, bool may_turn) const {
   if (!own_pages) return fits(sprite, may_turn);
   const Size page = page_for({sprite.w + origin() + far_margin(), sprite.h + origin() + far_margin()});
-  return std::max(page.w, page.h) <= encoder->longest_side;
+  return std::max(page.w, page.h) <= longest_side();
 }
 
 std::string_view AtlasSettings::section_of(std::string_view path) const {
@@ -149,9 +144,9 @@ bool suits_file_names(std::string_view text) {
 std::string name_hash(const Digest& digest) { return to_hex(digest).substr(0, 16); }
 
 std::string page_file_name(const AtlasSettings& settings, std::string_view atlas, int number, std::string_view map,
-                           const Digest& digest) {
+                           const PageFormat& format, const Digest& digest) {
   return fmt::format("{}{}{}{}", filled_page_name(settings.page_name, atlas, number, name_hash(digest)),
-                     map.empty() ? "" : ".", map, settings.encoder->extension);
+                     map.empty() ? "" : ".", map, format.ending());
 }
 
 AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics) {
@@ -194,7 +189,7 @@ AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics) {
   flag("premultiply", settings.premultiply);
   flag("power_of_two", settings.power_of_two);
   flag("indexed", settings.indexed);
-  read("image", [&](const Json& value) { settings.encoder = &read_encoder(value); });
+  read("image", [&](const Json& value) { settings.formats = read_page_formats(value, diagnostics); });
   read("scales", [&](const Json& value) { settings.scales = read_scales(value); });
   read("filter", [&](const Json& value) {
     settings.filter = static_cast<ScaleFilter>(value.choice({"nearest", "smooth"}));
@@ -203,6 +198,7 @@ AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics) {
     settings.compression = static_cast<Compression>(value.choice({"fast", "default", "best"}));
   });
   atlas.check_keys(known, diagnostics);
+  adapt_to_formats(atlas, settings, diagnostics);
   settle_conflicts(atlas, settings, diagnostics);
   return settings;
 }

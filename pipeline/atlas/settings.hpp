@@ -34,7 +34,8 @@ struct AtlasSettings {
   int multiple_of = 1;
   /// 0 for any number.
   int max_pages = 0;
-  const PageEncoder* encoder = &png_encoder();
+  /// Each page is written in all of them. The first is its `file`, and the others its alternatives.
+  std::vector<PageFormat> formats = std::vector<PageFormat>(1);
   /// Whether a PNG page of few colours gets a palette.
   bool indexed = true;
   std::vector<double> scales{1};
@@ -59,6 +60,8 @@ struct AtlasSettings {
   /// The size of a page whose sprites, with the border, reach this far.
   Size page_for(Size reach) const;
   Size largest_page() const;
+  /// The longest side that a page can have in all its formats.
+  int longest_side() const;
   /// Where the first sprite of a page lies, on both axes.
   int origin() const;
   /// The room that a page keeps after its last sprite.
@@ -89,7 +92,7 @@ bool suits_file_names(std::string_view text);
 
 /// `digest` is of the page's bytes. `map` names the companion map that it is, or is empty.
 std::string page_file_name(const AtlasSettings& settings, std::string_view atlas, int number, std::string_view map,
-                           const Digest& digest);
+                           const PageFormat& format, const Digest& digest);
 /// What `{hash}` stands for.
 std::string name_hash(const Digest& digest);
 

@@ -1,6 +1,7 @@
 #include "bake/encode.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 #include <span>
 #include <vector>
@@ -8,6 +9,8 @@
 #include "base/parallel.hpp"
 #include "cache/cache.hpp"
 #include "codecs/png_writer.hpp"
+#include "codecs/texture_containers.hpp"
+#include "image/edges.hpp"
 
 namespace spritebake {
 namespace {
@@ -102,11 +105,11 @@ size_t count_in_flight(std::span<const PagePlan> images, uint64_t budget) {
 }
 
 PageJob plan_job(const PagePlan& page, bool is_loose, const AtlasSettings& settings, const Cache& cache) {
-  const PageEncoder& encoder = is_loose ? png_encoder() : *settings.encoder;
-  PageJob job{&encoder, !is_loose && settings.indexed && encoder.takes_palette, settings.compression,
-              cut_into_bands(page, encoder.band_rows(page.size))};
+  const PageEncoder& encoder = *page.format.encoder;
+  PageJob job{!is_loose && settings.indexed && encoder.takes_palette, settings.compression,
+              cut_into_bands(page, encoder.band_rows(page.size, page.format))};
   ByteWriter key;
-  key.put("page", encoder.name, job.wants_palette, job.compression);
+  key.put("page", page.format.digest(), page.alpha, job.wants_palette, job.compression);
   for (const Band& band : job.bands) key.put(band.key);
   job.key = hash_bytes(key.bytes());
   if (const auto facts = cache.fact(job.key)) job.facts = ByteReader(*facts).get<FileFacts>();
@@ -114,35 +117,81 @@ PageJob plan_job(const PagePlan& page, bool is_loose, const AtlasSettings& setti
   return job;
 }
 
-/// Each band's bytes, from the cache or else from `encode`. `method` is the digest of all that `encode` depends on.
-std::vector<std::string> encode_bands(PageCanvas& canvas, const Digest& method, Workspace& work,
-                                      const std::function<std::string(const Image&)>& encode) {
-  const auto key_of = [&](size_t band) { return hash_of("encoded band", canvas.bands()[band].key, method); };
+/// Encodes the bands of one page, and keeps each in the cache under a digest that stands for its pixels.
+class BandEncoder {
+ public:
+  BandEncoder(const EncodeOptions& options, Cache& cache)
+      : options_(options),
+        cache_(cache),
+        method_(hash_of(options.format.digest(), options.compression, options.alpha, bytes_of(options.palette))) {}
+
+  std::optional<std::string> stored(const Digest& pixels) const { return cache_.blob(key_of(pixels)); }
+  std::string encode(const Digest& pixels, const Image& rows) const {
+    std::string bytes = options_.format.encoder->encode_band(rows, options_);
+    cache_.put_blob(key_of(pixels), bytes);
+    return bytes;
+  }
+
+ private:
+  Digest key_of(const Digest& pixels) const { return hash_of("encoded band", pixels, method_); }
+
+  const EncodeOptions& options_;
+  Cache& cache_;
+  Digest method_;
+};
+
+std::vector<std::string> encode_bands(PageCanvas& canvas, const BandEncoder& encoder, Progress& progress) {
   std::vector<std::string> encoded(canvas.bands().size());
   std::vector<size_t> missing;
   for (size_t i = 0; i < encoded.size(); ++i) {
-    if (std::optional<std::string> stored = work.cache.blob(key_of(i))) {
+    if (std::optional<std::string> stored = encoder.stored(canvas.bands()[i].key)) {
       encoded[i] = std::move(*stored);
-      work.progress.advance();
+      progress.advance();
     } else {
       missing.push_back(i);
     }
   }
   canvas.draw(missing, [&](size_t band, const Image& rows) {
-    encoded[band] = encode(rows);
-    work.cache.put_blob(key_of(band), encoded[band]);
-    work.progress.advance();
+    encoded[band] = encoder.encode(canvas.bands()[band].key, rows);
+    progress.advance();
   });
   return encoded;
+}
+
+/// Adds the bands of the smaller levels. Each level is filtered from the whole of the last, since a side that is odd
+/// moves every row. So its bands are known by their pixels, and only those that an edit changed are encoded.
+void add_mipmaps(const PagePlan& page, PageCanvas& canvas, const BandEncoder& encoder,
+                 std::vector<std::string>& encoded) {
+  std::vector<size_t> all(canvas.bands().size());
+  std::iota(all.begin(), all.end(), 0);
+  Image level = Image::uninitialised(page.size);
+  canvas.draw(all, [&](size_t band, const Image& rows) { paste(level, rows, canvas.bands()[band].rows.corner()); });
+  const std::vector<Size> sizes = mipmap_sizes(page.size);
+  for (const Size size : std::span(sizes).subspan(1)) {
+    const bool is_straight = page.alpha == AlphaMeaning::straight;
+    level = resampled(level, size, is_straight ? ScaleFilter::smooth : ScaleFilter::smooth_data);
+    // A filter reads only the next pixel, and a wider bleed would spread an edit over more bands.
+    if (page.finish.bleed) bleed_colors(level, 1);
+    const int rows = page.format.encoder->band_rows(size, page.format);
+    const size_t first = encoded.size();
+    encoded.resize(first + static_cast<size_t>((size.h + rows - 1) / rows));
+    parallel_for(encoded.size() - first, [&](size_t i) {
+      const Image band = crop(level, intersect({0, static_cast<int>(i) * rows, size.w, rows}, rect_of(size)));
+      const Digest pixels = hash_of("mipmap band", band.size(), hash_bytes(bytes_of(band.pixels())));
+      std::optional<std::string> stored = encoder.stored(pixels);
+      encoded[first + i] = stored ? std::move(*stored) : encoder.encode(pixels, band);
+    });
+  }
 }
 
 std::string encode_page(const PagePlan& page, const PageJob& job, const SpritePixels& pixels, Workspace& work) {
   PageCanvas canvas(page, job.bands, pixels);
   const std::vector<Rgba> palette = job.wants_palette ? find_page_palette(canvas, work.cache) : std::vector<Rgba>();
-  const EncodeOptions options{job.compression, palette};
-  const Digest method = hash_of(job.encoder->name, job.compression, bytes_of(std::span(palette)));
-  const auto encode = [&](const Image& rows) { return job.encoder->encode_band(rows, options); };
-  return job.encoder->assemble(page.size, encode_bands(canvas, method, work, encode), options);
+  const EncodeOptions options{page.format, job.compression, page.alpha, palette};
+  const BandEncoder encoder(options, work.cache);
+  std::vector<std::string> bands = encode_bands(canvas, encoder, work.progress);
+  if (page.format.mipmaps) add_mipmaps(page, canvas, encoder, bands);
+  return page.format.encoder->assemble(page.size, bands, options);
 }
 
 }  // namespace

@@ -15,7 +15,6 @@ using SpritePixels = std::function<SharedPatch(size_t sprite)>;
 
 /// A page is a job, keyed by its bands. Its result is the file's size and digest; the cache holds the bytes by band.
 struct PageJob {
-  const PageEncoder* encoder = nullptr;
   /// Whether it gets a palette if its colours are few enough.
   bool wants_palette = false;
   Compression compression = Compression::standard;

@@ -64,7 +64,7 @@ void report_oversize(std::span<const Oversize> sprites, const AtlasSettings& set
         fmt::format("the sprite {} is {}{}{}, and a page {}at most {}{}", in_quotes(first.sprite->name),
                     first.is_lower_bound && !is_whole ? "at least " : "", to_string(first.size),
                     is_whole ? "" : " when trimmed", settings.border > 0 && !settings.own_pages ? "holds " : "",
-                    to_string(settings.own_pages ? Size{settings.encoder->longest_side, settings.encoder->longest_side}
+                    to_string(settings.own_pages ? Size{settings.longest_side(), settings.longest_side()}
                                                  : settings.largest_sprite()),
                     oversize.size() > 1 ? fmt::format("; {} more from here are too large", oversize.size() - 1) : ""),
         settings.own_pages

@@ -7,8 +7,8 @@
 #include "bake/adjust.hpp"
 #include "bake/encode.hpp"
 #include "bake/measure.hpp"
+#include "bake/scale_exports.hpp"
 #include "base/parallel.hpp"
-#include "exports/exporter.hpp"
 #include "platform/files.hpp"
 #include "publish/provenance.hpp"
 
@@ -51,36 +51,6 @@ void read_templates(AtlasPlan& plan, Sources& sources) {
   }
 }
 
-ExportRequest request_for(const AtlasPlan& plan, const Json& entry, const Manifest& manifest) {
-  ExportRequest request{plan.rule.name, manifest, plan.rule.atlas, entry.is_object() ? &entry : nullptr};
-  if (const auto found = plan.templates.find(&entry); found != plan.templates.end()) {
-    request.template_path = found->second.first;
-    request.template_text = found->second.second;
-  }
-  return request;
-}
-
-/// Reports each export that cannot be written, and what the others leave out.
-void check_exports(const AtlasPlan& plan, const Manifest& manifest, Diagnostics& diagnostics) {
-  for (const auto& [format, entry] : plan.rule.exports) {
-    const Exporter* exporter = find_exporter(format);
-    if (exporter == nullptr) continue;
-    ExportRequest request = request_for(plan, *entry, manifest);
-    request.is_check = true;
-    bool can_be_written = true;
-    for (Diagnostic& mismatch : find_mismatches(*exporter, request)) {
-      can_be_written = can_be_written && mismatch.severity != Severity::error;
-      mismatch.position = entry->position();
-      diagnostics.add(std::move(mismatch));
-    }
-    try {
-      if (can_be_written) exporter->plan(request);
-    } catch (const Error& error) {
-      diagnostics.add((error.diagnostic().position.file.empty() ? error.at(entry->position()) : error).diagnostic());
-    }
-  }
-}
-
 void pack_scale(ScalePlan& scale, const AtlasPlan& plan, Workspace& work) {
   const Rule& rule = plan.rule;
   Diagnostics found;
@@ -90,24 +60,18 @@ void pack_scale(ScalePlan& scale, const AtlasPlan& plan, Workspace& work) {
         measure_map(scale.description, i, std::span(scale.measured).first(scale.sprites().size()), work));
   scale.layout = lay_out(scale.sprites(), rule.atlas, scale.pins, scale.description.animations);
   check_page_count(scale.layout, rule, found);
-  if (!rule.exports.empty()) check_exports(plan, make_manifest(rule, scale), found);
+  ScaleExports(plan, scale, {}).check(found);
   report_at_scale(found, scale.scale, rule.atlas, work.diagnostics);
 }
 
-/// The files of one scale, from their names to their bytes. Its exports refer to its manifest, so it never moves.
+/// The files of one scale, from their names to their bytes. Its parts refer to each other, so it never moves.
 class ScaleWriter {
  public:
   ScaleWriter(const AtlasPlan& plan, const ScalePlan& scale, Workspace& work)
       : rule_(plan.rule), scale_(scale), work_(work), images_(rule_, scale) {
     if (rule_.atlas.hashes_page_names()) images_.name_pages(page_facts_ = encoder().page_facts());
-    if (rule_.exports.empty()) return;
-    manifest_ = make_manifest(rule_, scale, page_facts_);
-    for (const auto& [format, entry] : rule_.exports) {
-      const Exporter* exporter = find_exporter(format);
-      if (exporter == nullptr) continue;
-      for (ExportedFile& file : exporter->plan(request_for(plan, *entry, *manifest_)))
-        (file.is_seed ? seeds_ : exports_).push_back(std::move(file));
-    }
+    for (ExportedFile& file : planner_.emplace(plan, scale, page_facts_).plan())
+      (file.is_seed ? seeds_ : exports_).push_back(std::move(file));
   }
 
   void add_seeds(std::map<std::string, std::string>& seeds) const {
@@ -132,11 +96,7 @@ class ScaleWriter {
   /// Encodes, exports and then writes the manifest, adding each file to `files`. Returns the bytes of the pages.
   uint64_t write(Output& output, FileTable& files) {
     JsonWriter draft;
-    in_parallel({[&] { files.merge(encoder().write(output)); },
-                 [&] {
-                   draft = manifest_ ? draft_manifest(*manifest_)
-                                     : draft_manifest(make_manifest(rule_, scale_, page_facts_));
-                 }});
+    in_parallel({[&] { files.merge(encoder().write(output)); }, [&] { draft = draft_manifest(planner_->manifest()); }});
     write_exports(output, files);
     const std::string manifest = scale_.path_of(manifest_name);
     files[manifest] = output.offer(manifest, finish_manifest(std::move(draft), files_within(scale_, files)));
@@ -157,7 +117,7 @@ class ScaleWriter {
   }
 
   void write_exports(Output& output, FileTable& files) {
-    if (manifest_) manifest_->files = files_within(scale_, files);
+    planner_->set_files(files_within(scale_, files));
     std::vector<FileFacts> facts(exports_.size());
     parallel_for(exports_.size(),
                  [&](size_t i) { facts[i] = output.offer(scale_.path_of(exports_[i].name), exports_[i].text()); });
@@ -171,8 +131,7 @@ class ScaleWriter {
   std::optional<ImageEncoder> encoder_;
   /// Only if the pages' names hold their digests.
   std::vector<FileFacts> page_facts_;
-  /// Only if there are exports.
-  std::optional<Manifest> manifest_;
+  std::optional<ScaleExports> planner_;
   std::vector<ExportedFile> exports_;
   std::vector<ExportedFile> seeds_;
 };
@@ -213,8 +172,9 @@ WrittenAtlas write_atlas(const AtlasPlan& plan, const Owner& owner, Output& outp
     for (size_t i = scales.size(); i-- > 0;) written.summary.page_bytes += scales[i].write(output, files);
   };
   // Encoding may read a source again, but none for the first time.
-  in_parallel(
-      {write_scales, [&] { provenance = draft_provenance(written.inputs = work.reader.observations(), owner); }});
+  in_parallel({write_scales, [&] {
+                 provenance = draft_provenance(written.inputs = work.reader.observations(), plan.rule.atlas, owner);
+               }});
   const Digest manifest = files.extract(manifest_name).mapped().digest;
   output.offer(provenance_name, finish_provenance(std::move(provenance), manifest, files));
   written.summary.loose_files = files.size() - written.summary.pages;

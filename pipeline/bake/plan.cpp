@@ -14,21 +14,47 @@ namespace {
 /// Image number `index` of the pages and their twins.
 std::string name_of_page(const Rule& rule, const ScalePlan& scale, size_t index, std::span<const FileFacts> facts) {
   const size_t count = scale.layout.pages.size();
+  const size_t layers = 1 + scale.maps.size();
+  const size_t layer = index / count % layers;
   return page_file_name(rule.atlas, rule.name, scale.layout.pages[index % count].number,
-                        index < count ? "" : scale.description.maps[index / count - 1].name,
-                        facts.empty() ? Digest{} : facts[index].digest);
+                        layer == 0 ? "" : scale.description.maps[layer - 1].name,
+                        rule.atlas.formats[index / count / layers], facts.empty() ? Digest{} : facts[index].digest);
+}
+
+Manifest::Page page_entry(const Rule& rule, const ScalePlan& scale, size_t index, std::span<const FileFacts> facts,
+                          size_t main_format) {
+  Manifest::Page page{.size = scale.layout.pages[index].size};
+  const auto next_name = [&] {
+    return name_of_page(rule, scale, std::exchange(index, index + scale.layout.pages.size()), facts);
+  };
+  for (size_t format = 0; format < rule.atlas.formats.size(); ++format) {
+    const std::string word(rule.atlas.formats[format].encoder->name);
+    (format == main_format ? page.file : page.alternatives[word]) = next_name();
+    for (const MapKind& map : scale.description.maps)
+      (format == main_format ? page.maps : page.alternative_maps[word])[map.name] = next_name();
+  }
+  return page;
+}
+
+uint64_t look_of_sources(const ScalePlan& scale, size_t sprite) {
+  uint64_t look = look_of(scale.measured[sprite].facts);
+  for (size_t i = 0; i < scale.maps.size(); ++i)
+    look = look_of(look, scale.description.maps[i].name, scale.maps[i].measured[sprite].facts);
+  return look;
 }
 
 }  // namespace
 
 // Placements number the sprites, then the loose images, and then each map of every sprite.
-ScaleImages::ScaleImages(const Rule& rule, const ScalePlan& scale)
-    : rule_(rule), scale_(scale), images_(plan_pages(scale.sprites(), scale.layout, rule.atlas)) {
-  for (size_t i = 0; i < scale.maps.size(); ++i) {
-    const size_t first = scale.measured.size() + i * scale.sprites().size();
-    std::ranges::move(
-        plan_map_pages(scale.maps[i].measured, first, scale.description.maps[i].fill, scale.layout, rule.atlas),
-        std::back_inserter(images_));
+ScaleImages::ScaleImages(const Rule& rule, const ScalePlan& scale) : rule_(rule), scale_(scale) {
+  const auto add = [&](std::vector<PagePlan> pages) { std::ranges::move(pages, std::back_inserter(images_)); };
+  for (const PageFormat& format : rule.atlas.formats) {
+    add(plan_pages(scale.sprites(), scale.layout, rule.atlas, format));
+    for (size_t i = 0; i < scale.maps.size(); ++i) {
+      const size_t first = scale.measured.size() + i * scale.sprites().size();
+      add(plan_map_pages(scale.maps[i].measured, first, scale.description.maps[i].fill, scale.layout, rule.atlas,
+                         format));
+    }
   }
   name_pages({});
   for (size_t i = scale.sprites().size(); i < scale.measured.size(); ++i) {
@@ -50,28 +76,31 @@ std::pair<const Node&, const PatchFacts&> ScaleImages::source_of(size_t sprite) 
   return {*map.images.loose_images[index].recipe, map.measured[index].facts};
 }
 
-Manifest make_manifest(const Rule& rule, const ScalePlan& scale, std::span<const FileFacts> pages) {
+Manifest make_manifest(const Rule& rule, const ScalePlan& scale, std::span<const FileFacts> pages, size_t format) {
+  const std::vector<PageFormat>& formats = rule.atlas.formats;
   Manifest manifest{.animations = scale.description.animations,
                     .repeats = scale.description.repeats,
                     .section_name = std::string(rule.kind.name),
                     .section = scale.description.section,
-                    .premultiply = rule.atlas.premultiply,
+                    .premultiply = formats[format].premultiply,
                     .extrude = rule.atlas.extrude,
                     .scale = scale.scale,
                     .anticlockwise = rule.atlas.anticlockwise};
-  const std::vector<MapKind>& maps = scale.description.maps;
-  const size_t count = scale.layout.pages.size();
-  for (size_t i = 0; i < count; ++i) {
-    manifest.pages.push_back({name_of_page(rule, scale, i, pages), scale.layout.pages[i].size});
-    for (size_t map = 0; map < maps.size(); ++map)
-      manifest.pages[i].maps[maps[map].name] = name_of_page(rule, scale, (map + 1) * count + i, pages);
+  for (size_t i = 0; i < scale.layout.pages.size(); ++i)
+    manifest.pages.push_back(page_entry(rule, scale, i, pages, format));
+  if (std::ranges::count(formats, !manifest.premultiply, &PageFormat::premultiply) > 0) {
+    std::vector<std::string>& words = manifest.premultiplied_alternatives.emplace();
+    for (const PageFormat& other : formats) {
+      if (other.premultiply && &other != &formats[format]) words.emplace_back(other.encoder->name);
+    }
   }
   for (const TilesetArt& tileset : scale.description.tilesets)
-    manifest.tilesets[tileset.name] = tileset_entry(tileset, maps, rule.atlas.extrude);
+    manifest.tilesets[tileset.name] = tileset_entry(tileset, scale.description.maps, rule.atlas.extrude);
   for (size_t i = 0; i < scale.sprites().size(); ++i) {
     const Sprite& sprite = scale.measured[i];
-    manifest.sprites.push_back(
-        {sprite.name, scale.layout.places[i], sprite.stored, sprite.facts.size, scale.description.sprites[i].settings});
+    manifest.sprites.push_back({sprite.name, scale.layout.places[i], sprite.stored, sprite.facts.size,
+                                scale.description.sprites[i].settings,
+                                formats[format].is_lossy() ? look_of_sources(scale, i) : 0});
   }
   return manifest;
 }

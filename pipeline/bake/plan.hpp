@@ -34,15 +34,18 @@ struct AtlasPlan {
   std::map<const Json*, std::pair<std::string, std::string>> templates;
 };
 
-/// The images of one scale: the pages, then their twins for each map, and then the loose images.
+/// The images of one scale. For each format there are the pages and then their twins for each map. The loose images
+/// come last.
 class ScaleImages {
  public:
   ScaleImages(const Rule& rule, const ScalePlan& scale);
 
   /// They are named by their paths in the atlas's folder.
   std::span<const PagePlan> all() const { return images_; }
-  /// With the twins.
-  size_t page_count() const { return scale_.layout.pages.size() * (1 + scale_.maps.size()); }
+  /// In all formats, and with the twins.
+  size_t page_count() const {
+    return scale_.layout.pages.size() * (1 + scale_.maps.size()) * rule_.atlas.formats.size();
+  }
   /// Names the pages again, once the digest of each is known.
   void name_pages(std::span<const FileFacts> facts);
   /// The recipe that a placement shows, and what was measured of it.
@@ -55,7 +58,9 @@ class ScaleImages {
 };
 
 /// With no files yet. `pages` has the facts of the pages and their twins if their names need those, or is empty.
-Manifest make_manifest(const Rule& rule, const ScalePlan& scale, std::span<const FileFacts> pages = {});
+/// Each page's `file` is in the rule's format number `format`, which is the first except for an export.
+Manifest make_manifest(const Rule& rule, const ScalePlan& scale, std::span<const FileFacts> pages = {},
+                       size_t format = 0);
 /// Those of the atlas's files that lie in the scale's folder, by their paths from there.
 FileTable files_within(const ScalePlan& scale, const FileTable& files);
 

@@ -1,6 +1,7 @@
-// The encoding of cache entries and hash inputs. It uses this machine's byte order, so it never reaches an output.
+// The encoding of cache entries and hash inputs. It uses the machine's byte order, which must be little-endian.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <span>
@@ -11,6 +12,8 @@
 #include "base/error.hpp"
 
 namespace spritebake {
+
+static_assert(std::endian::native == std::endian::little);
 
 /// A value that is fully described by its bytes: no padding and no pointers.
 template <class T>

@@ -1,8 +1,12 @@
 #include "codecs/encoders.hpp"
 
+#include <vector>
+
 #include "base/limits.hpp"
-#include "base/path.hpp"
+#include "codecs/astc.hpp"
+#include "codecs/bc7.hpp"
 #include "codecs/png_reader.hpp"
+#include "codecs/texture_containers.hpp"
 #include "codecs/webp.hpp"
 
 namespace spritebake {
@@ -10,40 +14,110 @@ namespace {
 
 using Bands = std::span<const std::string>;
 
-constexpr PageEncoder page_encoders[] = {
-    {
-        .name = "png",
-        .title = "PNG",
-        .extension = ".png",
-        .longest_side = limits::image_side,
-        .takes_palette = true,
-        .band_rows = [](Size page) { return band_rows(page.w); },
-        .encode_band = [](const Image& rows,
-                          const EncodeOptions& how) { return encode_band(rows, how.compression, how.palette); },
-        .assemble = [](Size page, Bands bands,
-                       const EncodeOptions& how) { return assemble_png(page, bands, how.palette); },
-        .decode = [](std::string_view file) { return decode_png(file, ImageLimit::page); },
-    },
-    {
-        .name = "webp",
-        .title = "WebP",
-        .extension = ".webp",
-        .longest_side = webp_side,
-        // A WebP file cannot be joined from pieces, so it is one band.
-        .band_rows = [](Size page) { return page.h; },
-        .encode_band = [](const Image& rows, const EncodeOptions& how) { return encode_webp(rows, how.compression); },
-        .assemble = [](Size, Bands bands, const EncodeOptions&) { return bands.front(); },
-        .decode = decode_webp,
-    },
-};
+/// Blocks are independent, so small bands cost no bytes, and an edit encodes less.
+int rows_of_blocks(Size page, const PageFormat& format) {
+  constexpr int band_pixels = 1 << 16;
+  return std::max(1, band_pixels / (page.w * format.block)) * format.block;
+}
+
+/// A small mipmap level may end within a block. Its last column and row are then repeated.
+template <auto Encode>
+std::string encode_blocks(const Image& rows, const EncodeOptions& how) {
+  const Size whole = in_whole_blocks(rows.size(), how.format.block);
+  if (whole == rows.size()) return Encode(rows, how);
+  Image padded = Image::uninitialised(whole);
+  for (int y = 0; y < whole.h; ++y) {
+    for (int x = 0; x < whole.w; ++x)
+      padded.at(x, y) = rows.at(std::min(x, rows.width() - 1), std::min(y, rows.height() - 1));
+  }
+  return Encode(padded, how);
+}
+
+std::string bc7_blocks(const Image& rows, const EncodeOptions& how) {
+  return encode_bc7(rows, how.compression, how.alpha);
+}
+
+template <BlockCodec Codec>
+std::string assemble_blocks(Size page, Bands bands, const EncodeOptions& how) {
+  const TextureShape shape{Codec, how.format.block, page, how.format.mipmaps};
+  return how.format.is_dds ? write_dds(shape, bands) : write_ktx(shape, bands);
+}
+
+Image decode_blocks(std::string_view file) {
+  const auto [shape, blocks] = read_texture(file);
+  return shape.codec == BlockCodec::bc7 ? decode_bc7(blocks, shape.size) : decode_astc(blocks, shape.size, shape.block);
+}
 
 }  // namespace
 
-std::span<const PageEncoder> all_page_encoders() { return page_encoders; }
+std::span<const PageEncoder> all_page_encoders() {
+  static const std::vector<PageEncoder> encoders = {
+      {
+          .name = "png",
+          .title = "PNG",
+          .longest_side = limits::image_side,
+          .takes_palette = true,
+          .band_rows = [](Size page, const PageFormat&) { return band_rows(page.w); },
+          .encode_band = [](const Image& rows,
+                            const EncodeOptions& how) { return encode_band(rows, how.compression, how.palette); },
+          .assemble = [](Size page, Bands bands,
+                         const EncodeOptions& how) { return assemble_png(page, bands, how.palette); },
+          .decode = [](std::string_view file) { return decode_png(file, ImageLimit::page); },
+      },
+      {
+          .name = "webp",
+          .title = "WebP",
+          .keys = {"quality"},
+          .longest_side = webp_side,
+          // A WebP file cannot be joined from pieces, so it is one band.
+          .band_rows = [](Size page, const PageFormat&) { return page.h; },
+          .encode_band = encode_webp,
+          .assemble = [](Size, Bands bands, const EncodeOptions&) { return bands.front(); },
+          .decode = decode_webp,
+      },
+      {
+          .name = "bc7",
+          .title = "BC7",
+          .keys = {"container", "mipmaps", "premultiply"},
+          .longest_side = limits::image_side,
+          .block = 4,
+          .band_rows = rows_of_blocks,
+          .encode_band = encode_blocks<bc7_blocks>,
+          .assemble = assemble_blocks<BlockCodec::bc7>,
+          .decode = decode_blocks,
+      },
+      {
+          .name = "astc",
+          .title = "ASTC",
+          .keys = {"block", "mipmaps", "premultiply"},
+          .longest_side = limits::image_side,
+          .block = 4,
+          .band_rows = rows_of_blocks,
+          .encode_band = encode_blocks<encode_astc>,
+          .assemble = assemble_blocks<BlockCodec::astc>,
+          .decode = decode_blocks,
+          .library = {"astcenc", astcenc_version()},
+      },
+  };
+  return encoders;
+}
+
+const PageEncoder& png_encoder() { return all_page_encoders().front(); }
+
+std::string PageFormat::ending() const {
+  return fmt::format(".{}{}", encoder->name, block == 0 ? "" : is_dds ? ".dds" : ".ktx");
+}
+
+Digest PageFormat::digest() const {
+  return hash_of(encoder->name, encoder->library.second, quality.value_or(-1), block, is_dds, mipmaps);
+}
 
 const PageEncoder& page_encoder_for(std::string_view path) {
-  for (const PageEncoder& encoder : page_encoders) {
-    if (encoder.extension == extension_of(path)) return encoder;
+  for (const PageEncoder& encoder : all_page_encoders()) {
+    for (const bool is_dds : {false, true}) {
+      if (path.ends_with(PageFormat{.encoder = &encoder, .block = encoder.block, .is_dds = is_dds}.ending()))
+        return encoder;
+    }
   }
   return png_encoder();
 }

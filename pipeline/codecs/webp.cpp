@@ -25,6 +25,17 @@ int webp_effort(Compression compression) {
   return 7;
 }
 
+void make_lossy(WebPConfig& config, int quality, const EncodeOptions& how) {
+  constexpr int methods[] = {1, 4, 6};  // as in `cwebp -m`, by effort
+  config.lossless = 0;
+  config.quality = static_cast<float>(quality);
+  config.method = methods[static_cast<size_t>(how.compression)];
+  config.alpha_quality = 100;
+  // Without it, colours run across the sharp outlines that sprites have.
+  config.use_sharp_yuv = how.compression == Compression::fast ? 0 : 1;
+  config.exact = how.alpha == AlphaMeaning::data ? 1 : 0;
+}
+
 WebPData webp_data(std::string_view file) { return {reinterpret_cast<const uint8_t*>(file.data()), file.size()}; }
 
 WebPBitstreamFeatures webp_features(std::string_view file) {
@@ -67,18 +78,19 @@ int carries_on(int /*percent*/, const WebPPicture* /*picture*/) {
 
 }  // namespace
 
-std::string encode_webp(const Image& image, Compression compression) {
+std::string encode_webp(const Image& image, const EncodeOptions& how) {
   if (image.width() > webp_side || image.height() > webp_side) {
     throw Error({}, fmt::format("a page is {}, and WebP allows {} pixels a side", to_string(image.size()), webp_side),
                 R"(lower "max_size", or use "image": "png")");
   }
   WebPConfig config{};
   WebPPicture picture{};
-  if (WebPConfigInit(&config) == 0 || WebPConfigLosslessPreset(&config, webp_effort(compression)) == 0 ||
+  if (WebPConfigInit(&config) == 0 || WebPConfigLosslessPreset(&config, webp_effort(how.compression)) == 0 ||
       WebPPictureInit(&picture) == 0) {
     throw Error({}, "libwebp does not match the headers that spritebake was built with", "build spritebake again");
   }
   config.exact = 1;
+  if (how.format.quality) make_lossy(config, *how.format.quality, how);
 
   WebPMemoryWriter file;
   WebPMemoryWriterInit(&file);
@@ -162,7 +174,7 @@ WebpAnimation::WebpAnimation(Size size) : size_(size) { check_webp_size(size); }
 void WebpAnimation::add(const Image& frame, int ms) {
   assert(frame.size() == size_);
   const std::string corner = riff_number<6>(0);
-  const std::string pixels = encode_webp(frame, Compression::standard).substr(riff_header_bytes);
+  const std::string pixels = encode_webp(frame, {}).substr(riff_header_bytes);
   frames_ +=
       riff_chunk("ANMF", corner + riff_size(size_) + riff_number<3>(ms) + riff_number<1>(without_blending) + pixels);
 }

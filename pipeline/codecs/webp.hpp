@@ -1,11 +1,11 @@
-// Lossless WebP files, through libwebp.
+// WebP files, through libwebp.
 #pragma once
 
 #include <string>
 #include <string_view>
 
 #include "codecs/decoders.hpp"
-#include "codecs/png_writer.hpp"
+#include "codecs/encoders.hpp"
 #include "image/image.hpp"
 
 namespace spritebake {
@@ -13,8 +13,9 @@ namespace spritebake {
 /// The longest side that the format allows.
 constexpr int webp_side = 16383;
 
-/// Keeps every pixel as it is, colour under alpha 0 included. Throws an Error, with no position, past `webp_side`.
-std::string encode_webp(const Image& image, Compression compression);
+/// With no quality it keeps every pixel as it is, colour under alpha 0 included. Alpha is always exact.
+/// Throws an Error, with no position, past `webp_side`.
+std::string encode_webp(const Image& image, const EncodeOptions& how);
 
 // Rows of the decoders' table. They read lossy files too.
 Size webp_size(std::string_view file);

@@ -17,29 +17,31 @@ std::span<const Exporter> all_exporters() {
   using namespace can;
   constexpr unsigned turn_either_way = turn_clockwise | turn_anticlockwise;
   constexpr unsigned details = animate | time_frames | pivot | nine_slice | hold_blank;
-  constexpr unsigned generic_json =
-      turn_clockwise | premultiply | load_webp | animate | pivot | nine_slice | hold_blank;
+  constexpr unsigned load_any = load_webp | load_ktx | load_dds;
+  constexpr unsigned generic_json = turn_clockwise | premultiply | load_any | animate | pivot | nine_slice | hold_blank;
   static const std::vector<Exporter> exporters = {
       {"cocos2d", "cocos2d", turn_clockwise | premultiply | load_webp | pivot | hold_blank, plan_cocos2d},
-      {"cpp", "C++", details | turn_either_way | premultiply | load_webp | have_no_page | list_all_maps, plan_cpp},
+      {"cpp", "C++", details | turn_either_way | premultiply | load_any | have_no_page | list_all_maps, plan_cpp},
       {"css", "CSS", load_webp | have_no_page | hold_blank, plan_css, {"prefix"}},
       {"godot", "Godot", details | premultiply | load_webp | have_no_page, plan_godot},
-      {"godot4", "Godot", details | hold_content_box | premultiply | load_webp | have_no_page | show_normal_maps,
+      {"godot4", "Godot", details | hold_content_box | premultiply | load_any | have_no_page | show_normal_maps,
        plan_godot4},
       {"json-array", "the generic JSON format", generic_json, plan_json_array, {"app"}},
       {"json-hash", "the generic JSON format", generic_json, plan_json_hash, {"app"}},
       // The format can say "rotate: 270", but libGDX's sprites and Spine's attachments take that for no turn.
       {"libgdx",
        "libGDX",
-       details | hold_content_box | turn_anticlockwise | premultiply | have_no_page,
+       details | hold_content_box | turn_anticlockwise | premultiply | load_ktx | have_no_page,
        plan_libgdx,
        {"animation_suffix", "indexes", "legacy", "filter", "wrap", "pixel_format", "folders"}},
-      {"love", "LÖVE", details | turn_either_way | premultiply | have_no_page | list_all_maps, plan_love},
-      // Its loader takes "rotated", but then only mirrors the frame. It premultiplies every image itself.
-      {"phaser", "Phaser", details | load_webp | show_normal_maps, plan_phaser},
-      {"pixi", "PixiJS", details | turn_clockwise | premultiply | load_webp, plan_pixi},
+      {"love", "LÖVE", details | turn_either_way | premultiply | load_ktx | load_dds | have_no_page | list_all_maps,
+       plan_love},
+      // Its loader takes "rotated", but then only mirrors the frame.
+      {"phaser", "Phaser", details | load_webp | load_ktx | choose_format | blend_only_premultiplied | show_normal_maps,
+       plan_phaser},
+      {"pixi", "PixiJS", details | turn_clockwise | premultiply | load_any | choose_format, plan_pixi},
       {"starling", "Starling", turn_clockwise | pivot | hold_blank, plan_starling},
-      {"template", "a template", ~0U, plan_template, {"template", "escape"}},
+      {"template", "a template", ~(choose_format | blend_only_premultiplied), plan_template, {"template", "escape"}},
       {"unity", "Unity", pivot | nine_slice | have_no_page, plan_unity, {"filter", "pixels_per_unit"}},
   };
   return exporters;
@@ -50,8 +52,10 @@ const Exporter* find_exporter(std::string_view name) {
   return found != all_exporters().end() ? &*found : nullptr;
 }
 
-std::string ExportRequest::main_file(std::string usual) const {
-  const Json* file = option("file");
+namespace {
+
+std::string given_file(const ExportRequest& request, std::string usual) {
+  const Json* file = request.option("file");
   if (file == nullptr) return usual;
   if (!suits_file_names(file->string()) || file->string().starts_with('.') || file->string().ends_with('.'))
     file->fail("this cannot be a file's name on every system",
@@ -59,12 +63,65 @@ std::string ExportRequest::main_file(std::string usual) const {
   return file->string();
 }
 
+std::string with_format(const ExportRequest& request, std::string file) {
+  if (request.names_format)
+    file.insert(without_extension(file).size(), fmt::format(".{}", request.pages.encoder->name));
+  return file;
+}
+
+/// What keeps the engine from loading or blending the request's pages.
+std::optional<Diagnostic> find_page_mismatch(const Exporter& exporter, const ExportRequest& request) {
+  const PageFormat& pages = request.pages;
+  const auto lacks = [&](unsigned ability) { return (exporter.abilities & ability) == 0; };
+  const auto cannot = [&](std::string_view what, std::string remedy) {
+    return Diagnostic{{}, Severity::error, fmt::format("{} cannot {}", exporter.engine, what), std::move(remedy)};
+  };
+  const unsigned container = pages.is_dds ? can::load_dds : can::load_ktx;
+  if (pages.is_dds && lacks(container) && !lacks(can::load_ktx))
+    return cannot("load DDS files", R"(set the format's "container" to "ktx", or give the export other "pages")");
+  if (pages.encoder != &png_encoder() && lacks(pages.block > 0 ? container : can::load_webp)) {
+    return cannot(fmt::format("load {} pages", pages.encoder->title),
+                  R"(set "image" to "png" in "atlas", or list "png" there too and give the export "pages": "png")");
+  }
+  if (pages.block > 0 && !lacks(can::blend_only_premultiplied)) {
+    if (pages.premultiply) return std::nullopt;
+    return Diagnostic{{},
+                      Severity::warning,
+                      fmt::format("{} takes {} pages for premultiplied, and will draw colour around these sprites",
+                                  exporter.engine, pages.encoder->title),
+                      fmt::format(R"(write {{"format": "{}", "premultiply": true}} in "image")", pages.encoder->name)};
+  }
+  if (pages.premultiply && lacks(can::premultiply))
+    return cannot("load premultiplied pages", R"(set "premultiply" to false in "atlas")");
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string ExportRequest::main_file(std::string usual) const {
+  return with_format(*this, given_file(*this, std::move(usual)));
+}
+
 std::string ExportRequest::file_of_page(std::string usual, size_t page) const {
   constexpr std::string_view mark = "{page}";
-  std::string file = main_file(std::move(usual));
-  if (const size_t at = file.find(mark); at != std::string::npos)
-    return file.replace(at, mark.size(), std::to_string(page));
-  return page == 0 ? file : file.insert(without_extension(file).size(), fmt::format("-{}", page));
+  std::string file = given_file(*this, std::move(usual));
+  if (const size_t at = file.find(mark); at != std::string::npos) {
+    file.replace(at, mark.size(), std::to_string(page));
+  } else if (page > 0) {
+    file.insert(without_extension(file).size(), fmt::format("-{}", page));
+  }
+  return with_format(*this, std::move(file));
+}
+
+std::vector<PageChoice> choose_pages(const Exporter& exporter, const Json& entry, const AtlasSettings& settings) {
+  Words names;
+  for (const PageFormat& format : settings.formats) names.push_back(format.encoder->name);
+  if (const Json* pages = entry.is_object() ? entry.find("pages") : nullptr) return {{pages->choice(names)}};
+  std::vector<PageChoice> choices(1);
+  if (names.size() > 1 && (exporter.abilities & can::choose_format) != 0) {
+    for (size_t i = 0; i < names.size(); ++i) choices.push_back({i, true});
+  }
+  return choices;
 }
 
 std::vector<Diagnostic> find_mismatches(const Exporter& exporter, const ExportRequest& request) {
@@ -90,10 +147,7 @@ std::vector<Diagnostic> find_mismatches(const Exporter& exporter, const ExportRe
            fmt::format(R"(set "rotate" to {} or to false in "atlas")",
                        settings.anticlockwise ? "true" : R"("anticlockwise")"));
   }
-  if (settings.premultiply && lacks(can::premultiply))
-    refuse("load premultiplied pages", R"(set "premultiply" to false in "atlas")");
-  if (settings.encoder != &png_encoder() && lacks(can::load_webp))
-    refuse(fmt::format("load {} pages", settings.encoder->title), R"(set "image" to "png" in "atlas")");
+  if (std::optional<Diagnostic> mismatch = find_page_mismatch(exporter, request)) found.push_back(std::move(*mismatch));
   if (manifest.pages.empty() && lacks(can::have_no_page))
     refuse("load an atlas that has no page", "add a sprite that is not blank, or remove this export");
 

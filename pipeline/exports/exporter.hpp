@@ -20,6 +20,10 @@ struct ExportRequest {
   const AtlasSettings& settings;
   /// The object that names the format, or null if the rule gives only the word.
   const Json* options = nullptr;
+  /// The format of the pages that `manifest` names.
+  PageFormat pages;
+  /// Whether the files are named after that format, as "sheet.bc7.json" is, for an engine that chooses among them.
+  bool names_format = false;
   /// The text of the file that the option "template" names, and that file's path.
   std::string_view template_text;
   std::string template_path;
@@ -60,6 +64,12 @@ constexpr unsigned nine_slice = 1U << 10;
 constexpr unsigned hold_content_box = 1U << 11;
 constexpr unsigned hold_blank = 1U << 12;
 constexpr unsigned list_tilesets = 1U << 13;
+constexpr unsigned load_ktx = 1U << 14;
+constexpr unsigned load_dds = 1U << 15;
+/// Among several formats of a page, by what the device supports.
+constexpr unsigned choose_format = 1U << 16;
+/// It blends every texture as premultiplied, and so premultiplies a page itself unless that is compressed.
+constexpr unsigned blend_only_premultiplied = 1U << 17;
 }  // namespace can
 
 struct Exporter {
@@ -70,13 +80,24 @@ struct Exporter {
   /// Called only if `find_mismatches` found no error. Throws an Error for a name or an option that it cannot take. One
   /// with no position is put at the rule's export.
   std::vector<ExportedFile> (*plan)(const ExportRequest& request);
-  /// The keys that its object may have, besides "format" and "file".
+  /// The keys that its object may have, besides "format", "file" and "pages".
   Words keys;
 };
 
 std::span<const Exporter> all_exporters();
 /// Null if there is none of that name.
 const Exporter* find_exporter(std::string_view name);
+
+/// One run of an exporter's `plan`.
+struct PageChoice {
+  /// An index of the atlas's formats.
+  size_t format = 0;
+  bool names_format = false;
+};
+
+/// The format that the entry's "pages" names. Without that it is the first, and an engine that can choose also gets
+/// files for each. Throws an Error if the atlas has no such format.
+std::vector<PageChoice> choose_pages(const Exporter& exporter, const Json& entry, const AtlasSettings& settings);
 
 /// An error for each thing that the engine would draw wrongly or not load, and a note or advice for each that the
 /// format leaves out. They have no position.

@@ -253,8 +253,11 @@ std::vector<ExportedFile> plan_godot4(const ExportRequest& request) {
   std::vector<ExportedFile> files = plan_resources(syntax, request);
   for (size_t i = 0; i < manifest.pages.size(); ++i) {
     const Manifest::Page& page = manifest.pages[i];
-    files.push_back({page.file + ".import", godot_import_settings, true});
-    for (const auto& [map, file] : page.maps) files.push_back({file + ".import", godot_import_settings, true});
+    // Godot loads compressed blocks as they are, with no import.
+    if (request.pages.block == 0) {
+      files.push_back({page.file + ".import", godot_import_settings, true});
+      for (const auto& [map, file] : page.maps) files.push_back({file + ".import", godot_import_settings, true});
+    }
     if (const std::string file = syntax.texture_of(manifest, i); file != page.file)
       files.push_back({file, [=, &page] { return godot_lit_page(syntax, page, file); }});
   }

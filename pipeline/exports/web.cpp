@@ -215,10 +215,12 @@ std::vector<ExportedFile> plan_phaser(const ExportRequest& request) {
 
   const auto regions = std::make_shared<const PagedRegions>(paged_regions(manifest));
   const std::string file = request.main_file("phaser.json");
-  return {{file, [&manifest, regions] { return phaser_textures(manifest, *regions); }},
-          {fmt::format("{}-animations.json", without_extension(file)), [request, regions] {
-             return phaser_animations(request.atlas, regions->animations, request.manifest.repeats);
-           }}};
+  std::vector<ExportedFile> files = {{file, [&manifest, regions] { return phaser_textures(manifest, *regions); }}};
+  if (request.names_format) return files;
+  files.push_back({fmt::format("{}-animations.json", without_extension(file)), [request, regions] {
+                     return phaser_animations(request.atlas, regions->animations, request.manifest.repeats);
+                   }});
+  return files;
 }
 
 std::vector<ExportedFile> plan_json_hash(const ExportRequest& request) { return plan_generic(request, true); }

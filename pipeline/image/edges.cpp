@@ -6,42 +6,59 @@
 namespace spritebake {
 namespace {
 
-enum class Bled : uint8_t { no, next, yes };
+enum class Bled : uint8_t { no, next, yes, outside };
 
-/// Bleeds outward in rings, each of which reads only the rings before it.
+/// Bleeds outward in rings, each of which reads only the rings before it. The states have a frame of one pixel, so that
+/// every pixel has eight neighbours there.
 class Bleeder {
  public:
-  explicit Bleeder(Image& image) : image_(image), states_(image.size().area()) {
+  explicit Bleeder(Image& image)
+      : image_(image), states_(Size{image.width() + 2, image.height() + 2}.area(), Bled::outside) {
     for (int y = 0; y < image.height(); ++y) {
-      for (int x = 0; x < image.width(); ++x) {
-        if (image.at(x, y).a > 0) ring_.push_back({x, y});
-      }
+      std::ranges::transform(image.row(y), &state({0, y}),
+                             [](Rgba pixel) { return pixel.a > 0 ? Bled::yes : Bled::no; });
     }
   }
 
-  void run() {
-    while (!ring_.empty()) {
-      for (const Point at : ring_) state(at) = Bled::yes;
-      ring_ = next_ring();
-      for (const Point at : ring_) image_.at(at.x, at.y) = mean_around(at);
+  void run(int reach) {
+    std::vector<Point> ring = first_ring();
+    for (int step = 0; step < reach && !ring.empty(); ++step) {
+      for (const Point at : ring) image_.at(at.x, at.y) = mean_around(at);
+      for (const Point at : ring) state(at) = Bled::yes;
+      ring = ring_after(ring);
     }
   }
 
  private:
-  Bled& state(Point at) { return states_[Size{image_.width(), at.y}.area() + static_cast<size_t>(at.x)]; }
+  Bled& state(Point at) { return states_[Size{image_.width() + 2, at.y + 1}.area() + static_cast<size_t>(at.x + 1)]; }
 
   template <class Visit>
   void around(Point at, Bled wanted, Visit visit) {
     for (int y = at.y - 1; y <= at.y + 1; ++y) {
-      for (int x = at.x - 1; x <= at.x + 1; ++x) {
-        if (image_.contains(x, y) && state({x, y}) == wanted) visit(Point{x, y});
+      const Bled* row = &state({at.x, y});
+      for (int dx = -1; dx <= 1; ++dx) {
+        if (row[dx] == wanted) visit(Point{at.x + dx, y});
       }
     }
   }
 
-  std::vector<Point> next_ring() {
+  std::vector<Point> first_ring() {
+    std::vector<Point> ring;
+    for (int y = 0; y < image_.height(); ++y) {
+      for (int x = 0; x < image_.width(); ++x) {
+        if (state({x, y}) != Bled::no) continue;
+        int visible = 0;
+        around({x, y}, Bled::yes, [&](Point) { ++visible; });
+        if (visible > 0) state(ring.emplace_back(Point{x, y})) = Bled::next;
+      }
+    }
+    return ring;
+  }
+
+  std::vector<Point> ring_after(std::span<const Point> ring) {
     std::vector<Point> next;
-    for (const Point at : ring_) around(at, Bled::no, [&](Point near) { state(next.emplace_back(near)) = Bled::next; });
+    next.reserve(ring.size());
+    for (const Point at : ring) around(at, Bled::no, [&](Point near) { state(next.emplace_back(near)) = Bled::next; });
     return next;
   }
 
@@ -63,7 +80,6 @@ class Bleeder {
 
   Image& image_;
   std::vector<Bled> states_;
-  std::vector<Point> ring_;
 };
 
 template <class From>
@@ -98,7 +114,7 @@ Image extruded(const Image& image, int width) {
   });
 }
 
-void bleed_colors(Image& image) { Bleeder(image).run(); }
+void bleed_colors(Image& image, int reach) { Bleeder(image).run(reach); }
 
 void premultiply_pixels(std::span<Rgba> pixels) {
   for (Rgba& pixel : pixels) {

@@ -1,6 +1,8 @@
 // What a packer does to a sprite's pixels so that filtering on the graphics card shows no fringe.
 #pragma once
 
+#include <climits>
+
 #include "image/image.hpp"
 
 namespace spritebake {
@@ -13,7 +15,8 @@ Image turned_anticlockwise(const Image& image);
 Image extruded(const Image& image, int width);
 
 /// Gives each pixel of alpha 0 the mean colour of its neighbours that are nearer to a visible pixel. Alpha is kept.
-void bleed_colors(Image& image);
+/// It reaches `reach` pixels from the visible ones.
+void bleed_colors(Image& image, int reach = INT_MAX);
 
 /// (c * a + 127) / 255.
 void premultiply_pixels(std::span<Rgba> pixels);

@@ -13,8 +13,8 @@ namespace spritebake {
 void Snapshot::add(const Manifest& manifest, size_t index, const Patch& pixels) {
   const Manifest::Entry& sprite = manifest.sprites[index];
   const Place& place = sprite.place;
-
-  sprites[sprite.name] = {hash_of(facts_of(pixels)), hash_of(manifest.page_id(sprite), place.at, place.rotated)};
+  const uint64_t look = sprite.look != 0 ? sprite.look : look_of(facts_of(pixels));
+  sprites[sprite.name] = {hash_of(look), hash_of(manifest.page_id(sprite), place.at, place.rotated)};
 }
 
 std::string write_snapshot(const Snapshot& snapshot) {

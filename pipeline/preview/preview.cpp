@@ -72,9 +72,11 @@ void write_atlas_script(StagedFile& script, JsonWriter atlas, const ShippedAtlas
   start.pop_back();
   append_json(start + R"(, "images": {)");
   for (const std::string& name : images) {
+    // A browser shows no compressed blocks, so it gets the pixels that a graphics card would make of them.
+    const PageEncoder& encoder = page_encoder_for(name);
     append_json(fmt::format(R"({}{}: "data:image/{};base64,)", &name == images.data() ? "" : ", ", json_string(name),
-                            extension_of(name).substr(1)));
-    const std::string bytes = shipped.bytes(name);
+                            encoder.block > 0 ? "png" : encoder.name));
+    const std::string bytes = encoder.block > 0 ? encode_png(shipped.image(name)) : shipped.bytes(name);
     constexpr size_t piece = 3 << 18;  // a multiple of three, so that only the last piece is padded
     for (size_t at = 0; at < bytes.size(); at += piece)
       script.append(to_base64(std::string_view(bytes).substr(at, piece)));

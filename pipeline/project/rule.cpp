@@ -27,7 +27,7 @@ void read_export(const Json& entry, Rule& rule, Diagnostics& diagnostics) {
   if (entry.is_object()) {
     Words keys = index < exporters.size() ? exporters[index].keys : Words();
     keys.emplace_back("format");
-    if (index < exporters.size()) keys.emplace_back("file");
+    if (index < exporters.size()) keys.insert(keys.end(), {"file", "pages"});
     entry.check_keys(keys, diagnostics);
   }
   const bool is_template = formats[index] == "template";

@@ -5,7 +5,7 @@
 
 namespace spritebake {
 
-JsonWriter draft_provenance(std::span<const Observation> inputs, const Owner& owner) {
+JsonWriter draft_provenance(std::span<const Observation> inputs, const AtlasSettings& settings, const Owner& owner) {
   JsonWriter json;
   json.object(JsonWriter::lines).member("format", provenance_format).key("inputs").object(JsonWriter::lines);
   for (const Observation& input : inputs) {
@@ -13,6 +13,10 @@ JsonWriter draft_provenance(std::span<const Observation> inputs, const Owner& ow
       json.member(composed(input.source.label), to_hex(input.value));
   }
   json.end().key("versions").object();
+  // A library that only some builds have is named only where it is used, so that they agree on every other atlas.
+  for (const PageFormat& format : settings.formats) {
+    if (const auto& [name, version] = format.encoder->library; !name.empty()) json.member(name, version);
+  }
   for (const auto& [name, version] : versions()) json.member(name, version);
   write_owner(json.end(), owner);
   return json;

@@ -27,7 +27,7 @@ struct Provenance {
 Provenance read_provenance(const Json& root);
 
 /// The text is written in two steps, since the inputs are known before the pages are encoded.
-JsonWriter draft_provenance(std::span<const Observation> inputs, const Owner& owner);
+JsonWriter draft_provenance(std::span<const Observation> inputs, const AtlasSettings& settings, const Owner& owner);
 /// It repeats the manifest's table of files, so that a bake still knows what it wrote if one of the two is lost.
 std::string finish_provenance(JsonWriter draft, const Digest& manifest, const FileTable& files);
 

@@ -117,7 +117,7 @@ PictureFile encode_picture(const Picture& picture, int scale, bool as_webp) {
   if (as_webp) check_webp_size(size);
   if (picture.image) {
     const Image image = resampled(*picture.image, size, ScaleFilter::nearest);
-    return {as_webp ? encode_webp(image, Compression::standard) : encode_png(image), to_string(size)};
+    return {as_webp ? encode_webp(image, {}) : encode_png(image), to_string(size)};
   }
   WebpAnimation animation(size);
   int64_t total_ms = 0;
@@ -163,8 +163,7 @@ bool has_signature(std::string_view file) {
 bool is_from_our_encoders(const std::string& file) {
   bool same = false;
   Diagnostics().attempt([&] {
-    same = file == (file.starts_with("RIFF") ? encode_webp(decode_webp(file), Compression::standard)
-                                             : encode_png(decode_png(file)));
+    same = file == (file.starts_with("RIFF") ? encode_webp(decode_webp(file), {}) : encode_png(decode_png(file)));
   });
   return same;
 }

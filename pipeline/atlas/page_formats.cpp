@@ -1,0 +1,78 @@
+#include "atlas/page_formats.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace spritebake {
+namespace {
+
+PageFormat read_page_format(const Json& entry, Diagnostics& diagnostics) {
+  Words names;
+  for (const PageEncoder& encoder : all_page_encoders()) names.push_back(encoder.name);
+  const PageEncoder& encoder = all_page_encoders()[(entry.is_object() ? entry.at("format") : entry).choice(names)];
+  if (!encoder.is_built_in()) {
+    entry.fail(
+        fmt::format("this spritebake was built without {}, which {} pages need", encoder.library.first, encoder.title),
+        "bake this atlas with a build that has it, such as the one for Linux, or choose another format");
+  }
+  PageFormat format{.encoder = &encoder, .block = encoder.block};
+  if (!entry.is_object()) return format;
+
+  Words keys = encoder.keys;
+  keys.emplace_back("format");
+  entry.check_keys(keys, diagnostics);
+  const auto option = [&](std::string_view key) {
+    return std::ranges::count(keys, key) > 0 ? entry.find(key) : nullptr;
+  };
+  if (const Json* value = option("quality")) format.quality = value->integer(0, 100);
+  if (const Json* value = option("block"))
+    format.block = 4 + 2 * static_cast<int>(value->choice({"4x4", "6x6", "8x8"}));
+  if (const Json* value = option("container")) format.is_dds = value->choice({"ktx", "dds"}) == 1;
+  if (const Json* value = option("mipmaps")) format.mipmaps = value->boolean();
+  if (const Json* value = option("premultiply")) format.premultiply = value->boolean();
+  return format;
+}
+
+}  // namespace
+
+std::vector<PageFormat> read_page_formats(const Json& image, Diagnostics& diagnostics) {
+  if (image.one_or_many().empty()) image.fail("a page needs a format", R"(write, say, ["png", "bc7"])");
+  std::vector<PageFormat> formats;
+  for (const Json& entry : image.one_or_many()) {
+    const PageFormat format = read_page_format(entry, diagnostics);
+    if (std::ranges::count(formats, format.encoder, &PageFormat::encoder) > 0)
+      entry.fail("this format is listed twice", "keep one, or bake the other by a second rule");
+    formats.push_back(format);
+  }
+  return formats;
+}
+
+void adapt_to_formats(const Json& atlas, AtlasSettings& settings, Diagnostics& diagnostics) {
+  int grid = 1;
+  for (PageFormat& format : settings.formats) {
+    const PageEncoder& encoder = *format.encoder;
+    if (std::max(settings.max_size.w, settings.max_size.h) > encoder.longest_side) {
+      diagnostics.error(atlas.at("max_size").position(),
+                        fmt::format("a {} page has at most {} pixels a side", encoder.title, encoder.longest_side),
+                        R"(lower "max_size", or use "image": "png")");
+    }
+    if (format.quality && settings.premultiply) {
+      diagnostics.error(atlas.at("premultiply").position(),
+                        "lossy WebP cannot keep clear pixels black, so premultiplied sprites would glow",
+                        R"(remove "premultiply", or WebP's "quality")");
+    }
+    if (format.premultiply && settings.keeps_hidden_color) {
+      diagnostics.error(atlas.at("clear_pixels").position(),
+                        R"(the format's "premultiply" would overwrite the colours that this keeps)",
+                        "remove one of the two");
+    }
+    format.premultiply = format.premultiply || settings.premultiply;
+    grid = std::lcm(grid, std::max(format.block, 1));
+  }
+  if (grid == 1) return;
+  settings.multiple_of = std::lcm(settings.multiple_of, grid);
+  if (atlas.find("align") == nullptr) settings.align = grid;
+  if (atlas.find("bleed") == nullptr) settings.bleed = !settings.premultiply && !settings.keeps_hidden_color;
+}
+
+}  // namespace spritebake

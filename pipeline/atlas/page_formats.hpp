@@ -1,0 +1,16 @@
+// The key "image" of a rule's "atlas", and what its formats ask of the other settings.
+#pragma once
+
+#include <vector>
+
+#include "atlas/settings.hpp"
+
+namespace spritebake {
+
+/// A word, an object with a "format" and its options, or a list of those. There is at least one.
+std::vector<PageFormat> read_page_formats(const Json& image, Diagnostics& diagnostics);
+
+/// Sets the defaults that block formats change, and reports the settings that a format cannot have.
+void adapt_to_formats(const Json& atlas, AtlasSettings& settings, Diagnostics& diagnostics);
+
+}  // namespace spritebake

@@ -1,0 +1,62 @@
+#include "bake/scale_exports.hpp"
+
+namespace spritebake {
+
+const Manifest& ScaleExports::manifest(size_t format) {
+  if (!manifests_.contains(format)) manifests_[format] = make_manifest(plan_.rule, scale_, page_facts_, format);
+  return manifests_.at(format);
+}
+
+void ScaleExports::set_files(const FileTable& files) {
+  for (auto& [format, manifest] : manifests_) manifest.files = files;
+}
+
+ExportRequest ScaleExports::request_for(const Json& entry, const PageChoice& choice) {
+  const Rule& rule = plan_.rule;
+  ExportRequest request{rule.name,
+                        manifest(choice.format),
+                        rule.atlas,
+                        entry.is_object() ? &entry : nullptr,
+                        rule.atlas.formats[choice.format],
+                        choice.names_format};
+  if (const auto found = plan_.templates.find(&entry); found != plan_.templates.end()) {
+    request.template_path = found->second.first;
+    request.template_text = found->second.second;
+  }
+  return request;
+}
+
+void ScaleExports::check(Diagnostics& diagnostics) {
+  for (const auto& [format, entry] : plan_.rule.exports) {
+    const Exporter* exporter = find_exporter(format);
+    if (exporter == nullptr) continue;
+    try {
+      for (const PageChoice& choice : choose_pages(*exporter, *entry, plan_.rule.atlas)) {
+        ExportRequest request = request_for(*entry, choice);
+        request.is_check = true;
+        bool can_be_written = true;
+        for (Diagnostic& mismatch : find_mismatches(*exporter, request)) {
+          can_be_written = can_be_written && mismatch.severity != Severity::error;
+          mismatch.position = entry->position();
+          diagnostics.add(std::move(mismatch));
+        }
+        if (can_be_written) exporter->plan(request);
+      }
+    } catch (const Error& error) {
+      diagnostics.add((error.diagnostic().position.file.empty() ? error.at(entry->position()) : error).diagnostic());
+    }
+  }
+}
+
+std::vector<ExportedFile> ScaleExports::plan() {
+  std::vector<ExportedFile> files;
+  for (const auto& [format, entry] : plan_.rule.exports) {
+    const Exporter* exporter = find_exporter(format);
+    if (exporter == nullptr) continue;
+    for (const PageChoice& choice : choose_pages(*exporter, *entry, plan_.rule.atlas))
+      std::ranges::move(exporter->plan(request_for(*entry, choice)), std::back_inserter(files));
+  }
+  return files;
+}
+
+}  // namespace spritebake

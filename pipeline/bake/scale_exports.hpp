@@ -1,0 +1,35 @@
+// Runs a rule's exports on one scale. Each sees a manifest whose pages are in the format that it takes.
+#pragma once
+
+#include <map>
+
+#include "bake/plan.hpp"
+#include "exports/exporter.hpp"
+
+namespace spritebake {
+
+class ScaleExports {
+ public:
+  /// `page_facts` is as for `make_manifest`. All three outlive this object.
+  ScaleExports(const AtlasPlan& plan, const ScalePlan& scale, std::span<const FileFacts> page_facts)
+      : plan_(plan), scale_(scale), page_facts_(page_facts) {}
+
+  /// Reports each export that cannot be written, and what the others leave out.
+  void check(Diagnostics& diagnostics);
+  /// The files refer to this object.
+  std::vector<ExportedFile> plan();
+  /// Comes before the files' text is made.
+  void set_files(const FileTable& files);
+  /// Made at first need. That of the first format is the scale's own.
+  const Manifest& manifest(size_t format = 0);
+
+ private:
+  ExportRequest request_for(const Json& entry, const PageChoice& choice);
+
+  const AtlasPlan& plan_;
+  const ScalePlan& scale_;
+  std::span<const FileFacts> page_facts_;
+  std::map<size_t, Manifest> manifests_;
+};
+
+}  // namespace spritebake

@@ -1,0 +1,122 @@
+#include "codecs/astc.hpp"
+
+#include "base/error.hpp"
+
+#ifdef SPRITEBAKE_ASTCENC_VERSION
+#include <astcenc.h>
+
+#include <memory>
+
+#include "base/per_thread.hpp"
+#include "base/progress.hpp"
+
+namespace spritebake {
+namespace {
+
+constexpr size_t astc_block_bytes = 16;
+constexpr astcenc_swizzle as_stored{ASTCENC_SWZ_R, ASTCENC_SWZ_G, ASTCENC_SWZ_B, ASTCENC_SWZ_A};
+
+void check_astcenc(astcenc_error status) {
+  if (status == ASTCENC_ERR_OUT_OF_MEM) throw std::bad_alloc();
+  if (status != ASTCENC_SUCCESS)
+    throw Error({}, fmt::format("astcenc failed with {}", astcenc_get_error_string(status)));
+}
+
+/// astcenc's tables for one set of options. They take longer to make than a band takes to encode.
+class AstcCodec {
+ public:
+  struct Options {
+    int block = 0;
+    float effort = ASTCENC_PRE_FASTEST;
+    unsigned flags = 0;
+    /// How much an error in alpha counts against one in a colour.
+    float alpha_weight = 1;
+
+    bool operator==(const Options&) const = default;
+  };
+
+  void prepare(const Options& options) {
+    if (context_ && options == options_) return;
+    const auto side = static_cast<unsigned>(options.block);
+    astcenc_config config{};
+    check_astcenc(astcenc_config_init(ASTCENC_PRF_LDR, side, side, 1, options.effort, options.flags, &config));
+    config.cw_a_weight = options.alpha_weight;
+    astcenc_context* context = nullptr;
+    check_astcenc(astcenc_context_alloc(&config, 1, &context));
+    context_.reset(context);
+    options_ = options;
+  }
+
+  std::string encode(const Image& image) {
+    std::string blocks(image.size().area() / Size{options_.block, options_.block}.area() * astc_block_bytes, '\0');
+    void* pixels = const_cast<Rgba*>(image.pixels().data());  // NOLINT(*-const-cast): astcenc only reads them
+    astcenc_image view = view_of(image.size(), &pixels);
+    check_astcenc(astcenc_compress_image(context_.get(), &view, &as_stored, reinterpret_cast<uint8_t*>(blocks.data()),
+                                         blocks.size(), 0));
+    return blocks;
+  }
+
+  Image decode(std::string_view blocks, Size size) {
+    Image image = Image::uninitialised(size);
+    void* pixels = image.pixels().data();
+    astcenc_image view = view_of(size, &pixels);
+    check_astcenc(astcenc_decompress_image(context_.get(), reinterpret_cast<const uint8_t*>(blocks.data()),
+                                           blocks.size(), &view, &as_stored, 0));
+    return image;
+  }
+
+ private:
+  static astcenc_image view_of(Size size, void** pixels) {
+    return {static_cast<unsigned>(size.w), static_cast<unsigned>(size.h), 1, ASTCENC_TYPE_U8, pixels};
+  }
+
+  Options options_;
+  std::unique_ptr<astcenc_context, void (*)(astcenc_context*)> context_{nullptr, astcenc_context_free};
+};
+
+float astc_effort(Compression compression) {
+  switch (compression) {
+    case Compression::fast: return ASTCENC_PRE_FASTEST;
+    case Compression::standard: return ASTCENC_PRE_FAST;
+    case Compression::best: break;
+  }
+  return ASTCENC_PRE_MEDIUM;
+}
+
+}  // namespace
+
+std::string encode_astc(const Image& image, const EncodeOptions& how) {
+  stop_if_interrupted();
+  AstcCodec& codec = per_thread([] { return AstcCodec(); });
+  codec.prepare({how.format.block, astc_effort(how.compression),
+                 how.alpha == AlphaMeaning::straight ? ASTCENC_FLG_USE_ALPHA_WEIGHT : 0,
+                 getenv("AW") ? float(atof(getenv("AW"))) : 1});
+  return codec.encode(image);
+}
+
+Image decode_astc(std::string_view blocks, Size size, int block) {
+  AstcCodec codec;
+  codec.prepare({.block = block, .flags = ASTCENC_FLG_DECOMPRESS_ONLY});
+  return codec.decode(blocks, size);
+}
+
+std::string astcenc_version() { return SPRITEBAKE_ASTCENC_VERSION; }
+
+}  // namespace spritebake
+
+#else
+
+namespace spritebake {
+namespace {
+
+Error no_astcenc() { return {{}, "this spritebake was built without astcenc, which ASTC pages need"}; }
+
+}  // namespace
+
+std::string encode_astc(const Image& /*image*/, const EncodeOptions& /*how*/) { throw no_astcenc(); }
+Image decode_astc(std::string_view /*blocks*/, Size /*size*/, int /*block*/) { throw no_astcenc(); }
+std::string astcenc_version() { return {}; }
+
+}  // namespace spritebake
+
+#endif

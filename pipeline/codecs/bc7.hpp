@@ -1,0 +1,18 @@
+// Our BC7 encoder. It uses integers only, so its bytes are the same on every processor.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "codecs/encoders.hpp"
+
+namespace spritebake {
+
+/// The blocks, row by row. The image's sides are multiples of 4. A block's bytes depend only on its own pixels.
+/// A block of one colour is exact, a pixel of alpha 0 keeps that alpha, and an opaque block stays opaque.
+std::string encode_bc7(const Image& image, Compression effort, AlphaMeaning alpha);
+
+/// The sides are multiples of 4, and `blocks` has 16 bytes for each block.
+Image decode_bc7(std::string_view blocks, Size size);
+
+}  // namespace spritebake
