@@ -21,6 +21,7 @@ void add_placement(PagePlan& page, const Sprite& sprite, size_t index, const Pla
                       place.rotated};
   if (is_plain(placement, page.finish))
     placement.rect = rect_of(visible.size(), place.at).moved(std::exchange(placement.inset, {}));
+  if (page.finish.flip) placement.rect.y = page.size.h - placement.rect.bottom();
   page.placements.push_back(placement);
 }
 
@@ -32,6 +33,7 @@ Image finished(const Image& visible, const Placement& placement, const Finish& f
   if (finish.premultiply) premultiply_pixels(image.pixels());
   if (finish.halo > 0) image = crop(image, grown(rect_of(covered), finish.halo));
   if (finish.bleed) bleed_colors(image);
+  if (finish.flip) image = upside_down(image);
   return finish.extrude > 0 ? extruded(image, finish.extrude) : image;
 }
 
@@ -57,8 +59,9 @@ std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& 
                                  const PageFormat& format) {
   const bool bleeds = settings.bleed && !format.premultiply;
   const bool has_halo = bleeds && settings.extrude == 0 && settings.padding >= 2;
-  PagePlan model{.finish = {settings.extrude, bleeds, format.premultiply, settings.anticlockwise, has_halo ? 1 : 0},
-                 .format = format};
+  PagePlan model{
+      .finish = {settings.extrude, bleeds, format.premultiply, settings.anticlockwise, has_halo ? 1 : 0, format.flip},
+      .format = format};
   if (format.premultiply) model.alpha = AlphaMeaning::premultiplied;
   if (settings.keeps_hidden_color) model.alpha = AlphaMeaning::data;
   return pages_like(model, sprites, 0, layout);
@@ -66,7 +69,10 @@ std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& 
 
 std::vector<PagePlan> plan_map_pages(std::span<const Sprite> images, size_t first, Rgba fill, const Layout& layout,
                                      const AtlasSettings& settings, const PageFormat& format) {
-  const PagePlan model{.finish = {settings.extrude}, .background = fill, .format = format, .alpha = AlphaMeaning::data};
+  const PagePlan model{.finish = {.extrude = settings.extrude, .flip = format.flip},
+                       .background = fill,
+                       .format = format,
+                       .alpha = AlphaMeaning::data};
   return pages_like(model, images, first, layout);
 }
 
@@ -88,7 +94,7 @@ std::vector<Band> cut_into_bands(const PagePlan& page, int rows) {
   for (Band& band : bands) {
     ByteWriter key;
     key.put("band", band.rows.size(), page.finish.extrude, page.finish.bleed, page.finish.premultiply, page.finish.halo,
-            page.finish.anticlockwise, page.background);
+            page.finish.anticlockwise, page.finish.flip, page.background);
     for (const size_t i : band.placements) {
       const Placement& placement = page.placements[i];
       key.put(placement.rect.moved({0, -band.rows.y}), placement.pixels, placement.inset, placement.rotated);

@@ -29,6 +29,8 @@ struct Finish {
 
   /// How far `bleed` reaches into the padding: a filter reads one pixel beyond a sprite's edge.
   int halo = 0;
+  /// Whether the page is upside down, and so each sprite on it.
+  bool flip = false;
 
   bool operator==(const Finish&) const = default;
 };

@@ -30,6 +30,9 @@ PageFormat read_page_format(const Json& entry, Diagnostics& diagnostics) {
   if (const Json* value = option("container")) format.is_dds = value->choice({"ktx", "dds"}) == 1;
   if (const Json* value = option("mipmaps")) format.mipmaps = value->boolean();
   if (const Json* value = option("premultiply")) format.premultiply = value->boolean();
+  if (const Json* value = option("flip")) format.flip = value->boolean();
+  if (format.flip && format.is_dds)
+    entry.at("flip").fail("a DDS file has its rows from the top", R"(use "container": "ktx")");
   return format;
 }
 

@@ -5,6 +5,7 @@
 #ifdef SPRITEBAKE_ASTCENC_VERSION
 #include <astcenc.h>
 
+#include <array>
 #include <memory>
 
 #include "base/per_thread.hpp"
@@ -83,15 +84,54 @@ float astc_effort(Compression compression) {
   return ASTCENC_PRE_MEDIUM;
 }
 
+/// How wrong a decoded block looks, where any alpha in a clear pixel counts for far more than its size.
+int64_t astc_flaw(const Image& source, const Image& decoded) {
+  int64_t flaw = 0;
+  for (size_t i = 0; i < source.pixels().size(); ++i) {
+    const Rgba was = source.pixels()[i];
+    const Rgba is = decoded.pixels()[i];
+    for (const auto channel : {&Rgba::r, &Rgba::g, &Rgba::b}) {
+      const int64_t miss = (was.*channel * was.a - is.*channel * is.a) / 255;
+      flaw += miss * miss;
+    }
+    const int64_t miss = was.a == 0 && is.a > 0 ? 8 * (is.a + 4) : was.a - is.a;
+    flaw += miss * miss;
+  }
+  return flaw;
+}
+
+/// astcenc gives up a clear pixel for better colours beside it, which leaves specks around a sprite. Each block with
+/// such a pixel is encoded again by `strict`, which cares more for alpha, and the better of the two stays.
+void mend_specks(const Image& image, int side, AstcCodec& strict, std::string& blocks) {
+  const Image decoded = strict.decode(blocks, image.size());
+  size_t at = 0;
+  for (int y = 0; y < image.height(); y += side) {
+    for (int x = 0; x < image.width(); x += side, at += astc_block_bytes) {
+      const Image source = crop(image, {x, y, side, side});
+      const Image first = crop(decoded, {x, y, side, side});
+      if (std::ranges::equal(source.pixels(), first.pixels(), [](Rgba was, Rgba is) { return was.a > 0 || is.a == 0; }))
+        continue;
+      const std::string second = strict.encode(source);
+      if (astc_flaw(source, strict.decode(second, source.size())) < astc_flaw(source, first))
+        blocks.replace(at, astc_block_bytes, second);
+    }
+  }
+}
+
 }  // namespace
 
 std::string encode_astc(const Image& image, const EncodeOptions& how) {
   stop_if_interrupted();
-  AstcCodec& codec = per_thread([] { return AstcCodec(); });
-  codec.prepare({how.format.block, astc_effort(how.compression),
-                 how.alpha == AlphaMeaning::straight ? ASTCENC_FLG_USE_ALPHA_WEIGHT : 0,
-                 getenv("AW") ? float(atof(getenv("AW"))) : 1});
-  return codec.encode(image);
+  AstcCodec::Options options{how.format.block, astc_effort(how.compression),
+                             how.alpha == AlphaMeaning::straight ? ASTCENC_FLG_USE_ALPHA_WEIGHT : 0};
+  auto& [usual, strict] = per_thread([] { return std::array<AstcCodec, 2>(); });
+  usual.prepare(options);
+  std::string blocks = usual.encode(image);
+  if (how.alpha == AlphaMeaning::data) return blocks;
+  options.alpha_weight = 16;
+  strict.prepare(options);
+  mend_specks(image, options.block, strict, blocks);
+  return blocks;
 }
 
 Image decode_astc(std::string_view blocks, Size size, int block) {

@@ -40,9 +40,6 @@ std::vector<Trial> lone(std::initializer_list<uint8_t> channels) {
   return trials;
 }
 
-#ifdef TUNE
-#include TUNE
-#else
 /// Each block takes part in one of the first two stages, since its error starts above any bar.
 std::vector<Stage> stages_of(Compression effort) {
   using enum Blocks;
@@ -73,7 +70,6 @@ std::vector<Stage> stages_of(Compression effort) {
           {opaque, 4, 2, partitions({2}, most_partitions)},
           {opaque, 4, 2, partitions({0}, 4)}};
 }
-#endif
 
 /// For each 8-bit value, two ends of mode 5 that give exactly that at index 1.
 const std::array<std::array<uint8_t, 2>, 256>& exact_ends() {

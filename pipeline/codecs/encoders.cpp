@@ -8,6 +8,7 @@
 #include "codecs/png_reader.hpp"
 #include "codecs/texture_containers.hpp"
 #include "codecs/webp.hpp"
+#include "image/edges.hpp"
 
 namespace spritebake {
 namespace {
@@ -39,13 +40,15 @@ std::string bc7_blocks(const Image& rows, const EncodeOptions& how) {
 
 template <BlockCodec Codec>
 std::string assemble_blocks(Size page, Bands bands, const EncodeOptions& how) {
-  const TextureShape shape{Codec, how.format.block, page, how.format.mipmaps};
+  const TextureShape shape{Codec, how.format.block, page, how.format.mipmaps, how.format.flip};
   return how.format.is_dds ? write_dds(shape, bands) : write_ktx(shape, bands);
 }
 
 Image decode_blocks(std::string_view file) {
   const auto [shape, blocks] = read_texture(file);
-  return shape.codec == BlockCodec::bc7 ? decode_bc7(blocks, shape.size) : decode_astc(blocks, shape.size, shape.block);
+  Image image =
+      shape.codec == BlockCodec::bc7 ? decode_bc7(blocks, shape.size) : decode_astc(blocks, shape.size, shape.block);
+  return shape.is_flipped ? upside_down(image) : std::move(image);
 }
 
 }  // namespace
@@ -78,7 +81,7 @@ std::span<const PageEncoder> all_page_encoders() {
       {
           .name = "bc7",
           .title = "BC7",
-          .keys = {"container", "mipmaps", "premultiply"},
+          .keys = {"container", "mipmaps", "premultiply", "flip"},
           .longest_side = limits::image_side,
           .block = 4,
           .band_rows = rows_of_blocks,
@@ -89,7 +92,7 @@ std::span<const PageEncoder> all_page_encoders() {
       {
           .name = "astc",
           .title = "ASTC",
-          .keys = {"block", "mipmaps", "premultiply"},
+          .keys = {"block", "mipmaps", "premultiply", "flip"},
           .longest_side = limits::image_side,
           .block = 4,
           .band_rows = rows_of_blocks,
@@ -109,7 +112,7 @@ std::string PageFormat::ending() const {
 }
 
 Digest PageFormat::digest() const {
-  return hash_of(encoder->name, encoder->library.second, quality.value_or(-1), block, is_dds, mipmaps);
+  return hash_of(encoder->name, encoder->library.second, quality.value_or(-1), block, is_dds, mipmaps, flip);
 }
 
 const PageEncoder& page_encoder_for(std::string_view path) {

@@ -31,6 +31,8 @@ struct PageFormat {
   /// The container of the blocks, which is KTX otherwise.
   bool is_dds = false;
   bool mipmaps = false;
+  /// Whether the rows run from the bottom, which only KTX can record.
+  bool flip = false;
   /// Whether its pages are premultiplied, by its own key or by the atlas's.
   bool premultiply = false;
 

@@ -23,6 +23,9 @@ constexpr InternalFormat internal_formats[] = {{BlockCodec::bc7, 4, 0x8E8C},
 
 constexpr std::string_view ktx_signature = "\xABKTX 11\xBB\r\n\x1A\n";
 
+/// One entry of metadata: its length, its key, its value and a byte of padding.
+constexpr std::string_view ktx_rows_go_up{"\x17\0\0\0KTXorientation\0S=r,T=u\0\0", 28};
+
 struct KtxHeader {
   uint32_t byte_order = 0x04030201;
   uint32_t type = 0;
@@ -90,11 +93,15 @@ Size in_whole_blocks(Size size, int block) {
 
 std::string write_ktx(const TextureShape& shape, std::span<const std::string> pieces) {
   const std::vector<Size> levels = levels_of(shape);
-  KtxHeader header{.size = shape.size, .levels = static_cast<uint32_t>(levels.size())};
+  const std::string_view metadata = shape.is_flipped ? ktx_rows_go_up : "";
+  KtxHeader header{.size = shape.size,
+                   .levels = static_cast<uint32_t>(levels.size()),
+                   .metadata_bytes = static_cast<uint32_t>(metadata.size())};
   for (const InternalFormat& format : internal_formats) {
     if (format.codec == shape.codec && format.block == shape.block) header.internal_format = format.number;
   }
   std::string file = start_file(ktx_signature, header, pieces);
+  file += metadata;
   auto piece = pieces.begin();
   for (const Size level : levels) {
     const uint32_t bytes = level_bytes(level, shape.block);
@@ -132,8 +139,9 @@ std::pair<TextureShape, std::string_view> read_texture(std::string_view file) {
     const auto header = in.get<KtxHeader>();
     const auto* format = std::ranges::find(internal_formats, header.internal_format, &InternalFormat::number);
     if (format == std::end(internal_formats)) throw damaged_image(type);
-    shape = {format->codec, format->block, header.size, header.levels > 1};
-    in.take(header.metadata_bytes + sizeof(uint32_t));
+    shape = {format->codec, format->block, header.size, header.levels > 1,
+             in.take(header.metadata_bytes) == ktx_rows_go_up};
+    in.get<uint32_t>();  // the level's length
   }
   if (std::min(shape.size.w, shape.size.h) < 1 || std::max(shape.size.w, shape.size.h) > limits::image_side ||
       in_whole_blocks(shape.size, shape.block) != shape.size)

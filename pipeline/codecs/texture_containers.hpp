@@ -1,4 +1,4 @@
-// The files that hold compressed blocks: KTX 1 and DDS. Both list rows from the top, and name linear formats, not sRGB.
+// The files that hold compressed blocks: KTX 1 and DDS. Both name linear formats, not sRGB.
 //
 // KTX 2 is not written, since PixiJS, Phaser and LÖVE refuse it unless it holds Basis data.
 #pragma once
@@ -20,6 +20,8 @@ struct TextureShape {
   int block = 4;
   Size size;
   bool mipmaps = false;
+  /// Whether the rows run from the bottom. For KTX only.
+  bool is_flipped = false;
 };
 
 /// The size itself, and each half of the last, rounded down, to 1x1.

@@ -18,10 +18,13 @@ std::span<const Exporter> all_exporters() {
   constexpr unsigned turn_either_way = turn_clockwise | turn_anticlockwise;
   constexpr unsigned details = animate | time_frames | pivot | nine_slice | hold_blank;
   constexpr unsigned load_any = load_webp | load_ktx | load_dds;
-  constexpr unsigned generic_json = turn_clockwise | premultiply | load_any | animate | pivot | nine_slice | hold_blank;
+  constexpr unsigned generic_json =
+      turn_clockwise | premultiply | load_any | take_flipped_pages | animate | pivot | nine_slice | hold_blank;
   static const std::vector<Exporter> exporters = {
       {"cocos2d", "cocos2d", turn_clockwise | premultiply | load_webp | pivot | hold_blank, plan_cocos2d},
-      {"cpp", "C++", details | turn_either_way | premultiply | load_any | have_no_page | list_all_maps, plan_cpp},
+      {"cpp", "C++",
+       details | turn_either_way | premultiply | load_any | take_flipped_pages | have_no_page | list_all_maps,
+       plan_cpp},
       {"css", "CSS", load_webp | have_no_page | hold_blank, plan_css, {"prefix"}},
       {"godot", "Godot", details | premultiply | load_webp | have_no_page, plan_godot},
       {"godot4", "Godot", details | hold_content_box | premultiply | load_any | have_no_page | show_normal_maps,
@@ -85,12 +88,16 @@ std::optional<Diagnostic> find_page_mismatch(const Exporter& exporter, const Exp
   }
   if (pages.block > 0 && !lacks(can::blend_only_premultiplied)) {
     if (pages.premultiply) return std::nullopt;
-    return Diagnostic{{},
-                      Severity::warning,
-                      fmt::format("{} takes {} pages for premultiplied, and will draw colour around these sprites",
-                                  exporter.engine, pages.encoder->title),
-                      fmt::format(R"(write {{"format": "{}", "premultiply": true}} in "image")", pages.encoder->name)};
+    return Diagnostic{
+        {},
+        Severity::warning,
+        fmt::format("{} takes {} pages for premultiplied, and will draw colour around these sprites", exporter.engine,
+                    pages.encoder->title),
+        fmt::format(R"(write {{"format": "{}", "premultiply": true}} in "image", with "flip": true for Phaser 4)",
+                    pages.encoder->name)};
   }
+  if (pages.flip && lacks(can::take_flipped_pages))
+    return cannot("draw pages that are upside down", R"(remove "flip", or give the export other "pages")");
   if (pages.premultiply && lacks(can::premultiply))
     return cannot("load premultiplied pages", R"(set "premultiply" to false in "atlas")");
   return std::nullopt;

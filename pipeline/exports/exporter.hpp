@@ -70,6 +70,7 @@ constexpr unsigned load_dds = 1U << 15;
 constexpr unsigned choose_format = 1U << 16;
 /// It blends every texture as premultiplied, and so premultiplies a page itself unless that is compressed.
 constexpr unsigned blend_only_premultiplied = 1U << 17;
+constexpr unsigned take_flipped_pages = 1U << 18;
 }  // namespace can
 
 struct Exporter {

@@ -108,6 +108,10 @@ Image turned_anticlockwise(const Image& image) {
   });
 }
 
+Image upside_down(const Image& image) {
+  return resampled_by(image.size(), image, [&](int x, int y) { return Point{x, image.height() - 1 - y}; });
+}
+
 Image extruded(const Image& image, int width) {
   return resampled_by({image.width() + 2 * width, image.height() + 2 * width}, image, [&](int x, int y) {
     return Point{std::clamp(x - width, 0, image.width() - 1), std::clamp(y - width, 0, image.height() - 1)};

@@ -10,6 +10,8 @@ namespace spritebake {
 /// A quarter turn.
 Image turned_clockwise(const Image& image);
 Image turned_anticlockwise(const Image& image);
+/// With its rows in the opposite order.
+Image upside_down(const Image& image);
 
 /// With its edge pixels repeated outward, `width` times on each side. The image is not empty.
 Image extruded(const Image& image, int width);

@@ -42,11 +42,14 @@ class Setup:
     def command(self, name: str = "bake") -> list[str]:
         return [str(self.program), name, "--json", "-j", str(self.jobs)]
 
-    def run_benchmark(self, name: str, *arguments: str | Path) -> str:
-        """Builds benchmarks/NAME.cpp beside the baker, and returns what it prints."""
+    def build_benchmark(self, name: str) -> Path:
+        """Builds benchmarks/NAME.cpp beside the baker."""
         build = self.program.parent
         subprocess.run(["cmake", "--build", build, "--target", f"bench_{name}"], stdout=sys.stderr, check=True)
-        return subprocess.check_output([build / f"benchmarks/bench_{name}", *arguments], text=True).strip()
+        return build / f"benchmarks/bench_{name}"
+
+    def run_benchmark(self, name: str, *arguments: str | Path) -> str:
+        return subprocess.check_output([self.build_benchmark(name), *arguments], text=True).strip()
 
 
 def seconds_of(runs: list[Run]) -> float:

@@ -12,6 +12,9 @@ PACKAGES = {
     "Wesnoth": ("wesnoth-1.16-data", "usr/share/games/wesnoth/1.16/data/core/images/units"),
     "Hedgewars": ("hedgewars-data", "usr/share/games/hedgewars/Data/Graphics"),
     "Pingus": ("pingus-data", "usr/share/games/pingus/data/images"),
+    "SuperTux": ("supertux-data", "usr/share/games/supertux2/images/creatures"),
+    "Frozen Bubble": ("frozen-bubble-data", "usr/share/games/frozen-bubble/gfx/pinguins"),
+    "LinCity": ("lincity-ng-data", "usr/share/games/lincity-ng/images/tiles"),
 }
 
 

@@ -54,10 +54,10 @@ def bake(project, export, atlas=None, sprites=SPRITES, **keys):
     return project.out / ATLAS
 
 
-def snippet(page, language):
-    """The first block of code in that language on a page under docs/, such as "engines/pixi.md"."""
+def snippet(page, language, index=0):
+    """A block of code in that language on a page under docs/, such as "engines/pixi.md"."""
     text = (REPOSITORY / "docs" / page).read_text()
-    return re.search(rf"^```{re.escape(language)}\n(.*?)^```$", text, re.M | re.S).group(1)
+    return re.findall(rf"^```{re.escape(language)}\n(.*?)^```$", text, re.M | re.S)[index]
 
 
 def assert_same_picture(drawn, expected, name):

@@ -8,7 +8,14 @@ import pytest
 sys.path.append(str(Path(__file__).resolve().parents[1] / "cli"))
 pytest.register_assert_rewrite("awkward", "project")
 
+from browser import open_browser  # noqa: E402
 from project import REPOSITORY, Project  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def browser(tmp_path_factory):
+    with open_browser(tmp_path_factory.mktemp("browser")) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")

@@ -7,18 +7,12 @@ import pytest
 from PIL import Image
 
 from awkward import ATLAS, FRAME_MS, SPRITES, WALK, assert_same_picture, bake, snippet, speckled
-from browser import open_browser, screenshot
+from browser import screenshot
 
 ENGINES = ["pixi", "phaser", "libgdx"]
 CANVAS = (320, 240)
 # Where every page's snippet puts its still sprite.
 STILL_AT = (16, 16)
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    with open_browser(tmp_path_factory.mktemp("browser")) as opened:
-        yield opened
 
 
 class Scene:

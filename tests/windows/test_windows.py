@@ -24,11 +24,17 @@ def test_every_kind_gives_the_same_bytes_and_verifies_on_the_other_system(window
     for folder in ["rules", "art_src"]:
         shutil.copytree(REPOSITORY / folder, windows.root / folder, dirs_exist_ok=True)
     shutil.copytree(REPOSITORY / "tests/fixtures/images", windows.root / "art_src/props/types")
+    windows.rule("blocks", source="art_src/props", atlas={"image": {"format": "bc7", "mipmaps": True}})
     windows.run("bake", "--out", "theirs")
     linux.run("bake")
     assert contents(windows.root / "theirs") == contents(linux.out)
     linux.run("verify", "--strict", "--out", "theirs")
     windows.run("verify", "--strict")
+
+
+def test_astc_is_refused_with_its_reason(windows):
+    windows.rule("props", source="art_src/props", atlas={"image": "astc"})
+    assert "built without astcenc" in windows.run("bake", status=1).stderr
 
 
 def test_the_other_commands(windows):
