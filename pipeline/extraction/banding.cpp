@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <limits>
+#include <map>
 #include <optional>
 
 #include "extraction/measures.hpp"
@@ -206,11 +207,11 @@ int cut_in_gap(const Histogram& frame, int cut, int share) {
 std::vector<Cuts> match_shares(std::span<const Histogram> frames, std::span<const Pose> poses,
                                const std::vector<Cuts>& cuts) {
   std::vector<Cuts> matched = cuts;
-  for (const Direction direction : directions) {
-    std::vector<size_t> peers;
-    for (size_t i = 0; i < frames.size(); ++i) {
-      if (poses[i].direction == direction && frames[i].total() > 0) peers.push_back(i);
-    }
+  std::map<Direction, std::vector<size_t>> facing;
+  for (size_t i = 0; i < frames.size(); ++i) {
+    if (frames[i].total() > 0) facing[poses[i].direction].push_back(i);
+  }
+  for (const auto& [direction, peers] : facing) {
     for (size_t band = 0; band < plain_cuts.size(); ++band) {
       std::vector<int> shares;
       shares.reserve(peers.size());

@@ -44,7 +44,7 @@ Part part_of(Role role, int row, const Landmarks& marks) {
 Part true_part(Part garment, const Points& group, const Landmarks& marks, Direction direction) {
   const auto [top, bottom] = std::ranges::minmax(group, {}, &Point::y);
   if (bottom.y < marks.collar) {
-    const bool on_scalp = direction == Direction::north || 3 * (top.y - marks.crown) < marks.collar - marks.crown;
+    const bool on_scalp = faces_away(direction) || 3 * (top.y - marks.crown) < marks.collar - marks.crown;
     return on_scalp ? Part::skin : Part::fixed;
   }
   if (top.y > marks.legs) return Part::skin;

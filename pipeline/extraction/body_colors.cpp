@@ -194,8 +194,7 @@ class Learner {
       return sample.row < marks.collar || sample.row >= marks.legs;
     });
     const auto off_face = count([&](const Sample& sample, const Landmarks& marks) {
-      return sample.row >= marks.legs ||
-             (sample.row < marks.collar && poses_[sample.frame].direction == Direction::north);
+      return sample.row >= marks.legs || (sample.row < marks.collar && faces_away(poses_[sample.frame].direction));
     });
     std::vector<Rgba> skin;
     for (size_t s = 0; s < roles_.size(); ++s) {

@@ -1,4 +1,5 @@
 #include "extraction/edit.hpp"
+#include "extraction/mannequin.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -28,10 +29,19 @@ Points silhouette_of(const Image& image) {
   return where(visible_points(image), [&](Point p) { return on_silhouette(image, p); });
 }
 
+/// Whether a visible pixel is certainly the item's, by its colour alone.
+bool is_surely_item(Rgba color, const Settings& settings) {
+  return settings.colors == ItemColors::own ? !Mannequin(settings.stand_in).shows(color)
+                                            : StandIn(settings).is_sure(color);
+}
+
 /// How far the body in `raw` lies from that in `base`.
 Point find_shift(const Image& raw, const Image& base, const Settings& settings) {
   const StandIn stand_in(settings);
-  const Points body = where(visible_points(raw), [&](Point p) { return !stand_in.is_near(raw.at(p.x, p.y)); });
+  const Points body = where(visible_points(raw), [&](Point p) {
+    const Rgba color = raw.at(p.x, p.y);
+    return settings.colors == ItemColors::own ? !is_surely_item(color, settings) : !stand_in.is_near(color);
+  });
   const Points base_edge = silhouette_of(base);
 
   Point best;
@@ -69,8 +79,7 @@ Edit::Edit(const Image& raw, const Image& base, const Settings& settings)
       visible_(visible_points(image_)),
       expected_(base),
       rounding_(base.size()) {
-  const StandIn stand_in(settings);
-  const Points item = where(visible_, [&](Point p) { return stand_in.is_sure(color(p)); });
+  const Points item = where(visible_, [&](Point p) { return is_surely_item(color(p), settings); });
   const Grid<uint8_t> near_item = within_reach(item, base.size(), settings.detail_reach);
   untouched_ = where(visible_, [&](Point p) { return near_item[p] == 0 && expected(p).a != 0; });
 

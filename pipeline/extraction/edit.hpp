@@ -13,7 +13,7 @@ namespace spritebake::extraction {
 
 class Edit {
  public:
-  /// The two images have the same size.
+  /// The two images have the same size. For an item in its own colours, `base` is the mannequin.
   Edit(const Image& raw, const Image& base, const Settings& settings);
 
   /// The raw frame, moved back onto the base. Every point below is one of this image.
@@ -28,6 +28,7 @@ class Edit {
   Rgba color(Point p) const { return pixel_at(image_, p); }
   /// The base's colour in this frame's light; clear off the body.
   Rgba expected(Point p) const { return pixel_at(expected_, p); }
+  const Image& expected_image() const { return expected_; }
 
   /// Whether this visible pixel differs from the base's by more than the redrawing explains.
   bool is_changed(Point p) const { return !explains(p, color(p), 0); }

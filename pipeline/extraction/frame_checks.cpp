@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <map>
+#include <numeric>
 #include <optional>
 
 #include "base/text.hpp"
@@ -21,10 +22,22 @@ constexpr int redrawn_distance = 64;
 /// An item that leaves fewer pixels of the body in sight says nothing about them.
 constexpr ptrdiff_t least_body_in_sight = 40;
 
+/// Of the figure. An item in its own colours that is larger than this was not drawn on its mannequin.
+constexpr size_t most_own_percent = 97;
+
 /// An area is odd if it is this percentage of the usual one, or the usual one this percentage of it.
 constexpr int odd_area_percent = 160;
 /// It must differ by this much of the body's area too, per thousand, as a step can hide a whole shoe.
 constexpr int least_odd_area = 40;
+
+std::optional<FrameNote> check_has_mannequin(size_t index, const ItemFrame& found, const Edit& edit,
+                                             const Settings& settings) {
+  if (100 * marked_points(found).size() < most_own_percent * edit.visible().size()) return std::nullopt;
+  return FrameNote{
+      index, fmt::format("shows no mannequin in the stand-in colour {}", to_hex(settings.stand_in)),
+      R"(draw the item on the body painted in that colour, or set the item's "stand_in" to the mannequin's; )"
+      "if the item covers all of it here, put a clear override image beside the frame"};
+}
 
 std::optional<FrameNote> check_has_item(size_t index, const ItemFrame& found, const Settings& settings) {
   if (std::ranges::any_of(marked_points(found), [&](Point p) { return found[p].is_shade(); })) return std::nullopt;
@@ -51,15 +64,54 @@ std::optional<FrameNote> check_drift(size_t index, const Edit& edit, const Setti
   return std::nullopt;
 }
 
-/// `areas` are those of the sound frames that face the same way, with this one's among them.
-std::optional<FrameNote> check_area(size_t index, int area, std::vector<int> areas, const Edit& edit) {
+/// How much of a frame an item covers, and how much of the body there is for it to cover.
+struct Cover {
+  int area = 0;
+  /// The item's first row, counted from the body's.
+  int top = 0;
+  /// For each row from the body's first, its pixels in that row and below.
+  std::vector<int> body_below;
+
+  Cover(const ItemFrame& found, const Edit& edit) {
+    const Points item = marked_points(found);
+    const Points body = visible_points(edit.expected_image());
+    area = static_cast<int>(item.size());
+    if (item.empty() || body.empty()) return;
+    top = item.front().y - body.front().y;
+    body_below.resize(static_cast<size_t>(body.back().y - body.front().y + 1));
+    for (const Point p : body) ++body_below[static_cast<size_t>(p.y - body.front().y)];
+    std::partial_sum(body_below.rbegin(), body_below.rend(), body_below.rbegin());
+  }
+
+  int body_from(int row) const {
+    return row < std::ssize(body_below) ? body_below[static_cast<size_t>(std::max(row, 0))] : 0;
+  }
+};
+
+bool is_odd(int64_t larger, int64_t smaller) { return 100 * larger >= odd_area_percent * smaller; }
+
+/// `peers` are the sound frames that face the same way, with this one among them.
+std::optional<FrameNote> check_area(size_t index, const Cover& own, std::span<const Cover* const> peers,
+                                    const Edit& edit) {
   // Of two frames that disagree, nothing says which is wrong.
-  if (areas.size() < 3) return std::nullopt;
-  const int usual = median(std::move(areas));
+  if (peers.size() < 3) return std::nullopt;
+  const auto usual_of = [&](auto measure) {
+    std::vector<int> values(peers.size());
+    std::ranges::transform(peers, values.begin(), measure);
+    return median(std::move(values));
+  };
+  const int area = own.area;
+  const int usual = usual_of(&Cover::area);
   const int64_t larger = std::max(area, usual);
   const int64_t smaller = std::min(area, usual);
-  if (100 * larger < odd_area_percent * smaller) return std::nullopt;
-  if (1000 * (larger - smaller) < least_odd_area * std::ssize(edit.visible())) return std::nullopt;
+  if (!is_odd(larger, smaller) || 1000 * (larger - smaller) < least_odd_area * std::ssize(edit.visible()))
+    return std::nullopt;
+  // A pose can hide the part that wears the item, as a jump does with tucked legs. The body shows that too.
+  const int top = usual_of(&Cover::top);
+  const int64_t share = int64_t{area} * usual_of([&](const Cover* peer) { return peer->body_from(top); });
+  const int64_t usual_share = int64_t{usual} * own.body_from(top);
+  if (area < usual ? usual_share == 0 || !is_odd(usual_share, share) : share == 0 || !is_odd(share, usual_share))
+    return std::nullopt;
   return FrameNote{index,
                    fmt::format("covers an area of {}, but its neighbours cover about {}",
                                count_of(static_cast<uint64_t>(area), "pixel"), usual),
@@ -73,7 +125,9 @@ FrameNotes check_edits(std::span<const Edit> edits, std::span<const ItemFrame> f
   FrameNotes notes;
   std::vector<size_t> sound;
   for (size_t i = 0; i < edits.size(); ++i) {
-    std::optional<FrameNote> note = check_has_item(i, found[i], settings);
+    std::optional<FrameNote> note = settings.colors == ItemColors::own
+                                        ? check_has_mannequin(i, found[i], edits[i], settings)
+                                        : check_has_item(i, found[i], settings);
     if (!note) note = check_drift(i, edits[i], settings);
     if (note) {
       notes.push_back(std::move(*note));
@@ -82,14 +136,12 @@ FrameNotes check_edits(std::span<const Edit> edits, std::span<const ItemFrame> f
     }
   }
 
-  std::vector<int> areas(found.size());
-  std::array<std::vector<int>, directions.size()> facing;
-  for (const size_t i : sound) {
-    areas[i] = static_cast<int>(marked_points(found[i]).size());
-    facing[static_cast<size_t>(poses[i].direction)].push_back(areas[i]);
-  }
-  for (const size_t i : sound) {
-    std::optional<FrameNote> note = check_area(i, areas[i], facing[static_cast<size_t>(poses[i].direction)], edits[i]);
+  std::map<size_t, Cover> covers;
+  std::map<Direction, std::vector<const Cover*>> facing;
+  for (const size_t i : sound)
+    facing[poses[i].direction].push_back(&covers.try_emplace(i, found[i], edits[i]).first->second);
+  for (const auto& [i, cover] : covers) {
+    std::optional<FrameNote> note = check_area(i, cover, facing[poses[i].direction], edits[i]);
     if (note) notes.push_back(std::move(*note));
   }
   return notes;

@@ -4,6 +4,8 @@
 #include "extraction/classes.hpp"
 #include "extraction/edit.hpp"
 #include "extraction/frame_checks.hpp"
+#include "extraction/mannequin.hpp"
+#include "extraction/own_colors.hpp"
 #include "extraction/steady.hpp"
 
 namespace spritebake::extraction {
@@ -133,8 +135,11 @@ struct KeyedBody {
 KeyedBody key_body(const ItemArt& art, const Settings& settings) {
   KeyedBody body;
   body.edits.reserve(art.raw.size());
-  for (size_t i = 0; i < art.raw.size(); ++i) body.edits.emplace_back(art.raw[i], art.base[i], settings);
-  body.keyed = key_frames(body.edits, settings);
+  const bool is_own = settings.colors == ItemColors::own;
+  for (size_t i = 0; i < art.raw.size(); ++i)
+    body.edits.emplace_back(art.raw[i], is_own ? Mannequin(settings.stand_in).painted(art.base[i]) : art.base[i],
+                            settings);
+  if (!is_own) body.keyed = key_frames(body.edits, settings);
   body.last_rows = find_last_rows(art.shorts, art.layout, settings.rows_below_waist);
   return body;
 }
@@ -153,8 +158,9 @@ std::vector<Histogram> lightness_of(const KeyedBody& body) {
 ItemSheets finish_body(const ItemArt& art, const KeyedBody& body, std::span<const Cuts> cuts,
                        const Settings& settings) {
   const std::vector<Pose> poses = art.layout.poses();
-  const Mark line = line_mark(body.keyed);
-  std::vector<ItemFrame> frames = band_frames(body.keyed, cuts, line);
+  const bool is_own = settings.colors == ItemColors::own;
+  const Mark line = is_own ? Mark{} : line_mark(body.keyed);
+  std::vector<ItemFrame> frames = is_own ? lift_own_colors(body.edits, settings) : band_frames(body.keyed, cuts, line);
 
   FrameNotes notes = check_edits(body.edits, frames, poses, settings);
   const auto painted = read_overrides(art.overrides, poses.size(), item_pixel_classes, notes);
@@ -183,7 +189,9 @@ std::vector<ItemSheets> extract_item(std::span<const ItemArt> bodies, const Sett
   for (const ItemArt& art : bodies) {
     lightness.push_back({lightness_of(keyed.emplace_back(key_body(art, settings))), art.layout.poses()});
   }
-  const std::vector<std::vector<Cuts>> cuts = item_cuts(lightness, settings.banding);
+  const std::vector<std::vector<Cuts>> cuts = settings.colors == ItemColors::own
+                                                  ? std::vector<std::vector<Cuts>>(bodies.size())
+                                                  : item_cuts(lightness, settings.banding);
 
   std::vector<ItemSheets> sheets;
   for (size_t i = 0; i < bodies.size(); ++i) sheets.push_back(finish_body(bodies[i], keyed[i], cuts[i], settings));

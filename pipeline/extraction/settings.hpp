@@ -15,11 +15,19 @@ enum class Banding : int32_t {
   frame_median,
 };
 
+enum class ItemColors : int32_t {
+  /// The item is drawn in the stand-in colour, and takes the wearer's.
+  stand_in,
+  /// The item is drawn in its real colours, on a mannequin in the stand-in colour.
+  own,
+};
+
 /// Hashed as plain bytes into every job's key, so it holds only 32-bit values.
 struct Settings {
-  /// The colour in which items are drawn. Only its hue matters.
+  /// The colour in which items, or else their mannequins, are drawn. Only its hue matters.
   Rgba stand_in{0, 255, 0, 255};
   Banding banding = Banding::pooled;
+  ItemColors colors = ItemColors::stand_in;
 
   /// Degrees around the stand-in's hue. Artists turn highlights towards yellow and shadows towards blue.
   int sure_hue_range = 58;

@@ -1,4 +1,4 @@
-// Where a body's frames lie on its sheets: a row per direction, the standing frame first and then the walk.
+// Where a body's frames lie on its sheets: a row per direction, with the standing frame and then each move.
 #pragma once
 
 #include <array>
@@ -7,38 +7,57 @@
 #include <string_view>
 #include <vector>
 
+#include "base/hash.hpp"
 #include "image/image.hpp"
 #include "runtime/spritebake_look.hpp"
 
 namespace spritebake::extraction {
 
-enum class Direction : uint8_t { south, east, north };
+enum class Direction : uint8_t { south, east, north, west, south_east, north_east, north_west, south_west };
 
-/// In the order of a sheet's rows. West is east mirrored, and is not stored.
-constexpr std::array directions{Direction::south, Direction::east, Direction::north};
+/// As PixelLab names them, in the order of `Direction`.
+constexpr std::array<std::string_view, 8> direction_names{"south",      "east",       "north",      "west",
+                                                          "south-east", "north-east", "north-west", "south-west"};
 
-std::string_view name_of(Direction direction);
+inline std::string_view name_of(Direction direction) { return direction_names[static_cast<size_t>(direction)]; }
+/// The direction that a mirror shows. South and north are their own.
+Direction opposite_side(Direction direction);
+/// Whether the face is out of sight.
+bool faces_away(Direction direction);
 
 struct Pose {
   Direction direction = Direction::south;
-  /// 0 stands; 1 and up walk.
+  /// On the sheet. 0 stands.
   int column = 0;
+  /// 0 stands.
+  size_t move = 0;
+  /// Within the move.
+  int frame = 0;
 };
 
 struct SheetLayout {
+  struct Row {
+    Direction direction;
+    /// Frames in each move. A shorter one leaves its last cells clear, and one that is drawn mirrored has none.
+    std::vector<int> lengths;
+  };
+
   /// The side of a frame, which is square.
   int cell = 0;
-  /// Frames in each direction's walk. A shorter walk leaves the last cells of its row clear.
-  std::array<int, directions.size()> walks{};
+  /// All have the same number of moves.
+  std::vector<Row> rows;
 
-  int walk(Direction direction) const { return walks[static_cast<size_t>(direction)]; }
-  int columns() const;
-  Size size() const;
+  /// 0 if the direction has no row.
+  int length(Direction direction, size_t move) const;
+  /// The frames in the move's longest row.
+  int width(size_t move) const;
+  int first_column(size_t move) const;
+  int columns() const { return rows.empty() ? 0 : first_column(rows.front().lengths.size()); }
+  Size size() const { return {columns() * cell, static_cast<int>(rows.size()) * cell}; }
   /// The cells in use, in reading order. Every list of frames is in this order.
   std::vector<Pose> poses() const;
   Point corner(Pose pose) const;
-  /// The N of an item's frame_N.png.
-  int frame_number(Pose pose) const;
+  Digest digest() const;
 };
 
 using runtime::band_count;

@@ -5,6 +5,8 @@
 //   1. Decode each sheet to 8-bit RGBA, and prepare it once as a ShadeSheet or a FixedSheet.
 //   2. Fill in a Look, and call `compose` whenever it changes. That draws all of its frames.
 //
+// If the rule has `moves`, each move has sheets of its own. Make a Body and Items for each, and compose each in turn.
+//
 // MIT licence; copyright the spritebake authors.
 #pragma once
 
@@ -117,11 +119,14 @@ struct Item {
   ShadeSheet shades;  ///< ID_shade.png
   FixedSheet fixed;   ///< ID.png
   int z = 0;          ///< the item's "z" in the manifest
+  /// The z of each slot in the item's "hide", which is that slot's place in the manifest's "slots".
+  std::vector<int> hides = {};
 };
 
 struct Worn {
   const Item* item = nullptr;
-  Color color;
+  /// An item in its own colours needs none.
+  Color color = {};
 };
 
 struct Look {
@@ -133,8 +138,9 @@ struct Look {
   std::vector<Worn> wear;
 };
 
-/// Draws every frame of the look into `rgba`, which has the size of the body's sheets: rows south, east and north, each
-/// with the standing frame and then the walk. For west, draw an east frame flipped.
+/// Draws every frame of the look into `rgba`, which has the size of the body's sheets and gets their layout. Without
+/// `moves` that is rows south, east and north, each with the standing frame and then the walk; for west, draw an east
+/// frame flipped. A move's sheets have a row for each of the manifest's "directions".
 inline void compose(const Look& look, std::uint8_t* rgba) {
   const Body& body = *look.body;
   std::memset(rgba, 0, 4 * body.fixed.pixels());
@@ -145,6 +151,10 @@ inline void compose(const Look& look, std::uint8_t* rgba) {
   std::vector<Worn> wear = look.wear;
   std::stable_sort(wear.begin(), wear.end(), [](const Worn& a, const Worn& b) { return a.item->z < b.item->z; });
   for (const Worn& worn : wear) {
+    const auto hides_it = [&](const Worn& other) {
+      return std::count(other.item->hides.begin(), other.item->hides.end(), worn.item->z) > 0;
+    };
+    if (std::any_of(wear.begin(), wear.end(), hides_it)) continue;
     assert(worn.item->shades.pixels() == body.fixed.pixels() && worn.item->fixed.pixels() == body.fixed.pixels());
     worn.item->shades.draw(rgba, worn.color);
     worn.item->fixed.draw(rgba);

@@ -10,9 +10,43 @@
 namespace spritebake::characters {
 namespace {
 
-std::string pose_in_words(Pose pose) {
-  if (pose.column == 0) return fmt::format("the standing frame that faces {}", name_of(pose.direction));
-  return fmt::format("frame {} of the walk to the {}", pose.column - 1, name_of(pose.direction));
+/// The rows of a sheet along which an item's numbered frames count.
+constexpr int numbered_rows = 3;
+
+std::string pose_in_words(Pose pose, const Motion& motion) {
+  if (pose.move == 0) return fmt::format("the standing frame that faces {}", name_of(pose.direction));
+  return fmt::format("frame {} of the {} to the {}", pose.frame, motion.moves[pose.move].name, name_of(pose.direction));
+}
+
+/// The N of an item's frame_N.png, in rows of so many columns. Absent for a pose that has no number.
+std::optional<int> number_of(Pose pose, const Motion& motion, int columns) {
+  const auto row = static_cast<int>(pose.direction);
+  if (row >= numbered_rows || (pose.move > 0 && motion.moves[pose.move].name != walk_move)) return std::nullopt;
+  const int column = pose.move == 0 ? 0 : 1 + pose.frame;
+  return column < columns ? std::optional(row * columns + column) : std::nullopt;
+}
+
+/// One for standing, and one for each frame of the longest walk. Without a walk, the frames' numbers must tell.
+int numbered_columns(const SheetLayout& layout, const Motion& motion, const std::map<int, std::string>& numbered) {
+  const auto walk = static_cast<size_t>(std::ranges::find(motion.moves, walk_move, &Move::name) - motion.moves.begin());
+  int longest = 0;
+  for (int row = 0; row < numbered_rows && walk < motion.moves.size(); ++row)
+    longest = std::max(longest, layout.length(static_cast<Direction>(row), walk));
+  return longest > 0 || numbered.empty() ? 1 + longest : numbered.rbegin()->first / numbered_rows + 1;
+}
+
+/// An item's folder for a move is named as the rule names the move, or as the body's is.
+Strip item_strip(const SourcePath& item, Pose pose, const SourcePath& body_frame, const Motion& motion,
+                 Sources& sources) {
+  if (pose.move == 0) return {pose.direction, 0, item / "rotations"};
+  const Move& move = motion.moves[pose.move];
+  const std::string bodys(file_name(parent_of(parent_of(body_frame.path))));
+  for (const std::string& name : {move.folder_or_name(), move.name, bodys}) {
+    Strip strip{pose.direction, pose.move, item / "animations" / name / name_of(pose.direction)};
+    strip.frames = numbered_frames(strip.folder, sources);
+    if (strip.length() > 0) return strip;
+  }
+  return {pose.direction, pose.move, item / "animations" / move.folder_or_name() / name_of(pose.direction)};
 }
 
 /// The side that most of the square frames have, so that the odd one out gets the blame; 0 if none is square.
@@ -27,31 +61,35 @@ int usual_side(const std::vector<Recipe>& frames) {
 /// Reads one body or NPC.
 class FigureReader {
  public:
-  FigureReader(const SourcePath& folder, Sources& sources)
-      : sources_(sources), diagnostics_(sources.diagnostics()), folder_(folder), found_(find_figure(folder, sources)) {
-    for (const Direction direction : directions) {
-      layout_.walks[static_cast<size_t>(direction)] = found_.walk_length(direction);
-    }
-  }
+  FigureReader(const SourcePath& folder, const Motion& motion, Sources& sources)
+      : sources_(sources),
+        diagnostics_(sources.diagnostics()),
+        motion_(motion),
+        folder_(folder),
+        found_(find_figure(folder, motion, sources)),
+        layout_(found_.layout(motion)) {}
 
-  /// Comes first, because it measures the cell.
-  FigureFiles read_figure() {
-    FrameFiles files = load_frames(folder_, [&](Pose pose) { return found_.file_of(pose); });
+  /// Comes first, because it measures the cell. An NPC may lack whole moves.
+  FigureFiles read_figure(bool needs_every_move) {
+    for (const Strip& strip : found_.strips) {
+      if (strip.move > 0 && strip.length() == 0 && (needs_every_move || layout_.width(strip.move) > 0))
+        report_missing(strip);
+    }
+    std::vector<SourcePath> paths;
+    for (const Pose pose : layout_.poses()) paths.push_back(found_.strip_of(pose).file(pose.frame));
+    FrameFiles files = load_frames(folder_, std::move(paths));
     layout_.cell = usual_side(files.frames);
     drop_unless_fit(files);
-    if (!has_walks() || (!files.frames.empty() && !fits_limits())) files.frames.clear();
+    if (!is_whole_ || (!files.frames.empty() && !fits_limits())) files.frames.clear();
     return {std::move(files), std::string(file_name(folder_.path)), layout_};
   }
 
-  FrameFiles read_item(const SourcePath& folder) {
+  /// `paths` are what `item_frame_files` gives.
+  FrameFiles read_item(const SourcePath& folder, std::vector<SourcePath> paths) {
     // With no walk at all, nothing says which cell a frame's number means.
-    if (layout_.columns() == 1 || layout_.cell == 0) return {folder};
-    const std::map<int, std::string> names = numbered_frames(folder, sources_);
-    if (has_walks()) report_surplus(folder, names);
-    FrameFiles files = load_frames(folder, [&](Pose pose) {
-      const int number = layout_.frame_number(pose);
-      return folder / (names.contains(number) ? names.at(number) : frame_name(number));
-    });
+    if ((!motion_.is_by_move && layout_.columns() == 1) || layout_.cell == 0) return {folder};
+    if (is_whole_) motion_.is_by_move ? report_longer_strips(paths) : report_surplus(folder);
+    FrameFiles files = load_frames(folder, std::move(paths));
     drop_unless_fit(files);
     add_overrides(files);
     return files;
@@ -68,7 +106,6 @@ class FigureReader {
   }
 
  private:
-  bool has_walks() const { return std::ranges::min(layout_.walks) > 0; }
   bool is_absent(const SourcePath& file) { return sources_.kind_of(file) == FileKind::absent; }
   bool is_fit(const Recipe& image) const { return image && image->size == Size{layout_.cell, layout_.cell}; }
 
@@ -87,13 +124,28 @@ class FigureReader {
     return images;
   }
 
-  template <class FileOf>
-  FrameFiles load_frames(const SourcePath& folder, FileOf file_of) {
-    FrameFiles files{folder};
-    for (const Pose pose : layout_.poses()) {
-      const SourcePath& file = files.frame_files.emplace_back(file_of(pose));
-      if (!is_absent(file)) continue;
-      diagnostics_.error({file.path}, fmt::format("{} is missing", pose_in_words(pose)),
+  void report_missing(const Strip& strip) {
+    const Move& move = motion_.moves[strip.move];
+    is_whole_ = false;
+    diagnostics_.error(
+        {strip.folder.path}, fmt::format("the {} to the {} is missing", move.name, name_of(strip.direction)),
+        motion_.is_by_move
+            ? R"(put frame_0.png, frame_1.png and so on in this folder, name the move's "folder", or buy it with `spritebake generate`)"
+            : R"(put frame_0.png, frame_1.png and so on in this folder; an export's animation needs "walk" in its name)");
+  }
+
+  FrameFiles load_frames(const SourcePath& folder, std::vector<SourcePath> paths) {
+    FrameFiles files{folder, std::move(paths)};
+    const std::vector<Pose> poses = layout_.poses();
+    for (size_t i = 0; i < poses.size(); ++i) {
+      if (!is_absent(files.frame_files[i])) continue;
+      // A move whose folder is missing gets one error, and not one for each frame.
+      const SourcePath strip{parent_of(files.frame_files[i].path), parent_of(files.frame_files[i].label)};
+      const bool lacks_strip = motion_.is_by_move && poses[i].move > 0 && is_absent(strip);
+      if (lacks_strip && poses[i].frame > 0) continue;
+      diagnostics_.error({files.frame_files[i].path},
+                         fmt::format("{} is missing{}", pose_in_words(poses[i], motion_),
+                                     lacks_strip ? ", with the rest of that move" : ""),
                          "add the file, or generate the frames again");
     }
     files.frames = load_present(files.frame_files);
@@ -117,24 +169,28 @@ class FigureReader {
 
   bool fits_limits() {
     try {
-      check_image_size(layout_.size().w, layout_.size().h);
+      check_image_size(layout_.size().w,
+                       int64_t{layout_.cell} *
+                           static_cast<int>(motion_.is_by_move ? motion_.directions.size() : layout_.rows.size()));
       return true;
     } catch (const Error& failure) {
       diagnostics_.error({folder_.path}, fmt::format("this body's sheets would be too large: {}", failure.what()),
-                         "use smaller frames or a shorter walk");
+                         "use smaller frames or fewer of them, or share the moves out among several rules");
       return false;
     }
   }
 
   /// An edit of a frame that the body lacks shows that a walk has lost its end, or that the item is another body's.
-  void report_surplus(const SourcePath& folder, std::map<int, std::string> surplus) {
-    for (const Pose pose : layout_.poses()) surplus.erase(layout_.frame_number(pose));
+  void report_surplus(const SourcePath& folder) {
+    std::map<int, std::string> surplus = numbered_frames(folder, sources_);
     const int columns = layout_.columns();
+    for (const Pose pose : layout_.poses()) surplus.erase(number_of(pose, motion_, columns).value_or(-1));
     for (const auto& [number, name] : surplus) {
-      if (number / columns < std::ssize(directions)) {
-        const Pose pose{directions[static_cast<size_t>(number / columns)], number % columns};
-        diagnostics_.error({found_.file_of(pose).path},
-                           fmt::format("{} is missing, though items have an edit of it", pose_in_words(pose)),
+      if (number / columns < numbered_rows) {
+        const Pose pose{
+            .direction = static_cast<Direction>(number / columns), .move = 1, .frame = number % columns - 1};
+        diagnostics_.error({found_.strip_of(pose).file(pose.frame).path},
+                           fmt::format("{} is missing, though items have an edit of it", pose_in_words(pose, motion_)),
                            fmt::format("add the file, or remove {} from the items", name));
       } else {
         diagnostics_.error({(folder / name).path},
@@ -145,11 +201,31 @@ class FigureReader {
     }
   }
 
+  /// The same for an item whose folder is laid out as the body's is.
+  void report_longer_strips(std::span<const SourcePath> paths) {
+    const std::vector<Pose> poses = layout_.poses();
+    for (size_t i = 0; i < poses.size(); ++i) {
+      const SourcePath strip{parent_of(paths[i].path), parent_of(paths[i].label)};
+      if (poses[i].move == 0 || poses[i].frame > 0 || file_name(strip.path) != name_of(poses[i].direction)) continue;
+      const std::map<int, std::string> frames = numbered_frames(strip, sources_);
+      const int length = layout_.length(poses[i].direction, poses[i].move);
+      if (const auto surplus = frames.lower_bound(length); surplus != frames.end()) {
+        diagnostics_.error({(strip / surplus->second).path},
+                           fmt::format("the body has no such frame: this move has {}",
+                                       count_of(static_cast<uint64_t>(length), "frame")),
+                           "add the move's missing frames, or generate the item from this body again");
+      }
+    }
+  }
+
   Sources& sources_;
   Diagnostics& diagnostics_;
+  const Motion& motion_;
   SourcePath folder_;
   FigureFolder found_;
   SheetLayout layout_;
+  /// Whether it has every move that it needs, in every direction.
+  bool is_whole_ = true;
 };
 
 }  // namespace
@@ -159,20 +235,55 @@ SourcePath override_file(const SourcePath& frame) {
   return {beside(frame.path), beside(frame.label)};
 }
 
+std::vector<SourcePath> item_frame_files(const SourcePath& folder, const FigureFiles& body, const Motion& motion,
+                                         Sources& sources) {
+  const std::map<int, std::string> numbered = numbered_frames(folder, sources);
+  const int columns = numbered_columns(body.layout, motion, numbered);
+  const std::vector<Pose> poses = body.layout.poses();
+  std::vector<SourcePath> files;
+  Strip strip;
+  for (size_t i = 0; i < poses.size(); ++i) {
+    const Pose pose = poses[i];
+    if (motion.is_by_move && pose.frame == 0) strip = item_strip(folder, pose, body.frame_files[i], motion, sources);
+    const std::optional<int> number = number_of(pose, motion, columns);
+    const bool has_number = number && numbered.contains(*number);
+    if (motion.is_by_move && (!has_number || sources.kind_of(strip.file(pose.frame)) != FileKind::absent)) {
+      files.push_back(strip.file(pose.frame));
+    } else {
+      files.push_back(folder / (has_number ? numbered.at(*number) : frame_name(number.value_or(0))));
+    }
+  }
+  return files;
+}
+
+FigureFiles read_bare_body(const SourcePath& source, const std::string& name, const Motion& motion, Sources& sources) {
+  return FigureReader(source / name, motion, sources).read_figure(true);
+}
+
 BodyFiles read_body(const SourcePath& source, const std::string& name, const Wardrobe& wardrobe, Sources& sources) {
-  FigureReader reader(source / name, sources);
-  BodyFiles body{reader.read_figure()};
+  const Motion& motion = wardrobe.motion;
+  FigureReader reader(source / name, motion, sources);
+  BodyFiles body{reader.read_figure(true)};
   reader.add_overrides(body);
   for (const std::string& id : folders_in(body.folder / "items", sources)) {
     const SourcePath folder = body.folder / "items" / id;
-    if (wardrobe.has_prompt(id) && numbered_frames(folder, sources).empty()) continue;
-    body.items.push_back({reader.read_item(folder), id});
+    std::vector<SourcePath> files = item_frame_files(folder, body, motion, sources);
+    const auto missing = static_cast<size_t>(std::ranges::count_if(
+        files, [&](const SourcePath& file) { return sources.kind_of(file) == FileKind::absent; }));
+    if (wardrobe.has_prompt(id) && missing == files.size()) continue;
+    if (wardrobe.has_prompt(id) && missing > 0 && motion.is_by_move) {
+      sources.diagnostics().warn({folder.path},
+                                 fmt::format("this item lacks {}, and is left out", count_of(missing, "frame")),
+                                 "make them with `spritebake generate`");
+      continue;
+    }
+    body.items.push_back({reader.read_item(folder, std::move(files)), id});
   }
   return body;
 }
 
-NpcFiles read_npc(const SourcePath& source, const std::string& name, Sources& sources) {
-  NpcFiles npc{FigureReader(source / name, sources).read_figure()};
+NpcFiles read_npc(const SourcePath& source, const std::string& name, const Motion& motion, Sources& sources) {
+  NpcFiles npc{FigureReader(source / name, motion, sources).read_figure(!motion.is_by_move)};
   const SourcePath portrait = npc.folder / portrait_file;
   if (sources.kind_of(portrait) != FileKind::absent) npc.portrait = sources.image(portrait);
   return npc;
@@ -258,7 +369,7 @@ Cast read_cast(const Json& source, const Wardrobe& wardrobe, Sources& sources) {
   for (const std::string& name : names) {
     diagnostics.attempt([&] {
       if (wardrobe.npcs.contains(name)) {
-        cast.npcs.push_back(read_npc(folder, name, sources));
+        cast.npcs.push_back(read_npc(folder, name, wardrobe.motion, sources));
       } else {
         cast.bodies.push_back(read_body(folder, name, wardrobe, sources));
       }

@@ -1,6 +1,8 @@
 // Loads and checks the frames of a body or an NPC. Besides what figure_folder.hpp finds, the folder may hold:
 //
-//     items/<id>/frame_<N>.png     a body's items: an edit of each frame, numbered by its cell on the sheet
+//     items/<id>/rotations/...     a body's items: an edit of each of its frames, laid out as the body is
+//     items/<id>/animations/...
+//     items/<id>/frame_<N>.png     or, for standing and walking in three directions, numbered along the rows of a sheet
 //     <frame>.override.png         beside a frame of a body or an item, an artist's corrections
 //     portrait.png                 an NPC's portrait
 #pragma once
@@ -36,7 +38,7 @@ struct FigureFiles : FrameFiles {
 };
 
 struct BodyFiles : FigureFiles {
-  /// Sorted by id. An item with a prompt and an empty folder is left out.
+  /// Sorted by id. An item that has a prompt, and frames that `generate` is still to make, is left out.
   std::vector<ItemFiles> items;
 };
 
@@ -52,7 +54,13 @@ SourcePath override_file(const SourcePath& frame);
 
 /// Both report each frame that is missing, surplus or of the wrong size, and throw what `find_figure` throws.
 BodyFiles read_body(const SourcePath& source, const std::string& name, const Wardrobe& wardrobe, Sources& sources);
-NpcFiles read_npc(const SourcePath& source, const std::string& name, Sources& sources);
+NpcFiles read_npc(const SourcePath& source, const std::string& name, const Motion& motion, Sources& sources);
+
+/// The body without its items.
+FigureFiles read_bare_body(const SourcePath& source, const std::string& name, const Motion& motion, Sources& sources);
+/// For each of the body's poses, the file in an item's folder that holds its edit, or where that should be.
+std::vector<SourcePath> item_frame_files(const SourcePath& folder, const FigureFiles& body, const Motion& motion,
+                                         Sources& sources);
 
 // Matches the folders in the rule's source with the bodies, items and NPCs that the rule names.
 

@@ -39,30 +39,62 @@ void write_color_list(JsonWriter& json, std::span<const Rgba> colors) {
   json.end();
 }
 
-void write_colors(JsonWriter& json, const Colors& colors) {
+void write_colors(JsonWriter& json, const Colors& colors, const Wardrobe& wardrobe) {
   json.object();
-  for (const auto& [id, color] : colors) json.member(id, to_hex(color));
+  for (const auto& [id, color] : colors)
+    wardrobe.has_own_colors(id) ? json.member(id, true) : json.member(id, to_hex(color));
+  json.end();
+}
+
+/// The directions that have a row on the sheets.
+std::span<const Direction> sheet_rows(const Motion& motion) {
+  return std::span(motion.directions).first(motion.directions.size() - (motion.is_by_move ? 0 : 1));
+}
+
+void write_lengths(JsonWriter& json, const SheetLayout& layout, const Motion& motion, size_t move) {
+  json.object();
+  for (const Direction direction : sheet_rows(motion))
+    json.member(name_of(direction), shown_length(layout, direction, move));
   json.end();
 }
 
 /// Leaves the figure's object open.
-void start_figure(JsonWriter& json, const std::string& name, const SheetLayout& layout) {
-  json.key(name).object().member("cell", layout.cell).member("columns", layout.columns()).key("walk").object();
-  for (const Direction direction : directions) json.member(name_of(direction), layout.walk(direction));
+void start_figure(JsonWriter& json, const FigureFiles& figure, const Motion& motion) {
+  const SheetLayout& layout = figure.layout;
+  json.key(figure.name).object().member("cell", layout.cell);
+  if (!motion.is_by_move) return write_lengths(json.member("columns", layout.columns()).key("walk"), layout, motion, 1);
+  json.key("moves").object();
+  for (size_t move = 0; move < motion.moves.size(); ++move) {
+    if (layout.width(move) == 0) continue;
+    write_lengths(json.key(motion.moves[move].name).object().member("columns", layout.width(move)).key("frames"),
+                  layout, motion, move);
+    json.end();
+  }
   json.end();
 }
 
-void write_cast(JsonWriter& json, const Cast& cast) {
+void write_motion(JsonWriter& json, const Motion& motion) {
+  json.key("directions").array();
+  for (const Direction direction : sheet_rows(motion)) json.value(name_of(direction));
+  json.end();
+  if (!motion.is_by_move) return;
+  json.key("moves").array(JsonWriter::lines);
+  for (const Move& move : motion.moves)
+    json.object().member("frame_ms", move.frame_ms).member("name", move.name).member("repeat", move.repeat).end();
+  json.end();
+}
+
+void write_cast(JsonWriter& json, const Cast& cast, const Motion& motion) {
   json.key("bodies").object(JsonWriter::lines);
   for (const BodyFiles& body : cast.bodies) {
-    start_figure(json, body.name, body.layout);
+    start_figure(json, body, motion);
     json.key("items").array();
     for (const ItemFiles& item : body.items) json.value(item.id);
     json.end().end();
   }
   json.end().key("npcs").object(JsonWriter::lines);
   for (const NpcFiles& npc : cast.npcs) {
-    start_figure(json, npc.name, npc.layout);
+    start_figure(json, npc, motion);
     json.member("portrait", npc.portrait != nullptr).end();
   }
   json.end();
@@ -77,7 +109,10 @@ void write_items(JsonWriter& json, const Wardrobe& wardrobe, std::span<const Bod
   for (const auto& [id, names] : wearers) {
     const std::string slot = wardrobe.slot_of(id);
     const auto z = std::ranges::find(wardrobe.slots, slot) - wardrobe.slots.begin();
-    json.key(id).object().key("bodies").list(names).member("slot", slot).member("z", z).end();
+    json.key(id).object().key("bodies").list(names).member("slot", slot).member("z", z);
+    if (wardrobe.has_own_colors(id)) json.member("colors", "own");
+    if (!wardrobe.slots_hidden_by(id).empty()) json.key("hide").list(wardrobe.slots_hidden_by(id));
+    json.end();
   }
   json.end();
 }
@@ -86,15 +121,14 @@ void write_items(JsonWriter& json, const Wardrobe& wardrobe, std::span<const Bod
 std::string manifest_section(const Wardrobe& wardrobe, const Cast& cast, const Colors& base_colors,
                              const Looks& looks) {
   JsonWriter json(1);
-  write_colors(json.object(JsonWriter::lines).key("base_colors"), base_colors);
-  write_cast(json, cast);
-  json.key("directions").array();
-  for (const Direction direction : directions) json.value(name_of(direction));
-  write_items(json.end(), wardrobe, cast.bodies);
+  write_colors(json.object(JsonWriter::lines).key("base_colors"), base_colors, wardrobe);
+  write_cast(json, cast, wardrobe.motion);
+  write_motion(json, wardrobe.motion);
+  write_items(json, wardrobe, cast.bodies);
   json.key("looks").object(JsonWriter::lines);
   for (const auto& [name, look] : looks) {
     write_colors(json.key(name).object().member("body", look.body->name).member("skin", to_hex(look.skin)).key("wear"),
-                 look.wear);
+                 look.wear, wardrobe);
     json.end();
   }
   write_color_list(json.end().key("palette"), wardrobe.palette);
@@ -134,37 +168,36 @@ void check_items(BodyFiles& body, const Wardrobe& wardrobe, Diagnostics& diagnos
 }
 
 /// An NPC is never recoloured, so its frames go on one sheet as they are.
-void describe_npc(const NpcFiles& npc, Description& description) {
+void describe_npc(const NpcFiles& npc, const Motion& motion, Description& description) {
   const std::vector<Pose> poses = npc.layout.poses();
   std::vector<Layer> layers;
   for (size_t i = 0; i < poses.size(); ++i)
     layers.push_back({.recipe = npc.frames[i], .at = npc.layout.corner(poses[i])});
-  description.loose_images.push_back(
-      {fmt::format("{0}/{0}.png", npc.name), stacked(npc.layout.size(), std::move(layers)), npc.folder.path});
+  add_sheet_files(npc.name, {npc.name, stacked(npc.layout.size(), std::move(layers)), npc.folder.path}, npc.layout,
+                  motion, description);
   if (!npc.portrait) return;
   description.loose_images.push_back(
       {join_path(npc.name, portrait_file), npc.portrait, (npc.folder / portrait_file).path});
 }
 
-Description describe_sheets(Cast& cast, const Wardrobe& wardrobe, Diagnostics& diagnostics) {
-  Description description;
+Sheets describe_sheets(Cast& cast, const Wardrobe& wardrobe, Description& description, Diagnostics& diagnostics) {
   for (BodyFiles& body : cast.bodies) check_items(body, wardrobe, diagnostics);
-  describe_bodies(cast.bodies, wardrobe, description);
+  Sheets sheets = describe_bodies(cast.bodies, wardrobe, description);
   for (const NpcFiles& npc : cast.npcs) {
-    if (!npc.frames.empty()) describe_npc(npc, description);
+    if (!npc.frames.empty()) describe_npc(npc, wardrobe.motion, description);
   }
-  return description;
+  return sheets;
 }
 
 Description describe(const Rule& rule, Sources& sources) {
   Diagnostics& diagnostics = sources.diagnostics();
   const Wardrobe wardrobe = read_wardrobe(rule.json, diagnostics);
   Cast cast = read_cast(rule.json.at("source"), wardrobe, sources);
-  Description description = describe_sheets(cast, wardrobe, diagnostics);
+  Description description;
+  Dresser dresser(wardrobe, describe_sheets(cast, wardrobe, description, diagnostics));
 
   const LookReader reader(rule.json, wardrobe, cast.bodies, diagnostics);
   const Looks looks = reader.read_all();
-  Dresser dresser(wardrobe, description.loose_images);
   for (const auto& [name, look] : looks) dresser.add(name, look, rule.json.position().file, description);
   description.section = manifest_section(wardrobe, cast, reader.base_colors(), looks);
   return description;
@@ -187,11 +220,12 @@ Drawing draw(const Rule& rule, Sources& sources, const DrawRequest& request) {
   Diagnostics& diagnostics = sources.diagnostics();
   const Wardrobe wardrobe = read_wardrobe(rule.json, diagnostics);
   Cast cast = read_cast(rule.json.at("source"), wardrobe, sources);
-  const Description sheets = describe_sheets(cast, wardrobe, diagnostics);
+  Description unused;
+  Dresser dresser(wardrobe, describe_sheets(cast, wardrobe, unused, diagnostics));
   if (diagnostics.has_errors()) return {};
   if (request.steps) return {classes_named(request.name, cast, wardrobe)};
   const Look look = LookReader(rule.json, wardrobe, cast.bodies, diagnostics).read(*request.subject);
-  return {arranged(Dresser(wardrobe, sheets.loose_images).frames(look))};
+  return {arranged(dresser.frames(look))};
 }
 
 constexpr const char* starter_looks = R"({
@@ -215,7 +249,7 @@ const Kind& characters_kind() {
   static const Kind kind{
       .name = "characters",
       .keys = {"source", "items", "slots", "stand_in", "skin_tones", "palette", "banding", "thresholds", "bodies",
-               "npcs", "base_colors", "looks", "crowd"},
+               "npcs", "base_colors", "looks", "crowd", "directions", "moves"},
       .describe = characters::describe,
       .draw = characters::draw,
       .start = characters::start,

@@ -10,13 +10,8 @@ namespace {
 
 constexpr std::string_view frame_prefix = "frame_";
 constexpr std::string_view own_walk_folder = "walk4";
-constexpr std::string_view walk_word = "walk";
 /// Far more than any sheet holds. It bounds the errors about the gap below a stray file's number.
 constexpr unsigned most_frames = 1000;
-
-/// The other directions that an export may hold.
-constexpr std::array<std::string_view, 5> unread_directions{"west", "south-west", "north-west", "south-east",
-                                                            "north-east"};
 
 using Folders = std::vector<SourcePath>;
 
@@ -26,15 +21,6 @@ std::vector<FolderEntry> entries_of(const SourcePath& folder, Sources& sources) 
     if (sources.kind_of(folder) == FileKind::folder) entries = sources.list(folder);
   });
   return entries;
-}
-
-std::optional<int> number_of_frame(std::string_view name) {
-  if (name.starts_with(frame_prefix)) name.remove_prefix(frame_prefix.size());
-  const char* end = name.data() + name.size();
-  unsigned number = most_frames;
-  const char* rest = std::from_chars(name.data(), end, number).ptr;
-  if (number >= most_frames || to_lower({rest, end}) != ".png") return std::nullopt;
-  return static_cast<int>(number);
 }
 
 std::string list_of_paths(const Folders& folders) {
@@ -60,61 +46,77 @@ Folders states_with_rotations(const SourcePath& folder, Sources& sources) {
   return states;
 }
 
-/// How surely an animation is the plain walk, so that "walking" goes before "crouched-walking". 0 if it is no walk.
-int walk_rank(const SourcePath& animation) {
+/// How surely an animation is the move, so that "walking" goes before "crouched-walking". 0 if it is not.
+int rank_as(const Move& move, const SourcePath& animation) {
   const std::string name = to_lower(file_name(animation.path));
-  const std::array signs{name.find(walk_word) != std::string::npos, name.starts_with(walk_word),
-                         name == walk_word || name == own_walk_folder, name == own_walk_folder};
+  const std::string word = to_lower(move.folder_or_name());
+  if (!move.folder.empty()) return name == word ? 1 : 0;
+  const bool is_walk = word == walk_move;
+  const bool is_template = name == move.template_id && !is_walk;
+  const bool is_own_walk = is_walk && name == own_walk_folder;
+  const std::array signs{is_walk && name.find(word) != std::string::npos,
+                         name.starts_with(word) || is_template,
+                         is_template,
+                         name == word || is_own_walk,
+                         name == word || is_own_walk,
+                         is_own_walk};
   return static_cast<int>(std::ranges::count(signs, true));
 }
 
-/// The animations under `root` that are named as walks.
-Folders walks_under(const SourcePath& root, Sources& sources) {
-  Folders walks;
-  if (sources.kind_of(root / own_walk_folder) == FileKind::folder) walks.push_back(root / own_walk_folder);
+/// The animations under `root` that are named like the move, and not exactly like another.
+Folders animations_under(const SourcePath& root, const Move& move, const Motion& motion, Sources& sources) {
+  const auto is_meant = [&](const SourcePath& animation) {
+    const auto owns_it = [&](const Move& one) { return one.folder_or_name() == file_name(animation.path); };
+    return rank_as(move, animation) > 0 && (owns_it(move) || std::ranges::none_of(motion.moves, owns_it));
+  };
+  Folders found;
+  if (const SourcePath own = root / own_walk_folder; is_meant(own) && sources.kind_of(own) == FileKind::folder)
+    found.push_back(own);
   for (const SourcePath& state : with_states(root, sources)) {
-    for (const std::string& name : folders_in(state / "animations", sources)) {
-      std::ranges::copy_if(with_states(state / "animations" / name, sources), std::back_inserter(walks), walk_rank);
-    }
+    for (const std::string& name : folders_in(state / "animations", sources))
+      std::ranges::copy_if(with_states(state / "animations" / name, sources), std::back_inserter(found), is_meant);
   }
-  return walks;
+  return found;
 }
 
-/// The folder that holds the figure's rotations. Of several states, it is the one that walks.
-SourcePath choose_state(const SourcePath& folder, Sources& sources) {
+/// The folder that holds the figure's rotations. Of several states, it is the one that has the first move.
+SourcePath choose_state(const SourcePath& folder, const Motion& motion, Sources& sources) {
   const Folders states = states_with_rotations(folder, sources);
   if (states.empty()) {
     throw Error({folder.path}, R"(this folder is no body or NPC: it has no frames in a "rotations" folder)",
                 "add rotations/south.png, east.png and north.png, or move the folder out of the source");
   }
   if (states.size() == 1) return states.front();
-  Folders walking = states;
-  std::erase_if(walking, [&](const SourcePath& state) { return walks_under(state, sources).empty(); });
-  if (walking.size() == 1) return walking.front();
+  Folders moving = states;
+  std::erase_if(moving, [&](const SourcePath& state) {
+    return motion.moves.size() == 1 || animations_under(state, motion.moves[1], motion, sources).empty();
+  });
+  if (moving.size() == 1) return moving.front();
   throw Error({folder.path}, fmt::format("several states could be meant: {}", list_of_paths(states)),
               "keep one here, and give each of the others a folder of its own");
 }
 
 /// Each direction is chosen by itself, because an export has a folder for each request and a request may be for one.
-std::optional<SourcePath> choose_walk(Folders walks, Direction direction, Sources& sources) {
-  std::erase_if(walks,
-                [&](const SourcePath& walk) { return numbered_frames(walk / name_of(direction), sources).empty(); });
-  if (walks.empty()) return std::nullopt;
-  const int best = walk_rank(std::ranges::max(walks, {}, walk_rank));
-  std::erase_if(walks, [&](const SourcePath& walk) { return walk_rank(walk) < best; });
-  if (walks.size() == 1) return walks.front();
-  throw Error(
-      {parent_of(walks.front().path)},
-      fmt::format("several animations could be the walk to the {}: {}", name_of(direction), list_of_paths(walks)),
-      R"(see that the one to use, and no other, is called "walk")");
+std::optional<SourcePath> choose_animation(Folders found, const Move& move, Direction direction, Sources& sources) {
+  std::erase_if(found,
+                [&](const SourcePath& one) { return numbered_frames(one / name_of(direction), sources).empty(); });
+  if (found.empty()) return std::nullopt;
+  const auto rank = [&](const SourcePath& animation) { return rank_as(move, animation); };
+  const int best = rank(std::ranges::max(found, {}, rank));
+  std::erase_if(found, [&](const SourcePath& animation) { return rank(animation) < best; });
+  if (found.size() == 1) return found.front();
+  throw Error({parent_of(found.front().path)},
+              fmt::format("several animations could be the {} to the {}: {}", move.name, name_of(direction),
+                          list_of_paths(found)),
+              fmt::format("see that the one to use, and no other, is called {}", in_quotes(move.folder_or_name())));
 }
 
 /// An export has up to five such files and as many folders for each walk, so one note speaks for them all.
-void note_unread_directions(const SourcePath& rotations, const Folders& walks, Sources& sources) {
+void note_unread_directions(const SourcePath& rotations, const Folders& animations, Sources& sources) {
   std::vector<std::string> unread;
   const auto look_in = [&](const SourcePath& folder, std::string_view ending) {
     const std::vector<FolderEntry> entries = entries_of(folder, sources);
-    for (const std::string_view direction : unread_directions) {
+    for (const std::string_view direction : std::span(direction_names).subspan(static_cast<size_t>(Direction::west))) {
       const std::string name = fmt::format("{}{}", direction, ending);
       for (const FolderEntry& entry : entries) {
         if (to_lower(entry.name) == name) unread.push_back((folder / entry.name).path);
@@ -122,28 +124,89 @@ void note_unread_directions(const SourcePath& rotations, const Folders& walks, S
     }
   };
   look_in(rotations, ".png");
-  for (const SourcePath& walk : walks) look_in(walk, "");
+  for (const SourcePath& animation : animations) look_in(animation, "");
   if (unread.empty()) return;
   const std::string subject =
       unread.size() == 1 ? "this is" : fmt::format("this and {} more like it are", unread.size() - 1);
   sources.diagnostics().add({{unread.front()},
                              Severity::note,
                              subject + " not read: only south, east and north are baked, and west is east mirrored",
-                             "remove the other directions' files and folders to silence this note"});
+                             R"(list the rule's "directions" to bake them, or remove them to silence this note)"});
 }
+
+/// Looks for the strips of one figure.
+class StripFinder {
+ public:
+  StripFinder(const SourcePath& folder, const Motion& motion, Sources& sources)
+      : motion_(motion),
+        sources_(sources),
+        state_(choose_state(folder, motion, sources)),
+        animations_(motion.moves.size()) {
+    Folders all;
+    for (size_t move = 1; move < motion.moves.size(); ++move) {
+      animations_[move] = animations_under(state_, motion.moves[move], motion, sources);
+      if (animations_[move].empty()) animations_[move] = animations_under(folder, motion.moves[move], motion, sources);
+      all.insert(all.end(), animations_[move].begin(), animations_[move].end());
+    }
+    if (!motion.lists_directions) note_unread_directions(state_ / "rotations", all, sources);
+  }
+
+  Strip find(Direction direction, size_t move) const {
+    if (move == 0) {
+      Strip strip{direction, move, state_ / "rotations", {{0, fmt::format("{}.png", name_of(direction))}}};
+      if (!motion_.reads(direction) || sources_.kind_of(strip.file(0)) == FileKind::absent) strip.frames.clear();
+      return strip;
+    }
+    const Move& wanted = motion_.moves[move];
+    const Folders& found = animations_[move];
+    const SourcePath usual = !found.empty()       ? found.front()
+                             : motion_.is_by_move ? state_ / "animations" / wanted.folder_or_name()
+                                                  : state_ / own_walk_folder;
+    if (!motion_.reads(direction)) return {direction, move, usual / name_of(direction)};
+    const SourcePath folder = choose_animation(found, wanted, direction, sources_).value_or(usual) / name_of(direction);
+    return {direction, move, folder, numbered_frames(folder, sources_)};
+  }
+
+ private:
+  const Motion& motion_;
+  Sources& sources_;
+  SourcePath state_;
+  /// For each move, the folders that could hold it.
+  std::vector<Folders> animations_;
+};
 
 }  // namespace
 
-int FigureFolder::walk_length(Direction direction) const {
-  const std::map<int, std::string>& frames = walk_frames[static_cast<size_t>(direction)];
-  return frames.empty() ? 0 : frames.rbegin()->first + 1;
+SourcePath Strip::file(int frame) const {
+  if (move == 0) return folder / fmt::format("{}.png", name_of(direction));
+  const auto found = frames.find(frame);
+  return folder / (found != frames.end() ? found->second : frame_name(frame));
 }
 
-SourcePath FigureFolder::file_of(Pose pose) const {
-  if (pose.column == 0) return rotations / fmt::format("{}.png", name_of(pose.direction));
-  const auto row = static_cast<size_t>(pose.direction);
-  const auto found = walk_frames[row].find(pose.column - 1);
-  return walk_folders[row] / (found != walk_frames[row].end() ? found->second : frame_name(pose.column - 1));
+const Strip& FigureFolder::strip_of(Pose pose) const {
+  return *std::ranges::find_if(
+      strips, [&](const Strip& strip) { return strip.direction == pose.direction && strip.move == pose.move; });
+}
+
+SheetLayout FigureFolder::layout(const Motion& motion) const {
+  SheetLayout layout;
+  for (const Strip& strip : strips) {
+    auto row = std::ranges::find(layout.rows, strip.direction, &SheetLayout::Row::direction);
+    if (row == layout.rows.end())
+      row = layout.rows.insert(row, {strip.direction, std::vector<int>(motion.moves.size())});
+    // A standing frame that is missing keeps its place, and is reported when it is loaded.
+    row->lengths[strip.move] = strip.move == 0 ? 1 : strip.length();
+  }
+  return layout;
+}
+
+std::optional<int> number_of_frame(std::string_view name) {
+  if (name.starts_with(frame_prefix)) name.remove_prefix(frame_prefix.size());
+  const char* end = name.data() + name.size();
+  unsigned number = most_frames;
+  const char* rest = std::from_chars(name.data(), end, number).ptr;
+  if (number >= most_frames || to_lower({rest, end}) != ".png") return std::nullopt;
+  return static_cast<int>(number);
 }
 
 std::string frame_name(int number) { return fmt::format("{}{}.png", frame_prefix, number); }
@@ -172,22 +235,26 @@ bool holds_figure(const SourcePath& folder, Sources& sources) {
   return !states_with_rotations(folder, sources).empty();
 }
 
-FigureFolder find_figure(const SourcePath& folder, Sources& sources) {
-  const SourcePath state = choose_state(folder, sources);
-  Folders walks = walks_under(state, sources);
-  if (walks.empty()) walks = walks_under(folder, sources);
-  const SourcePath usual_walk = walks.empty() ? state / own_walk_folder : walks.front();
-
-  FigureFolder figure{state / "rotations"};
-  note_unread_directions(figure.rotations, walks, sources);
-  for (const Direction direction : directions) {
-    const auto row = static_cast<size_t>(direction);
-    figure.walk_folders[row] = choose_walk(walks, direction, sources).value_or(usual_walk) / name_of(direction);
-    figure.walk_frames[row] = numbered_frames(figure.walk_folders[row], sources);
-    if (!figure.walk_frames[row].empty()) continue;
-    sources.diagnostics().error(
-        {figure.walk_folders[row].path}, fmt::format("the walk to the {} is missing", name_of(direction)),
-        R"(put frame_0.png, frame_1.png and so on in this folder; an export's animation needs "walk" in its name)");
+FigureFolder find_figure(const SourcePath& folder, const Motion& motion, Sources& sources) {
+  const StripFinder finder(folder, motion, sources);
+  FigureFolder figure;
+  const auto add = [](std::vector<Strip>& strips, const Strip& strip) {
+    const auto is_same = [&](const Strip& other) {
+      return other.direction == strip.direction && other.move == strip.move;
+    };
+    if (std::ranges::none_of(strips, is_same)) strips.push_back(strip);
+  };
+  for (const Direction direction : motion.directions) {
+    const bool stands = finder.find(direction, 0).length() > 0;
+    for (size_t move = 0; move < motion.moves.size(); ++move) {
+      const Strip own = finder.find(direction, move);
+      const Strip other = finder.find(opposite_side(direction), move);
+      // If both sides are missing, the one to ask for is that on which the figure stands.
+      const bool is_own =
+          own.length() > 0 || (other.length() == 0 && (stands || (move == 0 && motion.reads(direction))));
+      add(figure.strips, is_own ? own : other);
+      if (move > 0 && own.length() == 0 && (stands || other.length() == 0)) add(figure.gaps, stands ? own : other);
+    }
   }
   return figure;
 }

@@ -10,6 +10,7 @@
 #include "extraction/classes.hpp"
 #include "extraction/frame_checks.hpp"
 #include "extraction/sheet.hpp"
+#include "kinds/characters/figure_folder.hpp"
 
 namespace spritebake::characters {
 namespace {
@@ -36,7 +37,7 @@ class JobInputs {
   /// Each returns where it put them. No note may concern an image that was added by itself.
   size_t add(std::span<const Recipe> images);
   FrameRun add_base(const BodyFiles& body);
-  FrameRun add_item(const BodyFiles& body, const ItemFiles& item);
+  FrameRun add_item(const ItemFiles& item);
 
   /// The job, with each of its notes a warning at the file that it concerns.
   WatchedJob job(const Digest& parameters, std::vector<Size> outputs, Job::Function run) &&;
@@ -95,10 +96,13 @@ FrameRun JobInputs::add_base(const BodyFiles& body) {
                     std::vector(body.frames.size(), fmt::format("this frame of the body {}", in_quotes(body.name))));
 }
 
-FrameRun JobInputs::add_item(const BodyFiles& body, const ItemFiles& item) {
+FrameRun JobInputs::add_item(const ItemFiles& item) {
   std::vector<std::string> subjects;
-  for (const Pose pose : body.layout.poses()) {
-    subjects.push_back(fmt::format("frame {} of the item {}", body.layout.frame_number(pose), in_quotes(item.id)));
+  for (const SourcePath& file : item.frame_files) {
+    const std::optional<int> number =
+        parent_of(file.path) == item.folder.path ? number_of_frame(file_name(file.path)) : std::nullopt;
+    subjects.push_back(
+        fmt::format("{} of the item {}", number ? fmt::format("frame {}", *number) : "this frame", in_quotes(item.id)));
   }
   return add_frames(item, subjects);
 }
@@ -148,7 +152,8 @@ WatchedJob base_job(const BodyFiles& body, const Settings& settings, Product pro
     return result;
   };
   const std::vector outputs(product == Product::sheets ? base_sheets.size() : 1, body.layout.size());
-  return std::move(inputs).job(hash_of("split_base", base.key(), body.layout, settings, product), outputs, run);
+  return std::move(inputs).job(hash_of("split_base", base.key(), body.layout.digest(), settings, product), outputs,
+                               run);
 }
 
 /// Looks for one stand-in colour in the body.
@@ -223,12 +228,12 @@ WatchedJob item_job(const std::string& id, std::span<const Wearer> wearers, cons
   std::vector<WearerInputs> places;
   std::vector<Size> outputs;
   for (const auto [body, item] : wearers) {
-    WearerInputs place{body->layout, inputs.add_item(*body, *item), inputs.add(body->frames), std::nullopt};
+    WearerInputs place{body->layout, inputs.add_item(*item), inputs.add(body->frames), std::nullopt};
     if (wardrobe.clips(id)) {
       const SharedJob base = base_job(*body, wardrobe.settings, Product::sheets).job;
       place.shorts = inputs.add(std::array{job_image(base, shorts_sheet)});
     }
-    parameters = hash_of(parameters, place.layout, place.edits.key());
+    parameters = hash_of(parameters, place.layout.digest(), place.edits.key());
     outputs.insert(outputs.end(), product == Product::sheets ? item_sheets(id).size() : 1, place.layout.size());
     places.push_back(std::move(place));
   }
@@ -237,22 +242,24 @@ WatchedJob item_job(const std::string& id, std::span<const Wearer> wearers, cons
   });
 }
 
-void add_sheet(const BodyFiles& body, std::string_view sheet, Recipe recipe, const SourcePath& origin,
+void add_sheet(const BodyFiles& body, const NamedRecipe& sheet, const Motion& motion, Sheets& sheets,
                Description& description) {
-  description.loose_images.push_back({fmt::format("{}/{}.png", body.name, sheet), std::move(recipe), origin.path});
+  sheets[join_path(body.name, sheet.name)] = sheet.recipe;
+  add_sheet_files(body.name, sheet, body.layout, motion, description);
 }
 
-void describe_base(const BodyFiles& body, const Wardrobe& wardrobe, Description& description) {
+void describe_base(const BodyFiles& body, const Wardrobe& wardrobe, Sheets& sheets, Description& description) {
   const SharedJob job = description.jobs.emplace_back(base_job(body, wardrobe.settings, Product::sheets)).job;
   for (size_t i = 0; i < base_sheets.size(); ++i)
-    add_sheet(body, base_sheets[i], job_image(job, i), body.folder, description);
+    add_sheet(body, {std::string(base_sheets[i]), job_image(job, i), body.folder.path}, wardrobe.motion, sheets,
+              description);
 
   // A body with no items yet is checked too, so that the warning comes before they are paid for.
   std::map<Rgba, Settings> stand_ins;
   if (body.items.empty()) stand_ins.emplace(wardrobe.settings.stand_in, wardrobe.settings);
   for (const ItemFiles& item : body.items) {
     const Settings& settings = wardrobe.settings_of(item.id);
-    stand_ins.emplace(settings.stand_in, settings);
+    if (settings.colors == ItemColors::stand_in) stand_ins.emplace(settings.stand_in, settings);
   }
   for (const auto& [color, settings] : stand_ins) description.jobs.push_back(base_check_job(body, settings));
 }
@@ -261,18 +268,20 @@ void describe_base(const BodyFiles& body, const Wardrobe& wardrobe, Description&
 
 std::array<std::string, 2> item_sheets(const std::string& id) { return {id, id + "_shade"}; }
 
-void describe_bodies(std::span<const BodyFiles> bodies, const Wardrobe& wardrobe, Description& description) {
+Sheets describe_bodies(std::span<const BodyFiles> bodies, const Wardrobe& wardrobe, Description& description) {
+  Sheets sheets;
   for (const BodyFiles& body : bodies) {
-    if (!body.frames.empty()) describe_base(body, wardrobe, description);
+    if (!body.frames.empty()) describe_base(body, wardrobe, sheets, description);
   }
   for (const auto& [id, wearers] : wearers_by_item(bodies)) {
     const SharedJob job = description.jobs.emplace_back(item_job(id, wearers, wardrobe, Product::sheets)).job;
     size_t image = 0;
     for (const auto [body, item] : wearers) {
       for (const std::string& sheet : item_sheets(id))
-        add_sheet(*body, sheet, job_image(job, image++), item->folder, description);
+        add_sheet(*body, {sheet, job_image(job, image++), item->folder.path}, wardrobe.motion, sheets, description);
     }
   }
+  return sheets;
 }
 
 Recipe base_classes(const BodyFiles& body, const Wardrobe& wardrobe) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 
 #include "kinds/characters/body_files.hpp"
 #include "project/kind.hpp"
@@ -14,9 +15,12 @@ constexpr std::array<std::string_view, 4> base_sheets{"body", "skin_shade", "top
 /// An item's sheets for one body, in the order of its job's images.
 std::array<std::string, 2> item_sheets(const std::string& id);
 
+/// Sheets in their body's layout, which hold every move, by BODY/NAME.
+using Sheets = std::map<std::string, Recipe>;
+
 /// Adds the jobs and the loose sheets of the bodies that have frames, and of their items. An item is one job for all
 /// the bodies that have it.
-void describe_bodies(std::span<const BodyFiles> bodies, const Wardrobe& wardrobe, Description& description);
+Sheets describe_bodies(std::span<const BodyFiles> bodies, const Wardrobe& wardrobe, Description& description);
 
 /// Sheets that show how each pixel was classed, in the colours that overrides take. `body` is one of `bodies`, and
 /// both it and `item` have frames.

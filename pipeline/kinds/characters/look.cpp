@@ -37,11 +37,13 @@ Look random_look(const Wardrobe& wardrobe, std::span<const BodyFiles> bodies, in
 
 bool is_base_garment(std::string_view id) { return id == tee_id || id == shorts_id; }
 
-/// West is a copy of the east row. Each sprite is a frame of one walk at most, so the limit on sprites bounds the
-/// frames too.
-size_t sprites_of_a_look(const BodyFiles& body) {
-  size_t count = 1 + static_cast<size_t>(body.layout.walk(Direction::east));
-  for (const int walk : body.layout.walks) count += 1 + static_cast<size_t>(walk);
+/// Each sprite is a frame of one animation at most, so the limit on sprites bounds the frames too.
+size_t sprites_of_a_look(const BodyFiles& body, const Motion& motion) {
+  size_t count = 0;
+  for (const Direction direction : motion.directions) {
+    for (size_t move = 0; move < motion.moves.size(); ++move)
+      count += static_cast<size_t>(shown_length(body.layout, direction, move));
+  }
   return count;
 }
 
@@ -100,7 +102,14 @@ void LookReader::read_worn(const Json& item, Look& look) const {
         fmt::format("{} and {} are both in the slot {}", in_quotes(other), in_quotes(id), wardrobe_.slot_of(id)),
         R"(wear one of them, or give one a slot of its own under "slots" and "items")");
   }
-  look.wear[id] = read_color(item);
+  if (!wardrobe_.has_own_colors(id)) {
+    if (item.is_boolean())
+      item.fail("this item takes a colour", R"(write one such as "#c03030", or give the item "colors": "own")");
+    look.wear[id] = read_color(item);
+    return;
+  }
+  if (!item.is_boolean()) item.fail("this item has its own colours", "write true");
+  if (item.boolean()) look.wear[id] = white_pixel;
 }
 
 Look LookReader::read(const Json& value) const {
@@ -120,7 +129,8 @@ void LookReader::add_crowd(const Json& crowd, Looks& looks) const {
   const Json* seed = crowd.is_number() ? nullptr : crowd.find("seed");
   const int count = count_value.integer(0, INT_MAX);
   size_t most_sprites = 0;
-  for (const BodyFiles& body : bodies_) most_sprites = std::max(most_sprites, sprites_of_a_look(body));
+  for (const BodyFiles& body : bodies_)
+    most_sprites = std::max(most_sprites, sprites_of_a_look(body, wardrobe_.motion));
   check_sprite_count(static_cast<size_t>(count) * most_sprites, count_value.position());
   if (bodies_.empty() || wardrobe_.palette.empty() || wardrobe_.skin_tones.empty()) return;
   for (int number = 0; number < count; ++number) {
@@ -140,7 +150,7 @@ Looks LookReader::read_all() const {
   }
   if (const Json* crowd = rule_.find("crowd")) diagnostics_.attempt([&] { add_crowd(*crowd, looks); });
   size_t sprites = 0;
-  for (const auto& [name, look] : looks) sprites += sprites_of_a_look(*look.body);
+  for (const auto& [name, look] : looks) sprites += sprites_of_a_look(*look.body, wardrobe_.motion);
   check_sprite_count(sprites, rule_.position());
   return looks;
 }
@@ -157,10 +167,6 @@ SharedSwaps shade_swaps(Rgba color) {
 
 }  // namespace
 
-Dresser::Dresser(const Wardrobe& wardrobe, std::span<const NamedRecipe> sheets) : wardrobe_(wardrobe) {
-  for (const NamedRecipe& sheet : sheets) sheets_[sheet.name] = sheet.recipe;
-}
-
 Recipe Dresser::in_color(Recipe shades, Rgba color) {
   SharedSwaps& table = tables_[color];
   if (!table) table = shade_swaps(color);
@@ -171,7 +177,7 @@ Recipe Dresser::whole_sheet(const Look& look) {
   std::vector<Layer> layers;
   bool is_complete = true;
   const auto draw = [&](std::string_view name, std::optional<Rgba> color) {
-    const auto sheet = sheets_.find(fmt::format("{}/{}{}.png", look.body->name, name, color ? "_shade" : ""));
+    const auto sheet = sheets_.find(fmt::format("{}/{}{}", look.body->name, name, color ? "_shade" : ""));
     is_complete = is_complete && sheet != sheets_.end();
     if (is_complete) layers.push_back({color ? in_color(sheet->second, *color) : sheet->second});
   };
@@ -180,9 +186,13 @@ Recipe Dresser::whole_sheet(const Look& look) {
   draw(shorts_id, look.wear.at(shorts_id));
   draw("body", std::nullopt);
   for (const std::string& slot : wardrobe_.slots) {
+    const auto hides_it = [&](const auto& worn) {
+      return std::ranges::count(wardrobe_.slots_hidden_by(worn.first), slot) > 0;
+    };
+    if (std::ranges::any_of(look.wear, hides_it)) continue;
     for (const auto& [id, color] : look.wear) {
       if (id == tee_id || id == shorts_id || wardrobe_.slot_of(id) != slot) continue;
-      draw(id, color);
+      if (!wardrobe_.has_own_colors(id)) draw(id, color);
       draw(id, std::nullopt);
     }
   }
@@ -192,23 +202,31 @@ Recipe Dresser::whole_sheet(const Look& look) {
 std::vector<std::vector<Recipe>> Dresser::frames(const Look& look) {
   const Recipe sheet = whole_sheet(look);
   if (!sheet) return {};
-  const SheetLayout& layout = look.body->layout;
-  std::vector<std::vector<Recipe>> rows(directions.size() + 1);
-  for (const Pose pose : layout.poses()) {
-    const Rect cell = rect_of({layout.cell, layout.cell}, layout.corner(pose));
-    rows[static_cast<size_t>(pose.direction)].push_back(cropped(sheet, cell));
-    if (pose.direction == Direction::east) rows.back().push_back(mirrored(cropped(sheet, cell)));
+  std::vector<std::vector<Recipe>> rows;
+  for (const Direction direction : wardrobe_.motion.directions) {
+    std::vector<Recipe>& row = rows.emplace_back();
+    for (size_t move = 0; move < wardrobe_.motion.moves.size(); ++move)
+      std::ranges::move(shown_frames(sheet, look.body->layout, direction, move), std::back_inserter(row));
   }
   return rows;
 }
 
 void Dresser::add(const std::string& name, const Look& look, const std::string& origin, Description& description) {
-  const std::vector<std::vector<Recipe>> rows = frames(look);
-  for (size_t row = 0; row < rows.size(); ++row) {
-    const std::string walk = fmt::format("{}/{}", name, row < directions.size() ? name_of(directions[row]) : "west");
-    for (size_t column = 0; column < rows[row].size(); ++column) {
-      description.sprites.push_back({fmt::format("{}/{}", walk, column), rows[row][column], origin});
-      if (column > 0) description.animations[walk].push_back({description.sprites.back().name});
+  const Recipe sheet = whole_sheet(look);
+  if (!sheet) return;
+  const Motion& motion = wardrobe_.motion;
+  for (const Direction direction : motion.directions) {
+    for (size_t index = 0; index < motion.moves.size(); ++index) {
+      const Move& move = motion.moves[index];
+      const std::string animation = motion.is_by_move ? fmt::format("{}/{}/{}", name, move.name, name_of(direction))
+                                                      : fmt::format("{}/{}", name, name_of(direction));
+      size_t number = motion.is_by_move ? 0 : index;
+      for (Recipe& frame : shown_frames(sheet, look.body->layout, direction, index)) {
+        description.sprites.push_back({fmt::format("{}/{}", animation, number++), std::move(frame), origin});
+        if (motion.is_by_move || index > 0)
+          description.animations[animation].push_back({description.sprites.back().name, move.frame_ms});
+      }
+      if (move.repeat > 0) description.repeats[animation] = move.repeat;
     }
   }
 }

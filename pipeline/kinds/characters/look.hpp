@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kinds/characters/body_files.hpp"
+#include "kinds/characters/jobs.hpp"
 #include "kinds/characters/wardrobe.hpp"
 #include "project/kind.hpp"
 
@@ -21,7 +22,7 @@ using Colors = std::map<std::string, Rgba>;
 struct Look {
   const BodyFiles* body = nullptr;
   Rgba skin = white_pixel;
-  /// By item id; it always has the tee and the shorts.
+  /// By item id; it always has the tee and the shorts. The colour of an item that has its own means nothing.
   Colors wear;
 };
 
@@ -58,14 +59,14 @@ class LookReader {
 
 class Dresser {
  public:
-  /// `sheets` are the atlas's loose images.
-  Dresser(const Wardrobe& wardrobe, std::span<const NamedRecipe> sheets);
+  Dresser(const Wardrobe& wardrobe, Sheets sheets) : wardrobe_(wardrobe), sheets_(std::move(sheets)) {}
 
-  /// For south, east, north and west: the standing frame, then the walk. Empty if a sheet is missing, which has been
-  /// reported as an error in its frames.
+  /// For each direction, the frames of all moves. Empty if a sheet is missing, which has been reported as an error in
+  /// its frames.
   std::vector<std::vector<Recipe>> frames(const Look& look);
 
-  /// Adds the sprites NAME/DIRECTION/COLUMN, and the walk NAME/DIRECTION.
+  /// Adds the sprites NAME/MOVE/DIRECTION/N and the animations NAME/MOVE/DIRECTION. If the rule has no moves, they are
+  /// NAME/DIRECTION/COLUMN and the walk NAME/DIRECTION.
   void add(const std::string& name, const Look& look, const std::string& origin, Description& description);
 
  private:
@@ -73,7 +74,7 @@ class Dresser {
   Recipe whole_sheet(const Look& look);
 
   const Wardrobe& wardrobe_;
-  std::map<std::string, Recipe> sheets_;
+  Sheets sheets_;
   std::map<Rgba, SharedSwaps> tables_;
 };
 

@@ -127,13 +127,6 @@ std::string read_prompt(const Json& object, std::string_view key) {
   return value->string();
 }
 
-/// `generate` makes a folder of each name.
-void check_folder_name(const std::string& name, const Position& where) {
-  if (is_contained_name(name) && !name.starts_with('.') && name.find('/') == std::string::npos) return;
-  throw Error(where, fmt::format("{} cannot be the name of a folder", in_quotes(name)),
-              "use a name that has no slash and does not start with a dot");
-}
-
 FigureRule read_figure_rule(const Json& value, const Words& keys, Diagnostics& diagnostics) {
   check_folder_name(value.key(), value.key_position());
   value.check_keys(keys, diagnostics);
@@ -162,9 +155,11 @@ void report_double_roles(const Wardrobe& wardrobe, Diagnostics& diagnostics) {
   }
 }
 
+std::string usual_slot(const std::string& item) { return item.substr(0, item.find('_')); }
+
 ItemRule read_item(const Json& value, const Wardrobe& wardrobe, Diagnostics& diagnostics) {
   check_folder_name(value.key(), value.key_position());
-  value.check_keys({"slot", "clip", "prompt", "stand_in", "banding", "thresholds"}, diagnostics);
+  value.check_keys({"slot", "clip", "hide", "colors", "prompt", "stand_in", "banding", "thresholds"}, diagnostics);
   const std::vector<std::string>& slots = wardrobe.slots;
   ItemRule item{.position = value.key_position(), .settings = read_settings(value, wardrobe.settings, diagnostics)};
   diagnostics.attempt([&] { item.prompt = read_prompt(value, "prompt"); });
@@ -173,15 +168,32 @@ ItemRule read_item(const Json& value, const Wardrobe& wardrobe, Diagnostics& dia
     if (!slots.empty()) item.slot = slots.front();
     diagnostics.attempt([&] { item.slot = slots[slot->choice(Words(slots.begin(), slots.end()))]; });
   }
+  if (const Json* colors = value.find("colors"))
+    diagnostics.attempt([&] { item.settings.colors = static_cast<ItemColors>(colors->choice({"stand_in", "own"})); });
+  if (const Json* hide = value.find("hide")) {
+    for (const Json& slot : hide->one_or_many()) {
+      diagnostics.attempt([&] {
+        const std::string& name = slots[slot.choice(Words(slots.begin(), slots.end()))];
+        if (name == item.slot.value_or(usual_slot(value.key()))) slot.fail("an item cannot hide its own slot");
+        item.hides.push_back(name);
+      });
+    }
+  }
   if (const Json* clip = value.find("clip")) diagnostics.attempt([&] { item.clip = clip->boolean(); });
   return item;
 }
 
 }  // namespace
 
+void check_folder_name(const std::string& name, const Position& where) {
+  if (is_contained_name(name) && !name.starts_with('.') && name.find('/') == std::string::npos) return;
+  throw Error(where, fmt::format("{} cannot be the name of a folder", in_quotes(name)),
+              "use a name that has no slash and does not start with a dot");
+}
+
 std::string Wardrobe::slot_of(const std::string& item) const {
   const auto found = items.find(item);
-  return found != items.end() && found->second.slot ? *found->second.slot : item.substr(0, item.find('_'));
+  return found != items.end() && found->second.slot ? *found->second.slot : usual_slot(item);
 }
 
 bool Wardrobe::clips(const std::string& item) const {
@@ -192,6 +204,11 @@ bool Wardrobe::clips(const std::string& item) const {
 bool Wardrobe::has_prompt(const std::string& item) const {
   const auto found = items.find(item);
   return found != items.end() && !found->second.prompt.empty();
+}
+
+std::span<const std::string> Wardrobe::slots_hidden_by(const std::string& item) const {
+  const auto found = items.find(item);
+  return found != items.end() ? found->second.hides : std::span<const std::string>();
 }
 
 const Settings& Wardrobe::settings_of(const std::string& item) const {
@@ -209,6 +226,7 @@ Wardrobe read_wardrobe(const Json& rule, Diagnostics& diagnostics) {
   read("palette", [&](const Json& value) { wardrobe.palette = read_colors(value, diagnostics); });
   read("bodies", [&](const Json& value) { wardrobe.bodies = read_figure_rules(value, {"prompt"}, diagnostics); });
   read("npcs", [&](const Json& value) { wardrobe.npcs = read_npc_rules(value, diagnostics); });
+  wardrobe.motion = read_motion(rule, diagnostics);
   report_double_roles(wardrobe, diagnostics);
   wardrobe.settings = read_settings(rule, wardrobe.settings, diagnostics);
   read("items", [&](const Json& value) {

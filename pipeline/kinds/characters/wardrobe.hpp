@@ -8,6 +8,7 @@
 
 #include "base/json.hpp"
 #include "extraction/settings.hpp"
+#include "kinds/characters/motion.hpp"
 
 namespace spritebake::characters {
 
@@ -18,6 +19,8 @@ struct ItemRule {
   Position position;
   std::optional<std::string> slot;
   std::optional<bool> clip;
+  /// The slots whose items are not drawn while this one is worn.
+  std::vector<std::string> hides;
   /// What `generate` asks for. Empty if there is none.
   std::string prompt;
   /// The rule's, with the item's own changes.
@@ -44,6 +47,7 @@ struct Wardrobe {
   /// A body need not be listed here: every folder that is no NPC's is a body.
   FigureRules bodies;
   FigureRules npcs;
+  Motion motion;
   Settings settings;
 
   /// What the rule says, or else the id up to its first "_". It need not be one of `slots`.
@@ -51,8 +55,13 @@ struct Wardrobe {
   /// Whether the item is cut off below the waist.
   bool clips(const std::string& item) const;
   bool has_prompt(const std::string& item) const;
+  bool has_own_colors(const std::string& item) const { return settings_of(item).colors == ItemColors::own; }
+  std::span<const std::string> slots_hidden_by(const std::string& item) const;
   const Settings& settings_of(const std::string& item) const;
 };
+
+/// Throws an Error unless `generate` could make a folder of that name.
+void check_folder_name(const std::string& name, const Position& where);
 
 /// Reports each mistake, and keeps the default in its place.
 Wardrobe read_wardrobe(const Json& rule, Diagnostics& diagnostics);

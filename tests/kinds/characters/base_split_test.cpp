@@ -71,7 +71,7 @@ TEST_CASE("a stray pixel in the shorts' colour does not raise the waist") {
 
 TEST_CASE("frames that show no body are split without loss") {
   const Rgba color = GENERATE(as<Rgba>{}, clear_pixel, white_pixel, Rgba{0, 0, 0, 255}, Rgba{9, 9, 9, 40});
-  const SheetLayout layout{GENERATE(1, 8), {1, 1, 1}};
+  const SheetLayout layout = doll::walking(GENERATE(1, 8), {1, 1, 1});
   const BaseSheets sheets = split_base(std::vector(6, Image({layout.cell, layout.cell}, color)), layout, {});
   CHECK(area_of(sheets.fixed) + area_of(sheets.skin) + area_of(sheets.tee) + area_of(sheets.shorts) ==
         (color.a == 0 ? 0 : layout.size().area()));

@@ -31,7 +31,9 @@ class Dolls : public TestProject {
     const std::vector<Image> frames = doll::wearing(doll::body({}, layout_), area, layout_);
     const std::vector<Pose> poses = layout_.poses();
     for (size_t i = 0; i < frames.size(); ++i) {
-      write(fmt::format("art/ada/items/{}/frame_{}.png", id, layout_.frame_number(poses[i])), frames[i]);
+      write(fmt::format("art/ada/items/{}/frame_{}.png", id,
+                        static_cast<int>(poses[i].direction) * layout_.columns() + poses[i].column),
+            frames[i]);
     }
   }
 

@@ -13,7 +13,13 @@ using namespace extraction;  // NOLINT(google-build-using-namespace)
 namespace spritebake::characters::doll {
 
 constexpr int cell = 40;
-constexpr SheetLayout layout{cell, {4, 4, 4}};
+/// Standing and walking to the south, east and north.
+inline SheetLayout walking(int side, std::array<int, 3> walks) {
+  return {side,
+          {{Direction::south, {1, walks[0]}}, {Direction::east, {1, walks[1]}}, {Direction::north, {1, walks[2]}}}};
+}
+
+inline const SheetLayout layout = walking(cell, {4, 4, 4});  // NOLINT(cert-err58-cpp)
 
 /// Rows and areas of the standing frame.
 constexpr int waist = 26;
