@@ -51,6 +51,18 @@ void read_templates(AtlasPlan& plan, Sources& sources) {
   }
 }
 
+void note_blanks(const ScalePlan& scale, const Rule& rule, Diagnostics& diagnostics) {
+  const auto is_blank = [](const Sprite& sprite) { return sprite.facts.box.empty(); };
+  const std::span<const Sprite> sprites = scale.sprites();
+  const auto first = std::ranges::find_if(sprites, is_blank);
+  if (scale.description.remedy_for_blanks.empty() || first == sprites.end()) return;
+  diagnostics.add({rule.json.position(), Severity::note,
+                   fmt::format("{} came out blank, such as {}",
+                               count_of(static_cast<uint64_t>(std::ranges::count_if(sprites, is_blank)), "sprite"),
+                               in_quotes(first->name)),
+                   scale.description.remedy_for_blanks});
+}
+
 void pack_scale(ScalePlan& scale, const AtlasPlan& plan, Workspace& work) {
   const Rule& rule = plan.rule;
   Diagnostics found;
@@ -59,6 +71,7 @@ void pack_scale(ScalePlan& scale, const AtlasPlan& plan, Workspace& work) {
     scale.maps.push_back(
         measure_map(scale.description, i, std::span(scale.measured).first(scale.sprites().size()), work));
   scale.layout = lay_out(scale.sprites(), rule.atlas, scale.pins, scale.description.animations);
+  note_blanks(scale, rule, found);
   check_page_count(scale.layout, rule, found);
   ScaleExports(plan, scale, {}).check(found);
   report_at_scale(found, scale.scale, rule.atlas, work.diagnostics);

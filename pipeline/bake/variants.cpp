@@ -5,6 +5,7 @@
 #include <map>
 #include <vector>
 
+#include "base/limits.hpp"
 #include "image/recolor.hpp"
 
 namespace spritebake {
@@ -36,15 +37,12 @@ std::vector<ColorSwap> team_swaps(std::span<const Rgba> keys, const TeamColor& t
   return swaps;
 }
 
-/// Each swap costs a comparison for every pixel.
-constexpr int most_swaps = 1024;
-
 Rgba opaque(Rgba color) { return {color.r, color.g, color.b, 255}; }
 
 void check_swap_count(size_t count, const Json& value) {
-  if (count <= most_swaps) return;
+  if (count <= limits::swaps) return;
   value.fail(
-      fmt::format("this has {}, past the limit of {}", count_of(count, "colour"), count_of(most_swaps, "colour")),
+      fmt::format("this has {}, past the limit of {}", count_of(count, "colour"), count_of(limits::swaps, "colour")),
       "list only the colours that change");
 }
 

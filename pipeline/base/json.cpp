@@ -105,6 +105,34 @@ void Json::check_keys(const Words& known, Diagnostics& diagnostics) const {
   }
 }
 
+Json Json::emptied(Type type) const {
+  Json copy;
+  copy.file_ = file_;
+  copy.type_ = type;
+  copy.offset_ = offset_;
+  copy.key_offset_ = key_offset_;
+  copy.key_ = key_;
+  return copy;
+}
+
+Json Json::with_key(std::string key) const {
+  Json copy = *this;
+  copy.key_ = std::move(key);
+  return copy;
+}
+
+Json Json::with_string(std::string text) const {
+  Json copy = emptied(Type::string);
+  copy.string_ = std::move(text);
+  return copy;
+}
+
+Json Json::with_children(Type type, std::vector<Json> children) const {
+  Json copy = emptied(type);
+  copy.children_ = std::move(children);
+  return copy;
+}
+
 Position Json::position() const { return file_->position(offset_); }
 
 Position Json::key_position() const { return file_->position(key_offset_); }

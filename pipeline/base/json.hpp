@@ -61,9 +61,17 @@ class Json {
   /// A digest of the parsed value, key order included.
   Digest digest() const;
 
+  // Copies that keep this value's place in its file, for a reader that translates one format into another.
+
+  Json with_key(std::string key) const;
+  Json with_string(std::string text) const;
+  /// An array or an object, as `type` says.
+  Json with_children(Type type, std::vector<Json> children) const;
+
  private:
   friend class JsonParser;
 
+  Json emptied(Type type) const;
   void expect(Type type) const;
   std::string subject() const;
   void serialise(ByteWriter& out) const;

@@ -27,5 +27,7 @@ constexpr size_t frames = 4'000'000;
 constexpr size_t json_values = 2'000'000;
 /// A pin file takes up to seven values a sprite.
 constexpr size_t pin_file_values = 8 * sprites;
+/// The colours in one swap. Each costs a comparison for every pixel.
+constexpr int swaps = 1024;
 
 }  // namespace spritebake::limits

@@ -21,7 +21,9 @@ Command generate_command(Exit (*function)(const GenerateArguments&, const Projec
                   {"--resend", &arguments->resend, "", "Pay again for jobs that failed or were lost"},
                   {"--max-generations", &arguments->max_generations, "N", "Start no job that would cost more in all"},
                   {"--base-url", &arguments->base_url, "URL", "The API (default: " + arguments->base_url + ")"},
-                  {"--poll-seconds", &arguments->poll_seconds, "SECONDS", "The time between polls (default: 5)"}},
+                  {"--poll-seconds", &arguments->poll_seconds, "SECONDS", "The time between polls (default: 5)"},
+                  {"--wait-seconds", &arguments->wait_seconds, "SECONDS",
+                   "Stop waiting for a job after this (default: 1800)"}},
       .run = running(function, arguments),
       .is_handed_over = function == nullptr};
 }

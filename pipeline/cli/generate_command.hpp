@@ -18,6 +18,7 @@ struct GenerateArguments {
   int max_generations = INT_MAX;
   std::string base_url = "https://api.pixellab.ai/v2";
   std::string poll_seconds = "5";
+  std::string wait_seconds = "1800";
 };
 
 /// With no `function`, the command is handed over to spritebake-generate, which supplies one.

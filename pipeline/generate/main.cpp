@@ -12,16 +12,16 @@
 namespace spritebake::generate {
 namespace {
 
-constexpr double most_poll_seconds = 3600;
+std::chrono::duration<double> read_seconds(std::string_view flag, const std::string& text, double most) {
+  const double seconds = parse_number<double>(text).value_or(0);
+  if (seconds > 0 && seconds <= most) return std::chrono::duration<double>(seconds);
+  throw UsageError(fmt::format("{} takes a number above 0 and up to {}, not {}", flag, most, in_quotes(text)));
+}
 
 RunLimits read_limits(const GenerateArguments& arguments) {
-  const std::string& text = arguments.poll_seconds;
-  const double seconds = parse_number<double>(text).value_or(0);
-  if (seconds > 0 && seconds <= most_poll_seconds) {
-    return {std::chrono::duration<double>(seconds), arguments.max_generations};
-  }
-  throw UsageError(
-      fmt::format("--poll-seconds takes a number above 0 and up to {}, not {}", most_poll_seconds, in_quotes(text)));
+  constexpr double hour = 3600;
+  return {read_seconds("--poll-seconds", arguments.poll_seconds, hour),
+          read_seconds("--wait-seconds", arguments.wait_seconds, 24 * hour), arguments.max_generations};
 }
 
 void show_balance(const GenerateArguments& arguments, Console& console) {
@@ -69,9 +69,10 @@ void buy(Wanted wanted, const GenerateArguments& arguments, const Project& proje
   const RunLimits limits = read_limits(arguments);
   const PaymentLedger ledger(project);
   const auto lock = arguments.dry_run ? nullptr : ledger.lock(console.progress());
-  std::vector<Task> tasks = missing_art(wanted, arguments, project, console);
+  PendingJobs pending(project, arguments.rule);
+  std::vector<Task> tasks = missing_art(wanted, arguments, project, pending, console);
   if (console.result() == Result::error) return;
-  Plan plan = make_plan(std::move(tasks), ledger.pending(), arguments, project, console);
+  Plan plan = make_plan(std::move(tasks), pending, arguments, project, console);
   show_plan(plan, console);
   if (arguments.dry_run) return;
 
@@ -80,6 +81,7 @@ void buy(Wanted wanted, const GenerateArguments& arguments, const Project& proje
   if (plan.estimate > 0 && !arguments.yes) ask_to_pay(console);
   // Until here Ctrl-C just ends the process. From here it lets a request finish, so that its job id is recorded.
   catch_interrupts();
+  pending.record_claims();
   for (const Payment& payment : plan.to_settle) ledger.settle(payment);
   if (!service) return;
   const size_t saved = run_tasks(std::move(plan.tasks), limits, *service, project, console);

@@ -15,7 +15,7 @@
 namespace spritebake::generate {
 namespace {
 
-using characters::BodyFiles;
+using characters::FigureFiles;
 using characters::FigureRule;
 using characters::ItemRule;
 
@@ -30,14 +30,16 @@ SourcePath source_of(const Json& value, Sources& sources) {
 
 class ArtFinder {
  public:
-  ArtFinder(const Rule& rule, std::span<const std::string> ids, Workspace& work)
+  ArtFinder(const Rule& rule, std::span<const std::string> ids, PendingJobs& pending, Workspace& work)
       : rule_(rule),
         ids_(ids),
+        pending_(pending),
         work_(work),
         wardrobe_(characters::read_wardrobe(rule.json, work.diagnostics)),
         source_(source_of(rule.json.at("source"), work.sources)) {}
 
   std::vector<Task> find(Wanted wanted) {
+    pending_.expect(possible_targets());
     if (wanted == Wanted::bases) add_figures(wardrobe_.bodies, Figure::body);
     if (wanted == Wanted::npcs) add_figures(wardrobe_.npcs, Figure::npc);
     if (wanted == Wanted::items) add_items();
@@ -45,10 +47,26 @@ class ArtFinder {
   }
 
  private:
-  /// The entries that the command line names, or all that have a prompt.
+  std::set<std::string> possible_targets() const {
+    std::vector<std::string> figures = characters::folders_in(source_, work_.sources);
+    for (const characters::FigureRules* rules : {&wardrobe_.bodies, &wardrobe_.npcs}) {
+      for (const auto& [name, rule] : *rules) figures.push_back(name);
+    }
+    std::set<std::string> targets;
+    for (const std::string& name : figures) {
+      targets.insert({(source_ / name).path, (source_ / name / characters::portrait_file).path});
+      for (const auto& [id, item] : wardrobe_.items) targets.insert((source_ / name / "items" / id).path);
+    }
+    return targets;
+  }
+
+  Image read_image(const SourcePath& file) const {
+    return decode_png(work_.reader.read(file, limits::image_file_bytes).bytes);
+  }
+
+  /// The entries that the command line names, or else all.
   template <class Rules>
   Rules chosen(Rules rules, std::string_view noun) const {
-    std::erase_if(rules, [](const auto& entry) { return !has_prompt(entry.second); });
     Words known;
     for (const auto& [id, rule] : rules) known.push_back(id);
     for (const std::string& id : ids_) {
@@ -75,24 +93,62 @@ class ArtFinder {
   template <class Make>
   void add_task(const Position& entry, Make make) {
     try {
-      if (Task task = make(); !task.empty()) tasks_.push_back(std::move(task));
+      Task task = make();
+      for (const Step& step : task) pending_.claim(step.payment.target, step.payment.subject);
+      if (!task.empty()) tasks_.push_back(std::move(task));
     } catch (const Error& error) {
       work_.diagnostics.add((error.diagnostic().position.file.empty() ? error.at(entry) : error).diagnostic());
     }
   }
 
   void add_figures(const characters::FigureRules& rules, Figure figure) {
-    for (const auto& entry : chosen(rules, figure == Figure::body ? "body" : "NPC")) {
+    characters::FigureRules known = rules;
+    // A body that is there needs no prompt to get more moves.
+    if (figure == Figure::body && wardrobe_.motion.is_by_move) {
+      for (const std::string& name : characters::folders_in(source_, work_.sources)) {
+        if (!wardrobe_.npcs.contains(name)) known.try_emplace(name, FigureRule{rule_.json.position()});
+      }
+    } else {
+      std::erase_if(known, [](const auto& entry) { return !has_prompt(entry.second); });
+    }
+    for (const auto& entry : chosen(known, figure == Figure::body ? "body" : "NPC")) {
       add_task(entry.second.position, [&] { return figure_task(source_ / entry.first, entry.second, figure); });
     }
+  }
+
+  /// From an export's metadata.json, or else from the record of the figure's purchase.
+  std::string character_of(const SourcePath& folder) const {
+    if (const SourcePath file = folder / "metadata.json"; work_.sources.kind_of(file) == FileKind::file)
+      return work_.sources.json(file, DuplicateKeys::last_wins).at("character").at("id").string();
+    std::string character;
+    for (const Payment& payment : PaymentLedger(work_.project).spent()) {
+      if (payment.target == folder.path && !payment.character.empty()) character = payment.character;
+    }
+    if (!character.empty()) return character;
+    throw Error({folder.path}, "this figure lacks a move, and nothing says which of the service's characters it is",
+                R"(put its export's metadata.json here, or one that holds {"character": {"id": "..."}})");
+  }
+
+  Task missing_moves(const SourcePath& folder) const {
+    const characters::FigureFolder found = characters::find_figure(folder, wardrobe_.motion, work_.sources);
+    if (found.gaps.empty()) return {};
+    for (const characters::Strip& gap : found.gaps) check_vacant(gap.folder);
+    const characters::Strip& standing = found.strips.front();
+    const KnownFigure figure{folder.path, character_of(folder), standing.direction, read_image(standing.file(0))};
+    return move_steps(figure, found.gaps, wardrobe_.motion);
   }
 
   Task figure_task(const SourcePath& folder, const FigureRule& rule, Figure figure) const {
     Task task;
     if (!characters::holds_figure(folder, work_.sources)) {
-      if (rule.prompt.empty()) throw Error({}, "this NPC has no frames", R"(add them, or give it a "prompt")");
+      if (rule.prompt.empty()) {
+        throw Error({}, fmt::format("this {} has no frames", figure == Figure::body ? "body" : "NPC"),
+                    R"(add them, or give it a "prompt")");
+      }
       check_vacant(folder);
-      task = figure_steps(folder.path, rule.prompt, figure);
+      task = figure_steps(folder.path, rule.prompt, figure, wardrobe_.motion);
+    } else if (wardrobe_.motion.is_by_move) {
+      task = missing_moves(folder);
     }
     const SourcePath portrait = folder / characters::portrait_file;
     if (!rule.portrait.empty() && work_.sources.kind_of(portrait) == FileKind::absent) {
@@ -101,8 +157,8 @@ class ArtFinder {
     return task;
   }
 
-  std::vector<BodyFiles> read_bodies() const {
-    std::vector<BodyFiles> bodies;
+  std::vector<FigureFiles> read_bodies() const {
+    std::vector<FigureFiles> bodies;
     for (const auto& [name, rule] : wardrobe_.bodies) {
       if (characters::holds_figure(source_ / name, work_.sources)) continue;
       work_.diagnostics.warn(rule.position,
@@ -113,44 +169,55 @@ class ArtFinder {
       const bool is_to_come =
           wardrobe_.bodies.contains(name) && !characters::holds_figure(source_ / name, work_.sources);
       if (is_to_come || wardrobe_.npcs.contains(name)) continue;
-      bodies.push_back(characters::read_body(source_, name, wardrobe_, work_.sources));
+      bodies.push_back(characters::read_bare_body(source_, name, wardrobe_.motion, work_.sources));
     }
     if (bodies.empty()) rule_.json.at("source").fail("this folder holds no body to dress", "add or generate one first");
     return bodies;
   }
 
   void add_items() {
-    const auto items = chosen(wardrobe_.items, "item");
+    auto items = wardrobe_.items;
+    std::erase_if(items, [](const auto& entry) { return !has_prompt(entry.second); });
+    items = chosen(items, "item");
     if (items.empty()) return;
-    for (const BodyFiles& body : read_bodies()) {
+    for (const FigureFiles& body : read_bodies()) {
       if (body.frames.empty()) continue;
       std::vector<Image> frames;
       frames.reserve(body.frame_files.size());
-      for (const SourcePath& file : body.frame_files) {
-        frames.push_back(decode_png(work_.reader.read(file, limits::image_file_bytes).bytes));
-      }
-      for (const auto& entry : items) {
-        if (std::ranges::count(body.items, entry.first, &characters::ItemFiles::id) > 0) continue;
+      for (const SourcePath& file : body.frame_files) frames.push_back(read_image(file));
+      for (const auto& entry : items)
         add_task(entry.second.position, [&] { return item_task(entry.first, entry.second, body, frames); });
-      }
     }
   }
 
-  Task item_task(const std::string& id, const ItemRule& item, const BodyFiles& body,
+  Task item_task(const std::string& id, const ItemRule& item, const FigureFiles& body,
                  const std::vector<Image>& frames) const {
+    const SourcePath folder = body.folder / "items" / id;
+    ItemOrder order{
+        .target = folder.path, .prompt = item.prompt, .settings = item.settings, .poses = body.layout.poses()};
+    for (const SourcePath& file : characters::item_frame_files(folder, body, wardrobe_.motion, work_.sources)) {
+      order.frames.push_back({file.path.substr(folder.path.size() + 1), frames[order.frames.size()]});
+      order.is_there.push_back(work_.sources.kind_of(file) != FileKind::absent);
+    }
+    if (std::ranges::count(order.is_there, false) == 0) return {};
     if (const std::string slot = wardrobe_.slot_of(id); std::ranges::count(wardrobe_.slots, slot) == 0) {
       throw Error({},
                   fmt::format("there is no slot {}; the slots are {}", in_quotes(slot), join(wardrobe_.slots, ", ")),
                   R"(start the item's id with a slot and "_", or give it a "slot")");
     }
-    check_editable(body.folder.path, frames.size(), body.layout.cell);
-    const SourcePath folder = body.folder / "items" / id;
-    check_vacant(folder);
-    return Task(1, item_step(folder.path, item.prompt, item.settings.stand_in, body.layout, frames));
+    const Project& project = work_.project;
+    const std::string path = join_path(project.root, folder.path);
+    if (!holds_art(project.disk, path)) check_vacant(folder);
+    order.read = [&disk = project.disk, path](const std::string& name) {
+      return decode_png(read_file(disk, join_path(path, name), limits::image_file_bytes).bytes);
+    };
+    const std::vector<Payment> pending = pending_.claim(folder.path, item_subject(order));
+    return item_steps(std::move(order), pending, wardrobe_.motion);
   }
 
   const Rule& rule_;
   std::span<const std::string> ids_;
+  PendingJobs& pending_;
   Workspace& work_;
   characters::Wardrobe wardrobe_;
   SourcePath source_;
@@ -160,7 +227,7 @@ class ArtFinder {
 }  // namespace
 
 std::vector<Task> missing_art(Wanted wanted, const GenerateArguments& arguments, const Project& project,
-                              Console& console) {
+                              PendingJobs& pending, Console& console) {
   console.progress().begin_atlas(arguments.rule);
   Cache no_cache(project.disk, "", Cache::Access::none, console.progress());
   Workspace work(project, no_cache, {}, console.progress());
@@ -170,7 +237,7 @@ std::vector<Task> missing_art(Wanted wanted, const GenerateArguments& arguments,
     if (rule.kind.name != "characters") {
       rule.json.at("kind").fail(R"(only a rule of the kind "characters" has art to generate)");
     }
-    tasks = ArtFinder(rule, arguments.ids, work).find(wanted);
+    tasks = ArtFinder(rule, arguments.ids, pending, work).find(wanted);
   });
   for (const Diagnostic& diagnostic : work.diagnostics.sorted()) console.report(diagnostic);
   return tasks;
@@ -207,18 +274,34 @@ bool is_in_doubt(const Step& step) { return step.is_sent && step.payment.jobs.em
 
 }  // namespace
 
-Plan make_plan(std::vector<Task> wanted, std::span<const Payment> pending, const GenerateArguments& arguments,
+Plan make_plan(std::vector<Task> wanted, const PendingJobs& pending, const GenerateArguments& arguments,
                const Project& project, Console& console) {
   Plan plan;
-  for (const Payment& payment : pending) {
-    if (holds_art(project.disk, join_path(project.root, payment.target))) plan.to_settle.push_back(payment);
+  std::vector<Payment> open;
+  for (const Payment& payment : pending.all()) {
+    (is_delivered(project.disk, project.root, payment) ? plan.to_settle : open).push_back(payment);
+    if (!pending.is_stray(payment)) continue;
+    console.report({{},
+                    Severity::warning,
+                    fmt::format("{} is pending, and the rule no longer asks for it", title_of(payment)),
+                    "give it its old name and prompt again to collect it"});
   }
   size_t past_budget = 0;
   for (Task& task : wanted) {
     for (Step& step : task) step.payment.rule = arguments.rule;
-    const std::vector<Payment> given_up = adopt_entries(task, pending, arguments.resend);
+    const std::vector<Payment> given_up = adopt_entries(task, open, arguments.resend);
+    // An entry with no subject cannot be matched with its new name.
+    const auto might_be_it = [&](const Payment& entry) {
+      return entry.subject.empty() && entry.step == task.front().payment.step && pending.is_stray(entry);
+    };
     if (const auto doubt = std::ranges::find_if(task, is_in_doubt); doubt != task.end()) {
       console.report({{}, Severity::error, describe_pending(doubt->payment), "look for it in your account first"});
+    } else if (const auto stray = std::ranges::find_if(open, might_be_it);
+               stray != open.end() && !task.front().is_sent && !arguments.resend) {
+      console.report({{task.front().payment.target},
+                      Severity::error,
+                      fmt::format("this may be {} under a new name, which is paid for", stray->target),
+                      "rename it back until that is collected, or pass --resend to pay anyway"});
     } else if (estimate_of(task) > arguments.max_generations - plan.estimate) {
       ++past_budget;
     } else {

@@ -1,10 +1,10 @@
 // What to buy: the art that a rule lacks, set against the ledger and the budget. Nothing here sends or writes.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "cli/generate_command.hpp"
+#include "generate/pending.hpp"
 #include "generate/steps.hpp"
 
 namespace spritebake::generate {
@@ -16,7 +16,7 @@ enum class Wanted : uint8_t { bases, items, npcs };
 /// The tasks that would make it, for the ids in `arguments` or for all. Reports as an error whatever would make a
 /// payment useless: a mistake in the rule, an item with no slot, a body that is incomplete or too large to edit.
 std::vector<Task> missing_art(Wanted wanted, const GenerateArguments& arguments, const Project& project,
-                              Console& console);
+                              PendingJobs& pending, Console& console);
 
 struct Plan {
   /// Those with paid jobs first, since the service deletes results after a while. A step that `is_sent` has job ids.
@@ -28,7 +28,7 @@ struct Plan {
 };
 
 /// A task that is stuck without --resend, or past --max-generations, is left out and reported as an error.
-Plan make_plan(std::vector<Task> wanted, std::span<const Payment> pending, const GenerateArguments& arguments,
+Plan make_plan(std::vector<Task> wanted, const PendingJobs& pending, const GenerateArguments& arguments,
                const Project& project, Console& console);
 
 }  // namespace spritebake::generate

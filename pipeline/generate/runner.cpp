@@ -12,6 +12,9 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr size_t side_by_side = 4;
+/// The smallest accounts allow this many jobs at once. No step starts more.
+constexpr size_t most_jobs = 8;
+constexpr int most_stale_urls = 3;
 /// Each setback in a row doubles the wait, up to a limit. At the default pace a task gives up after six minutes.
 constexpr int most_setbacks = 8;
 constexpr int most_polls_skipped = 16;
@@ -19,6 +22,10 @@ constexpr int most_polls_skipped = 16;
 struct RunningTask {
   Task steps;
   size_t current = 0;
+  /// The steps before this one are in the spend record.
+  size_t settled = 0;
+  /// When this run began to wait for the current step.
+  std::optional<Clock::time_point> waiting_since;
   bool has_posted = false;
   int setbacks = 0;
   Clock::time_point next_turn;
@@ -26,6 +33,11 @@ struct RunningTask {
   Step& step() { return steps[current]; }
   bool is_over() const { return current == steps.size(); }
   void end() { current = steps.size(); }
+  void advance() {
+    ++current;
+    waiting_since.reset();
+  }
+  size_t jobs_in_flight() const { return is_over() ? 0 : steps[current].payment.jobs.size(); }
   const std::string& character() const { return steps.front().payment.character; }
 };
 
@@ -46,13 +58,12 @@ class Runner {
     for (const Task& task : tasks) {
       targets_ += static_cast<size_t>(std::ranges::count_if(task, [](const Step& s) { return bool(s.collect); }));
     }
-    std::list<RunningTask> running;
-    for (auto next = tasks.begin(); next != tasks.end() || !running.empty();) {
-      while (next != tasks.end() && running.size() < side_by_side) running.push_back({std::move(*next++)});
-      const auto due = std::ranges::min_element(running, {}, &RunningTask::next_turn);
+    for (auto next = tasks.begin(); next != tasks.end() || !running_.empty();) {
+      while (next != tasks.end() && running_.size() < side_by_side) running_.push_back({std::move(*next++)});
+      const auto due = std::ranges::min_element(running_, {}, &RunningTask::next_turn);
       sleep_until(due->next_turn);
       take_turn(*due);
-      if (due->is_over()) running.erase(due);
+      if (due->is_over()) running_.erase(due);
     }
     return saved_;
   }
@@ -62,6 +73,9 @@ class Runner {
     try {
       task.step().is_sent ? poll(task) : send(task);
       task.setbacks = 0;
+    } catch (const StaleUrl& error) {
+      tell(task.step().payment, fmt::format("{}; asking for a fresh one", error.what()));
+      if (++task.setbacks > most_stale_urls) fail(task, Unusable(error.what()));
     } catch (const TryLater& error) {
       tell(task.step().payment, fmt::format("{}; waiting", error.what()));
       if (++task.setbacks > most_setbacks) fail(task, error);
@@ -77,6 +91,9 @@ class Runner {
     if (stopped_paying_) return task.end();
     Step& step = task.step();
     Payment& payment = step.payment;
+    size_t jobs = step.jobs;
+    for (const RunningTask& other : running_) jobs += other.jobs_in_flight();
+    if (jobs > most_jobs) return;
     if (committed_ + payment.estimate > limits_.max_generations) {
       throw Refused({}, "not sent: earlier jobs cost more than their estimates", "raise --max-generations");
     }
@@ -93,7 +110,7 @@ class Runner {
   }
 
   Reply post_with_intent(Step& step) {
-    JsonWriter request = step.request;
+    JsonWriter request = step.request();
     if (step.needs_character) request.member("character_id", step.payment.character);
     step.payment.sent_us = project_.disk.now_ns() / 1000;
     ledger_.record(step.payment);
@@ -108,8 +125,10 @@ class Runner {
   }
 
   void poll(RunningTask& task) {
-    // The service deletes finished jobs, but the walk's request proves that the character was finished.
-    if (!task.step().collect && task.steps[task.current + 1].is_sent) ++task.current;
+    // The service deletes finished jobs, but a later request proves that the earlier step was finished.
+    while (!task.step().collect && task.steps[task.current + 1].is_sent) task.advance();
+    const Clock::time_point since = task.waiting_since.value_or(Clock::now());
+    task.waiting_since = since;
     Reply job;
     std::optional<Cost> charged;
     for (const std::string& id : task.step().payment.jobs) {
@@ -122,11 +141,23 @@ class Runner {
         const Json* response = optional_member(job->root(), "last_response");
         throw Unusable("the job failed: " + service_.reason_in(response != nullptr ? *response : job->root()));
       }
-      if (status != "completed") return;
+      if (status != "completed") return keep_waiting(since);
     }
     note_charge(task, charged);
+    // A finished job does not say that its character is whole, and a move must not be bought for one that is not.
+    const Payment& payment = task.step().payment;
+    if (!payment.character.empty() && !is_finished(character_of(payment)->root(), service_)) return keep_waiting(since);
     finish_step(task, job ? &job->root() : nullptr);
   }
+
+  void keep_waiting(Clock::time_point since) {
+    if (Clock::now() - since <= limits_.longest_wait) return;
+    stopped_paying_ = true;  // its jobs still count at the service
+    throw Error({}, fmt::format("the job is not done after {:g} seconds", limits_.longest_wait.count()),
+                "--wait-seconds sets that time");
+  }
+
+  Reply character_of(const Payment& payment) { return service_.get("/characters/" + url_escaped(payment.character)); }
 
   /// Null if the service has deleted the job but still has the character, which holds the job's result.
   Reply fetch_job(const std::string& id, const Payment& payment) {
@@ -141,8 +172,7 @@ class Runner {
   bool has_character(const Payment& payment) {
     if (payment.character.empty()) return false;
     try {
-      const Reply character = service_.get("/characters/" + url_escaped(payment.character));
-      return optional_member(character->root(), "rotation_urls") != nullptr;
+      return character_of(payment) != nullptr;
     } catch (const Unusable&) {
       return false;
     }
@@ -160,23 +190,20 @@ class Runner {
 
   void finish_step(RunningTask& task, const Json* result) {
     Step& step = task.step();
-    const std::string& target = step.payment.target;
     const Art art = step.collect ? collect(step, result) : Art{};
     step.payment.problem.clear();
     ledger_.record(step.payment);
     if (step.collect) {
-      save_art(project_.disk, join_path(project_.root, target), art);
-      for (const Step& paid : task.steps) {
-        if (paid.payment.target == target) ledger_.settle(paid.payment);
-      }
+      save_art(project_.disk, project_.root, step.payment, art);
+      while (task.settled <= task.current) ledger_.settle(task.steps[task.settled++].payment);
       tell(step.payment, fmt::format("saved, {} of {}", ++saved_, targets_));
     }
-    ++task.current;
+    task.advance();
   }
 
   Art collect(const Step& step, const Json* result) {
     try {
-      return step.collect({service_, result, step.payment.character, warnings_});
+      return step.collect({service_, result, step.payment, warnings_});
     } catch (const Refused&) {
       throw;
     } catch (const Error& error) {
@@ -213,6 +240,7 @@ class Runner {
   const Project& project_;
   PaymentLedger ledger_;
   Console& console_;
+  std::list<RunningTask> running_;
   Diagnostics warnings_;
   /// Generations that this run has spent, counting each request at no less than its estimate.
   double committed_ = 0;

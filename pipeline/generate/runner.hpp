@@ -16,6 +16,8 @@ namespace spritebake::generate {
 
 struct RunLimits {
   std::chrono::duration<double> between_polls;
+  /// For one step's jobs, after which they are left in the ledger.
+  std::chrono::duration<double> longest_wait;
   int max_generations = 0;
 };
 

@@ -159,7 +159,13 @@ Reply Service::post(const std::string& path, const std::string& body) {
 
 Reply Service::get(const std::string& path) { return parse_reply(fetch({base_url_ + path, key_})); }
 
-std::string Service::download(const std::string& url) { return fetch({url}); }
+std::string Service::download(const std::string& url) {
+  try {
+    return fetch({url});
+  } catch (const Unusable& error) {
+    throw StaleUrl({}, fmt::format("an image is not at its URL: {}", error.what()));
+  }
+}
 
 std::string Service::fetch(const HttpRequest& request) {
   HttpReply reply = http_.send(request);

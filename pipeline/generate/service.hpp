@@ -60,6 +60,11 @@ struct Unusable : Error {
   explicit Unusable(std::string message) : Error({}, std::move(message)) {}
 };
 
+/// A result's URL that gives 404. Asking for the result again may give a fresh one.
+struct StaleUrl : TryLater {
+  using TryLater::TryLater;
+};
+
 using Reply = std::unique_ptr<JsonFile>;
 
 class Service {
@@ -72,7 +77,7 @@ class Service {
   Reply post(const std::string& path, const std::string& body);
   /// A free request. Throws TryLater, Unusable if there is no such thing, or Refused.
   Reply get(const std::string& path);
-  /// Like `get`, for a public URL on any host, and so without the key.
+  /// Like `get`, for a public URL on any host, and so without the key. It throws StaleUrl instead of Unusable.
   std::string download(const std::string& url);
 
   /// The service's own words about a failure, from an object that may hold some. They never show the key.

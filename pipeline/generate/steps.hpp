@@ -1,82 +1,98 @@
-// The four things that can be bought: what each asks of the service, and how its result becomes art.
+// A paid request, and the things that can be bought: what each asks of the service, and how its result becomes art.
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "base/json_writer.hpp"
-#include "extraction/sheet.hpp"
-#include "generate/service.hpp"
-#include "image/image.hpp"
-#include "platform/disk.hpp"
+#include "extraction/settings.hpp"
+#include "generate/art.hpp"
+#include "kinds/characters/figure_folder.hpp"
 
 namespace spritebake::generate {
-
-// Generated frames, and how they reach the source folder.
-
-/// The largest frames of which one edit takes a whole body's.
-constexpr int body_side = 64;
-
-struct ArtFile {
-  /// Under the target folder, or empty if the target is this file itself.
-  std::string name;
-  Image image;
-};
-
-using Art = std::vector<ArtFile>;
-
-/// Cuts square frames of one size down to `body_side` by one window, as near the middle as their pixels allow, so that
-/// no frame moves against another. Returns false, and changes nothing, if no window holds them all.
-bool crop_to_body(Art& frames);
-
-/// Whether `path` is a file, or a folder with frames or folders in it. A stray file there must not pass for a result.
-bool holds_art(Disk& disk, const std::string& path);
-
-/// Makes `path` appear with all of its files or not at all, and syncs it.
-void save_art(Disk& disk, const std::string& path, const Art& art);
 
 /// What a step's result is made from.
 struct Delivery {
   Service& service;
-  /// The completed job, or the reply itself if the request starts none. It may be null for a character's walk.
+  /// The completed job, or the reply itself if the request starts none. It may be null for a character's move.
   const Json* result;
-  const std::string& character;
+  const Payment& payment;
   Diagnostics& warnings;
 };
 
 /// One paid request.
 struct Step {
-  /// Its target, step and estimate; and the rest once it is in the ledger.
+  /// What it is for and its estimate; and the rest once it is in the ledger.
   Payment payment;
   bool is_sent = false;
+  /// How many jobs it starts at the service.
+  size_t jobs = 1;
 
   std::string endpoint;
-  /// An object that is still open.
-  JsonWriter request;
-  /// The request also names the character that the step before it made.
+  /// Gives an object that is still open. It is called just before sending, when the earlier steps' art is saved.
+  std::function<JsonWriter()> request;
+  /// The request also names the character of the task's first step.
   bool needs_character = false;
   /// Takes the ids from the reply. Null if the reply is the result.
-  void (*accept)(const Json& reply, Payment& payment, Diagnostics& warnings) = nullptr;
-  /// Null if a later step saves the target. Throws as `Service::get` does, or another Error if the result is unfit.
+  std::function<void(const Json& reply, Payment& payment, Diagnostics& warnings)> accept;
+  /// Null if a later step saves the art. Throws as `Service::get` does, or another Error if the result is unfit.
   std::function<Art(const Delivery&)> collect;
 };
 
 /// Steps that must run in order.
 using Task = std::vector<Step>;
 
+inline void accept_job(const Json& reply, Payment& payment, Diagnostics& /*warnings*/) {
+  payment.jobs = {reply.at("background_job_id").string()};
+}
+
+// The functions below throw an Error, with no position, if the service would refuse a request.
+
+// Bodies and NPCs, in figure_steps.cpp.
+
 enum class Figure : uint8_t { body, npc };
 
-/// Throws an Error at the folder `body` unless one edit takes `count` frames of `side` pixels.
-void check_editable(const std::string& body, size_t count, int side);
+/// A character and then each of its moves, for the folder `target`.
+Task figure_steps(const std::string& target, const std::string& prompt, Figure figure,
+                  const characters::Motion& motion);
 
-// Each of these throws an Error, with no position, if the service would refuse the request.
+/// A figure that is there, and that the service knows as `character`.
+struct KnownFigure {
+  std::string folder;
+  std::string character;
+  /// One of its standing frames, which tells how its frames were cropped.
+  extraction::Direction facing;
+  Image standing;
+};
 
-/// A character and then its walk, for the folder `target`.
-Task figure_steps(const std::string& target, const std::string& prompt, Figure figure);
+/// A step for each move among `gaps`.
+Task move_steps(const KnownFigure& figure, std::span<const characters::Strip> gaps, const characters::Motion& motion);
 Step portrait_step(const std::string& target, const std::string& prompt);
-/// An edit of a body's `frames`, which are in the order of the layout's poses.
-Step item_step(const std::string& target, const std::string& prompt, Rgba stand_in,
-               const extraction::SheetLayout& layout, const std::vector<Image>& frames);
+
+/// Whether the service has the character's images. Throws Unusable if it failed to make them.
+bool is_finished(const Json& character, const Service& service);
+
+// Items, in item_steps.cpp.
+
+struct ItemOrder {
+  /// The item's folder.
+  std::string target;
+  std::string prompt;
+  extraction::Settings settings;
+  /// The body's frames, each under the name that its edit has in that folder.
+  Art frames;
+  std::vector<extraction::Pose> poses;
+  /// For each frame, whether its edit is there.
+  std::vector<bool> is_there;
+  /// Reads an edit by its name.
+  std::function<Image(const std::string& name)> read;
+};
+
+/// For `Payment::subject`.
+std::string item_subject(const ItemOrder& order);
+/// The edits that are missing, in as few requests as their size allows. Those that `pending` entries cover keep their
+/// requests.
+Task item_steps(ItemOrder order, std::span<const Payment> pending, const characters::Motion& motion);
 
 }  // namespace spritebake::generate

@@ -73,6 +73,8 @@ struct Description {
   std::vector<WatchedJob> jobs;
   /// JSON text for the manifest, under the kind's name; empty for none. It starts on a line of depth 1.
   std::string section;
+  /// If it is not empty, sprites that come out blank get a note with this remedy.
+  std::string remedy_for_blanks;
   /// Set by the adjust stage: each variant's name, and its place in the rule.
   std::vector<std::pair<std::string, Position>> variants;
 };

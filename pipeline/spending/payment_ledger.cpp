@@ -5,6 +5,8 @@
 
 #include "atlas/manifest.hpp"
 #include "base/json_writer.hpp"
+#include "base/limits.hpp"
+#include "base/path.hpp"
 #include "platform/files.hpp"
 
 namespace spritebake {
@@ -31,6 +33,9 @@ std::string payment_text(const Payment& payment) {
   json.object(JsonWriter::lines).member("format", payment_format).member("rule", payment.rule);
   json.member("target", payment.target).member("step", payment.step).member("sent_us", payment.sent_us);
   json.member("estimate", payment.estimate).key("jobs").list(payment.jobs).member("character", payment.character);
+  if (!payment.subject.empty()) json.member("subject", payment.subject);
+  if (!payment.parts.empty()) json.key("parts").list(payment.parts);
+  if (const Rect& window = payment.window; !window.empty()) json.key("window").list({window.x, window.y, window.w});
   json.member("problem", payment.problem).key("charged");
   if (!payment.charged) return json.null().take_file();
   return json.object()
@@ -49,6 +54,18 @@ Payment read_payment(const Json& json) {
                   .charged = read_cost(json.at("charged")),
                   .problem = json.at("problem").string()};
   for (const Json& job : json.at("jobs").items()) payment.jobs.push_back(job.string());
+  if (const Json* subject = json.find("subject")) payment.subject = subject->string();
+  if (const Json* parts = json.find("parts")) {
+    for (const Json& part : parts->items()) {
+      if (!part.string().empty() && !is_contained_name(part.string())) part.fail("this is no path under the target");
+      payment.parts.push_back(part.string());
+    }
+  }
+  if (const Json* window = json.find("window")) {
+    if (window->items().size() != 3) window->fail("a window is three numbers");
+    const auto number = [&](size_t i) { return window->items()[i].integer(0, limits::image_side); };
+    payment.window = {number(0), number(1), number(2), number(2)};
+  }
   return payment;
 }
 

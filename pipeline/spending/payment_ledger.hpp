@@ -13,6 +13,7 @@
 
 #include "base/json.hpp"
 #include "base/progress.hpp"
+#include "image/image.hpp"
 #include "project/project.hpp"
 
 namespace spritebake {
@@ -20,8 +21,8 @@ namespace spritebake {
 // One paid request, and the file that stands for it.
 //
 // Users keep these files, so every release reads every earlier format. The service has no idempotency key and no list
-// of jobs: a file is the only proof that something was paid for. Every key is therefore required, lest damage pass for
-// a request that was never sent. docs/generate.md has the layout.
+// of jobs: a file is the only proof that something was paid for. Every key that the first release wrote is therefore
+// required, lest damage pass for a request that was never sent. docs/generate.md has the layout.
 
 constexpr int payment_format = 1;
 
@@ -39,7 +40,8 @@ struct Payment {
   std::string rule;
   /// The folder or file that it makes, from the project's folder.
   std::string target;
-  /// "character", "walk", "item" or "portrait". With `target`, it identifies a pending payment.
+  /// "character", "walk", "move NAME", "item", "item FILE" or "portrait". With `target`, it identifies a pending
+  /// payment.
   std::string step;
   /// Microseconds since 1970.
   int64_t sent_us = 0;
@@ -52,6 +54,13 @@ struct Payment {
   std::optional<Cost> charged;
   /// Why the result cannot be used; empty unless that is known.
   std::string problem;
+  /// A digest of what was asked for, by which the entry is found again if its target is renamed. It may be empty.
+  std::string subject;
+  /// The files or folders under the target that it makes, if that is not all of it. For an edit they are in the order
+  /// of its frames, with "" for one that is dropped.
+  std::vector<std::string> parts;
+  /// The part of the body's frames that an edit was sent. Empty for all of them.
+  Rect window;
 
   /// Whether only paying again can be expected to give the art.
   bool is_stuck() const { return jobs.empty() || !problem.empty(); }

@@ -4,6 +4,7 @@
 #include <utility>
 #include <variant>
 
+#include "base/limits.hpp"
 #include "base/path.hpp"
 
 namespace spritebake::layers {
@@ -63,7 +64,7 @@ Recipe ArtFolder::drawn(const formula::Expression& expression, Size size) const 
 
 namespace {
 
-/// Rendering recurses, through up to five nodes a layer.
+/// Rendering recurses, through up to six nodes a layer.
 constexpr int deepest_nesting = 64;
 constexpr size_t most_shades = 256;
 
@@ -98,6 +99,36 @@ std::vector<Rgba> Builder::ramp(const std::vector<Pattern>& colors) {
   if (shades.size() >= 2 && shades.size() <= most_shades) return shades;
   throw Error(colors.front().where(), fmt::format("a ramp takes 2 to {} colours, not {}", most_shades, shades.size()),
               R"(list its shades from dark to light, or use "tint" for one colour)");
+}
+
+SharedSwaps Builder::swaps(const SwapRule& rule) {
+  std::map<Rgba, Rgba> targets;
+  for (const auto& [from, to] : rule) {
+    const std::vector<Rgba> old_colors = palettes_.colors(from.text(choice_), from.where());
+    const std::vector<Rgba> new_colors = palettes_.colors(to.text(choice_), to.where());
+    if (old_colors.size() != new_colors.size()) {
+      throw Error(to.where(),
+                  fmt::format("{} has {}, and {} has {}", in_quotes(from.text(choice_)),
+                              count_of(old_colors.size(), "colour"), in_quotes(to.text(choice_)), new_colors.size()),
+                  "give both lists the same length");
+    }
+    for (size_t i = 0; i < old_colors.size(); ++i) {
+      const Rgba old_color{old_colors[i].r, old_colors[i].g, old_colors[i].b, 255};
+      if (targets.emplace(old_color, new_colors[i]).first->second == new_colors[i]) continue;
+      throw Error(from.where(), fmt::format("{} would become two colours", to_hex(old_color)),
+                  "list each source colour once");
+    }
+    if (targets.size() > limits::swaps) {
+      throw Error(from.where(), fmt::format("a swap takes at most {}", count_of(limits::swaps, "colour")),
+                  "list only the colours that change");
+    }
+  }
+  std::vector<ColorSwap> pairs;
+  pairs.reserve(targets.size());
+  for (const auto& [from, to] : targets) pairs.push_back({from, to});
+  SharedSwaps& table = swap_tables_[hash_bytes(bytes_of(std::span(pairs)))];
+  if (!table) table = make_swap_table(std::move(pairs), Match::rgb);
+  return table;
 }
 
 Recipe Builder::recipe(const Pattern& name) {
@@ -193,6 +224,8 @@ Builder::Built Builder::build_anew(const LayerRule& layer, Size room) {
   bool sound = mask.state != Built::State::failed;
   std::vector<Rgba> shades;
   Rgba tint = white_pixel;
+  SharedSwaps table;
+  if (settings.swap) sound &= once([&] { table = swaps(*settings.swap); });
   if (settings.ramp) sound &= once([&] { shades = ramp(*settings.ramp); });
   if (settings.tint) sound &= once([&] { tint = color(*settings.tint); });
 
@@ -207,6 +240,7 @@ Builder::Built Builder::build_anew(const LayerRule& layer, Size room) {
   if (settings.source->fills && size == Size{}) built.state = Built::State::unsized;
   if (!pixels || built.state == Built::State::unsized) return built;
 
+  if (settings.swap) pixels = recolored(std::move(pixels), std::move(table));
   if (settings.ramp) pixels = ramped(std::move(pixels), std::move(shades));
   if (settings.tint) pixels = tinted(std::move(pixels), tint, Rounding::exact);
   if (settings.mask) pixels = masked(std::move(pixels), *settings.mask);

@@ -101,6 +101,7 @@ class Builder {
   /// A layer alone on a canvas, as a sprite or a named recipe is.
   Recipe flattened(const LayerRule& layer);
   Recipe masked(Recipe pixels, const LayerRule& mask);
+  SharedSwaps swaps(const SwapRule& rule);
   std::vector<Rgba> ramp(const std::vector<Pattern>& colors);
   std::vector<int> result_key(AxisSet axes, Size room) const;
   /// Runs `work` and tells whether it succeeded. A place that fails for many sprites is reported for the first.
@@ -119,6 +120,7 @@ class Builder {
   /// The results to forget after this sprite.
   std::vector<std::pair<Results*, AxisSet>> passing_;
   std::unordered_map<Digest, Recipe, DigestHash> stacks_;
+  std::unordered_map<Digest, SharedSwaps, DigestHash> swap_tables_;
   /// The named recipes that are being built, outermost first.
   std::vector<std::string> chain_;
   std::set<std::string> in_cycles_;

@@ -162,6 +162,13 @@ std::vector<Pattern> read_ramp(const Json& value, const Axes& axes) {
   return colors;
 }
 
+SwapRule read_swap(const Json& value, const Axes& axes) {
+  SwapRule pairs;
+  for (const Json& to : value.members())
+    pairs.emplace_back(Pattern(to.key(), to.key_position(), axes), Pattern(to, axes));
+  return pairs;
+}
+
 const SourceForm* form_named(std::string_view key) {
   for (const SourceForm& form : source_forms()) {
     if (form.key == key) return &form;
@@ -186,8 +193,9 @@ Settings LayerRule::settings_for(Choice& choice) const {
   for (const Override& one : overrides) {
     if (!one.when.holds(choice)) continue;
     const auto take = [&](auto... keys) { ((all.*keys = one.settings.*keys ? one.settings.*keys : all.*keys), ...); };
-    take(&Settings::source, &Settings::cell, &Settings::ramp, &Settings::tint, &Settings::mask, &Settings::size,
-         &Settings::mirror, &Settings::offset, &Settings::blend, &Settings::opacity, &Settings::hidden);
+    take(&Settings::source, &Settings::cell, &Settings::swap, &Settings::ramp, &Settings::tint, &Settings::mask,
+         &Settings::size, &Settings::mirror, &Settings::offset, &Settings::blend, &Settings::opacity,
+         &Settings::hidden);
   }
   return all;
 }
@@ -195,6 +203,7 @@ Settings LayerRule::settings_for(Choice& choice) const {
 void LayerReader::read_setting(const Json& value, Settings& settings) {
   const std::string& key = value.key();
   if (key == "cell") settings.cell = std::make_shared<CellChoice>(read_cell(value, axes_));
+  if (key == "swap") settings.swap = std::make_shared<SwapRule>(read_swap(value, axes_));
   if (key == "ramp") settings.ramp = std::make_shared<std::vector<Pattern>>(read_ramp(value, axes_));
   if (key == "tint") settings.tint = std::make_shared<Pattern>(value, axes_);
   if (key == "mask") settings.mask = std::make_shared<LayerRule>(read(value));
@@ -215,8 +224,8 @@ void LayerReader::read_setting(const Json& value, Settings& settings) {
 
 bool LayerReader::read_settings(const Json& object, Words keys, Settings& settings) {
   for (const SourceForm& form : source_forms()) keys.push_back(form.key);
-  keys.insert(keys.end(),
-              {"cell", "ramp", "tint", "mask", "size", "mirror", "offset", "blend", "opacity", "hidden", "when"});
+  keys.insert(keys.end(), {"cell", "swap", "ramp", "tint", "mask", "size", "mirror", "offset", "blend", "opacity",
+                           "hidden", "when"});
   object.check_keys(keys, diagnostics_);
   bool sound = true;
   for (const Json& member : object.members()) {

@@ -32,10 +32,14 @@ struct CellChoice {
   Position where;
 };
 
+/// Colours, or palettes' lists of them, and what each becomes.
+using SwapRule = std::vector<std::pair<Pattern, Pattern>>;
+
 /// The keys that a layer or an override sets. The large values are shared, so that overriding copies little.
 struct Settings {
   std::shared_ptr<const Source> source;
   std::shared_ptr<const CellChoice> cell;
+  std::shared_ptr<const SwapRule> swap;
   std::shared_ptr<const std::vector<Pattern>> ramp;
   std::shared_ptr<const Pattern> tint;
   std::shared_ptr<const LayerRule> mask;

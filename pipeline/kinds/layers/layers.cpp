@@ -1,8 +1,10 @@
 // The kind `layers`: recipes that stack images, cells and colours, drawn for every value of the user's own axes.
 #include <algorithm>
+#include <climits>
 #include <unordered_set>
 
 #include "base/json_writer.hpp"
+#include "base/limits.hpp"
 #include "kinds/layers/builder.hpp"
 #include "project/rule.hpp"
 
@@ -17,10 +19,55 @@ struct Family {
   size_t count = 1;
 };
 
-struct Timing {
-  std::optional<size_t> axis;
+/// How one animation plays.
+struct Play {
+  /// How many of the first values of the axis it has.
+  int frames = INT_MAX;
   int frame_ms = default_frame_ms;
+  int repeat = 0;
 };
+
+struct Timing {
+  /// An entry of "animations".
+  struct Case {
+    Condition when;
+    std::optional<int> frames;
+    std::optional<int> frame_ms;
+    std::optional<int> repeat;
+  };
+
+  std::optional<size_t> axis;
+  Play usual;
+  std::vector<Case> cases;
+
+  /// With the cases that hold, of which later ones win.
+  Play play_for(Choice& choice) const {
+    Play play = usual;
+    for (const Case& one : cases) {
+      if (one.when.holds(choice))
+        play = {one.frames.value_or(play.frames), one.frame_ms.value_or(play.frame_ms),
+                one.repeat.value_or(play.repeat)};
+    }
+    return play;
+  }
+};
+
+Timing::Case read_case(const Json& entry, const Axes& axes, size_t frame_axis, Diagnostics& diagnostics) {
+  entry.check_keys({"when", "frames", "frame_ms", "repeat"}, diagnostics);
+  Timing::Case one;
+  if (const Json* when = entry.find("when")) {
+    one.when = Condition(*when, axes);
+    const Json* frame = when->find(axes[frame_axis].name);
+    if (frame != nullptr && (entry.find("frames") != nullptr || entry.find("repeat") != nullptr))
+      frame->fail(R"("frames" and "repeat" belong to a whole animation, not to one frame)",
+                  "choose it by the other axes");
+  }
+  const auto most_frames = static_cast<int>(std::max<size_t>(axes[frame_axis].values.size(), 1));
+  if (const Json* value = entry.find("frames")) one.frames = value->integer(0, most_frames);
+  if (const Json* value = entry.find("frame_ms")) one.frame_ms = read_frame_ms(*value);
+  if (const Json* value = entry.find("repeat")) one.repeat = value->integer(0, limits::repeat);
+  return one;
+}
 
 Timing read_timing(const Json& rule, const Axes& axes, Diagnostics& diagnostics) {
   Timing timing;
@@ -28,8 +75,15 @@ Timing read_timing(const Json& rule, const Axes& axes, Diagnostics& diagnostics)
     diagnostics.attempt([&] { timing.axis = axis_named(axes, value->string(), value->position()); });
   }
   if (const Json* value = rule.find("frame_ms")) {
-    diagnostics.attempt([&] { timing.frame_ms = read_frame_ms(*value); });
+    diagnostics.attempt([&] { timing.usual.frame_ms = read_frame_ms(*value); });
   }
+  const Json* cases = rule.find("animations");
+  if (cases != nullptr && rule.find("frames") == nullptr)
+    diagnostics.error(cases->key_position(), "this rule has no animations",
+                      R"(name the axis of their frames in "frames")");
+  if (cases == nullptr || !timing.axis) return timing;
+  for (const Json& entry : cases->one_or_many())
+    diagnostics.attempt([&] { timing.cases.push_back(read_case(entry, axes, *timing.axis, diagnostics)); });
   return timing;
 }
 
@@ -79,6 +133,8 @@ void add_family(const Family& family, const Timing& timing, Builder& builder, st
   const Pattern animation = animated ? family.name.without(*timing.axis) : family.name;
   for (size_t index = 0; index < family.count; ++index) {
     choose(choice, axes, index);
+    const Play play = timing.play_for(choice);
+    if (animated && choice.places[*timing.axis] >= play.frames) continue;
     std::string name = family.name.text(choice);
     if (!names.insert(name).second) {
       throw Error(where, "two sprites would be named " + in_quotes(name), "rename one, or part the axes with a slash");
@@ -90,7 +146,8 @@ void add_family(const Family& family, const Timing& timing, Builder& builder, st
       if (frames.size() != static_cast<size_t>(choice.places[*timing.axis])) {
         throw Error(where, "two animations would be named " + in_quotes(title), "rename the sprites of one");
       }
-      frames.push_back({name, timing.frame_ms});
+      frames.push_back({name, play.frame_ms});
+      if (play.repeat > 0) description.repeats[title] = play.repeat;
     }
     if (Recipe recipe = builder.sprite(family.layer)) {
       description.sprites.push_back({std::move(name), std::move(recipe), where.file});
@@ -132,6 +189,8 @@ Description describe(const Rule& rule, Sources& sources) {
     diagnostics.attempt([&] { add_family(family, timing, builder, names, description); });
   }
   description.section = section_of(axes, families);
+  description.remedy_for_blanks =
+      R"(if they lie past the end of a shorter animation, give its "frames" under "animations")";
   return description;
 }
 
@@ -165,7 +224,8 @@ namespace spritebake {
 const Kind& layers_kind() {
   static const Kind kind{
       .name = "layers",
-      .keys = {"source", "size", "palettes", "axes", "recipes", "sprites", "frames", "frame_ms", "definitions"},
+      .keys = {"source", "size", "palettes", "axes", "recipes", "sprites", "frames", "frame_ms", "animations",
+               "definitions"},
       .describe = layers::describe,
       .start = layers::start,
       .propose_keys = layers::propose_keys,

@@ -135,7 +135,10 @@ const FieldNames& game_fields() {
                                     "scars",
                                     "accessory",
                                     "shaders",
-                                    "reverse"};
+                                    "reverse",
+                                    "afterlife",
+                                    "opacity",
+                                    "prevent_fading"};
   return fields;
 }
 

@@ -1,6 +1,7 @@
 // Lists of cats: which pelt, palette and pose each one has, and the mistakes in that.
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <span>
@@ -12,6 +13,8 @@
 #include "kinds/pelts/pelt_definition.hpp"
 
 namespace spritebake::pelts {
+
+constexpr std::array<std::string_view, 3> afterlife_names{"starclan", "dark_forest", "unknown_residence"};
 
 /// What a recipe can ask about the cat that it draws. The texts belong to the caller.
 struct Cat {

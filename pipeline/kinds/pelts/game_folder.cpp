@@ -99,7 +99,14 @@ void Combos::read(const SourcePath& path, Words sheets, Sources& sources) {
   sources.diagnostics().attempt([&] {
     const Json& combos = sources.json(path, DuplicateKeys::last_wins);
     if (!combos.is_object()) combos.fail("combos must be an object", R"(write {"NAME": ["PART", "PART"]})");
-    files_.back().combos = &combos;
+    ComboFile& file = files_.back();
+    for (const Json& member : combos.members()) {
+      if (!member.is_object()) file.combos[member.key()] = {&member};
+      if (!member.is_object()) continue;
+      for (const Json& nested : member.members())
+        file.combos.try_emplace(nested.key(), ComboFile::Combo{&nested, true});
+    }
+    file.is_read = true;
   });
 }
 
@@ -113,8 +120,15 @@ const ComboFile* Combos::file_for(std::string_view sheet) const {
 std::optional<GameFolder> read_game_folder(const Json& source, Blending blending, Sources& sources) {
   const SourcePath folder = sources.folder(source);
   const SourcePath dicts = folder / "dicts";
-  if (sources.kind_of(dicts) != FileKind::folder) {
-    source.fail(fmt::format("{} has no dicts folder", folder.path), R"("source" must be a ClanGen sprites/ folder)");
+  const auto has = [&](const SourcePath& path) { return sources.kind_of(path) != FileKind::absent; };
+  const bool has_dicts = sources.kind_of(dicts) == FileKind::folder;
+  if (has_dicts ? !has(dicts / "pelt_recipes") && has(dicts / "pelt_sprite_data.json") : has(folder / "lineart.png")) {
+    source.fail(fmt::format("{} is from a ClanGen before the pelt recipes: its pelts are coloured sheets", folder.path),
+                "use the sprites folder of a newer game, which has dicts/pelt_recipes; old saves work with it");
+  }
+  if (!has_dicts) {
+    source.fail(fmt::format("{} has no dicts folder", folder.path),
+                R"("source" must be a ClanGen sprites/ folder, and not one from before the pelt recipes)");
   }
   std::optional<Sheets> sheets;
   std::optional<Palettes> palettes;

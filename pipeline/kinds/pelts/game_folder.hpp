@@ -86,8 +86,15 @@ constexpr std::array<std::string_view, 4> white_sheets = {"patches_white_mostly"
 struct ComboFile {
   /// The sheets on which its names apply, in the order in which they are searched for a part.
   Words sheets;
-  /// An object from a name to its list of parts; null if the file has been reported as unreadable.
-  const Json* combos = nullptr;
+  struct Combo {
+    /// A list, under the combo's name.
+    const Json* parts = nullptr;
+    /// Whether each part starts with its sheet, as "littleBLAZE" does in the game's own file.
+    bool names_sheets = false;
+  };
+  std::map<std::string_view, Combo> combos;
+  /// False if the file has been reported as unreadable.
+  bool is_read = false;
 };
 
 class Combos {

@@ -55,12 +55,26 @@ Recipe PoseCells::look_up(const GroupLayer& layer, std::string_view name, const 
 /// A combo of `file` if it has that name, and otherwise a group on one of `sheets`.
 Recipe PoseCells::patch(const ComboFile& file, std::span<const std::string_view> sheets, std::string_view name,
                         const Json& place) {
-  if (file.combos == nullptr) return nullptr;
-  const Json* parts = file.combos->find(name);
-  return parts != nullptr ? combo(file, *parts, place) : folder_.sheets.cell(sheets, name, pose_, place);
+  if (!file.is_read) return nullptr;
+  const auto found = file.combos.find(name);
+  return found != file.combos.end() ? combo(file, found->second, place)
+                                    : folder_.sheets.cell(sheets, name, pose_, place);
 }
 
-Recipe PoseCells::combo(const ComboFile& file, const Json& parts, const Json& place) {
+Recipe PoseCells::part_on_named_sheet(const ComboFile& file, const Json& part) {
+  for (const std::string_view& sheet : file.sheets) {
+    const std::string_view word = sheet.substr(sheet.rfind('_') + 1);
+    if (!part.string().starts_with(word)) continue;
+    const std::string_view name = std::string_view(part.string()).substr(word.size());
+    // A combo often has the name of one of its own parts.
+    return folder_.sheets.find(sheet, name) != nullptr ? folder_.sheets.cell({&sheet, 1}, name, pose_, part)
+                                                       : patch(file, {&sheet, 1}, name, part);
+  }
+  return patch(file, file.sheets, part.string(), part);
+}
+
+Recipe PoseCells::combo(const ComboFile& file, const ComboFile::Combo& entry, const Json& place) {
+  const Json& parts = *entry.parts;
   if (const auto known = combos_.find(&parts); known != combos_.end()) return known->second;
   const auto is_this = [&](const Link& link) { return link.name == parts.key(); };
   if (const auto open = std::find_if(open_combos_.begin(), open_combos_.end(), is_this); open != open_combos_.end()) {
@@ -71,16 +85,18 @@ Recipe PoseCells::combo(const ComboFile& file, const Json& parts, const Json& pl
   if (std::ssize(open_combos_) == limits::nesting) throw nesting_error(place, "combos");
   Recipe cell;
   open_combos_.push_back({parts.key(), &place});
-  diagnostics_.attempt([&] { cell = stack_parts(file, parts); });
+  diagnostics_.attempt([&] { cell = stack_parts(file, entry); });
   open_combos_.pop_back();
   return combos_[&parts] = cell;
 }
 
-Recipe PoseCells::stack_parts(const ComboFile& file, const Json& parts) {
+Recipe PoseCells::stack_parts(const ComboFile& file, const ComboFile::Combo& entry) {
+  const Json& parts = *entry.parts;
   std::vector<Layer> layers;
   for (const Json& part : parts.items()) {
     diagnostics_.attempt([&] {
-      Recipe cell = patch(file, file.sheets, part.string(), part);
+      Recipe cell =
+          entry.names_sheets ? part_on_named_sheet(file, part) : patch(file, file.sheets, part.string(), part);
       if (cell && cell->depth > limits::nesting) throw nesting_error(part, "combos");
       if (cell) layers.push_back({std::move(cell), Blend::pygame_over});
     });

@@ -47,8 +47,9 @@ class PoseCells {
   Recipe look_up(const GroupLayer& layer, std::string_view name, const Json& place);
   Recipe patch(const ComboFile& file, std::span<const std::string_view> sheets, std::string_view name,
                const Json& place);
-  Recipe combo(const ComboFile& file, const Json& parts, const Json& place);
-  Recipe stack_parts(const ComboFile& file, const Json& parts);
+  Recipe part_on_named_sheet(const ComboFile& file, const Json& part);
+  Recipe combo(const ComboFile& file, const ComboFile::Combo& entry, const Json& place);
+  Recipe stack_parts(const ComboFile& file, const ComboFile::Combo& entry);
 
   const GameFolder& folder_;
   const Pose& pose_;

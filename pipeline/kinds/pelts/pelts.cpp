@@ -1,9 +1,10 @@
 // The kind `pelts`: the coats of a ClanGen sprites/ folder, equal to the game's pixel for pixel. See docs/pelts.md.
 //
 // game_folder reads the files, matrix or cat_list picks the sprites, and portraits turns each into a recipe: its pelt
-// by pelt_builder, and the rest of a whole cat (docs/cats.md) by living_cat.
+// by pelt_builder, and the rest of a whole cat (docs/cats.md) by whole_cat.
 #include <algorithm>
 
+#include "kinds/pelts/clan_save.hpp"
 #include "kinds/pelts/layer_order.hpp"
 #include "kinds/pelts/lint.hpp"
 #include "kinds/pelts/portraits.hpp"
@@ -13,8 +14,9 @@ namespace spritebake {
 namespace pelts {
 namespace {
 
-/// The cats of the rule's list, which stands in place of the matrix.
-std::span<const Json> listed_cats(const Json& rule, Sources& sources) {
+/// The cats of the rule's list, which stands in place of the matrix. Those of a player's save are kept in `translated`.
+std::span<const Json> listed_cats(const Json& rule, const GameFolder& folder, std::vector<Json>& translated,
+                                  Sources& sources) {
   for (const std::string_view key : {"pelts", "colors", "poses"}) {
     const Json* narrowing = rule.find(key);
     if (narrowing == nullptr) continue;
@@ -22,7 +24,9 @@ std::span<const Json> listed_cats(const Json& rule, Sources& sources) {
                                fmt::format(R"({} has no effect beside "cats")", in_quotes(key)),
                                "it narrows the matrix, and the list is baked instead; remove it");
   }
-  return open_cat_list(rule.at("cats"), sources);
+  const std::span<const Json> entries = open_cat_list(rule.at("cats"), sources);
+  if (!is_clan_save(entries)) return entries;
+  return translated = translate_save(entries, folder, sources.folder(rule.at("source")), sources);
 }
 
 std::vector<CatSprite> cat_sprites_of(const Matrix& matrix) {
@@ -48,9 +52,10 @@ Description describe(const Rule& rule, Sources& sources) {
   const std::optional<GameFolder> folder = read_game_folder(rule.json.at("source"), read_blending(rule.json), sources);
   if (!folder) return {};
   Portraits portraits(rule.json, *folder, sources);
+  std::vector<Json> translated;
   Description description;
   description.sprites = rule.json.find("cats") != nullptr
-                            ? portraits.of_list(listed_cats(rule.json, sources))
+                            ? portraits.of_list(listed_cats(rule.json, *folder, translated, sources))
                             : portraits.of_matrix(checked_matrix(rule.json, *folder, sources.diagnostics()));
   lint_folder(*folder, sources.diagnostics());
   return description;
@@ -65,8 +70,10 @@ Drawing draw(const Rule& rule, Sources& sources, const DrawRequest& request) {
     const std::optional<CatSprite> cat_sprite = read_cat_sprite(*request.subject, *folder, diagnostics);
     return cat_sprite ? portraits.of_one(*cat_sprite, {request.subject, 1}, request.steps) : Drawing();
   }
+  std::vector<Json> translated;
   const bool listed = rule.json.find("cats") != nullptr;
-  const std::span<const Json> entries = listed ? listed_cats(rule.json, sources) : std::span<const Json>();
+  const std::span<const Json> entries =
+      listed ? listed_cats(rule.json, *folder, translated, sources) : std::span<const Json>();
   Diagnostics found;
   const std::vector<CatSprite> cat_sprites = listed ? read_cat_sprites(entries, *folder, found)
                                                     : cat_sprites_of(checked_matrix(rule.json, *folder, diagnostics));

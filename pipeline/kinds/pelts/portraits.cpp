@@ -53,7 +53,9 @@ class StepSheet {
     Recipe below = pelt;
     for (const Feature& feature : features.layers) {
       const std::string name = feature.name != nullptr ? " " + feature.name->string() : "";
-      below = add_step(below, feature.layer, fmt::format("{}{}, {}", feature.what, name, manner_of(feature.layer)), 0);
+      below = feature.added_to(below);
+      add_column(feature.layer.recipe, below,
+                 fmt::format("{}{}, {}", feature.what, name, feature.is_below ? "below" : manner_of(feature.layer)), 0);
     }
     if (features.reversed) add_column(below, mirrored(below), "reverse", 0);
   }
@@ -141,17 +143,17 @@ struct Easel {
   Easel(const GameFolder& folder, std::optional<CatArt>& art, const Pose& pose, const CatFields& fields,
         MissingColors& missing_colors, Diagnostics& diagnostics)
       : builder(folder, pose, fields, missing_colors, diagnostics) {
-    if (art) living.emplace(folder, *art, pose, diagnostics);
+    if (art) whole.emplace(folder, *art, pose, diagnostics);
   }
 
-  Recipe finish(const Recipe& pelt, const Cat& cat) { return living ? living->features_of(cat).over(pelt) : pelt; }
+  Recipe finish(const Recipe& pelt, const Cat& cat) { return whole ? whole->features_of(cat).over(pelt) : pelt; }
 
   Recipe draw(const CatSprite& cat_sprite) {
     return finish(builder.build({&cat_sprite.pelt, 1}, *cat_sprite.palette, cat_sprite.cat).front(), cat_sprite.cat);
   }
 
   PeltBuilder builder;
-  std::optional<LivingCats> living;
+  std::optional<WholeCats> whole;
 };
 
 /// Fills `sprites`, which has a slot for each palette and pelt.
@@ -233,8 +235,8 @@ Drawing Portraits::of_one(const CatSprite& cat_sprite, std::span<const Json> ent
   Recipe recipe = easel.draw(cat_sprite);
   missing_colors.report(folder_.palettes, diagnostics_);
   if (!recipe || !steps) return {std::move(recipe)};
-  if (!easel.living) return lay_out_steps(cat_sprite, nullptr, folder_, easel.builder);
-  const Features features = easel.living->features_of(cat_sprite.cat);
+  if (!easel.whole) return lay_out_steps(cat_sprite, nullptr, folder_, easel.builder);
+  const Features features = easel.whole->features_of(cat_sprite.cat);
   return lay_out_steps(cat_sprite, &features, folder_, easel.builder);
 }
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "kinds/pelts/cat_list.hpp"
-#include "kinds/pelts/living_cat.hpp"
 #include "kinds/pelts/matrix.hpp"
+#include "kinds/pelts/whole_cat.hpp"
 #include "project/kind.hpp"
 
 namespace spritebake::pelts {

@@ -1,4 +1,4 @@
-// Everything that the game draws over a living cat's pelt, in the game's order.
+// Everything that the game draws over and under a cat's pelt, alive or dead, in the game's order.
 #pragma once
 
 #include <functional>
@@ -25,8 +25,8 @@ class CatArt {
 
   /// The file dicts/NAME.json, or null if it has been reported as unreadable.
   const Json* table(const std::string& name);
-  /// The pose on a sheet that has no groups, such as "lineart".
-  Recipe plain(const std::string& sheet, const Pose& pose);
+  /// The pose on a sheet that has no groups, such as "lineart". `block` counts along its first row.
+  Recipe plain(const std::string& sheet, const Pose& pose, int block = 0);
 
   bool is_collar(std::string_view name) const { return collars_.contains(name); }
   Words collar_names() const { return keys_of(collars_); }
@@ -62,6 +62,11 @@ struct Feature {
   /// The cat's word for it; null if it has none.
   const Json* name = nullptr;
   Layer layer;
+  /// Whether all that comes before it is drawn over it.
+  bool is_below = false;
+
+  /// `cat` is a stack, and so is the result.
+  Recipe added_to(const Recipe& cat) const;
 };
 
 struct Features {
@@ -75,10 +80,12 @@ struct Features {
   Recipe over(const Recipe& pelt) const;
 };
 
+struct Afterlife;
+
 /// For one pose, on one thread.
-class LivingCats {
+class WholeCats {
  public:
-  LivingCats(const GameFolder& folder, CatArt& art, const Pose& pose, Diagnostics& diagnostics)
+  WholeCats(const GameFolder& folder, CatArt& art, const Pose& pose, Diagnostics& diagnostics)
       : folder_(folder), art_(art), pose_(pose), diagnostics_(diagnostics), cells_(folder, pose, diagnostics) {}
 
   Features features_of(const Cat& cat);
@@ -90,6 +97,10 @@ class LivingCats {
   void add_second_eye(const Json& name);
   void add_scars(bool missing_parts);
   void add_accessories();
+  void read_afterlife();
+  void add_afterlife();
+  /// A scar or an accessory, with its black lines in the colour of the cat's afterlife.
+  Recipe inked(const Recipe& part);
   Recipe part(std::string_view sheet, const Json& name);
   Recipe collar(const Json& name);
   bool flag(std::string_view key);
@@ -107,6 +118,8 @@ class LivingCats {
   PoseCells cells_;
   std::map<std::string_view, Recipe> collars_;
   Cat cat_;
+  /// Null for a living cat.
+  const Afterlife* afterlife_ = nullptr;
   Features features_;
 };
 

@@ -1,4 +1,4 @@
-#include "kinds/pelts/living_cat.hpp"
+#include "kinds/pelts/whole_cat.hpp"
 
 #include <algorithm>
 #include <array>
@@ -58,12 +58,12 @@ const Sheet* CatArt::open(const std::string& file, std::optional<Size> cell) {
   return sheet ? &*sheet : nullptr;
 }
 
-Recipe CatArt::plain(const std::string& sheet, const Pose& pose) {
+Recipe CatArt::plain(const std::string& sheet, const Pose& pose, int block) {
   const Size cell = folder_.sheets.layout().cell;
   const std::string file = sheet + ".png";
   const Sheet* pixels = open(file, cell);
   if (pixels == nullptr) return nullptr;
-  if (Recipe found = pixels->cell(pose.cell.x, pose.cell.y)) return found;
+  if (Recipe found = pixels->cell(block * folder_.sheets.layout().block.w + pose.cell.x, pose.cell.y)) return found;
   sources_.diagnostics().warn(
       {(source_ / file).path},
       fmt::format("this sheet is {}, so some poses lie outside it; they are drawn blank", to_string(pixels->size)),
@@ -89,7 +89,34 @@ Recipe CatArt::collar(const Json& name, const Pose& pose) {
                    0);
 }
 
+/// The sheets of an afterlife, of which the last two may be null.
+struct Afterlife {
+  const char* lineart;
+  /// Clear if it comes from the sheet line_ur_gradient.
+  Rgba ink;
+  const char* fog;
+  const char* under;
+  const char* over;
+};
+
 namespace {
+
+/// In the order of `afterlife_names`.
+constexpr std::array<Afterlife, 3> afterlives{{
+    {"lineart_sc", {47, 51, 64, 255}, "fadestarclan", nullptr, "line_sc_overlay"},
+    {"lineart_df", {30, 8, 11, 255}, "fadedarkforest", nullptr, nullptr},
+    {"lineart_ur", clear_pixel, "fadeunknownresidence", "line_ur_underlay", "line_ur_overlay"},
+}};
+
+/// The inputs are a part and its ink, of one size.
+JobResult replace_black(std::span<const Image> inputs) {
+  JobResult result;
+  const std::span<Rgba> pixels = result.images.emplace_back(inputs[0]).pixels();
+  std::ranges::transform(pixels, inputs[1].pixels(), pixels.begin(), [](Rgba pixel, Rgba ink) {
+    return pixel == Rgba{0, 0, 0, 255} ? ink : pixel;
+  });
+  return result;
+}
 
 struct TintTable {
   std::string_view key;
@@ -133,18 +160,28 @@ bool names_a_tint(const Json* name) { return name != nullptr && name->string() !
 
 }  // namespace
 
+Recipe Feature::added_to(const Recipe& cat) const {
+  if (is_below) return stacked(cat->size, {layer, {cat, Blend::pygame_over}});
+  std::vector<Layer> all = std::get<node::Stack>(cat->operation).layers;
+  all.push_back(layer);
+  return stacked(cat->size, std::move(all));
+}
+
 Recipe Features::over(const Recipe& pelt) const {
   if (!pelt || !complete) return nullptr;
   std::vector<Layer> all;
   all.reserve(layers.size() + 1);
   all.push_back({pelt, Blend::pygame_over});
-  for (const Feature& feature : layers) all.push_back(feature.layer);
+  const auto first_below = std::ranges::find_if(layers, &Feature::is_below);
+  for (const Feature& feature : std::span(layers.begin(), first_below)) all.push_back(feature.layer);
   Recipe cat = stacked(pelt->size, std::move(all));
+  for (const Feature& feature : std::span(first_below, layers.end())) cat = feature.added_to(cat);
   return reversed ? mirrored(std::move(cat)) : cat;
 }
 
-Features LivingCats::features_of(const Cat& cat) {
+Features WholeCats::features_of(const Cat& cat) {
   cat_ = cat;
+  read_afterlife();
   const auto add_part = [&](std::string_view key, std::string_view sheet) {
     if (const Json* name = cat.field(key)) attempt([&] { add(key, name, part(sheet, *name)); });
   };
@@ -154,24 +191,26 @@ Features LivingCats::features_of(const Cat& cat) {
   add_part("eye_colour", "eyes");
   if (const Json* eye = cat.field("eye_colour2")) attempt([&] { add_second_eye(*eye); });
   add_scars(false);
-  if (flag("shaders")) {
+  if (flag("shaders") && afterlife_ == nullptr) {
     add("shader_mask", nullptr, art_.plain("shader_mask", pose_), Blend::pygame_multiply);
     add("shader_lighting", nullptr, art_.plain("shader_lighting", pose_));
   }
-  add("lineart", nullptr, art_.plain("lineart", pose_));
+  const char* lineart = afterlife_ != nullptr ? afterlife_->lineart : "lineart";
+  add(lineart, nullptr, art_.plain(lineart, pose_));
   add_part("skin", "skin");
   add_scars(true);
   add_accessories();
+  if (afterlife_ != nullptr) add_afterlife();
   features_.reversed = flag("reverse");
   return std::exchange(features_, {});
 }
 
-void LivingCats::add(std::string_view what, const Json* name, Recipe recipe, Blend mode) {
+void WholeCats::add(std::string_view what, const Json* name, Recipe recipe, Blend mode) {
   if (!recipe) features_.complete = false;
   features_.layers.push_back({what, name, {std::move(recipe), mode}});
 }
 
-void LivingCats::add_tint(const Json& name) {
+void WholeCats::add_tint(const Json& name) {
   const Json* file = names_a_tint(&name) ? art_.table("tint") : nullptr;
   if (file == nullptr) return;
   for (const auto& [color, mode] : tints_named(name, *file, tint_tables)) {
@@ -179,7 +218,7 @@ void LivingCats::add_tint(const Json& name) {
   }
 }
 
-void LivingCats::add_white() {
+void WholeCats::add_white() {
   std::vector<std::pair<Rgba, Blend>> tints;
   attempt([&] {
     const Json* name = cat_.field("white_patches_tint");
@@ -193,19 +232,20 @@ void LivingCats::add_white() {
   if (const Json* name = cat_.field("points")) attempt([&] { add_patch(*name, part("patches_points", *name)); });
 }
 
-void LivingCats::add_second_eye(const Json& name) {
+void WholeCats::add_second_eye(const Json& name) {
   const Recipe eyes = part("eyes", name);
   const Recipe mask = art_.plain("heterochromiamask", pose_);
   add(name.key(), &name,
       eyes && mask ? stacked(eyes->size, {{eyes, Blend::pygame_over}, {mask, Blend::pygame_mask}}) : nullptr);
 }
 
-void LivingCats::add_scars(bool missing_parts) {
+void WholeCats::add_scars(bool missing_parts) {
   const std::string_view sheet = scar_sheets[missing_parts ? 1 : 0];
   for (const Json& name : names("scars")) {
     attempt([&] {
       if (folder_.sheets.find(sheet, name.string()) != nullptr) {
-        add(sheet, &name, part(sheet, name), missing_parts ? Blend::pygame_min : Blend::pygame_over);
+        add(sheet, &name, missing_parts ? inked(part(sheet, name)) : part(sheet, name),
+            missing_parts ? Blend::pygame_min : Blend::pygame_over);
       } else if (!folder_.sheets.cell(scar_sheets, name.string(), pose_, name)) {
         features_.complete = false;
       }
@@ -213,7 +253,7 @@ void LivingCats::add_scars(bool missing_parts) {
   }
 }
 
-void LivingCats::add_accessories() {
+void WholeCats::add_accessories() {
   static const Words slots = {"collar", "tail", "body", "head", "paw"};
   std::multimap<size_t, std::pair<const Json*, Recipe>> by_slot;
   for (const Json& name : names("accessory")) {
@@ -243,26 +283,58 @@ void LivingCats::add_accessories() {
                 art_.accessory_suggester().among(name.string(), accessories));
     });
   }
-  for (const auto& [slot, accessory] : by_slot) add("accessory", accessory.first, accessory.second);
+  for (const auto& [slot, accessory] : by_slot) add("accessory", accessory.first, inked(accessory.second));
 }
 
-Recipe LivingCats::part(std::string_view sheet, const Json& name) {
+void WholeCats::read_afterlife() {
+  afterlife_ = nullptr;
+  if (const Json* name = cat_.field("afterlife")) {
+    attempt([&] { afterlife_ = &afterlives.at(name->choice(Words(afterlife_names.begin(), afterlife_names.end()))); });
+  } else if (const Json* dead = cat_.field("dead"); dead != nullptr && dead->is_boolean() && dead->boolean()) {
+    diagnostics_.add({dead->position(), Severity::note, R"(this cat is drawn alive, since it has no "afterlife")",
+                      R"(give it "starclan", "dark_forest" or "unknown_residence")"});
+  }
+}
+
+void WholeCats::add_afterlife() {
+  const auto add_below = [&](const char* sheet, int block) {
+    add(sheet, nullptr, art_.plain(sheet, pose_, block));
+    features_.layers.back().is_below = true;
+  };
+  double opacity = 100;
+  if (const Json* value = cat_.field("opacity")) attempt([&] { opacity = value->number(); });
+  if (opacity <= 97 && !flag("prevent_fading")) {
+    const int stage = opacity > 80 ? 0 : opacity > 45 ? 1 : 2;
+    add("fademask", nullptr, art_.plain("fademask", pose_, stage), Blend::pygame_mask);
+    add_below(afterlife_->fog, stage);
+  }
+  if (afterlife_->under != nullptr) add_below(afterlife_->under, 0);
+  if (afterlife_->over != nullptr) add(afterlife_->over, nullptr, art_.plain(afterlife_->over, pose_));
+}
+
+Recipe WholeCats::inked(const Recipe& part) {
+  if (afterlife_ == nullptr || !part) return part;
+  const Recipe ink = afterlife_->ink.a > 0 ? solid(part->size, afterlife_->ink) : art_.plain("line_ur_gradient", pose_);
+  return ink ? job_image(make_job(hash_of("ink"), {part, ink}, {part->size}, replace_black), 0) : nullptr;
+}
+
+Recipe WholeCats::part(std::string_view sheet, const Json& name) {
   return folder_.sheets.cell({&sheet, 1}, name.string(), pose_, name);
 }
 
-Recipe LivingCats::collar(const Json& name) {
+Recipe WholeCats::collar(const Json& name) {
   Recipe& known = collars_[name.string()];
   if (!known) known = art_.collar(name, pose_);
   return known;
 }
 
-bool LivingCats::flag(std::string_view key) {
+bool WholeCats::flag(std::string_view key) {
   bool set = false;
   if (const Json* value = cat_.field(key)) attempt([&] { set = value->boolean(); });
   return set;
 }
 
-std::span<const Json> LivingCats::names(std::string_view key) const {
+std::span<const Json> WholeCats::names(std::string_view key) const {
   const Json* value = cat_.field(key);
   return value != nullptr ? value->one_or_many() : std::span<const Json>();
 }
