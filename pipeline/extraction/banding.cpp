@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "extraction/measures.hpp"
+#include "extraction/shade_tracking.hpp"
 
 namespace spritebake::extraction {
 namespace {
@@ -18,10 +19,10 @@ namespace {
 
 class ShadeSet {
  public:
-  explicit ShadeSet(std::span<const Histogram> frames);
+  explicit ShadeSet(const ItemLightness& body);
 
-  /// What `line_up` gives.
-  const std::vector<int>& shifts() const { return shifts_; }
+  /// Cuts in the pooled histogram, as each frame has them.
+  std::vector<Cuts> in_frames(const Cuts& cuts, const ItemLightness& body) const;
   const std::vector<int>& valleys() const { return valleys_; }
   /// The frames pooled, with each shade grown by its area in those others of `sets` that have the same shades.
   Histogram with_areas_of(std::span<const ShadeSet> sets) const;
@@ -32,6 +33,8 @@ class ShadeSet {
   int64_t area_of(size_t shade) const;
   bool has_shades_of(const ShadeSet& other) const;
 
+  std::optional<TrackedShades> tracked_;
+  /// If the shades could not be tracked, what `line_up` gives.
   std::vector<int> shifts_;
   Histogram pooled_;
   std::vector<int> valleys_;
@@ -44,8 +47,15 @@ int64_t percent_below(const Histogram& histogram, int level) {
   return 100 * histogram.below(level) / std::max<int64_t>(histogram.total(), 1);
 }
 
-ShadeSet::ShadeSet(std::span<const Histogram> frames)
-    : shifts_(line_up(frames)), pooled_(pool(frames, shifts_)), valleys_(valleys_of(pooled_)) {}
+ShadeSet::ShadeSet(const ItemLightness& body) : tracked_(track_shades(body.frames, body.poses)) {
+  if (tracked_) {
+    for (const Peak& shade : tracked_->shades) pooled_.add(shade.level, shade.area);
+  } else {
+    shifts_ = line_up(body.frames);
+    pooled_ = pool(body.frames, shifts_);
+  }
+  valleys_ = valleys_of(pooled_);
+}
 
 Histogram ShadeSet::with_areas_of(std::span<const ShadeSet> sets) const {
   Histogram grown = pooled_;
@@ -224,6 +234,14 @@ std::vector<Cuts> match_shares(std::span<const Histogram> frames, std::span<cons
   return matched;
 }
 
+std::vector<Cuts> ShadeSet::in_frames(const Cuts& cuts, const ItemLightness& body) const {
+  std::vector all(body.frames.size(), cuts);
+  for (size_t i = 0; i < all.size(); ++i) {
+    for (int& cut : all[i]) cut = tracked_ ? tracked_->level_in(i, cut) : cut - shifts_[i];
+  }
+  return tracked_ ? all : match_shares(body.frames, body.poses, all);
+}
+
 }  // namespace
 
 int band_of(Rgba color, const Cuts& cuts) {
@@ -246,14 +264,9 @@ std::vector<std::vector<Cuts>> item_cuts(std::span<const ItemLightness> bodies, 
   }
   std::vector<ShadeSet> sets;
   sets.reserve(bodies.size());
-  for (const ItemLightness& body : bodies) sets.emplace_back(body.frames);
-  for (size_t b = 0; b < bodies.size(); ++b) {
-    std::vector cuts(bodies[b].frames.size(), pooled_item_cuts(sets[b].with_areas_of(sets), sets[b].valleys()));
-    for (size_t i = 0; i < cuts.size(); ++i) {
-      for (int& cut : cuts[i]) cut -= sets[b].shifts()[i];
-    }
-    all[b] = match_shares(bodies[b].frames, bodies[b].poses, cuts);
-  }
+  for (const ItemLightness& body : bodies) sets.emplace_back(body);
+  for (size_t b = 0; b < bodies.size(); ++b)
+    all[b] = sets[b].in_frames(pooled_item_cuts(sets[b].with_areas_of(sets), sets[b].valleys()), bodies[b]);
   return all;
 }
 

@@ -160,6 +160,9 @@ constexpr int neighbours_in_solid = 7;
 constexpr int enclosed_percent = 80;
 /// In pixels. A larger patch would have had its own colour.
 constexpr size_t largest_glint = 4;
+/// A palette can give the darkest shade and the outline one colour. Within this many degrees of the stand-in, it is
+/// mostly shade.
+constexpr int darkest_shade_turn = 70;
 /// Levels by which one colour must be the better match before it decides whose outline a pixel is.
 constexpr int outline_margin = 4;
 
@@ -211,7 +214,9 @@ class Finder {
 
   void grow_shades() {
     const auto could_be_shade = [&](Point p) {
-      return stand_in_.is_near(edit_.color(p)) && !(is_dark(p) && on_silhouette(edit_.image(), p));
+      const bool is_outline = is_dark(p) && on_silhouette(edit_.image(), p) &&
+                              std::abs(stand_in_.turn_to(edit_.color(p))) > darkest_shade_turn;
+      return stand_in_.is_near(edit_.color(p)) && !is_outline;
     };
     // A small palette can give one colour to a shade of the item and to the part of the body under it.
     const auto is_among_shades = [&](Point p) {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <optional>
 
 #include "base/text.hpp"
 #include "extraction/settings.hpp"
+#include "image/patch.hpp"
 
 namespace spritebake::extraction {
 namespace {
@@ -29,6 +29,8 @@ constexpr size_t most_own_percent = 97;
 constexpr int odd_area_percent = 160;
 /// It must differ by this much of the body's area too, per thousand, as a step can hide a whole shoe.
 constexpr int least_odd_area = 40;
+/// Two poses are alike if their outlines overlap by this percentage.
+constexpr int alike_pose_percent = 85;
 
 std::optional<FrameNote> check_has_mannequin(size_t index, const ItemFrame& found, const Edit& edit,
                                              const Settings& settings) {
@@ -64,54 +66,47 @@ std::optional<FrameNote> check_drift(size_t index, const Edit& edit, const Setti
   return std::nullopt;
 }
 
-/// How much of a frame an item covers, and how much of the body there is for it to cover.
+/// An item in one frame, and the body under it.
 struct Cover {
-  int area = 0;
-  /// The item's first row, counted from the body's.
-  int top = 0;
-  /// For each row from the body's first, its pixels in that row and below.
-  std::vector<int> body_below;
-
-  Cover(const ItemFrame& found, const Edit& edit) {
-    const Points item = marked_points(found);
-    const Points body = visible_points(edit.expected_image());
-    area = static_cast<int>(item.size());
-    if (item.empty() || body.empty()) return;
-    top = item.front().y - body.front().y;
-    body_below.resize(static_cast<size_t>(body.back().y - body.front().y + 1));
-    for (const Point p : body) ++body_below[static_cast<size_t>(p.y - body.front().y)];
-    std::partial_sum(body_below.rbegin(), body_below.rend(), body_below.rbegin());
-  }
-
-  int body_from(int row) const {
-    return row < std::ssize(body_below) ? body_below[static_cast<size_t>(std::max(row, 0))] : 0;
-  }
+  Points item;
+  const Image* body = nullptr;
 };
 
-bool is_odd(int64_t larger, int64_t smaller) { return 100 * larger >= odd_area_percent * smaller; }
+int first_row(const Image& image) { return visible_box(image, rect_of(image.size())).y; }
 
-/// `peers` are the sound frames that face the same way, with this one among them.
+/// Whether, in the rows where `model` has the item, the two bodies have much the same outline. Rows count from the
+/// crown.
+bool is_posed_alike(const Cover& model, const Cover& other) {
+  if (model.item.empty()) return false;
+  const int drop = first_row(*other.body) - first_row(*model.body);
+  int both = 0;
+  int either = 0;
+  for (int y = model.item.front().y; y <= model.item.back().y; ++y) {
+    for (int x = 0; x < model.body->width(); ++x) {
+      const int count =
+          (pixel_at(*model.body, {x, y}).a > 0 ? 1 : 0) + (pixel_at(*other.body, {x, y + drop}).a > 0 ? 1 : 0);
+      both += count / 2;
+      either += std::min(count, 1);
+    }
+  }
+  return 100 * both >= alike_pose_percent * either;
+}
+
+/// `peers` are the sound frames that face the same way, with this one among them. The first stands.
 std::optional<FrameNote> check_area(size_t index, const Cover& own, std::span<const Cover* const> peers,
                                     const Edit& edit) {
   // Of two frames that disagree, nothing says which is wrong.
   if (peers.size() < 3) return std::nullopt;
-  const auto usual_of = [&](auto measure) {
-    std::vector<int> values(peers.size());
-    std::ranges::transform(peers, values.begin(), measure);
-    return median(std::move(values));
-  };
-  const int area = own.area;
-  const int usual = usual_of(&Cover::area);
+  std::vector<int> areas(peers.size());
+  std::ranges::transform(peers, areas.begin(), [](const Cover* peer) { return static_cast<int>(peer->item.size()); });
+  const auto area = static_cast<int>(own.item.size());
+  const int usual = median(std::move(areas));
   const int64_t larger = std::max(area, usual);
   const int64_t smaller = std::min(area, usual);
-  if (!is_odd(larger, smaller) || 1000 * (larger - smaller) < least_odd_area * std::ssize(edit.visible()))
-    return std::nullopt;
-  // A pose can hide the part that wears the item, as a jump does with tucked legs. The body shows that too.
-  const int top = usual_of(&Cover::top);
-  const int64_t share = int64_t{area} * usual_of([&](const Cover* peer) { return peer->body_from(top); });
-  const int64_t usual_share = int64_t{usual} * own.body_from(top);
-  if (area < usual ? usual_share == 0 || !is_odd(usual_share, share) : share == 0 || !is_odd(share, usual_share))
-    return std::nullopt;
+  if (100 * larger < odd_area_percent * smaller) return std::nullopt;
+  if (1000 * (larger - smaller) < least_odd_area * std::ssize(edit.visible())) return std::nullopt;
+  // Another pose can hide any share of the item, as a jump does with tucked legs.
+  if (area < usual && !is_posed_alike(*peers.front(), own)) return std::nullopt;
   return FrameNote{index,
                    fmt::format("covers an area of {}, but its neighbours cover about {}",
                                count_of(static_cast<uint64_t>(area), "pixel"), usual),
@@ -139,7 +134,7 @@ FrameNotes check_edits(std::span<const Edit> edits, std::span<const ItemFrame> f
   std::map<size_t, Cover> covers;
   std::map<Direction, std::vector<const Cover*>> facing;
   for (const size_t i : sound)
-    facing[poses[i].direction].push_back(&covers.try_emplace(i, found[i], edits[i]).first->second);
+    facing[poses[i].direction].push_back(&(covers[i] = {marked_points(found[i]), &edits[i].expected_image()}));
   for (const auto& [i, cover] : covers) {
     std::optional<FrameNote> note = check_area(i, cover, facing[poses[i].direction], edits[i]);
     if (note) notes.push_back(std::move(*note));

@@ -169,7 +169,8 @@ ItemSheets finish_body(const ItemArt& art, const KeyedBody& body, std::span<cons
 
   if (settings.banding == Banding::pooled) frames = steadied(frames, poses);
   for (size_t i = 0; i < frames.size(); ++i) clip_below(frames[i], body.last_rows[i], line);
-  if (settings.banding == Banding::pooled) unify_fixed_colors(frames);
+  // The shades of an item in its own colours lie too close for that.
+  if (settings.banding == Banding::pooled && !is_own) unify_fixed_colors(frames);
   for (size_t i = 0; i < frames.size(); ++i) {
     if (painted[i]) apply_override(frames[i], *painted[i], body.edits[i], line);
   }

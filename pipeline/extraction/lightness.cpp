@@ -46,13 +46,18 @@ int mean_level(const Histogram& histogram) {
   return static_cast<int>(sum / std::max<int64_t>(histogram.total(), 1));
 }
 
-int best_shift(const Histogram& frame, const Histogram& reference, int start, int reach) {
+int best_shift(const Histogram& frame, const Histogram& reference, int start, const Round& round) {
   const std::vector<int> levels = frame.used_levels();
+  // The mean misleads when a frame shows more shadow than the others, so the first round also tries leaving it be.
+  const int other_start = &round == rounds.data() ? 0 : start;
   int best = start;
   int64_t best_fit = 0;
-  for (int shift = start - reach; shift <= start + reach; ++shift) {
+  for (int shift = std::min(start, other_start) - round.reach; shift <= std::max(start, other_start) + round.reach;
+       ++shift) {
     int64_t fit = 0;
     for (const int level : levels) fit += frame.at(level) * reference.at(level + shift);
+    // A frame fits about as well a whole shade off, so each level of shift costs about 1%.
+    fit = 100 * fit / (100 + std::abs(shift));
     if (fit > best_fit) {
       best = shift;
       best_fit = fit;
@@ -129,9 +134,9 @@ std::vector<int> line_up(std::span<const Histogram> frames) {
   const int common_mean = mean_level(pool(frames, shifts));
   for (size_t i = 0; i < frames.size(); ++i) shifts[i] = common_mean - mean_level(frames[i]);
 
-  for (const Round round : rounds) {
+  for (const Round& round : rounds) {
     const Histogram reference = pool(frames, shifts).blurred(round.blur);
-    for (size_t i = 0; i < frames.size(); ++i) shifts[i] = best_shift(frames[i], reference, shifts[i], round.reach);
+    for (size_t i = 0; i < frames.size(); ++i) shifts[i] = best_shift(frames[i], reference, shifts[i], round);
   }
   return shifts;
 }

@@ -6,6 +6,8 @@ from .shading import BASE, DEEP, LIGHT, LINE, SHADOW, cylinder
 from .shapes import Mask, grow, rim, ring, shift, shrink
 
 BRASS = ramp(f"{OUTLINE} b8601c e08e1e fab82d ffd24a")
+STEEL = ramp(f"{OUTLINE} 566078 8490a8 b4c0d0 eef4fa")
+PLUME = ramp(f"{OUTLINE} 8c1c30 c02c38 e85040 ff9060")
 
 
 class LowShoes(Item):
@@ -190,6 +192,23 @@ class WizardHat(Item):
         c.darken(rim(brim, 0, 1) | (brim & shift(cone, 3, 1)))
         c.solid(cone, self.cloth, cylinder)
         c.solid(cone & (c.y > base - 2), BRASS, cylinder)
+
+
+class PlumedHelmet(Item):
+    """It has colours of its own, and uses no cloth."""
+
+    def head(self) -> None:
+        c, rig = self.canvas, self.rig
+        back = -1 if rig.profile else 0
+        plume = c.stroke((CENTRE, rig.crown - 2, 1.4), (CENTRE + back * 2, rig.crown - 6, 2.4),
+                         (CENTRE + (back * 9 or 4), rig.crown - 4, 1.2))
+        c.solid(plume, PLUME, rounded, lined=True)
+        band = rig.crown + (10 if rig.direction == "north" else 5)
+        dome = c.ellipse(CENTRE, rig.crown + 6, rig.build.head + 1.4, 9, power=2.2)
+        cheeks = (c.x < CENTRE - 1) if rig.profile else (abs(c.x - CENTRE) > rig.build.head - 2)
+        shell = dome & ((c.y < band) | (cheeks & (c.y < rig.crown + 11)))
+        c.solid(shell, STEEL, domed, lined=True)
+        c.solid(shell & (c.y > band - 2) & (c.y < band), BRASS, cylinder)
 
 
 ITEMS: dict[str, type[Item]] = {

@@ -1,4 +1,4 @@
-"""The bodies' builds, and where their limbs are in each frame of the walk."""
+"""The bodies' builds, and where their limbs are in each frame of the walk and the jump."""
 from dataclasses import dataclass
 
 from .palette import Colour, Ramp, colour, ramp
@@ -47,6 +47,18 @@ ARM_SWINGS = (-1, 0, 1, 0)
 
 
 @dataclass(frozen=True)
+class Leap:
+    """One frame of the jump, in pixels: how far the body sinks, the feet lift, the knees bend and the arms spread."""
+    sink: int = 0
+    lift: int = 0
+    knee: float = 0
+    spread: int = 0
+
+
+JUMP = (Leap(3, 0, 3.5, 0), Leap(-3, 3, 0.5, 3), Leap(-7, 11, 4, 5), Leap(-4, 5, 1.5, 4), Leap(2, 0, 2.5, 1))
+
+
+@dataclass(frozen=True)
 class Limb:
     root: Joint
     middle: Joint
@@ -59,12 +71,12 @@ class Limb:
 
 
 class Rig:
-    """One body in one frame. `step` is the frame of the walk, or None for standing."""
+    """One body in one frame. `step` is the frame of the walk, or None for standing or a `leap`."""
 
-    def __init__(self, build: Build, direction: str, step: int | None) -> None:
-        self.build, self.direction = build, direction
+    def __init__(self, build: Build, direction: str, step: int | None, leap: Leap = Leap()) -> None:
+        self.build, self.direction, self.leap = build, direction, leap
         self.profile = direction == "east"
-        bob = 1 if step in (0, 2) else 0
+        bob = 1 if step in (0, 2) else leap.sink
         self.crown, self.chin, self.waist = build.crown + bob, build.chin + bob, build.waist + bob
         self.hips = build.depth if self.profile else build.hips
         phases = [None if step is None else (step + offset) % WALK_FRAMES for offset in (2, 0)]
@@ -80,20 +92,21 @@ class Rig:
             x = CENTRE + (side * 2 if phase is None else 0)
         else:
             knee, ankle, lift = 0, 0, 0 if phase is None else FRONT_LIFTS[phase]
-        top, bottom = self.waist + 2, GROUND - 2.5 - lift
+        knee += self.leap.knee * (1 if self.profile else side / 3)
+        top, bottom = self.waist + 2, GROUND - 2.5 - lift - self.leap.lift
         return Limb((x, top, radius + 0.3), (x + knee, (top + bottom) / 2, radius), (x + ankle, bottom, radius - 0.3),
                     far=side > 0 and self.profile or lift > 2 and not self.profile)
 
     def _arm(self, side: int, phase: int | None) -> Limb:
         radius, swing = self.build.arm, 0 if phase is None else ARM_SWINGS[phase]
-        top = self.chin + 2 + radius
+        top, spread = self.chin + 2 + radius, self.leap.spread
         if self.profile:
-            x, wrist = CENTRE - 0.5, self.waist - abs(swing) * 1.5
-            return Limb((x, top + 0.5, radius), (x + swing * 2.5 - 0.5, (top + wrist) / 2 + 0.5, radius),
-                        (x + swing * (self.build.depth + 2), wrist, radius + 0.3), far=side > 0)
-        x, wrist = CENTRE + side * (self.build.shoulders + radius + 0.6), self.waist - 0.5 + swing * 1.5
-        return Limb((x - side * radius * 1.2, top, radius), (x, (top + wrist) / 2, radius),
-                    (x + side * (0.4 - max(swing, 0)), wrist, radius + 0.3))
+            x, wrist = CENTRE - 0.5, self.waist - abs(swing) * 1.5 - spread
+            return Limb((x, top + 0.5, radius), (x + swing * 2.5 - 0.5 - spread / 2, (top + wrist) / 2 + 0.5, radius),
+                        (x + swing * (self.build.depth + 2) - spread * 1.5, wrist, radius + 0.3), far=side > 0)
+        x, wrist = CENTRE + side * (self.build.shoulders + radius + 0.6), self.waist - 0.5 + swing * 1.5 - spread
+        return Limb((x - side * radius * 1.2, top, radius), (x + side * spread / 2, (top + wrist) / 2, radius),
+                    (x + side * (0.4 - max(swing, 0) + spread), wrist, radius + 0.3))
 
     def head(self) -> Mask:
         half, middle = self.build.head, (self.crown + self.chin) / 2

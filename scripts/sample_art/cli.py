@@ -5,7 +5,7 @@ from pathlib import Path
 from . import aseprite, banners, cats, characters, hats, props, slimes
 
 WRITERS = {"props": props.write, "banners": banners.write,
-           "cats": cats.write, "characters": characters.write,
+           "cats": cats.write, "characters": characters.write, "heroes": characters.write_heroes,
            "hats": hats.write, "slimes": slimes.write, "aseprite": aseprite.write}
 
 

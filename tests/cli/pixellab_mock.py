@@ -11,7 +11,10 @@ from PIL import Image
 KEY = "mock-key-51c9"
 DIRECTIONS = ["south", "east", "north"]
 CREATE, WALK = "/create-character-with-4-directions", "/characters/animations"
+CREATE_8 = "/create-character-with-8-directions"
 EDIT, PORTRAIT = "/edit-animation-v2", "/create-image-pixen"
+ALL_DIRECTIONS = [*DIRECTIONS, "west", "south-east", "north-east", "north-west", "south-west"]
+TEMPLATES = {"walking-4-frames": 4, "jumping-1": 6, "cross-punch": 3}
 PRICES = {CREATE: 1, WALK: 3, EDIT: 20, PORTRAIT: 1}
 # What a request for 64 pixels comes back as.
 CANVAS = 92
@@ -73,6 +76,8 @@ class Mock:
         # Every request's path; those that were paid for, as (path, body); and what was wrong with any.
         self.requests, self.paid, self.faults = [], [], []
         self.jobs = {}
+        # For each character, the directions of each template; and the most jobs that were ever unfinished at once.
+        self.moves, self.most_running = {}, 0
         # Called with a path before it is served. It may return a (status, body) to answer instead, at no charge.
         self.before = lambda path: None
         # Called with a path and its (status, body), after any charge. It returns what to send, or None to hang up.
@@ -107,13 +112,15 @@ class Mock:
     def start_job(self, price, response=None):
         name = f"job-{len(self.jobs)}"
         self.jobs[name] = {"polls": 0, "usage": {"type": "generations", "generations": price}, "response": response}
+        self.most_running = max(self.most_running, sum(job["polls"] < 2 for job in self.jobs.values()))
         return name
 
     def post(self, path, request):
         if path != WALK:
             assert 0 < len(request["description"]) <= 2000
             assert set(request["image_size"]) == {"width", "height"}
-        reply = {CREATE: self.create, WALK: self.walk, EDIT: self.edit, PORTRAIT: self.portrait}[path](request)
+        reply = {CREATE: self.create, CREATE_8: self.create, WALK: self.walk, EDIT: self.edit,
+                 PORTRAIT: self.portrait}[path](request)
         self.paid.append((path, request))
         return 202 if path == EDIT else 200, reply
 
@@ -125,12 +132,15 @@ class Mock:
     def walk(self, request):
         assert set(request) == {"character_id", "template_animation_id", "directions"}
         assert request["character_id"].startswith("made-by-job-")
-        assert request["template_animation_id"] == "walking-4-frames" and request["directions"] == DIRECTIONS
-        return {"background_job_ids": [self.start_job(1) for _ in DIRECTIONS], "directions": DIRECTIONS}
+        template, directions = request["template_animation_id"], request["directions"]
+        assert template in TEMPLATES and directions and set(directions) <= set(ALL_DIRECTIONS)
+        self.moves.setdefault(request["character_id"], {}).setdefault(template, []).extend(directions)
+        return {"background_job_ids": [self.start_job(1) for _ in directions], "directions": directions}
 
     def edit(self, request):
         assert set(request) == {"description", "frames", "image_size", "no_background"} and request["no_background"]
-        assert len(request["frames"]) <= 16 and request["image_size"]["width"] <= 64
+        side = request["image_size"]["width"]
+        assert len(request["frames"]) <= (16 if side <= 64 else 9 if side <= 80 else 4)
         images = []
         for frame in request["frames"]:
             assert frame["size"] == request["image_size"] and frame["image"]["type"] == "base64"
@@ -153,11 +163,14 @@ class Mock:
         if kind == "files":
             return 200, png(figure(CANVAS, int(name), self.figure_height))
         if kind == "characters":
-            urls = {name: [f"{self.origin}/files/{5 * row + column}" for column in range(5)]
-                    for row, name in enumerate(DIRECTIONS)}
-            walks = [{"direction": name, "frames": urls[name][1:]} for name in DIRECTIONS]
-            return 200, {"rotation_urls": {name: urls[name][0] for name in DIRECTIONS},
-                         "animations": [{"directions": walks}]}
+            def urls(direction, columns):
+                return [f"{self.origin}/files/{(5 * ALL_DIRECTIONS.index(direction) + n) % 16}" for n in columns]
+
+            moves = [{"animation_type": template, "directions": [
+                {"direction": way, "frames": urls(way, range(1, 1 + TEMPLATES[template]))} for way in directions]}
+                for template, directions in self.moves.get(name, {}).items()]
+            return 200, {"status": "completed", "animations": moves,
+                         "rotation_urls": {way: urls(way, [0])[0] for way in ALL_DIRECTIONS}}
         assert kind == "background-jobs"
         if name not in self.jobs:
             return 404, {"detail": "Job not found"}

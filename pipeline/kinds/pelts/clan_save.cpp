@@ -46,8 +46,8 @@ constexpr Age ages[] = {
 class SavedCat {
  public:
   /// `retired` is the game's table of retired names, or null.
-  SavedCat(const Json& saved, const GameFolder& folder, const Json* retired)
-      : saved_(saved), folder_(folder), retired_(retired) {}
+  SavedCat(const Json& saved, const GameFolder& folder, const Json* retired, Diagnostics& diagnostics)
+      : saved_(saved), folder_(folder), retired_(retired), diagnostics_(diagnostics) {}
 
   Json translated() && {
     for (const auto& [ours, theirs] : Renamings{{"id", "ID"}, {"name", "pelt_name"}, {"colour", "pelt_color"}}) {
@@ -67,8 +67,8 @@ class SavedCat {
     convert_white();
     convert_eyes();
     convert_tortie();
-    add_list("scars", {"scars", "specialty", "specialty2"}, "");
-    add_list("accessory", {"accessory"}, "collar_map");
+    add_list("scars", {"scars", "specialty", "specialty2"}, {"scars", "scars_missing_part"});
+    add_list("accessory", {"accessory"}, {"acc_plants", "acc_wilds"});
 
     std::vector<Json> members;
     for (const auto& [key, value] : fields_) members.push_back(value.with_key(std::string(key)));
@@ -197,15 +197,32 @@ class SavedCat {
                               {"MINIMAL4", "MINIMALFOUR"}});
   }
 
-  /// Joins the names under some keys, each through a table of retired ones.
-  void add_list(std::string_view field, std::initializer_list<const char*> keys, std::string_view table) {
+  bool is_collar(const std::string& name) const {
+    return std::ranges::any_of(folder_.sheets.groups("acc_collars"), [&](std::string_view style) {
+      const std::span<const Json> colors = folder_.sheets.find("acc_collars", style)->items();
+      return name.starts_with(style) && std::ranges::any_of(colors, [&](const Json& color) {
+               return name.substr(style.size()) == "_" + color.string();
+             });
+    });
+  }
+
+  /// Joins the names under some keys. The game does not draw one that none of `sheets` has.
+  void add_list(std::string_view field, std::initializer_list<const char*> keys, const Words& sheets) {
     std::vector<Json> names;
     for (const char* key : keys) {
       const Json* value = given(saved_, key);
       for (const Json& name : value != nullptr ? value->one_or_many() : std::span<const Json>()) {
         if (name.is_null()) continue;
-        const Json* renamed = converted(table, name.string());
-        names.push_back(renamed != nullptr ? name.with_string(renamed->string()) : name);
+        const Json* collar = field == "accessory" ? converted("collar_map", name.string()) : nullptr;
+        const std::string& word = (collar != nullptr ? *collar : name).string();
+        const auto has_it = [&](std::string_view sheet) { return folder_.sheets.find(sheet, word) != nullptr; };
+        if (std::ranges::any_of(sheets, has_it) || (field == "accessory" && is_collar(word))) {
+          names.push_back(name.with_string(word));
+        } else if (folder_.sheets.is_complete()) {
+          diagnostics_.warn(
+              name.position(), fmt::format("these sprites have no {}, so it is not drawn", in_quotes(word)),
+              fmt::format("use the sprites of the game that wrote the save; old collars need its {}", conversion_file));
+        }
       }
     }
     fields_.insert_or_assign(field, saved_.with_children(Json::Type::array, std::move(names)));
@@ -214,6 +231,7 @@ class SavedCat {
   const Json& saved_;
   const GameFolder& folder_;
   const Json* retired_;
+  Diagnostics& diagnostics_;
   std::map<std::string_view, Json> fields_;
 };
 
@@ -234,7 +252,7 @@ std::vector<Json> translate_save(std::span<const Json> entries, const GameFolder
   std::vector<Json> cats;
   cats.reserve(entries.size());
   for (const Json& entry : entries)
-    found.attempt([&] { cats.push_back(SavedCat(entry, folder, retired).translated()); });
+    found.attempt([&] { cats.push_back(SavedCat(entry, folder, retired, found).translated()); });
   report_folded(found, entries.front().position().file, sources.diagnostics());
   const auto is_old = [](const Json& cat) { return cat.is_object() && cat.find("pattern") != nullptr; };
   if (retired == nullptr && std::ranges::any_of(entries, is_old)) {
