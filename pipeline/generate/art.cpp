@@ -80,7 +80,9 @@ bool is_delivered(Disk& disk, const std::string& root, const Payment& payment) {
 
 void save_art(Disk& disk, const std::string& root, const Payment& payment, const Art& art) {
   const std::string target = join_path(root, payment.target);
-  if (payment.parts.empty() || !holds_art(disk, target)) return save_whole(disk, target, art);
+  // An item's first request sets its design, so it does not join frames that someone has drawn since.
+  const bool is_whole = payment.parts.empty() || payment.step == first_item_step;
+  if (is_whole || !holds_art(disk, target)) return save_whole(disk, target, art);
   for (const std::string& part : payment.parts) {
     if (part.empty() || holds_art(disk, join_path(target, part))) continue;
     Art files;

@@ -12,6 +12,9 @@
 
 namespace spritebake::generate {
 
+/// The ledger's name for the first request of an item that has no frames yet.
+constexpr const char* first_item_step = "item";
+
 /// The largest frames of which one edit takes sixteen.
 constexpr int body_side = 64;
 

@@ -109,15 +109,18 @@ class ItemRequests {
   std::string dressed_;
 };
 
-/// The frames of an order that a pending entry makes. One with no list is for standing and walking in three directions.
+/// The frames of an order that a pending entry makes. One with no list is for standing and walking in three directions,
+/// and one from before the rule had "moves" numbers those frames.
 Parts parts_of(const Payment& entry, const ItemOrder& order, const characters::Motion& motion) {
+  const auto lists = [&](const std::string& name) { return std::ranges::count(entry.parts, name) > 0; };
   Parts parts;
+  int number = 0;
   for (size_t i = 0; i < order.frames.size(); ++i) {
     const extraction::Pose pose = order.poses[i];
     const bool is_plain = pose.direction < extraction::Direction::west &&
                           (pose.move == 0 || motion.moves[pose.move].name == characters::walk_move);
-    if (entry.parts.empty() ? is_plain : std::ranges::count(entry.parts, order.frames[i].name) > 0)
-      parts.push_back(order.frames[i].name);
+    const bool has_number = is_plain && (entry.parts.empty() || lists(characters::frame_name(number++)));
+    if (has_number || lists(order.frames[i].name)) parts.push_back(order.frames[i].name);
   }
   return parts;
 }
@@ -154,7 +157,7 @@ Task item_steps(ItemOrder order, std::span<const Payment> pending, const charact
   for (std::span<const std::string> rest = missing; !rest.empty();) {
     const bool is_first = !requests.has_dressed_frame() && pending.empty();
     const auto some = rest.first(std::min(rest.size(), most - (requests.has_dressed_frame() ? 1 : 0)));
-    task.push_back(requests.next(is_first ? "item" : "item " + some.front(), {some.begin(), some.end()}));
+    task.push_back(requests.next(is_first ? first_item_step : "item " + some.front(), {some.begin(), some.end()}));
     rest = rest.subspan(some.size());
   }
   return task;

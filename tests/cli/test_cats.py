@@ -1,5 +1,6 @@
 """Lists of cats, whole cats and their steps, on a game folder of flat colours whose cells are 2x2."""
 import json
+import shutil
 
 import pytest
 from PIL import Image
@@ -127,6 +128,19 @@ def test_the_matrix_can_be_whole_cats(game):
     game.project.rule("cats", "pelts", source="game", draw="cat")
     game.project.run("bake", "--strict")
     assert game.project.pixels("cats", "Single/BLACK/sit") == [BLACK, BLACK, BLACK, INK]
+
+
+def test_a_combo_may_stand_under_its_sheet(game):
+    game.table("white_patches_combos", {"little": {"BOTH": ["highBIB", "littleSOCK"]}})
+    game.list(CAT | {"white_patches": "BOTH"})
+    game.project.run("bake", "--strict")
+    assert game.project.pixels("cats", "c0") == [WHITE, GINGER, WHITE, INK]
+
+
+def test_a_sprites_folder_from_before_the_recipes_is_named_as_such(game):
+    shutil.rmtree(game.project.root / "game/dicts")
+    game.list(CAT)
+    assert "before the pelt recipes" in game.errors()[0][2]
 
 
 @pytest.mark.parametrize("fields, words", [

@@ -161,12 +161,13 @@ def test_an_unusable_result_saves_nothing_and_needs_resend(studio, mock, spoil, 
 
 @pytest.mark.parametrize("spoiled, reply, message", [
     (PORTRAIT, {"image": {"base64": "AAAA"}}, "PNG"),
-    ("/characters/made-by-job-0", {"rotation_urls": None}, "later"),
+    ("/characters/made-by-job-0", {"rotation_urls": None}, "not done after"),
     ("/files/7", b"<html>", "PNG"),
 ])
 def test_a_bad_part_of_an_npc_is_not_bought_again(studio, mock, spoiled, reply, message):
     mock.after = lambda path, good: (200, reply) if path == spoiled else good
-    assert message in studio.run("npcs", "--yes", status=1).stderr
+    patience = ["--wait-seconds", "2"] if "rotation_urls" in str(reply) else []
+    assert message in studio.run("npcs", "--yes", *patience, status=1).stderr
     mock.behave()
     studio.run("npcs", "--yes", status=1 if spoiled == PORTRAIT else 0)
     assert mock.paid_paths() == [CREATE, WALK, PORTRAIT]

@@ -150,3 +150,13 @@ def test_no_move_is_bought_for_a_character_that_is_not_done(studio, mock, status
     mock.after = lambda path, reply: (200, {**reply[1], "status": status}) if "/characters/made" in path else reply
     assert message in studio.run("bases", "--yes", "--wait-seconds", "1", status=1).stderr
     assert mock.paid_paths() == [CREATE] and len(studio.pending()) == 1
+
+
+def test_an_item_left_pending_is_not_bought_again_once_the_rule_has_moves(studio, mock):
+    cast(studio)
+    studio.run("bases", "--yes")
+    leave_pending(studio, mock, "items")
+    cast(studio, moves=["walk"])
+    studio.run("items", "--yes")
+    assert mock.paid_paths().count(EDIT) == 1 and not studio.pending()
+    studio.project.run("bake")

@@ -189,3 +189,27 @@ def test_the_first_example_of_the_manual_bakes(empty):
     (empty.root / "art_src").symlink_to(REPOSITORY / "art_src")
     empty.run("bake", "--strict")
     assert sorted(empty.manifest("blobs")["sprites"]) == ["blob/berry", "blob/lime", "blob/tide"]
+
+
+def test_an_animation_has_its_own_length_speed_and_repeat(toys):
+    rule, _ = bake(toys, axes={"pose": ["sit", "run"], "frame": 3}, frames="frame",
+                   animations=[{"when": {"pose": "run"}, "frames": 2, "frame_ms": 70, "repeat": 1}],
+                   sprites={"{pose}/{frame}": "{pose}.png"})
+    schema("rule").validate(rule)
+    manifest = toys.manifest("toys")
+    assert sorted(manifest["sprites"]) == ["run/0", "run/1", "sit/0", "sit/1", "sit/2"]
+    assert manifest["animations"]["run"] == [{"sprite": f"run/{n}", "ms": 70} for n in range(2)]
+    assert len(manifest["animations"]["sit"]) == 3 and manifest["repeats"] == {"run": 1}
+
+
+def test_a_swap_replaces_one_palettes_list_with_anothers(toys):
+    toys.paint("art/coat.png", (32, 0, 0, 255), (2, 2))
+    bake(toys, palettes={"red": {"coat": ["#200000", "#ff0000"]}, "blue": {"coat": ["#000020", "#0000ff"]}},
+         axes={"hue": ["red", "blue"]}, sprites={"{hue}": {"image": "coat.png", "swap": {"red.coat": "{hue}.coat"}}})
+    assert [toys.pixels("toys", name)[0] for name in ("red", "blue")] == [(32, 0, 0, 255), (0, 0, 32, 255)]
+
+
+def test_sprites_that_come_out_blank_are_noted(toys):
+    _, said = bake(toys, sprites={"{pose}/{frame}": {"group": [{"image": "sit.png", "when": {"frame": 0}}],
+                                                     "size": [4, 4]}})
+    assert re.search(r"2 .*came out blank", said)

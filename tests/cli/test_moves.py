@@ -47,7 +47,8 @@ def test_each_move_has_its_sheets_and_animations(heroes):
     bake(heroes, "--strict", directions=["west", "south"])
     manifest = heroes.manifest("h")
     assert [cells(heroes, f"{move}/body").shape[:2] for move in ["stand", "walk", "jump"]] == [(2, 1), (2, 4), (2, 5)]
-    assert manifest["animations"]["knight/jump/west"] == [{"ms": 90, "sprite": f"knight/jump/west/{n}"} for n in range(5)]
+    name = "knight/jump/west"
+    assert manifest["animations"][name] == [{"ms": 90, "sprite": f"{name}/{n}"} for n in range(5)]
     assert len(manifest["animations"]) == 12 and {name.split("/")[1] for name in manifest["repeats"]} == {"jump"}
     layers = [cells(heroes, f"jump/{name}") for name in ["body", "skin_shade", "top_tee_shade", "bottom_shorts_shade"]]
     east = pixels(heroes.body / "animations/jump/east/frame_2.png")
@@ -127,14 +128,14 @@ def test_an_item_has_the_same_bands_whatever_palette_each_request_had(heroes):
 
 
 def test_a_pose_may_hide_most_of_an_item_but_standing_may_not(heroes):
-    def with_one_pixel_of_boots(frame):
-        body = pixels(heroes.body / frame)
-        return lambda dressed: np.where((np.cumsum(dressed[..., 1] > dressed[..., 0].astype(int) + 40).reshape(64, 64) > 6)
-                                        [..., None], body, dressed)
+    def with_a_fifth_of_the_item(frame):
+        def change(dressed):
+            seen = np.cumsum(dressed[..., 1] > dressed[..., 0].astype(int) + 40).reshape(64, 64)
+            return np.where((seen > seen.max() // 5)[..., None], pixels(heroes.body / frame), dressed)
+        return change
 
     for frame, warnings in [("animations/jump/south/frame_2.png", 0), ("animations/walk/south/frame_1.png", 1)]:
-        repaint([heroes.body / "items" / ("shoes_boots" if "jump" in frame else "top_jacket") / frame],
-                with_one_pixel_of_boots(frame))
+        repaint([heroes.body / "items/top_jacket" / frame], with_a_fifth_of_the_item(frame))
         assert bake(heroes).count("covers an area") == warnings
 
 

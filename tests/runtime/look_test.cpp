@@ -1,3 +1,4 @@
+#include <algorithm>
 #include "project/rule.hpp"
 #include "runtime/spritebake_look.hpp"
 #include "support/catch.hpp"
@@ -12,10 +13,10 @@ runtime::Color color_of(const Json& value) {
 }
 
 /// What a game does with a look of the manifest.
-Image composed(TestProject& project, const Json& section, const Json& given) {
+Image composed(TestProject& project, const Json& section, const Json& given, std::string_view move = "") {
   Size size;
   const auto load = [&]<class Sheet>(Sheet& sheet, const std::string& name) {
-    const Image image = project.read_image(fmt::format("out/town/{}/{}.png", given.at("body").string(), name));
+    const Image image = project.read_image(fmt::format("out/town/{}/{}{}.png", given.at("body").string(), move, name));
     size = image.size();
     sheet = Sheet(&image.pixels().front().r, image.pixels().size());
   };
@@ -35,7 +36,12 @@ Image composed(TestProject& project, const Json& section, const Json& given) {
     load(item.shades, worn.key() + "_shade");
     load(item.fixed, worn.key());
     item.z = entry->at("z").integer(0, 100);
-    look.wear.push_back({&item, color_of(worn)});
+    if (const Json* hidden = entry->find("hide")) {
+      const std::span<const Json> slots = section.at("slots").items();
+      for (const Json& slot : hidden->items())
+        item.hides.push_back(static_cast<int>(std::ranges::find(slots, slot.string(), &Json::string) - slots.begin()));
+    }
+    look.wear.push_back({&item, worn.is_string() ? color_of(worn) : runtime::Color()});
   }
   Image image(size);
   runtime::compose(look, &image.pixels().front().r);
@@ -63,6 +69,20 @@ TEST_CASE("the runtime header draws random looks as the baker does") {
       CHECK(project.sprite("town", name) == crop(sheet, area));
     }
   }
+}
+
+TEST_CASE("the runtime header draws a move, with an item that has its own colours and hides another") {
+  TestProject project;
+  project.copy_from_checkout("art_src/heroes");
+  project.rule("town", R"({"kind": "characters", "source": "art_src/heroes", "moves": ["walk", "jump"],
+    "items": {"hat_plumed": {"colors": "own", "hide": ["hair"]}},
+    "looks": {"a": {"body": "scout", "wear": {"hair_long": "#c8502c", "hat_plumed": true}}}})");
+  project.bake_ok("town");
+  const JsonFile manifest("manifest", project.read("out/town/manifest.json"));
+  const Json& section = manifest.root().at("characters");
+  const Image sheet = composed(project, section, section.at("looks").at("a"), "jump/");
+  for (int frame = 0; frame < 5; ++frame)
+    CHECK(project.sprite("town", fmt::format("a/jump/east/{}", frame)) == crop(sheet, {frame * 64, 64, 64, 64}));
 }
 
 }  // namespace

@@ -82,7 +82,7 @@ TEST_CASE("tops are clipped unless the rule says otherwise") {
 }
 
 TEST_CASE("walks may have any length, and a shorter one leaves its last cells clear") {
-  Dolls dolls({48, {6, 11, 2}});
+  Dolls dolls(doll::walking(48, {6, 11, 2}));
   dolls.add_item("hat_cap", cap_area);
   dolls.bake_ok("dolls");
 
@@ -135,7 +135,8 @@ TEST_CASE("one run names every frame that is missing or of the wrong size") {
 }
 
 TEST_CASE("a direction with no walk is an error") {
-  CHECK_THAT(Dolls({40, {4, 0, 4}}).complaints(), mentions("walk4/east: error: the walk to the east is missing"));
+  CHECK_THAT(Dolls(doll::walking(40, {4, 0, 4})).complaints(),
+             mentions("walk4/east: error: the walk to the east is missing"));
 }
 
 TEST_CASE("one run names every mistake in the rule and in the items' names") {
