@@ -244,6 +244,45 @@ size_t Layout::page_area() const {
   return area;
 }
 
+Digest layout_key(std::span<const Sprite> sprites, const Pins& pins, const Animations& animations) {
+  ByteWriter key;
+  key.put(sprites.size(), pins.size());
+  FirstIndices seen(sprites.size());
+  for (size_t i = 0; i < sprites.size(); ++i) {
+    const Sprite& sprite = sprites[i];
+    const auto pin = pins.find(sprite.name);
+    key.put(hash_of(sprite.name, sprite.stored.size(), sprite.may_turn, sprite.section, seen.add(sprite.identity(), i),
+                    pin != pins.end() ? rank_of(sprite, pin->second) : -1));
+  }
+  for (const auto& [name, pin] : pins) key.put(hash_of(name, pin.page, pin.rect, pin.rotated));
+  ByteWriter animation;
+  for (const auto& [name, frames] : animations) {
+    animation.clear();
+    for (const Frame& frame : frames) animation.put(frame.sprite);
+    key.put(hash_of(name, animation.bytes()));
+  }
+  return hash_bytes(key.bytes());
+}
+
+std::string stored_layout(const Layout& layout, const Digest& key) {
+  ByteWriter out;
+  out.put(key, layout.pages.size(), layout.places.size());
+  for (const Layout::Page& page : layout.pages) out.put(page);
+  for (const Place& place : layout.places) out.put(place.page, place.at, place.rotated);
+  for (const size_t index : layout.distinct) out.put(static_cast<uint32_t>(index));
+  return out.take();
+}
+
+std::optional<Layout> load_layout(std::string_view stored, const Digest& key) {
+  ByteReader in(stored);
+  if (in.done() || in.get<Digest>() != key) return std::nullopt;
+  Layout layout{std::vector<Layout::Page>(in.get<size_t>()), std::vector<Place>(in.get<size_t>())};
+  for (Layout::Page& page : layout.pages) page = in.get<Layout::Page>();
+  for (Place& place : layout.places) place = {in.get<int>(), in.get<Point>(), in.get<bool>()};
+  while (!in.done()) layout.distinct.push_back(in.get<uint32_t>());
+  return layout;
+}
+
 Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins,
                const Animations& animations) {
   const auto arrange = [&](Together together) {

@@ -62,4 +62,10 @@ struct Layout {
 Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins,
                const Animations& animations = {});
 
+/// A digest of all that `lay_out` takes from these, so that a layout can be kept.
+Digest layout_key(std::span<const Sprite> sprites, const Pins& pins, const Animations& animations);
+std::string stored_layout(const Layout& layout, const Digest& key);
+/// Nothing unless the bytes were stored with this key.
+std::optional<Layout> load_layout(std::string_view stored, const Digest& key);
+
 }  // namespace spritebake

@@ -114,41 +114,43 @@ uint64_t look_of(uint64_t look, std::string_view map, const PatchFacts& pixels) 
   return hash_of(look, map, pixels).low;
 }
 
-void write_file_table(JsonWriter& json, const FileTable& files) {
-  json.key("files").object(JsonWriter::lines);
+std::string file_table_text(const FileTable& files) {
+  JsonWriter json(1);
+  json.object(JsonWriter::lines);
   for (const auto& [name, facts] : files)
     json.key(name).object().member("bytes", facts.bytes).member("xxh128", to_hex(facts.digest)).end();
-  json.end();
+  return json.take();
 }
 
-JsonWriter draft_manifest(const Manifest& manifest) {
+JsonDraft draft_manifest(const Manifest& manifest) {
+  // The members are given in the order of their keys, which spares the writer from moving megabytes.
   JsonWriter json;
-  json.object(JsonWriter::lines).member("format", manifest_format);
-  json.key("animations").object(JsonWriter::lines);
+  json.object(JsonWriter::lines).key("animations").object(JsonWriter::lines);
   for (const auto& [name, frames] : manifest.animations) write_frames(json.key(name), frames);
-  json.end().key("pages").array(JsonWriter::lines);
-  for (const Manifest::Page& page : manifest.pages) write_page(json, page);
-  json.end().key("sprites").object(JsonWriter::lines);
-  for (const Manifest::Entry& sprite : manifest.sprites) write_entry(json, sprite);
   json.end();
+  if (manifest.extrude > 0) json.member("extrude", manifest.extrude);
+  json.key("files").gap().member("format", manifest_format).key("pages").array(JsonWriter::lines);
+  for (const Manifest::Page& page : manifest.pages) write_page(json, page);
+  json.end();
+  if (const auto& formats = manifest.premultiplied_alternatives) json.key("premultiplied_alternatives").list(*formats);
+  if (manifest.premultiply) json.member("premultiply", true);
   if (!manifest.repeats.empty()) {
     json.key("repeats").object(JsonWriter::lines);
     for (const auto& [name, count] : manifest.repeats) json.member(name, count);
     json.end();
   }
-  write_tilesets(json, manifest.tilesets);
   if (manifest.anticlockwise) json.member("rotation", "anticlockwise");
-  if (manifest.premultiply) json.member("premultiply", true);
-  if (const auto& formats = manifest.premultiplied_alternatives) json.key("premultiplied_alternatives").list(*formats);
-  if (manifest.extrude > 0) json.member("extrude", manifest.extrude);
   if (manifest.scale != 1) json.member("scale", manifest.scale);
+  json.key("sprites").object(JsonWriter::lines);
+  for (const Manifest::Entry& sprite : manifest.sprites) write_entry(json, sprite);
+  write_tilesets(json.end(), manifest.tilesets);
   if (!manifest.section.empty()) json.key(manifest.section_name).raw(manifest.section);
-  return json;
+  return JsonDraft(std::move(json));
 }
 
-std::string finish_manifest(JsonWriter draft, const FileTable& files) {
-  write_file_table(draft, files);
-  return draft.take_file();
+const std::string& finish_manifest(JsonDraft& draft, const FileTable& files) {
+  draft.fill(0, file_table_text(files));
+  return draft.text();
 }
 
 namespace {

@@ -93,15 +93,15 @@ uint64_t look_of(const PatchFacts& sprite);
 uint64_t look_of(uint64_t look, std::string_view map, const PatchFacts& pixels);
 
 /// The text is written in two steps, since all but the table of files is known before the pages are encoded.
-JsonWriter draft_manifest(const Manifest& manifest);
-std::string finish_manifest(JsonWriter draft, const FileTable& files);
+JsonDraft draft_manifest(const Manifest& manifest);
+const std::string& finish_manifest(JsonDraft& draft, const FileTable& files);
 /// Keys that it does not know are ignored. Throws an Error at the first mistake.
 Manifest read_manifest(const Json& root);
 
 Digest read_digest(const Json& value);
 
-/// Adds the member "files".
-void write_file_table(JsonWriter& json, const FileTable& files);
+/// The value of a file's member "files".
+std::string file_table_text(const FileTable& files);
 /// A name that would lead out of the atlas's folder is an Error.
 FileTable read_file_table(const Json& files);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "image/edges.hpp"
 
 namespace spritebake {
@@ -46,10 +47,7 @@ std::vector<PagePlan> pages_like(const PagePlan& model, std::span<const Sprite> 
     add_placement(pages[static_cast<size_t>(place.page)], sprites[index], first + index, place);
   }
   // So that a page's key does not depend on its sprites' names.
-  for (PagePlan& page : pages) {
-    std::sort(page.placements.begin(), page.placements.end(),
-              [](const Placement& a, const Placement& b) { return a.rect < b.rect; });
-  }
+  parallel_for(pages.size(), [&](size_t i) { std::ranges::sort(pages[i].placements, {}, &Placement::rect); });
   return pages;
 }
 

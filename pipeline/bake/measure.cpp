@@ -5,6 +5,7 @@
 #include <tuple>
 #include <variant>
 
+#include <numeric>
 #include "base/hash.hpp"
 #include "base/json_writer.hpp"
 #include "base/parallel.hpp"
@@ -152,29 +153,28 @@ const NamedRecipe& measured_recipe(const Description& description, size_t index)
   return index < sprites ? description.sprites[index] : description.loose_images[index - sprites];
 }
 
-std::vector<Sprite> measure(const Description& description, const AtlasSettings& settings, Workspace& work) {
-  std::vector<Sprite> sprites(description.sprites.size() + description.loose_images.size());
-  std::vector<std::optional<Digest>> unknown(sprites.size());
-  parallel_for(sprites.size(), [&](size_t i) {
-    const NamedRecipe& named = measured_recipe(description, i);
-    sprites[i].name = named.name;
-    if (const std::optional<std::string_view> facts = work.cache.fact(named.recipe->key)) {
-      sprites[i].facts = ByteReader(*facts).get<PatchFacts>();
-    } else {
-      unknown[i] = named.recipe->key;
+std::vector<PatchFacts> measure_facts(const Description& description, std::span<const size_t> entries,
+                                      Workspace& work) {
+  const auto recipe = [&](size_t i) -> const Node& { return *measured_recipe(description, entries[i]).recipe; };
+  std::vector<PatchFacts> facts(entries.size());
+  std::vector<uint8_t> is_known(entries.size());
+  parallel_for(entries.size(), [&](size_t i) {
+    if (const std::optional<std::string_view> stored = work.cache.fact(recipe(i).key)) {
+      facts[i] = ByteReader(*stored).get<PatchFacts>();
+      is_known[i] = 1;
     }
   });
   // Of the sprites that share a recipe with no result, the first is rendered and the others copy its facts.
-  FirstIndices first_with_key(sprites.size());
+  FirstIndices first_with_key(static_cast<size_t>(std::ranges::count(is_known, 0)));
   std::vector<Digest> keys;
   std::vector<size_t> to_render;
   std::vector<std::pair<size_t, size_t>> copies;
-  for (size_t i = 0; i < sprites.size(); ++i) {
-    if (!unknown[i]) continue;
-    if (i < description.sprites.size()) work.remade_sprites.push_back(&description.sprites[i]);
-    const size_t first = first_with_key.add(*unknown[i], i);
+  for (size_t i = 0; i < entries.size(); ++i) {
+    if (is_known[i] != 0) continue;
+    if (entries[i] < description.sprites.size()) work.remade_sprites.push_back(&description.sprites[entries[i]]);
+    const size_t first = first_with_key.add(recipe(i).key, i);
     if (first == i) {
-      keys.push_back(*unknown[i]);
+      keys.push_back(recipe(i).key);
       to_render.push_back(i);
     } else {
       copies.emplace_back(i, first);
@@ -186,24 +186,32 @@ std::vector<Sprite> measure(const Description& description, const AtlasSettings&
   work.progress.begin_stage("rendering", to_render.size());
   parallel_for(to_render.size(), [&](size_t job) {
     const size_t i = to_render[job];
-    sprites[i].facts = work.pixels.measure(*measured_recipe(description, i).recipe);
-    work.cache.put_fact(keys[job], bytes_of(std::span(&sprites[i].facts, 1)));
+    facts[i] = work.pixels.measure(recipe(i));
+    work.cache.put_fact(keys[job], bytes_of(std::span(&facts[i], 1)));
     work.progress.advance();
   });
   work.cache.commit_facts();
+  for (const auto& [copy, original] : copies) facts[copy] = facts[original];
+  return facts;
+}
 
-  for (const auto& [copy, original] : copies) sprites[copy].facts = sprites[original].facts;
-  for (size_t i = 0; i < sprites.size(); ++i) {
-    const bool trim = is_trimmed(measured_recipe(description, i), settings);
-    const Rect whole = rect_of(sprites[i].facts.size);
-    const Rect& box = sprites[i].facts.box;
-    sprites[i].stored = !trim ? whole : box.empty() ? box : intersect(grown(box, settings.trim_margin), whole);
-    if (settings.separates()) {
-      const NamedRecipe& named = measured_recipe(description, i);
+std::vector<Sprite> measure(const Description& description, const AtlasSettings& settings, Workspace& work) {
+  std::vector<size_t> all(description.sprites.size() + description.loose_images.size());
+  std::iota(all.begin(), all.end(), 0);
+  const std::vector<PatchFacts> facts = measure_facts(description, all, work);
+  std::vector<Sprite> sprites(all.size());
+  parallel_for(sprites.size(), [&](size_t i) {
+    const NamedRecipe& named = measured_recipe(description, i);
+    const Rect whole = rect_of(facts[i].size);
+    const Rect& box = facts[i].box;
+    sprites[i] = {named.name, facts[i],
+                  !is_trimmed(named, settings) ? whole
+                  : box.empty()                ? box
+                                               : intersect(grown(box, settings.trim_margin), whole),
+                  settings.may_turn(named.settings.get())};
+    if (settings.separates())
       sprites[i].section = settings.section_of(named.file_path.empty() ? named.name : composed(named.file_path));
-    }
-    sprites[i].may_turn = settings.may_turn(measured_recipe(description, i).settings.get());
-  }
+  });
   return sprites;
 }
 

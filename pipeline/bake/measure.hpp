@@ -43,6 +43,9 @@ std::vector<Oversize> find_oversize(const Description& description, const AtlasS
 /// The sprites and then the loose images. Only recipes with no result on record are rendered.
 std::vector<Sprite> measure(const Description& description, const AtlasSettings& settings, Workspace& work);
 
+/// The facts of those entries alone.
+std::vector<PatchFacts> measure_facts(const Description& description, std::span<const size_t> entries, Workspace& work);
+
 /// The recipe of entry `index` of what `measure` returns.
 const NamedRecipe& measured_recipe(const Description& description, size_t index);
 

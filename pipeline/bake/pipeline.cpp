@@ -63,6 +63,19 @@ void note_blanks(const ScalePlan& scale, const Rule& rule, Diagnostics& diagnost
                    scale.description.remedy_for_blanks});
 }
 
+/// The cache keeps the last layout of each scale, so an edit that changes no size packs nothing.
+Layout kept_or_new_layout(const ScalePlan& scale, const Rule& rule, Workspace& work) {
+  const auto make = [&] { return lay_out(scale.sprites(), rule.atlas, scale.pins, scale.description.animations); };
+  if (!work.cache.is_open()) return make();
+  const Digest place = hash_of("layout", scale.folder);
+  const Digest key = hash_of(rule.json.digest(), layout_key(scale.sprites(), scale.pins, scale.description.animations));
+  if (std::optional<Layout> kept = load_layout(work.cache.blob(place).value_or(""), key)) return std::move(*kept);
+  Layout layout = make();
+  work.cache.put_blob(place, stored_layout(layout, key));
+  ++work.counters.layouts_packed;
+  return layout;
+}
+
 void pack_scale(ScalePlan& scale, const AtlasPlan& plan, Workspace& work) {
   const Rule& rule = plan.rule;
   Diagnostics found;
@@ -70,7 +83,7 @@ void pack_scale(ScalePlan& scale, const AtlasPlan& plan, Workspace& work) {
   for (size_t i = 0; i < scale.description.maps.size(); ++i)
     scale.maps.push_back(
         measure_map(scale.description, i, std::span(scale.measured).first(scale.sprites().size()), work));
-  scale.layout = lay_out(scale.sprites(), rule.atlas, scale.pins, scale.description.animations);
+  scale.layout = kept_or_new_layout(scale, rule, work);
   note_blanks(scale, rule, found);
   check_page_count(scale.layout, rule, found);
   ScaleExports(plan, scale, {}).check(found);
@@ -106,17 +119,25 @@ class ScaleWriter {
     for (const ExportedFile& file : exports_) add(scale_.path_of(file.name));
   }
 
-  /// Encodes, exports and then writes the manifest, adding each file to `files`. Returns the bytes of the pages.
+  /// Encodes and exports, adding each file to `files`. Returns the bytes of the pages.
   uint64_t write(Output& output, FileTable& files) {
-    JsonWriter draft;
-    in_parallel({[&] { files.merge(encoder().write(output)); }, [&] { draft = draft_manifest(planner_->manifest()); }});
+    // A repaint leaves the rest of a manifest as it was, unless that names pages or sprites by their pixels.
+    const bool keeps_draft = work_.manifests.contains(scale_.folder) && !rule_.atlas.hashes_page_names() &&
+                             !rule_.atlas.formats.front().is_lossy();
+    in_parallel({[&] { files.merge(encoder().write(output)); },
+                 [&] {
+                   if (!keeps_draft)
+                     work_.manifests.insert_or_assign(scale_.folder, draft_manifest(planner_->manifest()));
+                 }});
     write_exports(output, files);
-    const std::string manifest = scale_.path_of(manifest_name);
-    files[manifest] = output.offer(manifest, finish_manifest(std::move(draft), files_within(scale_, files)));
-
     uint64_t page_bytes = 0;
     for (const PagePlan& page : images_.all().first(images_.page_count())) page_bytes += files.at(page.file).bytes;
     return page_bytes;
+  }
+
+  /// Comes after `write`.
+  const std::string& manifest_text(const FileTable& files) {
+    return finish_manifest(work_.manifests.at(scale_.folder), files_within(scale_, files));
   }
 
  private:
@@ -179,17 +200,22 @@ WrittenAtlas write_atlas(const AtlasPlan& plan, const Owner& owner, Output& outp
   WrittenAtlas written{summarise(plan)};
   for (const ScaleWriter& scale : scales) scale.add_seeds(written.seeds);
   FileTable files;
-  JsonWriter provenance;
   const auto write_scales = [&] {
     // Backwards, since the first scale's manifest lists the others'.
-    for (size_t i = scales.size(); i-- > 0;) written.summary.page_bytes += scales[i].write(output, files);
+    for (size_t i = scales.size(); i-- > 0;) {
+      written.summary.page_bytes += scales[i].write(output, files);
+      const std::string name = plan.scales[i].path_of(manifest_name);
+      if (i > 0) files[name] = output.offer(name, scales[i].manifest_text(files));
+    }
   };
   // Encoding may read a source again, but none for the first time.
   in_parallel({write_scales, [&] {
-                 provenance = draft_provenance(written.inputs = work.reader.observations(), plan.rule.atlas, owner);
+                 if (!work.provenance) work.provenance = draft_provenance(work.reader.noted(), plan.rule.atlas, owner);
                }});
-  const Digest manifest = files.extract(manifest_name).mapped().digest;
-  output.offer(provenance_name, finish_provenance(std::move(provenance), manifest, files));
+  const std::string& manifest = scales.front().manifest_text(files);
+  const FileFacts facts = facts_of_file(manifest);
+  in_parallel({[&] { output.offer(manifest_name, manifest, facts); },
+               [&] { output.offer(provenance_name, finish_provenance(*work.provenance, facts.digest, files)); }});
   written.summary.loose_files = files.size() - written.summary.pages;
   return written;
 }
@@ -205,7 +231,7 @@ std::vector<Diagnostic> with_fresh_workspace(const Project& project, const std::
                                              const std::function<void(Workspace&)>& use) {
   progress.begin_atlas(name);
   Cache no_cache(project.disk, "", Cache::Access::none, progress);
-  Workspace work(project, no_cache, {}, progress, {name});
+  Workspace work(project, no_cache, progress, {name});
   try {
     work.diagnostics.attempt([&] { use(work); });
   } catch (const SourceChanged& change) {

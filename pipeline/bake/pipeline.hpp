@@ -18,8 +18,6 @@ std::optional<AtlasPlan> plan_atlas(Rule rule, Workspace& work, Pinning pinning 
 
 struct WrittenAtlas {
   AtlasSummary summary;
-  /// What provenance.json was written from, sorted as in a BakeRecord.
-  std::vector<Observation> inputs;
   /// The text of each file that an engine goes on to rewrite, by its path in the atlas's folder. No `Output` gets
   /// these.
   std::map<std::string, std::string> seeds;

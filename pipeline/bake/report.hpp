@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <memory>
 #include "cache/record.hpp"
 #include "publish/comparison.hpp"
 
@@ -17,10 +18,19 @@ struct Counters {
   size_t resumed = 0;
   /// Pages that were not on record.
   size_t pages_encoded = 0;
+  /// Scales whose layout was not on record.
+  size_t layouts_packed = 0;
   size_t files_decoded = 0;
   size_t jobs_run = 0;
   /// Cache entries that failed their checksum.
   size_t cache_damaged = 0;
+};
+
+/// What the output folder does not say about an atlas.
+struct Origins {
+  std::string kind;
+  /// For each sprite, a list of its source files or, where those are many, of their folders.
+  std::vector<std::pair<std::string, std::vector<std::string>>> sources;
 };
 
 struct AtlasReport {
@@ -44,6 +54,10 @@ struct AtlasReport {
   bool reads_stale_output = false;
   /// The files in the atlas's folder, if it is now up to date.
   std::vector<Observation> outputs;
+  /// Only the inputs that the session had heard of were looked at, so another run should follow.
+  bool is_partly_checked = false;
+  /// If they were asked for, and the atlas did not fail.
+  std::shared_ptr<const Origins> origins;
 
   size_t files_removed() const {
     return static_cast<size_t>(std::ranges::count(changes, FileChange::Cause::unwanted, &FileChange::cause));

@@ -36,12 +36,13 @@ void Round::before_output_of(const std::string& atlas) const {
 void Round::take(const std::string& name, bool is_last) {
   BakeOptions options = options_;
   options.is_last = is_last;
-  const Baker baker(project_, options, progress_, [this](const std::string& atlas) { before_output_of(atlas); });
+  const BeforeOutput before_output = [this](const std::string& atlas) { before_output_of(atlas); };
+  const Baker baker(project_, options, progress_, before_output);
   started_.push_back(name);
   while (!done_.contains(name)) {
     try {
       const auto start = std::chrono::steady_clock::now();
-      AtlasReport report = baker.run(name, goal_);
+      AtlasReport report = run_ ? run_(name, before_output) : baker.run(name, goal_);
       const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
       report.reads_stale_output = std::ranges::any_of(report.atlases_read, [&](const std::string& atlas) {
         return done_.contains(atlas) && done_.at(atlas) == Outcome::stale;

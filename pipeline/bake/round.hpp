@@ -21,6 +21,10 @@ class Round {
   Round(const Project& project, BakeOptions options, Goal goal, Progress& progress, Tell tell)
       : project_(project), options_(options), goal_(goal), progress_(progress), tell_(std::move(tell)) {}
 
+  /// Runs one atlas, in place of a fresh session.
+  using Run = std::function<AtlasReport(const std::string& name, BeforeOutput)>;
+  void run_with(Run run) { run_ = std::move(run); }
+
   /// Takes the atlas, after those whose output it reads. Each atlas is taken once a round.
   /// With `is_last`, the process ends afterwards.
   void take(const std::string& name, bool is_last = false);
@@ -35,6 +39,7 @@ class Round {
   Goal goal_;
   Progress& progress_;
   Tell tell_;
+  Run run_;
   std::map<std::string, Outcome> done_;
   /// The atlases that have been started. Each waits for the next.
   std::vector<std::string> started_;

@@ -8,15 +8,11 @@
 
 namespace spritebake {
 
-/// What the stages share during one attempt at one atlas.
+/// What the stages share while they work on one description of one atlas.
 struct Workspace {
-  /// `earlier` is the inputs of the last bake's record. The cache's facts are loaded.
-  Workspace(const Project& for_project, Cache& with_cache, std::span<const Observation> earlier,
-            Progress& with_progress, ReaderOptions reading = {})
-      : project(for_project),
-        cache(with_cache),
-        progress(with_progress),
-        reader(project, earlier, std::move(reading)) {}
+  /// The cache's facts are loaded.
+  Workspace(const Project& for_project, Cache& with_cache, Progress& with_progress, ReaderOptions reading = {})
+      : project(for_project), cache(with_cache), progress(with_progress), reader(project, std::move(reading)) {}
 
   const Project& project;
   Cache& cache;
@@ -29,6 +25,10 @@ struct Workspace {
   ImageLibrary images{reader, cache, store, stored};
   RecipePixels pixels{images, cache, store, stored};
   Sources sources{reader, images, diagnostics, progress};
+
+  /// The text of provenance.json and of each scale's manifest, by the scale's folder, once they have been written.
+  std::optional<JsonDraft> provenance;
+  std::map<std::string, JsonDraft> manifests;
 
   Counters counters;
   /// What was not on record, for the explanation: sprites with their recipes, and the file names of pages.

@@ -14,7 +14,12 @@ Digest hash_bytes(std::string_view bytes) {
   return {hash.high64, hash.low64};
 }
 
-std::string to_hex(const Digest& digest) { return fmt::format("{:016x}{:016x}", digest.high, digest.low); }
+std::string to_hex(const Digest& digest) {
+  std::string hex(32, '0');
+  for (size_t i = 0; i < hex.size(); ++i)
+    hex[i] = "0123456789abcdef"[(i < 16 ? digest.high : digest.low) >> (60 - 4 * (i % 16)) & 15];
+  return hex;
+}
 
 std::optional<Digest> parse_digest(std::string_view hex) {
   const auto half = [&](size_t start, uint64_t& value) {
@@ -24,6 +29,33 @@ std::optional<Digest> parse_digest(std::string_view hex) {
   Digest digest;
   if (hex.size() != 32 || !half(0, digest.high) || !half(16, digest.low)) return std::nullopt;
   return digest;
+}
+
+void FirstIndices::make_room(size_t count) {
+  entries_.reserve(count);
+  slots_.assign(std::bit_ceil(2 * count + 2), 0);
+  for (size_t i = 0; i < entries_.size(); ++i) slots_[slot_of(entries_[i].first)] = static_cast<uint32_t>(i + 1);
+}
+
+size_t FirstIndices::slot_of(const Digest& key) const {
+  size_t slot = key.low & (slots_.size() - 1);
+  while (slots_[slot] != 0 && entries_[slots_[slot] - 1].first != key) slot = (slot + 1) & (slots_.size() - 1);
+  return slot;
+}
+
+size_t FirstIndices::add(const Digest& key, size_t index) {
+  if (2 * entries_.size() + 2 > slots_.size()) make_room(2 * entries_.size());
+  uint32_t& slot = slots_[slot_of(key)];
+  if (slot == 0) {
+    entries_.emplace_back(key, index);
+    slot = static_cast<uint32_t>(entries_.size());
+  }
+  return entries_[slot - 1].second;
+}
+
+std::optional<size_t> FirstIndices::find(const Digest& key) const {
+  const uint32_t slot = slots_[slot_of(key)];
+  return slot == 0 ? std::nullopt : std::optional(entries_[slot - 1].second);
 }
 
 }  // namespace spritebake

@@ -3,12 +3,12 @@
 
 #include <compare>
 #include <cstdint>
-#include <memory_resource>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 
+#include <vector>
 #include "base/bytes.hpp"
 #include "base/per_thread.hpp"
 
@@ -40,18 +40,26 @@ Digest hash_of(const Values&... values) {
 std::string to_hex(const Digest& digest);
 std::optional<Digest> parse_digest(std::string_view hex);
 
-/// Finds which of many items are equal, by their digests. The table's nodes come from one arena, because allocating and
-/// freeing each on the heap is slow once many sprites have fragmented it.
+/// Finds which of many items are equal, by their digests. It is a flat table, because allocating and freeing a node for
+/// each item is slow once many sprites have fragmented the heap.
 class FirstIndices {
  public:
-  explicit FirstIndices(size_t expected) : first_(expected, &memory_) {}
+  /// It grows if more keys than `expected` come.
+  explicit FirstIndices(size_t expected = 0) { make_room(expected); }
 
   /// The index that was first added with this key.
-  size_t add(const Digest& key, size_t index) { return first_.try_emplace(key, index).first->second; }
+  size_t add(const Digest& key, size_t index);
+  /// Safe from many threads while nothing is added.
+  std::optional<size_t> find(const Digest& key) const;
 
  private:
-  std::pmr::monotonic_buffer_resource memory_;
-  std::pmr::unordered_map<Digest, size_t, DigestHash> first_;
+  void make_room(size_t count);
+  /// The slot that has the key, or the free one where it belongs.
+  size_t slot_of(const Digest& key) const;
+
+  std::vector<std::pair<Digest, size_t>> entries_;
+  /// Each is 0 if it is free, and else an entry's number, from 1.
+  std::vector<uint32_t> slots_;
 };
 
 }  // namespace spritebake

@@ -8,7 +8,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <functional>
 #include <memory>
+#include <numeric>
 
 namespace spritebake {
 namespace {
@@ -41,7 +43,9 @@ std::string mapped(std::string_view text, int options) {
 
 }  // namespace
 
-bool is_ascii(std::string_view text) { return std::ranges::all_of(text, is_ascii_byte); }
+bool is_ascii(std::string_view text) {
+  return is_ascii_byte(std::accumulate(text.begin(), text.end(), '\0', std::bit_or<char>()));
+}
 
 std::string composed(std::string_view text) {
   return is_ascii(text) ? std::string(text) : mapped(text, UTF8PROC_COMPOSE | UTF8PROC_STABLE);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <numeric>
 #include "base/path.hpp"
 #include "cache/database.hpp"
 #include "codecs/decoders.hpp"
@@ -46,10 +47,18 @@ int64_t build_id() { return static_cast<int64_t>(build_digest().low >> 34) + 1; 
 }  // namespace
 
 Cache::Cache(Disk& disk, const std::string& folder, Access access, Progress& progress)
-    : disk_(disk), path_(join_path(folder, database_name)), access_(access) {
+    : disk_(disk), folder_(folder), path_(join_path(folder, database_name)), access_(access) {
+  reopen(progress);
+}
+
+void Cache::reopen(Progress& progress) {
+  index_facts();
+  used_blobs_.clear();
+  damaged_ = 0;
+  failure_.reset();
   try {
-    if (access == Access::none || (access == Access::read && !disk.stat(path_).exists())) return;
-    lock_ = make_and_lock(disk, folder, [&] { progress.waiting_for(folder); });
+    if (access_ == Access::none || (access_ == Access::read && !disk_.stat(path_).exists())) return;
+    lock_ = make_and_lock(disk_, folder_, [&] { progress.waiting_for(folder_); });
     try {
       open();
     } catch (const DatabaseError& error) {
@@ -66,6 +75,13 @@ Cache::Cache(Disk& disk, const std::string& folder, Access access, Progress& pro
 }
 
 Cache::~Cache() { commit_facts(); }
+
+void Cache::close() {
+  commit_facts();
+  database_.reset();
+  lock_.reset();
+  loaded_batches_ = 0;
+}
 
 void Cache::open() {
   database_ = std::make_unique<Database>(disk_, path_);
@@ -130,14 +146,21 @@ void Cache::put_blob(const Digest& key, std::string_view data) {
   });
 }
 
+bool Cache::is_open() {
+  const std::scoped_lock lock(database_mutex_);
+  return database_ != nullptr;
+}
+
 bool Cache::is_writable() {
   const std::scoped_lock lock(database_mutex_);
   return database_ && access_ == Access::write;
 }
 
 void Cache::load_facts() {
+  commit_facts();
   facts_.clear();
   batches_.clear();
+  indexed_batches_ = 0;
   use_database(Access::read, [&] {
     std::vector<int64_t> bad_rows;
     database_->run("SELECT rowid, checksum, data FROM facts", {}, [&](const Database::Row& row) {
@@ -151,20 +174,32 @@ void Cache::load_facts() {
     if (access_ != Access::write) return;
     for (const int64_t row : bad_rows) database_->run("DELETE FROM facts WHERE rowid = ?", {row});
   });
-  for (size_t batch = 0; batch < batches_.size(); ++batch) {
-    for (ByteReader in(batches_[batch]); !in.done();) {
-      Fact& fact = facts_[in.get<Digest>()];
-      fact.data = in.text();
-      fact.batch = batch;
+  loaded_batches_ = batches_.size();
+  // Nearly every fact is about one cell.
+  size_t bytes = 0;
+  for (const std::string& batch : batches_) bytes += batch.size();
+  const size_t expected = bytes / (2 * sizeof(Digest) + 7 * sizeof(int));
+  fact_numbers_ = FirstIndices(expected);
+  facts_.reserve(expected);
+  index_facts();
+}
+
+void Cache::index_facts() {
+  for (; indexed_batches_ < batches_.size(); ++indexed_batches_) {
+    for (ByteReader in(batches_[indexed_batches_]); !in.done();) {
+      const Fact fact{in.get<Digest>(), in.text(), static_cast<uint32_t>(indexed_batches_)};
+      const size_t number = fact_numbers_.add(fact.key, facts_.size());
+      (number < facts_.size() ? facts_[number] : facts_.emplace_back()) = fact;
     }
   }
+  used_facts_ = std::vector<std::atomic<bool>>(facts_.size());
 }
 
 std::optional<std::string_view> Cache::fact(const Digest& key) const {
-  const auto found = facts_.find(key);
-  if (found == facts_.end()) return std::nullopt;
-  found->second.used.store(true, std::memory_order_relaxed);
-  return found->second.data;
+  const std::optional<size_t> number = fact_numbers_.find(key);
+  if (!number) return std::nullopt;
+  used_facts_[*number].store(true, std::memory_order_relaxed);
+  return facts_[*number].data;
 }
 
 void Cache::put_fact(const Digest& key, std::string_view data) {
@@ -177,7 +212,8 @@ void Cache::put_fact(const Digest& key, std::string_view data) {
 
 void Cache::commit_facts() {
   std::unique_lock lock(waiting_mutex_);
-  const std::string batch = waiting_.take();
+  if (waiting_.bytes().empty()) return;
+  const std::string_view batch = batches_.emplace_back(waiting_.take());
   lock.unlock();
   use_database(Access::write, [&] { insert_batch(batch); });
 }
@@ -188,24 +224,21 @@ void Cache::insert_batch(std::string_view batch) {
 
 /// Rewrites the batches that were loaded, keeping the facts that this run used and the newest of the rest.
 void Cache::compact_facts() {
-  std::vector<const std::pair<const Digest, Fact>*> kept;
-  size_t used = 0;
+  if (loaded_batches_ == 0) return;
+  const auto used = static_cast<size_t>(std::ranges::count_if(used_facts_, [](const auto& one) { return one.load(); }));
   size_t bytes = 0;
-  for (const auto& entry : facts_) {
-    kept.push_back(&entry);
-    used += entry.second.used ? 1U : 0U;
-    bytes += sizeof(Digest) + entry.second.data.size();
-  }
+  for (size_t i = 0; i < loaded_batches_; ++i) bytes += batches_[i].size();
   const size_t room = used + std::max(used, spare_facts);
-  if (kept.size() <= 2 * room && batches_.size() <= 2 * bytes / batch_bytes + spare_batches) return;
-  const auto worth = [](const auto* entry) { return std::pair(entry->second.used.load(), entry->second.batch); };
-  std::sort(kept.begin(), kept.end(), [&](const auto* a, const auto* b) { return worth(a) < worth(b); });
+  if (facts_.size() <= 2 * room && loaded_batches_ <= 2 * bytes / batch_bytes + spare_batches) return;
+  std::vector<size_t> kept(facts_.size());
+  std::iota(kept.begin(), kept.end(), 0);
+  std::ranges::sort(kept, {}, [&](size_t i) { return std::pair(used_facts_[i].load(), facts_[i].batch); });
   database_->run("BEGIN");
   database_->run("DELETE FROM facts WHERE rowid IN (SELECT rowid FROM facts ORDER BY rowid LIMIT ?)",
-                 {static_cast<int64_t>(batches_.size())});
+                 {static_cast<int64_t>(loaded_batches_)});
   ByteWriter batch;
-  for (const auto* entry : std::span(kept).last(std::min(kept.size(), room))) {
-    if (batch.put(entry->first, entry->second.data).bytes().size() >= batch_bytes) insert_batch(batch.take());
+  for (const size_t i : std::span(kept).last(std::min(kept.size(), room))) {
+    if (batch.put(facts_[i].key, facts_[i].data).bytes().size() >= batch_bytes) insert_batch(batch.take());
   }
   insert_batch(batch.take());
   database_->run("COMMIT");

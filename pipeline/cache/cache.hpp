@@ -51,6 +51,11 @@ class Cache {
   /// Commits the facts that are still waiting.
   ~Cache();
 
+  /// Does that too, and gives up the database and the lock. The facts stay in memory.
+  void close();
+  /// Takes them again after `close`. From now on `fact` also finds what was put before.
+  void reopen(Progress& progress);
+
   std::optional<std::string> blob(const Digest& key);
   /// Committed when this returns.
   void put_blob(const Digest& key, std::string_view data);
@@ -65,6 +70,7 @@ class Cache {
   /// Drops entries, first the oldest of those that this run did not use, until the file has at most `bytes`.
   void shrink_to(uint64_t bytes);
 
+  bool is_open();
   /// Whether what is put here now can be had again.
   bool is_writable();
   size_t damaged_entries() const { return damaged_; }
@@ -76,18 +82,21 @@ class Cache {
 
  private:
   struct Fact {
+    Digest key;
     std::string_view data;
-    size_t batch = 0;
-    mutable std::atomic<bool> used = false;
+    uint32_t batch = 0;
   };
 
   void open();
+  /// Lets `fact` find those of the batches from `indexed_batches_` on.
+  void index_facts();
   template <class Work>
   void use_database(Access needed, Work work);
   void insert_batch(std::string_view batch);
   void compact_facts();
 
   Disk& disk_;
+  std::string folder_;
   std::string path_;
   Access access_;
   std::unique_ptr<FolderLock> lock_;
@@ -98,8 +107,14 @@ class Cache {
   size_t damaged_ = 0;
   std::optional<Diagnostic> failure_;
 
+  /// Those that were loaded, and then those that this object wrote.
   std::deque<std::string> batches_;
-  std::unordered_map<Digest, Fact, DigestHash> facts_;
+  /// How many are the database's first rows, as far as is known.
+  size_t loaded_batches_ = 0;
+  size_t indexed_batches_ = 0;
+  std::vector<Fact> facts_;
+  FirstIndices fact_numbers_;
+  mutable std::vector<std::atomic<bool>> used_facts_;
   std::mutex waiting_mutex_;
   ByteWriter waiting_;
 };

@@ -28,7 +28,11 @@ LoadedImage ImageLibrary::load(const SourcePath& path, CellReader reader) {
   lock.unlock();
   file.path = path;
   file.reader = std::move(reader);
+  return load(file, number);
+}
 
+LoadedImage ImageLibrary::load(Entry& file, uint32_t number) {
+  const SourcePath& path = file.path;
   const auto facts_key = [&](const Digest& digest) { return hash_of("image", digest, file.reader.key); };
   std::optional<std::string_view> facts;
   if (const std::optional<Digest> digest = reader_.known_digest(path)) facts = cache_.fact(facts_key(*digest));
@@ -50,15 +54,52 @@ LoadedImage ImageLibrary::load(const SourcePath& path, CellReader reader) {
 
   ByteReader in(*facts);
   LoadedImage image{{}, std::string(in.text())};
+  file.outline = hash_bytes(image.details);
   for (uint32_t cell = 0; !in.done(); ++cell) {
-    image.cells.push_back(source_cell({number, cell, in.get<PatchFacts>(), file.reader.trims}));
+    const auto of_cell = in.get<PatchFacts>();
+    file.outline = hash_of(*file.outline, of_cell.size, of_cell.box);
+    image.cells.push_back(source_cell({number, cell, of_cell, file.reader.trims}));
     file.cell_keys.push_back(image.cells.back()->key);
     if (cell < decoded.cells.size()) store_.put(file.cell_keys.back(), share(std::move(decoded.cells[cell])));
   }
   return image;
 }
 
+std::optional<CellReplacer::Cells> ImageLibrary::reload(const std::set<std::string_view>& paths) {
+  CellReplacer::Cells changed;
+  std::set<std::string_view> found;
+  for (uint32_t number = 0; number < entries_.size(); ++number) {
+    Entry& file = entries_[number];
+    file.times_decoded = 0;
+    if (!paths.contains(file.path.path)) continue;
+    const std::optional<Digest> outline = file.outline;
+    const std::vector<Digest> keys = std::exchange(file.cell_keys, {});
+    const LoadedImage image = load(file, number);
+    if (file.outline != outline) return std::nullopt;
+    for (size_t i = 0; i < keys.size(); ++i) {
+      if (keys[i] != file.cell_keys[i] && !changed.emplace(keys[i], image.cells[i]).second) return std::nullopt;
+    }
+    found.insert(file.path.path);
+  }
+  // A kind may have let one cell stand for another that was equal to it.
+  const auto has_twin = [&](const Entry& file) {
+    return std::ranges::any_of(file.cell_keys, [&](const Digest& key) { return changed.contains(key); });
+  };
+  if (found != paths || std::ranges::any_of(entries_, has_twin)) return std::nullopt;
+  return changed;
+}
+
+size_t ImageLibrary::take_decoded_count() { return files_decoded_.exchange(0); }
+
 SharedPatch ImageLibrary::pixels(const Digest& key, const node::Cell& cell) {
+  Entry& file = entry(cell.file);
+  std::unique_lock lock(mutex_);
+  file.outline.reset();
+  lock.unlock();
+  return pixels_to_draw(key, cell);
+}
+
+SharedPatch ImageLibrary::pixels_to_draw(const Digest& key, const node::Cell& cell) {
   if (SharedPatch pixels = store_.find(key)) return pixels;
   Entry& file = entry(cell.file);
   const PixelStore::Reservation room(store_, 2 * cell.facts.size.area() * sizeof(Rgba));

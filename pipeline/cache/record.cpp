@@ -85,6 +85,7 @@ size_t PendingJobs::begin(std::span<const Digest> jobs) {
 
 void PendingJobs::close() {
   pending_.clear();
+  inherited_.clear();
   if (on_record_) save();
 }
 

@@ -89,7 +89,8 @@ int64_t match(Peaks& frame, const Peaks& shades, int shift) {
     }
     least_shade = peak.shade;
     // Small peaks count for more than their area, since they tell which end is which.
-    total += best * static_cast<int64_t>(std::sqrt(static_cast<double>(1'000'000 * peak.area / frame_area)));
+    const auto millionths = 1'000'000 * peak.area / frame_area;
+    total += best * static_cast<int64_t>(std::sqrt(static_cast<double>(millionths)));
     below += peak.area;
   }
   return total;

@@ -157,7 +157,7 @@ bool is_finished(const Json& character, const Service& service) {
 Task figure_steps(const std::string& target, const std::string& prompt, Figure figure, const Motion& motion) {
   const std::string description = figure == Figure::body ? prompt + ", " + body_clothes : prompt;
   // Made outside the braces below, whose finished members GCC 12 destroys twice when a later one throws.
-  const JsonWriter request = image_request(description, body_side);
+  JsonWriter request = image_request(description, body_side);
   Names directions;
   for (const Direction direction : motion.directions) {
     if (motion.reads(direction)) directions.emplace_back(name_of(direction));

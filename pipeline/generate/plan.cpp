@@ -230,7 +230,7 @@ std::vector<Task> missing_art(Wanted wanted, const GenerateArguments& arguments,
                               PendingJobs& pending, Console& console) {
   console.progress().begin_atlas(arguments.rule);
   Cache no_cache(project.disk, "", Cache::Access::none, console.progress());
-  Workspace work(project, no_cache, {}, console.progress());
+  Workspace work(project, no_cache, console.progress());
   std::vector<Task> tasks;
   work.diagnostics.attempt([&] {
     const Rule rule = read_rule(arguments.rule, project.kinds, work.sources);

@@ -1,12 +1,6 @@
 #include "preview/changes.hpp"
 
-#include <set>
-
-#include "bake/adjust.hpp"
-#include "bake/workspace.hpp"
 #include "base/json_writer.hpp"
-#include "base/parallel.hpp"
-#include "project/rule.hpp"
 
 namespace spritebake {
 
@@ -67,49 +61,6 @@ void for_each_sprite(const ShippedAtlas& shipped, const Manifest& manifest,
       visit(i, visible);
     }
   }
-}
-
-namespace {
-
-/// A dressed character reads well over a hundred.
-constexpr size_t most_files_listed = 12;
-
-std::vector<std::string> sources_of(const NamedRecipe& sprite, ImageLibrary& images) {
-  std::set<std::string> files;
-  for (const node::Cell* cell : cells_of(*sprite.recipe)) files.insert(images.path_of(*cell).path);
-  if (files.size() > most_files_listed) {
-    for (const std::string& file : std::exchange(files, {})) files.insert(parent_of(file) + "/");
-  }
-  files.erase(sprite.origin);
-  std::vector<std::string> paths = {sprite.origin};
-  paths.insert(paths.end(), files.begin(), files.end());
-  return paths;
-}
-
-}  // namespace
-
-Origins find_origins(const Project& project, const std::string& name, Progress& progress) {
-  Cache cache(project.disk, project.cache_of(name), Cache::Access::read, progress);
-  const BakeRecord record = load_record(cache).value_or(BakeRecord());
-  cache.load_facts();
-  Workspace work(project, cache, record.inputs, progress, {name});
-  Origins origins;
-  const auto describe = [&] {
-    const Rule rule = read_rule(name, project.kinds, work.sources);
-    origins.kind = rule.kind.name;
-    const Description description = describe_and_adjust(rule, work.sources);
-    origins.sources.resize(description.sprites.size());
-    parallel_for(description.sprites.size(), [&](size_t i) {
-      origins.sources[i] = {description.sprites[i].name, sources_of(description.sprites[i], work.images)};
-    });
-    for (const NamedRecipe& image : description.loose_images) origins.loose_images.push_back(image.name);
-  };
-  try {
-    work.diagnostics.attempt(describe);
-  } catch (const SourceChanged&) {
-    origins.sources.clear();
-  }
-  return origins;
 }
 
 }  // namespace spritebake

@@ -35,16 +35,4 @@ void write_changes(JsonWriter& json, const Snapshot& earlier, const Snapshot& no
 void for_each_sprite(const ShippedAtlas& shipped, const Manifest& manifest,
                      const std::function<void(size_t, const Patch&)>& visit);
 
-// What the output folder does not say about an atlas: where its sprites come from.
-
-struct Origins {
-  std::string kind;
-  /// For each sprite, a list of its source files or, where those are many, of their folders.
-  std::vector<std::pair<std::string, std::vector<std::string>>> sources;
-  std::vector<std::string> loose_images;
-};
-
-/// Describes the atlas again, from the cache's facts. If the sources have broken since the bake, it gives what it can.
-Origins find_origins(const Project& project, const std::string& name, Progress& progress);
-
 }  // namespace spritebake

@@ -163,9 +163,9 @@ std::string Preview::update_atlas(const std::string& name, Progress& progress) c
     now.add(manifest, index, pixels);
     sheet.add(index, pixels);
   });
-  const Origins origins = find_origins(project_, name, progress);
+  const Origins origins;
   write(name + ".png", sheet.png());
-  std::vector<std::string> images = origins.loose_images;
+  std::vector<std::string> images;
   std::ranges::move(manifest.image_files(), std::back_inserter(images));
   std::erase_if(images, [&](const std::string& image) { return !manifest.files.contains(image); });
   std::ranges::sort(images);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "platform/files.hpp"
 
 namespace spritebake {
@@ -62,13 +63,8 @@ const Observation* find_observation(std::span<const Observation> observations, s
   return found != observations.end() && order_of(*found) == wanted ? &*found : nullptr;
 }
 
-void sort_observations(std::vector<Observation>& observations) {
-  std::sort(observations.begin(), observations.end(),
-            [](const Observation& a, const Observation& b) { return order_of(a) < order_of(b); });
-}
-
-TrackedReader::TrackedReader(const Project& project, std::span<const Observation> earlier, ReaderOptions options)
-    : project_(project), earlier_(earlier), options_(std::move(options)) {
+TrackedReader::TrackedReader(const Project& project, ReaderOptions options)
+    : project_(project), options_(std::move(options)) {
   for (const std::string& folder : {project.out, project.cache}) excluded_.push_back(project.disk.stat(folder));
   if (project.has_atlas_folders) {
     // The project's own out/ too, so that baking it elsewhere does not turn an earlier bake's pages into sources.
@@ -78,6 +74,28 @@ TrackedReader::TrackedReader(const Project& project, std::span<const Observation
   }
 
   if (!options_.atlas.empty()) excluded_.push_back(project.disk.stat(project.out_of(options_.atlas)));
+}
+
+void TrackedReader::rely_on(std::span<const Observation> checked, std::span<const size_t> changed) {
+  checked_ = checked;
+  reliance_.assign(checked.size(), Reliance::offered);
+  for (const size_t index : changed) forget(index);
+  checked_files_ = FirstIndices(checked.size());
+  for (size_t i = 0; i < checked.size(); ++i) {
+    if (checked[i].type == Type::file) checked_files_.add(hash_bytes(checked[i].source.path), i);
+  }
+}
+
+void TrackedReader::resume_from(std::span<const Observation> checked) {
+  rely_on(checked, {});
+  reliance_.assign(checked.size(), Reliance::noted);
+  seen_ = {};
+  sorted_.clear();
+}
+
+std::optional<size_t> TrackedReader::find_checked(const Digest& path) const {
+  const std::optional<size_t> index = checked_files_.find(path);
+  return index && reliance_[*index] != Reliance::none ? index : std::nullopt;
 }
 
 void TrackedReader::enter(const SourcePath& path) {
@@ -112,16 +130,26 @@ bool TrackedReader::is_excluded(const FileStat& folder) const {
 }
 
 void TrackedReader::note(Observation seen) {
+  const Digest path = hash_bytes(seen.source.path);
   const std::scoped_lock lock(mutex_);
+  if (const std::optional<size_t> index = seen.type == Type::file ? find_checked(path) : std::nullopt) {
+    const Observation& checked = checked_[*index];
+    if (reliance_[*index] == Reliance::noted) {
+      if (checked.digest != seen.digest) throw SourceChanged(seen.source.path);
+      if (checked.source.label <= seen.source.label) return;
+    }
+    forget(*index);
+  }
   const auto [place, is_new] = seen_[static_cast<size_t>(seen.type)].try_emplace(seen.source.path);
   Observation& first = place->second;
   if (is_new) {
     first = std::move(seen);
+    sorted_.clear();
     return;
   }
   if (first.digest != seen.digest || first.stat.kind != seen.stat.kind) throw SourceChanged(seen.source.path);
   // Two rule keys can name one file, and which thread came first must not show.
-  first.source.label = std::min(first.source.label, seen.source.label);
+  if (seen.source.label < first.source.label) first.source.label = seen.source.label;
 }
 
 FileStat TrackedReader::probe(const SourcePath& path) {
@@ -168,6 +196,11 @@ TrackedReader::Content TrackedReader::read(const SourcePath& file, uint64_t limi
     content.bytes = observe_file(project_.disk, on_disk(file), limit, seen);
   } catch (const Error& error) {
     const std::scoped_lock lock(mutex_);
+    if (const std::optional<size_t> index = find_checked(hash_bytes(file.path))) {
+      if (reliance_[*index] == Reliance::noted) throw SourceChanged(file.path);
+      forget(*index);
+    }
+    sorted_.clear();
     // A kind may go on without it. This record never holds, so the next bake tries the file again.
     const auto place =
         seen_[static_cast<size_t>(Type::file)].try_emplace(file.path, Observation{Type::file, file}).first;
@@ -180,16 +213,26 @@ TrackedReader::Content TrackedReader::read(const SourcePath& file, uint64_t limi
 }
 
 std::optional<Digest> TrackedReader::known_digest(const SourcePath& file) {
-  const Observation* before = find_observation(earlier_, file.path);
-  if (before == nullptr || !before->settled) return std::nullopt;
-  if (naming(file, [&] { return project_.disk.stat(on_disk(file)); }) != before->stat) return std::nullopt;
-  note({Type::file, file, before->stat, true, before->digest, before->digest});
-  return before->digest;
+  const std::optional<size_t> index = checked_files_.find(hash_bytes(file.path));
+  if (!index) return std::nullopt;
+  const Observation& checked = checked_[*index];
+  if (checked.source.label != file.label || checked.value != checked.digest) return std::nullopt;
+  const std::scoped_lock lock(mutex_);
+  if (reliance_[*index] == Reliance::none) return std::nullopt;
+  if (std::exchange(reliance_[*index], Reliance::noted) != Reliance::noted) sorted_.clear();
+  return checked.digest;
 }
 
 void TrackedReader::set_value(const SourcePath& file, const Digest& value) {
   const std::scoped_lock lock(mutex_);
-  seen_[static_cast<size_t>(Type::file)].at(file.path).value = value;
+  auto& files = seen_[static_cast<size_t>(Type::file)];
+  // It is not there if it was also read as an image.
+  if (const auto found = files.find(file.path); found != files.end()) found->second.value = value;
+}
+
+Digest TrackedReader::value_of(const std::string& path) const {
+  const std::scoped_lock lock(mutex_);
+  return seen_[static_cast<size_t>(Type::file)].at(path).value;
 }
 
 bool TrackedReader::still_holds(Observation& seen) const {
@@ -202,13 +245,26 @@ bool TrackedReader::still_holds(Observation& seen) const {
   return project_.disk.stat(on_disk(seen.source)).kind == seen.stat.kind;
 }
 
-std::vector<Observation> TrackedReader::observations() const {
+std::vector<const Observation*> TrackedReader::noted() const {
   const std::scoped_lock lock(mutex_);
-  std::vector<Observation> all;
-  for (const auto& of_type : seen_) {
-    for (const auto& [path, seen] : of_type) all.push_back(seen);
+  if (!sorted_.empty()) return sorted_;
+  for (size_t i = 0; i < checked_.size(); ++i) {
+    if (reliance_[i] == Reliance::noted) sorted_.push_back(&checked_[i]);
   }
-  sort_observations(all);
+  const auto relied_on = std::ssize(sorted_);
+  for (const auto& of_type : seen_) {
+    for (const auto& [path, seen] : of_type) sorted_.push_back(&seen);
+  }
+  const auto before = [](const Observation* a, const Observation* b) { return order_of(*a) < order_of(*b); };
+  std::sort(sorted_.begin() + relied_on, sorted_.end(), before);
+  std::inplace_merge(sorted_.begin(), sorted_.begin() + relied_on, sorted_.end(), before);
+  return sorted_;
+}
+
+std::vector<Observation> TrackedReader::observations() const {
+  const std::vector<const Observation*> sorted = noted();
+  std::vector<Observation> all(sorted.size());
+  parallel_for(all.size(), [&](size_t i) { all[i] = *sorted[i]; });
   return all;
 }
 

@@ -66,7 +66,9 @@ bool Comparison::holds(const std::string& name, const FileFacts& facts) {
   Observation seen = before != nullptr && before->digest == facts.digest
                          ? *before
                          : Observation{.source = {name}, .stat = {.size = facts.bytes}, .digest = facts.digest};
-  const bool same = !respelled_.contains(name) && file_is_unchanged(disk_, path_of(name), seen);
+  const auto hashed = ownership_.hashed.find(name);
+  const bool may_be_same = hashed == ownership_.hashed.end() || hashed->second == facts;
+  const bool same = may_be_same && !respelled_.contains(name) && file_is_unchanged(disk_, path_of(name), seen);
   if (!same) seen.settled = false;  // so the next bake hashes the file that replaces it
   const std::scoped_lock lock(mutex_);
   seen_[name] = std::move(seen);

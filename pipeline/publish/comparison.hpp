@@ -25,8 +25,8 @@ class Output {
   virtual void put(const std::string& name, std::string_view bytes, const FileFacts& facts) = 0;
 
   /// Both steps, for a file that is made anyway.
-  FileFacts offer(const std::string& name, std::string_view bytes) {
-    const FileFacts facts = facts_of_file(bytes);
+  FileFacts offer(const std::string& name, std::string_view bytes) { return offer(name, bytes, facts_of_file(bytes)); }
+  FileFacts offer(const std::string& name, std::string_view bytes, const FileFacts& facts) {
     if (!holds(name, facts)) put(name, bytes, facts);
     return facts;
   }

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include <atomic>
 #include "base/json_writer.hpp"
 #include "base/limits.hpp"
+#include "base/parallel.hpp"
 #include "cache/cache.hpp"
 #include "platform/files.hpp"
 #include "publish/provenance.hpp"
@@ -164,6 +166,24 @@ void add_remembered(Disk& disk, const std::string& folder, const FileTable& reme
   for (const auto& [name, facts] : remembered) ownership.claimed.insert(name);
 }
 
+/// What the manifest and provenance.json say, if they are the very files that the claimant last wrote. Hashing them is
+/// much quicker than parsing them.
+std::optional<Ownership> as_remembered(Disk& disk, const std::string& folder, const Claimant& claimant) {
+  if (claimant.remembered_owner != claimant.owner || has_journal(disk, folder)) return std::nullopt;
+  const std::array<std::string, 2> records = {manifest_name, provenance_name};
+  std::atomic<bool> are_same = true;
+  parallel_for(records.size(), [&](size_t i) {
+    const auto found = claimant.remembered.find(records[i]);
+    if (found == claimant.remembered.end() || !has_facts(disk, folder, records[i], found->second)) are_same = false;
+  });
+  if (!are_same) return std::nullopt;
+  Ownership ownership;
+  for (const auto& [name, facts] : claimant.remembered) ownership.written.insert(name);
+  ownership.claimed = ownership.written;
+  for (const std::string& name : records) ownership.hashed[name] = claimant.remembered.at(name);
+  return ownership;
+}
+
 Digest remembered_key(Disk& disk, const std::string& folder) { return hash_of("written in", disk.real_path(folder)); }
 
 }  // namespace
@@ -174,6 +194,7 @@ void write_owner(JsonWriter& json, const Owner& owner) {
 }
 
 Ownership read_ownership(Disk& disk, const std::string& folder, const Claimant& claimant) {
+  if (std::optional<Ownership> known = as_remembered(disk, folder, claimant)) return std::move(*known);
   const Account manifest = read_account(disk, join_path(folder, manifest_name), manifest_format);
   const Account provenance = read_account(disk, join_path(folder, provenance_name), provenance_format);
   const std::string journal_path = join_path(folder, journal_name);
@@ -207,18 +228,21 @@ Error foreign_file(const std::string& path, const std::optional<Owner>& other) {
   return {{path}, "this file belongs to " + whose, "give each a folder of its own, or empty this one first"};
 }
 
-FileTable remembered_files(Cache& cache, Disk& disk, const std::string& folder) {
-  const std::string stored = cache.blob(remembered_key(disk, folder)).value_or("");
-  FileTable files;
-  for (ByteReader in(stored); !in.done();) {
-    FileFacts& facts = files[std::string(in.text())];
+void recall_files(Cache& cache, Disk& disk, const std::string& folder, Claimant& claimant) {
+  const std::optional<std::string> stored = cache.blob(remembered_key(disk, folder));
+  if (!stored) return;
+  ByteReader in(*stored);
+  claimant.remembered_owner = Owner{in.get<Owner::Type>(), std::string(in.text())};
+  while (!in.done()) {
+    FileFacts& facts = claimant.remembered[std::string(in.text())];
     facts = in.get<FileFacts>();
   }
-  return files;
 }
 
-void remember_files(Cache& cache, Disk& disk, const std::string& folder, std::span<const Observation> files) {
+void remember_files(Cache& cache, Disk& disk, const std::string& folder, const Owner& owner,
+                    std::span<const Observation> files) {
   ByteWriter out;
+  out.put(owner.type, owner.name);
   for (const Observation& file : files) out.put(file.source.path, FileFacts{file.stat.size, file.digest});
   cache.put_blob(remembered_key(disk, folder), out.bytes());
 }

@@ -46,6 +46,8 @@ struct Claimant {
   std::function<std::vector<Observation>()> inputs;
   /// What its cache says that it wrote in this folder.
   FileTable remembered;
+  /// Whom it wrote them for.
+  std::optional<Owner> remembered_owner;
 };
 
 struct Ownership {
@@ -57,6 +59,8 @@ struct Ownership {
   bool was_interrupted = false;
   /// Whom the folder's records name instead of the claimant. A pack with no name stands for any other art.
   std::optional<Owner> other;
+  /// Files that had to be hashed to find this out, so that they need not be again.
+  FileTable hashed;
 };
 
 /// Throws an Error if a newer spritebake baked the folder.
@@ -66,8 +70,9 @@ Ownership read_ownership(Disk& disk, const std::string& folder, const Claimant& 
 Error foreign_file(const std::string& path, const std::optional<Owner>& other = {});
 
 /// The cache's record of a folder, which is kept under the folder's real path.
-FileTable remembered_files(Cache& cache, Disk& disk, const std::string& folder);
-void remember_files(Cache& cache, Disk& disk, const std::string& folder, std::span<const Observation> files);
+void recall_files(Cache& cache, Disk& disk, const std::string& folder, Claimant& claimant);
+void remember_files(Cache& cache, Disk& disk, const std::string& folder, const Owner& owner,
+                    std::span<const Observation> files);
 
 /// A list of files with their owner: a journal, or the record of a preview.
 struct FileList {

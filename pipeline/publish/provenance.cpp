@@ -5,26 +5,33 @@
 
 namespace spritebake {
 
-JsonWriter draft_provenance(std::span<const Observation> inputs, const AtlasSettings& settings, const Owner& owner) {
+JsonDraft draft_provenance(std::span<const Observation* const> inputs, const AtlasSettings& settings,
+                           const Owner& owner) {
   JsonWriter json;
-  json.object(JsonWriter::lines).member("format", provenance_format).key("inputs").object(JsonWriter::lines);
-  for (const Observation& input : inputs) {
-    if (input.type == Observation::Type::file && input.value != Digest{})
-      json.member(composed(input.source.label), to_hex(input.value));
+  json.object(JsonWriter::lines).key("files").gap().member("format", provenance_format);
+  json.key("inputs").object(JsonWriter::lines);
+  for (const Observation* input : inputs) {
+    if (input->type == Observation::Type::file && input->value != Digest{})
+      json.member(composed(input->source.label), to_hex(input->value));
   }
-  json.end().key("versions").object();
+  json.end().key("manifest").gap().key("versions").object();
   // A library that only some builds have is named only where it is used, so that they agree on every other atlas.
   for (const PageFormat& format : settings.formats) {
     if (const auto& [name, version] = format.encoder->library; !name.empty()) json.member(name, version);
   }
   for (const auto& [name, version] : versions()) json.member(name, version);
   write_owner(json.end(), owner);
-  return json;
+  return JsonDraft(std::move(json));
 }
 
-std::string finish_provenance(JsonWriter draft, const Digest& manifest, const FileTable& files) {
-  write_file_table(draft, files);
-  return draft.member("manifest", to_hex(manifest)).take_file();
+void revise_provenance(JsonDraft& draft, const Observation& before, const Digest& now) {
+  draft.revise(composed(before.source.label), to_hex(before.value), to_hex(now));
+}
+
+const std::string& finish_provenance(JsonDraft& draft, const Digest& manifest, const FileTable& files) {
+  draft.fill(0, file_table_text(files));
+  draft.fill(1, json_string(to_hex(manifest)));
+  return draft.text();
 }
 
 Provenance read_provenance(const Json& root) {

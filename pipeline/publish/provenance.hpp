@@ -27,8 +27,11 @@ struct Provenance {
 Provenance read_provenance(const Json& root);
 
 /// The text is written in two steps, since the inputs are known before the pages are encoded.
-JsonWriter draft_provenance(std::span<const Observation> inputs, const AtlasSettings& settings, const Owner& owner);
+JsonDraft draft_provenance(std::span<const Observation* const> inputs, const AtlasSettings& settings,
+                           const Owner& owner);
+/// Gives one of the draft's inputs another digest.
+void revise_provenance(JsonDraft& draft, const Observation& before, const Digest& now);
 /// It repeats the manifest's table of files, so that a bake still knows what it wrote if one of the two is lost.
-std::string finish_provenance(JsonWriter draft, const Digest& manifest, const FileTable& files);
+const std::string& finish_provenance(JsonDraft& draft, const Digest& manifest, const FileTable& files);
 
 }  // namespace spritebake

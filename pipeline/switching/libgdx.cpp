@@ -157,11 +157,11 @@ class LibgdxImporter {
     if (std::ranges::all_of(choices_, [](const auto& entry) { return entry.second.is_flattened; })) {
       rule.member("{folder}/{name}", "{name}");
     } else {
-      for (auto folder = with_art_.rbegin(); folder != with_art_.rend(); ++folder) {
-        if (folder->empty() || choices_for(*folder).is_ignored) continue;
+      for (const std::string& folder : std::vector(with_art_.rbegin(), with_art_.rend())) {
+        if (folder.empty() || choices_for(folder).is_ignored) continue;
         std::string plain;
-        for (const char c : *folder) plain.append(c == '{' || c == '}' ? 2 : 1, c);
-        rule.member(plain + "{name}", is_flattened(*folder) ? "{name}" : plain + "{name}");
+        for (const char c : folder) plain.append(c == '{' || c == '}' ? 2 : 1, c);
+        rule.member(plain + "{name}", is_flattened(folder) ? "{name}" : plain + "{name}");
       }
     }
     rule.end();

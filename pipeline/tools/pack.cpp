@@ -31,7 +31,7 @@ AtlasReport pack(Disk& disk, const PackRequest& request, std::span<const Diagnos
     report.changes = publisher.commit();
     write_seeds(disk, folder, written);
     report.counters = work.counters;
-    report.counters.files_decoded = work.images.files_decoded();
+    report.counters.files_decoded = work.images.take_decoded_count();
   });
   report.failed = has_failure(report.diagnostics, request.strict);
   if (report.failed && is_new) disk.remove_folder(folder);

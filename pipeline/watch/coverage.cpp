@@ -14,7 +14,7 @@ namespace {
 class Tracer {
  public:
   Tracer(const Project& project, Notifier& notifier)
-      : disk_(project.disk), notifier_(notifier), root_(disk_.real_path(project.root)) {}
+      : disk_(project.disk), notifier_(notifier), root_(disk_.real_path(project.root)), coverage_{root_} {}
 
   void name(const std::string& path) { trace(root_, path); }
 
@@ -51,6 +51,7 @@ class Tracer {
     if (Coverage::Folder* folder = watched(place)) folder->names.insert(fold_case(entry));
     const std::optional<std::string> target = disk_.read_link(path);
     if (!target || links == most_links) return path;
+    coverage_.has_links = true;
     return targets_[path] = trace(place, *target, links + 1);
   }
 
@@ -89,6 +90,17 @@ bool Coverage::lists(const FolderEvent& event, const std::set<std::string>& unli
   const auto folder = folders.find(event.folder);
   return folder != folders.end() && folder->second.listed && !event.name.starts_with('.') &&
          !unlisted.contains(join_path(folder->second.path, event.name));
+}
+
+void Coverage::add_save(const FolderEvent& event, const std::set<std::string>& unlisted, Saves& saves) const {
+  const auto folder = folders.find(event.folder);
+  if (event.type == FolderEvent::Type::overflow || folder == folders.end() || has_links || gap) {
+    saves.is_vague = true;
+    return;
+  }
+  const std::string path = relative_path(root, folder->second.path);
+  if (names(event)) saves.files.insert(join_path(path, event.name));
+  if (lists(event, unlisted)) saves.folders.insert(path);
 }
 
 Coverage cover(const Project& project, const FollowedPaths& paths, Notifier& notifier) {

@@ -8,6 +8,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "bake/session.hpp"
 #include "platform/notifier.hpp"
 #include "project/project.hpp"
 
@@ -29,7 +30,11 @@ struct Coverage {
     std::unordered_set<std::string> names;
   };
 
+  /// The project's folder, with no link in it.
+  std::string root;
   std::map<WatchId, Folder> folders;
+  /// Whether a path leads through a link, so that a file may have several paths.
+  bool has_links = false;
   /// Why some folders have no watch, if they have none.
   std::optional<Diagnostic> gap;
 
@@ -37,6 +42,8 @@ struct Coverage {
   bool names(const FolderEvent& event) const;
   /// Whether it changes a listing. Those leave out hidden names, and the `unlisted` paths.
   bool lists(const FolderEvent& event, const std::set<std::string>& unlisted) const;
+  /// Adds the paths that the event is about.
+  void add_save(const FolderEvent& event, const std::set<std::string>& unlisted, Saves& saves) const;
 };
 
 /// Places the watches that `paths` need.

@@ -74,6 +74,7 @@ Watcher::Watcher(const Project& project, std::span<const std::string> names, Bak
       follows_rules_(names.empty()),
       notifier_(polls ? nullptr : system_notifier()),
       polls_(!notifier_) {
+  options_.is_kept = true;
   if (polls_) notifier_ = std::make_unique<NoNotifier>();
   for (const std::string& name : project.select(names)) atlases_.try_emplace(name);
   own_folders_ = {project.disk.real_path(project.out), project.disk.real_path(project.cache)};
@@ -85,6 +86,11 @@ void Watcher::bake(Progress& progress, const Tell& tell) {
   if (std::exchange(rules_.due, Due::nothing) != Due::nothing && follows_rules_) read_rules(baker, tell);
   Round round(project_, options_, Goal::publish, progress,
               [&](AtlasReport report, double seconds) { take_report(std::move(report), seconds, tell); });
+  round.run_with([&](const std::string& name, BeforeOutput before_output) {
+    Subject& atlas = atlases_[name];
+    if (!atlas.session) atlas.session = std::make_unique<Session>(project_, name, options_, Goal::publish);
+    return atlas.session->run(progress, std::move(before_output), std::exchange(atlas.saves, {}));
+  });
   for (const auto& [name, atlas] : atlases_) {
     if (atlas.due != Due::nothing) round.take(name);
   }
@@ -126,7 +132,9 @@ void Watcher::take_report(AtlasReport report, double seconds, const Tell& tell) 
     if (report.failed == last->failed || std::ranges::count(reader.atlases_read, name) == 0) continue;
     atlases_[reader.name].due = std::max(atlases_[reader.name].due, Due::check);
   }
-  follow(report, atlas);
+  // The repaint is out. Now there is time to look for what the events did not tell, and to renew the watches.
+  if (report.is_partly_checked) atlas.due = Due::check;
+  if (!report.is_partly_checked) follow(report, atlas);
   if (is_news) *last = std::move(report);
 }
 
@@ -181,6 +189,7 @@ void Watcher::hear(const FolderEvent& event, Burst& burst) {
     const bool named = subject->coverage.names(event);
     if (!named && event.type != FolderEvent::Type::overflow && !subject->coverage.lists(event, own_folders_)) continue;
     subject->due = Due::bake;
+    subject->coverage.add_save(event, own_folders_, subject->saves);
     is_input = is_input || named;
     matters = true;
   }

@@ -63,6 +63,9 @@ class Watcher {
     Due due = Due::bake;
     FollowedPaths paths;
     Coverage coverage;
+    Saves saves;
+    /// Null until the atlas's first bake, and for the rules.
+    std::unique_ptr<Session> session;
   };
 
   void read_rules(const Baker& baker, const Tell& tell);

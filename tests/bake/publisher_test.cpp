@@ -28,7 +28,8 @@ void publish(MemoryDisk& disk, const Tree& files) {
   publisher.expect(names);
   FileTable table;
   for (const auto& [name, bytes] : files) table[name] = publisher.offer(name, bytes);
-  publisher.offer(manifest_name, finish_manifest(draft_manifest({}), table));
+  JsonDraft draft = draft_manifest({});
+  publisher.offer(manifest_name, finish_manifest(draft, table));
   publisher.commit();
 }
 

@@ -53,12 +53,13 @@ def psnr(a, b):
 
 
 def painting(size, seed):
-    """Patches of smooth colour with hard edges between them, in a disc whose rim is hard on one side and soft on one."""
+    """Patches of smooth colour with hard edges between them, in a disc whose rim is half hard and half soft."""
     chance = np.random.default_rng(seed)
     y, x = np.mgrid[:size[1], :size[0]]
     centres = chance.random((size[0] * size[1] // 40, 2)) * size
     patch = np.argmin([np.hypot(x - cx, y - cy) for cx, cy in centres], axis=0)
-    base, across, down = (chance.integers(low, high, (len(centres), 3))[patch] for low, high in [(0, 256), (-5, 6), (-5, 6)])
+    base, across, down = (chance.integers(low, high, (len(centres), 3))[patch]
+                          for low, high in [(0, 256), (-5, 6), (-5, 6)])
     colors = base + across * (x - centres[patch, 0])[..., None] + down * (y - centres[patch, 1])[..., None]
     inside = min(size) / 2 - np.hypot(x - size[0] / 2, y - size[1] / 2)
     return np.dstack([colors, inside * np.where(x < size[0] / 2, 9999, 40)]).clip(0, 255).astype(np.uint8)

@@ -125,7 +125,8 @@ def test_maps_scales_and_hashed_names_come_in_every_format(art):
     folder = bake(art, ["png", "bc7"], {"maps": {"normal": {"suffix": "_n"}}}, scales=[1, 0.5], page_name="{hash}")
     for scale in [folder, folder / "0.5x"]:
         [page] = json.loads((scale / "manifest.json").read_text())["pages"]
-        assert psnr(decode(scale / page["maps"]["normal"]), decode(scale / page["alternative_maps"]["bc7"]["normal"])) > 33
+        normals = [decode(scale / maps["normal"]) for maps in (page["maps"], page["alternative_maps"]["bc7"])]
+        assert psnr(*normals) > 33
     assert art.report("verify")["result"] == "ok"
 
 

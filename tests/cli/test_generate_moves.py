@@ -123,7 +123,8 @@ def test_a_renamed_target_is_not_paid_for_again(studio, mock, renamed):
                 bodies={"rob": BOB["bob"]} if renamed == "new body" else {})
     studio.run(action, "--yes")
     assert mock.paid_paths() == ([CREATE, WALK] if renamed == "new body" else [EDIT]) and not studio.pending()
-    assert (studio.art / {"item": "ada/items/hat_lid", "body": "eve/items/hat_cap", "new body": "rob"}[renamed]).is_dir()
+    folder = {"item": "ada/items/hat_lid", "body": "eve/items/hat_cap", "new body": "rob"}[renamed]
+    assert (studio.art / folder).is_dir()
 
 
 def test_an_entry_with_no_subject_stops_a_payment_that_may_be_its_own(studio, mock):

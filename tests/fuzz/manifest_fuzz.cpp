@@ -7,7 +7,8 @@ namespace {
 
 std::string rewritten(std::string_view text) {
   const Manifest manifest = read_manifest(JsonFile(manifest_name, std::string(text)).root());
-  return finish_manifest(draft_manifest(manifest), manifest.files);
+  JsonDraft draft = draft_manifest(manifest);
+  return finish_manifest(draft, manifest.files);
 }
 
 }  // namespace

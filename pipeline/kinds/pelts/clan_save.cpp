@@ -71,6 +71,7 @@ class SavedCat {
     add_list("accessory", {"accessory"}, {"acc_plants", "acc_wilds"});
 
     std::vector<Json> members;
+    members.reserve(fields_.size());
     for (const auto& [key, value] : fields_) members.push_back(value.with_key(std::string(key)));
     return saved_.with_children(Json::Type::object, std::move(members));
   }

@@ -9,7 +9,7 @@ constexpr Rect cap_area{13, 3, 14, 6};
 
 class Dolls : public TestProject {
  public:
-  explicit Dolls(const SheetLayout& layout = doll::layout) : layout_(layout) {
+  explicit Dolls(SheetLayout layout = doll::layout) : layout_(std::move(layout)) {
     keys("");
     add_body("ada");
   }
