@@ -124,7 +124,9 @@ std::string file_table_text(const FileTable& files) {
 
 JsonDraft draft_manifest(const Manifest& manifest) {
   // The members are given in the order of their keys, which spares the writer from moving megabytes.
+  constexpr size_t ample_per_sprite = 320;
   JsonWriter json;
+  json.reserve(ample_per_sprite * manifest.sprites.size());
   json.object(JsonWriter::lines).key("animations").object(JsonWriter::lines);
   for (const auto& [name, frames] : manifest.animations) write_frames(json.key(name), frames);
   json.end();

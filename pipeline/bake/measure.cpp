@@ -15,11 +15,23 @@
 namespace spritebake {
 namespace {
 
+/// Files are listed by their paths, which puts "a-1.png" before "a.png". So most sprites are in order or nearly so,
+/// and only those that must move are moved.
+void sort_by_name(std::vector<NamedRecipe>& all) {
+  const auto key = [&](size_t i) { return std::tie(all[i].name, all[i].origin); };
+  std::vector<size_t> from(all.size());
+  std::iota(from.begin(), from.end(), 0);
+  if (std::ranges::is_sorted(from, {}, key)) return;
+  std::ranges::stable_sort(from, {}, key);
+  for (size_t start = 0; start < all.size(); ++start) {
+    size_t at = start;
+    for (; from[at] != start; at = std::exchange(from[at], at)) std::swap(all[at], all[from[at]]);
+    from[at] = at;
+  }
+}
+
 void sort_and_check(std::vector<NamedRecipe>& all, std::string_view noun, Diagnostics& diagnostics) {
-  const auto before = [](const NamedRecipe& a, const NamedRecipe& b) {
-    return std::tie(a.name, a.origin) < std::tie(b.name, b.origin);
-  };
-  if (!std::is_sorted(all.begin(), all.end(), before)) std::sort(all.begin(), all.end(), before);
+  sort_by_name(all);
   std::vector<Digest> folded(all.size());
   parallel_for(all.size(), [&](size_t i) { folded[i] = hash_bytes(fold_case(all[i].name)); });
   FirstIndices first_folded(all.size());

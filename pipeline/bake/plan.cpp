@@ -96,6 +96,7 @@ Manifest make_manifest(const Rule& rule, const ScalePlan& scale, std::span<const
   }
   for (const TilesetArt& tileset : scale.description.tilesets)
     manifest.tilesets[tileset.name] = tileset_entry(tileset, scale.description.maps, rule.atlas.extrude);
+  manifest.sprites.reserve(scale.sprites().size());
   for (size_t i = 0; i < scale.sprites().size(); ++i) {
     const Sprite& sprite = scale.measured[i];
     manifest.sprites.push_back({sprite.name, scale.layout.places[i], sprite.stored, sprite.facts.size,

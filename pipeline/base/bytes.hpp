@@ -37,6 +37,7 @@ class ByteWriter {
 
   const std::string& bytes() const { return bytes_; }
   std::string take() { return std::exchange(bytes_, {}); }
+  void reserve(size_t count) { bytes_.reserve(count); }
   void clear() { bytes_.clear(); }
 
  private:

@@ -70,10 +70,7 @@ void JsonWriter::sort_members(const Container& object) {
                               std::string_view(text).substr(members[i].start - start, stop - members[i].start));
   }
   const std::string_view separator = std::string_view(text).substr(texts_by_key.front().second.size(), separator_size);
-  // Large objects come in a few sorted runs, which a merge sort passes through quickly.
-  const auto first_run = std::is_sorted_until(texts_by_key.begin(), texts_by_key.end());
-  std::stable_sort(first_run, texts_by_key.end());
-  std::inplace_merge(texts_by_key.begin(), first_run, texts_by_key.end());
+  std::ranges::sort(texts_by_key);
   out_.resize(start);
   for (const auto& [name, member] : texts_by_key) out_.append(out_.size() == start ? "" : separator).append(member);
 }

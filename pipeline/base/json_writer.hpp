@@ -25,6 +25,9 @@ class JsonWriter {
   /// `depth` is the indentation, in levels, of the line on which the text will start.
   explicit JsonWriter(int depth = 0) : depth_(depth) {}
 
+  /// Makes room for a large text, which spares it from being moved as it grows.
+  void reserve(size_t bytes) { out_.reserve(bytes); }
+
   /// Each opens a value that `end` closes.
   JsonWriter& object(Layout layout = one_line) { return open('{', layout); }
   JsonWriter& array(Layout layout = one_line) { return open('[', layout); }

@@ -52,6 +52,7 @@ std::string composed(std::string_view text) {
 }
 
 bool is_utf8(std::string_view text) {
+  if (is_ascii(text)) return true;
   while (!text.empty()) {
     const size_t length = is_ascii_byte(text.front()) ? 1 : sequence_length(text);
     if (length == 0) return false;

@@ -1,26 +1,47 @@
 #include "cache/record.hpp"
+#include <algorithm>
 
 namespace spritebake {
 namespace {
 
 Digest record_key() { return hash_of("record"); }
 
+/// Paths are sorted, so each is stored as how much it shares with the last, and then the rest.
+void write_path(ByteWriter& out, std::string_view path, std::string_view last) {
+  const auto shared = static_cast<size_t>(std::ranges::mismatch(path, last).in1 - path.begin());
+  out.put(static_cast<uint32_t>(shared), path.substr(shared));
+}
+
+std::string read_path(ByteReader& in, std::string_view last) {
+  const std::string_view shared = last.substr(0, in.get<uint32_t>());
+  const std::string_view rest = in.text();
+  std::string path;
+  path.reserve(shared.size() + rest.size());
+  return std::move(path.append(shared).append(rest));
+}
+
 void write_observations(ByteWriter& out, const std::vector<Observation>& observations) {
   out.put(observations.size());
+  const SourcePath none;
+  const SourcePath* last = &none;
   for (const Observation& seen : observations) {
-    out.put(seen.type, seen.source.path, seen.source.label, seen.stat, seen.settled, seen.digest, seen.value);
+    write_path(out, seen.source.path, last->path);
+    write_path(out, seen.source.label, last->label);
+    out.put(seen.type, seen.stat, seen.settled, seen.digest, seen.value != seen.digest);
+    if (seen.value != seen.digest) out.put(seen.value);
+    last = &seen.source;
   }
 }
 
 std::vector<Observation> read_observations(ByteReader& in) {
   std::vector<Observation> observations(in.get<size_t>());
+  const SourcePath none;
+  const SourcePath* last = &none;
   for (Observation& seen : observations) {
-    seen = {in.get<Observation::Type>(),
-            {std::string(in.text()), std::string(in.text())},
-            in.get<FileStat>(),
-            in.get<bool>(),
-            in.get<Digest>(),
-            in.get<Digest>()};
+    SourcePath source{read_path(in, last->path), read_path(in, last->label)};
+    seen = {in.get<Observation::Type>(), std::move(source), in.get<FileStat>(), in.get<bool>(), in.get<Digest>()};
+    seen.value = in.get<bool>() ? in.get<Digest>() : seen.digest;
+    last = &seen.source;
   }
   return observations;
 }
@@ -44,7 +65,9 @@ std::optional<BakeRecord> load_record(Cache& cache) {
 }
 
 void save_record(Cache& cache, const BakeRecord& record) {
+  constexpr size_t usual_bytes = 128;
   ByteWriter out;
+  out.reserve(usual_bytes * (record.inputs.size() + record.outputs.size()));
   write_observations(out, record.inputs);
   write_observations(out, record.outputs);
   out.put(record.summary, record.atlases_read.size());

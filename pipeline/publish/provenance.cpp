@@ -1,5 +1,6 @@
 #include "publish/provenance.hpp"
 
+#include <algorithm>
 #include "base/json_writer.hpp"
 #include "cache/cache.hpp"
 
@@ -7,10 +8,15 @@ namespace spritebake {
 
 JsonDraft draft_provenance(std::span<const Observation* const> inputs, const AtlasSettings& settings,
                            const Owner& owner) {
+  constexpr size_t ample_per_input = 128;
   JsonWriter json;
+  json.reserve(ample_per_input * inputs.size());
   json.object(JsonWriter::lines).key("files").gap().member("format", provenance_format);
   json.key("inputs").object(JsonWriter::lines);
-  for (const Observation* input : inputs) {
+  // The rule's label comes before most, and its path after. Given first, it spares the writer from sorting.
+  std::vector<const Observation*> ordered(inputs.begin(), inputs.end());
+  std::ranges::stable_partition(ordered, [](const Observation* input) { return input->source.label == "rule"; });
+  for (const Observation* input : ordered) {
     if (input->type == Observation::Type::file && input->value != Digest{})
       json.member(composed(input->source.label), to_hex(input->value));
   }

@@ -10,7 +10,7 @@ namespace {
 
 /// The silence that ends a burst: after a finished save, after one that may be finished, after more events than a save
 /// makes, and within a save.
-constexpr std::chrono::milliseconds quiet_after_save{10};
+constexpr std::chrono::milliseconds quiet_after_save{5};
 constexpr std::chrono::milliseconds quiet_when_unsure{30};
 constexpr std::chrono::milliseconds quiet_after_many{100};
 constexpr std::chrono::milliseconds quiet_within_save{300};

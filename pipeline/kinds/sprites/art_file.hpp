@@ -15,11 +15,13 @@ class LayerPlan;
 struct SheetPlan;
 
 inline bool is_aseprite_file(std::string_view path) {
-  return extension_of(path) == ".aseprite" || extension_of(path) == ".ase";
+  return !path.ends_with(".png") && (extension_of(path) == ".aseprite" || extension_of(path) == ".ase");
 }
 
 /// Release 0.1 skipped these types. One that cannot be used is still skipped, so that such a project still bakes.
-inline bool is_optional_file(std::string_view path) { return extension_of(path) != ".png" && !is_aseprite_file(path); }
+inline bool is_optional_file(std::string_view path) {
+  return !path.ends_with(".png") && extension_of(path) != ".png" && !is_aseprite_file(path);
+}
 
 struct ArtFile {
   SourcePath source;

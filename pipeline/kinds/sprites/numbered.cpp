@@ -83,15 +83,19 @@ bool needs_distinct_names(const Rule& rule) {
 void add_numbered_animations(const Rule& rule, size_t count, int frame_ms, Description& description,
                              Diagnostics& diagnostics) {
   std::map<std::pair<std::string_view, std::string_view>, FrameGroup> groups;
+  // The sprites come nearly sorted, so each group is most often the last one or new beside it.
+  auto last = groups.end();
   for (const NamedRecipe& sprite : std::span(description.sprites).first(count)) {
-    if (const NumberedName name = part_name(sprite); !name.digits.empty())
-      groups[{name.before, name.after}].frames.push_back(name);
+    const NumberedName name = part_name(sprite);
+    if (name.digits.empty()) continue;
+    last = groups.try_emplace(last, {name.before, name.after});
+    last->second.frames.push_back(name);
   }
   std::map<std::string, std::vector<const FrameGroup*>> by_name;
   for (auto& [around, group] : groups) {
     if (group.frames.size() < 2) continue;
     std::ranges::sort(group.frames, {}, &NumberedName::order);
-    by_name[group.name(rule)].push_back(&group);
+    by_name.try_emplace(by_name.end(), group.name(rule))->second.push_back(&group);
   }
   std::set<std::string_view> sprite_names;
   if (needs_distinct_names(rule)) {
@@ -105,7 +109,7 @@ void add_numbered_animations(const Rule& rule, size_t count, int frame_ms, Descr
                        std::move(message),
                        "name the frames of one animation alike, and unlike the others"});
     };
-    std::ranges::stable_partition(rivals, &FrameGroup::is_classic);
+    if (rivals.size() > 1) std::ranges::stable_partition(rivals, &FrameGroup::is_classic);
     const FrameGroup& first = *rivals.front();
     if (rivals.size() > 1 && rivals[1]->is_classic() == first.is_classic()) {
       note(&first, fmt::format("its frames and those of {} would both be the animation {}, so neither is",
@@ -117,7 +121,8 @@ void add_numbered_animations(const Rule& rule, size_t count, int frame_ms, Descr
       note(loser, fmt::format("its frames form no animation, since the name {} is taken", in_quotes(name)));
     }
     if (is_taken) continue;
-    std::vector<Frame>& frames = description.animations[name];
+    std::vector<Frame>& frames = description.animations.try_emplace(description.animations.end(), name)->second;
+    frames.reserve(first.frames.size());
     for (const NumberedName& frame : first.frames) frames.push_back({frame.sprite->name, frame_ms});
   }
 }

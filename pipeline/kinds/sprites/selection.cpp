@@ -7,6 +7,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "base/parallel.hpp"
 #include "codecs/decoders.hpp"
 
 namespace spritebake {
@@ -17,7 +18,10 @@ std::string name_prefix(const std::string& key) {
 }
 
 void list_folder(const SourcePath& folder, const std::string& prefix, Sources& sources, std::vector<ArtFile>& files) {
-  for (const std::string& path : sources.walk(folder)) files.push_back({folder / path, prefix + path});
+  const std::vector<std::string> paths = sources.walk(folder);
+  const size_t first = files.size();
+  files.resize(first + paths.size());
+  parallel_for(paths.size(), [&](size_t i) { files[first + i] = {folder / paths[i], prefix + paths[i]}; });
 }
 
 /// Several folders are labelled by their place in the rule, since prefixes and folder names may be alike.

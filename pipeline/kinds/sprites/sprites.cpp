@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "base/limits.hpp"
+#include "base/parallel.hpp"
 #include "kinds/sprites/numbered.hpp"
 #include "kinds/sprites/picture.hpp"
 #include "kinds/sprites/proposal.hpp"
@@ -162,7 +163,7 @@ Description describe(const Rule& rule, Sources& sources) {
   std::vector<SheetPlan> sheets = read_sheet_plans(rule.json, diagnostics);
   LayerPlans layers = read_layer_plans(rule.json, diagnostics);
   const std::vector<MapPlan> maps = read_map_plans(rule, diagnostics);
-  const std::vector<ArtFile> files = select_files(rule, sheets, layers, maps, sources);
+  std::vector<ArtFile> files = select_files(rule, sheets, layers, maps, sources);
   std::vector<FileArt> art = read_files(rule, files, options, sources);
   for (const LayerPlan& plan : layers) plan.warn_of_unmatched_layers(diagnostics);
   yield_taken_names(rule, files, art, diagnostics);
@@ -189,7 +190,14 @@ Description describe(const Rule& rule, Sources& sources) {
   }
   const size_t still_count = description.sprites.size();
   std::ranges::move(frames, std::back_inserter(description.sprites));
-  if (options.animations) add_numbered_animations(rule, still_count, options.frame_ms, description, diagnostics);
+  const auto add_numbered = [&] {
+    if (options.animations) add_numbered_animations(rule, still_count, options.frame_ms, description, diagnostics);
+  };
+  // Freeing what was read of many files takes as long.
+  in_parallel({add_numbered, [&] {
+                 art = std::vector<FileArt>();
+                 files = std::vector<ArtFile>();
+               }});
   return description;
 }
 
