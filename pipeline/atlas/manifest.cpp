@@ -252,6 +252,10 @@ Manifest read_manifest(const Json& root) {
   check_format(root, manifest_format);
   Manifest manifest{.files = read_file_table(root.at("files"))};
   if (const Json* value = root.find("premultiply")) manifest.premultiply = value->boolean();
+  if (const Json* list = root.find("premultiplied_alternatives")) {
+    std::vector<std::string>& formats = manifest.premultiplied_alternatives.emplace();
+    for (const Json& format : list->items()) formats.push_back(format.string());
+  }
   if (const Json* value = root.find("extrude")) manifest.extrude = read_length(*value);
   if (const Json* value = root.find("scale")) manifest.scale = value->number();
   for (const Json& page : root.at("pages").items()) manifest.pages.push_back(read_page(page, manifest.files));

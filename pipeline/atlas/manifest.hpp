@@ -74,7 +74,7 @@ struct Manifest {
   double scale = 1;
   bool anticlockwise = false;
   std::map<std::string, Tileset> tilesets;
-  /// The alternative formats that are premultiplied, if that is not as `premultiply` says for all. It is not read back.
+  /// The alternative formats that are premultiplied, if that is not as `premultiply` says for all.
   std::optional<std::vector<std::string>> premultiplied_alternatives;
 
   /// Null if there is no such sprite.

@@ -58,6 +58,8 @@ std::string fold_case(std::string_view text);
 
 /// Unicode's NFC. macOS stores an accent apart from its letter, and most other systems as one character.
 std::string composed(std::string_view text);
+/// Unicode's NFD, in which each accent follows its letter.
+std::string decomposed(std::string_view text);
 
 bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);

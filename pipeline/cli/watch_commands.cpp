@@ -17,16 +17,17 @@ struct PreviewArguments {
 
 Exit run_preview(const PreviewArguments& arguments, const Project& project, Console& console) {
   const std::vector<std::string> names = project.select(arguments.names);
-  Preview preview(project, arguments.folder, false);
+  Preview preview(project, arguments.folder);
   preview.check_folder(names);
   std::vector<AtlasReport> reports;
-  Round round(project, {}, Goal::publish, console.progress(), [&](AtlasReport report, double /*seconds*/) {
-    show(report, describe_atlas(report.summary), console);
-    if (std::ranges::count(names, report.name) > 0) reports.push_back(std::move(report));
-  });
+  Round round(project, {.finds_origins = true}, Goal::publish, console.progress(),
+              [&](AtlasReport report, double /*seconds*/) {
+                show(report, describe_atlas(report.summary), console);
+                if (std::ranges::count(names, report.name) > 0) reports.push_back(std::move(report));
+              });
   for (const std::string& name : names) round.take(name);
   std::ranges::sort(reports, {}, &AtlasReport::name);
-  preview.update(reports, {}, console.progress());
+  preview.update(reports, {});
   console.print(fmt::format("open {} in a browser", join_path(arguments.folder, "index.html")));
   return exit_for(console);
 }
@@ -39,12 +40,11 @@ struct WatchArguments {
 };
 
 /// Returns why the preview was not written, which is no reason to stop baking. `earlier` is the last call's result.
-std::optional<Diagnostic> update_preview(Preview& preview, const Watcher& watcher, std::optional<Diagnostic> earlier,
-                                         Progress& progress) {
+std::optional<Diagnostic> update_preview(Preview& preview, const Watcher& watcher, std::optional<Diagnostic> earlier) {
   // Only a bake that succeeds can show that a folder which was refused holds no art.
   if (earlier && std::ranges::any_of(watcher.reports(), &AtlasReport::failed)) return earlier;
   try {
-    preview.update(watcher.reports(), watcher.problems(), progress);
+    preview.update(watcher.reports(), watcher.problems());
     return std::nullopt;
   } catch (const Error& error) {
     return error.diagnostic();
@@ -52,8 +52,11 @@ std::optional<Diagnostic> update_preview(Preview& preview, const Watcher& watche
 }
 
 [[noreturn]] void watch_forever(const WatchArguments& arguments, const Project& project) {
-  Watcher watcher(project, arguments.names, arguments.options, arguments.poll);
-  Preview preview(project, arguments.preview, true);
+  BakeOptions options = arguments.options;
+  options.finds_origins = !arguments.preview.empty();
+  Watcher watcher(project, arguments.names, options, arguments.poll);
+  Preview preview(project, arguments.preview);
+  std::optional<Pulse> pulse;
   if (!arguments.preview.empty()) preview.check_folder(project.select(arguments.names));
   std::optional<Diagnostic> refusal;
   std::vector<Diagnostic> standing;
@@ -64,7 +67,9 @@ std::optional<Diagnostic> update_preview(Preview& preview, const Watcher& watche
       show(report, describe_bake(report, seconds), console);
     });
     std::vector<Diagnostic> problems = watcher.problems();
-    if (!arguments.preview.empty()) refusal = update_preview(preview, watcher, refusal, console.progress());
+    if (!arguments.preview.empty()) refusal = update_preview(preview, watcher, refusal);
+    if (refusal) pulse.reset();
+    if (!refusal && !pulse && !arguments.preview.empty()) pulse.emplace(project.disk, arguments.preview);
     if (refusal) problems.push_back(*refusal);
     for (const Diagnostic& problem : problems) {
       if (std::find(standing.begin(), standing.end(), problem) == standing.end()) console.report(problem);

@@ -127,4 +127,14 @@ void premultiply_pixels(std::span<Rgba> pixels) {
   }
 }
 
+Image with_straight_alpha(Image image) {
+  for (Rgba& pixel : image.pixels()) {
+    const auto straight = [alpha = std::max<int>(pixel.a, 1)](int channel) {
+      return static_cast<uint8_t>(std::min(255, (channel * 255 + alpha / 2) / alpha));
+    };
+    pixel = {straight(pixel.r), straight(pixel.g), straight(pixel.b), pixel.a};
+  }
+  return image;
+}
+
 }  // namespace spritebake

@@ -22,5 +22,7 @@ void bleed_colors(Image& image, int reach = INT_MAX);
 
 /// (c * a + 127) / 255.
 void premultiply_pixels(std::span<Rgba> pixels);
+/// The way back, as nearly as eight bits allow.
+Image with_straight_alpha(Image image);
 
 }  // namespace spritebake

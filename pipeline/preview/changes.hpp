@@ -5,8 +5,6 @@
 #include <map>
 #include <optional>
 
-#include "base/progress.hpp"
-#include "project/project.hpp"
 #include "publish/shipped.hpp"
 
 namespace spritebake {
@@ -14,21 +12,30 @@ namespace spritebake {
 struct Snapshot {
   struct Seen {
     Digest look;
+    /// Of its pivot, borders and content box.
+    Digest settings;
     Digest place;
   };
 
-  /// Absent if there was no earlier preview.
+  /// Of all that the page was given. Absent if there was no earlier preview.
   std::optional<Digest> version;
+  /// Of the same without the sprites' origins.
+  Digest output;
   std::map<std::string, Seen> sprites;
+  /// The digest of each one's frames and repeat count.
+  std::map<std::string, Digest> animations;
 
   void add(const Manifest& manifest, size_t index, const Patch& pixels);
+  void add_animations(const Manifest& manifest);
 };
 
 std::string write_snapshot(const Snapshot& snapshot);
 /// Bytes that are none give one with no version.
 Snapshot read_snapshot(std::string_view bytes);
 
-/// Writes an object from each sprite that differs to "added", "repainted" or "moved". It is empty for a first preview.
+/// Adds three members, which are empty for a first preview. "changes" says of sprites whether they were "added",
+/// "repainted", "adjusted" or only "moved", and "removed" lists those that are gone. "retimed" lists the animations
+/// whose frames, timing or repeat count changed.
 void write_changes(JsonWriter& json, const Snapshot& earlier, const Snapshot& now);
 
 /// Calls `visit` with each sprite's index and trimmed, upright pixels. One page is in memory at a time.

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "codecs/png_writer.hpp"
 #include "image/blend.hpp"
+#include "image/edges.hpp"
 #include "image/image.hpp"
 #include "image/scale.hpp"
 
@@ -16,8 +17,8 @@ namespace {
 
 // Capitals of 3 by 5 pixels, for labels.
 
-/// With the space after a letter and below it.
-constexpr Size letter_size{4, 6};
+/// With the space after a letter, and that for an accent above it.
+constexpr Size letter_size{4, 8};
 
 constexpr std::string_view known_letters = "abcdefghijklmnopqrstuvwxyz0123456789_-/@+., ?";
 /// For each, five rows from the top. A digit's three bits are a row's pixels.
@@ -27,11 +28,42 @@ constexpr std::string_view letter_rows =
     "11244 25743 02720 00002 00024 00000 61202 ";
 static_assert(letter_rows.size() == 6 * known_letters.size());
 
-/// A byte that has no letter is drawn as "?". What falls outside the image is left out.
-void draw_text(Image& image, std::string_view text, Point corner, Rgba color) {
-  for (const char letter : to_lower(text)) {
+/// A character, with a row of pixels for its accent above and one below.
+struct Letter {
+  size_t shape = 0;
+  char above = '0';
+  char below = '0';
+};
+
+/// A character that has no shape becomes "?".
+std::vector<Letter> letters_of(std::string_view name) {
+  const std::string text = decomposed(fold_case(name));
+  std::vector<Letter> letters;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (is_utf8_continuation(text[i])) continue;
+    // The accents are U+0300 to U+033F.
+    if (text[i] != '\xCC' || letters.empty() || i + 1 == text.size()) {
+      letters.push_back({std::min(known_letters.find(text[i]), known_letters.size() - 1)});
+      continue;
+    }
+    switch (text[i + 1] & 0x3F) {
+      case 0x00: letters.back().above = '6'; break;  // grave
+      case 0x01: letters.back().above = '3'; break;  // acute
+      case 0x03: letters.back().above = '7'; break;  // tilde
+      case 0x08: letters.back().above = '5'; break;  // diaeresis
+      case 0x27:                                     // cedilla
+      case 0x28: letters.back().below = '2'; break;  // ogonek
+      default: letters.back().above = '2';
+    }
+  }
+  return letters;
+}
+
+/// What falls outside the image is left out.
+void draw_text(Image& image, std::span<const Letter> text, Point corner, Rgba color) {
+  for (const auto& [shape, above, below] : text) {
     int y = corner.y;
-    for (const char row : letter_rows.substr(6 * std::min(known_letters.find(letter), known_letters.size() - 1), 5)) {
+    for (const char row : fmt::format("{}0{}{}", above, letter_rows.substr(6 * shape, 5), below)) {
       for (int x = 0; x < 3; ++x) {
         if (((row - '0') & (4 >> x)) != 0 && image.contains(corner.x + x, y)) image.at(corner.x + x, y) = color;
       }
@@ -39,6 +71,21 @@ void draw_text(Image& image, std::string_view text, Point corner, Rgba color) {
     }
     corner.x += letter_size.w;
   }
+}
+
+/// Sorts as people do: walk_2 before walk_10, with letter case ignored, and an accented letter beside the plain one.
+std::string natural_key(std::string_view name) {
+  constexpr size_t number_width = 20;
+  const std::string text = decomposed(fold_case(name));
+  std::string key;
+  for (size_t at = 0; at < text.size();) {
+    const size_t digits = std::min(text.find_first_not_of("0123456789", at), text.size()) - at;
+    if (digits > 0) key.append(number_width - std::min(digits, number_width), '0');
+    const size_t length = digits > 0 ? digits : text[at] == '\xCC' ? 2 : 1;
+    if (text[at] != '\xCC') key.append(text, at, length);
+    at += length;
+  }
+  return key;
 }
 
 constexpr int sheet_gutter = 4;
@@ -66,16 +113,6 @@ Image checked_ground(Size size) {
   return ground;
 }
 
-Image with_straight_alpha(Image image) {
-  for (Rgba& pixel : image.pixels()) {
-    const auto straight = [alpha = std::max<int>(pixel.a, 1)](int channel) {
-      return static_cast<uint8_t>(std::min(255, (channel * 255 + alpha / 2) / alpha));
-    };
-    pixel = {straight(pixel.r), straight(pixel.g), straight(pixel.b), pixel.a};
-  }
-  return image;
-}
-
 Image fitted(const Image& image, Size room) {
   const auto [w, h] = image.size();
   if (w <= room.w && h <= room.h) return image;
@@ -89,16 +126,24 @@ ContactSheet::ContactSheet(const Manifest& manifest, Disk& disk)
     : manifest_(manifest),
       room_{usual_length(manifest, &Rect::w, 56), usual_length(manifest, &Rect::h, 24)},
       cell_{room_.w + sheet_gutter, room_.h + label_lines * letter_size.h + 2 + sheet_gutter},
+      is_shown_(manifest.sprites.size()),
       fitted_(disk, nullptr) {
   const auto count = static_cast<int>(std::max<size_t>(manifest.sprites.size(), 1));
   columns_ = std::clamp(static_cast<int>(std::sqrt(1.6 * count * cell_.h / cell_.w)) + 1, 4,
                         (widest_sheet - sheet_gutter) / cell_.w);
   rows_ = std::min((count + columns_ - 1) / columns_, (limits::image_side - footer_height) / cell_.h);
-  shown_ = std::min(manifest.sprites.size(), Size{columns_, rows_}.area());
+  std::vector<std::pair<std::string, size_t>> keys(manifest.sprites.size());
+  parallel_for(keys.size(), [&](size_t i) { keys[i] = {natural_key(manifest.sprites[i].name), i}; });
+  std::ranges::sort(keys);
+  keys.resize(std::min(keys.size(), Size{columns_, rows_}.area()));
+  for (const auto& [key, index] : keys) {
+    order_.push_back(index);
+    is_shown_[index] = true;
+  }
 }
 
 void ContactSheet::add(size_t index, const Patch& pixels) {
-  if (index >= shown_) return;
+  if (!is_shown_[index]) return;
   const SharedPatch sprite = share(whole_patch(manifest_.premultiply ? fitted(with_straight_alpha(pixels.pixels), room_)
                                                                      : fitted(pixels.pixels, room_)));
   fitted_.put(hash_of(index), {&sprite, 1});
@@ -110,23 +155,25 @@ std::string ContactSheet::png() {
   std::vector<std::string> bands(static_cast<size_t>(rows_));
   parallel_for(bands.size(), [&](size_t band) {
     Image row({width, cell_.h}, sheet_paper);
-    for (size_t index = band * columns; index < std::min(shown_, (band + 1) * columns); ++index) draw(index, row);
+    for (size_t place = band * columns; place < std::min(order_.size(), (band + 1) * columns); ++place)
+      draw(order_[place], static_cast<int>(place % columns), row);
     bands[band] = encode_band(row, Compression::fast);
   });
   Image footer({width, footer_height}, sheet_paper);
-  const size_t left_out = manifest_.sprites.size() - shown_;
-  const std::string summary = left_out > 0 ? fmt::format("{} more did not fit", left_out) : count_of(shown_, "sprite");
-  draw_text(footer, summary, {sheet_gutter, sheet_gutter}, sheet_ink);
+  const size_t left_out = manifest_.sprites.size() - order_.size();
+  const std::string summary =
+      left_out > 0 ? fmt::format("{} more did not fit", left_out) : count_of(order_.size(), "sprite");
+  draw_text(footer, letters_of(summary), {sheet_gutter, sheet_gutter}, sheet_ink);
   bands.push_back(encode_band(footer, Compression::fast));
   return assemble_png({width, rows_ * cell_.h + footer_height}, bands);
 }
 
-void ContactSheet::draw(size_t index, Image& row) {
+void ContactSheet::draw(size_t index, int column, Image& row) {
   const std::optional<std::vector<SharedPatch>> stored = fitted_.find(hash_of(index));
   if (!stored) {
     throw Error({}, "cannot keep the contact sheet's sprites in the temporary folder", "free some space there");
   }
-  const Point corner{sheet_gutter + static_cast<int>(index) % columns_ * cell_.w, sheet_gutter};
+  const Point corner{sheet_gutter + column * cell_.w, sheet_gutter};
   const Image& sprite = stored->front()->pixels;
   const Image centred = crop(sprite, rect_of(room_, {(sprite.width() - room_.w) / 2, (sprite.height() - room_.h) / 2}));
   Image tile = checked_ground(room_);
@@ -134,11 +181,12 @@ void ContactSheet::draw(size_t index, Image& row) {
   paste(row, tile, corner);
 
   const auto line_length = static_cast<size_t>(room_.w / letter_size.w);
-  std::string_view name = manifest_.sprites[index].name;
-  name.remove_prefix(name.size() - std::min(name.size(), label_lines * line_length));
-  for (int y = corner.y + room_.h + 2; !name.empty(); y += letter_size.h) {
-    draw_text(row, name.substr(0, line_length), {corner.x, y}, sheet_ink);
-    name.remove_prefix(std::min(name.size(), line_length));
+  const std::vector<Letter> letters = letters_of(manifest_.sprites[index].name);
+  std::span<const Letter> rest = std::span(letters).last(std::min(letters.size(), label_lines * line_length));
+  for (int y = corner.y + room_.h + 1; !rest.empty(); y += letter_size.h) {
+    const size_t length = std::min(rest.size(), line_length);
+    draw_text(row, rest.first(length), {corner.x, y}, sheet_ink);
+    rest = rest.subspan(length);
   }
 }
 

@@ -1,4 +1,4 @@
-// An atlas's sprites on one picture, in order of name, each above the end of its name.
+// An atlas's sprites on one picture, in the natural order of their names, each above the end of its name.
 #pragma once
 
 #include "atlas/manifest.hpp"
@@ -18,14 +18,16 @@ class ContactSheet {
 
  private:
   /// Into a row of sprites.
-  void draw(size_t index, Image& row);
+  void draw(size_t index, int column, Image& row);
 
   const Manifest& manifest_;
   Size room_;
   Size cell_;
   int columns_ = 1;
-  size_t shown_ = 0;
   int rows_ = 1;
+  /// The indices of the sprites that are shown, in reading order, and whether each sprite is.
+  std::vector<size_t> order_;
+  std::vector<bool> is_shown_;
   /// The sprites as they are shown.
   StoredPixels fitted_;
 };

@@ -5,12 +5,14 @@
 #include <set>
 #include <string>
 
+#include <chrono>
 #include "base/bytes.hpp"
 #include "base/error.hpp"
 #include "base/json_writer.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "platform/files.hpp"
+#include "preview/atlas_script.hpp"
 #include "preview/changes.hpp"
 #include "preview/contact_sheet.hpp"
 #include "publish/shipped.hpp"
@@ -53,36 +55,20 @@ std::string data_file(const std::string& atlas, std::string_view ending) {
 /// Lists the files of the folder that are ours. It lies in data/, so that it goes when the folder is emptied.
 constexpr const char* record_file = "data/written.json";
 constexpr const char* status_file = "data/status.js";
+constexpr const char* pulse_file = "data/pulse.js";
 
-/// In an object literal, a key "__proto__" would not be a key.
-std::string script_call(std::string_view function, const std::string& json) {
-  return fmt::format("spritebake.{}(JSON.parse({}));\n", function, json_string(json));
+/// The contact sheet, the data, and the snapshot, which is written last.
+std::array<std::string, 3> files_of(const std::string& atlas) {
+  return {atlas + ".png", data_file(atlas, "js"), data_file(atlas, "seen")};
 }
 
-/// Writes `script_call("atlas", ...)` of the open object `atlas` and of "images", one image at a time. The images are
-/// data URLs, because a page opened from a file may not read back the pixels of another file.
-void write_atlas_script(StagedFile& script, JsonWriter atlas, const ShippedAtlas& shipped,
-                        std::span<const std::string> images) {
-  const auto append_json = [&](std::string_view json) {
-    const std::string quoted = json_string(json);
-    script.append(std::string_view(quoted).substr(1, quoted.size() - 2));
-  };
-  script.append("spritebake.atlas(JSON.parse(\"");
-  std::string start = atlas.take();
-  start.pop_back();
-  append_json(start + R"(, "images": {)");
-  for (const std::string& name : images) {
-    // A browser shows no compressed blocks, so it gets the pixels that a graphics card would make of them.
-    const PageEncoder& encoder = page_encoder_for(name);
-    append_json(fmt::format(R"({}{}: "data:image/{};base64,)", &name == images.data() ? "" : ", ", json_string(name),
-                            encoder.block > 0 ? "png" : encoder.name));
-    const std::string bytes = encoder.block > 0 ? encode_png(shipped.image(name)) : shipped.bytes(name);
-    constexpr size_t piece = 3 << 18;  // a multiple of three, so that only the last piece is padded
-    for (size_t at = 0; at < bytes.size(); at += piece)
-      script.append(to_base64(std::string_view(bytes).substr(at, piece)));
-    append_json("\"");
+Digest digest_of(const Origins& origins) {
+  ByteWriter all;
+  all.put(origins.kind);
+  for (const auto& [sprite, files] : origins.sources) {
+    for (const std::string& file : files) all.put(file);
   }
-  script.append("}}\"));\n");
+  return hash_bytes(all.bytes());
 }
 
 }  // namespace
@@ -116,8 +102,9 @@ std::set<std::string> Preview::claim(std::span<const std::string> atlases) const
                            read_start(disk, status, status_start.size()) == status_start;
   std::vector<std::string> wanted = {"index.html", status_file, record_file};
   if (is_unlisted) record.names.insert(wanted.begin(), wanted.end());
+  wanted.emplace_back(pulse_file);
   for (const std::string& atlas : atlases) {
-    const std::array files = {atlas + ".png", data_file(atlas, "js"), data_file(atlas, "seen")};
+    const std::array files = files_of(atlas);
     wanted.insert(wanted.end(), files.begin(), files.end());
     // An atlas's snapshot is written last, so it also vouches for files from before there was a list.
     if (exists(files.back()) && (is_unlisted || record.names.contains(status_file))) {
@@ -142,69 +129,89 @@ void Preview::refuse_source_folder(std::span<const AtlasReport> reports) const {
       const FileStat listed = project_.disk.stat(join_path(project_.root, input.source.path));
       if (!listed.is_same_file(nearest) || file_name(folder_).starts_with('.')) continue;
       throw Error({folder_}, fmt::format("a preview here would be read as art of the atlas {}", in_quotes(report.name)),
-                  "choose a folder outside the sources");
+                  "choose a folder outside the sources, or one whose name starts with a dot");
     }
   }
 }
 
-std::string Preview::update_atlas(const std::string& name, Progress& progress) const {
+std::string Preview::update_atlas(const AtlasReport& report) const {
+  const std::string& name = report.name;
+  const auto [sheet_name, script_name, snapshot_name] = files_of(name);
   const ShippedAtlas shipped(project_.disk, project_.out_of(name));
   if (!shipped.has(manifest_name)) return {};
   const auto lock = ShippedAtlas::lock(project_.disk, project_.out_of(name));
   const std::string manifest_text = shipped.bytes(manifest_name);
-  const Digest version = hash_of(manifest_text, page_html());
-  const Snapshot earlier = read_snapshot(read(data_file(name, "seen")));
-  if (earlier.version == version && has(data_file(name, "js")) && has(name + ".png")) return to_hex(version);
+  const Origins none;
+  const Origins& origins = report.origins ? *report.origins : none;
+  const Digest output = hash_of(hash_bytes(manifest_text), page_html());
+  const Digest version = hash_of(output, digest_of(origins));
+  const Snapshot earlier = read_snapshot(read(snapshot_name));
+  const bool is_current = report.failed ? earlier.output == output : earlier.version == version && has(sheet_name);
+  if (earlier.version && is_current && has(script_name)) return to_hex(*earlier.version);
 
   const Manifest manifest = shipped.manifest();
-  Snapshot now{version};
+  Snapshot now{version, output};
+  now.add_animations(manifest);
   ContactSheet sheet(manifest, project_.disk);
   for_each_sprite(shipped, manifest, [&](size_t index, const Patch& pixels) {
     now.add(manifest, index, pixels);
     sheet.add(index, pixels);
   });
-  const Origins origins;
-  write(name + ".png", sheet.png());
-  std::vector<std::string> images;
-  std::ranges::move(manifest.image_files(), std::back_inserter(images));
-  std::erase_if(images, [&](const std::string& image) { return !manifest.files.contains(image); });
-  std::ranges::sort(images);
-  images.erase(std::unique(images.begin(), images.end()), images.end());
-  StagedFile script(project_.disk, join_path(folder_, data_file(name, "js")));
+  // Only a bake that succeeds shows that this folder is not among its sources, where a picture would become art.
+  if (!report.failed) write(sheet_name, sheet.png());
+  StagedFile script(project_.disk, join_path(folder_, script_name));
   JsonWriter json;
   json.object().member("name", name).member("version", to_hex(version)).member("kind", origins.kind);
-  write_changes(json.key("manifest").raw(manifest_text).key("changes"), earlier, now);
+  write_changes(json.key("manifest").raw(manifest_text), earlier, now);
   json.key("sources").object();
   for (const auto& [sprite, files] : origins.sources) json.key(sprite).list(files);
-  write_atlas_script(script, std::move(json), shipped, images);
+  write_atlas_script(script, std::move(json.end()), shipped, manifest);
   script.commit();
-  write(data_file(name, "seen"), write_snapshot(now));
+  write(snapshot_name, write_snapshot(now));
   return to_hex(version);
 }
 
-void Preview::update(std::span<const AtlasReport> reports, std::span<const Diagnostic> general, Progress& progress) {
+std::string Preview::last_good_version(const AtlasReport& report) const {
+  std::string version;
+  // Its output may be broken too, and the bake has said why.
+  Diagnostics().attempt([&] { version = update_atlas(report); });
+  if (!version.empty()) return version;
+  const Snapshot shown = read_snapshot(read(data_file(report.name, "seen")));
+  return shown.version ? to_hex(*shown.version) : "";
+}
+
+void Preview::remove_files_of_gone_rules(std::set<std::string>& files) const {
+  std::set<std::string> kept = {"index.html", status_file, record_file, pulse_file};
+  for (const std::string& atlas : project_.rule_names_if_any()) {
+    for (const std::string& name : files_of(atlas)) kept.insert(fold_case(name));
+  }
+  std::erase_if(files, [&](const std::string& name) {
+    if (kept.contains(fold_case(name)) || passes_through_link(project_.disk, folder_, name)) return false;
+    project_.disk.remove(join_path(folder_, name));
+    return true;
+  });
+}
+
+void Preview::update(std::span<const AtlasReport> reports, std::span<const Diagnostic> general) {
   refuse_source_folder(reports);
   std::vector<std::string> names;
   for (const AtlasReport& report : reports) {
-    if (!report.failed && !report.orphaned) names.push_back(report.name);
+    if (!report.orphaned) names.push_back(report.name);
   }
-  const std::set<std::string> files = claim(names);
+  std::set<std::string> files = claim(names);
   make_folders(project_.disk, join_path(folder_, "data"));
+  remove_files_of_gone_rules(files);
   const std::string record = join_path(folder_, record_file);
   if (read_file_list(project_.disk, record).value_or(FileList()).names != files) {
     write_file_list(project_.disk, record, owner(), files);
   }
   write("index.html", page_html());
+  if (!has(pulse_file)) write(pulse_file, script_call("pulse", "0"));
   JsonWriter status;
-  status.object().member("live", live_).key("diagnostics").list(general).key("atlases").array();
+  status.object().key("diagnostics").list(general).key("atlases").array();
   for (const AtlasReport& report : reports) {
     if (report.orphaned) continue;
-    std::string version;
-    if (!report.failed) {
-      version = update_atlas(report.name, progress);
-    } else if (const Snapshot shown = read_snapshot(read(data_file(report.name, "seen"))); shown.version) {
-      version = to_hex(*shown.version);
-    }
+    const std::string version = report.failed ? last_good_version(report) : update_atlas(report);
     status.object().member("name", report.name).member("version", version).member("failed", report.failed).key("file");
     (version.empty() ? status.null() : status.value(data_file(report.name, "js")))
         .key("diagnostics")
@@ -212,6 +219,31 @@ void Preview::update(std::span<const AtlasReport> reports, std::span<const Diagn
         .end();
   }
   write(status_file, script_call("status", status.take()));
+}
+
+Pulse::Pulse(Disk& disk, const std::string& folder)
+    : disk_(disk), path_(join_path(folder, pulse_file)), thread_([this] { keep_beating(); }) {}
+
+Pulse::~Pulse() {
+  stop_.set_value();
+  thread_.join();
+}
+
+void Pulse::keep_beating() {
+  do {
+    write(std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1));
+  } while (stopped_.wait_for(std::chrono::seconds(1)) == std::future_status::timeout);
+  write(0);
+}
+
+void Pulse::write(int64_t time) const {
+  // It is not worth a sync, and a beat that fails is made up for by the next.
+  const std::string staged = staging_path(path_);
+  Diagnostics().attempt([&] {
+    disk_.remove(staged);
+    disk_.open(staged, OpenMode::create)->write(0, script_call("pulse", std::to_string(time)));
+    disk_.rename(staged, path_);
+  });
 }
 
 }  // namespace spritebake

@@ -6,31 +6,34 @@
 #include <span>
 #include <string>
 
+#include <future>
+#include <thread>
 #include "bake/report.hpp"
-#include "base/progress.hpp"
 #include "project/project.hpp"
 
 namespace spritebake {
 
 class Preview {
  public:
-  /// A `live` page keeps asking for news.
-  Preview(const Project& project, std::string folder, bool live)
-      : project_(project), folder_(std::move(folder)), live_(live) {}
+  Preview(const Project& project, std::string folder) : project_(project), folder_(std::move(folder)) {}
 
   /// Throws an Error if showing these atlases would replace a file that this project's preview did not write.
   void check_folder(std::span<const std::string> atlases) const { claim(atlases); }
 
   /// Shows what the output folder holds of these atlases, with their diagnostics and the `general` ones. Rewrites only
-  /// what has changed. Throws an Error if it cannot or may not write, or if the folder would be read as art.
-  void update(std::span<const AtlasReport> reports, std::span<const Diagnostic> general, Progress& progress);
+  /// what has changed, and removes the files of atlases whose rules are gone. Throws an Error if it cannot or may not
+  /// write, or if the folder would be read as art.
+  void update(std::span<const AtlasReport> reports, std::span<const Diagnostic> general);
 
  private:
   Owner owner() const;
   /// The files that are this preview's once it shows the atlases. Throws as `check_folder` does.
   std::set<std::string> claim(std::span<const std::string> atlases) const;
   /// Returns the version of the atlas's data, or nothing if it has no output.
-  std::string update_atlas(const std::string& name, Progress& progress) const;
+  std::string update_atlas(const AtlasReport& report) const;
+  /// The same for an atlas that failed.
+  std::string last_good_version(const AtlasReport& report) const;
+  void remove_files_of_gone_rules(std::set<std::string>& files) const;
   void refuse_source_folder(std::span<const AtlasReport> reports) const;
   bool has(const std::string& name) const;
   /// Empty if there is no such file.
@@ -39,7 +42,28 @@ class Preview {
 
   const Project& project_;
   std::string folder_;
-  bool live_;
+};
+
+/// Writes the time into a preview's folder once a second, for as long as it lives. That tells the page that it follows
+/// a running `watch`, and is no copy or leftover.
+class Pulse {
+ public:
+  /// The preview has been updated in this folder.
+  Pulse(Disk& disk, const std::string& folder);
+  Pulse(const Pulse&) = delete;
+  Pulse& operator=(const Pulse&) = delete;
+  ~Pulse();
+
+ private:
+  void keep_beating();
+  /// In milliseconds since 1970, or 0 for the end.
+  void write(int64_t time) const;
+
+  Disk& disk_;
+  std::string path_;
+  std::promise<void> stop_;
+  std::future<void> stopped_ = stop_.get_future();
+  std::thread thread_;
 };
 
 }  // namespace spritebake

@@ -215,10 +215,8 @@ void check_schemas_are_ours(Disk& disk, const std::string& folder) {
   }
 }
 
-constexpr std::array<std::string_view, 3> ignored_folders = {default_out_folder, default_cache_folder, "preview"};
-
 /// Writes a .gitignore. One that is there is the user's, so what it lacks is only reported.
-void ignore_our_folders(const Project& project, const InitListener& listener) {
+void ignore_our_folders(const Project& project, std::string_view preview, const InitListener& listener) {
   const std::string path = join_path(project.root, ".gitignore");
   const bool exists = project.disk.stat(path).kind == FileKind::file;
   const std::string text = exists ? read_file(project.disk, path, limits::json_bytes).bytes : "";
@@ -229,7 +227,7 @@ void ignore_our_folders(const Project& project, const InitListener& listener) {
     listed.insert(line.substr(0, line.find_last_not_of("/* \t\r") + 1));
   }
   std::vector<std::string> missing;
-  for (const std::string_view folder : ignored_folders) {
+  for (const std::string_view folder : Words{default_out_folder, default_cache_folder, preview}) {
     if (!listed.contains(folder)) missing.push_back(fmt::format("/{}/", folder));
   }
   if (!exists) {
@@ -271,12 +269,16 @@ void init(const InitRequest& request, const Project& project, const InitListener
   write_starter_files(project.disk, join_path(project.root, rule.source), rule.starter.files, IfPresent::keep,
                       listener);
   write_starter_files(project.disk, schemas, schema_files(), IfPresent::keep, listener);
-  ignore_our_folders(project, listener);
+  // Where the art's folder holds the project, a preview would be read as art unless its name is hidden.
+  const auto is_way_up = [](std::string_view part) { return part == "." || part == ".."; };
+  const std::string_view preview = std::ranges::all_of(split(rule.source, '/'), is_way_up) ? ".preview" : "preview";
+  ignore_our_folders(project, preview, listener);
   const StarterFile rule_text{rule_file, rule.text};
   write_starter_files(project.disk, project.root, {&rule_text, 1}, IfPresent::keep, listener);
   listener.print(fmt::format("the atlas {} is of the kind {}, and its art is in {}", in_quotes(rule.name), rule.kind,
                              rule.source));
-  listener.print("next, in the project's folder: `spritebake bake`, or `spritebake watch --preview preview`");
+  listener.print(
+      fmt::format("next, in the project's folder: `spritebake bake`, or `spritebake watch --preview {}`", preview));
   if (!rule.starter.sprite.empty()) {
     listener.print(
         fmt::format("for one picture: `spritebake render {} {} -o look.png`", rule.name, rule.starter.sprite));

@@ -1,5 +1,7 @@
 """The files that `preview` writes. tests/preview/ opens them in a browser."""
 import json
+import re
+import shutil
 
 from PIL import Image
 
@@ -42,3 +44,24 @@ def test_it_marks_what_changed_and_keeps_it_through_an_error(project):
 def test_it_refuses_a_folder_that_would_be_baked(project):
     assert "would be read as art" in project.run("preview", "-o", "art_src/props/look", status=1).stderr
     assert not (project.root / "art_src/props/look").exists()
+
+
+def test_the_contact_sheet_is_in_natural_order_and_spells_accents(empty):
+    def sheet(*names):
+        shutil.rmtree(empty.root / "art", ignore_errors=True)
+        for name, color in zip(names, (RED, GOLD)):
+            empty.paint(f"art/{name}.png", color)
+        empty.rule("things", source="art")
+        empty.run("preview", "-o", "look")
+        return list(Image.open(empty.root / "look/things.png").convert("RGBA").getdata())
+
+    pixels = sheet("walk_2", "walk_10")
+    assert pixels.index(RED) < pixels.index(GOLD)
+    assert len({tuple(sheet(name)) for name in ("é", "è", "e", "猫")}) == 4
+
+
+def test_init_of_the_projects_own_folder_suggests_a_preview_that_works(empty):
+    empty.paint("gem.png", RED)
+    done = empty.run("init", ".")
+    folder = re.search(r"(?:--preview|preview -o) (\S+)", done.stdout + done.stderr)[1]
+    empty.run("preview", "-o", folder)

@@ -5,18 +5,17 @@ import os
 import select
 import signal
 import subprocess
-import time
 from contextlib import contextmanager
-from urllib.parse import urlencode
 
 from browser import FLAGS
 from project import TIMEOUT
+from tabs import Tab
 
 KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "PageUp": 33, "PageDown": 34, "End": 35, "Home": 36,
              "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
 
 
-class Tab:
+class ChromiumTab(Tab):
     def __init__(self, process):
         self.process = process
         self.unread = b""
@@ -27,7 +26,7 @@ class Tab:
         self.session = self.call("Target.attachToTarget", **target, flatten=True)
         self.call("Runtime.enable")
         self.call("Emulation.setFocusEmulationEnabled", enabled=True)
-        self.call("Emulation.setDeviceMetricsOverride", width=1280, height=760, deviceScaleFactor=1, mobile=False)
+        self.resize(*self.SIZE)
 
     def _receive(self):
         while b"\0" not in self.unread:
@@ -56,27 +55,14 @@ class Tab:
         assert "exceptionDetails" not in done, done["exceptionDetails"]
         return done["result"].get("value")
 
-    def wait(self, code):
-        """The first true value of some JavaScript."""
-        deadline = time.monotonic() + TIMEOUT
-        while not (value := self.run(code)):
-            assert not self.errors, self.errors
-            assert time.monotonic() < deadline, f"this never came true: {code}"
-            time.sleep(0.02)
-        return value
-
-    def visit(self, address):
+    def navigate(self, address):
         self.call("Page.navigate", url=address)
-        self.wait(f"document.readyState == 'complete' && location.protocol == '{address.partition(':')[0]}:'")
 
-    def open(self, folder, **place):
-        """Opens the preview in a folder, at the `atlas` and `view` given, and waits until it shows something."""
-        self.visit("about:blank")
-        self.visit(f"{(folder / 'index.html').as_uri()}#{urlencode(place)}")
-        self.wait("$('#view').hasChildNodes()")
+    def refresh(self):
+        self.call("Page.reload")
 
-    def texts(self, selector):
-        return self.run(f"$$({json.dumps(selector)}).map((found) => found.textContent)")
+    def resize(self, width, height):
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
 
     def press(self, *keys):
         for key in keys:
@@ -90,7 +76,7 @@ class Tab:
 
 
 @contextmanager
-def open_tab(root):
+def open_chromium(root):
     # Chromium refuses to start its sandbox as root.
     command = ["chromium", *FLAGS, *(["--no-sandbox"] if os.geteuid() == 0 else []), "--disable-gpu",
                "--remote-debugging-pipe", f"--user-data-dir={root / 'profile'}"]
@@ -99,6 +85,6 @@ def open_tab(root):
             subprocess.Popen(["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh", *command], stdin=subprocess.PIPE,
                              stdout=subprocess.PIPE, stderr=log, start_new_session=True) as process:
         try:
-            yield Tab(process)
+            yield ChromiumTab(process)
         finally:
             os.killpg(process.pid, signal.SIGKILL)

@@ -7,7 +7,7 @@ import random
 import pytest
 from PIL import Image
 
-from project import BLUE, GREEN, RED
+from project import BLUE, GREEN, RED, noise
 
 NAMES = ".exhibit .name"
 SELECTED = ".panel h3"
@@ -24,8 +24,7 @@ def zoom(tab):
 
 def search(tab, text):
     tab.press("/")
-    tab.run("document.activeElement.select()")
-    tab.call("Input.insertText", text=text)
+    tab.run(f"document.activeElement.select(), document.execCommand('insertText', false, {json.dumps(text)})")
 
 
 def picture_at(tab, time):
@@ -75,7 +74,7 @@ def test_each_frame_lasts_its_own_time_and_is_shifted(art, preview):
     assert [[color for _, color in each if color[3]] for each in colors] == [[RED], [GREEN], [GREEN], [RED]]
 
     # No rule of this kind shifts a frame, so the data is edited.
-    [data] = set((art.root / "preview/data").glob("*.js")) - {art.root / "preview/data/status.js"}
+    [data] = [seen.with_suffix(".js") for seen in (art.root / "preview/data").glob("*.seen")]
     data.write_text(data.read_text().replace(r'\"ms\"', r'\"dx\": 2, \"dy\": -1, \"ms\"', 1))
     tab.open(art.root / "preview")
     first, second = picture_at(tab, 0).getbbox(), picture_at(tab, 70).getbbox()
@@ -159,3 +158,53 @@ def test_pages_count_a_shared_box_once(art, preview):
     tab.run("$$('.largest button')[1].click()")
     small = manifest["sprites"]["small"]
     assert tab.run("$('path.selected').getAttribute('d')") == f"M{small['x']} {small['y']}h4v6h-4z"
+
+
+def test_premultiplied_pages_are_drawn_with_their_soft_edges(art, preview):
+    art.paint("art/mist.png", (240, 200, 120, 128))
+    art.rule("things", source="art", atlas={"premultiply": True})
+    shown = picture(preview(art))
+    assert shown.getpixel((shown.width // 2, shown.height // 2)) == pytest.approx((240, 200, 120, 128), abs=2)
+
+
+def test_a_pivot_outside_its_sprite_is_drawn(art, preview):
+    art.paint("art/bird.png", RED)
+    art.rule("things", source="art", settings=[{"match": "bird", "pivot": [0.5, 3]}])
+    shown = picture(preview(art), ".panel canvas")
+    (_, top, _, bottom), cross = box_of(shown, RED), box_of(shown, (255, 61, 154, 255))
+    assert cross[1] + 5 == top + 3 * (bottom - top)
+
+
+def test_large_art_is_seen_at_its_size(art, preview):
+    pixels = noise((1500, 1100), 1)
+    art.save("art/sky.png", pixels)
+    tab = preview(art)
+    tab.press("f")
+    shown = picture(tab, ".cover canvas")
+    assert shown.crop(shown.getbbox()).tobytes() == pixels.tobytes()
+    assert tab.run("$('.cover').scrollWidth") >= 1500
+    tab.press("Escape")
+    assert tab.run("$('.cover').hidden")
+
+
+def test_a_map_is_shown_in_place_of_the_colours(art, preview):
+    art.paint("art/gem.png", RED)
+    art.paint("art/gem_n.png", BLUE)
+    art.rule("things", source="art", maps={"normal": {"suffix": "_n"}})
+    tab = preview(art)
+    tab.run("{ const menu = $('[aria-label=Map]'); menu.value = 'normal'; menu.onchange(); }")
+    assert box_of(picture(tab), BLUE) and not box_of(picture(tab), RED)
+
+
+def test_a_compressed_page_lies_beside_the_lossless_one(art, preview):
+    image = Image.new("RGBA", (16, 16), RED)
+    image.paste(BLUE, (0, 8, 16, 16))
+    art.paint("art/flag.png", RED)
+    image.save(art.root / "art/flag.png")
+    art.rule("things", source="art", atlas={"image": ["png", "bc7"]})
+    tab = preview(art, view="pages")
+    [page] = art.manifest("things")["pages"]
+    assert tab.run("$$('.sheet img').map((image) => image.alt)") == [page["file"], page["alternatives"]["bc7"]]
+    address = tab.run("$('.twin img').src")
+    twin = Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2]))).convert("RGBA")
+    assert twin.getpixel((4, 2)) == pytest.approx(RED, abs=2) and twin.getpixel((4, 13)) == pytest.approx(BLUE, abs=2)

@@ -3,6 +3,8 @@ import base64
 import io
 import json
 import random
+import shutil
+import time
 
 import pytest
 from PIL import Image, ImageChops
@@ -17,7 +19,7 @@ def sample(program, tmp_path_factory):
     project = Project(program, tmp_path_factory.mktemp("sample"))
     for folder in ["rules", "art_src"]:
         (project.root / folder).symlink_to(REPOSITORY / folder)
-    project.run("preview", "characters", "cats", "clan", "slimes", "hats", "-o", "preview")
+    project.run("preview", "characters", "cats", "clan", "slimes", "hats", "heroes", "-o", "preview")
     return project
 
 
@@ -76,7 +78,7 @@ def frames_at(tab, label, times):
     tab.run("$('[data-keys=a]').click()")
     tab.run("{ window.requestAnimationFrame = (tick) => { window.tick = tick; return 0; }; }")
     tab.run("$('[data-keys=a]').click()")
-    return [flat(decoded(tab.run(f"tick({time}), {labelled(label)}.toDataURL()"))) for time in times]
+    return [flat(decoded(tab.run(f"tick({now}), {labelled(label)}.toDataURL()"))) for now in times]
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -154,6 +156,8 @@ def test_a_body_takes_off_what_it_lacks(empty, preview):
     choose(tab, {"hat": "hat_cap", "body": "smith"})
     assert sorted(look_of(tab)["wear"]) == ["bottom_shorts", "top_tee"]
     assert labels(tab, ".doll select") == ["body", "hair"]
+    choose(tab, {"body": "scout"})
+    assert "hat_cap" in look_of(tab)["wear"]
 
 
 def test_pelts_are_a_grid_of_pattern_by_palette(sample, tab):
@@ -246,3 +250,80 @@ def test_textures_are_tiled(empty, preview):
     tiled, tile = picture(tab, "grass+sea/big, tiled"), rendered(empty, "ground", "grass+sea/big")
     assert tiled.size == (40, 24)
     assert [flat(tiled.crop((x, y, x + 20, y + 12))) for x in (0, 20) for y in (0, 12)] == [flat(tile)] * 4
+
+
+def test_a_texture_of_2048_pixels_is_tiled(empty, preview):
+    empty.write("art/sea.json", json.dumps({"color": "#3050c0"}))
+    empty.rule("ground", "textures", source="art", sizes={"big": [2048, 2048]})
+    tab = preview(empty, view="textures")
+    assert tab.run("[$('#view canvas').width, $('#view canvas').height]") == [4096, 4096]
+
+
+def test_a_tileset_is_shown_with_its_numbers(empty, preview):
+    empty.paint("art/tiles.png", GREEN, (32, 16))
+    empty.rule("level", source="art", atlas={"extrude": 1}, sheets=[{"match": "tiles.png", "cell": 8, "tileset": True}])
+    tab = preview(empty)
+    assert picture(tab, "tiles").tobytes() == Image.open(empty.out / "level/tiles.png").convert("RGBA").tobytes()
+    assert tab.texts("figcaption") == ["tiles.png: 4 × 2 tiles of 8 × 8, margin 1, spacing 2"]
+
+
+@pytest.mark.parametrize("direction", ["south", "west"])
+def test_a_doll_does_each_move_in_own_colours_with_hidden_hair(sample, tab, direction):
+    tab.open(sample.root / "preview", atlas="heroes", view="wardrobe")
+    choose(tab, {"Start from": "knight", "Move": "jump"})
+    manifest = sample.manifest("heroes")
+    assert look_of(tab) == manifest["characters"]["looks"]["knight"]
+    jump = manifest["animations"][f"knight/jump/{direction}"]
+    baked = [flat(rendered(sample, "heroes", frame["sprite"])) for frame in jump]
+    assert frames_at(tab, f"jump {direction}", [90 * at for at in range(len(jump) + 1)]) == [*baked, baked[-1]]
+
+
+def test_a_look_outlives_a_reload(wardrobe):
+    click(wardrobe, "Random")
+    look = look_of(wardrobe)
+    wardrobe.reload()
+    assert look_of(wardrobe) == look
+
+
+def test_a_look_follows_a_rule_that_is_saved_in_quick_succession(empty, tab, watching):
+    shutil.copytree(REPOSITORY / "art_src/characters/scout", empty.root / "art/scout")
+
+    def save(skin):
+        empty.rule("folk", "characters", source="art", looks={"ada": {"body": "scout", "skin": skin}}, crowd=20)
+
+    save("#101010")
+    with watching(empty, view="wardrobe"):
+        choose(tab, {"Start from": "ada"})
+        for level in range(0x20, 0x40):
+            save(f"#{level:02x}0000")
+            time.sleep(0.01)
+        tab.wait("$('#view textarea')?.value.includes('#3f0000')")
+        assert tab.texts("#tabs button") == ["Sprites", "Wardrobe", "Pages"]
+
+
+def test_the_search_and_the_keys_work_in_a_grid(sample, tab):
+    tab.open(sample.root / "preview", atlas="cats", view="pelts")
+    names, columns = labels(tab), len(tab.texts("#view thead th"))
+    tab.press("ArrowRight", "ArrowDown")
+    assert labels(tab, "#view .selected") == [names[columns + 1]]
+    tab.press("/", *"ink sitting", "Enter")
+    assert labels(tab) == sorted(name for name in sample.manifest("cats")["sprites"] if name.endswith("/INK/sitting"))
+    plain = picture(tab, labels(tab)[0]).getcolors(9999)
+    tab.press("t")
+    assert {color for _, color in picture(tab, labels(tab)[0]).getcolors(9999)} - {color for _, color in plain}
+    tab.press("Escape")
+    assert labels(tab) == names
+
+
+@pytest.mark.parametrize("width", [500, 900])
+def test_every_view_is_usable_in_a_narrow_window(sample, tab, width):
+    tab.resize(width, 760)
+    try:
+        for atlas, view, area in [("cats", "sprites", ".shelf"), ("cats", "pages", ".table"),
+                                  ("cats", "pelts", ".kind-stage"), ("characters", "wardrobe", ".doll")]:
+            tab.open(sample.root / "preview", atlas=atlas, view=view)
+            across, down = tab.run(f"[$('{area}').clientWidth, $('{area}').clientHeight]")
+            assert across > 0.6 * width and down > 300, view
+            assert tab.run("[document.body, $('#view')].every((part) => part.scrollWidth <= part.clientWidth)"), view
+    finally:
+        tab.resize(*tab.SIZE)

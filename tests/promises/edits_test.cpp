@@ -23,8 +23,7 @@ struct Outcome {
   Tree files;
 };
 
-Outcome outcome_of_bake(TestProject& project) {
-  AtlasReport report = project.bake(subject);
+Outcome outcome_of(AtlasReport report, const TestProject& project) {
   // A note says only that the cache was of no use.
   std::erase_if(report.diagnostics, [](const Diagnostic& one) { return one.severity == Severity::note; });
   return {report.failed, said(report), project.output(subject)};
@@ -34,12 +33,25 @@ Outcome outcome_of_clean_bake(TestProject project) {
   project.erase(project.out);
   project.erase(".spritebake");
   project.memory = default_memory;
-  return outcome_of_bake(project);
+  return outcome_of(project.bake(subject), project);
+}
+
+/// What a notifier tells of the way from one state of the project's files to another.
+Saves saves_between(const Tree& before, const Tree& now) {
+  Saves saves;
+  for (const std::string& file : differing(before, now)) {
+    if (file.starts_with(".spritebake/")) continue;
+    saves.files.insert(file);
+    if (before.contains(file) != now.contains(file)) saves.folders.insert(parent_of(file));
+  }
+  return saves;
 }
 
 class Sequence {
  public:
-  Sequence(const Fixture& fixture, uint32_t seed) : editor_(project_, fixture, seed) {
+  /// With `is_watched`, most bakes are by one long-lived session.
+  Sequence(const Fixture& fixture, uint32_t seed, bool is_watched)
+      : editor_(project_, fixture, seed), is_watched_(is_watched) {
     fixture.install(project_, Version::large);
     project_.bake_ok(subject);
   }
@@ -47,7 +59,10 @@ class Sequence {
   /// Edits, bakes and compares. Returns whether the bake succeeded.
   bool step() {
     project_.disk.pass_time(editor_.below(3) == 0 ? 1 + editor_.below(3) : 0);
+    const Tree before = project_.disk.tree(TestProject::path(""));
+    if (is_watched_ && editor_.below(4) == 0) history_ += editor_.repaint() + "\n";
     history_ += edit() + "\n";
+    hear(saves_between(before, project_.disk.tree(TestProject::path(""))));
     project_.disk.pass_time(editor_.below(3) == 0 ? 3 : 0);
     project_.memory = editor_.below(4) == 0 ? 0 : default_memory;
     if (editor_.foreign().empty() && editor_.below(6) == 0) save_during_bake();
@@ -55,8 +70,34 @@ class Sequence {
     return !failed_;
   }
 
+  /// How many bakes followed a repaint without looking at the other inputs.
+  uint32_t quick_bakes() const { return quick_bakes_; }
+
  private:
+  /// Some events are lost, and at times the queue overflows.
+  void hear(Saves saves) {
+    const int luck = is_watched_ ? editor_.below(6) : -1;
+    if (luck == 0) std::erase_if(saves.files, [&](const std::string& /*file*/) { return editor_.below(2) == 0; });
+    if (luck == 0) saves.folders.clear();
+    saves.is_vague = luck == 1;
+    saves_ = std::move(saves);
+  }
+
+  Outcome bake() {
+    // Someone may also run `bake` beside `watch`.
+    if (!is_watched_ || editor_.below(8) == 0) return outcome_of(project_.bake(subject), project_);
+    if (std::exchange(watched_out_, project_.out) != project_.out) session_.emplace(project_, subject);
+    AtlasReport report = session_->run(std::exchange(saves_, {}));
+    // As under `watch`, a check of all inputs follows such a bake.
+    if (report.is_partly_checked) {
+      ++quick_bakes_;
+      report = session_->run();
+    }
+    return outcome_of(std::move(report), project_);
+  }
+
   std::string edit() {
+    if (is_watched_ && editor_.below(3) == 0) return editor_.repaint();
     const int choice = editor_.below(12);
     // Damage must not pile up over failed bakes: with both lists of its files lost, an atlas cannot know them.
     if (choice == 0 && !failed_) return editor_.edit_output();
@@ -72,7 +113,7 @@ class Sequence {
     project_.disk.before_call = [this, countdown = editor_.below(120)](std::string_view, const std::string&) mutable {
       if (countdown-- == 0) history_ += "during the bake, " + editor_.repaint() + "\n";
     };
-    const Outcome baked = outcome_of_bake(project_);
+    const Outcome baked = bake();
     project_.disk.before_call = nullptr;
     INFO(history_ << baked.messages);
     const auto equals = [&](const Outcome& clean) { return baked.failed ? clean.failed : baked.files == clean.files; };
@@ -95,14 +136,14 @@ class Sequence {
     INFO(history_);
     const Tree before = project_.output(subject);
     const Outcome clean = outcome_of_clean_bake(project_);
-    Outcome baked = outcome_of_bake(project_);
+    Outcome baked = bake();
     Progress progress;
     Baker(project_.project(), {}, progress).remove_orphans(false);
     if (baked.failed && !clean.failed && !editor_.foreign().empty()) {
       REQUIRE_THAT(baked.messages, mentions("is in the way") || mentions("is a link"));
       REQUIRE(own_part(baked.files) == own_part(before));
       history_ += editor_.remove_foreign() + "\n";
-      baked = outcome_of_bake(project_);
+      baked = bake();
     }
     REQUIRE(baked.messages == clean.messages);
     REQUIRE(differing(own_part(baked.files), clean.failed ? own_part(before) : clean.files) == no_files);
@@ -114,17 +155,29 @@ class Sequence {
   Editor editor_;
   std::string history_;
   bool failed_ = false;
+  bool is_watched_;
+  std::optional<KeptSession> session_;
+  std::string watched_out_;
+  Saves saves_;
+  uint32_t quick_bakes_ = 0;
 };
 
 void try_edits(const Fixture& fixture, uint32_t first_seed, uint32_t seeds) {
   uint32_t succeeded = 0;
+  uint32_t quick = 0;
   for (uint32_t seed = first_seed; seed < first_seed + seeds; ++seed) {
     INFO("kind " << fixture.kind << ", SPRITEBAKE_SEED=" << seed);
-    Sequence sequence(fixture, seed);
-    for (uint32_t edit = 0; edit < edits_per_seed; ++edit) succeeded += sequence.step() ? 1U : 0U;
+    for (const bool is_watched : {false, true}) {
+      INFO((is_watched ? "in one session" : "in a session for each bake"));
+      Sequence sequence(fixture, seed, is_watched);
+      for (uint32_t edit = 0; edit < edits_per_seed; ++edit) succeeded += sequence.step() ? 1U : 0U;
+      quick += sequence.quick_bakes();
+    }
   }
-  fmt::print("{}: {} edits, after which {} bakes succeeded\n", fixture.kind, seeds * edits_per_seed, succeeded);
-  CHECK(succeeded > seeds * edits_per_seed / 4);
+  const uint32_t edits = 2 * seeds * edits_per_seed;
+  fmt::print("{}: {} edits, after which {} bakes succeeded, {} by repainting\n", fixture.kind, edits, succeeded, quick);
+  CHECK(succeeded > edits / 4);
+  if (seeds >= 10) CHECK(quick > 0);
 }
 
 }  // namespace

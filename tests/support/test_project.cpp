@@ -45,6 +45,11 @@ AtlasReport TestProject::check(const std::string& name) {
   return Baker(project(), options, silence).run(name, Goal::check);
 }
 
+KeptSession::KeptSession(TestProject& project, const std::string& name)
+    : project_(project.project()), session_(project_, name, {.is_kept = true, .finds_origins = true}, Goal::publish) {}
+
+AtlasReport KeptSession::run(const Saves& saves) { return session_.run(silence, {}, saves); }
+
 AtlasReport TestProject::bake_ok(const std::string& name) {
   AtlasReport report = bake(name);
   if (report.failed) throw Error({}, said(report));

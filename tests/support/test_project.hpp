@@ -6,6 +6,7 @@
 #include <set>
 
 #include "bake/baker.hpp"
+#include "bake/session.hpp"
 #include "base/json.hpp"
 #include "support/memory_disk.hpp"
 
@@ -54,6 +55,17 @@ class TestProject {
   std::shared_ptr<JsonFile> manifest_;
   Digest manifest_digest_;
   std::map<Digest, Image> pages_;
+};
+
+/// One atlas's session, kept from bake to bake as `watch` keeps it.
+class KeptSession {
+ public:
+  KeptSession(TestProject& project, const std::string& name);
+  AtlasReport run(const Saves& saves = {});
+
+ private:
+  Project project_;
+  Session session_;
 };
 
 /// Every diagnostic of the report as it would be printed, one after another.

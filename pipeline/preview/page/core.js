@@ -5,12 +5,14 @@
  * @typedef {{page?: number, x?: number, y?: number, w: number, h: number, size: number[], offset: number[],
  *            rotated?: boolean, pivot?: number[], borders?: number[], content?: number[]}} Sprite
  * @typedef {{sprite: string, ms: number, dx?: number, dy?: number}} Frame
- * @typedef {{sprites: Record<string, Sprite>, animations: Record<string, Frame[]>,
- *            pages: {file: string, w: number, h: number}[], files: Record<string, {bytes: number}>,
- *            repeats?: Record<string, number>, premultiply?: boolean, [section: string]: any}} Manifest
+ * @typedef {{file: string, w: number, h: number, maps?: Record<string, string>, alternatives?: Record<string, string>,
+ *            alternative_maps?: Record<string, Record<string, string>>}} Page
+ * @typedef {{sprites: Record<string, Sprite>, animations: Record<string, Frame[]>, pages: Page[],
+ *            files: Record<string, {bytes: number}>, repeats?: Record<string, number>, scale?: number,
+ *            [section: string]: any}} Manifest
  * @typedef {{name: string, version: string, kind: string, manifest: Manifest, images: Record<string, string>,
- *            sources: Record<string, string[]>, changes: Record<string, string>,
- *            bitmaps: Record<string, HTMLImageElement>}} Atlas
+ *            sources: Record<string, string[]>, changes: Record<string, string>, removed: string[], retimed: string[],
+ *            bitmaps: Record<string, HTMLImageElement>}} Atlas Its images all have straight alpha.
  */
 
 /**
@@ -20,8 +22,11 @@
  * @property {number} [rank] Tabs are sorted by it; the default is 0.
  * @property {(atlas: Atlas) => unknown} appliesTo
  * @property {(container: HTMLElement, atlas: Atlas, state: any) => (() => void) | void} render Fills the empty
- *     container, and may return what stops its timers. `state` starts empty and outlives a refresh.
+ *     container, and may return what stops its timers. `state` starts empty, holds only what JSON can, and outlives
+ *     a bake and a reload.
  */
+
+const naturalOrder = new Intl.Collator("en", {numeric: true}).compare;
 
 /** @type {View[]} */
 const views = [];
@@ -58,6 +63,31 @@ function element(tag, properties = {}, ...children) {
   for (const child of children) if (child) made.append(child);
   return made;
 }
+
+/**
+ * Scrolls elements to where a view's state has them, and returns what notes there where they are by then.
+ * @param {{scrolls?: ScrollToOptions[]}} state
+ * @param {...HTMLElement} scrollers
+ */
+function restoreScrolls(state, ...scrollers) {
+  scrollers.forEach((scroller, at) => scroller.scrollTo(state.scrolls?.[at] ?? {}));
+  return () => void (state.scrolls = scrollers.map(({scrollLeft, scrollTop}) => ({left: scrollLeft, top: scrollTop})));
+}
+
+/** @param {number} width @param {number} height */
+function sizedCanvas(width, height, label = "", zoom = 1) {
+  const canvas = element("canvas", {width, height, className: "backdrop", role: "img", ariaLabel: label});
+  canvas.style.width = `${width * zoom}px`;
+  return canvas;
+}
+
+/** @param {HTMLCanvasElement} canvas */
+function penOf(canvas, willReadFrequently = false) {
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", {willReadFrequently}));
+}
+
+/** @param {HTMLElement} picture @param {string} caption */
+const captioned = (picture, caption) => element("figure", {}, picture, element("figcaption", {}, caption));
 
 /**
  * Draws a sprite upright, with its untrimmed corner at (x, y).

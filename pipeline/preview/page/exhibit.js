@@ -6,41 +6,55 @@
  * @typedef {{boxes: boolean, pivots: boolean}} Guides
  */
 
+/** @param {string} name @param {boolean} animated */
+const exhibitKey = (name, animated) => `${animated ? "animation" : "sprite"} ${name}`;
+
+/**
+ * What the last bake did to a sprite. One that only moved on its page looks as it did.
+ * @param {Atlas} atlas @param {string} name
+ */
+const changeOf = (atlas, name) => [own(atlas.changes, name)].find((change) => change !== "moved");
+
+/** @param {Atlas} atlas @param {string} name @param {boolean} animated @returns {Exhibit | undefined} */
+function exhibitNamed(atlas, name, animated) {
+  const {animations, sprites} = atlas.manifest;
+  const frames = animated ? own(animations, name) : own(sprites, name) && [{sprite: name, ms: 1}];
+  if (!frames) return undefined;
+  const changes = new Set(frames.map(({sprite}) => changeOf(atlas, sprite)));
+  const mixed = changes.has("added") || changes.has("repainted") ? "repainted" : "adjusted";
+  const ofFrames = changes.size === 1 ? [...changes][0] : mixed;
+  const change = ofFrames ?? (animated && atlas.retimed.includes(name) ? "retimed" : undefined);
+  return {key: exhibitKey(name, animated), name, animated, frames, change};
+}
+
 /**
  * Animations first, then sprites, each with walk_2 before walk_10.
  * @param {Atlas} atlas
- * @returns {Exhibit[]}
  */
 function exhibitsOf(atlas) {
   const {animations, sprites} = atlas.manifest;
-  const {compare} = new Intl.Collator("en", {numeric: true});
-  /** @param {string} name @param {boolean} animated @param {Frame[]} frames */
-  const exhibit = (name, animated, frames) => {
-    const changes = frames.map(({sprite}) => own(atlas.changes, sprite)).filter(Boolean);
-    const alike = changes.length === frames.length && new Set(changes).size === 1;
-    const change = alike ? changes[0] : changes.some((each) => each !== "moved") ? "repainted" : changes[0];
-    return {key: `${animated ? "animation" : "sprite"} ${name}`, name, animated, frames, change};
-  };
-  return [...Object.keys(animations).sort(compare).map((name) => exhibit(name, true, animations[name])),
-    ...Object.keys(sprites).sort(compare).map((name) => exhibit(name, false, [{sprite: name, ms: 1}]))];
+  return [animations, sprites].flatMap((table) =>
+    Object.keys(table).sort(naturalOrder).flatMap((name) => exhibitNamed(atlas, name, table === animations) ?? []));
 }
 
 /**
  * Where each frame's untrimmed corner lies in the box that holds them all. Pivots meet in one point, as in a game.
  * @param {Atlas} atlas
  * @param {Exhibit} exhibit
+ * @param {boolean} holdsPivots Whether the box grows to hold a pivot that lies outside its sprite.
  */
-function placeFrames(atlas, {frames}) {
+function placeFrames(atlas, {frames}, holdsPivots = false) {
   const places = frames.map(({sprite, dx = 0, dy = 0}) => {
     const {size: [w, h], pivot = [0, 0]} = atlas.manifest.sprites[sprite];
     return {x: dx - Math.round(pivot[0] * w), y: dy - Math.round(pivot[1] * h), w, h};
   });
-  const left = Math.min(...places.map(({x}) => x));
-  const top = Math.min(...places.map(({y}) => y));
+  const held = holdsPivots ? [...places, ...frames.map(({dx = 0, dy = 0}) => ({x: dx, y: dy, w: 0, h: 0}))] : places;
+  const left = held.reduce((least, {x}) => Math.min(least, x), Infinity);
+  const top = held.reduce((least, {y}) => Math.min(least, y), Infinity);
   return {
     corners: places.map(({x, y}) => [x - left, y - top]),
-    w: Math.max(1, ...places.map(({x, w}) => x + w - left)),
-    h: Math.max(1, ...places.map(({y, h}) => y + h - top)),
+    w: held.reduce((most, {x, w}) => Math.max(most, x + w - left), 1),
+    h: held.reduce((most, {y, h}) => Math.max(most, y + h - top), 1),
   };
 }
 
@@ -96,23 +110,39 @@ function drawGuides(context, {size, offset, w, h, pivot, borders, content}, scal
 }
 
 /**
+ * @param {CanvasRenderingContext2D} context @param {Atlas} atlas @param {string} name
+ * @param {{x: number, y: number, scale: number}} place Of its untrimmed corner, in the canvas's pixels.
+ * @param {Guides} guides
+ */
+function drawWithGuides(context, atlas, name, {x, y, scale}, guides) {
+  context.imageSmoothingEnabled = scale < 1;
+  context.setTransform(scale, 0, 0, scale, x, y);
+  drawSprite(context, atlas, name, 0, 0);
+  context.setTransform(1, 0, 0, 1, x, y);
+  drawGuides(context, atlas.manifest.sprites[name], scale, guides);
+  context.resetTransform();
+}
+
+/** The room around an exhibit, both sides together. */
+const EXHIBIT_MARGIN = 12;
+
+/**
  * A canvas of `width` by `height` that shows an exhibit at `zoom`, or at less if it would not fit.
  * @param {Atlas} atlas
  * @param {Exhibit} exhibit
  * @param {{width: number, height: number, zoom: number} & Guides} options
  */
 function exhibitCanvas(atlas, exhibit, options) {
-  const {corners, w, h} = placeFrames(atlas, exhibit);
-  const margin = 12;
-  const zoom = Math.min(options.zoom, zoomToFit(w, options.width - margin), zoomToFit(h, options.height - margin));
+  const {corners, w, h} = placeFrames(atlas, exhibit, options.pivots);
+  const zoom = Math.min(options.zoom, zoomToFit(w, options.width - EXHIBIT_MARGIN),
+    zoomToFit(h, options.height - EXHIBIT_MARGIN));
   // A pixel of art covers a whole number of the screen's, whatever their density.
   const scale = zoom < 1 ? zoom * devicePixelRatio : Math.max(1, Math.floor(zoom * devicePixelRatio));
   const [width, height] = [options.width, options.height].map((length) => Math.round(length * devicePixelRatio));
   const canvas = element("canvas", {className: "backdrop", width, height});
   canvas.style.width = `${width / devicePixelRatio}px`;
   canvas.style.height = `${height / devicePixelRatio}px`;
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  context.imageSmoothingEnabled = scale < 1;
+  const context = penOf(canvas);
 
   let drawn = -1;
   /** @param {number} time */
@@ -123,12 +153,8 @@ function exhibitCanvas(atlas, exhibit, options) {
     const name = exhibit.frames[index].sprite;
     const x = Math.round((width - w * scale) / 2 + corners[index][0] * scale);
     const y = Math.round((height - h * scale) / 2 + corners[index][1] * scale);
-    context.resetTransform();
     context.clearRect(0, 0, width, height);
-    context.setTransform(scale, 0, 0, scale, x, y);
-    drawSprite(context, atlas, name, 0, 0);
-    context.setTransform(1, 0, 0, 1, x, y);
-    drawGuides(context, atlas.manifest.sprites[name], scale, options);
+    drawWithGuides(context, atlas, name, {x, y, scale}, options);
   };
   return {canvas, paint, zoom};
 }

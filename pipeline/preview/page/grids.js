@@ -1,213 +1,5 @@
-// The views of pelts, layers, hats and textures, and the controls that they share with the wardrobe.
+// The views of pelts, layers, hats, textures and tilesets.
 "use strict";
-
-/**
- * @typedef {{name: string, values: string[]}} GridAxis
- * @typedef {{playing: boolean, zoom: number, [choice: string]: any}} Choices A view's state.
- */
-
-// A grid shows a part of itself at a time, so that its cost does not grow with the atlas.
-const GRID_MOST_LINES = 32;
-const GRID_MOST_PIXELS = 16e6;
-
-const naturalOrder = new Intl.Collator("en", {numeric: true}).compare;
-
-/** @param {number} width @param {number} height */
-function sizedCanvas(width, height, label = "", zoom = 1) {
-  const canvas = element("canvas", {width, height, className: "backdrop", role: "img", ariaLabel: label});
-  canvas.style.width = `${width * zoom}px`;
-  return canvas;
-}
-
-/** @param {HTMLCanvasElement} canvas */
-function penOf(canvas, willReadFrequently = false) {
-  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", {willReadFrequently}));
-}
-
-/** @param {HTMLElement} picture @param {string} caption */
-const captioned = (picture, caption) => element("figure", {}, picture, element("figcaption", {}, caption));
-
-/**
- * A labelled menu, in which "" reads "none".
- * @param {string} label @param {string[]} values @param {string} chosen @param {(value: string) => void} choose
- */
-function choiceField(label, values, chosen, choose) {
-  const select = element("select", {ariaLabel: label, onchange: () => choose(select.value)});
-  for (const value of values) select.add(new Option(value || "none", value, false, value === chosen));
-  return element("label", {}, element("span", {className: "kind-label"}, label), select);
-}
-
-/** @param {HTMLElement} parent @param {HTMLElement[]} children */
-function replaceKeepingFocus(parent, children) {
-  const label = parent.contains(document.activeElement) && document.activeElement?.ariaLabel;
-  parent.replaceChildren(...children);
-  const heir = label && [...parent.querySelectorAll("[aria-label]")].find((control) => control.ariaLabel === label);
-  if (heir instanceof HTMLElement) heir.focus();
-}
-
-/** Plays animations on one clock, and owns the switch that stops them. */
-class Projector {
-  /** @type {(() => void)[]} */
-  #reels = [];
-  #request = 0;
-  #time = 0;
-  #state;
-
-  /** @param {Choices} state */
-  constructor(state) {
-    this.#state = state;
-    state.playing ??= !matchMedia("(prefers-reduced-motion: reduce)").matches;
-    this.control = toggleControl("Animate", "a", state, "playing", () => this.#schedule());
-  }
-
-  /**
-   * @param {HTMLCanvasElement} canvas @param {Frame[]} frames
-   * @param {(pen: CanvasRenderingContext2D, frame: number) => void} draw
-   */
-  play(canvas, frames, draw, repeat = 0) {
-    const pen = penOf(canvas);
-    let shown = -1;
-    const reel = () => {
-      const frame = frameIndexAt(frames, this.#time, repeat);
-      if (frame === shown) return;
-      shown = frame;
-      pen.clearRect(0, 0, canvas.width, canvas.height);
-      draw(pen, frame);
-    };
-    reel();
-    if (frames.length < 2) return;
-    this.#reels.push(reel);
-    this.control.hidden = false;
-    this.#schedule();
-  }
-
-  clear() {
-    this.#reels = [];
-    this.control.hidden = true;
-    this.#schedule();
-  }
-
-  #schedule() {
-    cancelAnimationFrame(this.#request);
-    if (!this.#state.playing || this.#reels.length === 0) return;
-    this.#request = requestAnimationFrame((time) => {
-      this.#time = time;
-      for (const reel of this.#reels) reel();
-      this.#schedule();
-    });
-  }
-}
-
-/** A view that is a bar of menus over what they choose, built anew after each choice. */
-class Showcase {
-  /** @type {HTMLElement[]} */
-  #fields = [];
-  #bar = element("div", {className: "toolbar"});
-  #stage = element("div", {className: "kind-stage", tabIndex: 0, role: "group", ariaLabel: "Pictures"});
-  #state;
-  #build;
-
-  /** @param {Atlas} atlas @param {Choices} state @param {(showcase: Showcase) => HTMLElement[]} build */
-  constructor(atlas, state, build) {
-    this.atlas = atlas;
-    this.projector = new Projector(state);
-    this.#state = state;
-    this.#build = build;
-  }
-
-  /** @param {HTMLElement} container */
-  show(container) {
-    container.append(element("div", {className: "kind-view"}, this.#bar, this.#stage));
-    this.#refresh();
-    this.#stage.scrollTo(this.#state.scroll ?? {});
-    return () => {
-      this.#state.scroll = {left: this.#stage.scrollLeft, top: this.#stage.scrollTop};
-      this.projector.clear();
-    };
-  }
-
-  /**
-   * Adds a menu unless there is nothing to choose, and gives its value.
-   * @param {string} label @param {string[]} values
-   */
-  choose(label, values, preferred = values[0]) {
-    const key = `choice ${label}`;
-    const chosen = [this.#state[key], preferred].find((value) => values.includes(value)) ?? values[0];
-    /** @param {string} value */
-    const change = (value) => {
-      this.#state[key] = value;
-      this.#refresh();
-    };
-    if (values.length > 1) this.#fields.push(choiceField(label, values, chosen, change));
-    return /** @type {string} */ (chosen);
-  }
-
-  /** The chosen stretch of the values. @param {string} label @param {string[]} values @param {number} most */
-  part(label, values, most) {
-    const parts = [];
-    for (let at = 0; at < values.length; at += most) parts.push(values.slice(at, at + most));
-    const names = parts.map((part) => (part.length > 1 ? `${part[0]} to ${part.at(-1)}` : part[0]));
-    return parts[names.indexOf(this.choose(label, names))] ?? [];
-  }
-
-  /** @param {number} preferred */
-  zoom(preferred) {
-    this.#state.zoom ??= preferred;
-    return this.#state.zoom;
-  }
-
-  /** @param {Exhibit} exhibit @param {number} zoom */
-  picture(exhibit, zoom) {
-    const {name, frames, change} = exhibit;
-    const {corners, w, h} = placeFrames(this.atlas, exhibit);
-    const canvas = sizedCanvas(w, h, name, zoom);
-    canvas.title = change ? `${name} (${change})` : name;
-    if (change) canvas.classList.add(change);
-    this.projector.play(canvas, frames, (pen, at) => {
-      drawSprite(pen, this.atlas, frames[at].sprite, corners[at][0], corners[at][1]);
-    }, repeatOf(this.atlas, exhibit));
-    return canvas;
-  }
-
-  /**
-   * @param {GridAxis} rows @param {GridAxis} columns
-   * @param {(row: string, column: string) => Exhibit | undefined} cellAt
-   */
-  grid(rows, columns, cellAt) {
-    const first = cellAt(rows.values[0], columns.values[0]);
-    const {w, h} = first ? placeFrames(this.atlas, first) : {w: 1, h: 1};
-    const zoom = this.zoom(zoomToFit(w, Math.max(w, columns.values.length > 8 ? 100 : 128)));
-    const most = Math.min(GRID_MOST_LINES, Math.ceil(Math.sqrt(GRID_MOST_PIXELS / (w * h))));
-    const down = this.part(`Range of ${rows.name}`, rows.values, most);
-    const across = this.part(`Range of ${columns.name}`, columns.values, most);
-    const head = element("tr", {}, element("td", {}), ...across.map((name) => element("th", {scope: "col"}, name)));
-    const lines = down.map((row) => {
-      const cells = across.map((column) => cellAt(row, column));
-      const pictures = cells.map((cell) => element("td", {}, cell ? this.picture(cell, zoom) : ""));
-      return element("tr", {}, element("th", {scope: "row"}, row), ...pictures);
-    });
-    return element("table", {className: "kind-grid"}, element("thead", {}, head), element("tbody", {}, ...lines));
-  }
-
-  #refresh() {
-    this.#fields = [];
-    this.projector.clear();
-    this.#stage.replaceChildren(...this.#build(this));
-    const zoom = zoomControl(this.#state, () => this.#refresh());
-    replaceKeepingFocus(this.#bar, [...this.#fields, zoom, this.projector.control]);
-  }
-}
-
-/**
- * An animation, or else a sprite. A move on the page does not show in a grid, so it is not marked.
- * @param {Atlas} atlas @param {string} name @param {boolean} animated @returns {Exhibit | undefined}
- */
-function gridCell(atlas, name, animated) {
-  const {animations, sprites} = atlas.manifest;
-  const frames = animated ? own(animations, name) : own(sprites, name) && [{sprite: name, ms: 1}];
-  const change = frames?.map(({sprite}) => own(atlas.changes, sprite)).find((each) => each && each !== "moved");
-  return frames && {key: name, name, animated, frames, change};
-}
 
 /**
  * A grid of the sprites that a name such as "slime/{palette}/{mood}" makes, with menus for the axes that it has no room
@@ -239,13 +31,16 @@ function axisGrid(showcase, pattern, allAxes) {
   };
   const columns = take("Columns", (names) => (names.includes("palette") ? "palette" : names[1]));
   const rows = take("Rows", (names) => names[0]);
-  for (const axis of free) place.set(axis.name, showcase.choose(`Which ${axis.name}`, axis.values));
+  for (const {name, values} of free) {
+    const sought = values.filter((value) => showcase.words.some((word) => hasWords(value, [word])));
+    place.set(name, showcase.choose(`Which ${name}`, sought.length > 0 ? sought : values));
+  }
 
   /** @param {string} row @param {string} column */
   const cellAt = (row, column) => {
     const name = nameAt(new Map(place).set(rows.name, row).set(columns.name, column));
     const animation = plays ? animations.get(name) : undefined;
-    return gridCell(atlas, animation?.name ?? name, Boolean(animation));
+    return exhibitNamed(atlas, animation?.name ?? name, Boolean(animation));
   };
   return showcase.grid(rows, columns, cellAt);
 }
@@ -290,7 +85,7 @@ registerView({
     const colored = names.filter((name) => hats[name].teams.length > 0);
     const plain = names.filter((name) => hats[name].teams.length === 0);
     /** @param {string} name */
-    const cell = (name) => /** @type {Exhibit} */ (gridCell(atlas, name, true));
+    const cell = (name) => /** @type {Exhibit} */ (exhibitNamed(atlas, name, true));
     /** @param {Showcase} view */
     const build = (view) => {
       /** @type {HTMLElement[]} */
@@ -301,8 +96,8 @@ registerView({
         const grid = view.grid({name: "hats", values: colored}, teams, (hat, team) => cell(`${hat}/${team}`));
         parts.push(element("h3", {}, "In each team's colour"), grid);
       }
-      if (plain.length > 0) {
-        const shown = view.part("Range of plain hats", plain, 8 * GRID_MOST_LINES);
+      const shown = view.part("Range of plain hats", plain.filter((name) => hasWords(name, view.words)), 256);
+      if (shown.length > 0) {
         const figures = shown.map((name) => captioned(view.picture(cell(name), view.zoom(3)), name));
         parts.push(element("h3", {}, "The same for all"), element("div", {className: "kind-gallery"}, ...figures));
       }
@@ -315,13 +110,13 @@ registerView({
 /** @param {Showcase} view @param {string} name */
 function tiledTexture(view, name) {
   const [width, height] = view.atlas.manifest.sprites[name].size;
-  const counts = [1, 2, 3, 4, 6, 8].filter((count) => count === 1 || count ** 2 * width * height <= GRID_MOST_PIXELS);
+  const counts = [1, 2, 3, 4, 6, 8].filter((count) => count <= 2 || count ** 2 * width * height <= GRID_MOST_PIXELS);
   /** @param {string} label @param {number} fitting */
   const repeats = (label, fitting) =>
     Number(view.choose(label, counts.map(String), String(counts.filter((count) => count <= fitting).at(-1))));
   const [across, down] = [repeats("Across", Math.max(2, 1060 / width)), repeats("Down", Math.max(2, 600 / height))];
   const gap = view.choose("Edges", ["joined", "apart"]) === "apart" ? 2 : 0;
-  const zoom = view.zoom(Math.max(1, zoomToFit(width * across, 640)));
+  const zoom = view.zoom(Math.min(zoomToFit(width * across, 1060), Math.max(1, zoomToFit(width * across, 640))));
   const canvas = sizedCanvas((width + gap) * across - gap, (height + gap) * down - gap, `${name}, tiled`, zoom);
   for (let tile = 0; tile < across * down; tile++) {
     const [column, row] = [tile % across, Math.floor(tile / across)];
@@ -344,6 +139,27 @@ registerView({
     const types = names.map((name) => name.slice(0, -suffix.length)).sort(naturalOrder);
     /** @param {Showcase} view */
     const build = (view) => [tiledTexture(view, `${view.choose("Type", types)}/${view.choose("Size", smallestFirst)}`)];
-    return new Showcase(atlas, state, build).show(container);
+    return new Showcase(atlas, state, build).show(container, true);
+  },
+});
+
+registerView({
+  id: "tilesets",
+  title: "Tilesets",
+  appliesTo: (atlas) => Object.keys(atlas.manifest.tilesets ?? {}).length > 0,
+  render(container, atlas, state) {
+    const {tilesets} = atlas.manifest;
+    /** @param {Showcase} view */
+    const build = (view) => {
+      const name = view.choose("Tileset", Object.keys(tilesets).sort(naturalOrder));
+      const {file, maps = {}, cell, columns, rows, margin, spacing} = tilesets[name];
+      const image = atlas.bitmaps[own(maps, view.choose("Map", ["", ...Object.keys(maps)])) ?? file];
+      const [width, height] = [image.naturalWidth, image.naturalHeight];
+      const canvas = sizedCanvas(width, height, name, view.zoom(zoomToFit(width, 720)));
+      penOf(canvas).drawImage(image, 0, 0);
+      const facts = `${file}: ${columns} × ${rows} tiles of ${cell.join(" × ")}, margin ${margin}, spacing ${spacing}`;
+      return [captioned(canvas, facts)];
+    };
+    return new Showcase(atlas, state, build).show(container, true);
   },
 });

@@ -41,11 +41,14 @@ function inspectExhibit(panel, atlas, exhibit, guides) {
     element("span", {className: "muted"}, `${dx || dy ? `${dx}, ${dy} · ` : ""}${ms} ms`)];
 
   const {canvas, paint} = exhibitCanvas(atlas, exhibit, {...guides, width: 272, height: 272, zoom: Infinity});
+  const top = panel.dataset.shows === exhibit.key ? panel.scrollTop : 0;
+  panel.dataset.shows = exhibit.key;
   panel.replaceChildren(canvas,
     element("h3", {}, name, " ", change && element("b", {className: `badge ${change}`}, change)),
     element("dl", {}, ...Object.entries(facts).flatMap(([term, value]) =>
       value ? [element("dt", {}, term), element("dd", {}, value)] : [])),
     ...list("Frames", "rows", exhibit.animated ? frames.map(frameRow) : []),
     ...list("Source files", "sources", sourcesOf(atlas, exhibit).map((file) => [element("code", {}, file)])));
+  panel.scrollTop = top;
   return paint;
 }

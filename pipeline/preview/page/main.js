@@ -4,23 +4,29 @@
 /**
  * @typedef {{file?: string, line?: number, column?: number, severity: string, message: string, note?: string}} Problem
  * @typedef {{name: string, file: string | null, version: string, failed: boolean, diagnostics: Problem[]}} Listing
- * @typedef {{live: boolean, atlases: Listing[], diagnostics: Problem[]}} Status
+ * @typedef {{atlases: Listing[], diagnostics: Problem[]}} Status
  */
 {
   const POLL_MS = 250;
+  // A running `watch` rewrites its pulse every second.
+  const SILENCE_MS = 3000;
+  const MOST_NAMED = 6;
+  const STORAGE_KEY = `spritebake ${location.pathname}`;
 
   /** @param {string} id */
   const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
   const background = /** @type {HTMLSelectElement} */ (part("background"));
 
   /** @type {Status} */
-  let status = {live: true, atlases: [], diagnostics: []};
+  let status = {atlases: [], diagnostics: []};
   /** @type {Status | undefined} */
   let received;
   /** @type {Map<string, Atlas>} What the data files handed over, not yet decoded. */
   const arrived = new Map();
   /** @type {Map<string, object>} By view and atlas. */
   const states = new Map();
+  /** The last pulse, which is 0 if no `watch` runs, when it was first seen, and whether it came after another. */
+  let pulse = {value: NaN, seen: 0, beats: false};
   /** @type {{atlas: Atlas, view: View, stop: (() => void) | void} | undefined} */
   let shown;
   // Counts calls of show(), so that one that was overtaken while it loaded gives way.
@@ -99,16 +105,64 @@
     part("problems").replaceChildren(...problems.map(problemRow));
     if (current?.failed && current.file) part("problems").append(element("p", {}, "This is the last good bake."));
     part("problems").hidden = !part("problems").hasChildNodes();
-    part("live").hidden = !status.live;
     part("name").textContent = current?.name ?? "";
     document.title = current ? `${current.name} · spritebake` : "spritebake";
   };
 
-  /** @param {string} text */
-  const showNothing = (text) => {
+  const isSilent = () => !pulse.value || Date.now() - pulse.seen > SILENCE_MS;
+
+  // A copy of the folder has a pulse too, so only one that changes counts.
+  const showPulse = () => {
+    const text = isSilent() ? "A snapshot: no watch is running" : pulse.beats ? "Follows every save" : "";
+    if (part("live").textContent !== text) part("live").textContent = text;
+    part("live").className = isSilent() ? "muted" : "";
+  };
+
+  const stopView = () => {
     shown?.stop?.();
     shown = undefined;
-    for (const id of ["tabs", "summary"]) part(id).replaceChildren();
+  };
+
+  /** @param {string} view @param {Atlas} atlas */
+  const stateOf = (view, atlas) => {
+    const key = `${view}/${atlas.name}`;
+    if (!states.has(key)) states.set(key, {});
+    return /** @type {object} */ (states.get(key));
+  };
+
+  /** @param {Atlas} atlas @param {string} selected An exhibit's key. */
+  const reveal = (atlas, selected) => {
+    stopView();
+    Object.assign(stateOf("sprites", atlas), {selected, query: "", only: "Everything", scrolls: undefined});
+    go("view", "sprites");
+    showView(atlas);
+  };
+
+  /** Names what the last bake changed, since it may be out of sight or gone. @param {Atlas} atlas */
+  const showChanges = (atlas) => {
+    /** @param {string} change */
+    const sprites = (change) => Object.keys(atlas.changes).filter((name) => atlas.changes[name] === change);
+    const groups = Object.entries({added: sprites("added"), repainted: sprites("repainted"),
+      adjusted: sprites("adjusted"), retimed: atlas.retimed, removed: atlas.removed});
+    part("changes").replaceChildren(...groups.filter(([, names]) => names.length > 0).map(([change, names]) =>
+      element("p", {className: change}, element("b", {className: "badge"}, change),
+        ...names.slice(0, MOST_NAMED).map((name) => change === "removed" ? element("s", {}, name)
+          : element("button", {onclick: () => reveal(atlas, exhibitKey(name, change === "retimed"))}, name)),
+        names.length > MOST_NAMED && `and ${(names.length - MOST_NAMED).toLocaleString("en")} more`)));
+  };
+
+  /** @param {Atlas} atlas */
+  const summaryOf = ({kind, manifest: {sprites, pages, files, scale = 1}}) => {
+    const scales = 1 + Object.keys(files).filter((file) => file.endsWith("/manifest.json")).length;
+    const shownScale = scales > 1 ? `scale ${scale}, the first of ${scales}` : scale !== 1 && `scale ${scale}`;
+    return [kind, counted(Object.keys(sprites).length, "sprite"), counted(pages.length, "page"), shownScale]
+      .filter(Boolean).join(" · ");
+  };
+
+  /** @param {string} text */
+  const showNothing = (text) => {
+    stopView();
+    for (const id of ["tabs", "summary", "changes"]) part(id).replaceChildren();
     part("view").replaceChildren(element("p", {className: "empty"}, text));
   };
 
@@ -117,24 +171,20 @@
     const offered = views.filter((view) => view.appliesTo(atlas));
     const view = offered.find(({id}) => id === place().get("view")) ?? offered[0];
     if (shown?.atlas === atlas && shown.view === view) return;
-    const {sprites, pages} = atlas.manifest;
-    part("summary").textContent =
-      [atlas.kind, counted(Object.keys(sprites).length, "sprite"), counted(pages.length, "page")].join(" · ");
+    part("summary").textContent = summaryOf(atlas);
+    showChanges(atlas);
     keepingFocus(part("tabs"), () => part("tabs").replaceChildren(...offered.map(({id, title}) =>
       element("button", {"aria-current": id === view.id, onclick: () => go("view", id)}, title))));
 
-    const key = `${view.id}/${atlas.name}`;
-    if (!states.has(key)) states.set(key, {});
     const container = part("view");
     const {scrollLeft, scrollTop} = container;
     const stays = shown?.view === view && shown.atlas.name === atlas.name;
     keepingFocus(container, () => {
-      shown?.stop?.();
-      shown = undefined;
+      stopView();
       container.replaceChildren();
       container.dataset.view = view.id;
       container.dataset.atlas = atlas.name;
-      shown = {atlas, view, stop: view.render(container, atlas, states.get(key))};
+      shown = {atlas, view, stop: view.render(container, atlas, stateOf(view.id, atlas))};
     });
     container.scrollTo(stays ? scrollLeft : 0, stays ? scrollTop : 0);
   };
@@ -150,7 +200,7 @@
     else if (!listing) showNothing("There is no atlas yet. Add a rule to the project.");
     else if (!listing.file) showNothing("This atlas has not been baked yet.");
     // Under `watch` a newer bake may have just replaced the file, so what is on show stays until the next try.
-    else if (!status.live || shown?.atlas.name !== listing.name) {
+    else if (isSilent() || shown?.atlas.name !== listing.name) {
       showNothing(`${listing.file} is missing or damaged. Run spritebake preview again.`);
     }
   };
@@ -158,14 +208,15 @@
   let statusText = "";
   const poll = async () => {
     try {
-      await load("data/status.js");
+      await Promise.all([load("data/status.js"), load("data/pulse.js")]);
+      showPulse();
       if (!received) return showNothing("There is no data/status.js beside this page. Copy the whole folder.");
       const text = JSON.stringify(received);
-      if (text === statusText && !mustRetry) return;
+      if (text === statusText && (!mustRetry || isSilent())) return;
       [status, statusText] = [received, text];
       await show();
     } finally {
-      if (status.live) setTimeout(poll, POLL_MS);
+      setTimeout(poll, POLL_MS);
     }
   };
 
@@ -174,7 +225,7 @@
     const typing = event.target instanceof Element &&
       event.target.matches("textarea, select, input:not([type=checkbox], [type=radio], [type=range])");
     const commanding = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
-    if (typing || commanding) return;
+    if (typing || commanding || event.defaultPrevented) return;
     const {key} = event;
     const current = chosen();
     if (current && (key === "[" || key === "]")) {
@@ -184,18 +235,25 @@
       background.selectedIndex = (background.selectedIndex + 1) % background.length;
       background.dispatchEvent(new Event("change"));
     } else {
-      // A view claims keys for a control by listing them in its data-keys.
-      const control = /^[1-9]$/.test(key) ? part("tabs").children[Number(key) - 1]
-        : part("view").querySelector(`[data-keys~="${CSS.escape(key)}"]`);
-      if (!(control instanceof HTMLElement)) return;
-      if (control.matches("[type=search]")) control.focus();
-      else control.click();
+      // A control that lists a key in data-keys is clicked by it. One that lists it in data-hears is sent the key,
+      // unless the focus is on something that scrolls by it.
+      const [control, hearer] = ["keys", "hears"].map((list) =>
+        part("view").querySelector(`[data-${list}~="${CSS.escape(key)}"]`));
+      const target = (/^[1-9]$/.test(key) ? part("tabs").children[Number(key) - 1] : control) ?? hearer;
+      const scrolls = event.target instanceof Element && event.target.matches("#problems, .cover, .panel");
+      if (!(target instanceof HTMLElement) || (target === hearer && scrolls && key !== "Escape")) return;
+      if (target === hearer || target.matches("[type=search]")) target.focus({preventScroll: true});
+      else target.click();
+      if (target === hearer) target.dispatchEvent(new KeyboardEvent("keydown", {key}));
     }
     event.preventDefault();
   };
 
   Reflect.set(window, "spritebake", {
     status: (/** @type {Status} */ latest) => void (received = latest),
+    pulse: (/** @type {number} */ value) => {
+      if (value !== pulse.value) pulse = {value, seen: Date.now(), beats: !Number.isNaN(pulse.value)};
+    },
     atlas: (/** @type {Atlas} */ atlas) => void arrived.set(atlas.name, atlas),
   });
   const showBackground = () => void (document.body.dataset.background = background.value);
@@ -203,5 +261,16 @@
   addEventListener("pageshow", showBackground);
   addEventListener("hashchange", show);
   addEventListener("keydown", shortcut);
-  poll();
+  // A reload keeps what was chosen in each view, and a new visit starts afresh.
+  addEventListener("pagehide", () => {
+    stopView();
+    sessionStorage.setItem(STORAGE_KEY, JSON.stringify([...states]));
+  });
+  addEventListener("pageshow", ({persisted}) => {
+    const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+    if (persisted) return void show();
+    poll();
+    if (visit?.type !== "reload") return;
+    for (const [key, state] of JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "[]")) states.set(key, state);
+  });
 }

@@ -3,7 +3,8 @@
 
 /**
  * @typedef {{names: string[], x: number, y: number, w: number, h: number}} PackedBox
- * @typedef {{page: number, zoom: number, outlines: boolean, selected: string, scroll: number[]}} PagesState
+ * @typedef {{page: number, zoom: number, outlines: boolean, selected: string, beside: string,
+ *            scrolls?: ScrollToOptions[]}} PagesState
  */
 {
   const LARGEST_LISTED = 12;
@@ -47,30 +48,51 @@
     return svg;
   };
 
+  /**
+   * The files that have the layout of a page: its other formats, its maps, and its maps in those formats.
+   * @param {Page} page
+   */
+  const twinsOf = ({maps = {}, alternatives = {}, alternative_maps: others = {}}) => {
+    const twins = new Map(Object.entries(alternatives));
+    for (const [map, file] of Object.entries(maps)) twins.set(`${map} map`, file);
+    for (const [format, files] of Object.entries(others)) {
+      for (const [map, file] of Object.entries(files)) twins.set(`${map} map, ${format}`, file);
+    }
+    return twins;
+  };
+
   /** @param {HTMLElement} container @param {Atlas} atlas @param {PagesState} state */
   const render = (container, atlas, state) => {
     const {pages, files} = atlas.manifest;
     const boxes = boxesByPage(atlas.manifest);
-    const zoom = Math.min(zoomToFit(pages[0].w, container.clientWidth - 350),
-      zoomToFit(pages[0].h, container.clientHeight - 80));
-    Object.assign(state, {page: 0, zoom, outlines: true, selected: "", scroll: [0, 0],
-      .../** @type {object} */ (state)});
+    const twins = [...twinsOf(pages[0]).keys()];
+    const beside = Object.keys(pages[0].alternatives ?? {}).at(0) ?? "";
+    Object.assign(state, {page: 0, zoom: 0, outlines: true, selected: "", beside, .../** @type {object} */ (state)});
     state.page = Math.min(state.page, pages.length - 1);
 
     const sheet = element("div", {className: "sheet backdrop"});
-    const table = element("div", {className: "table", tabIndex: 0, "aria-label": "Layout"}, sheet);
+    const twin = element("div", {className: "sheet twin backdrop"});
+    const table = element("div", {className: "table", tabIndex: 0, "aria-label": "Layout"}, sheet, twin);
     const largest = element("div", {className: "largest"});
     const pointed = element("span", {className: "muted tally"});
 
     const drawLayout = () => {
       const page = pages[state.page];
       const here = boxes[state.page];
-      sheet.style.width = `${page.w * state.zoom}px`;
-      sheet.style.height = `${page.h * state.zoom}px`;
-      sheet.style.imageRendering = state.zoom < 1 ? "auto" : "pixelated";
+      const other = twinsOf(page).get(state.beside);
+      const room = table.clientWidth / (other ? 2 : 1) - 40;
+      state.zoom ||= Math.min(zoomToFit(page.w, room), zoomToFit(page.h, table.clientHeight - 50));
+      for (const {style} of [sheet, twin]) {
+        style.width = `${page.w * state.zoom}px`;
+        style.height = `${page.h * state.zoom}px`;
+        style.imageRendering = state.zoom < 1 ? "auto" : "pixelated";
+      }
+      twin.hidden = !other;
+      twin.replaceChildren(...other ? [Object.assign(atlas.bitmaps[other], {alt: other}),
+        element("small", {className: "muted"}, `${other} · ${inBytes(files[other].bytes)}`)] : []);
       sheet.replaceChildren(Object.assign(atlas.bitmaps[page.file], {alt: page.file}),
         outlines("box", page, state.outlines ? here : []),
-        outlines("changed", page, here.filter(({names}) => names.some((name) => own(atlas.changes, name)))),
+        outlines("changed", page, here.filter(({names}) => names.some((name) => changeOf(atlas, name)))),
         outlines("selected", page, here.filter(({names}) => names.includes(state.selected))));
     };
     /** @param {PackedBox} box */
@@ -105,16 +127,20 @@
     };
 
     const bytes = pages.reduce((sum, {file}) => sum + files[file].bytes, 0);
-    container.append(element("div", {className: "split"},
-      element("div", {className: "toolbar"},
-        zoomControl(state, drawLayout), toggleControl("Outlines", "t", state, "outlines", drawLayout), pointed),
-      table,
-      element("aside", {className: "panel"},
-        element("h4", {}, `${counted(pages.length, "page")} · ${inBytes(bytes)}`),
-        element("div", {className: "pages"}, ...buttons), element("h4", {}, "Largest on this page"), largest)));
+    const besideMenu = twins.length > 0 && choiceField("Beside it", ["", ...twins], state.beside, (label) => {
+      state.beside = label;
+      drawLayout();
+    });
+    const toolbar = element("div", {className: "toolbar"},
+      toggleControl("Outlines", "t", state, "outlines", drawLayout), besideMenu, pointed);
+    const panel = element("aside", {className: "panel"},
+      element("h4", {}, `${counted(pages.length, "page")} · ${inBytes(bytes)}`),
+      element("div", {className: "pages"}, ...buttons), element("h4", {}, "Largest on this page"), largest);
+    container.append(element("div", {className: "split"}, toolbar, table, panel));
+    // The first zoom depends on the room, which is known only now.
     turnTo(state.page);
-    table.scrollTo(state.scroll[0], state.scroll[1]);
-    return () => void (state.scroll = [table.scrollLeft, table.scrollTop]);
+    toolbar.prepend(zoomControl(state, drawLayout));
+    return restoreScrolls(state, table, panel);
   };
 
   registerView({id: "pages", title: "Pages", rank: 1, appliesTo: ({manifest}) => manifest.pages.length > 0, render});

@@ -11,7 +11,8 @@ class Shelf {
   columns = 1;
   selected = -1;
   floor = element("div");
-  root = element("div", {className: "shelf", tabIndex: 0, role: "listbox", "aria-label": "Sprites"}, this.floor);
+  root = element("div", {className: "shelf", tabIndex: 0, role: "listbox", "aria-label": "Sprites",
+    "data-hears": SELECTING_KEYS.join(" ")}, this.floor);
   resizes = new ResizeObserver(() => this.#arrange());
 
   /**
@@ -21,7 +22,7 @@ class Shelf {
   constructor(makeTile, onSelect) {
     this.makeTile = makeTile;
     this.onSelect = onSelect;
-    this.root.addEventListener("scroll", () => this.#fill());
+    this.root.addEventListener("scroll", () => this.fill());
     this.root.addEventListener("keydown", (event) => this.#move(event));
     this.resizes.observe(this.root);
   }
@@ -45,22 +46,18 @@ class Shelf {
   reveal() {
     const top = Math.floor(this.selected / this.columns) * this.height;
     const least = top + this.height + Shelf.GAP - this.root.clientHeight;
-    this.scrollTo(Math.min(top, Math.max(least, this.root.scrollTop)));
-  }
-
-  /** @param {number} top */
-  scrollTo(top) {
-    this.root.scrollTop = top;
-    this.#fill();
+    this.root.scrollTop = Math.min(top, Math.max(least, this.root.scrollTop));
+    this.fill();
   }
 
   #arrange() {
     this.columns = Math.max(1, Math.floor((this.root.clientWidth - Shelf.GAP) / this.width));
     this.floor.style.height = `${Math.ceil(this.count / this.columns) * this.height + Shelf.GAP}px`;
-    this.#fill();
+    this.fill();
   }
 
-  #fill() {
+  /** Makes the tiles that are in sight, and drops the others. */
+  fill() {
     const {scrollTop, clientHeight} = this.root;
     const first = Math.max(0, Math.floor(scrollTop / this.height) - 1) * this.columns;
     const end = Math.min(this.count, (Math.ceil((scrollTop + clientHeight) / this.height) + 1) * this.columns);

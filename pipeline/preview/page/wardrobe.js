@@ -1,110 +1,9 @@
-// The wardrobe: dresses a body from the loose sheets of a `characters` atlas, as runtime/spritebake_look.hpp does.
+// The Wardrobe view: controls for a look, and the doll that wears it.
 "use strict";
 
 /**
- * @typedef {{body: string, skin: string, wear: Record<string, string>}} Look
- * @typedef {{cell: number, columns: number, walk: Record<string, number>, items: string[]}} DollBody
- * @typedef {object} Characters The manifest's section.
- * @property {Record<string, DollBody>} bodies
- * @property {Record<string, {slot: string, z: number}>} items
- * @property {Record<string, Look>} looks
- * @property {Record<string, string>} base_colors
- * @property {string[]} slots
- * @property {string[]} skin_tones
- * @property {string[]} palette
- * @property {string[]} directions
- * @property {number} shade_step
- * @property {{scale: number[], add: number[]}[]} ramp
- */
-
-const BASE_GARMENTS = ["top_tee", "bottom_shorts"];
-const WALK_FRAME_MS = 100;
-
-/** @param {Atlas} atlas @returns {Characters} */
-const charactersOf = (atlas) => atlas.manifest.characters;
-
-/**
- * The four bands of a colour. It counts in thousandths, because the manifest's fractions would round some halves down.
- * @param {string} color @param {Characters["ramp"]} ramp
- */
-function shadeRamp(color, ramp) {
-  const channels = [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
-  return ramp.map(({scale, add}) => channels.map((channel, at) =>
-    Math.floor((channel * Math.round(scale[at] * 1000) + Math.round(add[at] * 1000) + 500) / 1000)).concat(255));
-}
-
-/**
- * Draws every frame of a look, in the rows of its body's sheets and then one for west.
- * @param {HTMLCanvasElement} canvas @param {Atlas} atlas @param {Look} look
- */
-function composeLook(canvas, atlas, look) {
-  const {bodies, items, directions, ramp, shade_step: step} = charactersOf(atlas);
-  const {cell, columns} = bodies[look.body];
-  const whole = new ImageData(cell * columns, cell * directions.length);
-  const scratch = penOf(sizedCanvas(whole.width, whole.height), true);
-  /** @param {string} name @param {string} [color] Absent for a sheet whose pixels keep their colour. */
-  const draw = (name, color) => {
-    scratch.clearRect(0, 0, whole.width, whole.height);
-    scratch.drawImage(atlas.bitmaps[`${look.body}/${name}${color ? "_shade" : ""}.png`], 0, 0);
-    const {data} = scratch.getImageData(0, 0, whole.width, whole.height);
-    const bands = color && shadeRamp(color, ramp);
-    for (let at = 0; at < data.length; at += 4) {
-      if (data[at + 3] === 0) continue;
-      const pixel = bands ? bands[Math.floor(data[at] / step) - 1] : data.subarray(at, at + 4);
-      if (pixel) whole.data.set(pixel, at);
-    }
-  };
-  draw("skin", look.skin);
-  for (const id of BASE_GARMENTS) draw(id, look.wear[id]);
-  draw("body");
-  const worn = Object.keys(look.wear).filter((id) => !BASE_GARMENTS.includes(id));
-  for (const id of worn.sort((a, b) => items[a].z - items[b].z)) {
-    draw(id, look.wear[id]);
-    draw(id);
-  }
-
-  canvas.width = whole.width;
-  canvas.height = whole.height + cell;
-  const pen = penOf(canvas);
-  pen.putImageData(whole, 0, 0);
-  pen.scale(-1, 1);
-  for (let x = 0; x < whole.width; x += cell) {
-    pen.drawImage(canvas, x, directions.indexOf("east") * cell, cell, cell, -x - cell, whole.height, cell, cell);
-  }
-}
-
-/**
- * The look without what its body cannot wear, since the body may have been switched or the atlas baked again.
- * @param {Characters} section @param {Partial<Look>} look @returns {Look}
- */
-function wearableLook(section, look) {
-  const bodies = Object.keys(section.bodies);
-  const body = bodies.find((name) => name === look.body) ?? bodies[0];
-  const wear = Object.entries({...section.base_colors, ...look.wear});
-  const owned = wear.filter(([id]) => section.bodies[body].items.includes(id));
-  const bySlot = new Map(owned.map((entry) => [section.items[entry[0]].slot, entry]));
-  return {
-    body,
-    skin: look.skin ?? section.skin_tones[0] ?? "#ffffff",
-    wear: Object.fromEntries([...wear.filter(([id]) => BASE_GARMENTS.includes(id)), ...bySlot.values()]),
-  };
-}
-
-/** @param {Characters} section @returns {Look} */
-function randomLook(section) {
-  /** @param {string[]} options */
-  const pick = (options) => options[Math.floor(Math.random() * options.length)];
-  const body = pick(Object.keys(section.bodies));
-  const items = section.slots.map((slot) =>
-    pick(["", ...section.bodies[body].items.filter((id) => section.items[id].slot === slot)]),
-  );
-  const wear = [...BASE_GARMENTS, ...items.filter(Boolean)].map((id) => [id, pick(section.palette) ?? "#ffffff"]);
-  return wearableLook(section, {body, skin: pick(section.skin_tones), wear: Object.fromEntries(wear)});
-}
-
-/**
  * A well for any colour, then the rule's colours as radio buttons, which cost a keyboard one stop.
- * @param {string} label @param {string[]} offered @param {string | undefined} color Absent in an empty slot.
+ * @param {string} label @param {string[]} offered @param {string | undefined} color Absent where nothing takes one.
  * @param {(color: string) => void} choose
  */
 function colorChooser(label, offered, color, choose) {
@@ -137,11 +36,13 @@ function colorChooser(label, offered, color, choose) {
  */
 function lookControls(section, look, repaint, rebuild) {
   /** @param {string} label @param {string | undefined} id */
-  const dye = (label, id) =>
-    colorChooser(`${label} colour`, section.palette, id && look.wear[id], (color) => {
+  const dye = (label, id) => {
+    const now = id && look.wear[id];
+    return colorChooser(`${label} colour`, section.palette, now === true ? undefined : now, (color) => {
       if (id) look.wear[id] = color;
       repaint();
     });
+  };
   /** @param {string} text */
   const heading = (text) => element("span", {className: "kind-label"}, text);
   const controls = [
@@ -161,7 +62,7 @@ function lookControls(section, look, repaint, rebuild) {
     const worn = items.find((id) => Object.hasOwn(look.wear, id));
     /** @param {string} id */
     const change = (id) => {
-      const color = worn ? look.wear[worn] : (section.palette[section.slots.indexOf(slot)] ?? "#ffffff");
+      const color = worn ? look.wear[worn] : true;
       const kept = Object.entries(look.wear).filter(([other]) => other !== worn);
       look.wear = Object.fromEntries(id ? [...kept, [id, color]] : kept);
       rebuild();
@@ -172,20 +73,26 @@ function lookControls(section, look, repaint, rebuild) {
 }
 
 /**
- * The four walks, cut from a composed sheet.
- * @param {Characters} section @param {DollBody} body @param {HTMLCanvasElement} sheet @param {Projector} projector
+ * A move in each direction, cut from its composed sheet. Without moves that is the walk, from the second column on.
+ * @param {Atlas} atlas @param {string} body @param {Move | undefined} move
+ * @param {HTMLCanvasElement} sheet @param {Projector} projector
  */
-function walkingDolls(section, {cell, walk}, sheet, projector) {
-  const dolls = [...section.directions, "west"].map((direction, row) => {
-    const canvas = sizedCanvas(cell, cell, `Walking ${direction}`, Math.max(1, zoomToFit(cell, 200)));
-    const frames = Array(walk[direction] ?? walk.east).fill({sprite: "", ms: WALK_FRAME_MS});
+function movingDolls(atlas, body, move, sheet, projector) {
+  const {bodies, directions} = charactersOf(atlas);
+  const cell = cellOf(atlas, body);
+  const lengths = (move && bodies[body].moves?.[move.name].frames) ?? bodies[body].walk;
+  const zoom = Math.max(1, zoomToFit(cell, directions.length > 4 || innerWidth < 900 ? 128 : 200));
+  const dolls = (move ? directions : [...directions, "west"]).map((direction, row) => {
+    const canvas = sizedCanvas(cell, cell, `${move?.name ?? "Walking"} ${direction}`, zoom);
+    const frames = Array(lengths[direction] ?? lengths.east).fill({sprite: "", ms: move?.frame_ms ?? 100});
     projector.play(canvas, frames, (pen, frame) => {
-      pen.drawImage(sheet, (frame + 1) * cell, row * cell, cell, cell, 0, 0, cell, cell);
-    });
+      pen.drawImage(sheet, (move ? frame : frame + 1) * cell, row * cell, cell, cell, 0, 0, cell, cell);
+    }, move?.repeat);
     return captioned(canvas, direction);
   });
-  // In pairs, so that a narrow window shows two rows of two.
-  return [dolls.slice(0, 2), dolls.slice(2)].map((pair) => element("div", {className: "kind-gallery"}, ...pair));
+  // In pairs, so that a narrow window shows rows of two.
+  const pairs = dolls.flatMap((_, at) => (at % 2 === 0 ? [dolls.slice(at, at + 2)] : []));
+  return pairs.map((pair) => element("div", {className: "kind-gallery"}, ...pair));
 }
 
 /** @param {HTMLTextAreaElement} text */
@@ -220,31 +127,45 @@ registerView({
     const shuffle = element("button", {type: "button", onclick: () => dress(randomLook(section))}, "Random");
     const preset = choiceField("Start from", ["", ...looks.keys()], "", (name) => dress(looks.get(name) ?? {}, name));
 
+    const moves = section.moves ?? [];
+    const move = () => moves.find(({name}) => name === state.move) ?? moves.at(1) ?? moves.at(0);
+    const moveMenu = choiceField("Move", moves.map(({name}) => name), move()?.name ?? "", (name) => {
+      state.move = name;
+      dress(state.look, state.preset);
+    });
+
     /** @param {Partial<Look>} wanted @param {string} presetName */
     function dress(wanted, presetName = "") {
       const look = wearableLook(section, wanted);
+      // What this body lacks is kept for the next one that has it.
+      const aside = Object.entries(wanted.wear ?? {}).filter(([id]) =>
+        !BASE_GARMENTS.includes(id) && !section.bodies[look.body].items.includes(id));
+      const whole = () => ({...look, wear: {...Object.fromEntries(aside), ...look.wear}});
       /** @param {string} name */
       const repaint = (name = "") => {
-        state.look = look;
+        Object.assign(state, {look: whole(), preset: name});
         for (const select of preset.querySelectorAll("select")) select.value = name;
-        composeLook(sheet, atlas, look);
+        composeLook(sheet, atlas, look, move());
         sheet.style.width = `${sheet.width}px`;
         text.value = JSON.stringify(look, null, 2);
         copy.outcome.textContent = "";
         projector.clear();
-        stage.replaceChildren(...walkingDolls(section, section.bodies[look.body], sheet, projector));
+        stage.replaceChildren(...movingDolls(atlas, look.body, move(), sheet, projector));
       };
-      replaceKeepingFocus(controls, lookControls(section, look, repaint, () => dress(look)));
+      replaceKeepingFocus(controls, lookControls(section, look, repaint, () => dress(whole())));
       repaint(presetName);
     }
 
     const json = element("div", {className: "doll-json"}, text, element("div", {}, copy.button, copy.outcome));
     const result = element("div", {className: "doll-result"}, captioned(sheet, "every frame"), json);
-    const bar = element("div", {className: "toolbar"}, preset, shuffle, projector.control);
+    const bar = element("div", {className: "toolbar"},
+      preset, shuffle, moves.length > 1 && moveMenu, projector.control);
     const mirror = element("div", {className: "doll-mirror"}, stage, result);
     const doll = element("div", {className: "doll"}, controls, mirror);
     container.append(element("div", {className: "kind-view"}, bar, doll));
-    dress(state.look ?? [...looks.values()].pop() ?? {});
+    // A look of the rule follows the rule until it is altered here.
+    const followed = state.preset ?? [...looks.keys()].at(-1);
+    dress(looks.get(followed) ?? state.look ?? {}, looks.has(followed) ? followed : "");
     return () => projector.clear();
   },
 });

@@ -1,0 +1,80 @@
+// What a kept session saves, and that it gives the bytes of a clean bake.
+#include "support/catch.hpp"
+#include "support/test_project.hpp"
+
+namespace spritebake {
+namespace {
+
+constexpr Size side = {12, 12};
+constexpr Rect box = {2, 2, 6, 5};
+
+struct Watched {
+  explicit Watched(const std::string& keys = "") {
+    project.rule("things", R"({"kind": "sprites", "source": "art")" + keys + "}");
+    for (uint8_t number = 0; number < 5; ++number) paint(std::string(1, static_cast<char>('a' + number)), box, number);
+    REQUIRE_FALSE(session.run().failed);
+  }
+
+  void paint(const std::string& name, const Rect& rect, uint8_t red) {
+    project.write("art/" + name + ".png", block(side, rect, {red, 40, 40, 255}));
+  }
+
+  /// Tells the session of one save, and compares what it bakes with a clean bake.
+  AtlasReport after_saving(const std::string& name) {
+    AtlasReport report = session.run({.files = {"art/" + name + ".png"}});
+    CHECK(differing(project.output("things"), project.clean_bake("things")) == std::vector<std::string>());
+    return report;
+  }
+
+  TestProject project;
+  KeptSession session{project, "things"};
+};
+
+}  // namespace
+
+TEST_CASE("a repaint that keeps its trim box packs nothing", "[session]") {
+  Watched watched(GENERATE("", R"(, "atlas": {"scales": [1, 2]}, "export": ["json-hash"])",
+                           R"(, "variants": {"night": {"swap": {"#642828": "#000040"}}})"));
+  watched.paint("b", box, 100);
+  const AtlasReport kept = watched.after_saving("b");
+  CHECK(kept.counters.layouts_packed == 0);
+  CHECK(kept.counters.files_decoded == 1);
+
+  watched.paint("b", box, 101);
+  CHECK(watched.project.bake_ok("things").counters.layouts_packed == 0);
+}
+
+TEST_CASE("a kept session reads only the file that was saved", "[session]") {
+  Watched watched;
+  watched.paint("b", box, 100);
+  std::set<std::string> asked;
+  watched.project.disk.before_call = [&](std::string_view /*call*/, const std::string& path) {
+    if (path.starts_with("/project/art")) asked.insert(path);
+  };
+  CHECK(watched.session.run({.files = {"art/b.png"}}).is_partly_checked);
+  CHECK(asked == std::set<std::string>{"/project/art/b.png"});
+}
+
+TEST_CASE("a repaint that changes the layout is packed again", "[session]") {
+  Watched watched;
+  SECTION("its box grows") { watched.paint("b", {0, 0, 12, 12}, 1); }
+  SECTION("it becomes equal to another sprite") { watched.paint("b", box, 0); }
+  SECTION("it stops being equal to another") {
+    watched.paint("b", box, 0);
+    watched.after_saving("b");
+    watched.paint("b", box, 77);
+  }
+  CHECK_FALSE(watched.after_saving("b").is_partly_checked);
+}
+
+TEST_CASE("the check that follows a repaint finds a save that was not heard of", "[session]") {
+  Watched watched;
+  watched.paint("b", box, 100);
+  watched.paint("c", box, 101);
+  CHECK(watched.session.run({.files = {"art/b.png"}}).is_partly_checked);
+  CHECK(watched.session.run().is_stale());
+  CHECK(differing(watched.project.output("things"), watched.project.clean_bake("things")) ==
+        std::vector<std::string>());
+}
+
+}  // namespace spritebake
