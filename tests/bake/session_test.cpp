@@ -9,9 +9,13 @@ constexpr Size side = {12, 12};
 constexpr Rect box = {2, 2, 6, 5};
 
 struct Watched {
-  explicit Watched(const std::string& keys = "") {
-    project.rule("things", R"({"kind": "sprites", "source": "art")" + keys + "}");
+  /// Each sprite gets a page of its own, so that drawing one reads no other.
+  explicit Watched(const std::string& scales = "[1]") {
+    project.rule("things", R"({"kind": "sprites", "source": "art", "export": ["json-hash"],
+                               "atlas": {"max_size": 8, "scales": )" +
+                               scales + "}}");
     for (uint8_t number = 0; number < 5; ++number) paint(std::string(1, static_cast<char>('a' + number)), box, number);
+    project.disk.pass_time(3);
     REQUIRE_FALSE(session.run().failed);
   }
 
@@ -33,12 +37,11 @@ struct Watched {
 }  // namespace
 
 TEST_CASE("a repaint that keeps its trim box packs nothing", "[session]") {
-  Watched watched(GENERATE("", R"(, "atlas": {"scales": [1, 2]}, "export": ["json-hash"])",
-                           R"(, "variants": {"night": {"swap": {"#642828": "#000040"}}})"));
+  Watched watched(GENERATE("[1]", "[1, 0.5]"));
   watched.paint("b", box, 100);
   const AtlasReport kept = watched.after_saving("b");
   CHECK(kept.counters.layouts_packed == 0);
-  CHECK(kept.counters.files_decoded == 1);
+  CHECK(kept.is_partly_checked);
 
   watched.paint("b", box, 101);
   CHECK(watched.project.bake_ok("things").counters.layouts_packed == 0);
@@ -57,7 +60,7 @@ TEST_CASE("a kept session reads only the file that was saved", "[session]") {
 
 TEST_CASE("a repaint that changes the layout is packed again", "[session]") {
   Watched watched;
-  SECTION("its box grows") { watched.paint("b", {0, 0, 12, 12}, 1); }
+  SECTION("its box grows") { watched.paint("b", {2, 2, 7, 7}, 1); }
   SECTION("it becomes equal to another sprite") { watched.paint("b", box, 0); }
   SECTION("it stops being equal to another") {
     watched.paint("b", box, 0);

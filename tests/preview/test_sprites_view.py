@@ -169,10 +169,10 @@ def test_premultiplied_pages_are_drawn_with_their_soft_edges(art, preview):
 
 def test_a_pivot_outside_its_sprite_is_drawn(art, preview):
     art.paint("art/bird.png", RED)
-    art.rule("things", source="art", settings=[{"match": "bird", "pivot": [0.5, 3]}])
+    art.rule("things", source="art", settings=[{"match": "bird", "pivot": [0.5, 2]}])
     shown = picture(preview(art), ".panel canvas")
     (_, top, _, bottom), cross = box_of(shown, RED), box_of(shown, (255, 61, 154, 255))
-    assert cross[1] + 5 == top + 3 * (bottom - top)
+    assert cross[1] + 5 == top + 2 * (bottom - top)
 
 
 def test_large_art_is_seen_at_its_size(art, preview):
