@@ -36,7 +36,7 @@ def bake(project, image, rule=None, **atlas):
 
 def shown_in_preview(project):
     project.run("preview", "-o", "view")
-    [script] = [path for path in (project.root / "view/data").glob("*.js") if path.name != "status.js"]
+    [script] = [seen.with_suffix(".js") for seen in (project.root / "view/data").glob("*.seen")]
     return json.loads(json.loads(re.fullmatch(r"spritebake.atlas\(JSON.parse\((.*)\)\);\n", script.read_text())[1]))
 
 

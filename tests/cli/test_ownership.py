@@ -58,7 +58,8 @@ def test_two_projects_do_not_share_a_preview(project, tmp_path):
 
 def test_a_released_preview_is_taken_over(project):
     project.run("preview", "-o", "site")
-    (project.root / "site/data/written.json").unlink()
+    for newer in ("written.json", "pulse.js"):
+        (project.root / "site/data" / newer).unlink()
     project.paint("art_src/props/box.png", GOLD)
     project.run("preview", "units", "-o", "site")
     project.run("preview", "-o", "site")
