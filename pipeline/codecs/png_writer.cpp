@@ -171,12 +171,16 @@ Filter choose_filter(const StoredRows& rows, Compression compression) {
   const bool is_thorough = compression == Compression::best || rows.size.w <= 512;
   const int pixels = band_pixels / (is_thorough ? 8 : 32);
   std::vector<std::pair<size_t, Filter>> racing = {
-      {0, Filter::none}, {0, Filter::left}, {0, Filter::up}, {0, Filter::paeth}};
+      {0, Filter::none}, {0, Filter::paeth}, {0, Filter::left}, {0, Filter::up}};
   for (const Heat& heat : heats) {
-    // A short sample hides the long matches that unfiltered rows live on, so they get a start.
-    for (auto& [size, filter] : racing)
-      size +=
-          sample_size(rows, heat.sixteenths, pixels, filter, Matching::thrifty) * (filter == Filter::none ? 96 : 100);
+    for (auto& [size, filter] : racing) {
+      // A short sample hides the long matches that unfiltered rows live on, so they get a start.
+      const size_t weight = filter == Filter::none ? 96 : 100;
+      size += sample_size(rows, heat.sixteenths, pixels, filter, Matching::thrifty) * weight;
+      // Where the cleverest filter does this much harm, the simpler ones will not help.
+      const bool is_clear = &heat == heats && filter == Filter::paeth && !is_thorough;
+      if (is_clear && size > racing.front().first * 3 / 2) return Filter::none;
+    }
     std::ranges::sort(racing);
     const size_t limit = racing.front().first * (100 + heat.margin * (is_thorough ? 3 : 1)) / 100;
     while (racing.back().first > limit) racing.pop_back();
