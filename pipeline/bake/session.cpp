@@ -133,7 +133,6 @@ AtlasReport Session::run(Progress& progress, BeforeOutput before_output, const S
   reporting(report, [&] {
     // Always the output's lock and then the cache's, so that no two processes can each wait for the other.
     const auto lock = goal_ == Goal::check ? nullptr : lock_output(project_, name_, publishes, progress);
-    if (publishes) respell_folder(project_, name_);
     if (plan_) {
       cache_->reopen(progress);
     } else {
@@ -259,6 +258,7 @@ void Session::describe_and_write(AtlasReport& report, const std::vector<size_t>*
 
 void Session::write(AtlasReport& report) {
   Workspace& work = *work_;
+  if (goal_ == Goal::publish) respell_folder(project_, name_);
   const std::string folder = project_.out_of(name_);
   const std::span<const Observation> outputs = record_ ? record_->outputs : std::span<const Observation>();
   Claimant claimant{.owner = {Owner::Type::rule, name_}, .inputs = [&] { return work.reader.observations(); }};

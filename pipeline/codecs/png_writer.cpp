@@ -163,7 +163,7 @@ Filter choose_filter(const StoredRows& rows, Compression compression) {
   if (compression == Compression::fast) return Filter::none;
   struct Heat {
     int sixteenths;
-    /// How far behind a filter may be after it, in percent.
+    /// How far behind a filter may be after it, in halves of a percent.
     size_t margin;
   };
   constexpr Heat heats[] = {{8, 12}, {3, 5}, {13, 3}, {5, 2}, {11, 0}};
@@ -182,7 +182,7 @@ Filter choose_filter(const StoredRows& rows, Compression compression) {
       if (is_clear && size > racing.front().first * 3 / 2) return Filter::none;
     }
     std::ranges::sort(racing);
-    const size_t limit = racing.front().first * (100 + heat.margin * (is_thorough ? 3 : 1)) / 100;
+    const size_t limit = racing.front().first * (200 + heat.margin * (is_thorough ? 6 : 1)) / 200;
     while (racing.back().first > limit) racing.pop_back();
     if (racing.size() == 1 || rows.size.area() <= static_cast<size_t>(pixels)) break;
   }

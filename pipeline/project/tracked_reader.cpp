@@ -33,6 +33,21 @@ Digest digest_of(const std::vector<FolderEntry>& entries) {
   return hash_bytes(out.bytes());
 }
 
+/// A project may have thousands of atlases, and each asks, so only the folders that are links are resolved one by one.
+std::map<std::string, std::string> atlases_by_real_folder(const Project& project, const std::string& own) {
+  std::set<std::string> links;
+  Diagnostics().attempt([&] {
+    for (const FolderEntry& entry : project.disk.list(project.out)) {
+      if (entry.kind == FileKind::link) links.insert(entry.name);
+    }
+  });
+  const std::string out = project.disk.real_path(project.out);
+  std::map<std::string, std::string> atlases = {{project.disk.real_path(project.out_of(own)), own}};
+  for (const std::string& name : project.rule_names_if_any())
+    atlases.emplace(links.contains(name) ? project.disk.real_path(project.out_of(name)) : join_path(out, name), name);
+  return atlases;
+}
+
 }  // namespace
 
 std::string observe_file(Disk& disk, const std::string& path, uint64_t limit, Observation& seen) {
@@ -101,12 +116,7 @@ std::optional<size_t> TrackedReader::find_checked(const Digest& path) const {
 void TrackedReader::enter(const SourcePath& path) {
   if (options_.atlas.empty()) return;
   std::unique_lock lock(mutex_);
-  if (outputs_.empty()) {
-    outputs_[project_.disk.real_path(project_.out_of(options_.atlas))] = options_.atlas;
-    for (const std::string& name : project_.rule_names_if_any()) {
-      outputs_.emplace(project_.disk.real_path(project_.out_of(name)), name);
-    }
-  }
+  if (outputs_.empty()) outputs_ = atlases_by_real_folder(project_, options_.atlas);
   std::string real = project_.disk.real_path(on_disk(path));
   while (!outputs_.contains(real) && real != parent_of(real)) real = parent_of(real);
   if (!outputs_.contains(real)) return;
