@@ -10,7 +10,8 @@ list(FILTER support EXCLUDE REGEX "/main\\.cpp$")
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(test_support PUBLIC "SPRITEBAKE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
-target_link_libraries(test_support PUBLIC spritebake_kinds spritebake_tools spritebake_dep::lodepng Catch2::Catch2)
+target_link_libraries(test_support PUBLIC spritebake_kinds spritebake_tools spritebake_watch spritebake_dep::lodepng
+  Catch2::Catch2)
 set(no_optimisation $<IF:$<CXX_COMPILER_ID:MSVC>,/Od,-O0>)
 # Catch2's main takes long to compile. The one that comes built is for the system's own C++ library.
 add_library(test_own_main STATIC EXCLUDE_FROM_ALL support/main.cpp)

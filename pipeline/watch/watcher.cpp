@@ -125,6 +125,11 @@ void Watcher::take_report(AtlasReport report, double seconds, const Tell& tell) 
   auto last = std::lower_bound(reports_.begin(), reports_.end(), name,
                                [](const AtlasReport& one, const std::string& key) { return one.name < key; });
   if (last == reports_.end() || last->name != name) last = reports_.emplace(last);
+  // A check may have met a file that was half written. The next bake waits for the save to end, and has the last word.
+  if (is_check && report.failed && !last->failed) {
+    atlas.due = Due::bake;
+    return;
+  }
   const bool is_news = !is_check || report.is_stale() || report.diagnostics != last->diagnostics;
   if (is_news) tell(report, seconds);
   // Those that read its output fail and recover with it, though no file of it changes.

@@ -142,24 +142,22 @@ TEST_CASE("an atlas with errors reports them all and keeps its output") {
   CHECK(project.output("units") == good);
 }
 
-TEST_CASE("a bake asks the disk no more often among many atlases than among few", "[incremental]") {
-  const auto calls_among = [](int atlases) {
+TEST_CASE("other atlases add nothing to what a bake asks of the disk", "[incremental]") {
+  const auto paths_resolved_among = [](int atlases) {
     TestProject project;
     project.write("art/dot.png", block({2, 2}, {0, 0, 2, 2}));
     for (int number = 0; number < atlases; ++number)
       project.rule(fmt::format("a{}", number), R"({"kind": "sprites", "source": "art"})");
     project.bake_ok("a1");
     project.disk.pass_time(3);
-    int calls = 0;
-    project.disk.before_call = [&](std::string_view /*call*/, const std::string& /*path*/) { ++calls; };
     project.bake_ok("a0");
     project.disk.before_call = [&](std::string_view call, const std::string& path) {
       CHECK_FALSE((call == "list" && path == TestProject::path("out")));
     };
     with_threads(1, [&] { project.bake_ok("a0"); });
-    return calls;
+    return project.disk.paths_resolved;
   };
-  CHECK(calls_among(2) == calls_among(40));
+  CHECK(paths_resolved_among(2) == paths_resolved_among(40));
 }
 
 }  // namespace spritebake

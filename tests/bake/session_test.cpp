@@ -1,6 +1,7 @@
 // What a kept session saves, and that it gives the bytes of a clean bake.
 #include "support/catch.hpp"
 #include "support/test_project.hpp"
+#include "watch/watcher.hpp"
 
 namespace spritebake {
 namespace {
@@ -78,6 +79,26 @@ TEST_CASE("the check that follows a repaint finds a save that was not heard of",
   CHECK(watched.session.run().is_stale());
   CHECK(differing(watched.project.output("things"), watched.project.clean_bake("things")) ==
         std::vector<std::string>());
+}
+
+TEST_CASE("a check that meets a half-written file reports no error", "[session]") {
+  Watched watched;
+  const Project project = watched.project.project();
+  Watcher watcher(project, {}, {}, true);
+  Progress progress;
+  std::vector<bool> failures;
+  const auto bake = [&] {
+    watcher.bake(progress, [&](const AtlasReport& report, double /*seconds*/) { failures.push_back(report.failed); });
+  };
+  bake();
+  watched.project.write("art/b.png", "");
+  watcher.wait();
+  bake();
+  const bool is_finished = GENERATE(true, false);
+  if (is_finished) watched.paint("b", box, 100);
+  watcher.wait();
+  bake();
+  CHECK(failures == std::vector<bool>{false, !is_finished});
 }
 
 }  // namespace spritebake

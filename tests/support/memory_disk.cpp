@@ -193,6 +193,7 @@ std::optional<std::string> MemoryDisk::read_link(const std::string& path) {
 
 std::string MemoryDisk::real_path(const std::string& path) {
   const std::scoped_lock lock(mutex_);
+  ++paths_resolved;
   return resolve(path);
 }
 

@@ -43,6 +43,8 @@ class MemoryDisk final : public Disk {
 
   /// As NTFS and APFS do: a name keeps its spelling, and is found in any letter case.
   bool ignores_case = false;
+  /// Calls of `real_path`, which cannot fail and so does not run the hook.
+  size_t paths_resolved = 0;
 
   // These bypass the hook, and are durable at once.
 
