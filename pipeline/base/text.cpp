@@ -44,7 +44,7 @@ std::string mapped(std::string_view text, int options) {
 }  // namespace
 
 bool is_ascii(std::string_view text) {
-  return is_ascii_byte(std::accumulate(text.begin(), text.end(), '\0', std::bit_or<char>()));
+  return is_ascii_byte(std::accumulate(text.begin(), text.end(), '\0', std::bit_or<>()));
 }
 
 std::string composed(std::string_view text) {

@@ -27,7 +27,7 @@ struct Watched {
   /// Tells the session of one save, and compares what it bakes with a clean bake.
   AtlasReport after_saving(const std::string& name) {
     AtlasReport report = session.run({.files = {"art/" + name + ".png"}});
-    CHECK(differing(project.output("things"), project.clean_bake("things")) == std::vector<std::string>());
+    CHECK(differing(project.output("things"), project.clean_bake("things")).empty());
     return report;
   }
 
