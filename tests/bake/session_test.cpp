@@ -77,8 +77,7 @@ TEST_CASE("the check that follows a repaint finds a save that was not heard of",
   watched.paint("c", box, 101);
   CHECK(watched.session.run({.files = {"art/b.png"}}).is_partly_checked);
   CHECK(watched.session.run().is_stale());
-  CHECK(differing(watched.project.output("things"), watched.project.clean_bake("things")) ==
-        std::vector<std::string>());
+  CHECK(differing(watched.project.output("things"), watched.project.clean_bake("things")).empty());
 }
 
 TEST_CASE("a check that meets a half-written file reports no error", "[session]") {
