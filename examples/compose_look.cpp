@@ -6,6 +6,8 @@
 #include <lodepng.h>
 
 #include <cstdio>
+#include <cstdlib>
+#include <memory>
 #include <stdexcept>
 #include <string>
 
@@ -22,11 +24,12 @@ class SheetLoader {
   template <class Sheet>
   Sheet load(const std::string& name) {
     const std::string path = folder_ + "/" + name + ".png";
-    std::vector<unsigned char> rgba;
-    if (const unsigned error = lodepng::decode(rgba, width, height, path)) {
+    unsigned char* rgba = nullptr;
+    if (const unsigned error = lodepng_decode32_file(&rgba, &width, &height, path.c_str())) {
       throw std::runtime_error(path + ": " + lodepng_error_text(error));
     }
-    return {rgba.data(), rgba.size() / 4};
+    const std::unique_ptr<unsigned char, void (*)(void*)> owner(rgba, std::free);
+    return {rgba, std::size_t{width} * height};
   }
 
   /// A game takes `z` from the manifest: characters.items.ID.z.
@@ -58,7 +61,7 @@ void write_look(const std::string& atlas, const std::string& file) {
   std::vector<unsigned char> rgba(4 * scout.fixed.pixels());
   sb::compose(look, rgba.data());
 
-  if (const unsigned error = lodepng::encode(file, rgba, sheets.width, sheets.height)) {
+  if (const unsigned error = lodepng_encode32_file(file.c_str(), rgba.data(), sheets.width, sheets.height)) {
     throw std::runtime_error(file + ": " + lodepng_error_text(error));
   }
 }

@@ -14,21 +14,6 @@
 
 namespace spritebake {
 
-struct Sprite {
-  std::string name;
-  PatchFacts facts;
-  /// The part of the sprite that a page holds: its visible box, or all of it if it is not trimmed.
-  Rect stored;
-  bool may_turn = false;
-  /// Of the pixels of its companion maps.
-  Digest maps;
-  /// Only sprites of one section share a page.
-  std::string section;
-
-  /// Equal for sprites that can share a place.
-  Digest identity() const;
-};
-
 struct Place {
   /// -1 for a blank sprite, which takes no room.
   int page = -1;

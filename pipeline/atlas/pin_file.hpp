@@ -10,13 +10,13 @@
 #include <span>
 #include <string>
 
+#include "atlas/sprite.hpp"
 #include "base/json.hpp"
 #include "image/image.hpp"
 
 namespace spritebake {
 
 struct Layout;
-struct Sprite;
 
 constexpr int pin_file_format = 1;
 

@@ -1,4 +1,4 @@
-// What an atlas says of its sprites besides their pixels: settings and animations.
+// What an atlas knows of its sprites besides their pixels: settings, animations and measurements.
 #pragma once
 
 #include <map>
@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "image/patch.hpp"
 
 namespace spritebake {
 
@@ -65,5 +67,21 @@ inline int repeat_of(const Repeats& repeats, const std::string& animation) {
   const auto found = repeats.find(animation);
   return found == repeats.end() ? 0 : found->second;
 }
+
+/// As a layout sees it.
+struct Sprite {
+  std::string name;
+  PatchFacts facts;
+  /// The part of the sprite that a page holds: its visible box, or all of it if it is not trimmed.
+  Rect stored;
+  bool may_turn = false;
+  /// Of the pixels of its companion maps.
+  Digest maps;
+  /// Only sprites of one section share a page.
+  std::string section;
+
+  /// Equal for sprites that can share a place.
+  Digest identity() const;
+};
 
 }  // namespace spritebake

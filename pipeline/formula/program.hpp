@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <tuple>
 #include <vector>
 
 #include "base/hash.hpp"
@@ -54,7 +55,12 @@ struct Instruction {
   Size period;
   uint32_t output = 0;
 
-  auto operator<=>(const Instruction&) const = default;
+  // Written out, since libc++ 16 has no three-way comparison of arrays.
+  bool operator<(const Instruction& other) const {
+    return std::tie(op, inputs[0], inputs[1], inputs[2], argument, period, output) <
+           std::tie(other.op, other.inputs[0], other.inputs[1], other.inputs[2], other.argument, other.period,
+                    other.output);
+  }
 };
 
 struct Program {

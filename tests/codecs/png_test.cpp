@@ -14,13 +14,19 @@
 namespace spritebake {
 namespace {
 
+// The tests keep to lodepng's C functions, which link with any C++ library.
+using LodepngBytes = std::unique_ptr<unsigned char, void (*)(void*)>;
+
 /// Decodes with lodepng's own inflate and checksums, which share nothing with our writer.
 bool decodes_to(const std::string& file, const Image& image) {
-  std::vector<unsigned char> pixels;
+  unsigned char* pixels = nullptr;
   unsigned w = 0;
   unsigned h = 0;
-  const unsigned code = lodepng::decode(pixels, w, h, reinterpret_cast<const unsigned char*>(file.data()), file.size());
-  return code == 0 && static_cast<int>(w) == image.width() && bytes_of(std::span(pixels)) == bytes_of(image.pixels());
+  const unsigned code =
+      lodepng_decode32(&pixels, &w, &h, reinterpret_cast<const unsigned char*>(file.data()), file.size());
+  const LodepngBytes owner(pixels, std::free);
+  return code == 0 && static_cast<int>(w) == image.width() &&
+         bytes_of(std::span(pixels, size_t{4} * w * h)) == bytes_of(image.pixels());
 }
 
 Image gradient(Size size) {
@@ -94,11 +100,15 @@ TEST_CASE("each row filter of an RGBA file is undone") {
     lodepng::State state;
     state.encoder.auto_convert = 0;
     state.encoder.filter_strategy = filter;
-    std::vector<unsigned char> file;
-    REQUIRE(lodepng::encode(file, reinterpret_cast<const unsigned char*>(image.pixels().data()), 37, 23, state) == 0);
+    unsigned char* file = nullptr;
+    size_t size = 0;
+    const unsigned code =
+        lodepng_encode(&file, &size, reinterpret_cast<const unsigned char*>(image.pixels().data()), 37, 23, &state);
+    const LodepngBytes owner(file, std::free);
+    REQUIRE(code == 0);
     for (const std::string& target : simd_targets()) {
       use_simd_target(target);
-      CHECK(decode_png(bytes_of(std::span(file))) == image);
+      CHECK(decode_png(bytes_of(std::span(file, size))) == image);
     }
   }
   use_simd_target("");
