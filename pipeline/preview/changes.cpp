@@ -17,18 +17,15 @@ Digest digest_of(const SpriteSettings& settings) {
 /// Empty if it is as it was.
 std::string_view change_between(const Snapshot::Seen& before, const Snapshot::Seen& now) {
   if (before.look != now.look) return "repainted";
-  if (before.settings != now.settings) return "adjusted";
-  return before.place != now.place ? "moved" : "";
+  return before.settings != now.settings ? "adjusted" : "";
 }
 
 }  // namespace
 
 void Snapshot::add(const Manifest& manifest, size_t index, const Patch& pixels) {
   const Manifest::Entry& sprite = manifest.sprites[index];
-  const Place& place = sprite.place;
   const uint64_t look = sprite.look != 0 ? sprite.look : look_of(facts_of(pixels));
-  sprites[sprite.name] = {hash_of(look), digest_of(sprite.own_settings()),
-                          hash_of(manifest.page_id(sprite), place.at, place.rotated)};
+  sprites[sprite.name] = {hash_of(look), digest_of(sprite.own_settings())};
 }
 
 void Snapshot::add_animations(const Manifest& manifest) {

@@ -14,7 +14,6 @@ struct Snapshot {
     Digest look;
     /// Of its pivot, borders and content box.
     Digest settings;
-    Digest place;
   };
 
   /// Of all that the page was given. Absent if there was no earlier preview.
@@ -34,7 +33,7 @@ std::string write_snapshot(const Snapshot& snapshot);
 Snapshot read_snapshot(std::string_view bytes);
 
 /// Adds three members, which are empty for a first preview. "changes" says of sprites whether they were "added",
-/// "repainted", "adjusted" or only "moved", and "removed" lists those that are gone. "retimed" lists the animations
+/// "repainted" or "adjusted", and "removed" lists those that are gone. "retimed" lists the animations
 /// whose frames, timing or repeat count changed.
 void write_changes(JsonWriter& json, const Snapshot& earlier, const Snapshot& now);
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <set>
 #include <string>
 
-#include <chrono>
 #include "base/bytes.hpp"
 #include "base/error.hpp"
 #include "base/json_writer.hpp"

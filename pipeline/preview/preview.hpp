@@ -2,12 +2,12 @@
 // format.
 #pragma once
 
+#include <future>
 #include <set>
 #include <span>
 #include <string>
-
-#include <future>
 #include <thread>
+
 #include "bake/report.hpp"
 #include "project/project.hpp"
 

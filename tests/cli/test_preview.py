@@ -34,7 +34,7 @@ def test_it_marks_what_changed_and_keeps_it_through_an_error(project):
     project.paint("art_src/props/box.png", GOLD)
     project.paint("art_src/props/dot.png", RED, (1, 1))
     changes = shown(project, "props")[1]["changes"]
-    assert (changes["box"], changes["dot"]) == ("repainted", "added") and changes.get("pole", "moved") == "moved"
+    assert (changes["box"], changes["dot"]) == ("repainted", "added") and "pole" not in changes
 
     project.write("rules/props.json", '{\n"kind": "sprite"}')
     entry, props = shown(project, "props", status=1)

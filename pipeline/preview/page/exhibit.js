@@ -9,18 +9,12 @@
 /** @param {string} name @param {boolean} animated */
 const exhibitKey = (name, animated) => `${animated ? "animation" : "sprite"} ${name}`;
 
-/**
- * What the last bake did to a sprite. One that only moved on its page looks as it did.
- * @param {Atlas} atlas @param {string} name
- */
-const changeOf = (atlas, name) => [own(atlas.changes, name)].find((change) => change !== "moved");
-
 /** @param {Atlas} atlas @param {string} name @param {boolean} animated @returns {Exhibit | undefined} */
 function exhibitNamed(atlas, name, animated) {
   const {animations, sprites} = atlas.manifest;
   const frames = animated ? own(animations, name) : own(sprites, name) && [{sprite: name, ms: 1}];
   if (!frames) return undefined;
-  const changes = new Set(frames.map(({sprite}) => changeOf(atlas, sprite)));
+  const changes = new Set(frames.map(({sprite}) => own(atlas.changes, sprite)));
   const mixed = changes.has("added") || changes.has("repainted") ? "repainted" : "adjusted";
   const ofFrames = changes.size === 1 ? [...changes][0] : mixed;
   const change = ofFrames ?? (animated && atlas.retimed.includes(name) ? "retimed" : undefined);

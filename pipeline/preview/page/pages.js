@@ -92,7 +92,7 @@
         element("small", {className: "muted"}, `${other} · ${inBytes(files[other].bytes)}`)] : []);
       sheet.replaceChildren(Object.assign(atlas.bitmaps[page.file], {alt: page.file}),
         outlines("box", page, state.outlines ? here : []),
-        outlines("changed", page, here.filter(({names}) => names.some((name) => changeOf(atlas, name)))),
+        outlines("changed", page, here.filter(({names}) => names.some((name) => own(atlas.changes, name)))),
         outlines("selected", page, here.filter(({names}) => names.includes(state.selected))));
     };
     /** @param {PackedBox} box */
