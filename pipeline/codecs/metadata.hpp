@@ -1,0 +1,34 @@
+// Finds what an image file holds beside its pixels. These functions take any bytes, damaged or cut short, and give
+// what is there. They step from one chunk's header to the next, so their cost does not grow with the pixels.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace spritebake {
+
+/// Like `substr`, but empty where `at` is past the end.
+inline std::string_view bytes_at(std::string_view bytes, size_t at, size_t count = std::string_view::npos) {
+  return at < bytes.size() ? bytes.substr(at, count) : std::string_view();
+}
+
+/// A number of up to four bytes, or 0 if they are not all there.
+uint32_t big_endian_at(std::string_view bytes, size_t at, size_t count = 4);
+uint32_t little_endian_at(std::string_view bytes, size_t at, size_t count = 4);
+
+/// The data of the first chunk of this type that comes before the pixels and has the right checksum.
+std::string_view find_png_chunk(std::string_view file, std::string_view type);
+/// The data of the first chunk with this tag.
+std::string_view find_webp_chunk(std::string_view file, std::string_view tag);
+/// What follows `title` in each segment APP`number` that starts with it.
+std::vector<std::string_view> find_jpeg_segments(std::string_view file, int number, std::string_view title);
+
+bool is_jpeg_file(std::string_view file);
+bool is_webp_file(std::string_view file);
+
+/// The EXIF orientation of a PNG, JPEG or WebP file, from 1 to 8. It is 1, upright, if the file gives none.
+int exif_orientation(std::string_view file);
+
+}  // namespace spritebake
