@@ -32,11 +32,6 @@ target_link_libraries(spritebake_dep::webp INTERFACE Threads::Threads
   "$<$<BOOL:${SPRITEBAKE_sharpyuv_LIBRARY}>:${SPRITEBAKE_sharpyuv_LIBRARY}>")
 spritebake_find(jpeg jpeglib.h libjpeg.a jpeg-static jpeg)
 spritebake_find(gif gif_lib.h libgif.a gif)
-spritebake_find(stb stb_image.h)
-# stb_image gives its version only in its first line.
-file(STRINGS "${SPRITEBAKE_stb_INCLUDE}/stb_image.h" stb_title LIMIT_COUNT 1)
-string(REGEX MATCH "[0-9]+\\.[0-9]+" stb_version "${stb_title}")
-target_compile_definitions(spritebake_dep::stb INTERFACE "SPRITEBAKE_STB_IMAGE_VERSION=\"${stb_version}\"")
 # Shared, because only that build of it picks an instruction set at run time.
 spritebake_find(xxhash xxhash.h xxhash)
 # Static, so that the tarball need not carry them.

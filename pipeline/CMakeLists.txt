@@ -10,7 +10,7 @@ spritebake_layer(image USES base LINKS hwy::hwy)
 target_compile_definitions(spritebake_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)>")
 spritebake_layer(codecs USES image LINKS hwy::hwy spritebake_dep::lodepng spritebake_dep::deflate spritebake_dep::webp
-  spritebake_dep::jpeg spritebake_dep::gif spritebake_dep::stb spritebake_dep::astcenc)
+  spritebake_dep::jpeg spritebake_dep::gif spritebake_dep::astcenc)
 spritebake_layer(aseprite USES image LINKS spritebake_dep::deflate)
 spritebake_layer(formula USES image LINKS hwy::hwy)
 spritebake_layer(runtime)

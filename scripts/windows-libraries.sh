@@ -15,7 +15,7 @@ mingw=x86_64-w64-mingw32
 windows_sources=(sqlite3 curl onetbb libwebp libjpeg-turbo libzstd highway fmtlib libdeflate lodepng xxhash
   utf8proc giflib pugixml)
 # These are only headers, which are the same on every system.
-windows_header_packages=(rapidjson-dev libcli11-dev libfast-float-dev libstb-dev libkainjow-mustache-dev catch2)
+windows_header_packages=(rapidjson-dev libcli11-dev libfast-float-dev libkainjow-mustache-dev catch2)
 
 # with_cmake FOLDER [CMAKE_ARGS]
 with_cmake() {

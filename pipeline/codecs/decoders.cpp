@@ -7,47 +7,102 @@
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/path.hpp"
+#include "codecs/bitmaps.hpp"
 #include "codecs/deflate.hpp"
 #include "codecs/libraries.hpp"
+#include "codecs/metadata.hpp"
 #include "codecs/png_format.hpp"
 #include "codecs/png_reader.hpp"
 #include "codecs/webp.hpp"
+#include "image/edges.hpp"
 
 namespace spritebake {
 namespace {
 
 const std::vector<ImageDecoder>& all_decoders() {
   static const std::vector<ImageDecoder> decoders = {
-      {"PNG",
-       {".png"},
-       png_signature,
-       png_size,
-       [](std::string_view file) { return decode_png(file); },
-       decode_png_movie},
-      {"JPEG", {".jpg", ".jpeg"}, "\xFF\xD8\xFF", jpeg_size, decode_jpeg},
+      {"PNG", {".png", ".apng"}, png_signature, png_size, decode_png_first_frame, decode_png_movie},
+      {"JPEG", {".jpg", ".jpeg", ".jfif", ".jpe"}, "\xFF\xD8\xFF", jpeg_size, decode_jpeg},
       {"GIF", {".gif"}, "GIF8", gif_size, decode_gif, decode_gif_movie},
       {"WebP", {".webp"}, "RIFF", webp_size, decode_webp, decode_webp_movie},
-      {"BMP", {".bmp"}, "BM", bitmap_size, decode_bitmap},
-      {"TGA", {".tga"}, "", bitmap_size, decode_bitmap},
-      {"SVG", {".svg", ".svgz"}},
-      {"Photoshop", {".psd"}, "8BPS"},
+      {"BMP", {".bmp"}, "BM", bmp_size, decode_bmp},
+      {"TGA", {".tga"}, "", tga_size, decode_tga},
+      {"QOI", {".qoi"}, "qoif", qoi_size, decode_qoi},
+      // Documents of painting and drawing programs. No signature here may fit the start of a TGA file.
+      {"SVG", {".svg", ".svgz"}, "<svg"},
+      {"Photoshop", {".psd", ".psb"}, "8BPS"},
       {"GIMP", {".xcf"}, "gimp xcf"},
-      {"Krita", {".kra"}},
+      {"Krita", {".kra", ".krz"}},
+      {"OpenRaster", {".ora"}},
+      {"Piskel", {".piskel"}},
+      {"Pixelorama", {".pxo"}},
+      {"Pixilart", {".pixil"}},
+      {"Pyxel Edit", {".pyxel"}},
+      {"GraphicsGale", {".gal"}},
+      {"Paint.NET", {".pdn"}, "PDN3"},
+      {"PaintShop Pro", {".pspimage"}},
+      {"PaintTool SAI", {".sai", ".sai2"}},
+      {"MediBang", {".mdp"}},
+      {"Clip Studio", {".clip"}, "CSFCHUNK"},
+      {"Procreate", {".procreate"}},
+      {"Pixelmator", {".pxd", ".pxm"}},
+      {"Affinity", {".af", ".afdesign", ".afphoto"}},
+      {"Illustrator", {".ai"}},
+      {"EPS", {".eps"}},
+      {"CorelDRAW", {".cdr"}},
+      {"Sketch", {".sketch"}},
+      // Other types of image and texture.
       {"TIFF", {".tif", ".tiff"}, "II*"},
       {"AVIF", {".avif"}},
+      {"HEIC", {".heic", ".heif"}},
+      {"JPEG XL", {".jxl"}, "\xFF\x0A"},
+      {"JPEG 2000", {".jp2", ".j2k"}},
+      {"PCX", {".pcx"}},
+      {"IFF", {".iff", ".ilbm", ".lbm"}},
+      {"ICO", {".ico", ".cur"}},
+      {"ICNS", {".icns"}, "icns"},
+      {"PNM", {".pnm", ".pbm", ".pgm", ".ppm", ".pam"}},
+      {"XPM", {".xpm"}, "/* XPM"},
+      {"OpenEXR", {".exr"}, "v/1\x01"},
+      {"Radiance", {".hdr"}, "#?RADIANCE"},
+      {"DDS", {".dds"}, "DDS "},
+      {"KTX", {".ktx", ".ktx2"}, "\xABKTX"},
+      {"PVR", {".pvr"}, "PVR\x03"},
+      {"ASTC", {".astc"}, "\x13\xAB\xA1\x5C"},
+      {"Basis", {".basis"}},
   };
   return decoders;
+}
+
+Error misnamed_image(std::string_view type) {
+  const bool starts_with_vowel = std::string_view("AEIO").find(type.front()) != std::string_view::npos;
+  return {{},
+          fmt::format("this is {} {} file, whatever its name says", starts_with_vowel ? "an" : "a", type),
+          "export it as PNG"};
 }
 
 const ImageDecoder& decoder_for_bytes(std::string_view file, const ImageDecoder* named) {
   for (const ImageDecoder& decoder : all_decoders()) {
     if (decoder.signature.empty() || !file.starts_with(decoder.signature)) continue;
     if (decoder.decode != nullptr) return decoder;
-    throw Error({}, fmt::format("this is a {} file, whatever its name says", decoder.name), "export it as PNG");
+    throw misnamed_image(decoder.name);
   }
+  if (bytes_at(file, 4, 7) == "ftypavi") throw misnamed_image("AVIF");
+  if (bytes_at(file, 4, 7) == "ftyphei") throw misnamed_image("HEIC");
   if (file.starts_with("version https://git-lfs"))
     throw Error({}, "this is a Git LFS pointer, not the image itself", "run `git lfs pull`");
   return named != nullptr && named->decode != nullptr ? *named : all_decoders().front();
+}
+
+/// `orientation` is EXIF's, from 1 to 8.
+Image upright(Image image, int orientation) {
+  if (orientation == 3 || orientation == 4) std::ranges::reverse(image.pixels());
+  if (orientation == 5 || orientation == 6) image = turned_clockwise(image);
+  if (orientation == 7 || orientation == 8) image = turned_anticlockwise(image);
+  if (orientation == 2 || orientation == 4 || orientation == 5 || orientation == 7) {
+    for (int y = 0; y < image.height(); ++y) std::ranges::reverse(image.row(y));
+  }
+  return image;
 }
 
 }  // namespace
@@ -68,24 +123,31 @@ bool is_read_image(std::string_view path) {
 Image decode_image(std::string_view file, const ImageDecoder* named) {
   const ImageDecoder& decoder = decoder_for_bytes(file, named);
   decoder.declared_size(file);
-  return decoder.decode(file);
+  return upright(decoder.decode(file), exif_orientation(file));
 }
 
 Movie decode_movie(std::string_view file, const ImageDecoder* named) {
   const ImageDecoder& decoder = decoder_for_bytes(file, named);
   decoder.declared_size(file);
-  return decoder.decode_movie != nullptr ? decoder.decode_movie(file) : Movie();
+  Movie movie = decoder.decode_movie != nullptr ? decoder.decode_movie(file) : Movie();
+  if (const int orientation = exif_orientation(file); orientation != 1) {
+    for (Patch& frame : movie.frames) frame = trim(upright(expand(frame), orientation));
+  }
+  return movie;
 }
 
 Size declared_image_size(std::string_view start, const ImageDecoder* named) {
   Size size;
   Diagnostics().attempt([&] { size = decoder_for_bytes(start, named).declared_size(start); });
-  return size;
+  return exif_orientation(start) >= 5 ? turned(size) : size;
 }
 
 std::vector<std::pair<std::string, std::string>> codec_versions() {
-  return {{"giflib", giflib_version()},   {"libdeflate", libdeflate_version()}, {"libjpeg-turbo", libjpeg_version()},
-          {"libwebp", libwebp_version()}, {"lodepng", lodepng_version()},       {"stb_image", stb_image_version()}};
+  return {{"giflib", giflib_version()},
+          {"libdeflate", libdeflate_version()},
+          {"libjpeg-turbo", libjpeg_version()},
+          {"libwebp", libwebp_version()},
+          {"lodepng", lodepng_version()}};
 }
 
 Size checked_size(int64_t w, int64_t h) {

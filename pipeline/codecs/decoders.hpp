@@ -47,7 +47,7 @@ const ImageDecoder* decoder_for_name(std::string_view path);
 bool is_read_image(std::string_view path);
 
 // These go by the file's first bytes. `named` is the row for its name, which may be null, and decides only if they
-// are no known signature.
+// are no known signature. They turn pixels and sizes as the file's EXIF orientation says, which a row's own do not.
 
 Image decode_image(std::string_view file, const ImageDecoder* named = nullptr);
 Movie decode_movie(std::string_view file, const ImageDecoder* named = nullptr);

@@ -1,9 +1,10 @@
-// GIF files, through giflib, composed as browsers compose them.
+// GIF files, through giflib, composed as browsers compose them. Where they differ, this follows Chromium.
 #include <fmt/core.h>
 #include <gif_lib.h>
 
 #include <algorithm>
 
+#include "base/limits.hpp"
 #include "codecs/libraries.hpp"
 
 namespace spritebake {
@@ -26,39 +27,50 @@ class GifReader {
   GifReader(const GifReader&) = delete;
   GifReader& operator=(const GifReader&) = delete;
 
-  Size size() const { return checked_size(gif_->SWidth, gif_->SHeight); }
-  int ms() const { return 10 * control_.DelayTime; }
+  Size screen() const { return {gif_->SWidth, gif_->SHeight}; }
+  Rect frame_box() const { return {gif_->Image.Left, gif_->Image.Top, gif_->Image.Width, gif_->Image.Height}; }
+  /// A delay of one hundredth of a second counts as none.
+  int ms() const { return control_.DelayTime <= 1 ? 0 : 10 * control_.DelayTime; }
   int repeat() const { return repeat_; }
 
-  /// Moves to the next frame, which must then be drawn or skipped. False at the end, whose marker may be missing.
+  /// Moves to the next frame, which must then be drawn or skipped. False at the end.
+  /// Some programs leave out the end marker, so a file may also end right after a frame.
   bool next_frame() {
     undo_ = control_.DisposalMode;
     control_ = {DISPOSAL_UNSPECIFIED, false, 0, NO_TRANSPARENT_COLOR};
-    for (GifRecordType type = UNDEFINED_RECORD_TYPE; !rest_.empty();) {
+    if (rest_.empty()) return false;
+    for (GifRecordType type = UNDEFINED_RECORD_TYPE;; read_extension()) {
+      if (rest_.starts_with('\0')) rest_.remove_prefix(1);  // some programs end a block twice
       check(DGifGetRecordType(gif_.get(), &type));
-      if (type == TERMINATE_RECORD_TYPE) break;
+      if (type == TERMINATE_RECORD_TYPE) return false;
       if (type == IMAGE_DESC_RECORD_TYPE) return check(DGifGetImageHeader(gif_.get()));
-      read_extension();
     }
-    return false;
   }
 
   /// Returns the pixels that drawing it would take.
   size_t skip_frame() {
+    constexpr size_t most_pixels_a_byte = 4096;
+    const size_t before = rest_.size();
     int bits = 0;
     GifByteType* block = nullptr;
     for (check(DGifGetCode(gif_.get(), &bits, &block)); block != nullptr;) check(DGifGetCodeNext(gif_.get(), &block));
-    return Size{gif_->Image.Width, gif_->Image.Height}.area();
+    const size_t pixels = frame_box().size().area();
+    if (pixels / most_pixels_a_byte > before - rest_.size()) throw damaged_image("GIF");
+    return pixels;
   }
 
-  /// `canvas` holds the frame before.
+  /// `canvas` holds the frame before. What lies off it is left out.
   void draw_frame(Image& canvas) {
     if (undo_ == DISPOSE_BACKGROUND) paste(canvas, Image(last_box_.size()), last_box_.corner());
-    if (undo_ == DISPOSE_PREVIOUS) paste(canvas, behind_, last_box_.corner());
+    if (restores(undo_)) paste(canvas, behind_, last_box_.corner());
     const GifImageDesc& frame = gif_->Image;
-    const Rect box = rect_of(checked_size(frame.Width, frame.Height), {frame.Left, frame.Top});
+    const Rect box = frame_box();
     last_box_ = intersect(box, rect_of(canvas.size()));
-    if (control_.DisposalMode == DISPOSE_PREVIOUS) behind_ = crop(canvas, last_box_);
+    if (restores(control_.DisposalMode)) behind_ = crop(canvas, last_box_);
+    if (box.empty()) {
+      skip_frame();
+      return;
+    }
 
     const ColorMapObject* palette = frame.ColorMap != nullptr ? frame.ColorMap : gif_->SColorMap;
     if (palette == nullptr) throw damaged_image("GIF", "a frame has no palette");
@@ -75,6 +87,9 @@ class GifReader {
   }
 
  private:
+  /// Some programs write 4 for the disposal that the format calls 3.
+  static bool restores(int disposal) { return disposal == DISPOSE_PREVIOUS || disposal == 4; }
+
   static std::vector<int> row_order(int height, bool interlaced) {
     using Passes = std::vector<std::pair<int, int>>;
     std::vector<int> rows;
@@ -97,8 +112,8 @@ class GifReader {
     check(DGifGetExtension(gif_.get(), &code, &block));
     if (block == nullptr) return;
     if (code == GRAPHICS_EXT_FUNC_CODE) DGifExtensionToGCB(block[0], block + 1, &control_);
-    const bool is_loop = code == APPLICATION_EXT_FUNC_CODE &&
-                         std::string_view(reinterpret_cast<char*>(block + 1), block[0]) == "NETSCAPE2.0";
+    const std::string_view title(reinterpret_cast<char*>(block + 1), block[0]);
+    const bool is_loop = code == APPLICATION_EXT_FUNC_CODE && (title == "NETSCAPE2.0" || title == "ANIMEXTS1.0");
     while (check(DGifGetExtensionNext(gif_.get(), &block)) && block != nullptr) {
       if (!is_loop || block[0] < 3 || block[1] != 1) continue;
       // The file counts the plays after the first.
@@ -118,30 +133,49 @@ class GifReader {
   Image behind_;
 };
 
+/// Steps through the whole file, so that one that is cut short is refused before its canvas takes any memory.
+size_t count_gif_frames(std::string_view file) {
+  size_t count = 0;
+  size_t drawn_pixels = 0;
+  for (GifReader reader(file); reader.next_frame(); ++count) {
+    check_image_size(reader.frame_box().w, reader.frame_box().h);
+    drawn_pixels += reader.skip_frame();
+  }
+  if (count == 0) throw damaged_image("GIF");
+  // Frames may reach past the canvas, so its size alone does not limit the work.
+  if (drawn_pixels > std::max(limits::movie_pixels, count * gif_size(file).area()))
+    throw damaged_image("GIF", "its frames are far larger than its canvas");
+  return count;
+}
+
 }  // namespace
 
-Size gif_size(std::string_view file) { return GifReader(file).size(); }
+Size gif_size(std::string_view file) {
+  GifReader reader(file);
+  // The screen grows to hold the first frame. These bytes may end before that, and then the screen is all we know.
+  Rect first;
+  Diagnostics().attempt([&] { first = reader.next_frame() ? reader.frame_box() : Rect(); });
+  return checked_size(std::max(reader.screen().w, first.right()), std::max(reader.screen().h, first.bottom()));
+}
 
 Image decode_gif(std::string_view file) {
+  count_gif_frames(file);
+  Image canvas(gif_size(file));
   GifReader reader(file);
-  Image canvas(reader.size());
-  if (!reader.next_frame()) throw damaged_image("GIF");
+  reader.next_frame();
   reader.draw_frame(canvas);
   return canvas;
 }
 
 Movie decode_gif_movie(std::string_view file) {
-  size_t count = 0;
-  size_t drawn_pixels = 0;
-  for (GifReader counter(file); counter.next_frame(); ++count) drawn_pixels += counter.skip_frame();
+  const size_t count = count_gif_frames(file);
   if (count < 2) return {};
-  GifReader reader(file);
-  check_movie_size(reader.size(), count);
-  if (drawn_pixels > 2 * count * reader.size().area())
-    throw damaged_image("GIF", "its frames are larger than its canvas");
+  const Size size = gif_size(file);
+  check_movie_size(size, count);
 
+  GifReader reader(file);
   Movie movie;
-  for (Image canvas(reader.size()); reader.next_frame();) {
+  for (Image canvas(size); reader.next_frame();) {
     reader.draw_frame(canvas);
     movie.add(canvas, reader.ms());
   }

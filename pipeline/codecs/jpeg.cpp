@@ -8,12 +8,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <csetjmp>
 
 #include "codecs/libraries.hpp"
-#include "image/edges.hpp"
 
 namespace spritebake {
 namespace {
@@ -43,14 +41,17 @@ class JpegReader {
       info_.progress = &progress_;
       jpeg_mem_src(&info_, reinterpret_cast<const unsigned char*>(file_.data()),
                    static_cast<unsigned long>(file_.size()));
-      jpeg_save_markers(&info_, JPEG_APP0 + 1, 0xFFFF);
       jpeg_read_header(&info_, TRUE);
+      needs_end_marker_ = jpeg_has_multiple_scans(&info_) != 0 || info_.arith_code != 0;
     });
     return checked_size(info_.image_width, info_.image_height);
   }
 
   Image read_pixels() {
-    Image image = Image::uninitialised(read_header());
+    const Size size = read_header();
+    // With Huffman codes, each block of 8x8 pixels takes at least one bit.
+    if (info_.arith_code == 0 && size.area() / 64 > 8 * file_.size()) throw damaged_image("JPEG");
+    Image image = Image::uninitialised(size);
     const bool is_cmyk = info_.jpeg_color_space == JCS_CMYK || info_.jpeg_color_space == JCS_YCCK;
     info_.out_color_space = is_cmyk ? JCS_CMYK : JCS_EXT_RGBA;
     guarded([&] {
@@ -67,16 +68,6 @@ class JpegReader {
       pixel = {light(pixel.r), light(pixel.g), light(pixel.b), 255};
     }
     return image;
-  }
-
-  /// The TIFF structure in the EXIF marker. Empty if there is none.
-  std::string_view exif() const {
-    constexpr std::string_view title{"Exif\0\0", 6};
-    for (jpeg_saved_marker_ptr marker = info_.marker_list; marker != nullptr; marker = marker->next) {
-      const std::string_view bytes(reinterpret_cast<const char*>(marker->data), marker->data_length);
-      if (bytes.starts_with(title)) return bytes.substr(title.size());
-    }
-    return {};
   }
 
  private:
@@ -96,52 +87,24 @@ class JpegReader {
   /// libjpeg only warns of lost data, and paints it grey. Stray bytes and a missing end marker lose nothing.
   static void on_warning(j_common_ptr info, int /*level*/) {
     const int code = info->err->msg_code;
-    const bool lacks_scans =
-        code == JWRN_JPEG_EOF && static_cast<JpegReader*>(info->client_data)->info_.progressive_mode != 0;
-    if (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC || lacks_scans) give_up(info);
+    const bool is_cut = code == JWRN_JPEG_EOF && static_cast<JpegReader*>(info->client_data)->needs_end_marker_;
+    if (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC || is_cut) give_up(info);
   }
 
   std::string_view file_;
+  /// Only in a single scan of Huffman codes does libjpeg notice by itself that data is missing.
+  bool needs_end_marker_ = true;
   jpeg_decompress_struct info_ = {};
   jpeg_error_mgr errors_ = {};
   jpeg_progress_mgr progress_ = {};
   std::jmp_buf way_out_ = {};
 };
 
-/// From 1, which is upright, to 8. Damaged data counts as upright.
-size_t orientation_in(std::string_view tiff) {
-  const auto number = [&](size_t at, size_t bytes) {
-    size_t value = 0;
-    for (size_t i = 0; i < bytes && at < tiff.size() && at + bytes <= tiff.size(); ++i) {
-      value = value << 8 | static_cast<uint8_t>(tiff[at + (tiff.starts_with("II") ? bytes - 1 - i : i)]);
-    }
-    return value;
-  };
-  constexpr size_t orientation_tag = 0x0112;
-  const size_t table = number(4, 4);
-  for (size_t entry = 0; entry < number(table, 2); ++entry) {
-    const size_t at = table + 2 + 12 * entry;
-    if (number(at, 2) == orientation_tag && number(at + 8, 2) - 1 < 8) return number(at + 8, 2);
-  }
-  return 1;
-}
-
 }  // namespace
 
 Size jpeg_size(std::string_view file) { return JpegReader(file).read_header(); }
 
-Image decode_jpeg(std::string_view file) {
-  JpegReader reader(file);
-  Image image = reader.read_pixels();
-  const size_t orientation = orientation_in(reader.exif());
-  if (orientation == 3 || orientation == 4) std::ranges::reverse(image.pixels());
-  if (orientation == 5 || orientation == 6) image = turned_clockwise(image);
-  if (orientation == 7 || orientation == 8) image = turned_anticlockwise(image);
-  if (orientation == 2 || orientation == 4 || orientation == 5 || orientation == 7) {
-    for (int y = 0; y < image.height(); ++y) std::ranges::reverse(image.row(y));
-  }
-  return image;
-}
+Image decode_jpeg(std::string_view file) { return JpegReader(file).read_pixels(); }
 
 std::string libjpeg_version() {
   constexpr int version = LIBJPEG_TURBO_VERSION_NUMBER;

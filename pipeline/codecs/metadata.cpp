@@ -27,21 +27,14 @@ uint32_t big_endian_at(std::string_view bytes, size_t at, size_t count) {
   return field.size() == count ? read_big_endian(field) : 0;
 }
 
-uint32_t little_endian_at(std::string_view bytes, size_t at, size_t count) {
-  const std::string_view field = bytes_at(bytes, at, count);
-  if (field.size() != count) return 0;
-  uint32_t value = 0;
-  for (size_t i = 0; i < count; ++i) value |= uint32_t{static_cast<uint8_t>(field[i])} << (8 * i);
-  return value;
-}
-
-std::string_view find_png_chunk(std::string_view file, std::string_view type) {
+std::string_view find_png_chunk(std::string_view file, std::string_view type, PngChecksum checksum) {
   if (!file.starts_with(png_signature)) return {};
   for (file.remove_prefix(png_signature.size()); file.size() >= 12;) {
     const size_t length = read_big_endian(file);
     const std::string_view found = file.substr(4, 4);
     if (found == "IDAT" || length > file.size() - 12) break;
-    if (found == type && libdeflate_crc32(0, found.data(), length + 4) == big_endian_at(file, length + 8))
+    if (found == type && (checksum == PngChecksum::ignored ||
+                          libdeflate_crc32(0, found.data(), length + 4) == big_endian_at(file, length + 8)))
       return file.substr(8, length);
     file.remove_prefix(length + 12);
   }

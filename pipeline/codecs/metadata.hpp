@@ -16,10 +16,18 @@ inline std::string_view bytes_at(std::string_view bytes, size_t at, size_t count
 
 /// A number of up to four bytes, or 0 if they are not all there.
 uint32_t big_endian_at(std::string_view bytes, size_t at, size_t count = 4);
-uint32_t little_endian_at(std::string_view bytes, size_t at, size_t count = 4);
+inline uint32_t little_endian_at(std::string_view bytes, size_t at, size_t count = 4) {
+  if (at > bytes.size() || bytes.size() - at < count) return 0;
+  uint32_t value = 0;
+  for (size_t i = 0; i < count; ++i) value |= uint32_t{static_cast<uint8_t>(bytes[at + i])} << (8 * i);
+  return value;
+}
 
-/// The data of the first chunk of this type that comes before the pixels and has the right checksum.
-std::string_view find_png_chunk(std::string_view file, std::string_view type);
+enum class PngChecksum : uint8_t { required, ignored };
+
+/// The data of the first chunk of this type that comes before the pixels.
+std::string_view find_png_chunk(std::string_view file, std::string_view type,
+                                PngChecksum checksum = PngChecksum::required);
 /// The data of the first chunk with this tag.
 std::string_view find_webp_chunk(std::string_view file, std::string_view tag);
 /// What follows `title` in each segment APP`number` that starts with it.

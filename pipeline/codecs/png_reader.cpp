@@ -12,6 +12,7 @@
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/per_thread.hpp"
+#include "codecs/metadata.hpp"
 #include "codecs/png_format.hpp"
 #include "image/blend.hpp"
 
@@ -68,15 +69,17 @@ PngParts read_parts(std::string_view file) {
     if (type == "IEND" || (!is_whole && type != "IDAT" && !parts.data.empty())) break;
     if (!is_whole) throw Error({}, "this PNG file is cut short", export_again);
     const std::string_view data = file.substr(8, length);
-    if (!is_ancillary && libdeflate_crc32(0, type.data(), length + 4) != read_big_endian(file.substr(length + 8))) {
+    const bool is_of_frame = !parts.animation.empty() && (type == "fcTL" || type == "fdAT");
+    if ((!is_ancillary || is_of_frame) &&
+        libdeflate_crc32(0, type.data(), length + 4) != read_big_endian(file.substr(length + 8))) {
       throw damaged_image("PNG", "a checksum does not match");
     }
     if (type == "IHDR" && parts.header.empty()) parts.header = data;
     if (type == "PLTE") parts.palette = data;
     if (type == "tRNS") parts.transparency = data;
     if (type == "IDAT") parts.data.push_back(data);
-    const bool goes_on = !parts.animation.empty() && (type == "fcTL" || type == "IDAT" || type == "fdAT");
-    if (goes_on || (type == "acTL" && parts.animation.empty())) parts.animation.push_back({type, data});
+    const bool joins_animation = parts.animation.empty() ? type == "acTL" && parts.data.empty() : type == "IDAT";
+    if (is_of_frame || joins_animation) parts.animation.push_back({type, data});
     file.remove_prefix(length + 12);
   }
   if (parts.data.empty()) throw Error({}, "this PNG file is cut short", export_again);
@@ -205,6 +208,8 @@ Image decode_pixels(const PngParts& parts, Size size, std::span<const std::strin
     for (const std::string_view part : data) joined += part;
   }
   const std::string_view deflated = data.size() == 1 ? data.front() : joined;
+  // Deflate shrinks data 1032 times at most, and a pixel has at least one bit.
+  if (size.area() / 8 > 1032 * deflated.size()) check(hook_failed);
   constexpr std::string_view plain_rgba{"\x08\x06\x00\x00\x00", 5};
   return parts.header.ends_with(plain_rgba) ? decode_rgba(size, deflated) : decode_any(parts, size, deflated);
 }
@@ -213,7 +218,30 @@ Image decode_pixels(const PngParts& parts, Size size, std::span<const std::strin
 struct PngFrame {
   std::string_view control;
   std::vector<std::string_view> data;
+  bool is_default_image = false;
 };
+
+/// An animation is announced before the pixels. Most files are still, and this saves checking their chunks twice.
+bool announces_frames(std::string_view file) { return !find_png_chunk(file, "acTL", PngChecksum::ignored).empty(); }
+
+/// Empty if the file is still.
+std::vector<PngFrame> png_frames(const PngParts& parts) {
+  if (parts.animation.empty() || parts.animation.front().data.size() < 8) return {};
+  std::vector<PngFrame> frames;
+  for (const auto& [type, data] : parts.animation) {
+    if (type == "fcTL") {
+      frames.push_back({data});
+    } else if (!frames.empty()) {
+      frames.back().data.push_back(bytes_at(data, type == "fdAT" ? 4 : 0));
+      frames.back().is_default_image = type == "IDAT";
+    }
+  }
+  const size_t announced = read_big_endian(parts.animation.front().data);
+  if (frames.size() < announced || (!frames.empty() && frames.back().data.empty()))
+    throw damaged_image("PNG", "it lacks some of its frames");
+  frames.resize(announced);
+  return frames;
+}
 
 void add_png_frame(const PngParts& parts, const PngFrame& frame, Image& canvas, Movie& movie) {
   enum Undo : char { nothing, clear, restore };
@@ -253,19 +281,22 @@ Image decode_png(std::string_view file, ImageLimit limit) {
   return decode_pixels(parts, size, parts.data);
 }
 
-Movie decode_png_movie(std::string_view file) {
-  // Most files are still, and this saves checking their chunks twice: an animation is announced before the pixels.
-  if (file.substr(0, file.find("IDAT")).find("acTL") == std::string_view::npos) return {};
+Image decode_png_first_frame(std::string_view file) {
+  if (!announces_frames(file)) return decode_png(file);
   const PngParts parts = read_parts(file);
-  std::vector<PngFrame> frames;
-  for (const auto& [type, data] : parts.animation) {
-    if (type == "fcTL") {
-      frames.push_back({data});
-    } else if (!frames.empty()) {
-      frames.back().data.push_back(data.substr(type == "fdAT" ? std::min<size_t>(4, data.size()) : 0));
-    }
-  }
-  if (frames.size() < 2 || parts.animation.front().data.size() < 8) return {};
+  const std::vector<PngFrame> frames = png_frames(parts);
+  if (frames.empty() || frames.front().is_default_image) return decode_pixels(parts, png_size(file), parts.data);
+  Image canvas(png_size(file));
+  Movie movie;
+  add_png_frame(parts, frames.front(), canvas, movie);
+  return expand(movie.frames.front());
+}
+
+Movie decode_png_movie(std::string_view file) {
+  if (!announces_frames(file)) return {};
+  const PngParts parts = read_parts(file);
+  const std::vector<PngFrame> frames = png_frames(parts);
+  if (frames.size() < 2) return {};
   const Size size = png_size(file);
   check_movie_size(size, frames.size());
   Image canvas(size);

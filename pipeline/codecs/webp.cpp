@@ -76,22 +76,10 @@ int carries_on(int /*percent*/, const WebPPicture* /*picture*/) {
   }
 }
 
-}  // namespace
-
-std::string encode_webp(const Image& image, const EncodeOptions& how) {
-  if (image.width() > webp_side || image.height() > webp_side) {
-    throw Error({}, fmt::format("a page is {}, and WebP allows {} pixels a side", to_string(image.size()), webp_side),
-                R"(lower "max_size", or use "image": "png")");
-  }
-  WebPConfig config{};
+/// Puts the file in `out` if it succeeds.
+WebPEncodingError try_webp(const Image& image, const WebPConfig& config, std::string& out) {
   WebPPicture picture{};
-  if (WebPConfigInit(&config) == 0 || WebPConfigLosslessPreset(&config, webp_effort(how.compression)) == 0 ||
-      WebPPictureInit(&picture) == 0) {
-    throw Error({}, "libwebp does not match the headers that spritebake was built with", "build spritebake again");
-  }
-  config.exact = 1;
-  if (how.format.quality) make_lossy(config, *how.format.quality, how);
-
+  if (WebPPictureInit(&picture) == 0) return VP8_ENC_ERROR_INVALID_CONFIGURATION;
   WebPMemoryWriter file;
   WebPMemoryWriterInit(&file);
   const std::unique_ptr<WebPMemoryWriter, void (*)(WebPMemoryWriter*)> file_owner(&file, WebPMemoryWriterClear);
@@ -104,11 +92,64 @@ std::string encode_webp(const Image& image, const EncodeOptions& how) {
   picture.progress_hook = carries_on;
   const auto* pixels = reinterpret_cast<const uint8_t*>(image.pixels().data());
   if (WebPPictureImportRGBA(&picture, pixels, 4 * image.width()) == 0 || WebPEncode(&config, &picture) == 0) {
-    // With the size and the settings in range, these are the two ways left to fail.
-    stop_if_interrupted();
-    throw std::bad_alloc();
+    // Some of libwebp's allocations fail without setting a code.
+    return picture.error_code == VP8_ENC_OK ? VP8_ENC_ERROR_OUT_OF_MEMORY : picture.error_code;
   }
-  return {reinterpret_cast<const char*>(file.mem), file.size};
+  out.assign(reinterpret_cast<const char*>(file.mem), file.size);
+  return VP8_ENC_OK;
+}
+
+[[noreturn]] void throw_webp_failure(WebPEncodingError code, Size size) {
+  stop_if_interrupted();
+  const auto too_much = [&](std::string_view limit) {
+    return Error({}, fmt::format("a page of {} is past WebP's limit of {}", to_string(size), limit),
+                 R"(lower "max_size", or use "image": "png")");
+  };
+  const auto refusal = [](std::string_view cause) {
+    return Error({}, fmt::format("libwebp did not encode a page: {}", cause), R"(use "image": "png")");
+  };
+  switch (code) {
+    case VP8_ENC_ERROR_OUT_OF_MEMORY:
+    case VP8_ENC_ERROR_BITSTREAM_OUT_OF_MEMORY:
+    case VP8_ENC_ERROR_BAD_WRITE: throw std::bad_alloc();  // the writer only appends to memory
+    case VP8_ENC_ERROR_PARTITION0_OVERFLOW: throw too_much("512 KiB for the headers of its blocks");
+    case VP8_ENC_ERROR_PARTITION_OVERFLOW: throw too_much("16 MiB for a partition");
+    case VP8_ENC_ERROR_FILE_TOO_BIG: throw too_much("4 GiB for a file");
+    case VP8_ENC_ERROR_BAD_DIMENSION: throw refusal("its size is out of range");
+    case VP8_ENC_ERROR_NULL_PARAMETER: throw refusal("it has no pixels");
+    case VP8_ENC_ERROR_INVALID_CONFIGURATION: throw refusal("a setting is out of range");
+    case VP8_ENC_ERROR_USER_ABORT: throw refusal("it was interrupted");
+    default: throw refusal(fmt::format("error {}", static_cast<int>(code)));
+  }
+}
+
+}  // namespace
+
+std::string encode_webp(const Image& image, const EncodeOptions& how) {
+  if (image.width() > webp_side || image.height() > webp_side) {
+    throw Error({}, fmt::format("a page is {}, and WebP allows {} pixels a side", to_string(image.size()), webp_side),
+                R"(lower "max_size", or use "image": "png")");
+  }
+  WebPConfig config{};
+  if (WebPConfigInit(&config) == 0 || WebPConfigLosslessPreset(&config, webp_effort(how.compression)) == 0) {
+    throw Error({}, "libwebp does not match the headers that spritebake was built with", "build spritebake again");
+  }
+  config.exact = 1;
+  if (how.format.quality) make_lossy(config, *how.format.quality, how);
+
+  std::string file;
+  WebPEncodingError code = try_webp(image, config, file);
+  // A lossy file has 512 KiB for the headers of all its blocks, which a large page with much detail overflows.
+  // Method 3 can predict whole blocks only, which takes shorter headers. Method 2 also gives each header a budget.
+  for (const int method : {3, 2}) {
+    if (code != VP8_ENC_ERROR_PARTITION0_OVERFLOW) break;
+    config.method = method;
+    config.partition_limit = 100;
+    config.segments = 1;
+    code = try_webp(image, config, file);
+  }
+  if (code != VP8_ENC_OK) throw_webp_failure(code, image.size());
+  return file;
 }
 
 Size webp_size(std::string_view file) {

@@ -4,6 +4,7 @@
 
 #include "atlas/manifest.hpp"
 #include "base/parallel.hpp"
+#include "codecs/decoders.hpp"
 
 namespace spritebake {
 namespace {
@@ -34,6 +35,15 @@ bool bake_or_refuse(TestProject& project, const std::string& name) {
     require(Diagnostics().attempt([&] { read_manifest(project.manifest(name)); }), "a bake's manifest can be read");
   }
   return !report.failed;
+}
+
+void decode_or_refuse(std::string_view input, std::string_view ending) {
+  constexpr size_t most_pixels = 1 << 20;  // larger ones only take longer
+  const ImageDecoder* named = decoder_for_name(ending);
+  const Size declared = declared_image_size(input, named);
+  if (declared.area() > most_pixels) return;
+  require(decode_image(input, named).size() == declared, "an image has its declared size");
+  decode_movie(input, named);
 }
 
 }  // namespace spritebake

@@ -24,4 +24,7 @@ void require(bool holds, std::string_view promise);
 /// a manifest that we can read.
 bool bake_or_refuse(TestProject& project, const std::string& name);
 
+/// Decodes the input as a file with this ending. An image must have the size that its file declares.
+void decode_or_refuse(std::string_view input, std::string_view ending);
+
 }  // namespace spritebake
