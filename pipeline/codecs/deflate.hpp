@@ -30,14 +30,7 @@ std::string libdeflate_version();
 /// How many zero bytes must follow the rows in memory.
 constexpr size_t pixel_read_ahead = 16;
 
-enum class Matching : uint8_t {
-  /// Takes every match, and of whole pixels only.
-  plain,
-  /// Takes a short match only if it saves bits, and stretches each to the bytes around it.
-  thrifty,
-};
-
 /// A piece whose matches are found by whole pixels. Each row has `row_size` bytes: its filter type, then its pixels.
-std::string deflate_pixel_rows(std::string_view rows, size_t row_size, Matching matching);
+std::string deflate_pixel_rows(std::string_view rows, size_t row_size);
 
 }  // namespace spritebake

@@ -34,6 +34,16 @@ std::string encode_blocks(const Image& rows, const EncodeOptions& how) {
   return Encode(padded, how);
 }
 
+/// More effort in libwebp may give a larger file, so `best` keeps the smaller of its own and the default's.
+std::string webp_page(const Image& page, const EncodeOptions& how) {
+  std::string file = encode_webp(page, how);
+  if (how.compression != Compression::best) return file;
+  EncodeOptions standard = how;
+  standard.compression = Compression::standard;
+  std::string usual = encode_webp(page, standard);
+  return usual.size() < file.size() ? std::move(usual) : std::move(file);
+}
+
 std::string bc7_blocks(const Image& rows, const EncodeOptions& how) {
   return encode_bc7(rows, how.compression, how.alpha);
 }
@@ -74,7 +84,7 @@ std::span<const PageEncoder> all_page_encoders() {
           .longest_side = webp_side,
           // A WebP file cannot be joined from pieces, so it is one band.
           .band_rows = [](Size page, const PageFormat&) { return page.h; },
-          .encode_band = encode_webp,
+          .encode_band = webp_page,
           .assemble = [](Size, Bands bands, const EncodeOptions&) { return bands.front(); },
           .decode = decode_webp,
       },

@@ -1,6 +1,7 @@
 // Deflates rows of RGBA pixels, looking for matches at whole pixels only. That leaves a quarter of the places to try,
 // and is three times as fast as libdeflate's level 4 for about as many bytes.
 // Greedy matching. Three hash tables give the last place that started with the same one, two and four pixels.
+// A short match is taken only if it saves bits, and each match is stretched to the bytes around it.
 #include <algorithm>
 #include <bit>
 #include <cstdint>
@@ -96,9 +97,7 @@ uint32_t write_stretched(const char* bytes, uint32_t place, uint32_t end, uint32
   return length + pixel_size;
 }
 
-template <Matching How>
 void deflate_row(const char* bytes, uint32_t place, uint32_t end, History& history, BlockWriter& out) {
-  constexpr bool is_thrifty = How == Matching::thrifty;
   if (out.symbols() == BlockWriter::capacity) out.end_block();
   out.literal(static_cast<uint8_t>(bytes[place++]));
   while (place < end) {
@@ -120,23 +119,19 @@ void deflate_row(const char* bytes, uint32_t place, uint32_t end, History& histo
       const uint32_t found = in_reach(other) && length < most ? common_length(here, here - other, most) : 0;
       if (found > length) std::tie(length, distance) = std::pair(found, other);
     }
-    if constexpr (is_thrifty) {
-      // The pixel before is the cheapest source, so it wins even if its run is a pixel shorter.
-      if (one == pixel_size && distance != pixel_size) {
-        const uint32_t run = common_length(here, here - pixel_size, most);
-        if (run + pixel_size >= length) std::tie(length, distance) = std::pair(run, pixel_size);
-      }
-      if (length <= 2 * pixel_size && !out.match_pays({here, length}, distance)) {
-        write_literals(here, pixel_size, out);
-        place += pixel_size;
-        continue;
-      }
-      length = write_stretched(bytes, place, end, length, distance, out);
-    } else {
-      out.match(length, distance);
+    // The pixel before is the cheapest source, so it wins even if its run is a pixel shorter.
+    if (one == pixel_size && distance != pixel_size) {
+      const uint32_t run = common_length(here, here - pixel_size, most);
+      if (run + pixel_size >= length) std::tie(length, distance) = std::pair(run, pixel_size);
     }
+    if (length <= 2 * pixel_size && !out.match_pays({here, length}, distance)) {
+      write_literals(here, pixel_size, out);
+      place += pixel_size;
+      continue;
+    }
+    length = write_stretched(bytes, place, end, length, distance, out);
     // Of a long match only the end is noted: the rest is known from its source, or is a run of one colour.
-    const uint32_t noted = std::min(length - pixel_size, distance == pixel_size ? 16U : is_thrifty ? 128U : 32U);
+    const uint32_t noted = std::min(length - pixel_size, distance == pixel_size ? 16U : 128U);
     place += length;
     for (uint32_t inside = place - noted; inside < place; inside += pixel_size) history.visit(bytes, inside);
   }
@@ -144,17 +139,16 @@ void deflate_row(const char* bytes, uint32_t place, uint32_t end, History& histo
 
 }  // namespace
 
-std::string deflate_pixel_rows(std::string_view rows, size_t row_size, Matching matching) {
+std::string deflate_pixel_rows(std::string_view rows, size_t row_size) {
   constexpr size_t bytes_between_prices = 8000;
   const auto history = std::make_unique<History>();
   BlockWriter out;
-  const auto deflate = matching == Matching::thrifty ? deflate_row<Matching::thrifty> : deflate_row<Matching::plain>;
   for (size_t start = 0, priced = 0; start < rows.size(); start += row_size) {
-    if (matching == Matching::thrifty && start - priced >= bytes_between_prices) {
+    if (start - priced >= bytes_between_prices) {
       out.update_prices();
       priced = start;
     }
-    deflate(rows.data(), static_cast<uint32_t>(start), static_cast<uint32_t>(start + row_size), *history, out);
+    deflate_row(rows.data(), static_cast<uint32_t>(start), static_cast<uint32_t>(start + row_size), *history, out);
   }
   return out.take_piece();
 }

@@ -80,10 +80,9 @@ struct StoredRows {
 enum class Filter : char { none = 0, left = 1, up = 2, paeth = 4 };
 
 /// libdeflate takes bytes as they come, which suits indices, and searches further when there is time.
-std::string deflate_rows(std::string_view filtered, const StoredRows& rows, Compression compression,
-                         Matching matching) {
+std::string deflate_rows(std::string_view filtered, const StoredRows& rows, Compression compression) {
   if (compression == Compression::best) return deflate_piece(filtered, 9);
-  if (rows.pixel_bytes == sizeof(Rgba)) return deflate_pixel_rows(filtered, rows.row_size() + 1, matching);
+  if (rows.pixel_bytes == sizeof(Rgba)) return deflate_pixel_rows(filtered, rows.row_size() + 1);
   return deflate_piece(filtered, compression == Compression::fast ? 1 : 4);
 }
 
@@ -151,10 +150,10 @@ std::string_view filter_rows(const StoredRows& rows, int top, int bottom, Filter
 }
 
 /// The deflated size of a few rows that lie so many sixteenths down the band.
-size_t sample_size(const StoredRows& rows, int sixteenths, int pixels, Filter filter, Matching matching) {
+size_t sample_size(const StoredRows& rows, int sixteenths, int pixels, Filter filter) {
   const int count = std::min(rows.size.h, std::max(2, pixels / rows.size.w));
   const int top = (rows.size.h - count) * sixteenths / 16;
-  return deflate_rows(filter_rows(rows, top, top + count, filter), rows, Compression::fast, matching).size();
+  return deflate_rows(filter_rows(rows, top, top + count, filter), rows, Compression::fast).size();
 }
 
 /// Pixel art deflates best unfiltered and gradients filtered. The filters race on samples of the band, and those that
@@ -176,7 +175,7 @@ Filter choose_filter(const StoredRows& rows, Compression compression) {
     for (auto& [size, filter] : racing) {
       // A short sample hides the long matches that unfiltered rows live on, so they get a start.
       const size_t weight = filter == Filter::none ? 96 : 100;
-      size += sample_size(rows, heat.sixteenths, pixels, filter, Matching::thrifty) * weight;
+      size += sample_size(rows, heat.sixteenths, pixels, filter) * weight;
       // Where the cleverest filter does this much harm, the simpler ones will not help.
       const bool is_clear = &heat == heats && filter == Filter::paeth && !is_thorough;
       if (is_clear && size > racing.front().first * 3 / 2) return Filter::none;
@@ -187,15 +186,6 @@ Filter choose_filter(const StoredRows& rows, Compression compression) {
     if (racing.size() == 1 || rows.size.area() <= static_cast<size_t>(pixels)) break;
   }
   return racing.front().second;
-}
-
-/// The choice for `encode_png`, whose bytes must not change.
-Filter choose_plain_filter(const StoredRows& rows) {
-  const auto size_with = [&](Filter filter) {
-    const size_t size = sample_size(rows, 8, band_pixels / 32, filter, Matching::plain);
-    return filter == Filter::none ? size * 7 / 8 : size;
-  };
-  return std::ranges::min({Filter::none, Filter::left, Filter::up}, {}, size_with);
 }
 
 void append_chunk(std::string& file, std::string_view type, std::initializer_list<std::string_view> parts) {
@@ -219,11 +209,15 @@ void append_palette(std::string& file, std::span<const Rgba> palette) {
   if (!alphas.empty()) append_chunk(file, "tRNS", {alphas});
 }
 
-std::string deflate_band(const StoredRows& rows, Compression compression, Matching matching = Matching::thrifty) {
-  const Filter filter = matching == Matching::plain ? choose_plain_filter(rows) : choose_filter(rows, compression);
-  const std::string_view filtered = filter_rows(rows, 0, rows.size.h, filter);
+std::string deflate_band(const StoredRows& rows, Compression compression) {
+  const std::string_view filtered = filter_rows(rows, 0, rows.size.h, choose_filter(rows, compression));
   const uint32_t adler = libdeflate_adler32(1, filtered.data(), filtered.size());
-  return ByteWriter().put(adler, uint64_t{filtered.size()}, deflate_rows(filtered, rows, compression, matching)).take();
+  std::string band =
+      ByteWriter().put(adler, uint64_t{filtered.size()}, deflate_rows(filtered, rows, compression)).take();
+  if (compression != Compression::best) return band;
+  // libdeflate takes short matches that cost more than they save in painted art, where the usual way then wins.
+  std::string usual = deflate_band(rows, Compression::standard);
+  return usual.size() < band.size() ? std::move(usual) : std::move(band);
 }
 
 }  // namespace
@@ -268,8 +262,7 @@ std::string encode_png(const Image& image) {
   const int step = band_rows(image.width());
   for (int y = 0; y < image.height(); y += step) {
     const Image rows = crop(image, {0, y, image.width(), std::min(step, image.height() - y)});
-    bands.push_back(
-        deflate_band({bytes_of(rows.pixels()), rows.size(), sizeof(Rgba)}, Compression::standard, Matching::plain));
+    bands.push_back(encode_band(rows, Compression::standard));
   }
   return assemble_png(image.size(), bands);
 }

@@ -47,6 +47,7 @@ class ColorTable {
 /// the opaque ones; then by brightness, so that a gradient's indices change slowly and filter well.
 std::vector<Rgba> ordered_palette(std::vector<Rgba> colors);
 
+/// A band is never larger at `best` than at `standard`.
 enum class Compression : uint8_t { fast, standard, best };
 
 /// How many rows each band of an image of this width has; the last may have fewer.
@@ -59,8 +60,7 @@ std::string encode_band(const Image& rows, Compression compression, std::span<co
 /// The file of an image whose bands, from the top, are these. They were all encoded with this palette.
 std::string assemble_png(Size size, std::span<const std::string> bands, std::span<const Rgba> palette = {});
 
-/// A whole picture, by a plainer method than pages get. Its bytes must not change: `render` knows the pictures of
-/// release 0.1, which have no mark, by encoding them again.
+/// A whole picture as 32-bit RGBA, on this thread.
 std::string encode_png(const Image& image);
 
 }  // namespace spritebake

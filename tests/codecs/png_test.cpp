@@ -119,7 +119,7 @@ TEST_CASE("a gradient is filtered") {
   CHECK(encode_page(image).size() * 4 < encode_page(image, Compression::fast).size());
 }
 
-TEST_CASE("painted art is smaller as a page than by the plain method, and comes back the same") {
+TEST_CASE("painted art is filtered, and is never larger at the best compression") {
   std::mt19937 random(5);
   // Each pixel is a noisy copy of its left or its upper neighbour, by blocks, which only Paeth's filter follows.
   Image image = random_image({640, 200}, random);
@@ -132,7 +132,9 @@ TEST_CASE("painted art is smaller as a page than by the plain method, and comes 
   }
   const std::string file = encode_page(image);
   CHECK(decodes_to(file, image));
-  CHECK(file.size() * 10 < encode_png(image).size() * 9);
+  CHECK(file.size() * 10 < encode_page(image, Compression::fast).size() * 9);
+  CHECK(encode_page(image, Compression::best).size() <= file.size());
+  CHECK(encode_png(image) == file);
 }
 
 TEST_CASE("every prefix of a PNG's pixels, and every changed byte of them, is an error") {
