@@ -57,12 +57,32 @@ const Exporter* find_exporter(std::string_view name) {
 
 namespace {
 
-std::string given_file(const ExportRequest& request, std::string usual) {
+constexpr std::string_view page_mark = "{page}";
+
+/// Refuses every word in braces but {page}, and that too unless the export has a file for each page.
+void check_words_in_braces(const Json& file, bool is_per_page) {
+  const std::string_view name = file.string();
+  for (size_t at = name.find('{'); at != std::string_view::npos; at = name.find('{', at + 1)) {
+    const size_t end = name.find('}', at);
+    if (end == std::string_view::npos) return;
+    const std::string_view word = name.substr(at, end + 1 - at);
+    if (word == page_mark && is_per_page) continue;
+    if (word == page_mark)
+      file.fail("this export has one file for all pages, so {page} means nothing here", "remove it");
+    file.fail(fmt::format(R"({} cannot be filled in an export's "file")", word),
+              word == "{hash}"
+                  ? R"(remove it; "page_name" in "atlas" takes {hash}, and the export then names those pages)"
+                  : "write the name out; only {page} is filled, in an export that has a file for each page");
+  }
+}
+
+std::string given_file(const ExportRequest& request, std::string usual, bool is_per_page) {
   const Json* file = request.option("file");
   if (file == nullptr) return usual;
   if (!suits_file_names(file->string()) || file->string().starts_with('.') || file->string().ends_with('.'))
     file->fail("this cannot be a file's name on every system",
                "give a name with no folder, since it lies beside the pages");
+  check_words_in_braces(*file, is_per_page);
   return file->string();
 }
 
@@ -106,17 +126,15 @@ std::optional<Diagnostic> find_page_mismatch(const Exporter& exporter, const Exp
 }  // namespace
 
 std::string ExportRequest::main_file(std::string usual) const {
-  return with_format(*this, given_file(*this, std::move(usual)));
+  return with_format(*this, given_file(*this, std::move(usual), false));
 }
 
 std::string ExportRequest::file_of_page(std::string usual, size_t page) const {
-  constexpr std::string_view mark = "{page}";
-  std::string file = given_file(*this, std::move(usual));
-  if (const size_t at = file.find(mark); at != std::string::npos) {
-    file.replace(at, mark.size(), std::to_string(page));
-  } else if (page > 0) {
+  std::string file = given_file(*this, std::move(usual), true);
+  if (page > 0 && file.find(page_mark) == std::string::npos)
     file.insert(without_extension(file).size(), fmt::format("-{}", page));
-  }
+  for (size_t at = 0; (at = file.find(page_mark, at)) != std::string::npos;)
+    file.replace(at, page_mark.size(), std::to_string(page));
   return with_format(*this, std::move(file));
 }
 

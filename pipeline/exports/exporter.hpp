@@ -32,7 +32,7 @@ struct ExportRequest {
 
   /// Null if it is absent.
   const Json* option(std::string_view key) const { return options != nullptr ? options->find(key) : nullptr; }
-  /// The option "file", or else `usual`. Throws an Error if it is no plain file name.
+  /// The option "file", or else `usual`. Throws an Error if it is no plain file name, or has a {word}.
   std::string main_file(std::string usual) const;
   /// For a format that has a file for each page: "sheet.json", "sheet-1.json" and so on, or as "{page}" in it says.
   std::string file_of_page(std::string usual, size_t page) const;

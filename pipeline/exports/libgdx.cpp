@@ -55,9 +55,10 @@ void check_libgdx_names(const Manifest& manifest, const Animations& animations, 
   }
   if (faults.empty()) return;
   throw Error({}, join(faults, "; "),
-              clashes.empty()
-                  ? "rename each"
-                  : R"(rename each, or for a clash export {"format": "libgdx", "animation_suffix": "_frames"})");
+              clashes.empty() ? R"(give each another name with the rule's "rename" or "rename_animations")"
+              : ending.empty()
+                  ? R"(export {"format": "libgdx", "animation_suffix": "_frames"}, or use the rule's "rename")"
+                  : R"(choose another "animation_suffix", or use the rule's "rename")");
 }
 
 /// How the engine uploads and samples a page, in the file's own words.
@@ -139,6 +140,19 @@ std::pair<std::string_view, int> name_and_index(std::string_view name) {
   const std::string_view digits = name.substr(std::min(name.find_first_not_of('0', mark + 1), name.size() - 1));
   return digits.size() > most_digits ? std::pair(name, -1)
                                      : std::pair(name.substr(0, mark), std::stoi(std::string(digits)));
+}
+
+/// Throws one Error for all sprites whose numbers differ only in leading zeros, and which so get one name and index.
+void check_libgdx_indexes(const Manifest& manifest) {
+  std::map<std::pair<std::string_view, int>, std::string_view> owners;
+  std::vector<std::string> clashes;
+  for (const Manifest::Entry& sprite : manifest.sprites) {
+    const auto [owner, is_new] = owners.emplace(name_and_index(sprite.name), sprite.name);
+    if (!is_new) clashes.push_back(fmt::format("{} from {}", in_quotes(sprite.name), in_quotes(owner->second)));
+  }
+  if (clashes.empty()) return;
+  throw Error({}, fmt::format("libGDX cannot tell {}, since they have the same name and index", join(clashes, ", or ")),
+              R"(give one of them another name with the rule's "rename", or set "indexes" to "none")");
 }
 
 std::string libgdx_page(const Manifest::Page& page, bool premultiplied, const Sampling& sampling, bool is_legacy) {
@@ -225,6 +239,7 @@ std::vector<ExportedFile> plan_libgdx(const ExportRequest& request) {
   const LibgdxOptions options = read_libgdx_options(request);
   check_libgdx_names(manifest, options.indexes == Indexes::animations ? manifest.animations : Animations(),
                      options.animation_suffix);
+  if (options.indexes == Indexes::names) check_libgdx_indexes(manifest);
 
   std::vector<ExportedFile> files;
   files.push_back(

@@ -270,7 +270,9 @@ ExportedFile filled_template(std::string file, const Template& form, const Expor
 }
 
 std::vector<ExportedFile> plan_template(const ExportRequest& request) {
-  const std::string file = request.main_file(request.options->at("file").string());
+  const std::string& given = request.options->at("file").string();
+  const bool is_per_page = given.find("{page}") != std::string::npos;
+  const std::string file = is_per_page ? request.file_of_page(given, 0) : request.main_file(given);
   const Template form{std::string(request.template_text), choose_escape(request, file).function};
   std::vector<ExportedFile> files;
   try {
@@ -279,9 +281,9 @@ std::vector<ExportedFile> plan_template(const ExportRequest& request) {
         most_template_sections)
       throw Error({}, fmt::format("this template has more than {} of the marks # and ^", most_template_sections),
                   "split it");
-    if (file.find("{page}") == std::string::npos) return {filled_template(file, form, request)};
+    if (!is_per_page) return {filled_template(file, form, request)};
     for (size_t page = 0; page < request.manifest.pages.size(); ++page)
-      files.push_back(filled_template(request.file_of_page(file, page), form, request, page));
+      files.push_back(filled_template(request.file_of_page(given, page), form, request, page));
   } catch (const Error& error) {
     throw error.at({request.template_path});
   }

@@ -12,6 +12,8 @@ import pytest
 from project import BLUE, REPOSITORY, noise, schema
 
 ODD = "q\"'&<é>"
+FORMATS = ["cocos2d", "cpp", "css", "godot", "godot4", "json-array", "json-hash", "libgdx", "love", "phaser", "pixi",
+           "starling", "unity"]
 TEMPLATE = {"format": "template", "template": "rules/mine.mustache", "file": "mine.json"}
 
 
@@ -38,8 +40,40 @@ def text(project, file):
     return (project.out / "a" / file).read_text()
 
 
-@pytest.mark.parametrize("format", ["cocos2d", "cpp", "css", "godot", "godot4", "json-array", "json-hash", "libgdx",
-                                    "love", "phaser", "pixi", "starling", "unity"])
+@pytest.mark.parametrize("format", FORMATS)
+def test_an_export_changes_no_sprite_and_no_animation(art, format):
+    art.save("art/run.png", noise((5, 7), 7))
+    art.save("art/run (1).png", noise((5, 7), 8))
+    art.save("art/run (2).png", noise((5, 7), 9))
+    bake(art, [])
+    plain = art.manifest("a")
+    assert "run" in plain["sprites"] and "run" in plain["animations"]
+    bake(art, {"format": format, **({"animation_suffix": "_frames"} if format == "libgdx" else {})})
+    assert {**art.manifest("a"), "files": None} == {**plain, "files": None}
+
+
+@pytest.mark.parametrize("options, sprite, keys", [
+    ({}, "walk", ['"animation_suffix"', '"rename"']),
+    ({"animation_suffix": "s"}, "walks", ['"animation_suffix"', '"rename"']),
+    ({"indexes": "names"}, "walk_5", ['"walk_5" from "walk_05"', '"rename"']),
+], ids=str)
+def test_a_clash_in_libgdx_names_the_keys_that_mend_it(art, options, sprite, keys):
+    art.save(f"art/{sprite}.png", noise((5, 7), 7))
+    said = bake(art, {"format": "libgdx", **options}, 1)
+    assert all(key in said for key in keys)
+    bake(art, {"format": "libgdx", **options}, rename={sprite: "other"})
+
+
+@pytest.mark.parametrize("export, word", [({"format": "pixi"}, "{hash}"), ({"format": "json-hash"}, "{atlas}"),
+                                          ({"format": "libgdx"}, "{page}"), ({"format": "phaser"}, "{hash}"),
+                                          (TEMPLATE, "{hash}")], ids=str)
+def test_a_word_that_is_not_filled_in_a_file_name_is_refused(art, export, word):
+    art.write("rules/mine.mustache", "{}")
+    said = bake(art, export | {"file": f"sheet-{word}.json"}, 1)
+    assert word in said and "rules/a.json:1:" in said and not (art.out / "a").exists()
+
+
+@pytest.mark.parametrize("format", FORMATS)
 def test_every_export_takes_the_name_of_its_main_file(art, format):
     bake(art, {"format": format, "file": "main.txt"})
     assert "main.txt" in art.manifest("a")["files"]
