@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "atlas/page_formats.hpp"
 #include "base/parallel.hpp"
 #include "image/edges.hpp"
 
@@ -32,10 +33,19 @@ Image finished(const Image& visible, const Placement& placement, const Finish& f
       crop(visible, rect_of(placement.rotated ? turned(covered) : covered, {-placement.inset.x, -placement.inset.y}));
   if (placement.rotated) image = finish.anticlockwise ? turned_anticlockwise(image) : turned_clockwise(image);
   if (finish.premultiply) premultiply_pixels(image.pixels());
-  if (finish.halo > 0) image = crop(image, grown(rect_of(covered), finish.halo));
-  if (finish.bleed) bleed_colors(image);
-  if (finish.flip) image = upside_down(image);
-  return finish.extrude > 0 ? extruded(image, finish.extrude) : image;
+  if (finish.bleed && finish.halo == 0) bleed_colors(image);
+  if (finish.extrude > 0) image = extruded(image, finish.extrude);
+  if (finish.halo > 0) {
+    image = crop(image, grown(rect_of(image.size()), finish.halo));
+    bleed_colors(image);
+  }
+  return finish.flip ? upside_down(image) : std::move(image);
+}
+
+/// How many pixels of the padding a sprite fills with its colours, so that they reach `reach` pixels with its
+/// extrusion.
+int share_of_padding(const AtlasSettings& settings, int reach) {
+  return std::clamp(reach - settings.extrude, 0, settings.padding / 2);
 }
 
 std::vector<PagePlan> pages_like(const PagePlan& model, std::span<const Sprite> sprites, size_t first,
@@ -56,18 +66,22 @@ std::vector<PagePlan> pages_like(const PagePlan& model, std::span<const Sprite> 
 std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout, const AtlasSettings& settings,
                                  const PageFormat& format) {
   const bool bleeds = settings.bleed && !format.premultiply;
-  const bool has_halo = bleeds && settings.extrude == 0 && settings.padding >= 2;
-  PagePlan model{
-      .finish = {settings.extrude, bleeds, format.premultiply, settings.anticlockwise, has_halo ? 1 : 0, format.flip},
-      .format = format};
+  // Mipmaps have room to fill the rest of a sprite's blocks, which then need no black.
+  const int reach = format.quality ? webp_color_cell : format.mipmaps ? format.block : 1;
+  const int halo = bleeds ? share_of_padding(settings, reach) : 0;
+  PagePlan model{.finish = {settings.extrude, bleeds, format.premultiply, settings.anticlockwise, halo, format.flip},
+                 .format = format};
   if (format.premultiply) model.alpha = AlphaMeaning::premultiplied;
-  if (settings.keeps_hidden_color) model.alpha = AlphaMeaning::data;
+  // Left to itself, libwebp paints a run of clear blocks in one colour, and so carries a sprite's bleed to the next.
+  if (settings.keeps_hidden_color || (bleeds && format.quality)) model.alpha = AlphaMeaning::data;
   return pages_like(model, sprites, 0, layout);
 }
 
 std::vector<PagePlan> plan_map_pages(std::span<const Sprite> images, size_t first, Rgba fill, const Layout& layout,
                                      const AtlasSettings& settings, const PageFormat& format) {
-  const PagePlan model{.finish = {.extrude = settings.extrude, .flip = format.flip},
+  // A map is not bled, so its edge is repeated to keep lossy WebP from mixing the fill into it.
+  const int extrude = settings.extrude + (format.quality ? share_of_padding(settings, webp_color_cell) : 0);
+  const PagePlan model{.finish = {.extrude = extrude, .flip = format.flip},
                        .background = fill,
                        .format = format,
                        .alpha = AlphaMeaning::data};

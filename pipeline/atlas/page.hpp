@@ -27,7 +27,7 @@ struct Finish {
   bool premultiply = false;
   bool anticlockwise = false;
 
-  /// How far `bleed` reaches into the padding: a filter reads one pixel beyond a sprite's edge.
+  /// How far `bleed` reaches into the padding: a filter reads one pixel beyond a sprite's edge, and lossy WebP two.
   int halo = 0;
   /// Whether the page is upside down, and so each sprite on it.
   bool flip = false;

@@ -36,6 +36,30 @@ PageFormat read_page_format(const Json& entry, Diagnostics& diagnostics) {
   return format;
 }
 
+/// Mipmaps keep sprites apart down to the level whose pixels are this wide.
+constexpr int mipmap_cell = 4;
+
+/// The defaults of "padding" and "align", which keep each sprite's colours out of its neighbours.
+void space_sprites(const Json& atlas, AtlasSettings& settings, int grid) {
+  const bool bleeds = settings.bleed && !settings.premultiply;
+  // Of two neighbours, each needs room for the colours that it repeats outward, by extrusion or by bleed.
+  const auto room_for = [&](int reach) { return 2 * (reach - settings.extrude); };
+  // A large block has few weights, and would spend them on a bled rim at the cost of the visible pixels.
+  const bool has_large_blocks = std::ranges::max(settings.formats, {}, &PageFormat::block).block > 4;
+  int padding = std::max(settings.padding, bleeds && !has_large_blocks ? room_for(1) : 0);
+  for (const PageFormat& format : settings.formats) {
+    // Lossless WebP is spaced alike once it is bled, so that adding a quality to it moves no sprite.
+    if (format.quality || (bleeds && format.encoder->name == "webp")) {
+      padding = std::max(padding, room_for(webp_color_cell));
+      grid = std::lcm(grid, webp_color_cell);
+    }
+    // A block has few colours, so even at the smallest of those levels none may reach from one sprite to the next.
+    if (format.mipmaps) padding = std::max(padding, mipmap_cell * (format.block - 1));
+  }
+  if (atlas.find("padding") == nullptr) settings.padding = padding;
+  if (atlas.find("align") == nullptr) settings.align = grid;
+}
+
 }  // namespace
 
 std::vector<PageFormat> read_page_formats(const Json& image, Diagnostics& diagnostics) {
@@ -70,12 +94,12 @@ void adapt_to_formats(const Json& atlas, AtlasSettings& settings, Diagnostics& d
                         "remove one of the two");
     }
     format.premultiply = format.premultiply || settings.premultiply;
-    grid = std::lcm(grid, std::max(format.block, 1));
+    grid = std::lcm(grid, std::lcm(std::max(format.block, 1), format.mipmaps ? mipmap_cell : 1));
   }
-  if (grid == 1) return;
   settings.multiple_of = std::lcm(settings.multiple_of, grid);
-  if (atlas.find("align") == nullptr) settings.align = grid;
-  if (atlas.find("bleed") == nullptr) settings.bleed = !settings.premultiply && !settings.keeps_hidden_color;
+  if (atlas.find("bleed") == nullptr && std::ranges::any_of(settings.formats, &PageFormat::is_lossy))
+    settings.bleed = !settings.premultiply && !settings.keeps_hidden_color;
+  space_sprites(atlas, settings, grid);
 }
 
 }  // namespace spritebake

@@ -222,6 +222,10 @@ std::string scale_folder(const AtlasSettings& settings, double scale) {
   return scale == settings.scales.front() ? "" : fmt::format("{}x", scale);
 }
 
+ScaleFilter filter_at(const AtlasSettings& settings, double scale) {
+  return settings.filter.value_or(scale == static_cast<int>(scale) ? ScaleFilter::nearest : ScaleFilter::smooth);
+}
+
 int scaled_length(int length, double scale) {
   // In decimals, as the scale was typed: as doubles, 45 * 0.7 falls short of 31.5.
   constexpr int64_t parts = 1'000'000'000;

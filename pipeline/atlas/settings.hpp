@@ -39,7 +39,8 @@ struct AtlasSettings {
   /// Whether a PNG page of few colours gets a palette.
   bool indexed = true;
   std::vector<double> scales{1};
-  ScaleFilter filter = ScaleFilter::nearest;
+  /// Absent unless the rule says it. See `filter_at`.
+  std::optional<ScaleFilter> filter;
   /// Absent unless the rule says it. Animations then stay whole, as long as `max_pages` allows.
   std::optional<Together> together;
   bool square = false;
@@ -100,6 +101,10 @@ std::string name_hash(const Digest& digest);
 
 /// Empty for the first scale, which lies in the atlas's own folder, and such as "0.5x" for the others.
 std::string scale_folder(const AtlasSettings& settings, double scale);
+
+/// The rule's filter. Without one it is nearest for a whole multiple, which repeats every pixel alike, and smooth for
+/// any other scale, where nearest would drop or double lines.
+ScaleFilter filter_at(const AtlasSettings& settings, double scale);
 
 /// To the nearest pixel, halves away from zero, so that a mirrored shift stays mirrored.
 int scaled_length(int length, double scale);

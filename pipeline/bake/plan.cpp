@@ -1,6 +1,7 @@
 #include "bake/plan.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 
 #include "atlas/settings.hpp"
@@ -124,6 +125,39 @@ AtlasSummary summarise(const AtlasPlan& plan) {
 
 namespace {
 
+/// The nine parts of a nine-slice, some of which may be empty.
+std::vector<Rect> nine_parts(Size size, const Borders& borders) {
+  const std::array xs{0, borders.left, size.w - borders.right, size.w};
+  const std::array ys{0, borders.top, size.h - borders.bottom, size.h};
+  std::vector<Rect> parts;
+  for (size_t row = 0; row < 3; ++row) {
+    for (size_t column = 0; column < 3; ++column)
+      parts.push_back({xs[column], ys[row], xs[column + 1] - xs[column], ys[row + 1] - ys[row]});
+  }
+  return parts;
+}
+
+/// Smoothing would blend a nine-slice's frame into its middle, which a game then stretches into a streak. So each part
+/// is scaled alone, unless one would vanish.
+Recipe scaled_by_parts(const Recipe& whole, Size to, ScaleFilter filter, const Recipe& coverage,
+                       const SpriteSettings* own) {
+  if (filter == ScaleFilter::nearest || own == nullptr || !own->borders) return scaled(whole, to, filter, coverage);
+  const std::vector<Rect> before = nine_parts(whole->size, *own->borders);
+  const std::vector<Rect> after = nine_parts(to, scaled_borders(*own->borders, whole->size, to));
+  std::vector<Layer> layers;
+  for (size_t i = 0; i < before.size(); ++i) {
+    const Rect& part = before[i];
+    if (part.empty() != after[i].empty()) return scaled(whole, to, filter, coverage);
+    if (part.empty()) continue;
+    const auto part_of = [&](const Recipe& recipe) {
+      return recipe ? mosaic(part.size(), {{.recipe = recipe, .at = {-part.x, -part.y}}}, 0) : nullptr;
+    };
+    layers.push_back(
+        {.recipe = scaled(part_of(whole), after[i].size(), filter, part_of(coverage)), .at = after[i].corner()});
+  }
+  return mosaic(to, std::move(layers), 0);
+}
+
 void scale_sprite(NamedRecipe& sprite, double scale, const AtlasSettings& settings) {
   const Size from = sprite.recipe->size;
   const Size to = scaled_size(from, scale);
@@ -132,11 +166,16 @@ void scale_sprite(NamedRecipe& sprite, double scale, const AtlasSettings& settin
   } catch (const Error& error) {
     throw Error({sprite.origin}, error.diagnostic().message, R"(make it smaller, or lower the rule's "scales")");
   }
-  const ScaleFilter for_data = settings.filter == ScaleFilter::smooth ? ScaleFilter::smooth_data : settings.filter;
-  sprite.recipe = scaled(std::move(sprite.recipe), to, settings.keeps_hidden_color ? for_data : settings.filter);
+  const ScaleFilter filter = filter_at(settings, scale);
+  const ScaleFilter for_data = filter == ScaleFilter::smooth ? ScaleFilter::smooth_data : filter;
+  const ScaleFilter for_sprite = settings.keeps_hidden_color ? for_data : filter;
   for (Recipe& map : sprite.maps) {
-    if (map) map = scaled(std::move(map), to, for_data);
+    if (!map) continue;
+    // What a map holds where its sprite is clear is not meant to be seen, and must not run into the outline.
+    const bool is_masked = for_sprite == ScaleFilter::smooth && map->size == from;
+    map = scaled_by_parts(map, to, for_data, is_masked ? sprite.recipe : nullptr, sprite.settings.get());
   }
+  sprite.recipe = scaled_by_parts(sprite.recipe, to, for_sprite, nullptr, sprite.settings.get());
   if (!sprite.settings || (!sprite.settings->borders && !sprite.settings->content)) return;
   SpriteSettings own = *sprite.settings;
   for (std::optional<Borders>* margins : {&own.borders, &own.content}) {

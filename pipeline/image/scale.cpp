@@ -115,6 +115,23 @@ Image resampled(const Image& image, Size size, ScaleFilter filter) {
   return out;
 }
 
+Image resampled_under(const Image& coverage, const Image& data, Size size) {
+  // The smooth filter weights three channels by the fourth, so the data's alpha takes a second pass.
+  const auto weighted = [&](auto channels) {
+    Image image = Image::uninitialised(data.size());
+    std::ranges::transform(data.pixels(), coverage.pixels(), image.pixels().begin(), channels);
+    return resampled(image, size, ScaleFilter::smooth);
+  };
+  const Image colors = weighted([](Rgba value, Rgba cover) { return Rgba{value.r, value.g, value.b, cover.a}; });
+  const Image alphas = weighted([](Rgba value, Rgba cover) { return Rgba{value.a, 0, 0, cover.a}; });
+  Image out = resampled(data, size, ScaleFilter::smooth_data);
+  for (size_t i = 0; i < out.pixels().size(); ++i) {
+    const Rgba color = colors.pixels()[i];
+    if (color.a > 0) out.pixels()[i] = {color.r, color.g, color.b, alphas.pixels()[i].r};
+  }
+  return out;
+}
+
 Size least_visible_size(const Patch& image, Size size, ScaleFilter filter) {
   // Smoothing gives a new pixel at least a quarter of the pixel under its centre, and rounds its alpha.
   const int least_alpha = filter == ScaleFilter::nearest ? 1 : 2;

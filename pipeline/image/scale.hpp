@@ -15,6 +15,10 @@ enum class ScaleFilter : uint8_t { nearest, smooth, smooth_data };
 /// colours by their alpha, and rounds once, halves up.
 Image resampled(const Image& image, Size size, ScaleFilter filter);
 
+/// Stretches `data` smoothly, with all four of its channels weighted by the alpha of `coverage`, which has the same
+/// size. Where the stretched coverage is clear, the result is that of `smooth_data`.
+Image resampled_under(const Image& coverage, const Image& data, Size size);
+
 /// A size that the visible part of `resampled(image, size, filter)` is sure to reach, found without making that image.
 /// `size` is no smaller than the patch on either axis. The answer is exact for the nearest filter.
 Size least_visible_size(const Patch& image, Size size, ScaleFilter filter);

@@ -19,6 +19,9 @@ std::vector<Recipe> inputs_of(const Node& recipe) {
       [](const auto& operation) {
         std::vector<Recipe> inputs;
         if constexpr (requires { operation.input; }) inputs.push_back(operation.input);
+        if constexpr (requires { operation.coverage; }) {
+          if (operation.coverage) inputs.push_back(operation.coverage);
+        }
         if constexpr (requires { operation.job; }) inputs = operation.job->inputs;
         if constexpr (requires { operation.layers; }) {
           for (const Layer& layer : operation.layers) inputs.push_back(layer.recipe);
@@ -69,10 +72,12 @@ Recipe mirrored(Recipe input) {
   return make(hash_of("mirror", below.key), below.size, below.depth + 1, node::Mirror{std::move(input)});
 }
 
-Recipe scaled(Recipe input, Size size, ScaleFilter filter) {
+Recipe scaled(Recipe input, Size size, ScaleFilter filter, Recipe coverage) {
   const Node& below = *input;
   if (below.size == size) return input;
-  return make(hash_of("scale", below.key, size, filter), size, below.depth + 1, node::Scale{std::move(input), filter});
+  const Digest key = hash_of("scale", below.key, size, filter, coverage ? coverage->key : Digest{});
+  const int depth = std::max(below.depth, coverage ? coverage->depth : 0) + 1;
+  return make(key, size, depth, node::Scale{std::move(input), filter, std::move(coverage)});
 }
 
 Recipe trimmed_above(Recipe input, int threshold) {
@@ -160,7 +165,9 @@ Recipe remade(node::Tint tint, Size /*size*/) { return tinted(std::move(tint.inp
 Recipe remade(node::Recolor swap, Size /*size*/) { return recolored(std::move(swap.input), std::move(swap.table)); }
 Recipe remade(node::Ramp ramp, Size /*size*/) { return ramped(std::move(ramp.input), std::move(ramp.colors)); }
 Recipe remade(node::Mirror mirror, Size /*size*/) { return mirrored(std::move(mirror.input)); }
-Recipe remade(node::Scale scale, Size size) { return scaled(std::move(scale.input), size, scale.filter); }
+Recipe remade(node::Scale scale, Size size) {
+  return scaled(std::move(scale.input), size, scale.filter, std::move(scale.coverage));
+}
 Recipe remade(node::Trim trim, Size /*size*/) { return trimmed_above(std::move(trim.input), trim.threshold); }
 Recipe remade(node::Mosaic tiles, Size size) { return mosaic(size, std::move(tiles.layers), tiles.extrude); }
 Recipe remade(node::Exact whole, Size /*size*/) { return exact(std::move(whole.input)); }
@@ -171,7 +178,10 @@ Recipe remade(node::Stack stack, Size size) { return stacked(size, std::move(sta
 Recipe CellReplacer::replaced(const Node& recipe) {
   const auto visit = [&](auto operation) -> Recipe {
     if constexpr (requires { operation.input; }) {
-      if (replace_in(operation.input)) return remade(std::move(operation), recipe.size);
+      bool is_changed = replace_in(operation.input);
+      if constexpr (requires { operation.coverage; })
+        is_changed = (operation.coverage && replace_in(operation.coverage)) || is_changed;
+      if (is_changed) return remade(std::move(operation), recipe.size);
     } else if constexpr (requires { operation.layers; }) {
       bool is_changed = false;
       for (Layer& layer : operation.layers) is_changed = replace_in(layer.recipe) || is_changed;

@@ -110,6 +110,8 @@ struct Mirror {
 struct Scale {
   Recipe input;
   ScaleFilter filter;
+  /// May be null.
+  Recipe coverage;
 };
 struct Trim {
   Recipe input;
@@ -156,7 +158,8 @@ Recipe ramped(Recipe input, std::vector<Rgba> colors);
 /// Left for right.
 Recipe mirrored(Recipe input);
 /// Stretched to `size`, as `resampled` does it. An input of that size is returned as it is.
-Recipe scaled(Recipe input, Size size, ScaleFilter filter);
+/// With a `coverage` of the input's size, the filter is `smooth_data`, and `resampled_under` does the work.
+Recipe scaled(Recipe input, Size size, ScaleFilter filter, Recipe coverage = nullptr);
 /// Clear outside the box around the pixels whose alpha is above `threshold`. Nothing inside that changes.
 Recipe trimmed_above(Recipe input, int threshold);
 /// Copies the layers onto an image of 0,0,0,0, their colour under alpha 0 included. Each has its edge pixels repeated

@@ -104,7 +104,9 @@ class Renderer {
   }
 
   SharedPatch draw(const Node& recipe, const node::Scale& scale) {
-    return share(whole_patch(resampled(expand(*input(scale.input)), recipe.size, scale.filter)));
+    const Image source = expand(*input(scale.input));
+    return share(whole_patch(scale.coverage ? resampled_under(expand(*input(scale.coverage)), source, recipe.size)
+                                            : resampled(source, recipe.size, scale.filter)));
   }
 
   SharedPatch draw(const Node& recipe, const node::Trim& trim) {

@@ -114,10 +114,10 @@ def test_turning_saves_room_and_is_no_repaint(empty):
     assert json.loads(empty.run("diff", "upright", "out", "--json", status=1).stdout)["atlases"]["a"]["repainted"] == []
 
 
-def test_bleed_reaches_a_pixel_into_wide_padding(empty):
+def test_bleed_reaches_a_pixel_into_the_padding(empty):
     empty.paint("art/a.png", RED, (4, 4))
     empty.paint("art/b.png", (0, 0, 255, 255), (4, 4))
-    empty.rule("a", source="art", atlas={"bleed": True, "padding": 2})
+    empty.rule("a", source="art", atlas={"bleed": True})
     empty.run("bake")
     colors = set(Image.open(empty.out / "a/page-0.png").convert("RGBA").getdata())
     assert colors == {RED, (*RED[:3], 0), (0, 0, 255, 255), (0, 0, 255, 0)}

@@ -98,6 +98,60 @@ def test_mipmaps_go_down_to_one_pixel_and_take_no_colour_from_clear_ones(empty, 
         assert np.abs(decode(page, level).astype(int) - (*RED[:3], 128)).max() <= 1
 
 
+@pytest.fixture
+def flats(empty):
+    """Paints small sprites of strong flat colours, and gives each one's colour."""
+    chance = np.random.default_rng(1)
+    colors = {f"s{number}x": (*chance.choice([0, 255], 3).tolist(), 255) for number in range(40)}
+    for name, color in colors.items():
+        empty.paint(f"art/{name}.png", color, tuple(chance.integers(8, 30, 2).tolist()))
+    return colors
+
+
+def worst_error(project, colors, page, level=0):
+    """How far any pixel of the level that shows a part of a sprite is from that sprite's colour."""
+    pixels, step = decode(page, level).astype(int), 2 ** level
+    return max(np.abs(pixels[s["y"] // step:-(-(s["y"] + s["h"]) // step),
+                             s["x"] // step:-(-(s["x"] + s["w"]) // step), :3] - colors[name][:3]).max()
+               for name, s in project.manifest("a")["sprites"].items())
+
+
+@pytest.mark.parametrize("atlas", [{}, {"extrude": 1}, {"extrude": 2}, {"compression": "fast"}], ids=str)
+def test_lossy_webp_keeps_the_colours_of_neighbours_apart(empty, flats, atlas):
+    page = bake(empty, {"format": "webp", "quality": 85}, **atlas) / "page-0.webp"
+    assert worst_error(empty, flats, page) <= 24
+
+
+@pytest.mark.parametrize("image, limit", [({"format": "bc7"}, 24), ({"format": "astc"}, 48),
+                                          ({"format": "astc", "block": "6x6"}, 64)], ids=str)
+def test_mipmaps_keep_neighbours_apart_down_to_a_quarter(empty, flats, image, limit):
+    page = bake(empty, {**image, "mipmaps": True}) / f"page-0.{image['format']}.ktx"
+    manifest = empty.manifest("a")
+    assert not any(manifest["pages"][0][side] % 4 for side in "wh")
+    readers = np.zeros((manifest["pages"][0]["h"] // 4 + 2, manifest["pages"][0]["w"] // 4 + 2), int)
+    for x, y, w, h in {tuple(s[key] for key in "xywh") for s in manifest["sprites"].values()}:
+        readers[y // 4:(y + h + 3) // 4 + 2, x // 4:(x + w + 3) // 4 + 2] += 1
+    assert readers.max() == 1, "a filter reads no pixel for two sprites"
+    assert max(worst_error(empty, flats, page, level) for level in range(3)) <= limit
+
+
+def test_a_lock_with_less_room_opens_and_holds_with_its_old_settings(empty, flats):
+    image, tight = {"format": "webp", "quality": 85}, {"padding": 1, "align": 1}
+    bake(empty, image, **tight)
+    empty.run("pin", "a")
+    before = empty.manifest("a")["sprites"]
+    assert worst_error(empty, flats, bake(empty, image) / "page-0.webp") <= 24
+    bake(empty, image, **tight)
+    assert empty.manifest("a")["sprites"] == before
+
+
+@pytest.mark.parametrize("image", ["png", "webp", {"format": "webp", "quality": 80}], ids=str)
+def test_the_best_compression_is_never_larger(art, image):
+    usual, best = (next(bake(art, image, compression=effort).glob("page-0.*")).stat().st_size
+                   for effort in ["default", "best"])
+    assert best <= usual
+
+
 def test_astc_leaves_few_specks_around_sprites(empty):
     pixels = noise((96, 96), 3)
     pixels[noise((96, 96), 4)[..., 0] < 60] = 0

@@ -85,6 +85,41 @@ def test_pixels_match_the_model(empty, method):
             assert np.array_equal(baked.sprite(name), model(pixels, scale, method == "smooth")), (name, scale)
 
 
+def test_by_default_only_whole_multiples_are_nearest(empty):
+    rope = np.zeros((32, 32, 4), np.uint8)
+    rope[:, 16] = RED
+    empty.save("art/rope.png", rope)
+    empty.rule("a", source="art", atlas={"scales": [1, 0.5, 0.25, 1.5, 2, 3]})
+    empty.run("bake")
+    for scale, smooth in [(0.5, True), (0.25, True), (1.5, True), (2, False), (3, False)]:
+        pixels = Baked(empty.out / f"a/{scale}x").sprite("rope")
+        assert pixels.any() and np.array_equal(pixels, model(rope, scale, smooth)), scale
+
+
+def test_what_a_map_holds_outside_its_sprite_stays_out_of_the_outline(empty):
+    normal = (200, 90, 230, 255)
+    inside = np.tri(8, dtype=np.uint8)[..., None]
+    empty.save("art/gem.png", inside * np.array(RED, np.uint8))
+    empty.save("art/gem_n.png", inside * np.array(normal, np.uint8))
+    empty.rule("a", source="art", maps={"normal": {"suffix": "_n"}}, atlas={"scales": [0.5, 1.5]})
+    empty.run("bake")
+    for folder in ["a", "a/1.5x"]:
+        is_visible = empty.stored(folder, "gem")[..., 3] > 0
+        assert (empty.stored(folder, "gem", "normal")[is_visible] == normal).all()
+
+
+@pytest.mark.parametrize("scale", [0.4, 0.75, 1.5])
+def test_a_frame_does_not_run_into_the_middle_of_a_nine_slice(empty, scale):
+    panel = np.full((12, 12, 4), RED, np.uint8)
+    panel[3:-3, 3:-3] = BLUE
+    empty.save("art/panel.png", panel)
+    empty.rule("a", source="art", settings=[{"match": "panel", "borders": 3}], atlas={"scales": [scale]})
+    empty.run("bake")
+    left, top, right, bottom = empty.manifest("a")["sprites"]["panel"]["borders"]
+    assert (empty.stored("a", "panel")[top:-bottom, left:-right] == BLUE).all()
+    assert empty.colors("a", "panel") == {RED, BLUE}
+
+
 def test_hidden_colour_leaves_no_fringe(empty):
     empty.rule("edge", source="art", atlas={"scales": [0.5, 4], "filter": "smooth"})
     (empty.root / "art").mkdir()
@@ -98,7 +133,7 @@ def test_hidden_colour_leaves_no_fringe(empty):
 def test_other_kinds_scale_and_keep_their_first_scale(sample, empty, name):
     (empty.root / "art_src").symlink_to(REPOSITORY / "art_src")
     rule = json.loads((REPOSITORY / f"rules/{name}.json").read_text())
-    empty.rule(name, **{**rule, "atlas": {**rule.get("atlas", {}), "scales": [1, 0.5], "filter": "smooth"}})
+    empty.rule(name, **{**rule, "atlas": {**rule.get("atlas", {}), "scales": [1, 0.5]}})
     empty.run("bake")
     whole, half = Baked(empty.out / name), Baked(empty.out / name / "0.5x")
     top = {file: facts for file, facts in whole.manifest["files"].items() if not file.startswith("0.5x/")}
