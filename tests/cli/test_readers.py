@@ -158,6 +158,6 @@ def test_a_default_image_that_is_not_a_frame_is_not_shown(empty):
 
 def test_a_lossy_webp_page_whose_block_headers_overflow_is_encoded(empty):
     tile = np.random.default_rng(0).integers(0, 2, (512, 512), np.uint8) * 255
-    page = {"trim": False, "max_size": 8192, "compression": "fast", "image": {"format": "webp", "quality": 50}}
-    bake(empty, {"snow.bmp": saved(Image.fromarray(np.tile(tile, (11, 11))).convert("1"), "BMP")}, atlas=page)
+    page = {"max_size": 4096, "compression": "fast", "image": {"format": "webp", "quality": 90}}
+    bake(empty, {"snow.bmp": saved(Image.fromarray(np.tile(tile, (8, 8))[32:, 32:]).convert("1"), "BMP")}, atlas=page)
     assert empty.manifest("a")["sprites"].keys() == {"snow"}
