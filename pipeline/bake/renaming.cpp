@@ -117,7 +117,9 @@ class Renamer {
     return first_plain < entries_.size() ? *apply(entries_[first_plain], name, original) : name;
   }
 
+  /// It says nothing after an error, since an entry may name just the file that could not be read.
   void warn_of_unused(std::string_view noun) const {
+    if (diagnostics_.has_errors()) return;
     for (const RenameEntry& entry : entries_) {
       if (entry.was_used) continue;
       diagnostics_.warn(entry.json->key_position(), fmt::format("{} renames no {}", in_quotes(entry.json->key()), noun),

@@ -51,7 +51,7 @@ constexpr std::array atlas_flags = std::to_array<PackFlag>({
     {"--image", "image", FlagType::formats, "LIST", "Formats of the pages: png (default), webp, bc7 or astc"},
     {"--compression", "compression", FlagType::word, "EFFORT", "fast, default or best"},
     {"--scales", "scales", FlagType::numbers, "LIST", "Such as 1,0.5"},
-    {"--filter", "filter", FlagType::word, "FILTER", "For scaling: nearest (default) or smooth"},
+    {"--filter", "filter", FlagType::word, "FILTER", "nearest or smooth (default: nearest for whole multiples)"},
 });
 
 constexpr std::array rule_flags = std::to_array<PackFlag>({
@@ -59,7 +59,8 @@ constexpr std::array rule_flags = std::to_array<PackFlag>({
     {"--include", "include", FlagType::words, "PATTERN", "Take only these files; may be repeated"},
     {"--exclude", "exclude", FlagType::words, "PATTERN", "Leave these files out; may be repeated"},
     {"--frame-ms", "frame_ms", FlagType::numbers, "N", "How long each frame lasts (default: 100)"},
-    {"--nine-patches", "nine_patches", FlagType::on, "", "Read the marks around NAME.9.png as its borders"},
+    {"--nine-patches", "nine_patches", FlagType::on, "", "Read the marks around NAME.9.png as borders (default)"},
+    {"--no-nine-patches", "nine_patches", FlagType::off, "", "Pack NAME.9.png as it is, with its marks"},
     {"--no-animations", "animations", FlagType::off, "", "Do not group numbered names into animations"},
 });
 

@@ -122,6 +122,7 @@ void Patterns::drop_matched() {
 }
 
 void Patterns::warn_of_unmatched(std::string_view noun, std::string_view example, Diagnostics& diagnostics) const {
+  if (diagnostics.has_errors()) return;
   for (const Pattern& pattern : patterns_) {
     if (pattern.matched) continue;
     const std::string& text = pattern.value->string();

@@ -40,7 +40,8 @@ class Patterns {
  public:
   explicit Patterns(const Json& value);
 
-  /// `noun` is what they were tried on, and `example` one of those, or empty.
+  /// `noun` is what they were tried on, and `example` one of those, or empty. It says nothing after an error, since a
+  /// pattern may name just the thing that could not be read.
   void warn_of_unmatched(std::string_view noun, std::string_view example, Diagnostics& diagnostics) const;
 
   /// Leaves only the patterns that have matched nothing so far, and those that take a match back.

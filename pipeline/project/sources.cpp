@@ -84,6 +84,17 @@ CellReader image_reader(const SourcePath& file, const Digest& key, HiddenColor h
           }};
 }
 
+void warn_of_unread_art(std::span<const std::string> paths, Diagnostics& diagnostics) {
+  std::map<std::string_view, std::vector<const std::string*>> by_type;
+  for (const std::string& path : paths) by_type[decoder_for_name(path)->name].push_back(&path);
+  for (const auto& [type, skipped] : by_type) {
+    const std::string others = skipped.size() > 1 ? fmt::format(", like {} more", skipped.size() - 1) : "";
+    diagnostics.warn({*skipped.front()}, fmt::format("skipped{}, since {} files are not read", others, type),
+                     fmt::format(R"(export it as PNG under the same name, or add "exclude": "*{}" to the rule)",
+                                 skipped.front()->substr(without_extension(*skipped.front()).size())));
+  }
+}
+
 SourcePath Sources::named(const Json& value, std::string_view label, FileKind wanted) {
   const char* noun = wanted == FileKind::folder ? "folder" : "file";
   if (value.string().empty() || value.string().find('\0') != std::string::npos) {
@@ -191,16 +202,6 @@ Recipe Sources::image(const SourcePath& file, HiddenColor hidden) {
 }
 
 LoadedImage Sources::load(const SourcePath& file, CellReader reader) { return images_.load(file, std::move(reader)); }
-
-bool Sources::read_or_skip(const SourcePath& file, const std::function<void()>& read) {
-  try {
-    read();
-    return true;
-  } catch (const Error& error) {
-    diagnostics_.warn({file.path}, fmt::format("skipped: {}", error.what()), error.diagnostic().note);
-    return false;
-  }
-}
 
 void Sources::read_each(size_t count, const std::function<void(size_t)>& read) {
   progress_.begin_stage("reading", count);

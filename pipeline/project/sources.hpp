@@ -84,6 +84,9 @@ CellReader image_reader(const SourcePath& file, const Digest& key, HiddenColor h
 DecodedImage cut_into_cells(Image image, const SheetGrid& grid, HiddenColor hidden);
 Sheet sheet_of(LoadedImage image);
 
+/// Warns once for each type among these files, which hold art in types that we know and do not read.
+void warn_of_unread_art(std::span<const std::string> paths, Diagnostics& diagnostics);
+
 /// Turns files into cells, and keeps what it can of them. The cache's layer supplies it, since kinds cannot see that.
 class ImageLoader {
  public:
@@ -126,9 +129,6 @@ class Sources {
   Sheet sheet(const SourcePath& file, const SheetGrid& grid, HiddenColor hidden = HiddenColor::cleared);
   /// A file as the cells that a kind's own reader makes of it, cached as a sheet's are.
   LoadedImage load(const SourcePath& file, CellReader reader);
-  /// Runs `read` for a file that release 0.1 skipped, such as a JPEG file. A project that baked then must still bake,
-  /// so what it throws is only a warning. Returns whether it went well.
-  bool read_or_skip(const SourcePath& file, const std::function<void()>& read);
   /// Calls read(0) to read(count - 1) on all threads, shows their progress, and reports what they throw.
   void read_each(size_t count, const std::function<void(size_t)>& read);
   /// The pixels of what `image` or `sheet` gave. For small images that hold data, such as a palette: this decodes on

@@ -74,7 +74,7 @@ class LibgdxImporter {
   }
 
   void write(JsonWriter& rule) {
-    rule.member("source", art_.source).member("nine_patches", true);
+    rule.member("source", art_.source);
     write_selection(rule);
     write_trimming(rule);
     write_names(rule);

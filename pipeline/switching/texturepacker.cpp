@@ -225,7 +225,8 @@ class TpsImporter {
 
   void write_names(JsonWriter& rule) {
     if (!old_.flag("autodetectAnimations", true)) rule.member("animations", false);
-    if (exporter_->name == "libgdx") rule.member("nine_patches", true);
+    // Its other exporters pack the marks of NAME.9.png as art, and the game asks for that name.
+    if (exporter_->name != "libgdx") rule.member("nine_patches", false);
     // The exporters of these formats drop the ending, whatever the setting.
     if (old_.flag("trimSpriteNames") || exporter_->name == "libgdx" || exporter_->name == "starling") return;
     rule.key("rename").object(JsonWriter::lines).keep_order();
@@ -275,7 +276,7 @@ class TpsImporter {
       const bool is_sliced = old_.flag(key + "scale9Enabled");
       const bool has_content = old_.text(key + "scale9Paddings") != old_.text(key + "scale9Borders");
       if (old_.flag(key + "scale9FromFile") && exporter_->name != "libgdx")
-        old_.warn(key + "scale9FromFile", R"(add "nine_patches": true to the rule)");
+        old_.warn(key + "scale9FromFile", R"(set "nine_patches" to true in the rule)");
       if (old_.number(key + "spriteScale", 1, 0, 1e6) != 1)
         old_.warn(key + "spriteScale", "all sprites have one scale");
       const bool has_pivot = has_pivots && pivot != usual;

@@ -36,16 +36,29 @@ def bake(project, *flags, **keys):
 def test_a_nine_patch_gives_borders_and_content(empty, rows, borders, content):
     put(empty, "ok.9.png", *rows)
     put(empty, "frame.9.png", "r#r", "rrr", "rrr")
-    assert bake(empty, "--strict").count('"nine_patches": true') == 1
+    bake(empty, "--strict", nine_patches=False)
     assert set(empty.manifest("a")["sprites"]) == {"ok.9", "frame.9"}
 
-    assert bake(empty, nine_patches=True, atlas={"scales": [1, 2]}) == ""
+    assert bake(empty, atlas={"scales": [1, 2]}) == ""
     sprite = empty.manifest("a")["sprites"]["ok"]
     assert (sprite["size"], sprite["borders"], sprite.get("content")) == ([4, 3], borders, content)
     assert empty.colors("a", "ok") == {RED, CLEAR} and "frame.9" in empty.manifest("a")["sprites"]
     assert empty.manifest("a/2x")["sprites"]["ok"].get("content") == (content and [2 * side for side in content])
-    empty.run("pack", "art", "-o", "out/packed", "--nine-patches")
+    empty.run("pack", "art", "-o", "out/packed")
     assert empty.manifest("packed")["sprites"]["ok"]["borders"] == borders
+    empty.run("pack", "art", "-o", "out/packed", "--no-nine-patches")
+    assert "ok.9" in empty.manifest("packed")["sprites"]
+
+
+def test_androids_red_marks_are_cut_away_and_a_ninth_frame_is_no_nine_patch(empty):
+    marked = drawing("..#..", "#ggg.", ".....")
+    for name in ["fx.8.png", "fx.9.png"]:
+        empty.save(f"art/{name}", marked)
+    marked[2, 1] = (255, 0, 0, 255)
+    empty.save("art/panel.9.png", marked)
+    bake(empty, "--strict")
+    assert set(empty.manifest("a")["sprites"]) == {"fx.8", "fx.9", "panel"}
+    assert empty.pixels("a", "panel") == [GREEN] * 3
 
 
 def test_islands_touch_at_corners_and_hold_only_their_own_pixels(empty):
@@ -90,19 +103,8 @@ def test_an_aseprite_file_by_grid_by_layers_and_by_slices(empty):
     assert (left["size"], left["borders"], left["pivot"]) == ([2, 2], [1, 0, 0, 1], [1, 0.5])
 
 
-def test_a_pattern_that_cuts_png_files_leaves_aseprite_files_whole_as_it_always_has(empty):
+def test_a_grid_cuts_every_file_that_its_pattern_matches(empty):
     put(empty, "a.png", "rg")
-    empty.write("art/b.aseprite", two_frames())
+    empty.write("art/b.aseprite", ase.document((2, 1), [ase.layer("a"), ase.cel(0, drawing("gb"))]))
     bake(empty, "--strict", sheets=[{"match": "*", "cell": 1}])
-    assert set(empty.manifest("a")["sprites"]) == {"a/0", "a/1", "b/0", "b/1"}
-
-
-def test_init_proposes_the_keys_that_the_files_call_for(empty):
-    put(empty, "ok.9.png", ".#.", ".r.", "...")
-    put(empty, "old?.png", "mrm")
-    nine_slices = [ase.slice_keys(name, (0, x, 0, 2, 2, 0, 0, 1, 1), center=True) for name, x in [("a", 0), ("b", 2)]]
-    empty.write("art/ui.aseprite", two_frames(*nine_slices))
-    assert "several nine-slices" in bake(empty)
-    empty.run("init", "art")
-    empty.run("bake", "art", "--strict")
-    assert {"ok", "old?", "ui/b/1"} < set(empty.manifest("art")["sprites"]) and empty.colors("art", "old?") == {RED}
+    assert [empty.pixels("a", name) for name in ["a/0", "a/1", "b/0", "b/1"]] == [[RED], [GREEN], [GREEN], [BLUE]]

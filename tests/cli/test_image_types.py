@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps, ImageSequence
 
-from project import BLUE, GOLD, GREEN, RED
+from project import BLUE, GOLD, GREEN, RED, contents
 
 
 def noise(w=24, h=16, seed=0):
@@ -62,35 +62,58 @@ def test_a_jpeg_is_turned_as_its_exif_says_and_inks_become_light(empty):
     assert empty.colors("a", "ink") == {(0, 204, 124, 255)}
 
 
-@pytest.mark.parametrize("name", [name for name in STILLS if not name.endswith(".png")])
-def test_a_file_that_is_cut_short_is_skipped_by_name_until_it_is_whole(empty, name):
+@pytest.mark.parametrize("name", STILLS)
+def test_a_file_that_is_cut_short_is_an_error_and_the_last_good_atlas_stays(empty, name):
     content = still(name)
-    assert f"art/{name}: warning: skipped: this " in bake(empty, {name: content[:len(content) * 7 // 8]})
-    assert empty.manifest("a")["sprites"] == {}
     bake(empty, {name: content}, "--strict")
-    assert len(empty.manifest("a")["sprites"]) == 1
+    good = contents(empty.out)
+    assert f"art/{name}: error: this " in bake(empty, {name: content[:len(content) * 7 // 8]}, status=1)
+    assert contents(empty.out) == good
+    empty.run("verify", status=1)
 
 
-def test_what_is_too_large_or_has_a_taken_name_is_skipped(empty):
+def test_art_that_cannot_be_used_is_an_error_whatever_its_type(empty):
     tiny = Image.new("RGB", (4, 4), RED[:3])
     wide = bytearray(saved(tiny, "BMP"))
     wide[18:26] = struct.pack("<ii", 20_000, 20_000)
     long = b"GIF89a" + struct.pack("<HH3x", 8000, 8000) + b"," + bytes(4) + b"\1\0\1\0\x80" + bytes(6) + b"\2\2D\1\0"
     errors = bake(empty, {"wide.bmp": bytes(wide), "sky.jpg": saved(tiny.resize((3000, 8)), "JPEG"),
-                          "long.gif": long + long[13:] * 50, "twin.png": saved(tiny, "PNG"), "twin.gif": b"",
-                          "hero/0.png": saved(tiny, "PNG"), "hero.gif": moving("GIF")})
-    for name, cause in {"wide.bmp": "past the limit", "sky.jpg": "more than a page", "long.gif": "51 frames",
-                        "twin.gif": "has its name", "hero.gif": '"hero/0" also comes from'}.items():
-        assert any(line.startswith(f"art/{name}: warning: skipped") and cause in line for line in errors.splitlines())
-    assert set(empty.manifest("a")["sprites"]) == {"twin", "hero/0"}
+                          "long.gif": long + long[13:] * 50 + b";", "twin.bmp": saved(tiny, "BMP"),
+                          "twin.png": saved(tiny, "PNG"), "hero/0.png": saved(tiny, "PNG"), "hero.gif": moving("GIF"),
+                          "far.jpg": b"version https://git-lfs.github.com/spec/v1\n"}, status=1)
+    for name, cause in {"wide.bmp": "past the limit", "sky.jpg": "a page at most", "long.gif": "past the limit",
+                        "twin.png": "also comes from art/twin.bmp", "hero/0.png": "also comes from art/hero.gif",
+                        "far.jpg": "Git LFS"}.items():
+        assert any(line.startswith(f"art/{name}: error: ") and cause in line for line in errors.splitlines()), name
 
 
-def test_check_notes_each_unread_type_once_unless_it_was_exported(empty):
-    files = {name: b"" for name in ["a.psd", "b.psd", "c.svg", "done.kra"]} | {"done.png": saved(noise(), "PNG")}
-    assert bake(empty, files) == ""
-    notes = [(note["file"], note["message"]) for note in empty.report("check", "--strict")["diagnostics"]]
-    assert notes == [("art/a.psd", "skipped, like 1 more, since Photoshop files are not read"),
-                     ("art/c.svg", "skipped, since SVG files are not read")]
+def test_a_file_that_is_too_large_only_until_it_is_keyed_and_trimmed_is_packed(empty):
+    (keyed := Image.new("RGB", (100, 100), (255, 0, 255))).paste(RED[:3], (40, 40, 44, 42))
+    bake(empty, {"a.bmp": saved(keyed, "BMP")}, "--strict", settings=[{"match": "a", "color_key": "#ff00ff"}],
+         atlas={"max_size": 64})
+    assert empty.pixels("a", "a") == [RED] * 8
+
+
+def test_a_broken_file_brings_no_advice_to_remove_what_names_it(empty):
+    errors = bake(empty, {"gem.png": saved(noise(), "PNG")[:60], "ok.png": saved(noise(), "PNG")}, status=1,
+                  settings=[{"match": "gem", "pivot": [0, 0]}], rename={"gem": "jewel"})
+    assert "gem.png: error" in errors and "warning" not in errors
+
+
+def test_each_type_that_is_not_read_is_one_warning_unless_it_was_exported_or_excluded(empty):
+    files = {name: b"" for name in ["a.xcf", "b.xcf", "c.TIFF", "done.kra", "done_n.xcf", "ok.xcf", "notes.txt"]}
+    files |= {name: saved(noise(), "PNG") for name in ["done.png", "done_n.png", "ok.9.png"]}
+    keys = {"maps": {"normal": {"suffix": "_n"}}}
+    assert '"exclude": "*.TIFF"' in bake(empty, files, "--strict", status=1, **keys)
+    warnings = [(warning["file"], warning["message"]) for warning in empty.report("bake")["diagnostics"]]
+    assert warnings == [("art/a.xcf", "skipped, like 1 more, since GIMP files are not read"),
+                        ("art/c.TIFF", "skipped, since TIFF files are not read")]
+    bake(empty, {}, "--strict", exclude=["*.xcf", "*.TIFF"], **keys)
+
+
+def test_two_files_for_one_map_are_an_error(empty):
+    files = {"gem.png": still("plain.tga"), "gem_n.tga": still("plain.tga"), "gem_n.bmp": still("rgb.bmp")}
+    assert "also comes from art/gem_n.bmp" in bake(empty, files, status=1, maps={"normal": {"suffix": "_n"}})
 
 
 def moving(kind, **options):
@@ -113,18 +136,17 @@ def test_an_animated_file_gives_its_frames_times_and_count(empty, kind, options,
     manifest = empty.manifest("a")
     assert manifest["animations"] == {"fx": [{"sprite": f"fx/{n}", "ms": ms} for n, ms in enumerate([50, 120, 80])]}
     assert manifest.get("repeats", {}).get("fx") == repeat
-    assert ("fx" in manifest["sprites"]) == (kind == "PNG")
+    assert set(manifest["sprites"]) == {"fx/0", "fx/1", "fx/2"}
     for number, frame in enumerate(ImageSequence.Iterator(Image.open(io.BytesIO(content)))):
         # Where a GIF frame is disposed of, browsers clear the canvas, and Pillow paints it black.
         wanted = [(0, 0, 0, 0) if pixel == (0, 0, 0, 255) else pixel for pixel in visible(frame)]
         assert empty.pixels("a", f"fx/{number}") == wanted
 
 
-def test_an_animated_png_still_bakes_for_libgdx_and_when_its_frames_are_damaged(empty):
+def test_an_export_changes_no_frames_and_damaged_frames_are_an_error(empty):
     bake(empty, {"fx.png": moving("PNG")}, export=["libgdx"])
-    assert "fx" in empty.manifest("a")["sprites"]
-    assert "its animation is skipped" in bake(empty, {"fx.png": moving("PNG")[:-30]})
-    assert set(empty.manifest("a")["sprites"]) == {"fx"}
+    assert set(empty.manifest("a")["sprites"]) == {"fx/0", "fx/1", "fx/2"}
+    assert "fx.png: error" in bake(empty, {"fx.png": moving("PNG")[:-30]}, status=1)
 
 
 def chunk(kind, data, damage=0):
@@ -152,5 +174,7 @@ def test_a_png_file_whose_pixels_can_be_read_is_read(empty):
 def test_other_kinds_get_the_same_decoders(empty):
     bake(empty, {"body.tga": still("plain.tga")}, kind="layers", sprites={"hero": "body.tga"})
     assert empty.pixels("a", "hero") == visible(noise())
-    errors = bake(empty, {"fez.bmp": saved(Image.new("RGB", (32, 32), RED[:3]), "BMP")}, kind="hats")
-    assert "body.tga: warning: skipped" in errors and empty.colors("a", "fez/0") == {RED}
+    files = {"fez.bmp": saved(Image.new("RGB", (32, 32), RED[:3]), "BMP"), "cap.xcf": b""}
+    assert "body.tga: error" in bake(empty, files, status=1, kind="hats")
+    assert "cap.xcf: warning" in bake(empty, {}, kind="hats", exclude="*.tga")
+    assert empty.colors("a", "fez/0") == {RED}

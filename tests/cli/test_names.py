@@ -22,17 +22,27 @@ def animations(project):
 
 @pytest.mark.parametrize("frames, name", [
     (["Walk (2)", "Walk (10)"], "Walk"), (["run_000@2x", "run_001@2x"], "run@2x"), (["0001", "0002"], "hero"),
-    (["fx/Pop(1)@1.5x", "fx/Pop(2)@1.5x"], "fx/Pop@1.5x")])
+    (["fx/Pop(1)@1.5x", "fx/Pop(2)@1.5x"], "fx/Pop@1.5x"),
+    (["fx_-010", "fx_-002", "fx_000", "fx_001"], "fx"), (["fx_-002", "fx_-001"], "fx"), (["-001", "0000"], "hero"),
+    (["fx-2", "fx-1", "fx0"], "fx"), (["Pop (-1)", "Pop (0)"], "Pop"), (["run--1", "run--2"], "run-")])
 def test_ways_of_numbering(empty, frames, name):
     bake(empty, frames + ["smile 1)", "smile 2)", "box@2x", "box@3x"], "--strict")
     assert animations(empty) == {name: frames}
 
 
-def test_a_group_whose_name_is_taken_forms_none_and_the_older_spelling_wins(empty):
+def test_frames_that_were_split_from_a_gif_keep_its_delays(empty):
+    frames = ["frame_00_delay-0.1s", "frame_01_delay-0.07s", "frame_02_delay-0.01s"]
+    bake(empty, frames, "--strict", frame_ms=40)
+    wanted = [{"sprite": sprite, "ms": ms} for sprite, ms in zip(frames, [100, 70, 40])]
+    assert empty.manifest("a")["animations"] == {"frame": wanted}
+
+
+def test_a_group_whose_name_is_taken_or_shared_forms_none(empty):
     empty.write("art/hero/die.aseprite", ase.document((1, 1), [ase.layer("a")], []))
     assert bake(empty, ["die1", "die2", "run_1", "run_2", "run (1)", "run (2)"], "--strict") == ""
-    assert animations(empty) == {"die": ["die/0", "die/1"], "run": ["run_1", "run_2"]}
-    assert empty.run("check").stderr.count("is taken") == 2
+    assert animations(empty) == {"die": ["die/0", "die/1"]}
+    notes = empty.run("check").stderr
+    assert notes.count("is taken") == notes.count("so neither is") == 1
 
 
 def test_a_checkout_that_stores_accents_apart_gives_the_same_bytes(empty):

@@ -75,25 +75,27 @@ std::vector<Hat> read_hats(const Rule& rule, Sources& sources) {
 
   const SourcePath folder = sources.folder(source);
   std::vector<Hat> found;
-  const std::vector<std::string> paths = sources.walk(folder);
-  std::set<std::string_view> names;
-  for (const std::string& path : paths) {
-    if (extension_of(path) == ".png") names.insert(without_extension(path));
-  }
-  for (const std::string& path : paths) {
+  std::vector<std::string> unread;
+  std::set<std::string> names;
+  PatternTable excluded(std::array{rule.exclude});
+  for (const std::string& path : sources.walk(folder)) {
     const SourcePath file = folder / path;
-    if (!is_read_image(path) || rule.palette_files.contains(file.path)) continue;
-    if (extension_of(path) == ".png" || names.insert(without_extension(path)).second) {
+    if (decoder_for_name(path) == nullptr || rule.palette_files.contains(file.path)) continue;
+    // A pattern that names a PNG file is left for the files that the export writes, which have the same names.
+    if (extension_of(path) != ".png" && excluded.selects({split(path, '/')})) continue;
+    if (is_read_image(path)) {
       found.push_back({std::string(without_extension(path)), file});
+      names.emplace(without_extension(file.path));
     } else {
-      diagnostics.warn({file.path}, "skipped: another hat has its name", "rename it");
+      unread.push_back(file.path);
     }
   }
+  std::erase_if(unread, [&](const std::string& path) { return names.contains(std::string(without_extension(path))); });
+  warn_of_unread_art(unread, diagnostics);
 
   if (found.empty()) diagnostics.warn(source.position(), "this folder holds no hat", "put PNG files in it");
   parallel_for(found.size(), [&](size_t i) {
-    const auto read = [&] { found[i].sheet = read_sheet(found[i].file, hat_format, sources); };
-    extension_of(found[i].file.path) == ".png" ? diagnostics.attempt(read) : sources.read_or_skip(found[i].file, read);
+    diagnostics.attempt([&] { found[i].sheet = read_sheet(found[i].file, hat_format, sources); });
   });
   std::erase_if(found, [](const Hat& hat) { return hat.sheet.cells.empty(); });
   return found;

@@ -18,10 +18,7 @@ inline bool is_aseprite_file(std::string_view path) {
   return !path.ends_with(".png") && (extension_of(path) == ".aseprite" || extension_of(path) == ".ase");
 }
 
-/// Release 0.1 skipped these types. One that cannot be used is still skipped, so that such a project still bakes.
-inline bool is_optional_file(std::string_view path) {
-  return !path.ends_with(".png") && extension_of(path) != ".png" && !is_aseprite_file(path);
-}
+inline bool is_read_art(std::string_view path) { return is_read_image(path) || is_aseprite_file(path); }
 
 struct ArtFile {
   SourcePath source;
@@ -38,6 +35,8 @@ struct ArtFile {
   std::vector<SourcePath> maps;
   /// It is read as the map of another file, so its empty cells count.
   bool is_map = false;
+  /// It is named like a nine-patch, and no file beside it shows it to be frame 9.
+  bool may_be_nine_patch = false;
 
   /// Its sprite's name, or what precedes a slash in the names of its sprites and animations.
   std::string_view name() const { return without_extension(path); }
@@ -50,10 +49,6 @@ struct FileArt {
   /// For each sprite, the milliseconds that it lasts as a frame. It may be empty if there is no animation.
   std::vector<int> durations;
   Repeats repeats;
-  /// How many of the first sprites may be grouped by their numbers, although the file has animations of its own.
-  size_t still_sprites = 0;
-  /// It is a nine-patch that the rule does not ask to read as one.
-  bool has_unread_marks = false;
   /// Of the whole image, if it is a sheet.
   Size sheet_size;
   /// If the sprites are the cells of a tileset, its columns.

@@ -27,8 +27,6 @@ MapPlan read_map_plan(const Json& entry, Diagnostics& diagnostics) {
           composed(suffix.string())};
 }
 
-bool is_art(const ArtFile& file) { return is_aseprite_file(file.path) || is_read_image(file.path); }
-
 /// A nine-patch and its maps pair up with or without the ".9".
 std::string stem_of(const ArtFile& file) {
   return composed(has_nine_patch_name(file.path) ? without_extension(file.name()) : file.name());
@@ -81,23 +79,28 @@ std::vector<MapPlan> read_map_plans(const Rule& rule, Diagnostics& diagnostics) 
 }
 
 void attach_maps(std::span<const MapPlan> plans, std::vector<ArtFile>& files,
-                 const std::function<bool(const ArtFile&)>& is_excluded) {
+                 const std::function<bool(const ArtFile&)>& is_excluded, Diagnostics& diagnostics) {
   if (plans.empty()) return;
   std::unordered_multimap<std::string, ArtFile*> by_stem;
   for (ArtFile& file : files) {
-    if (is_art(file)) by_stem.emplace(stem_of(file), &file);
+    if (is_read_art(file.path)) by_stem.emplace(stem_of(file), &file);
   }
   for (ArtFile& file : files) {
     const std::string stem = stem_of(file);
-    const MapPlan* plan = is_art(file) ? plan_for(plans, stem) : nullptr;
+    const MapPlan* plan = is_read_art(file.path) ? plan_for(plans, stem) : nullptr;
     if (plan == nullptr) continue;
     const auto [first, end] = by_stem.equal_range(stem.substr(0, stem.size() - plan->suffix.size()));
     file.is_map = first != end;
     for (auto owner = first; owner != end && !is_excluded(file); ++owner) {
       owner->second->maps.resize(plans.size());
-      // Of two files with one name, a PNG or Aseprite file wins, as it does among sprites.
       SourcePath& map = owner->second->maps[static_cast<size_t>(plan - plans.data())];
-      if (map.path.empty() || !is_optional_file(file.path)) map = file.source;
+      if (!map.path.empty() && map.path != file.source.path) {
+        diagnostics.error(
+            {file.source.path},
+            fmt::format("the {} map of {} also comes from {}", plan->kind.name, owner->second->source.path, map.path),
+            "rename or exclude one of them");
+      }
+      map = file.source;
     }
   }
   std::erase_if(files, [](const ArtFile& file) { return file.is_map; });
@@ -125,7 +128,8 @@ void add_maps(const ArtFile& file, FileArt& art, const std::function<FileArt(con
                       .sheet = file.sheet,
                       .layers = file.layers,
                       .hidden = HiddenColor::kept,
-                      .is_map = true};
+                      .is_map = true,
+                      .may_be_nine_patch = file.may_be_nine_patch && has_nine_patch_name(source.path)};
     if (file.sheet != nullptr && file.sheet->by == CutBy::islands)
       refuse_map(map, file, "which is cut into islands", "cut it by a grid");
     if (file.sheet != nullptr && file.sheet->by != CutBy::grid && !is_aseprite_file(map.path))

@@ -17,9 +17,9 @@ struct MapPlan {
 std::vector<MapPlan> read_map_plans(const Rule& rule, Diagnostics& diagnostics);
 
 /// Takes the maps out of `files`, and gives each to the file that it belongs to. One that belongs to none stays,
-/// and one that `is_excluded` is dropped.
+/// and one that `is_excluded` is dropped. Two files for one map are an error.
 void attach_maps(std::span<const MapPlan> plans, std::vector<ArtFile>& files,
-                 const std::function<bool(const ArtFile&)>& is_excluded);
+                 const std::function<bool(const ArtFile&)>& is_excluded, Diagnostics& diagnostics);
 
 /// Warns of each of the files that is named like a map.
 void warn_of_stray_maps(std::span<const MapPlan> plans, std::span<const ArtFile> files, Diagnostics& diagnostics);

@@ -1,11 +1,11 @@
 #include "kinds/sprites/numbered.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
-#include <set>
-#include <tuple>
+#include <utility>
 
-#include "kinds/sprites/art_file.hpp"
+#include "base/limits.hpp"
 
 namespace spritebake {
 namespace {
@@ -19,25 +19,50 @@ struct NumberedName {
   /// ")" or a density such as "@2x", or both.
   std::string_view after;
   const NamedRecipe* sprite = nullptr;
+  /// How long the name says that the frame lasts, or 0.
+  int ms = 0;
+  bool is_negative = false;
 
-  /// Numbers of any length, compared as text: without leading zeros, the shorter is the smaller.
-  auto order() const {
-    const std::string_view number = digits.substr(std::min(digits.size(), digits.find_first_not_of('0')));
-    return std::tuple(number.size(), number, std::string_view(sprite->name));
+  /// The digits without leading zeros.
+  std::string_view magnitude() const { return digits.substr(std::min(digits.size(), digits.find_first_not_of('0'))); }
+
+  /// Numbers may have any length, so they are compared as text: the shorter is the nearer to zero.
+  bool comes_before(const NumberedName& other) const {
+    if (is_negative != other.is_negative) return is_negative;
+    const auto distance = [](const NumberedName& one) { return std::pair(one.magnitude().size(), one.magnitude()); };
+    if (distance(*this) == distance(other)) return sprite->name < other.sprite->name;
+    return (distance(*this) < distance(other)) != is_negative;
   }
 };
 
+/// Takes from the name what a GIF splitter puts after a frame's number, as in "frame_00_delay-0.1s". Returns that delay
+/// in milliseconds, or 0. As in a GIF file, a delay of 10 ms or less counts as none.
+int take_delay(std::string_view& name) {
+  constexpr std::string_view word = "_delay-";
+  const size_t at = name.ends_with('s') ? name.rfind(word) : std::string_view::npos;
+  if (at == std::string_view::npos) return 0;
+  const std::string_view number = name.substr(at + word.size(), name.size() - at - word.size() - 1);
+  if (number.find_first_not_of("0123456789.") != std::string_view::npos) return 0;
+  const std::optional<double> seconds = parse_number<double>(number);
+  if (!seconds) return 0;
+  name = name.substr(0, at);
+  const auto ms = static_cast<int>(std::floor(std::min(*seconds * 1000, double{limits::frame_ms}) + 0.5));
+  return ms > 10 ? ms : 0;
+}
+
 NumberedName part_name(const NamedRecipe& sprite) {
-  const std::string_view name = sprite.name;
+  std::string_view name = sprite.name;
+  const int ms = take_delay(name);
   size_t end = name.size();
-  if (const size_t at = name.rfind('@');
-      at != std::string_view::npos && name.ends_with('x') && name.find_first_not_of("0123456789.", at + 1) == end - 1)
+  if (const size_t at = name.ends_with('x') ? name.rfind('@') : std::string_view::npos;
+      at != std::string_view::npos && name.find_first_not_of("0123456789.", at + 1) == end - 1)
     end = at;
   const bool is_bracketed = name.substr(0, end).ends_with(')');
   if (is_bracketed) --end;
   const size_t start = name.substr(0, end).find_last_not_of(digit_letters) + 1;
-  if (is_bracketed && !name.substr(0, start).ends_with('(')) return {};
-  return {name.substr(0, start), name.substr(start, end - start), name.substr(end), &sprite};
+  const std::string_view before = name.substr(0, start);
+  if (is_bracketed && !before.ends_with('(') && !before.ends_with("(-")) return {};
+  return {before, name.substr(start, end - start), name.substr(end), &sprite, ms};
 }
 
 struct FrameGroup {
@@ -48,41 +73,48 @@ struct FrameGroup {
     std::string_view before = frames.front().before;
     std::string_view after = frames.front().after;
     if (after.starts_with(')')) {
-      before.remove_suffix(1);
+      before.remove_suffix(before.size() - before.rfind('('));
       after.remove_prefix(1);
     }
     if (!before.empty() && std::string_view("_-/ ").find(before.back()) != std::string_view::npos)
       before.remove_suffix(1);
     if (!before.empty()) return fmt::format("{}{}", before, after);
-    const std::string folder(file_name(parent_of(frames.front().sprite->origin)));
+    const std::string folder(file_name(parent_of(origin())));
     return fmt::format("{}{}", folder.empty() || folder.starts_with('.') ? rule.name : folder, after);
   }
 
-  /// Whether release 0.1 formed it too. Such a group wins over a newer one of the same name.
-  bool is_classic() const {
-    const auto is_required = [](const NumberedName& frame) { return !is_optional_file(frame.sprite->origin); };
-    const NumberedName& first = frames.front();
-    return first.after.empty() && first.before.find_first_not_of("_-/ ") != std::string_view::npos &&
-           std::ranges::count_if(frames, is_required) > 1;
+  bool has_frame_zero() const {
+    return std::ranges::any_of(frames, [](const NumberedName& frame) { return frame.magnitude().empty(); });
   }
 
   const std::string& origin() const { return frames.front().sprite->origin; }
 };
 
-}  // namespace
+/// By the text before the number, and that after it.
+using FrameGroups = std::map<std::pair<std::string_view, std::string_view>, FrameGroup>;
 
-bool needs_distinct_names(const Rule& rule) {
-  const auto found = rule.exports.find("libgdx");
-  if (found == rule.exports.end()) return false;
-  const Json& entry = *found->second;
-  const Json* indexes = entry.is_object() ? entry.find("indexes") : nullptr;
-  if (indexes != nullptr && indexes->is_string() && indexes->string() != "animations") return false;
-  return !entry.is_object() || entry.find("animation_suffix") == nullptr;
+/// A dash before a number is most often a separator, as in "run-1". It is a minus sign if another separator stands
+/// before it, as in "fx_-002", or if the names without it go on from frame 0.
+void join_negative_frames(FrameGroups& groups) {
+  for (auto& [around, group] : groups) {
+    if (!around.first.ends_with('-') || group.has_frame_zero()) continue;
+    const std::string_view before = around.first.substr(0, around.first.size() - 1);
+    const auto rest = groups.find({before, around.second});
+    const bool is_set_off = before.empty() || std::string_view("_/(").find(before.back()) != std::string_view::npos;
+    if (!is_set_off && (rest == groups.end() || !rest->second.has_frame_zero())) continue;
+    for (NumberedName& frame : std::exchange(group.frames, {})) {
+      frame.before = before;
+      frame.is_negative = true;
+      groups[{before, around.second}].frames.push_back(frame);
+    }
+  }
 }
+
+}  // namespace
 
 void add_numbered_animations(const Rule& rule, size_t count, int frame_ms, Description& description,
                              Diagnostics& diagnostics) {
-  std::map<std::pair<std::string_view, std::string_view>, FrameGroup> groups;
+  FrameGroups groups;
   // The sprites come nearly sorted, so each group is most often the last one or new beside it.
   auto last = groups.end();
   for (const NamedRecipe& sprite : std::span(description.sprites).first(count)) {
@@ -91,39 +123,30 @@ void add_numbered_animations(const Rule& rule, size_t count, int frame_ms, Descr
     last = groups.try_emplace(last, {name.before, name.after});
     last->second.frames.push_back(name);
   }
+  join_negative_frames(groups);
   std::map<std::string, std::vector<const FrameGroup*>> by_name;
   for (auto& [around, group] : groups) {
     if (group.frames.size() < 2) continue;
-    std::ranges::sort(group.frames, {}, &NumberedName::order);
+    std::ranges::sort(group.frames, &NumberedName::comes_before);
     by_name.try_emplace(by_name.end(), group.name(rule))->second.push_back(&group);
   }
-  std::set<std::string_view> sprite_names;
-  if (needs_distinct_names(rule)) {
-    for (const NamedRecipe& sprite : description.sprites) sprite_names.insert(sprite.name);
-  }
 
-  for (auto& [name, rivals] : by_name) {
-    const auto note = [&](const FrameGroup* group, std::string message) {
-      diagnostics.add({{group->origin()},
-                       Severity::advice,
-                       std::move(message),
-                       "name the frames of one animation alike, and unlike the others"});
-    };
-    if (rivals.size() > 1) std::ranges::stable_partition(rivals, &FrameGroup::is_classic);
+  for (const auto& [name, rivals] : by_name) {
     const FrameGroup& first = *rivals.front();
-    if (rivals.size() > 1 && rivals[1]->is_classic() == first.is_classic()) {
-      note(&first, fmt::format("its frames and those of {} would both be the animation {}, so neither is",
-                               rivals[1]->origin(), in_quotes(name)));
+    if (rivals.size() > 1 || description.animations.contains(name)) {
+      diagnostics.add({{first.origin()},
+                       Severity::advice,
+                       rivals.size() > 1
+                           ? fmt::format("its frames and those of {} would both be the animation {}, so neither is",
+                                         rivals[1]->origin(), in_quotes(name))
+                           : fmt::format("its frames form no animation, since the name {} is taken", in_quotes(name)),
+                       "name the frames of one animation alike, and unlike the others"});
       continue;
     }
-    const bool is_taken = description.animations.contains(name) || (!first.is_classic() && sprite_names.contains(name));
-    for (const FrameGroup* loser : std::span(rivals).subspan(is_taken ? 0 : 1)) {
-      note(loser, fmt::format("its frames form no animation, since the name {} is taken", in_quotes(name)));
-    }
-    if (is_taken) continue;
     std::vector<Frame>& frames = description.animations.try_emplace(description.animations.end(), name)->second;
     frames.reserve(first.frames.size());
-    for (const NumberedName& frame : first.frames) frames.push_back({frame.sprite->name, frame_ms});
+    for (const NumberedName& frame : first.frames)
+      frames.push_back({frame.sprite->name, frame.ms > 0 ? frame.ms : frame_ms});
   }
 }
 

@@ -10,7 +10,4 @@ namespace spritebake {
 void add_numbered_animations(const Rule& rule, size_t count, int frame_ms, Description& description,
                              Diagnostics& diagnostics);
 
-/// Whether an animation of this name would make the rule's export fail, by having the name of a sprite.
-bool needs_distinct_names(const Rule& rule);
-
 }  // namespace spritebake

@@ -8,6 +8,8 @@ namespace spritebake {
 namespace {
 
 constexpr Rgba mark_color{0, 0, 0, 255};
+/// Android marks a patch's optical bounds in red. They mean nothing to a game.
+constexpr Rgba optical_mark_color{255, 0, 0, 255};
 
 using Margins = std::optional<std::pair<int, int>>;
 
@@ -21,37 +23,30 @@ Margins margins_of(int length, At at) {
   return margins;
 }
 
-/// What else a picture's cells are. The first is always the still image.
-enum class Extra : uint8_t { nothing, nine_patch, frames, damaged_frames };
+/// What a picture's cells are.
+enum class Extra : uint8_t { nothing, nine_patch, frames };
 
 DecodedImage decode_picture(std::string_view bytes, const ImageDecoder* named, bool may_be_nine_patch,
                             HiddenColor hidden) {
-  Image image = decode_image(bytes, named);
-  DecodedImage decoded;
   ByteWriter details;
+  if (Movie movie = decode_movie(bytes, named); !movie.frames.empty()) {
+    details.put(Extra::frames, movie.repeat);
+    for (const int ms : movie.durations) details.put(ms);
+    return {std::move(movie.frames), details.take()};
+  }
+  Image image = decode_image(bytes, named);
   if (const std::optional<NinePatch> patch = may_be_nine_patch ? read_nine_patch(image) : std::nullopt) {
-    decoded.cells.push_back(cell_of(crop(image, {1, 1, image.width() - 2, image.height() - 2}), hidden));
+    image = crop(image, {1, 1, image.width() - 2, image.height() - 2});
     details.put(Extra::nine_patch, patch->borders, patch->content.has_value(), patch->content.value_or(Borders{}));
   } else {
-    try {
-      Movie movie = decode_movie(bytes, named);
-      details.put(movie.frames.empty() ? Extra::nothing : Extra::frames, movie.repeat);
-      for (const int ms : movie.durations) details.put(ms);
-      decoded.cells = std::move(movie.frames);
-    } catch (const Error& error) {
-      details.put(Extra::damaged_frames, error.diagnostic().message, error.diagnostic().note);
-    }
+    details.put(Extra::nothing);
   }
-  decoded.cells.insert(decoded.cells.begin(), cell_of(std::move(image), hidden));
-  decoded.details = details.take();
+  DecodedImage decoded{{}, details.take()};
+  decoded.cells.push_back(cell_of(std::move(image), hidden));
   return decoded;
 }
 
 void add_movie(const ArtFile& file, std::span<const Recipe> frames, ByteReader& details, int frame_ms, FileArt& art) {
-  // An animated PNG file is a still one too, to programs that know no better.
-  if (is_optional_file(file.path)) art.sprites.clear();
-  art.still_sprites = art.sprites.size();
-  art.durations.resize(art.sprites.size());
   const std::string name(file.name());
   if (const auto repeat = details.get<int>(); repeat > 0) art.repeats[name] = repeat;
   for (size_t i = 0; i < frames.size(); ++i) {
@@ -69,7 +64,8 @@ std::optional<NinePatch> read_nine_patch(const Image& image) {
   if (w < 3 || h < 3) return std::nullopt;
   for (int y = 0; y < h; ++y) {
     for (int x = 0; x < w; x += y == 0 || y == h - 1 ? 1 : w - 1) {
-      if (image.at(x, y).a != 0 && image.at(x, y) != mark_color) return std::nullopt;
+      const Rgba pixel = image.at(x, y);
+      if (pixel.a != 0 && pixel != mark_color && pixel != optical_mark_color) return std::nullopt;
     }
   }
   const auto row = [&](int y) { return margins_of(image.width() - 2, [&](int x) { return image.at(x, y); }); };
@@ -91,31 +87,25 @@ std::optional<NinePatch> read_nine_patch(const Image& image) {
   return patch;
 }
 
-FileArt read_picture(const ArtFile& file, bool nine_patches, int frame_ms, Sources& sources) {
-  const bool is_marked = has_nine_patch_name(file.path);
+FileArt read_picture(const ArtFile& file, int frame_ms, Sources& sources) {
+  const bool is_marked = file.may_be_nine_patch;
   const auto decode = [is_marked, hidden = file.hidden](std::string_view bytes, const ImageDecoder* named) {
     return decode_picture(bytes, named, is_marked, hidden);
   };
   const LoadedImage image =
       sources.load(file.source, image_reader(file.source, hash_of("picture", is_marked), file.hidden, decode));
   FileArt art;
-  art.sprites.push_back({std::string(file.name()), image.cells.front(), file.source.path});
-
   ByteReader details(image.details);
   const auto extra = details.get<Extra>();
-  if (extra == Extra::frames) add_movie(file, std::span(image.cells).subspan(1), details, frame_ms, art);
-  if (extra == Extra::damaged_frames) {
-    const std::string message(details.text());
-    const std::string note(details.text());
-    if (is_optional_file(file.path)) throw Error({file.source.path}, message, note);
-    sources.diagnostics().warn({file.source.path}, "its animation is skipped: " + message, note);
-  }
-  art.has_unread_marks = extra == Extra::nine_patch && !nine_patches;
-  if (extra == Extra::nine_patch && nine_patches) {
+  if (extra == Extra::frames) {
+    add_movie(file, image.cells, details, frame_ms, art);
+  } else if (extra == Extra::nine_patch) {
     SpriteSettings settings{.borders = details.get<Borders>()};
     if (details.get<bool>()) settings.content = details.get<Borders>();
-    art.sprites.front() = {std::string(without_extension(file.name())), image.cells.back(), file.source.path,
-                           std::make_shared<const SpriteSettings>(settings)};
+    art.sprites.push_back({std::string(without_extension(file.name())), image.cells.front(), file.source.path,
+                           std::make_shared<const SpriteSettings>(settings)});
+  } else {
+    art.sprites.push_back({std::string(file.name()), image.cells.front(), file.source.path});
   }
   return art;
 }

@@ -5,7 +5,7 @@
 #include "aseprite/document.hpp"
 #include "base/limits.hpp"
 #include "codecs/png_writer.hpp"
-#include "kinds/sprites/picture.hpp"
+#include "kinds/sprites/art_file.hpp"
 #include "project/patterns.hpp"
 
 namespace spritebake {
@@ -46,7 +46,6 @@ Starter start_sprites(const std::string& source, JsonWriter& rule) {
 }
 
 void propose_sprite_keys(const ArtSurvey& art, JsonWriter& rule) {
-  bool has_nine_patch = false;
   std::vector<std::string> keyed;
   std::vector<std::string> sliced;
   for (const std::string& file : art.files) {
@@ -58,12 +57,10 @@ void propose_sprite_keys(const ArtSurvey& art, JsonWriter& rule) {
           sliced.push_back(pattern_for(file));
       } else if (is_read_image(file)) {
         const Image image = decode_image(art.read(file, limits::image_file_bytes), decoder_for_name(file));
-        has_nine_patch = has_nine_patch || (has_nine_patch_name(file) && read_nine_patch(image));
         if (has_magenta_background(image)) keyed.push_back(pattern_for(file));
       }
     });
   }
-  if (has_nine_patch) rule.member("nine_patches", true);
   if (!sliced.empty())
     rule.key("sheets").array().object().keep_order().key("match").list(sliced).member("by", "slices").end().end();
   if (!keyed.empty())

@@ -8,7 +8,7 @@ namespace spritebake {
 /// A first sprite, for an empty project.
 Starter start_sprites(const std::string& source, JsonWriter& rule);
 
-/// The keys that the files call for: for nine-patches, for Aseprite files of nine-slices, and for magenta backgrounds.
+/// The keys that the files call for: for Aseprite files of nine-slices, and for magenta backgrounds.
 void propose_sprite_keys(const ArtSurvey& art, JsonWriter& rule);
 
 }  // namespace spritebake

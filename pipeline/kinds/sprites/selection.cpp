@@ -5,10 +5,11 @@
 #include <deque>
 #include <map>
 #include <optional>
-#include <unordered_map>
+#include <unordered_set>
 
 #include "base/parallel.hpp"
 #include "codecs/decoders.hpp"
+#include "kinds/sprites/picture.hpp"
 
 namespace spritebake {
 namespace {
@@ -70,38 +71,42 @@ void filter_files(const Rule& rule, std::vector<ArtFile>& files, Diagnostics& di
   if (include) include->warn_of_unmatched("file", example, diagnostics);
 }
 
-/// Drops what is no art, and each optional file whose name another file has. Notes the types that are not read.
+/// Drops what is no art, and warns of art that we cannot read unless it has been exported under its name.
 void keep_art(const Rule& rule, std::vector<ArtFile>& files, Diagnostics& diagnostics) {
-  std::erase_if(files, [&](const ArtFile& file) { return rule.palette_files.contains(file.source.path); });
-  if (std::ranges::none_of(files, [](const ArtFile& file) { return is_optional_file(file.path); })) return;
-  std::unordered_map<std::string, std::string> by_name;
-  for (const ArtFile& file : files) {
-    if (!is_optional_file(file.path)) by_name.emplace(composed(file.name()), file.source.path);
-  }
   std::vector<ArtFile> unread;
   std::erase_if(files, [&](const ArtFile& file) {
-    if (!is_optional_file(file.path)) return false;
-    if (!is_read_image(file.path)) {
-      if (decoder_for_name(file.path) != nullptr) unread.push_back(file);
-      return true;
-    }
-    const auto [first, is_new] = by_name.emplace(composed(file.name()), file.source.path);
-    if (!is_new)
-      diagnostics.warn({file.source.path}, fmt::format("skipped: {} has its name", first->second),
-                       "rename or exclude it");
-    return !is_new;
+    if (rule.palette_files.contains(file.source.path)) return true;
+    if (file.path.ends_with(".png") || is_read_art(file.path)) return false;
+    if (decoder_for_name(file.path) != nullptr) unread.push_back(file);
+    return true;
   });
-
-  std::map<std::string_view, std::vector<const ArtFile*>> by_type;
-  for (const ArtFile& file : unread) {
-    if (!by_name.contains(composed(file.name()))) by_type[decoder_for_name(file.path)->name].push_back(&file);
+  if (unread.empty()) return;
+  std::unordered_set<std::string> names;
+  std::unordered_set<std::string> maps;
+  for (const ArtFile& file : files) {
+    names.insert(composed(file.name()));
+    if (file.may_be_nine_patch) names.insert(composed(without_extension(file.name())));
+    for (const SourcePath& map : file.maps) maps.insert(composed(without_extension(map.path)));
   }
-  for (const auto& [type, skipped] : by_type) {
-    const std::string others = skipped.size() > 1 ? fmt::format(", like {} more", skipped.size() - 1) : "";
-    diagnostics.add({{skipped.front()->source.path},
-                     Severity::advice,
-                     fmt::format("skipped{}, since {} files are not read", others, type),
-                     "export it as PNG"});
+  std::vector<std::string> lost;
+  for (const ArtFile& file : unread) {
+    if (!names.contains(composed(file.name())) && !maps.contains(composed(without_extension(file.source.path))))
+      lost.push_back(file.source.path);
+  }
+  warn_of_unread_art(lost, diagnostics);
+}
+
+/// Beside a button.8.png, the file button.9.png is a frame.
+void mark_nine_patches(const Json& rule, std::vector<ArtFile>& files, Diagnostics& diagnostics) {
+  bool is_wanted = true;
+  if (const Json* value = rule.find("nine_patches")) diagnostics.attempt([&] { is_wanted = value->boolean(); });
+  std::unordered_set<std::string_view> frame_stems;
+  for (const ArtFile& file : files) {
+    if (file.name().ends_with(".8") && is_read_image(file.path)) frame_stems.insert(without_extension(file.name()));
+  }
+  for (ArtFile& file : files) {
+    file.may_be_nine_patch =
+        is_wanted && has_nine_patch_name(file.path) && !frame_stems.contains(without_extension(file.name()));
   }
 }
 
@@ -129,8 +134,6 @@ void assign_color_keys(const Json& rule, std::vector<ArtFile>& files) {
   }
 }
 
-/// Release 0.1 cut only PNG files. So a grid's pattern that matches one leaves the Aseprite files that it matches
-/// whole.
 void assign_sheet_plans(std::span<SheetPlan> plans, std::vector<ArtFile>& files, Diagnostics& diagnostics) {
   if (plans.empty()) return;
   const auto assign = [&](auto is_file, auto is_plan) {
@@ -143,9 +146,6 @@ void assign_sheet_plans(std::span<SheetPlan> plans, std::vector<ArtFile>& files,
     }
   };
   assign(is_read_image, [](const SheetPlan& plan) { return plan.by == CutBy::grid || plan.by == CutBy::islands; });
-  for (SheetPlan& plan : plans) {
-    if (plan.entry->find("by") == nullptr) plan.match.drop_matched();
-  }
   assign(is_aseprite_file, [](const SheetPlan&) { return true; });
   for (const SheetPlan& plan : plans) {
     const bool needs_aseprite = plan.by == CutBy::slices || plan.by == CutBy::layers;
@@ -181,9 +181,11 @@ std::vector<ArtFile> select_files(const Rule& rule, std::span<SheetPlan> sheets,
   Diagnostics& diagnostics = sources.diagnostics();
   const Json& source = rule.json.at("source");
   std::vector<ArtFile> files = list_source(source, sources);
+  mark_nine_patches(rule.json, files, diagnostics);
   if (!maps.empty()) {
     PatternTable excluded(std::array{rule.exclude});
-    attach_maps(maps, files, [&](const ArtFile& file) { return last_selecting(excluded, file).has_value(); });
+    attach_maps(
+        maps, files, [&](const ArtFile& file) { return last_selecting(excluded, file).has_value(); }, diagnostics);
   }
   const size_t listed = files.size();
   filter_files(rule, files, diagnostics);

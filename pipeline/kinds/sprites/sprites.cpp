@@ -1,7 +1,6 @@
 // The kind `sprites`: a folder of images, each named by its path.
 #include <algorithm>
 #include <atomic>
-#include <unordered_map>
 
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
@@ -15,46 +14,22 @@ namespace {
 
 struct SpriteOptions {
   bool animations = true;
-  bool nine_patches = false;
   int frame_ms = default_frame_ms;
 };
 
 SpriteOptions read_options(const Json& rule, Diagnostics& diagnostics) {
   SpriteOptions options;
   if (const Json* value = rule.find("animations")) diagnostics.attempt([&] { options.animations = value->boolean(); });
-  if (const Json* value = rule.find("nine_patches"))
-    diagnostics.attempt([&] { options.nine_patches = value->boolean(); });
   if (const Json* value = rule.find("frame_ms")) diagnostics.attempt([&] { options.frame_ms = read_frame_ms(*value); });
   return options;
 }
 
-/// Throws an Error if a sprite of the file would not fit on a page.
-void check_fit(const FileArt& art, const AtlasSettings& settings) {
-  for (const NamedRecipe& sprite : art.sprites) {
-    const PatchFacts& facts = std::get<node::Cell>(sprite.recipe->operation).facts;
-    const Size size = scaled_size(settings.trim ? facts.box.size() : facts.size, std::ranges::max(settings.scales));
-    if (art.tileset_columns > 0 || settings.can_store(size, settings.may_turn(sprite.settings.get()))) continue;
-    throw Error({}, fmt::format("it takes {}, which is more than a page", to_string(size)),
-                R"(raise "max_size" in the rule's "atlas", or add "oversize": "own_page" there)");
-  }
-}
-
-FileArt read_art(const Rule& rule, const ArtFile& file, const SpriteOptions& options, Sources& sources) {
+FileArt read_art(const ArtFile& file, int frame_ms, Sources& sources) {
   const auto read = [&](const ArtFile& one) {
-    if (is_aseprite_file(one.path)) return read_aseprite_art(one, options.frame_ms, sources);
-    return one.sheet != nullptr ? read_sheet(one, options.frame_ms, sources)
-                                : read_picture(one, options.nine_patches, options.frame_ms, sources);
+    if (is_aseprite_file(one.path)) return read_aseprite_art(one, frame_ms, sources);
+    return one.sheet != nullptr ? read_sheet(one, frame_ms, sources) : read_picture(one, frame_ms, sources);
   };
-  FileArt art;
-  const auto read_optional = [&] {
-    if (!is_utf8(file.path)) throw Error({}, "its name is not UTF-8", "rename it");
-    check_fit(art = read(file), rule.atlas);
-  };
-  if (!is_optional_file(file.path)) {
-    art = read(file);
-  } else if (!sources.read_or_skip(file.source, read_optional)) {
-    return {};
-  }
+  FileArt art = read(file);
   add_maps(file, art, read);
   return art;
 }
@@ -65,7 +40,7 @@ std::vector<FileArt> read_files(const Rule& rule, std::span<const ArtFile> files
   const Position source = rule.json.at("source").position();
   check_sprite_count(files.size() * rule.copies, source);
   std::vector<FileArt> art(files.size());
-  const auto read = [&](size_t i) { art[i] = read_art(rule, files[i], options, sources); };
+  const auto read = [&](size_t i) { art[i] = read_art(files[i], options.frame_ms, sources); };
   std::vector<uint8_t> skipped(files.size());
   std::atomic<size_t> sprites = 0;
   std::atomic<size_t> frames = 0;
@@ -91,60 +66,6 @@ std::vector<FileArt> read_files(const Rule& rule, std::span<const ArtFile> files
   return art;
 }
 
-/// What release 0.1 did not read gives way to what it did: an optional file, and the frames of an animated PNG file.
-void yield_taken_names(const Rule& rule, std::span<const ArtFile> files, std::span<FileArt> art,
-                       Diagnostics& diagnostics) {
-  const auto own_count = [&](size_t i) {
-    return is_optional_file(files[i].path) ? 0
-           : art[i].still_sprites > 0      ? art[i].still_sprites
-                                           : art[i].sprites.size();
-  };
-  std::vector<size_t> newcomers;
-  for (size_t i = 0; i < files.size(); ++i) {
-    if (own_count(i) < art[i].sprites.size()) newcomers.push_back(i);
-  }
-  if (newcomers.empty()) return;
-  std::unordered_map<std::string, const ArtFile*> owners;
-  for (size_t i = 0; i < files.size(); ++i) {
-    for (const NamedRecipe& sprite : std::span(art[i].sprites).first(own_count(i)))
-      owners.emplace(sprite.name, &files[i]);
-  }
-  for (const size_t i : newcomers) {
-    const std::span added = std::span(art[i].sprites).subspan(own_count(i));
-    const auto clash =
-        std::ranges::find_if(added, [&](const NamedRecipe& sprite) { return owners.contains(sprite.name); });
-    if (clash != added.end()) {
-      diagnostics.warn(
-          {files[i].source.path},
-          fmt::format("{}: the sprite {} also comes from {}", own_count(i) > 0 ? "its animation is skipped" : "skipped",
-                      in_quotes(clash->name), owners.at(clash->name)->source.path),
-          "rename one of them");
-    } else if (art[i].still_sprites > 0 && needs_distinct_names(rule)) {
-      diagnostics.add({{files[i].source.path},
-                       Severity::advice,
-                       "its animation is skipped, since libGDX cannot tell it from the still sprite",
-                       R"(give the export an "animation_suffix")"});
-    } else {
-      for (const NamedRecipe& sprite : added) owners.emplace(sprite.name, &files[i]);
-      continue;
-    }
-
-    art[i].sprites.resize(own_count(i));
-    art[i] = {std::move(art[i].sprites)};
-  }
-}
-
-void note_unread_marks(std::span<const ArtFile> files, std::span<const FileArt> art, Diagnostics& diagnostics) {
-  const auto first = std::ranges::find_if(art, &FileArt::has_unread_marks);
-  if (first == art.end()) return;
-  const auto more = std::ranges::count_if(art, &FileArt::has_unread_marks) - 1;
-  diagnostics.add({{files[static_cast<size_t>(first - art.begin())].source.path},
-                   Severity::note,
-                   fmt::format("this is a nine-patch{}, and its marks are packed as art",
-                               more > 0 ? fmt::format(" (like {} more)", more) : ""),
-                   R"(add "nine_patches": true to the rule, or give `pack` --nine-patches)"});
-}
-
 void add_animations(const ArtFile& file, const FileArt& art, Description& description, Diagnostics& diagnostics) {
   for (const auto& [name, indices] : art.animations) {
     std::vector<Frame> frames;
@@ -166,8 +87,6 @@ Description describe(const Rule& rule, Sources& sources) {
   std::vector<ArtFile> files = select_files(rule, sheets, layers, maps, sources);
   std::vector<FileArt> art = read_files(rule, files, options, sources);
   for (const LayerPlan& plan : layers) plan.warn_of_unmatched_layers(diagnostics);
-  yield_taken_names(rule, files, art, diagnostics);
-  if (rule.json.find("nine_patches") == nullptr) note_unread_marks(files, art, diagnostics);
 
   // The sprites that may be grouped by their numbers come first. Only `settings` and `separate` go by a file's path.
   Description description;
@@ -184,8 +103,7 @@ Description describe(const Rule& rule, Sources& sources) {
     add_animations(files[i], art[i], description, diagnostics);
     for (size_t n = 0; n < art[i].sprites.size(); ++n) {
       if (needs_paths) art[i].sprites[n].file_path = files[i].path;
-      const bool is_still = art[i].animations.empty() || n < art[i].still_sprites;
-      (is_still ? description.sprites : frames).push_back(std::move(art[i].sprites[n]));
+      (art[i].animations.empty() ? description.sprites : frames).push_back(std::move(art[i].sprites[n]));
     }
   }
   const size_t still_count = description.sprites.size();
