@@ -1,5 +1,5 @@
 // Seeds: art_src/aseprite/*.aseprite
-#include "aseprite/document.hpp"
+#include "documents/aseprite_file.hpp"
 #include "fuzz/target.hpp"
 
 namespace spritebake {

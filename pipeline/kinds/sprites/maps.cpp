@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "kinds/sprites/picture.hpp"
+#include "kinds/sprites/nine_patch.hpp"
 #include "kinds/sprites/sheet.hpp"
 
 namespace spritebake {

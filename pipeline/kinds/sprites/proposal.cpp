@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "aseprite/document.hpp"
+#include "documents/aseprite_file.hpp"
 #include "base/limits.hpp"
 #include "codecs/png_writer.hpp"
 #include "kinds/sprites/art_file.hpp"

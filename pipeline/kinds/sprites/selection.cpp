@@ -9,7 +9,7 @@
 
 #include "base/parallel.hpp"
 #include "codecs/decoders.hpp"
-#include "kinds/sprites/picture.hpp"
+#include "kinds/sprites/nine_patch.hpp"
 
 namespace spritebake {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kinds/sprites/art_file.hpp"
-#include "kinds/sprites/aseprite_art.hpp"
+#include "kinds/sprites/layer_choice.hpp"
 #include "kinds/sprites/maps.hpp"
 #include "kinds/sprites/sheet.hpp"
 #include "project/rule.hpp"

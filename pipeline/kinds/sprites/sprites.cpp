@@ -5,7 +5,7 @@
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "kinds/sprites/numbered.hpp"
-#include "kinds/sprites/picture.hpp"
+#include "kinds/sprites/nine_patch.hpp"
 #include "kinds/sprites/proposal.hpp"
 #include "kinds/sprites/selection.hpp"
 

@@ -1,4 +1,4 @@
-#include "aseprite/document.hpp"
+#include "documents/aseprite_file.hpp"
 
 #include <algorithm>
 

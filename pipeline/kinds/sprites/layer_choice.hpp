@@ -5,7 +5,7 @@
 #include <mutex>
 #include <optional>
 
-#include "aseprite/document.hpp"
+#include "documents/aseprite_file.hpp"
 #include "base/hash.hpp"
 #include "kinds/sprites/art_file.hpp"
 #include "project/patterns.hpp"

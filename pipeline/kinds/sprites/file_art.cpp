@@ -1,4 +1,4 @@
-#include "kinds/sprites/aseprite_art.hpp"
+#include "kinds/sprites/layer_choice.hpp"
 
 #include <algorithm>
 #include <array>

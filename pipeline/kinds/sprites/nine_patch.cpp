@@ -1,4 +1,4 @@
-#include "kinds/sprites/picture.hpp"
+#include "kinds/sprites/nine_patch.hpp"
 
 #include <algorithm>
 

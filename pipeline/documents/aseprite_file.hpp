@@ -9,7 +9,7 @@
 #include <map>
 #include <vector>
 
-#include "aseprite/mixing.hpp"
+#include "documents/mixing.hpp"
 #include "base/error.hpp"
 #include "image/patch.hpp"
 

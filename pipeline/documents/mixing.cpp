@@ -1,5 +1,5 @@
 // The modes' functions are those of the W3C's "Compositing and Blending". Below, b is the backdrop and s the source.
-#include "aseprite/mixing.hpp"
+#include "documents/mixing.hpp"
 
 #include <algorithm>
 #include <array>

@@ -6,7 +6,7 @@
 #include <map>
 #include <tuple>
 
-#include "aseprite/document.hpp"
+#include "documents/aseprite_file.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 
