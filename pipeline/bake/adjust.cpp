@@ -209,6 +209,10 @@ Description describe_and_adjust(Rule rule, Sources& sources) {
     diagnostics.attempt([&] { rule.exclude = &exclude.emplace(*value); });
 
   Description description = rule.kind.describe(rule, sources);
+  diagnostics.attempt([&] {
+    const Json* profiles = rule.json.find("color_profiles");
+    if (profiles == nullptr || profiles->choice({"warn", "ignore"}) == 0) sources.warn_of_unusual_colors();
+  });
   compose_names(description);
   size_t frames = 0;
   for (const auto& [name, animation] : description.animations) frames += animation.size();

@@ -11,11 +11,11 @@ ImageLibrary::Entry& ImageLibrary::entry(uint32_t file) {
   return entries_[file];
 }
 
-DecodedImage ImageLibrary::decode(Entry& file, std::string_view bytes) {
+FileDetails ImageLibrary::decode(Entry& file, std::string_view bytes, const CellSink& sink) {
   ++files_decoded_;
   ++file.times_decoded;
   try {
-    return file.reader.decode(bytes);
+    return file.reader.decode(bytes, sink);
   } catch (const Error& error) {
     throw error.at({file.path.path});
   }
@@ -36,31 +36,35 @@ LoadedImage ImageLibrary::load(Entry& file, uint32_t number) {
   const auto facts_key = [&](const Digest& digest) { return hash_of("image", digest, file.reader.key); };
   std::optional<std::string_view> facts;
   if (const std::optional<Digest> digest = reader_.known_digest(path)) facts = cache_.fact(facts_key(*digest));
-  DecodedImage decoded;
-  ByteWriter fresh;
+  std::string fresh;
   if (!facts) {
     // One buffer is hashed and decoded, so a save cannot pair one version's digest with another's pixels.
     const TrackedReader::Content content = reader_.read(path, limits::image_file_bytes);
     facts = cache_.fact(facts_key(content.digest));
     if (!facts) {
-      const PixelStore::Reservation room(store_, file.reader.memory ? file.reader.memory(content.bytes) : 0);
-      decoded = decode(file, content.bytes);
-      fresh.put(decoded.details);
-      for (const Patch& cell : decoded.cells) fresh.put(facts_of(cell));
-      facts = fresh.bytes();
+      // Decoding holds the image and the cell that is cut from it. A TGA file has no signature, so that is tried last.
+      const Size size = declared_image_size(content.bytes, decoder_for_name(".tga"));
+      const PixelStore::Reservation room(store_, 2 * size.area() * sizeof(Rgba));
+      ByteWriter cells;
+      const FileDetails found = decode(file, content.bytes, [&](Patch cell) {
+        const PatchFacts of_cell = facts_of(cell);
+        cells.put(of_cell);
+        store_.put(source_cell({.facts = of_cell})->key, share(std::move(cell)));
+      });
+      fresh = ByteWriter().put(found.details, found.unusual_colors).take() + cells.bytes();
+      facts = fresh;
       cache_.put_fact(facts_key(content.digest), *facts);
     }
   }
 
   ByteReader in(*facts);
-  LoadedImage image{{}, std::string(in.text())};
-  file.outline = hash_bytes(image.details);
+  LoadedImage image{{std::string(in.text()), std::string(in.text())}};
+  file.outline = hash_of(image.details, image.unusual_colors);
   for (uint32_t cell = 0; !in.done(); ++cell) {
     const auto of_cell = in.get<PatchFacts>();
     file.outline = hash_of(*file.outline, of_cell.size, of_cell.box);
     image.cells.push_back(source_cell({number, cell, of_cell, file.reader.trims}));
     file.cell_keys.push_back(image.cells.back()->key);
-    if (cell < decoded.cells.size()) store_.put(file.cell_keys.back(), share(std::move(decoded.cells[cell])));
   }
   return image;
 }
@@ -113,15 +117,16 @@ SharedPatch ImageLibrary::pixels_to_draw(const Digest& key, const node::Cell& ce
     store_.put(key, stored->front());
     return stored->front();
   }
-  DecodedImage decoded = decode(file, reader_.read(file.path, limits::image_file_bytes).bytes);
-  std::vector<SharedPatch> cells;
-  for (size_t i = 0; i < decoded.cells.size(); ++i) {
-    cells.push_back(share(std::move(decoded.cells[i])));
-    store_.put(file.cell_keys[i], cells[i]);
-    if (evicted_sheet && file.times_decoded == 2) stored_.put(file.cell_keys[i], {&cells[i], 1});
-  }
-  store_.put(key, cells[cell.cell]);  // again, in case the cells after it pushed it out
-  return cells[cell.cell];
+  SharedPatch wanted;
+  size_t index = 0;
+  decode(file, reader_.read(file.path, limits::image_file_bytes).bytes, [&](Patch decoded) {
+    const SharedPatch pixels = share(std::move(decoded));
+    store_.put(file.cell_keys[index], pixels);
+    if (evicted_sheet && file.times_decoded == 2) stored_.put(file.cell_keys[index], {&pixels, 1});
+    if (index++ == cell.cell) wanted = pixels;
+  });
+  store_.put(key, wanted);  // again, in case the cells after it pushed it out
+  return wanted;
 }
 
 }  // namespace spritebake

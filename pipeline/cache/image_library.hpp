@@ -48,7 +48,7 @@ class ImageLibrary final : public ImageLoader {
 
   LoadedImage load(Entry& file, uint32_t number);
   Entry& entry(uint32_t file);
-  DecodedImage decode(Entry& file, std::string_view bytes);
+  FileDetails decode(Entry& file, std::string_view bytes, const CellSink& sink);
 
   TrackedReader& reader_;
   Cache& cache_;

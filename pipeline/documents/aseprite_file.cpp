@@ -5,6 +5,7 @@
 #include "base/bytes.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "codecs/color_profile.hpp"
 
 namespace spritebake::aseprite {
 namespace {
@@ -73,6 +74,19 @@ void read_old_palette(Fields& in, int brightest, Palette& palette) {
       if (index < palette.size()) palette[index] = color;
     }
   }
+}
+
+/// Returns what `unusual_colors` would.
+std::string read_color_profile(Fields& in) {
+  constexpr int srgb = 1;
+  constexpr int icc = 2;
+  constexpr double fixed_one = 65536;
+  const int type = in.word();
+  const bool has_gamma = (in.word() & 1) != 0;
+  const double gamma = in.dword() / fixed_one;
+  in.take(8);
+  if (type == icc) return unusual_icc_profile(in.take(in.dword()));
+  return type == srgb && has_gamma && (gamma < 2 || gamma > 2.4) ? fmt::format("a gamma of {:.1f}", gamma) : "";
 }
 
 void read_tags(Fields& in, std::vector<Tag>& tags) {
@@ -148,6 +162,7 @@ enum class ChunkType : uint16_t {
   old_six_bit_palette = 0x0011,
   layer = 0x2004,
   cel = 0x2005,
+  color_profile = 0x2007,
   tags = 0x2018,
   palette = 0x2019,
   slice = 0x2022,
@@ -163,7 +178,7 @@ void check_part_count(size_t count, std::string_view noun) {
 
 class Parser {
  public:
-  Document read(std::string_view bytes) {
+  File read(std::string_view bytes) {
     if (bytes.empty()) throw Error({}, "this file is empty", "save it again from Aseprite");
     if (bytes.starts_with("ASEF")) {
       throw Error({}, "this is an Adobe swatch file, not an Aseprite file", "exclude it, or move it elsewhere");
@@ -188,6 +203,9 @@ class Parser {
     usual_ms_ = in.word();
     in.take(8);
     document_.clear_index = in.byte();
+    in.take(5);
+    // A side of 0 means that pixels are square.
+    if (const Size shape{in.byte(), in.byte()}; shape.area() > 0) document_.pixel_shape = shape;
     if (frames == 0 || document_.size.area() == 0) throw damaged("it has no frame, or no size");
     if (bits != 8 && bits != 16 && bits != 32) throw damaged(fmt::format("it claims {} bits a pixel", bits));
     check_image_size(document_.size.w, document_.size.h);
@@ -221,6 +239,7 @@ class Parser {
       case ChunkType::palette: has_new_palette_ = true; return read_palette(in, palette);
       case ChunkType::layer: return read_layer(in);
       case ChunkType::cel: return read_cel(in);
+      case ChunkType::color_profile: document_.unusual_colors = read_color_profile(in); return;
       case ChunkType::tags: return read_tags(in, document_.tags);
       case ChunkType::tileset: return read_tileset(in, document_.depth, document_.tilesets);
       case ChunkType::slice:
@@ -302,7 +321,7 @@ class Parser {
     in.take(10);
   }
 
-  Document document_;
+  File document_;
   size_t marked_slices_ = 0;
   int usual_ms_ = 0;
   bool has_layer_opacity_ = false;
@@ -315,7 +334,7 @@ class Parser {
 
 }  // namespace
 
-Document parse(std::string_view bytes) { return Parser().read(bytes); }
+File parse(std::string_view bytes) { return Parser().read(bytes); }
 
 Error damaged(std::string_view fault) {
   return {{}, fmt::format("this Aseprite file is damaged: {}", fault), "save it again, or restore an earlier copy"};

@@ -9,20 +9,18 @@
 #include <map>
 #include <vector>
 
-#include "documents/mixing.hpp"
 #include "base/error.hpp"
-#include "image/patch.hpp"
+#include "documents/document.hpp"
+#include "documents/mixing.hpp"
 
 namespace spritebake::aseprite {
 
 /// Of layers, and of slices that have a pivot or a centre. docs/aseprite.md lists the limits for users.
 constexpr size_t most_parts = 4096;
-constexpr int no_parent = -1;
 
 /// The value is the bytes in a pixel.
 enum class Depth : uint8_t { indexed = 1, grey = 2, rgba = 4 };
 enum class LayerType : uint8_t { image, group, tilemap };
-enum class Direction : uint8_t { forward, reverse, ping_pong, ping_pong_reverse };
 
 /// A pixel has one byte for its index, so later entries cannot be used.
 using Palette = std::array<Rgba, 256>;
@@ -86,35 +84,7 @@ struct Tileset {
   std::optional<StoredGrid> strip;
 };
 
-struct Tag {
-  std::string name;
-  /// As stored, so they may lie past the last frame.
-  int from = 0;
-  int to = 0;
-  Direction direction = Direction::forward;
-  /// 0 for ever. A ping-pong counts each way as one.
-  int repeat = 0;
-};
-
-/// Holds from its frame until the next key. Places are in pixels of the canvas, and may lie far off it.
-struct SliceKey {
-  uint32_t frame = 0;
-  bool hidden = false;
-  /// Each is left, top, right and bottom.
-  std::array<int64_t, 4> bounds{};
-  std::array<int64_t, 4> center{};
-  std::array<int64_t, 2> pivot{};
-};
-
-struct Slice {
-  std::string name;
-  bool has_center = false;
-  bool has_pivot = false;
-  /// In order of frame.
-  std::vector<SliceKey> keys;
-};
-
-struct Document {
+struct File {
   Size size;
   Depth depth = Depth::rgba;
   uint8_t clear_index = 0;
@@ -126,18 +96,24 @@ struct Document {
   std::vector<Palette> palettes;
   std::map<uint32_t, Tileset> tilesets;
   std::vector<Tag> tags;
-
   std::vector<Slice> slices;
+  /// The width and the height of a pixel as the editor shows it.
+  Size pixel_shape{1, 1};
+  /// As from `unusual_colors`.
+  std::string unusual_colors;
 };
 
 /// The result points into `bytes`. Throws an Error, with no position, for a file that is damaged or past a limit.
-Document parse(std::string_view bytes);
+File parse(std::string_view bytes);
 
 /// The error for a file that breaks the format.
 Error damaged(std::string_view fault);
 
-/// The trimmed frames. `drawn` says for each layer whether its cels count; it is not asked of groups. Throws an Error,
-/// with no position, for damaged pixels, and before drawing anything if there is too much to draw.
-std::vector<Patch> draw_frames(const Document& document, const std::vector<bool>& drawn);
+/// Draws each frame in turn. `drawn` says for each layer whether its cels count; it is not asked of groups. Throws an
+/// Error, with no position, for damaged pixels, and before drawing anything if there is too much to draw.
+void draw_frames(const File& document, const std::vector<bool>& drawn, const FrameSink& sink);
+
+/// The row of the table of readers.
+std::unique_ptr<Document> open(std::string_view bytes, const ImageDecoder* named);
 
 }  // namespace spritebake::aseprite

@@ -6,9 +6,9 @@
 #include <map>
 #include <tuple>
 
-#include "documents/aseprite_file.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "documents/aseprite_file.hpp"
 
 namespace spritebake::aseprite {
 namespace {
@@ -18,7 +18,7 @@ namespace {
 /// Every call throws an Error, with no position, for data that is damaged or past a limit.
 class CelReader {
  public:
-  explicit CelReader(const Document& document) : document_(document) {}
+  explicit CelReader(const File& document) : document_(document) {}
 
   /// The part of the canvas that the cel covers.
   Rect box_of(const Cel& cel) const;
@@ -30,7 +30,7 @@ class CelReader {
   std::string_view tiles_of(const Tileset& tileset);
   Image read_tilemap(const Cel& cel, const Palette& palette);
 
-  const Document& document_;
+  const File& document_;
   std::map<const Tileset*, std::string> tiles_;
   size_t tile_pixels_ = 0;
 };
@@ -147,7 +147,6 @@ Image CelReader::read_tilemap(const Cel& cel, const Palette& palette) {
   return image;
 }
 
-/// All frames are in memory at once, which this keeps to a gigabyte.
 constexpr size_t most_canvas_pixels = size_t{1} << 28;
 /// A linked cel takes 24 bytes of the file and may cover the canvas, so the file's size does not bound the work.
 constexpr size_t most_drawn_pixels = size_t{1} << 31;
@@ -165,14 +164,14 @@ struct Step {
 /// A z-index moves a cel by that many layers, and past the one that it lands on. Hidden and empty layers count. Where
 /// groups are drawn apart, only the layer's siblings count, so a whole group is one step. Otherwise a group and each
 /// layer in it count, as they do in the file.
-std::tuple<bool, int, int> drawing_order(const Step& step, const Document& document) {
+std::tuple<bool, int, int> drawing_order(const Step& step, const File& document) {
   const Layer& layer = document.layers[step.layer];
   const int position = document.blends_groups ? layer.siblings_below : static_cast<int>(step.layer);
   const int z_index = step.cel != nullptr ? step.cel->z_index : 0;
   return {!layer.background, position + z_index, z_index};
 }
 
-void sort_steps(std::vector<Step>& steps, const Document& document) {
+void sort_steps(std::vector<Step>& steps, const File& document) {
   std::ranges::sort(steps, {}, [&](const Step& step) { return drawing_order(step, document); });
   for (Step& step : steps) sort_steps(step.inside, document);
 }
@@ -185,18 +184,12 @@ void check_pixel_total(size_t count, size_t most, std::string_view what) {
 
 class Painter {
  public:
-  Painter(const Document& document, const std::vector<bool>& drawn)
-      : document_(document), drawn_(drawn), cels_(document) {}
+  Painter(const File& document, const std::vector<bool>& drawn) : document_(document), drawn_(drawn), cels_(document) {}
 
-  std::vector<Patch> draw_all() {
+  void draw_all(const FrameSink& sink) {
     check_pixel_total(document_.size.area() * document_.frames.size(), most_canvas_pixels, "frames");
     for (const StoredFrame& frame : document_.frames) count_work(steps_of(frame), 1);
-    std::vector<Patch> frames;
-    frames.reserve(document_.frames.size());
-    for (const StoredFrame& frame : document_.frames) {
-      frames.push_back(trim(draw(steps_of(frame), document_.palettes[frame.palette]), rect_of(document_.size)));
-    }
-    return frames;
+    for (const StoredFrame& frame : document_.frames) sink(draw(steps_of(frame), document_.palettes[frame.palette]));
   }
 
  private:
@@ -245,16 +238,38 @@ class Painter {
     return canvas;
   }
 
-  const Document& document_;
+  const File& document_;
   const std::vector<bool>& drawn_;
   CelReader cels_;
   size_t work_ = 0;
 };
 
+class AsepriteDocument final : public Document {
+ public:
+  explicit AsepriteDocument(std::string_view bytes) : file_(parse(bytes)) {
+    outline = {.size = file_.size, .tags = file_.tags, .slices = file_.slices, .pixel_shape = file_.pixel_shape};
+    unusual_colors = file_.unusual_colors;
+    for (const StoredFrame& frame : file_.frames) outline.durations.push_back(frame.ms);
+    for (const Layer& layer : file_.layers) {
+      outline.layers.push_back(
+          {layer.name, layer.parent, layer.visible, layer.type != LayerType::group && !layer.reference});
+    }
+  }
+
+  void draw(const std::vector<bool>& layers, const FrameSink& sink) override { draw_frames(file_, layers, sink); }
+
+ private:
+  File file_;
+};
+
 }  // namespace
 
-std::vector<Patch> draw_frames(const Document& document, const std::vector<bool>& drawn) {
-  return Painter(document, drawn).draw_all();
+void draw_frames(const File& document, const std::vector<bool>& drawn, const FrameSink& sink) {
+  Painter(document, drawn).draw_all(sink);
+}
+
+std::unique_ptr<Document> open(std::string_view bytes, const ImageDecoder* /*named*/) {
+  return std::make_unique<AsepriteDocument>(bytes);
 }
 
 }  // namespace spritebake::aseprite

@@ -47,7 +47,7 @@ Rule parse_rule(const std::string& name, const Json& json, Kinds kinds, Diagnost
   Rule rule{name, json, read_kind(json, kinds)};
   Words keys = rule.kind.keys;
   keys.insert(keys.end(), {"kind", "atlas", "format", "export", "settings", "variants", "team_keys", "exclude",
-                           "rename", "rename_animations"});
+                           "rename", "rename_animations", "color_profiles"});
   json.check_keys(keys, diagnostics);
   if (const Json* atlas = json.find("atlas")) {
     diagnostics.attempt([&] { rule.atlas = read_atlas_settings(*atlas, diagnostics); });

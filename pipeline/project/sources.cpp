@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "base/path.hpp"
 #include "base/progress.hpp"
+#include "codecs/color_profile.hpp"
 #include "project/tracked_reader.hpp"
 
 namespace spritebake {
@@ -37,7 +38,7 @@ GridAxis fit_axis(GridAxis axis, int length) {
 
 }  // namespace
 
-DecodedImage cut_into_cells(Image image, const SheetGrid& grid, HiddenColor hidden) {
+GridFacts cut_into_cells(Image image, const SheetGrid& grid, HiddenColor hidden, const CellSink& sink) {
   const Size size = image.size();
   const GridAxis across = fit_axis({grid.cell.w, grid.count.w, grid.margin.w, grid.spacing.w}, size.w);
   const GridAxis down = fit_axis({grid.cell.h, grid.count.h, grid.margin.h, grid.spacing.h}, size.h);
@@ -52,36 +53,23 @@ DecodedImage cut_into_cells(Image image, const SheetGrid& grid, HiddenColor hidd
     return !visible_box(image, intersect(rect_of(size, corner), rect_of(size))).empty();
   };
   const bool left_over = has_art_from({across.end(), 0}) || has_art_from({0, down.end()});
-  DecodedImage decoded{{}, ByteWriter().put(size, count, left_over).take()};
+  const GridFacts facts{size, count, left_over ? 1U : 0U};
   if (count.area() == 1 && Size{across.cell, down.cell} == size) {
     // A whole image takes over its memory.
-    decoded.cells.push_back(cell_of(std::move(image), hidden));
-    return decoded;
+    sink(cell_of(std::move(image), hidden));
+    return facts;
   }
   for (int row = 0; row < down.count; ++row) {
     for (int column = 0; column < across.count; ++column) {
       const Rect area{across.start(column), down.start(row), across.cell, down.cell};
-      decoded.cells.push_back(hidden == HiddenColor::cleared ? trim(image, area) : cell_of(crop(image, area), hidden));
+      sink(hidden == HiddenColor::cleared ? trim(image, area) : cell_of(crop(image, area), hidden));
     }
   }
-  return decoded;
+  return facts;
 }
 
-Sheet sheet_of(LoadedImage image) {
-  ByteReader details(image.details);
-  const auto size = details.get<Size>();
-  const auto count = details.get<Size>();
-  return {size, count.w, count.h, std::move(image.cells), details.get<bool>()};
-}
-
-CellReader image_reader(const SourcePath& file, const Digest& key, HiddenColor hidden,
-                        std::function<DecodedImage(std::string_view, const ImageDecoder*)> decode) {
-  const ImageDecoder* named = decoder_for_name(file.path);
-  return {hash_of(key, named != nullptr ? named->name : "", hidden), hidden == HiddenColor::cleared,
-          [named, decode = std::move(decode)](std::string_view bytes) { return decode(bytes, named); },
-          [](std::string_view bytes) -> uint64_t {
-            return 2 * declared_image_size(bytes, decoder_for_name(".tga")).area() * sizeof(Rgba);
-          }};
+Sheet sheet_of(const GridFacts& grid, std::vector<Recipe> cells) {
+  return {grid.size, grid.count.w, grid.count.h, std::move(cells), grid.has_art_left_over != 0};
 }
 
 void warn_of_unread_art(std::span<const std::string> paths, Diagnostics& diagnostics) {
@@ -201,7 +189,23 @@ Recipe Sources::image(const SourcePath& file, HiddenColor hidden) {
   return sheet(file, {.count = {1, 1}}, hidden).cells.front();
 }
 
-LoadedImage Sources::load(const SourcePath& file, CellReader reader) { return images_.load(file, std::move(reader)); }
+LoadedImage Sources::load(const SourcePath& file, CellReader reader, bool is_data) {
+  LoadedImage image = images_.load(file, std::move(reader));
+  if (!image.unusual_colors.empty() && !is_data) {
+    const std::scoped_lock lock(mutex_);
+    unusual_colors_[image.unusual_colors].insert(file.path);
+  }
+  return image;
+}
+
+void Sources::warn_of_unusual_colors() {
+  for (const auto& [cause, files] : unusual_colors_) {
+    diagnostics_.warn({*files.begin()},
+                      fmt::format("this file has {}{}, so a game shows other colours than a viewer does", cause,
+                                  files.size() > 1 ? fmt::format(" (like {} more)", files.size() - 1) : ""),
+                      R"(convert it to sRGB, or add "color_profiles": "ignore" to the rule to use the stored values)");
+  }
+}
 
 void Sources::read_each(size_t count, const std::function<void(size_t)>& read) {
   progress_.begin_stage("reading", count);
@@ -222,12 +226,14 @@ Image Sources::pixels(const Recipe& cell) {
 }
 
 Sheet Sources::sheet(const SourcePath& file, const SheetGrid& grid, HiddenColor hidden) {
-  CellReader reader = image_reader(file, hash_of("grid", grid), hidden,
-                                   [grid, hidden](std::string_view bytes, const ImageDecoder* named) {
-                                     return cut_into_cells(decode_image(bytes, named), grid, hidden);
-                                   });
-
-  return sheet_of(images_.load(file, std::move(reader)));
+  const ImageDecoder* named = decoder_for_name(file.path);
+  const auto decode = [grid, hidden, named](std::string_view bytes, const CellSink& sink) {
+    const GridFacts facts = cut_into_cells(decode_image(bytes, named), grid, hidden, sink);
+    return FileDetails{ByteWriter().put(facts).take(), unusual_colors(bytes)};
+  };
+  const Digest key = hash_of("grid", grid, named != nullptr ? named->name : "", hidden);
+  LoadedImage image = load(file, {key, hidden == HiddenColor::cleared, decode});
+  return sheet_of(ByteReader(image.details).get<GridFacts>(), std::move(image.cells));
 }
 
 }  // namespace spritebake

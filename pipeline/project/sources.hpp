@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -53,10 +54,15 @@ struct Sheet {
 /// Whether two equal keys in an object are a mistake, or settled by the file format's owner.
 enum class DuplicateKeys : uint8_t { error, last_wins };
 
-struct DecodedImage {
-  std::vector<Patch> cells;
-  /// Whatever else the reader found, in an encoding of its own.
+/// Takes each cell as it is cut, so that a file's cells need not all be in memory.
+using CellSink = std::function<void(Patch cell)>;
+
+/// What a reader finds in a file besides its cells.
+struct FileDetails {
+  /// In an encoding of the reader's own.
   std::string details;
+  /// Why a viewer would show other colours than the stored ones, or empty.
+  std::string unusual_colors;
 };
 
 /// One way to turn a file into cells.
@@ -65,24 +71,24 @@ struct CellReader {
   Digest key;
   /// Whether the cells come trimmed.
   bool trims = false;
-  std::function<DecodedImage(std::string_view bytes)> decode;
-  /// About how much memory `decode` takes for a file, if the reader can tell.
-  uint64_t (*memory)(std::string_view bytes) = nullptr;
+  std::function<FileDetails(std::string_view bytes, const CellSink& sink)> decode;
 };
 
-struct LoadedImage {
+struct LoadedImage : FileDetails {
   std::vector<Recipe> cells;
-  std::string details;
 };
 
-/// The reader of an image file, whose cells are as from `cell_of`. `key` is a digest of all else that `decode` depends
-/// on.
-CellReader image_reader(const SourcePath& file, const Digest& key, HiddenColor hidden,
-                        std::function<DecodedImage(std::string_view bytes, const ImageDecoder* named)> decode);
+/// How an image was cut into a grid.
+struct GridFacts {
+  Size size;
+  /// Columns and rows.
+  Size count;
+  uint32_t has_art_left_over = 0;
+};
 
-/// The one grid cutter, for a kind's own reader. `sheet_of` makes a sheet of what that loads.
-DecodedImage cut_into_cells(Image image, const SheetGrid& grid, HiddenColor hidden);
-Sheet sheet_of(LoadedImage image);
+/// The one grid cutter, for a kind's own reader.
+GridFacts cut_into_cells(Image image, const SheetGrid& grid, HiddenColor hidden, const CellSink& sink);
+Sheet sheet_of(const GridFacts& grid, std::vector<Recipe> cells);
 
 /// Warns once for each type among these files, which hold art in types that we know and do not read.
 void warn_of_unread_art(std::span<const std::string> paths, Diagnostics& diagnostics);
@@ -127,8 +133,11 @@ class Sources {
   /// An image file as cells. It is decoded only if it changed or a cell must be drawn. Keep the result: it is not
   /// cached.
   Sheet sheet(const SourcePath& file, const SheetGrid& grid, HiddenColor hidden = HiddenColor::cleared);
-  /// A file as the cells that a kind's own reader makes of it, cached as a sheet's are.
-  LoadedImage load(const SourcePath& file, CellReader reader);
+  /// A file as the cells that a kind's own reader makes of it, cached as a sheet's are. The colours of a file that
+  /// `is_data` are for no viewer, so its profile does not matter.
+  LoadedImage load(const SourcePath& file, CellReader reader, bool is_data = false);
+  /// Warns once for each cause why files that were loaded would show otherwise in a viewer.
+  void warn_of_unusual_colors();
   /// Calls read(0) to read(count - 1) on all threads, shows their progress, and reports what they throw.
   void read_each(size_t count, const std::function<void(size_t)>& read);
   /// The pixels of what `image` or `sheet` gave. For small images that hold data, such as a palette: this decodes on
@@ -155,6 +164,8 @@ class Sources {
   std::mutex mutex_;
   std::map<std::string, std::unique_ptr<JsonFile>> parsed_;
   std::map<std::pair<std::string, FileKind>, Neighbours> neighbours_;
+  /// The files, by the cause.
+  std::map<std::string, std::set<std::string>> unusual_colors_;
 };
 
 }  // namespace spritebake

@@ -87,12 +87,13 @@ def slice_keys(name: str, *keys: Sequence[int], center: bool = False, pivot: boo
 
 
 def document(size: Pair, *frames: Sequence[bytes], ms: Sequence[int] = (), bits: int = 32, flags: int = LAYER_OPACITY,
-             clear_index: int = 0) -> bytes:
+             clear_index: int = 0, pixel_shape: Pair = (0, 0)) -> bytes:
     """Each frame is a list of chunks."""
     parts = []
     for chunks, duration in zip(frames, ms or [100] * len(frames), strict=True):
         content = b"".join(chunks)
         parts.append(struct.pack("<IHHH2xI", 16 + len(content), 0xF1FA, len(chunks), duration, len(chunks)) + content)
     body = b"".join(parts)
-    header = struct.pack("<IHHHHHIH8xB", 128 + len(body), 0xA5E0, len(frames), *size, bits, flags, 100, clear_index)
+    header = struct.pack("<IHHHHHIH8xB5xBB", 128 + len(body), 0xA5E0, len(frames), *size, bits, flags, 100, clear_index,
+                         *pixel_shape)
     return header.ljust(128, b"\0") + body

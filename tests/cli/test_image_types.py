@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps, ImageSequence
 
+from aseprite_project import ase
 from project import BLUE, GOLD, GREEN, RED, contents
 
 
@@ -169,6 +170,34 @@ def test_a_png_file_whose_pixels_can_be_read_is_read(empty):
 
     apple = png(6, gold)
     assert "CgBI" in bake(empty, {"apple.png": apple[:8] + chunk(b"CgBI", bytes(4)) + apple[8:]}, status=1)
+
+
+def test_a_grid_cuts_every_frame_of_an_animated_file(empty):
+    bake(empty, {"fx.png": moving("PNG")}, "--strict", sheets=[{"match": "fx", "columns": 2}])
+    assert empty.manifest("a")["animations"] == {
+        "fx/0": [{"sprite": f"fx/0/{n}", "ms": ms} for n, ms in enumerate([50, 120, 80])]}
+    assert empty.colors("a", "fx/0/2") == {BLUE, (0, 0, 0, 0)}
+
+
+def test_colours_that_a_viewer_shows_otherwise_are_one_warning_for_each_cause(empty):
+    linear = png(6, bytes(GOLD), chunk(b"gAMA", struct.pack(">I", 100_000)))
+    gamma = ase.chunk(0x2007, struct.pack("<HHI8x", 1, 1, 1 << 16))
+    files = {"a.png": linear, "b.png": linear, "c.png": png(6, bytes(GOLD)), "c_n.png": linear,
+             "d.ase": ase.document((1, 1), [gamma, ase.layer("a")])}
+    keys = {"maps": {"normal": {"suffix": "_n"}}}
+    for _ in ["cold", "warm"]:
+        errors = bake(empty, files, "--strict", status=1, **keys)
+        assert errors.count("warning") == 2 and "art/d.ase: warning: this file has a gamma of 1.0" in errors
+        assert "art/a.png: warning: this file has a gamma of 1.0 (linear light) (like 1 more)" in errors
+    bake(empty, {}, "--strict", color_profiles="ignore", **keys)
+    assert empty.pixels("a", "a") == [GOLD, GOLD]
+    assert "art/a.png: warning" in bake(empty, {}, kind="layers", sprites={"hero": "a.png"})
+
+
+def test_aseprites_pixel_ratio_is_a_warning(empty):
+    files = {f"{w}x.ase": ase.document((1, 1), [ase.layer("a")], pixel_shape=(w, 1)) for w in [1, 2]}
+    errors = bake(empty, files)
+    assert errors.count("warning") == 1 and "art/2x.ase: warning: this file has a pixel ratio of 2:1" in errors
 
 
 def test_other_kinds_get_the_same_decoders(empty):

@@ -11,11 +11,15 @@ constexpr size_t most_fuzzed_pixels = size_t{1} << 20;
 }  // namespace
 
 const FuzzTarget aseprite_target("aseprite", [](std::string_view input) {
-  const aseprite::Document document = aseprite::parse(input);
-  if (document.size.area() * document.frames.size() > most_fuzzed_pixels) return;
-  const std::vector<Patch> frames = aseprite::draw_frames(document, std::vector<bool>(document.layers.size(), true));
-  require(frames.size() == document.frames.size(), "every frame is drawn");
-  for (const Patch& frame : frames) require(frame.size == document.size, "a frame has the size of the canvas");
+  const std::unique_ptr<Document> document = aseprite::open(input, nullptr);
+  const Outline& outline = document->outline;
+  if (outline.size.area() * outline.durations.size() > most_fuzzed_pixels) return;
+  size_t frames = 0;
+  document->draw(std::vector<bool>(outline.layers.size(), true), [&](Image&& frame) {
+    require(frame.size() == outline.size, "a frame has the size of the canvas");
+    ++frames;
+  });
+  require(frames == outline.durations.size(), "every frame is drawn");
 });
 
 }  // namespace spritebake

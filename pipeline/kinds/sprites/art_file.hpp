@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "documents/document.hpp"
 #include "project/kind.hpp"
 #include "project/sources.hpp"
 
@@ -14,16 +15,12 @@ namespace spritebake {
 class LayerPlan;
 struct SheetPlan;
 
-inline bool is_aseprite_file(std::string_view path) {
-  return !path.ends_with(".png") && (extension_of(path) == ".aseprite" || extension_of(path) == ".ase");
-}
-
-inline bool is_read_art(std::string_view path) { return is_read_image(path) || is_aseprite_file(path); }
-
 struct ArtFile {
   SourcePath source;
   /// Its folder's prefix and its path in that folder, with the ending.
   std::string path;
+  /// Null if we do not read such files.
+  const DocumentReader* reader = nullptr;
   /// Null unless the rule's `sheets` cut it.
   const SheetPlan* sheet = nullptr;
   /// Null unless the rule's `layers` choose among its layers.
@@ -40,6 +37,7 @@ struct ArtFile {
 
   /// Its sprite's name, or what precedes a slash in the names of its sprites and animations.
   std::string_view name() const { return without_extension(path); }
+  bool is_layered() const { return reader != nullptr && reader->is_layered; }
 };
 
 struct FileArt {
@@ -60,5 +58,8 @@ struct FileArt {
     return count;
   }
 };
+
+/// Runs on any thread, and throws an Error for a file that it cannot read. `frame_ms` is for frames with no duration.
+FileArt read_file_art(const ArtFile& file, int frame_ms, Sources& sources);
 
 }  // namespace spritebake

@@ -1,18 +1,20 @@
-// The sprites and animations of an Aseprite file: its frames, numbered from 0, and its tags.
+// The rule's `layers`: which layers of which files are drawn.
 #pragma once
 
 #include <deque>
 #include <mutex>
 #include <optional>
 
-#include "documents/aseprite_file.hpp"
 #include "base/hash.hpp"
-#include "kinds/sprites/art_file.hpp"
+#include "documents/document.hpp"
 #include "project/patterns.hpp"
 
 namespace spritebake {
 
-// The rule's `layers`: which layers of which Aseprite files are drawn.
+using DocumentLayers = std::span<const DocumentLayer>;
+
+/// The names of a layer's groups, and then its own.
+Words layer_path(DocumentLayers layers, int index);
 
 /// With no patterns, it chooses what is visible in the editor.
 struct LayerChoice {
@@ -23,7 +25,7 @@ struct LayerChoice {
   Digest key;
 
   /// Whether each layer is drawn. The patterns remember what they matched.
-  std::vector<bool> apply(std::span<const aseprite::Layer> layers);
+  std::vector<bool> apply(DocumentLayers layers);
 };
 
 class LayerPlan {
@@ -32,11 +34,11 @@ class LayerPlan {
 
   /// Both are safe from any thread.
   LayerChoice choice();
-  void note_layers(std::span<const aseprite::Layer> layers);
+  void note_layers(DocumentLayers layers);
   /// Call it once every file's layers are noted.
   void warn_of_unmatched_layers(Diagnostics& diagnostics) const;
 
-  /// Absent for every Aseprite file.
+  /// Absent for every layered file.
   std::optional<Patterns> match;
 
  private:
@@ -50,8 +52,5 @@ using LayerPlans = std::deque<LayerPlan>;
 
 /// Reports each mistake, and leaves that entry out.
 LayerPlans read_layer_plans(const Json& rule, Diagnostics& diagnostics);
-
-/// Runs on any thread, and throws an Error for a file that it cannot read. `frame_ms` is for frames with no duration.
-FileArt read_aseprite_art(const ArtFile& file, int frame_ms, Sources& sources);
 
 }  // namespace spritebake

@@ -83,11 +83,11 @@ void attach_maps(std::span<const MapPlan> plans, std::vector<ArtFile>& files,
   if (plans.empty()) return;
   std::unordered_multimap<std::string, ArtFile*> by_stem;
   for (ArtFile& file : files) {
-    if (is_read_art(file.path)) by_stem.emplace(stem_of(file), &file);
+    if (file.reader != nullptr) by_stem.emplace(stem_of(file), &file);
   }
   for (ArtFile& file : files) {
     const std::string stem = stem_of(file);
-    const MapPlan* plan = is_read_art(file.path) ? plan_for(plans, stem) : nullptr;
+    const MapPlan* plan = file.reader != nullptr ? plan_for(plans, stem) : nullptr;
     if (plan == nullptr) continue;
     const auto [first, end] = by_stem.equal_range(stem.substr(0, stem.size() - plan->suffix.size()));
     file.is_map = first != end;
@@ -125,6 +125,7 @@ void add_maps(const ArtFile& file, FileArt& art, const std::function<FileArt(con
     const std::string ending = has_nine_patch_name(source.path) ? ".9.png" : extension_of(source.path);
     const ArtFile map{.source = source,
                       .path = std::string(file.name()) + ending,
+                      .reader = reader_for_name(source.path),
                       .sheet = file.sheet,
                       .layers = file.layers,
                       .hidden = HiddenColor::kept,
@@ -132,7 +133,7 @@ void add_maps(const ArtFile& file, FileArt& art, const std::function<FileArt(con
                       .may_be_nine_patch = file.may_be_nine_patch && has_nine_patch_name(source.path)};
     if (file.sheet != nullptr && file.sheet->by == CutBy::islands)
       refuse_map(map, file, "which is cut into islands", "cut it by a grid");
-    if (file.sheet != nullptr && file.sheet->by != CutBy::grid && !is_aseprite_file(map.path))
+    if (file.sheet != nullptr && file.sheet->by != CutBy::grid && !map.is_layered())
       refuse_map(map, file, "whose slices or layers it lacks", "save it as an Aseprite file");
     const FileArt parts = read(map);
     if (!rect_of(parts.sheet_size).empty() && !rect_of(art.sheet_size).empty())

@@ -1,8 +1,6 @@
 #include "kinds/sprites/nine_patch.hpp"
 
-#include <algorithm>
-
-#include "base/limits.hpp"
+#include <utility>
 
 namespace spritebake {
 namespace {
@@ -21,40 +19,6 @@ Margins margins_of(int length, At at) {
     if (at(i) == mark_color) margins = {margins ? margins->first : i - 1, length - i};
   }
   return margins;
-}
-
-/// What a picture's cells are.
-enum class Extra : uint8_t { nothing, nine_patch, frames };
-
-DecodedImage decode_picture(std::string_view bytes, const ImageDecoder* named, bool may_be_nine_patch,
-                            HiddenColor hidden) {
-  ByteWriter details;
-  if (Movie movie = decode_movie(bytes, named); !movie.frames.empty()) {
-    details.put(Extra::frames, movie.repeat);
-    for (const int ms : movie.durations) details.put(ms);
-    return {std::move(movie.frames), details.take()};
-  }
-  Image image = decode_image(bytes, named);
-  if (const std::optional<NinePatch> patch = may_be_nine_patch ? read_nine_patch(image) : std::nullopt) {
-    image = crop(image, {1, 1, image.width() - 2, image.height() - 2});
-    details.put(Extra::nine_patch, patch->borders, patch->content.has_value(), patch->content.value_or(Borders{}));
-  } else {
-    details.put(Extra::nothing);
-  }
-  DecodedImage decoded{{}, details.take()};
-  decoded.cells.push_back(cell_of(std::move(image), hidden));
-  return decoded;
-}
-
-void add_movie(const ArtFile& file, std::span<const Recipe> frames, ByteReader& details, int frame_ms, FileArt& art) {
-  const std::string name(file.name());
-  if (const auto repeat = details.get<int>(); repeat > 0) art.repeats[name] = repeat;
-  for (size_t i = 0; i < frames.size(); ++i) {
-    art.animations[name].push_back(static_cast<uint32_t>(art.sprites.size()));
-    art.sprites.push_back({fmt::format("{}/{}", name, i), frames[i], file.source.path});
-    const auto ms = details.get<int>();
-    art.durations.push_back(ms > 0 ? std::min(ms, limits::frame_ms) : frame_ms);
-  }
 }
 
 }  // namespace
@@ -85,29 +49,6 @@ std::optional<NinePatch> read_nine_patch(const Image& image) {
   NinePatch patch{borders(top, left)};
   if (bottom || right) patch.content = borders(bottom ? bottom : top, right ? right : left);
   return patch;
-}
-
-FileArt read_picture(const ArtFile& file, int frame_ms, Sources& sources) {
-  const bool is_marked = file.may_be_nine_patch;
-  const auto decode = [is_marked, hidden = file.hidden](std::string_view bytes, const ImageDecoder* named) {
-    return decode_picture(bytes, named, is_marked, hidden);
-  };
-  const LoadedImage image =
-      sources.load(file.source, image_reader(file.source, hash_of("picture", is_marked), file.hidden, decode));
-  FileArt art;
-  ByteReader details(image.details);
-  const auto extra = details.get<Extra>();
-  if (extra == Extra::frames) {
-    add_movie(file, image.cells, details, frame_ms, art);
-  } else if (extra == Extra::nine_patch) {
-    SpriteSettings settings{.borders = details.get<Borders>()};
-    if (details.get<bool>()) settings.content = details.get<Borders>();
-    art.sprites.push_back({std::string(without_extension(file.name())), image.cells.front(), file.source.path,
-                           std::make_shared<const SpriteSettings>(settings)});
-  } else {
-    art.sprites.push_back({std::string(file.name()), image.cells.front(), file.source.path});
-  }
-  return art;
 }
 
 }  // namespace spritebake

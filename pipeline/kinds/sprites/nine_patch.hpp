@@ -1,7 +1,8 @@
-// The sprites of an image file that is not cut: a still picture, a nine-patch or the frames of an animation.
+// Android's nine-patches: images whose outer ring of pixels marks what stretches.
 #pragma once
 
-#include "kinds/sprites/art_file.hpp"
+#include "atlas/sprite.hpp"
+#include "base/text.hpp"
 
 namespace spritebake {
 
@@ -15,8 +16,5 @@ inline bool has_nine_patch_name(std::string_view path) {
 }
 /// What the marks in the image's outer ring say. Nothing unless that is all clear, black or red, with some black.
 std::optional<NinePatch> read_nine_patch(const Image& image);
-
-/// Runs on any thread, and throws an Error for a file that it cannot read. `frame_ms` is for frames with no duration.
-FileArt read_picture(const ArtFile& file, int frame_ms, Sources& sources);
 
 }  // namespace spritebake

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include "documents/aseprite_file.hpp"
 #include "base/limits.hpp"
 #include "codecs/png_writer.hpp"
-#include "kinds/sprites/art_file.hpp"
+#include "documents/document.hpp"
 #include "project/patterns.hpp"
 
 namespace spritebake {
@@ -51,11 +50,12 @@ void propose_sprite_keys(const ArtSurvey& art, JsonWriter& rule) {
   for (const std::string& file : art.files) {
     // A file that cannot be read is the bake's to report.
     Diagnostics().attempt([&] {
-      if (is_aseprite_file(file)) {
+      const DocumentReader* reader = reader_for_name(file);
+      if (reader != nullptr && reader->is_layered) {
         const std::string bytes = art.read(file, limits::image_file_bytes);
-        if (std::ranges::count_if(aseprite::parse(bytes).slices, &aseprite::Slice::has_center) > 1)
+        if (std::ranges::count_if(reader->open(bytes, nullptr)->outline.slices, &Slice::has_center) > 1)
           sliced.push_back(pattern_for(file));
-      } else if (is_read_image(file)) {
+      } else if (reader != nullptr) {
         const Image image = decode_image(art.read(file, limits::image_file_bytes), decoder_for_name(file));
         if (has_magenta_background(image)) keyed.push_back(pattern_for(file));
       }

@@ -22,7 +22,9 @@ void list_folder(const SourcePath& folder, const std::string& prefix, Sources& s
   const std::vector<std::string> paths = sources.walk(folder);
   const size_t first = files.size();
   files.resize(first + paths.size());
-  parallel_for(paths.size(), [&](size_t i) { files[first + i] = {folder / paths[i], prefix + paths[i]}; });
+  parallel_for(paths.size(), [&](size_t i) {
+    files[first + i] = {folder / paths[i], prefix + paths[i], reader_for_name(paths[i])};
+  });
 }
 
 /// Several folders are labelled by their place in the rule, since prefixes and folder names may be alike.
@@ -76,7 +78,7 @@ void keep_art(const Rule& rule, std::vector<ArtFile>& files, Diagnostics& diagno
   std::vector<ArtFile> unread;
   std::erase_if(files, [&](const ArtFile& file) {
     if (rule.palette_files.contains(file.source.path)) return true;
-    if (file.path.ends_with(".png") || is_read_art(file.path)) return false;
+    if (file.reader != nullptr) return false;
     if (decoder_for_name(file.path) != nullptr) unread.push_back(file);
     return true;
   });
@@ -102,7 +104,7 @@ void mark_nine_patches(const Json& rule, std::vector<ArtFile>& files, Diagnostic
   if (const Json* value = rule.find("nine_patches")) diagnostics.attempt([&] { is_wanted = value->boolean(); });
   std::unordered_set<std::string_view> frame_stems;
   for (const ArtFile& file : files) {
-    if (file.name().ends_with(".8") && is_read_image(file.path)) frame_stems.insert(without_extension(file.name()));
+    if (file.name().ends_with(".8") && file.reader != nullptr) frame_stems.insert(without_extension(file.name()));
   }
   for (ArtFile& file : files) {
     file.may_be_nine_patch =
@@ -136,17 +138,17 @@ void assign_color_keys(const Json& rule, std::vector<ArtFile>& files) {
 
 void assign_sheet_plans(std::span<SheetPlan> plans, std::vector<ArtFile>& files, Diagnostics& diagnostics) {
   if (plans.empty()) return;
-  const auto assign = [&](auto is_file, auto is_plan) {
+  const auto assign = [&](bool is_layered, auto is_plan) {
     std::vector<Patterns*> lists;
     for (SheetPlan& plan : plans) lists.push_back(is_plan(plan) ? &plan.match : nullptr);
     PatternTable table(lists);
     for (ArtFile& file : files) {
-      if (const std::optional<size_t> last = is_file(file.path) ? last_selecting(table, file) : std::nullopt)
-        file.sheet = &plans[*last];
+      if (file.is_layered() != is_layered) continue;
+      if (const std::optional<size_t> last = last_selecting(table, file)) file.sheet = &plans[*last];
     }
   };
-  assign(is_read_image, [](const SheetPlan& plan) { return plan.by == CutBy::grid || plan.by == CutBy::islands; });
-  assign(is_aseprite_file, [](const SheetPlan&) { return true; });
+  assign(false, [](const SheetPlan& plan) { return plan.by == CutBy::grid || plan.by == CutBy::islands; });
+  assign(true, [](const SheetPlan&) { return true; });
   for (const SheetPlan& plan : plans) {
     const bool needs_aseprite = plan.by == CutBy::slices || plan.by == CutBy::layers;
     plan.match.warn_of_unmatched(needs_aseprite ? "Aseprite file of this rule" : "image file of this rule",
@@ -164,7 +166,7 @@ void assign_layer_plans(LayerPlans& plans, std::vector<ArtFile>& files, Diagnost
   }
   PatternTable table(lists);
   for (ArtFile& file : files) {
-    if (!is_aseprite_file(file.path)) continue;
+    if (!file.is_layered()) continue;
     const std::optional<size_t> last = std::max(last_selecting(table, file), last_for_all);
     if (last) file.layers = &plans[*last];
   }

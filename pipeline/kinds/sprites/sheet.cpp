@@ -1,12 +1,10 @@
 #include "kinds/sprites/sheet.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <map>
 
 #include "atlas/settings.hpp"
 #include "base/limits.hpp"
-#include "image/recolor.hpp"
 
 namespace spritebake {
 namespace {
@@ -80,75 +78,6 @@ void check_grid_fits(const ArtFile& file, const Sheet& sheet, int found, int Siz
               R"(correct the grid in the rule's "sheets", its "margin" and "spacing" included)");
 }
 
-/// The groups of touching pixels, diagonals included, that are visible in any frame.
-class Islands {
- public:
-  explicit Islands(std::span<const Image> frames) : size_(frames.front().size()), labels_(size_.area()) {
-    for (const Image& frame : frames) {
-      for (size_t i = 0; i < labels_.size(); ++i) labels_[i] |= frame.pixels()[i].a != 0 ? unlabelled : 0;
-    }
-    size_t boxed_pixels = 0;
-    for (size_t i = 0; i < labels_.size(); ++i) {
-      if (labels_[i] != unlabelled) continue;
-      flood({static_cast<int>(i % static_cast<size_t>(size_.w)), static_cast<int>(i / static_cast<size_t>(size_.w))});
-      boxed_pixels += found_.back().box.size().area() * frames.size();
-      if (found_.size() * frames.size() <= limits::sprites && boxed_pixels <= limits::movie_pixels) continue;
-      throw Error({},
-                  fmt::format("its islands are past the limit of {} or {} in all", count_of(limits::sprites, "sprite"),
-                              count_of(limits::movie_pixels, "pixel")),
-                  "cut it by a grid");
-    }
-    std::ranges::stable_sort(found_, {}, [](const Island& island) { return std::pair(island.box.y, island.box.x); });
-  }
-
-  int count() const { return static_cast<int>(found_.size()); }
-
-  /// Each island's box, without what other islands have in it.
-  void cut(const Image& frame, std::vector<Patch>& cells) {
-    for (const auto& [box, label] : found_) {
-      Image pixels(box.size());
-      for (int y = 0; y < box.h; ++y) {
-        for (int x = 0; x < box.w; ++x) {
-          if (label_at({box.x + x, box.y + y}) == label) pixels.at(x, y) = frame.at(box.x + x, box.y + y);
-        }
-      }
-      cells.push_back(trim(std::move(pixels)));
-    }
-  }
-
- private:
-  static constexpr uint32_t unlabelled = UINT32_MAX;
-
-  struct Island {
-    Rect box;
-    uint32_t label;
-  };
-
-  uint32_t& label_at(Point at) { return labels_[Size{size_.w, at.y}.area() + static_cast<size_t>(at.x)]; }
-
-  void flood(Point start) {
-    Island& island = found_.emplace_back(Island{{}, static_cast<uint32_t>(found_.size() + 1)});
-    label_at(start) = island.label;
-    for (std::deque<Point> open = {start}; !open.empty(); open.pop_front()) {
-      const Point at = open.front();
-      island.box = unite(island.box, rect_of({1, 1}, at));
-      const Rect around = intersect({at.x - 1, at.y - 1, 3, 3}, rect_of(size_));
-      for (int y = around.y; y < around.bottom(); ++y) {
-        for (int x = around.x; x < around.right(); ++x) {
-          if (label_at({x, y}) != unlabelled) continue;
-          label_at({x, y}) = island.label;
-          open.push_back({x, y});
-        }
-      }
-    }
-  }
-
-  Size size_;
-  /// 0 where nothing is visible.
-  std::vector<uint32_t> labels_;
-  std::vector<Island> found_;
-};
-
 class SheetReader {
  public:
   SheetReader(const ArtFile& file, Sheet sheet) : file_(file), sheet_(std::move(sheet)) {}
@@ -161,7 +90,7 @@ class SheetReader {
     }
     if (plan.animations != nullptr) {
       plan.animations->fail(fmt::format("{} has several frames, so its animations come from those", file_.source.path),
-                            "use tags in the file");
+                            "tag them in the file, or save them side by side in one frame");
     }
     if (plan.names != nullptr) read_names(*plan.names);
     const size_t count = Size{sheet_.columns, sheet_.rows}.area();
@@ -320,31 +249,8 @@ class SheetReader {
 
 }  // namespace
 
-DecodedImage cut_frames(std::vector<Image> frames, const SheetCut& cut) {
-  const ColorSwap swap{cut.color_key, clear_pixel};
-  for (Image& frame : frames) {
-    if (cut.color_key != clear_pixel) recolor_pixels(frame.pixels(), frame.pixels(), {&swap, 1}, Match::rgb);
-  }
-  DecodedImage all;
-  if (cut.by == CutBy::islands) {
-    Islands islands(frames);
-    for (const Image& frame : frames) islands.cut(frame, all.cells);
-    all.details = ByteWriter().put(frames.front().size(), Size{islands.count(), 1}, false).take();
-    return all;
-  }
-  for (Image& frame : frames) {
-    DecodedImage one = cut_into_cells(std::move(frame), cut.grid, cut.hidden);
-    check_sprite_count(one.cells.size() * frames.size(), {});
-    std::ranges::move(one.cells, std::back_inserter(all.cells));
-    // They differ only in their last byte, which says that art is left over.
-    all.details = std::max(all.details, one.details);
-  }
-  return all;
-}
-
-Sheet checked_sheet(const ArtFile& file, LoadedImage image, Diagnostics& diagnostics) {
-  Sheet sheet = sheet_of(std::move(image));
-  if (file.sheet->by != CutBy::grid) return sheet;
+void check_sheet(const ArtFile& file, const Sheet& sheet, Diagnostics& diagnostics) {
+  if (file.sheet->by != CutBy::grid) return;
   check_grid_fits(file, sheet, sheet.columns, &Size::w, "column");
   check_grid_fits(file, sheet, sheet.rows, &Size::h, "row");
   if (sheet.has_art_left_over) {
@@ -353,7 +259,6 @@ Sheet checked_sheet(const ArtFile& file, LoadedImage image, Diagnostics& diagnos
                                  to_string(file.sheet->grid.cell), to_string(sheet.size)),
                      R"(correct "cell", "margin" or "spacing" in the rule's "sheets")");
   }
-  return sheet;
 }
 
 FileArt sheet_art(const ArtFile& file, Sheet sheet, int frame_ms, Diagnostics& diagnostics) {
@@ -362,17 +267,6 @@ FileArt sheet_art(const ArtFile& file, Sheet sheet, int frame_ms, Diagnostics& d
 
 std::vector<std::pair<size_t, std::string>> named_cells(const ArtFile& file, Sheet sheet) {
   return SheetReader(file, std::move(sheet)).cells_of_frames();
-}
-
-FileArt read_sheet(const ArtFile& file, int frame_ms, Sources& sources) {
-  const SheetCut cut(file);
-  const auto decode = [cut](std::string_view bytes, const ImageDecoder* named) {
-    std::vector<Image> frames;
-    frames.push_back(decode_image(bytes, named));
-    return cut_frames(std::move(frames), cut);
-  };
-  LoadedImage image = sources.load(file.source, image_reader(file.source, cut.key(), file.hidden, decode));
-  return sheet_art(file, checked_sheet(file, std::move(image), sources.diagnostics()), frame_ms, sources.diagnostics());
 }
 
 }  // namespace spritebake

@@ -5,7 +5,6 @@
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "kinds/sprites/numbered.hpp"
-#include "kinds/sprites/nine_patch.hpp"
 #include "kinds/sprites/proposal.hpp"
 #include "kinds/sprites/selection.hpp"
 
@@ -25,10 +24,7 @@ SpriteOptions read_options(const Json& rule, Diagnostics& diagnostics) {
 }
 
 FileArt read_art(const ArtFile& file, int frame_ms, Sources& sources) {
-  const auto read = [&](const ArtFile& one) {
-    if (is_aseprite_file(one.path)) return read_aseprite_art(one, frame_ms, sources);
-    return one.sheet != nullptr ? read_sheet(one, frame_ms, sources) : read_picture(one, frame_ms, sources);
-  };
+  const auto read = [&](const ArtFile& one) { return read_file_art(one, frame_ms, sources); };
   FileArt art = read(file);
   add_maps(file, art, read);
   return art;
