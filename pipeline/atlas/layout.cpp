@@ -14,12 +14,17 @@ namespace spritebake {
 namespace {
 
 constexpr size_t no_box = SIZE_MAX;
+constexpr int no_page = -1;
+constexpr size_t rank_count = 5;
 
 /// The lower, the better a sprite's right to its pinned place.
 int rank_of(const Sprite& sprite, const Pin& pin) {
   const Size size = sprite.stored.size();
-  if (size == pin.rect.size()) return !pin.shared || pin.shared == sprite.facts.pixels ? 0 : 1;
-  return size.w <= pin.rect.w && size.h <= pin.rect.h ? 2 : 3;  // one that grew may stay if nothing is in its way
+  if (size == pin.rect.size()) {
+    if (!pin.shared || pin.shared == shared_digest(sprite)) return 0;
+    return pin.shared == sprite.facts.pixels ? 1 : 2;  // a stored lock may not cover the maps
+  }
+  return size.w <= pin.rect.w && size.h <= pin.rect.h ? 3 : 4;  // one that grew may stay if nothing is in its way
 }
 
 std::map<int, size_t> places_per_page(const Pins& pins) {
@@ -59,12 +64,14 @@ class Arranger {
   Layout arrange(const Animations& animations, Together together) const {
     const std::vector<size_t> groups =
         group_sprites({sprites_, sizes_, originals_, rules_, pins_}, animations, together);
+    const std::vector<bool> stays = find_staying();
     Boxes boxes;
-    const std::vector<size_t> box_of = make_boxes(groups, boxes);
+    const std::vector<size_t> box_of = make_boxes(groups, stays, boxes);
     PageRules rules = rules_;
     rules.favours_bytes = together != Together::none;
     rules.most_pages = pins_.empty() ? static_cast<size_t>(settings_.max_pages) : 0;
-    const std::vector<PackedPage> pages = pack_pinned(boxes, rules, claims(box_of, boxes), places_per_page(pins_));
+    const std::vector<PackedPage> pages =
+        pack_pinned(boxes, rules, claims(box_of, boxes, stays), places_per_page(pins_));
     std::vector<Place> box_places(boxes.sizes.size());
     const Point origin{settings_.origin(), settings_.origin()};
     for (size_t page = 0; page < pages.size(); ++page) {
@@ -74,15 +81,22 @@ class Arranger {
 
     Layout layout{.places = std::vector<Place>(sprites_.size())};
     std::vector<Rect> reach(pages.size());
-    // Equal sprites of two groups that came to one page share a place after all.
+    // Equal sprites that came to one page share a place after all. A pinned one gives its place and takes no other.
     FirstIndices on_page(sprites_.size());
+    const auto twin_on_page = [&](size_t i) {
+      return on_page.add(hash_of(originals_[i], box_places[box_of[i]].page), i);
+    };
+    for (size_t i = 0; i < sprites_.size(); ++i) {
+      if (stays[i]) twin_on_page(i);
+    }
+    std::vector<bool> is_drawn(boxes.sizes.size());
     for (size_t i = 0; i < sprites_.size(); ++i) {
       if (box_of[i] == no_box) continue;
-      Place place = box_places[box_of[i]];
+      const size_t box = box_of[stays[i] ? i : twin_on_page(i)];
+      Place& place = layout.places[i] = box_places[box];
       place.rotated = place.rotated != must_turn(i);
-      const size_t first = on_page.add(hash_of(originals_[i], place.page), i);
-      layout.places[i] = first == i ? place : layout.places[first];
-      if (first != i) continue;
+      if (is_drawn[box]) continue;
+      is_drawn[box] = true;
       layout.distinct.push_back(i);
       Rect& used = reach[static_cast<size_t>(place.page)];
       used = unite(used, place.covered(sprites_[i].stored.size()));
@@ -117,9 +131,50 @@ class Arranger {
     return {std::min(aligned(sprite.w), room.w), std::min(aligned(sprite.h), room.h)};
   }
 
+  /// Returns the box that has this key, and adds one for the sprite if none has.
+  size_t box_with_key(const Digest& key, size_t i, size_t group, FirstIndices& seen, Boxes& boxes) const {
+    const size_t box = seen.add(key, boxes.sizes.size());
+    if (box < boxes.sizes.size()) return box;
+    // A box that was cut down to the room would be too small if it were turned.
+    const Size size = lying(i, must_turn(i));
+    boxes.add(sizes_[i],
+              sprites_[i].may_turn && sizes_[i] == Size{aligned(size.w), aligned(size.h)} && rules_.holds(sizes_[i]),
+              group);
+    return box;
+  }
+
+  const Pin& pin_of(size_t i) const { return pins_.find(sprites_[i].name)->second; }
+
+  /// Pinned sprites share a box only if they are equal and are pinned to one place.
+  Digest pinned_key(size_t i) const {
+    const Pin& pin = pin_of(i);
+    return hash_of("pinned", originals_[i], pin.page, pin.rect.corner(), pin.rotated);
+  }
+
+  /// Which sprites keep their pinned places. That is settled first, so that no group and no copy can move them.
+  std::vector<bool> find_staying() const {
+    std::vector<bool> stays(sprites_.size());
+    if (pins_.empty()) return stays;
+    Boxes boxes;
+    std::vector<size_t> box_of(sprites_.size(), no_box);
+    FirstIndices seen(sprites_.size());
+    for (size_t i = 0; i < sprites_.size(); ++i) {
+      stays[i] = !sprites_[i].stored.empty() && pins_.contains(sprites_[i].name);
+      if (stays[i]) box_of[i] = box_with_key(pinned_key(i), i, Boxes::no_group, seen, boxes);
+    }
+    const std::vector<bool> is_honoured = find_honoured(boxes, rules_, claims(box_of, boxes, stays));
+    for (size_t i = 0; i < sprites_.size(); ++i) stays[i] = stays[i] && is_honoured[box_of[i]];
+    return stays;
+  }
+
   /// Returns the box of each sprite. Equal sprites share one, unless their groups or their pins part them.
-  std::vector<size_t> make_boxes(std::span<const size_t> groups, Boxes& boxes) const {
-    constexpr int no_page = -1;
+  std::vector<size_t> make_boxes(std::span<const size_t> groups, const std::vector<bool>& stays, Boxes& boxes) const {
+    // The first sprite that stays, by its original and its page. Under `no_page` is the first on any page.
+    std::map<std::pair<size_t, int>, size_t> hosts;
+    for (size_t i = 0; i < sprites_.size(); ++i) {
+      if (!stays[i]) continue;
+      for (const int page : {pin_of(i).page, no_page}) hosts.emplace(std::pair(originals_[i], page), i);
+    }
     std::vector<int> pinned_pages(sprites_.size(), no_page);
     // The page of each group's first pinned sprite.
     std::unordered_map<size_t, int> group_homes;
@@ -138,23 +193,23 @@ class Arranger {
       if (const auto home = group_homes.find(groups[i]); page == no_page && home != group_homes.end()) {
         page = home->second;
       }
-      box_of[i] = seen.add(hash_of(originals_[i], page, page == no_page ? groups[i] : 0), boxes.sizes.size());
-      if (box_of[i] < boxes.sizes.size()) continue;
-      // A box that was cut down to the room would be too small if it were turned.
-      const Size size = lying(i, must_turn(i));
-      boxes.add(sizes_[i],
-                sprites_[i].may_turn && sizes_[i] == Size{aligned(size.w), aligned(size.h)} && rules_.holds(sizes_[i]),
-                groups[i]);
+      const bool is_new_group = page == no_page && groups[i] != Boxes::no_group;
+      const auto host = is_new_group ? hosts.end() : hosts.find({originals_[i], page});
+      const Digest key = stays[i]              ? pinned_key(i)
+                         : host != hosts.end() ? pinned_key(host->second)
+                                               : hash_of(originals_[i], page, page == no_page ? groups[i] : 0);
+      box_of[i] = box_with_key(key, i, groups[i], seen, boxes);
     }
     return box_of;
   }
 
-  std::vector<Claim> claims(std::span<const size_t> box_of, const Boxes& boxes) const {
-    std::array<std::vector<Claim>, 4> by_rank;
+  /// The claims of the sprites that `is_claiming` marks, which are all pinned. The best right comes first.
+  std::vector<Claim> claims(std::span<const size_t> box_of, const Boxes& boxes,
+                            const std::vector<bool>& is_claiming) const {
+    std::array<std::vector<Claim>, rank_count> by_rank;
     for (size_t i = 0; i < sprites_.size(); ++i) {
-      const auto pinned = pins_.find(sprites_[i].name);
-      if (box_of[i] == no_box || pinned == pins_.end()) continue;
-      const Pin& pin = pinned->second;
+      if (!is_claiming[i]) continue;
+      const Pin& pin = pin_of(i);
       const Point at{pin.rect.x - settings_.origin(), pin.rect.y - settings_.origin()};
       const bool turn = pin.rotated != must_turn(i);
       if (turn && !boxes.may_turn[box_of[i]]) continue;
@@ -178,6 +233,22 @@ class Arranger {
   std::vector<size_t> originals_;
 };
 
+/// A pinned page belongs to the section that has the most sprites on it, so that one sprite which changes its section
+/// does not drive the others off.
+std::map<int, std::string_view> sections_of_pages(std::span<const Sprite> sprites, const Pins& pins) {
+  std::map<std::pair<int, std::string_view>, size_t> counts;
+  std::map<int, std::string_view> owners;
+  for (const Sprite& sprite : sprites) {
+    const auto pin = pins.find(sprite.name);
+    if (pin == pins.end()) continue;
+    const int page = pin->second.page;
+    std::string_view& owner = owners.emplace(page, sprite.section).first->second;
+    const size_t count = ++counts[{page, sprite.section}];
+    if (count > counts[{page, owner}]) owner = sprite.section;
+  }
+  return owners;
+}
+
 /// Lays out each section by itself, and then numbers all their pages together.
 Layout arrange_sections(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins,
                         const Animations& animations, Together together) {
@@ -188,15 +259,13 @@ Layout arrange_sections(std::span<const Sprite> sprites, const AtlasSettings& se
     Animations animations;
   };
   std::map<std::string_view, Section> sections;
-  // A pinned page belongs to the first section that has a sprite on it.
-  std::map<int, std::string_view> owners;
+  const std::map<int, std::string_view> owners = sections_of_pages(sprites, pins);
   for (size_t i = 0; i < sprites.size(); ++i) {
     Section& section = sections[sprites[i].section];
     section.indices.push_back(i);
     section.sprites.push_back(sprites[i]);
     const auto pin = pins.find(sprites[i].name);
-    if (pin != pins.end() && owners.emplace(pin->second.page, sprites[i].section).first->second == sprites[i].section)
-      section.pins.insert(*pin);
+    if (pin != pins.end() && owners.at(pin->second.page) == sprites[i].section) section.pins.insert(*pin);
   }
   for (const auto& [name, frames] : animations) {
     for (const Frame& frame : frames)

@@ -21,7 +21,7 @@ void write_pins(JsonWriter& json, const PinnedLayout& scale) {
         .member("page", scale.layout.pages[static_cast<size_t>(place.page)].number);
     json.member("x", place.at.x).member("y", place.at.y).member("w", sprite.stored.w).member("h", sprite.stored.h);
     if (place.rotated) json.member("rotated", true);
-    if (users[place] > 1) json.member("shared", to_hex(sprite.facts.pixels));
+    if (users[place] > 1) json.member("shared", to_hex(shared_digest(sprite)));
     json.end();
   }
   json.end();
@@ -34,6 +34,10 @@ const Json* find_pins(const Json& root, std::string_view folder) {
 }
 
 }  // namespace
+
+Digest shared_digest(const Sprite& sprite) {
+  return sprite.maps == Digest{} ? sprite.facts.pixels : hash_of(sprite.facts.pixels, sprite.maps);
+}
 
 std::string write_pin_file(std::span<const PinnedLayout> scales) {
   JsonWriter json;
@@ -55,7 +59,7 @@ Pins read_pin_file(const Json& root, std::string_view folder) {
             {field("x", 0), field("y", 0), field("w", 1), field("h", 1)}};
     if (const Json* shared = line.find("shared")) pin.shared = read_digest(*shared);
     if (const Json* rotated = line.find("rotated")) pin.rotated = rotated->boolean();
-    pins.emplace_hint(pins.end(), composed(line.key()), pin);  // release 0.1 kept names as the disk spelled them
+    pins.emplace_hint(pins.end(), composed(line.key()), pin);  // a stored lock may spell names as a disk did
   }
   return pins;
 }

@@ -25,10 +25,13 @@ struct Pin {
   int page = 0;
   /// Its corner on the page, and its upright size.
   Rect rect;
-  /// Only where sprites share the place: their pixels, so that when one is edited it is that one which moves.
+  /// Only where sprites share the place: their `shared_digest`, so that when one is edited it is that one which moves.
   std::optional<Digest> shared;
   bool rotated = false;
 };
+
+/// Stands for a sprite's pixels and those of its companion maps.
+Digest shared_digest(const Sprite& sprite);
 
 using Pins = std::map<std::string, Pin, std::less<>>;
 

@@ -290,6 +290,14 @@ std::map<int, PackedPage> honour(std::span<const Claim> claims, const Boxes& box
 
 }  // namespace
 
+std::vector<bool> find_honoured(const Boxes& boxes, const PageRules& rules, std::span<const Claim> claims) {
+  std::vector<bool> is_honoured(boxes.sizes.size());
+  for (const auto& [number, page] : honour(claims, boxes, rules)) {
+    for (const PlacedBox& placed : page.boxes) is_honoured[placed.box] = true;
+  }
+  return is_honoured;
+}
+
 std::vector<PackedPage> pack_pinned(const Boxes& boxes, const PageRules& rules, std::span<const Claim> claims,
                                     const std::map<int, size_t>& pinned_boxes) {
   const std::map<int, PackedPage> kept = honour(claims, boxes, rules);

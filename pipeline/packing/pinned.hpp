@@ -15,6 +15,9 @@ struct Claim {
   bool turned = false;
 };
 
+/// For each box, whether `pack_pinned` would put it where one of its claims asks.
+std::vector<bool> find_honoured(const Boxes& boxes, const PageRules& rules, std::span<const Claim> claims);
+
 /// `claims` are honoured in order, unless the box has a place, would overlap another or would leave the page.
 /// A box that is larger than the room gets a page to itself.
 /// `pinned_boxes` counts the distinct places that are pinned on each page. The pages are sorted by number.

@@ -20,18 +20,21 @@ struct Art {
   std::map<std::string, std::pair<Size, int>> sprites;
   AtlasSettings settings{.max_size = {64, 64}};
   Pins pins;
+  Animations animations;
+  std::map<std::string, Digest> maps;
 
   std::vector<Sprite> measured() const {
     std::vector<Sprite> all;
     all.reserve(sprites.size());
     for (const auto& [name, art] : sprites) {
       all.push_back({name, {art.first, rect_of(art.first), hash_of(art.second)}, rect_of(art.first)});
+      if (maps.contains(name)) all.back().maps = maps.at(name);
     }
     return all;
   }
   Pins places() const {
     const std::vector<Sprite> all = measured();
-    const Layout layout = lay_out(all, settings, pins);
+    const Layout layout = lay_out(all, settings, pins, animations);
     const PinnedLayout only{"", all, layout};
     return read_pin_file(JsonFile("lock", write_pin_file({&only, 1})).root());
   }
@@ -139,14 +142,64 @@ TEST_CASE("a sprite that shrinks stays; one that grows moves only if it must") {
   CHECK(art.moved() == Names{"e"});
 }
 
-TEST_CASE("when aliases split, the one that was edited moves; when they join, one does") {
+TEST_CASE("when aliases split, the one that was edited moves") {
   Art art = pinned_tiles(4);
-  art.sprites["b"] = art.sprites["a"];
-  CHECK(art.moved() == Names{"b"});
+  art.sprites["z"] = art.sprites["a"];
+  art.maps = {{"a", hash_of(1)}, {"z", hash_of(1)}};
   art.pin();
-  const std::string edited = GENERATE("a", "b");
-  art.sprites[edited].second = 99;
+  REQUIRE(art.pins.at("z").rect == art.pins.at("a").rect);
+  const std::string edited = GENERATE("a", "z");
+  if (GENERATE(false, true)) {
+    art.maps[edited] = hash_of(2);
+  } else {
+    art.sprites[edited].second = 99;
+  }
   CHECK(art.moved() == Names{edited});
+}
+
+TEST_CASE("pinned sprites that become equal both stay") {
+  Art art = pinned_tiles(4);
+  art.sprites["a"] = art.sprites["b"];
+  CHECK(art.moved().empty());
+}
+
+TEST_CASE("no copy, repaint or change of an animation moves a pinned sprite") {
+  std::mt19937 random(1);
+  const auto any_name = [&] { return std::to_string(random() % 40); };
+  Art art;
+  for (int round = 0; round < 300; ++round) {
+    // All have one size, so each still fits its place. The paints are few, so many sprites are equal.
+    const std::string edited = any_name();
+    art.sprites[edited] = {{20, 20}, static_cast<int>(random() % 25)};
+    if (random() % 4 == 0) art.sprites.erase(edited);
+    art.animations.clear();
+    for (const auto& [name, sprite] : art.sprites) {
+      if (random() % 2 == 0) art.animations[std::to_string(random() % 6)].push_back({name, 100});
+    }
+    INFO("round " << round);
+    const auto pin = art.pins.find(edited);
+    const bool was_shared = pin != art.pins.end() && pin->second.shared;
+    for (const std::string& name : art.moved()) REQUIRE((name == edited && was_shared));
+    art.pin();
+    for (const auto& [name, one] : art.pins) {
+      for (const auto& [other_name, other] : art.pins) {
+        if (one.page != other.page || intersect(one.rect, other.rect).empty()) continue;
+        REQUIRE((one.rect == other.rect && art.sprites.at(name) == art.sprites.at(other_name)));
+      }
+    }
+  }
+}
+
+TEST_CASE("a sprite that changes its section leaves the page to the others") {
+  const Art art = pinned_tiles(4);
+  std::vector<Sprite> sprites = art.measured();
+  sprites[0].section = "apart";
+  AtlasSettings settings = art.settings;
+  settings.separates_folders = true;
+  const Layout layout = lay_out(sprites, settings, art.pins);
+  for (size_t i = 0; i < sprites.size(); ++i) {
+    CHECK(layout.pages.at(static_cast<size_t>(layout.places[i].page)).number == (i == 0 ? 1 : 0));
+  }
 }
 
 TEST_CASE("a page keeps its number when the one before it is emptied") {
