@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <chrono>
 #include <thread>
 
@@ -22,6 +23,10 @@ namespace spritebake {
 namespace {
 
 constexpr std::chrono::seconds patience{2};
+
+/// No header declares this function. It is looked up at the start, since doing so could overwrite the status.
+const auto last_nt_status = reinterpret_cast<ULONG(WINAPI*)()>(
+    reinterpret_cast<void (*)()>(GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "RtlGetLastNtStatus")));
 
 /// Calls a function of Windows that fills a buffer, or says how large it must be. Empty after a failure.
 template <class Fill>
@@ -54,6 +59,17 @@ std::wstring long_path(const std::string& path) {
   return to_utf16(full.starts_with(R"(\\)") ? R"(\\?\UNC)" + full.substr(1) : R"(\\?\)" + full);
 }
 
+/// GetLastError, except that a file which is being deleted gives ERROR_DELETE_PENDING. Such a file keeps its name until
+/// its last handle is closed. Windows reports that as denied access, and only the kernel's own status tells the two
+/// apart.
+DWORD last_error() {
+  constexpr ULONG status_delete_pending = 0xC0000056;
+  const DWORD code = GetLastError();
+  const bool is_pending =
+      code == ERROR_ACCESS_DENIED && last_nt_status != nullptr && last_nt_status() == status_delete_pending;
+  return is_pending ? ERROR_DELETE_PENDING : code;
+}
+
 bool is_absent(DWORD code) {
   return code == ERROR_FILE_NOT_FOUND || code == ERROR_PATH_NOT_FOUND || code == ERROR_INVALID_NAME ||
          code == ERROR_DIRECTORY || code == ERROR_DELETE_PENDING;
@@ -63,14 +79,14 @@ bool is_in_use(DWORD code) {
   return code == ERROR_SHARING_VIOLATION || code == ERROR_LOCK_VIOLATION || code == ERROR_USER_MAPPED_FILE;
 }
 
-/// Repeats `attempt` while another program has the file open. Returns 0, or the last error. Replacing or deleting an
-/// open file is reported as denied access, which `or_denied` therefore repeats too.
+/// Repeats `attempt` while another program has the file open, or keeps a deleted one from going. Returns 0, or the last
+/// error. Replacing or deleting an open file is reported as denied access, which `or_denied` therefore repeats too.
 template <class Attempt>
 DWORD patiently(Attempt attempt, bool or_denied = false) {
   const auto deadline = std::chrono::steady_clock::now() + patience;
   for (std::chrono::milliseconds pause{1}; !attempt(); pause = std::min(2 * pause, std::chrono::milliseconds(100))) {
-    const DWORD code = GetLastError();
-    const bool may_pass = is_in_use(code) || (or_denied && code == ERROR_ACCESS_DENIED);
+    const DWORD code = last_error();
+    const bool may_pass = is_in_use(code) || code == ERROR_DELETE_PENDING || (or_denied && code == ERROR_ACCESS_DENIED);
     if (!may_pass || std::chrono::steady_clock::now() >= deadline) return code;
     std::this_thread::sleep_for(pause);
   }
@@ -94,6 +110,20 @@ std::string final_path(HANDLE handle) {
   return filled_path([&](wchar_t* out, DWORD size) { return GetFinalPathNameByHandleW(handle, out, size, 0); });
 }
 
+/// ReFS numbers its files with 128 bits, and the 64 that `file` holds are not unique there. FAT has only those.
+FileId id_of(HANDLE handle, const BY_HANDLE_FILE_INFORMATION& file) {
+  FileId id{file.dwVolumeSerialNumber, uint64_t{file.nFileIndexHigh} << 32 | file.nFileIndexLow};
+  FILE_ID_INFO wide = {};
+  if (GetFileInformationByHandleEx(handle, FileIdInfo, &wide, sizeof wide) != 0) {
+    const auto halves = std::bit_cast<std::array<uint64_t, 2>>(wide.FileId);
+    const bool is_given = (halves[0] | halves[1]) != 0 && (halves[0] & halves[1]) != UINT64_MAX;
+    if (is_given) id = {wide.VolumeSerialNumber, halves[1] == 0 ? halves[0] : hash_of(halves[0], halves[1]).low};
+  }
+  // Some network drives give every file the same number, with no bit set or with all.
+  if (id.number == 0 || id.number == UINT64_MAX) id.number = hash_bytes(fold_case(final_path(handle))).low;
+  return id;
+}
+
 FileStat stat_of(HANDLE handle, const std::string& path, bool may_be_link = false) {
   BY_HANDLE_FILE_INFORMATION file = {};
   FILE_BASIC_INFO times = {};
@@ -106,11 +136,9 @@ FileStat stat_of(HANDLE handle, const std::string& path, bool may_be_link = fals
   if (may_be_link && (file.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0) {
     GetFileInformationByHandleEx(handle, FileAttributeTagInfo, &tag, sizeof tag);
   }
-  FileId id{file.dwVolumeSerialNumber, uint64_t{file.nFileIndexHigh} << 32 | file.nFileIndexLow};
-  // Some network drives number every file 0.
-  if (id.number == 0) id.number = hash_bytes(fold_case(final_path(handle))).low;
-  return {kind_of(file.dwFileAttributes, tag.ReparseTag), uint64_t{file.nFileSizeHigh} << 32 | file.nFileSizeLow, id,
-          to_ns(file.ftLastWriteTime), steps_to_ns(std::max(times.ChangeTime.QuadPart, steps_before_1970))};
+  return {kind_of(file.dwFileAttributes, tag.ReparseTag), uint64_t{file.nFileSizeHigh} << 32 | file.nFileSizeLow,
+          id_of(handle, file), to_ns(file.ftLastWriteTime),
+          steps_to_ns(std::max(times.ChangeTime.QuadPart, steps_before_1970))};
 }
 
 FileStat stat_path(const std::string& path, DWORD flags) {
@@ -267,7 +295,7 @@ class SystemDisk final : public Disk {
 
   void remove(const std::string& path) override {
     const std::wstring name = long_path(path);
-    const auto attempt = [&] { return DeleteFileW(name.c_str()) != 0 || is_absent(GetLastError()); };
+    const auto attempt = [&] { return DeleteFileW(name.c_str()) != 0 || is_absent(last_error()); };
     if (attempt()) return;
     const FileKind kind = stat_link(path).kind;
     // A link to a folder is a folder to Windows.
@@ -279,8 +307,9 @@ class SystemDisk final : public Disk {
 
   bool make_folder(const std::string& path) override {
     const std::wstring name = long_path(path);
-    if (CreateDirectoryW(name.c_str(), nullptr) != 0) return true;
-    if (GetLastError() != ERROR_ALREADY_EXISTS) throw windows_error(path, "make this folder");
+    const DWORD code = patiently([&] { return CreateDirectoryW(name.c_str(), nullptr) != 0; });
+    if (code == 0) return true;
+    if (code != ERROR_ALREADY_EXISTS) throw windows_error(path, "make this folder", code);
     return false;
   }
 
@@ -357,8 +386,10 @@ std::wstring to_utf16(std::string_view text) {
 
 Handle open_handle(const std::string& path, DWORD access, DWORD sharing, DWORD disposition, DWORD flags) {
   const std::wstring name = long_path(path);
-  return owned(
-      CreateFileW(name.c_str(), access, sharing, nullptr, disposition, flags | FILE_FLAG_BACKUP_SEMANTICS, nullptr));
+  HANDLE handle =
+      CreateFileW(name.c_str(), access, sharing, nullptr, disposition, flags | FILE_FLAG_BACKUP_SEMANTICS, nullptr);
+  if (handle == INVALID_HANDLE_VALUE) SetLastError(last_error());
+  return owned(handle);
 }
 
 DiskError windows_error(const std::string& path, std::string_view action, DWORD code) {
