@@ -198,7 +198,12 @@ std::string encode_page(const PagePlan& page, const PageJob& job, const SpritePi
 
 ImageEncoder::ImageEncoder(std::span<const PagePlan> images, size_t page_count, const AtlasSettings& settings,
                            SpritePixels pixels, Workspace& work)
-    : images_(images), page_count_(page_count), pixels_(std::move(pixels)), work_(work), jobs_(images.size()) {
+    : images_(images),
+      page_count_(page_count),
+      pixels_(std::move(pixels)),
+      work_(work),
+      jobs_(images.size()),
+      unnamed_(work.project.disk, work.project.memory / 8) {
   parallel_for(images.size(), [&](size_t i) { jobs_[i] = plan_job(images[i], i >= page_count, settings, work.cache); });
   std::vector<Digest> pending;
   for (const PageJob& job : jobs_) {
@@ -220,20 +225,21 @@ void ImageEncoder::for_each_image(size_t count, const std::function<void(size_t)
   }
 }
 
-void ImageEncoder::encode(size_t index) {
+std::string ImageEncoder::encode(size_t index) {
   PageJob& job = jobs_[index];
-  job.bytes = encode_page(images_[index], job, pixels_, work_);
-  const FileFacts facts = facts_of_file(job.bytes);
-  if (job.facts == facts) return;
+  std::string bytes = encode_page(images_[index], job, pixels_, work_);
+  const FileFacts facts = facts_of_file(bytes);
+  if (job.facts == facts) return bytes;
   work_.cache.put_fact(job.key, bytes_of(std::span(&facts, 1)));
   work_.cache.commit_facts();
   job.facts = facts;
+  return bytes;
 }
 
 std::vector<FileFacts> ImageEncoder::page_facts() {
   std::vector<FileFacts> facts(page_count_);
   for_each_image(page_count_, [&](size_t i) {
-    if (!jobs_[i].facts) encode(i);
+    if (!jobs_[i].facts) unnamed_.put(std::to_string(i), encode(i));
     facts[i] = *jobs_[i].facts;
   });
   return facts;
@@ -253,13 +259,14 @@ FileTable ImageEncoder::write(Output& output) {
     PageJob& job = jobs_[i];
     const std::string& name = images_[i].file;
     const auto is_there = [&] { return is_copy[i] || output.holds(name, *job.facts); };
-    if (job.bytes.empty() && !(job.facts && is_there())) {
-      encode(i);
-    } else {
-      for (size_t band = 0; band < job.bands.size(); ++band) work_.progress.advance();
+    const bool is_encoded = unnamed_.contains(std::to_string(i));
+    if (!is_encoded && !(job.facts && is_there())) {
+      const std::string bytes = encode(i);
+      if (!is_there()) output.put(name, bytes, *job.facts);
+      return;
     }
-    const std::string bytes = std::exchange(job.bytes, {});
-    if (!bytes.empty() && !is_there()) output.put(name, bytes, *job.facts);
+    for (size_t band = 0; band < job.bands.size(); ++band) work_.progress.advance();
+    if (is_encoded && !is_there()) output.put(name, unnamed_.get(std::to_string(i)), *job.facts);
   });
   FileTable files;
   for (size_t i = 0; i < jobs_.size(); ++i) files[images_[i].file] = *jobs_[i].facts;

@@ -6,6 +6,7 @@
 #include "atlas/manifest.hpp"
 #include "atlas/page.hpp"
 #include "bake/workspace.hpp"
+#include "platform/spool.hpp"
 #include "publish/comparison.hpp"
 
 namespace spritebake {
@@ -23,8 +24,6 @@ struct PageJob {
   std::optional<FileFacts> facts;
   /// Whether no earlier bake had it on record.
   bool is_new = false;
-  /// The file, while it waits for its name.
-  std::string bytes;
 };
 
 class ImageEncoder {
@@ -34,7 +33,7 @@ class ImageEncoder {
   ImageEncoder(std::span<const PagePlan> images, size_t page_count, const AtlasSettings& settings, SpritePixels pixels,
                Workspace& work);
 
-  /// The size and digest of each page, for names that hold them. What must be encoded for that is kept in memory.
+  /// The size and digest of each page, for names that hold them. What must be encoded for that waits for `write`.
   std::vector<FileFacts> page_facts();
   /// Hands each image file to `output` as it is done.
   FileTable write(Output& output);
@@ -42,13 +41,16 @@ class ImageEncoder {
  private:
   /// Visits the first `count` images on all threads, as many at once as the memory budget allows.
   void for_each_image(size_t count, const std::function<void(size_t)>& visit);
-  void encode(size_t index);
+  /// Returns the file, and notes its facts.
+  std::string encode(size_t index);
 
   std::span<const PagePlan> images_;
   size_t page_count_;
   SpritePixels pixels_;
   Workspace& work_;
   std::vector<PageJob> jobs_;
+  /// The pages that wait for their names, by their index.
+  Spool unnamed_;
 };
 
 }  // namespace spritebake

@@ -33,7 +33,7 @@ std::vector<std::string> ShippedAtlas::file_names() const {
 }
 
 std::string ShippedAtlas::bytes(const std::string& name) const {
-  if (replacements_ != nullptr && replacements_->contains(name)) return replacements_->at(name);
+  if (replacements_ != nullptr && replacements_->contains(name)) return replacements_->get(name);
   return read_file(disk_, path_of(name), limits::written_file_bytes).bytes;
 }
 

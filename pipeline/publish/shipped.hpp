@@ -7,6 +7,7 @@
 
 #include "atlas/diff.hpp"
 #include "platform/disk.hpp"
+#include "platform/spool.hpp"
 #include "publish/provenance.hpp"
 
 namespace spritebake {
@@ -19,7 +20,7 @@ class ShippedAtlas {
   }
 
   /// `replacements` stand in for the files of their names, and outlive this object.
-  ShippedAtlas(Disk& disk, std::string folder, const std::map<std::string, std::string>* replacements = nullptr)
+  ShippedAtlas(Disk& disk, std::string folder, const Spool* replacements = nullptr)
       : disk_(disk), folder_(std::move(folder)), replacements_(replacements) {}
 
   std::string path_of(const std::string& name) const { return join_path(folder_, name); }
@@ -41,7 +42,7 @@ class ShippedAtlas {
 
   Disk& disk_;
   std::string folder_;
-  const std::map<std::string, std::string>* replacements_;
+  const Spool* replacements_;
 };
 
 /// The atlas folders of an output folder, by name. A folder that holds provenance.json is one atlas itself, named "".

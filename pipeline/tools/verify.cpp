@@ -1,37 +1,34 @@
 #include "tools/verify.hpp"
 
 #include <map>
-#include <mutex>
 #include <set>
 
 #include "bake/pipeline.hpp"
+#include "platform/spool.hpp"
 #include "publish/ownership.hpp"
 #include "publish/shipped.hpp"
 
 namespace spritebake {
 namespace {
 
-using Files = std::map<std::string, std::string>;
-
 /// Keeps the fresh files that the folder does not hold byte for byte.
 class Mismatches final : public Output {
  public:
-  explicit Mismatches(const ShippedAtlas& shipped) : shipped_(shipped) {}
+  Mismatches(const ShippedAtlas& shipped, const Project& project)
+      : fresh(project.disk, project.memory / 8), shipped_(shipped) {}
 
   void expect(std::set<std::string> all) override { names = std::move(all); }
   bool holds(const std::string& /*name*/, const FileFacts& /*facts*/) override { return false; }
   void put(const std::string& name, std::string_view bytes, const FileFacts& /*facts*/) override {
     if (shipped_.has(name) && shipped_.bytes(name) == bytes) return;
-    const std::scoped_lock lock(mutex_);
-    fresh[name] = bytes;
+    fresh.put(name, bytes);
   }
 
   std::set<std::string> names;
-  Files fresh;
+  Spool fresh;
 
  private:
   const ShippedAtlas& shipped_;
-  std::mutex mutex_;
 };
 
 /// Sorts the folder's other files into those that fail the verification and those that are only listed.
@@ -93,13 +90,13 @@ bool compare_provenance(const ShippedAtlas& shipped, const ShippedAtlas& fresh, 
   return before_versions(shipped) == before_versions(fresh);
 }
 
-void explain_mismatches(const ShippedAtlas& shipped, const ShippedAtlas& fresh, const Files& differing,
-                        Verdict& verdict) {
+void explain_mismatches(const ShippedAtlas& shipped, const ShippedAtlas& fresh,
+                        const std::vector<std::string>& differing, Verdict& verdict) {
   // The details need both sides to be readable. If one is not, the file is named below all the same.
   bool versions_only = false;
   Diagnostics().attempt([&] { versions_only = compare_provenance(shipped, fresh, verdict); });
   Diagnostics().attempt([&] { verdict.sprites = diff_atlases(shipped.load(), fresh.load()); });
-  for (const auto& [name, bytes] : differing) {
+  for (const std::string& name : differing) {
     if (name != provenance_name || !versions_only)
       verdict.files.push_back({name, how_it_differs(name, shipped, fresh)});
   }
@@ -137,12 +134,12 @@ Verdict verify(const Project& project, const std::string& name, Progress& progre
   const auto compare = [&](const AtlasPlan& plan, Workspace& work) {
     const auto lock = ShippedAtlas::lock(project.disk, folder);
     const ShippedAtlas shipped(project.disk, folder);
-    Mismatches mismatches(shipped);
+    Mismatches mismatches(shipped, project);
     const Claimant claimant{.owner = {Owner::Type::rule, name}};
     write_atlas(plan, claimant.owner, mismatches, work);
     verdict.files_checked = mismatches.names.size();
-    if (!mismatches.fresh.empty()) {
-      explain_mismatches(shipped, ShippedAtlas(project.disk, folder, &mismatches.fresh), mismatches.fresh, verdict);
+    if (const std::vector<std::string> differing = mismatches.fresh.names(); !differing.empty()) {
+      explain_mismatches(shipped, ShippedAtlas(project.disk, folder, &mismatches.fresh), differing, verdict);
     }
     note_strays(shipped, mismatches.names, read_ownership(project.disk, folder, claimant).written, verdict);
   };

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from aseprite_project import ase
-from project import RED, contents
+from project import RED, contents, noise
 
 MIB = 1 << 20
 SANITIZED = "SPRITEBAKE_SANITIZED" in os.environ
@@ -53,6 +53,21 @@ def test_large_sprites_take_turns(empty):
     empty.rule("a", source="art")
     for command in [["bake"], ["verify"], ["preview", "-o", "site"]]:
         assert peak_memory(empty, *command, "-j", "8", "--memory", "16M")[1] < 110 * MIB, command
+
+
+@pytest.mark.skipif(SANITIZED, reason="it measures only memory")
+def test_pages_that_wait_for_their_digests_stay_in_the_budget(empty):
+    """The pages come to 36 MiB. The first `verify` finds all of them missing, and so keeps them for its report."""
+    (empty.root / "art").mkdir()
+    for number in range(48):
+        Image.fromarray(noise((512, 512), number)[..., :3]).save(empty.root / f"art/s{number}x.tga")
+    flags = ["--memory", "4M", "-j", "2"]
+    empty.rule("a", source="art", atlas={"max_size": 512, "compression": "fast"})
+    plain = peak_memory(empty, "bake", *flags, "--out", "plain", "--cache", "plain-cache")[1]
+    empty.rule("a", source="art", atlas={"max_size": 512, "compression": "fast", "page_name": "{hash}"})
+    for command, status in [("verify", 1), ("bake", 0), ("verify", 0)]:
+        assert peak_memory(empty, command, *flags, status=status)[1] < plain + 16 * MIB, command
+    empty.run("verify", "--files")
 
 
 def test_with_no_cache_a_file_of_frames_is_decoded_twice_at_most(empty):

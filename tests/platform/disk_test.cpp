@@ -10,6 +10,7 @@
 #include "codecs/png_writer.hpp"
 #include "kinds/kinds.hpp"
 #include "platform/files.hpp"
+#include "platform/spool.hpp"
 #include "platform/system.hpp"
 #include "support/catch.hpp"
 #include "support/test_project.hpp"
@@ -80,6 +81,43 @@ TEST_CASE("a file is the same under every spelling of its path, and keeps its da
   set_file_date(real, date);
   CHECK(disk.stat(real).modified_ns == date);
   CHECK(disk.stat(real).changed_ns > date);
+}
+
+TEST_CASE("a file that is removed while it is open is no error to look at, and its name comes free") {
+  const Scratch scratch;
+  Disk& disk = scratch.disk;
+  scratch.write("a", "old");
+  std::unique_ptr<File> reader = disk.open(scratch / "a", OpenMode::read);
+  disk.remove(scratch / "a");
+  CHECK_NOTHROW(disk.stat(scratch / "a"));
+  CHECK_NOTHROW(disk.stat_link(scratch / "a"));
+  CHECK_NOTHROW(disk.remove(scratch / "a"));
+  reader.reset();
+  CHECK_FALSE(disk.stat(scratch / "a").exists());
+  write_new_file(disk, scratch / "a", "new");
+  CHECK(scratch.read("a") == "new");
+}
+
+TEST_CASE("a file keeps its identity when it is opened or renamed, and no other has it") {
+  const Scratch scratch;
+  Disk& disk = scratch.disk;
+  scratch.write("a", "1");
+  const FileStat before = disk.stat(scratch / "a");
+  disk.rename(scratch / "a", scratch / "b");
+  scratch.write("a", "1");
+  CHECK(before.is_same_file(disk.stat(scratch / "b")));
+  CHECK(before.is_same_file(disk.open(scratch / "b", OpenMode::read)->stat()));
+  CHECK_FALSE(before.is_same_file(disk.stat(scratch / "a")));
+  CHECK_FALSE(before.is_same_file(disk.stat(scratch.root)));
+}
+
+TEST_CASE("a spool gives back what it was given, from memory or from its file") {
+  Spool spool(system_disk(), 4);
+  const std::vector<std::string> texts = {"", "abc", "defgh", "i", "jklmnop"};
+  for (const std::string& text : texts) spool.put(text, text);
+  CHECK(spool.names() == texts);
+  for (const std::string& text : texts) CHECK(spool.get(text) == text);
+  CHECK_FALSE(spool.contains("other"));
 }
 
 TEST_CASE("a folder has one lock, which leaves nothing in it") {
