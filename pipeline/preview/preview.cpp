@@ -15,6 +15,7 @@
 #include "preview/atlas_script.hpp"
 #include "preview/changes.hpp"
 #include "preview/contact_sheet.hpp"
+#include "preview/path_hider.hpp"
 #include "publish/shipped.hpp"
 
 namespace spritebake {
@@ -95,21 +96,10 @@ std::set<std::string> Preview::claim(std::span<const std::string> atlases) const
   const auto exists = [&](const std::string& name) { return disk.stat_link(join_path(folder_, name)).exists(); };
   FileList record = read_file_list(disk, join_path(folder_, record_file)).value_or(FileList());
   const std::optional<Owner> other = record.owner == owner() ? std::nullopt : record.owner;
-  // Release 0.1 kept no list, so there its data files are the record.
-  const std::string status = join_path(folder_, status_file);
-  const std::string_view status_start = "spritebake.status(";
-  const bool is_unlisted = !exists(record_file) && disk.stat(status).kind == FileKind::file &&
-                           read_start(disk, status, status_start.size()) == status_start;
-  std::vector<std::string> wanted = {"index.html", status_file, record_file};
-  if (is_unlisted) record.names.insert(wanted.begin(), wanted.end());
-  wanted.emplace_back(pulse_file);
+  std::vector<std::string> wanted = {"index.html", status_file, record_file, pulse_file};
   for (const std::string& atlas : atlases) {
     const std::array files = files_of(atlas);
     wanted.insert(wanted.end(), files.begin(), files.end());
-    // An atlas's snapshot is written last, so it also vouches for files from before there was a list.
-    if (exists(files.back()) && (is_unlisted || record.names.contains(status_file))) {
-      record.names.insert(files.begin(), files.end());
-    }
   }
   if (other) record.names.clear();
   std::erase_if(record.names, [&](const std::string& name) { return !exists(name); });
@@ -141,8 +131,7 @@ std::string Preview::update_atlas(const AtlasReport& report) const {
   if (!shipped.has(manifest_name)) return {};
   const auto lock = ShippedAtlas::lock(project_.disk, project_.out_of(name));
   const std::string manifest_text = shipped.bytes(manifest_name);
-  const Origins none;
-  const Origins& origins = report.origins ? *report.origins : none;
+  const Origins origins = report.origins ? PathHider(project_, report.inputs).hide(*report.origins) : Origins();
   const Digest output = hash_of(hash_bytes(manifest_text), page_html());
   const Digest version = hash_of(output, digest_of(origins));
   const Snapshot earlier = read_snapshot(read(snapshot_name));
@@ -208,14 +197,14 @@ void Preview::update(std::span<const AtlasReport> reports, std::span<const Diagn
   write("index.html", page_html());
   if (!has(pulse_file)) write(pulse_file, script_call("pulse", "0"));
   JsonWriter status;
-  status.object().key("diagnostics").list(general).key("atlases").array();
+  status.object().key("diagnostics").list(PathHider(project_).hide(general)).key("atlases").array();
   for (const AtlasReport& report : reports) {
     if (report.orphaned) continue;
     const std::string version = report.failed ? last_good_version(report) : update_atlas(report);
     status.object().member("name", report.name).member("version", version).member("failed", report.failed).key("file");
     (version.empty() ? status.null() : status.value(data_file(report.name, "js")))
         .key("diagnostics")
-        .list(report.diagnostics)
+        .list(PathHider(project_, report.inputs).hide(report.diagnostics))
         .end();
   }
   write(status_file, script_call("status", status.take()));

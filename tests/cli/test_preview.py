@@ -3,6 +3,7 @@ import json
 import re
 import shutil
 
+import pytest
 from PIL import Image
 
 from project import GOLD, RED, contents
@@ -39,6 +40,37 @@ def test_it_marks_what_changed_and_keeps_it_through_an_error(project):
     project.write("rules/props.json", '{\n"kind": "sprite"}')
     entry, props = shown(project, "props", status=1)
     assert entry["failed"] and entry["diagnostics"][0]["line"] == 2 and props["changes"] == changes
+
+
+def test_an_absolute_source_in_the_project_is_shown_from_its_folder(project):
+    project.rule("props", source=str(project.root / "art_src/props"))
+    assert shown(project, "props")[1]["sources"]["box"] == ["art_src/props/box.png"]
+
+
+@pytest.mark.parametrize("is_absolute", [False, True])
+def test_it_holds_no_path_of_the_machine(project, tmp_path, is_absolute):
+    def check(status):
+        messages = project.run("-C", project.root, "preview", "-o", "look", status=status).stderr
+        for name, content in contents(project.root / "look").items():
+            assert not any(word.encode() in content for word in [tmp_path.name, "Ann", "Smith"]), name
+        return messages
+
+    art = f"{tmp_path if is_absolute else '..'}/Ann Smith/art"
+    project.paint(f"{art}/gem.png", RED)
+    project.rule("props", source=art)
+    check(0)
+    assert shown(project, "props")[1]["sources"]["gem"] == ["source/gem.png"]
+
+    project.paint(f"{art}/gem.tga", RED)
+    project.write(f"{art}/bad.png", "no picture")
+    assert "Ann Smith" in check(1)
+    assert "source/bad.png" in [one["file"] for one in shown(project, "props", status=1)[0]["diagnostics"]]
+
+    project.rule("props", source=f"{art}/gone")
+    project.write("out/units/manifest.json", "mine")
+    (project.out / "units/provenance.json").unlink()
+    shutil.rmtree(project.cache)
+    assert "Ann Smith" in check(1)
 
 
 def test_it_refuses_a_folder_that_would_be_baked(project):

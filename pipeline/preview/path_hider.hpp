@@ -1,0 +1,38 @@
+// A preview is made to be sent on, so it must not tell where things lie on the machine that made it.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "bake/report.hpp"
+#include "base/error.hpp"
+#include "project/project.hpp"
+
+namespace spritebake {
+
+/// A path inside the project is shown from the project's folder. A source outside it goes by the rule key that named
+/// it, as in provenance.json. Of any other path only the last name is left.
+class PathHider {
+ public:
+  /// `inputs` is what the atlas read, if the paths are those of an atlas.
+  explicit PathHider(const Project& project, std::span<const Observation> inputs = {});
+
+  Origins hide(Origins origins) const;
+  std::vector<Diagnostic> hide(std::span<const Diagnostic> diagnostics) const;
+
+ private:
+  std::string in_path(const std::string& path) const;
+  std::string in_text(std::string_view text) const;
+  /// The longest of `shown_` that the text starts with, as a whole path or as the folder of one. Null if there is none.
+  const std::pair<const std::string, std::string>* known_start(std::string_view text) const;
+
+  /// What is shown in place of each folder or file. Longer paths come before those that they start with.
+  std::map<std::string, std::string, std::greater<>> shown_;
+};
+
+}  // namespace spritebake
