@@ -14,11 +14,15 @@ class Baker {
   AtlasReport run(const std::string& name, Goal goal) const;
 
   /// Removes what bakes wrote for the atlas, and its cache. With `dry_run`, only reports it.
+  /// An atlas that has no rule stays unless this project's cache recorded writing it.
   AtlasReport remove(const std::string& name, bool dry_run) const;
-  /// Does that for every atlas whose rule is gone, and reports on those that had output.
+  /// Does that for every atlas whose rule is gone, and reports on those that had output. A cache stays while it is the
+  /// record of an atlas in some other output folder.
   std::vector<AtlasReport> remove_orphans(bool dry_run) const;
 
  private:
+  AtlasReport remove_atlas(const std::string& name, bool dry_run, bool spares_record) const;
+
   const Project& project_;
   BakeOptions options_;
   Progress& progress_;

@@ -262,7 +262,7 @@ void Session::write(AtlasReport& report) {
   const std::string folder = project_.out_of(name_);
   const std::span<const Observation> outputs = record_ ? record_->outputs : std::span<const Observation>();
   Claimant claimant{.owner = {Owner::Type::rule, name_}, .inputs = [&] { return work.reader.observations(); }};
-  recall_files(*cache_, project_.disk, folder, claimant);
+  recall_files(*cache_, project_, folder, claimant);
   if (goal_ == Goal::compare) {
     Comparison comparison(project_.disk, folder, claimant, outputs);
     report.summary = write_atlas(*plan_, claimant.owner, comparison, work).summary;
@@ -279,7 +279,7 @@ void Session::write(AtlasReport& report) {
   if (options_.explain) report.reasons = explain(record_, work, report.changes);
   BakeRecord record{work.reader.observations(), publisher.observations(), findings(), report.summary,
                     work.reader.atlases_read()};
-  remember_files(*cache_, project_.disk, folder, claimant.owner, record.outputs);
+  remember_files(*cache_, project_, folder, claimant.owner, record.outputs);
   save_record(*cache_, record);
   report.outputs = record.outputs;
   report.inputs = options_.is_kept ? record.inputs : std::move(record.inputs);

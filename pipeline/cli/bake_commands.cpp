@@ -21,9 +21,17 @@ struct Arguments {
   Option strict_option() { return {"--strict", &options.strict, "", "Fail on warnings"}; }
 };
 
+void report_stray_locks(const Arguments& arguments, const Project& project, Console& console) {
+  for (const Diagnostic& warning : project.locks_without_rules()) {
+    console.report(warning);
+    if (arguments.options.strict) console.conclude(Result::error);
+  }
+}
+
 Exit bake(const Arguments& arguments, const Project& project, Console& console) {
   Stamp stamp(project, arguments.stamp);
   const std::vector<std::string> names = project.select(arguments.names);
+  report_stray_locks(arguments, project, console);
   // These go first, so that no atlas is made from the output of a deleted rule.
   if (arguments.names.empty()) {
     const Baker baker(project, arguments.options, console.progress());
@@ -54,6 +62,7 @@ Exit status(const Arguments& arguments, const Project& project, Console& console
   };
   Round round(project, options, Goal::compare, console.progress(), tell);
   for (const std::string& name : project.select(arguments.names)) round.take(name);
+  report_stray_locks(arguments, project, console);
   if (arguments.names.empty()) {
     for (const AtlasReport& report : baker.remove_orphans(true)) tell(report, 0);
   }
@@ -67,6 +76,7 @@ Exit check(const Arguments& arguments, const Project& project, Console& console)
                 show(report, "ok; " + describe_atlas(report.summary), console);
               });
   for (const std::string& name : project.select(arguments.names)) round.take(name);
+  report_stray_locks(arguments, project, console);
   return exit_for(console);
 }
 
@@ -79,7 +89,17 @@ Exit clean(const Arguments& arguments, const Project& project, Console& console)
   if (!unbaked.empty()) project.select(unbaked);  // for its error, if a name is not even a rule's
   for (const std::string& name : arguments.names.empty() ? baked : arguments.names) {
     const AtlasReport report = baker.remove(name, false);
-    show(report, count_of(report.files_removed(), "file") + " removed", console);
+    const std::string folder = project.out_of(name);
+    const bool is_left =
+        !project.has_rule(name) && !report.failed && !report.is_stale() && project.disk.stat(folder).exists();
+    if (!is_left) {
+      show(report, count_of(report.files_removed(), "file") + " removed", console);
+    } else if (!arguments.names.empty()) {
+      console.report({{folder},
+                      Severity::error,
+                      "this project has no rule of that name, and its cache has no record of writing this folder",
+                      "it may be another project's atlas; if it is not, delete it by hand"});
+    }
   }
   project.disk.remove_folder(project.cache);
   return exit_for(console);

@@ -90,7 +90,7 @@ void verify_against_sources(const ReleaseArguments& arguments, const Project& pr
     const ShippedAtlas shipped(project.disk, project.out_of(name));
     if (std::binary_search(rules.begin(), rules.end(), name) || project.is_second_name(name, rules)) continue;
     if (!shipped.has(manifest_name) && !shipped.has(provenance_name)) continue;
-    show_verdict(name, {.files = {{manifest_name, "belongs to no rule"}}}, arguments, console);
+    show_verdict(name, {.files = {{manifest_name, "belongs to no rule of this project"}}}, arguments, console);
   }
 }
 

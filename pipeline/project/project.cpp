@@ -57,6 +57,22 @@ std::vector<std::string> Project::select(std::span<const std::string> names) con
   return all;
 }
 
+bool Project::has_rule(const std::string& atlas) const {
+  return disk.stat_link(join_path(root, rule_path(atlas).path)).exists();
+}
+
+std::vector<Diagnostic> Project::locks_without_rules() const {
+  std::vector<Diagnostic> warnings;
+  for (const std::string& name : names_in(disk, join_path(root, rules_folder), ".lock", false)) {
+    if (has_rule(name)) continue;
+    warnings.push_back({{pin_file_path(name).path},
+                        Severity::warning,
+                        fmt::format("this lock pins nothing, because there is no {}", rule_path(name).path),
+                        "if the rule was renamed, give the lock its new name; otherwise delete the lock"});
+  }
+  return warnings;
+}
+
 std::vector<std::string> Project::output_names() const { return names_in(disk, out, "", true); }
 
 std::vector<std::string> Project::baked_names() const {

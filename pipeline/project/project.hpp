@@ -53,6 +53,9 @@ struct Project {
   std::vector<std::string> rule_names_if_any() const;
   /// The rules that a command was given, each once, or all if it was given none. An unknown name is an Error.
   std::vector<std::string> select(std::span<const std::string> names) const;
+  bool has_rule(const std::string& atlas) const;
+  /// A warning for each pin file whose rule is gone, as after a rule was renamed without it.
+  std::vector<Diagnostic> locks_without_rules() const;
   /// The folders in `out`, sorted.
   std::vector<std::string> output_names() const;
   /// Those, and the atlases that have a cache.

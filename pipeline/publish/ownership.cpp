@@ -135,7 +135,6 @@ std::optional<bool> has_same_art(Disk& disk, const std::string& folder, const st
 bool are_own_records(Disk& disk, const std::string& folder, const std::optional<Owner>& owner,
                      const Claimant& claimant) {
   if (owner == claimant.owner) return true;
-  if (!owner && !claimant.takes_unowned) return false;
   if (!claimant.inputs) return !owner;
   if (claimant.owner.type == Owner::Type::rule && (!owner || owner->type == Owner::Type::rule)) {
     // Where letter case is ignored, a rule that was renamed from UI to ui still has the same folder.
@@ -184,7 +183,16 @@ std::optional<Ownership> as_remembered(Disk& disk, const std::string& folder, co
   return ownership;
 }
 
-Digest remembered_key(Disk& disk, const std::string& folder) { return hash_of("written in", disk.real_path(folder)); }
+/// The key tells apart projects that share a cache, and stays the same when a project is moved with its cache.
+Digest remembered_key(const Project& project, const std::string& folder) {
+  const std::string root = project.disk.real_path(project.root);
+  const std::string real = project.disk.real_path(folder);
+  const std::string inside = relative_path(root, real);
+  return hash_of("written in", inside.starts_with("../") ? real : inside,
+                 relative_path(project.disk.real_path(project.cache), root));
+}
+
+Digest folders_key() { return hash_of("folders written"); }
 
 }  // namespace
 
@@ -228,8 +236,8 @@ Error foreign_file(const std::string& path, const std::optional<Owner>& other) {
   return {{path}, "this file belongs to " + whose, "give each a folder of its own, or empty this one first"};
 }
 
-void recall_files(Cache& cache, Disk& disk, const std::string& folder, Claimant& claimant) {
-  const std::optional<std::string> stored = cache.blob(remembered_key(disk, folder));
+void recall_files(Cache& cache, const Project& project, const std::string& folder, Claimant& claimant) {
+  const std::optional<std::string> stored = cache.blob(remembered_key(project, folder));
   if (!stored) return;
   ByteReader in(*stored);
   claimant.remembered_owner = Owner{in.get<Owner::Type>(), std::string(in.text())};
@@ -239,12 +247,35 @@ void recall_files(Cache& cache, Disk& disk, const std::string& folder, Claimant&
   }
 }
 
-void remember_files(Cache& cache, Disk& disk, const std::string& folder, const Owner& owner,
+void remember_files(Cache& cache, const Project& project, const std::string& folder, const Owner& owner,
                     std::span<const Observation> files) {
   ByteWriter out;
   out.put(owner.type, owner.name);
   for (const Observation& file : files) out.put(file.source.path, FileFacts{file.stat.size, file.digest});
-  cache.put_blob(remembered_key(disk, folder), out.bytes());
+  cache.put_blob(remembered_key(project, folder), out.bytes());
+  std::set<std::string> folders = recall_folders(cache);
+  if (!folders.insert(project.disk.real_path(folder)).second) return;
+  out.clear();
+  for (const std::string& path : folders) out.put(path);
+  cache.put_blob(folders_key(), out.bytes());
+}
+
+std::set<std::string> recall_folders(Cache& cache) {
+  const std::string stored = cache.blob(folders_key()).value_or("");
+  std::set<std::string> folders;
+  for (ByteReader in(stored); !in.done();) folders.emplace(in.text());
+  return folders;
+}
+
+bool holds_remembered_atlas(Disk& disk, const std::string& folder, const Claimant& claimant) {
+  if (claimant.remembered_owner != claimant.owner) return false;
+  bool has_other_record = false;
+  for (const char* name : {manifest_name, provenance_name}) {
+    const auto found = claimant.remembered.find(name);
+    if (found != claimant.remembered.end() && has_facts(disk, folder, name, found->second)) return true;
+    has_other_record = has_other_record || disk.stat_link(join_path(folder, name)).exists();
+  }
+  return !has_other_record;
 }
 
 std::optional<FileList> read_file_list(Disk& disk, const std::string& path) {

@@ -6,7 +6,11 @@
 // can lead out of the folder.
 //
 // provenance.json and the journal also name their owner. A link to an atlas's folder, a copy of it and another pack's
-// output all have records, but of another owner, and those claim nothing.
+// output all have records, but of another owner, and those claim nothing. Records that name no owner are taken at
+// their word, since stored ones may lack the name and damage can erase it.
+//
+// No record in the folder names a project, because output is the same bytes wherever it is baked. Once a rule is gone,
+// only the cache can tell its atlas from that of another project with the same output folder.
 #pragma once
 
 #include <functional>
@@ -17,6 +21,7 @@
 
 #include "atlas/manifest.hpp"
 #include "cache/record.hpp"
+#include "project/project.hpp"
 
 namespace spritebake {
 
@@ -39,8 +44,6 @@ void write_owner(JsonWriter& json, const Owner& owner);
 /// A command that wants to change an atlas's folder.
 struct Claimant {
   Owner owner;
-  /// Whether records that name no owner are its own. Those of release 0.1 name none, and damage can erase a name.
-  bool takes_unowned = true;
   /// What it has read, or empty if it only removes files. A pack's folder also belongs to whatever reads the same art,
   /// since a path can be typed in many ways.
   std::function<std::vector<Observation>()> inputs;
@@ -69,10 +72,14 @@ Ownership read_ownership(Disk& disk, const std::string& folder, const Claimant& 
 /// The error that stops a command because it would replace a file that is not its own.
 Error foreign_file(const std::string& path, const std::optional<Owner>& other = {});
 
-/// The cache's record of a folder, which is kept under the folder's real path.
-void recall_files(Cache& cache, Disk& disk, const std::string& folder, Claimant& claimant);
-void remember_files(Cache& cache, Disk& disk, const std::string& folder, const Owner& owner,
+/// The cache's record of what this project wrote in a folder.
+void recall_files(Cache& cache, const Project& project, const std::string& folder, Claimant& claimant);
+void remember_files(Cache& cache, const Project& project, const std::string& folder, const Owner& owner,
                     std::span<const Observation> files);
+/// The real path of every folder for which the cache was given such a record, by any project.
+std::set<std::string> recall_folders(Cache& cache);
+/// Whether the claimant's cache recorded writing an atlas in the folder, and no other has taken its place since.
+bool holds_remembered_atlas(Disk& disk, const std::string& folder, const Claimant& claimant);
 
 /// A list of files with their owner: a journal, or the record of a preview.
 struct FileList {

@@ -10,7 +10,6 @@
 #include "base/limits.hpp"
 #include "base/path.hpp"
 #include "codecs/png_format.hpp"
-#include "codecs/png_reader.hpp"
 #include "codecs/png_writer.hpp"
 #include "codecs/webp.hpp"
 #include "image/scale.hpp"
@@ -159,25 +158,16 @@ bool has_signature(std::string_view file) {
   return file.size() > png_end_bytes && file.substr(0, file.size() - png_end_bytes).ends_with(png_mark);
 }
 
-/// Release 0.1 signed nothing, but only our own encoders give exactly its bytes for its pixels.
-bool is_from_our_encoders(const std::string& file) {
-  bool same = false;
-  Diagnostics().attempt([&] {
-    same = file == (file.starts_with("RIFF") ? encode_webp(decode_webp(file), {}) : encode_png(decode_png(file)));
-  });
-  return same;
-}
-
-bool is_our_picture(Disk& disk, const std::string& path, const std::string& new_bytes) {
+bool is_our_picture(Disk& disk, const std::string& path) {
   if (disk.stat_link(path).kind != FileKind::file) return false;
   const std::string old = read_file(disk, path, limits::image_file_bytes).bytes;
-  return old.empty() || has_signature(old) || old == new_bytes || is_from_our_encoders(old);
+  return old.empty() || has_signature(old);
 }
 
 }  // namespace
 
 void write_picture(Disk& disk, const std::string& path, std::string bytes, bool force) {
-  if (!force && disk.stat_link(path).exists() && !is_our_picture(disk, path, bytes)) {
+  if (!force && disk.stat_link(path).exists() && !is_our_picture(disk, path)) {
     throw Error({path}, "spritebake did not draw this file, or it has been edited since",
                 "name another with -o, or replace it with --force");
   }

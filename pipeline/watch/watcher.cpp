@@ -83,7 +83,7 @@ Watcher::Watcher(const Project& project, std::span<const std::string> names, Bak
 
 void Watcher::bake(Progress& progress, const Tell& tell) {
   const Baker baker(project_, options_, progress);
-  if (std::exchange(rules_.due, Due::nothing) != Due::nothing && follows_rules_) read_rules(baker, tell);
+  if (std::exchange(rules_.due, Due::nothing) != Due::nothing) read_rules(baker, tell);
   Round round(project_, options_, Goal::publish, progress,
               [&](AtlasReport report, double seconds) { take_report(std::move(report), seconds, tell); });
   round.run_with([&](const std::string& name, BeforeOutput before_output) {
@@ -103,13 +103,15 @@ void Watcher::bake(Progress& progress, const Tell& tell) {
 
 void Watcher::read_rules(const Baker& baker, const Tell& tell) {
   rules_.coverage = cover(project_, rules_.paths, *notifier_);
-  rules_error_.reset();
+  rules_problems_.clear();
+  Diagnostics().attempt([&] { rules_problems_ = project_.locks_without_rules(); });
+  if (!follows_rules_) return;
   std::vector<std::string> names;
   try {
     names = project_.rule_names();
     for (const AtlasReport& report : baker.remove_orphans(false)) tell(report, 0);
   } catch (const Error& error) {
-    rules_error_ = error.diagnostic();
+    rules_problems_.push_back(error.diagnostic());
   }
   const auto is_gone = [&](const std::string& name) { return !std::binary_search(names.begin(), names.end(), name); };
   std::erase_if(atlases_, [&](const auto& atlas) { return is_gone(atlas.first); });
@@ -208,8 +210,7 @@ std::vector<Watcher::Subject*> Watcher::subjects() {
 }
 
 std::vector<Diagnostic> Watcher::problems() const {
-  std::set<Diagnostic> found;
-  if (rules_error_) found.insert(*rules_error_);
+  std::set<Diagnostic> found(rules_problems_.begin(), rules_problems_.end());
   if (rules_.coverage.gap) found.insert(*rules_.coverage.gap);
   for (const auto& [name, atlas] : atlases_) {
     if (atlas.coverage.gap) found.insert(*atlas.coverage.gap);

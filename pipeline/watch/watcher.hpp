@@ -82,7 +82,7 @@ class Watcher {
   std::unique_ptr<Notifier> notifier_;
   bool polls_;
   Subject rules_;
-  std::optional<Diagnostic> rules_error_;
+  std::vector<Diagnostic> rules_problems_;
   std::map<std::string, Subject> atlases_;
   std::vector<AtlasReport> reports_;
 };

@@ -1,4 +1,6 @@
 """status, check, clean and init."""
+import pytest
+
 from project import GOLD, contents
 
 
@@ -29,6 +31,17 @@ def test_status_counts_a_deleted_rule_as_stale(baked):
     (baked.root / "rules/props.json").unlink()
     assert "props: has no rule" in baked.run("status", "--exit-code", status=1).stdout
     assert (baked.out / "props/manifest.json").is_file()
+
+
+@pytest.mark.parametrize("command", ["bake", "check", "status"])
+def test_a_lock_without_a_rule_is_named(project, command):
+    project.run("pin", "props")
+    assert project.report(command)["diagnostics"] == []
+    (project.root / "rules/props.json").rename(project.root / "rules/things.json")
+    [warning] = project.report(command)["diagnostics"]
+    assert (warning["file"], warning["severity"]) == ("rules/props.lock", "warning")
+    if command != "status":
+        project.run(command, "--strict", status=1)
 
 
 def test_check_writes_nothing(project):

@@ -5,7 +5,8 @@ import shutil
 import pytest
 from PIL import Image
 
-from project import BLUE, GOLD, RED, contents
+from project import BLUE, GOLD, RED, Project, contents
+from watching import watching
 
 SITE = {"index.html": "<h1>my game</h1>", "props.png": "mine", "data/status.js": "mine", "data/written.json": "[]"}
 
@@ -20,7 +21,7 @@ def refused(project, folder, name, *command):
 
 
 def as_released(folder):
-    """Release 0.1 named no owner."""
+    """Stored output may name no owner."""
     provenance = json.loads((folder / "provenance.json").read_text())
     del provenance["written_for"]
     (folder / "provenance.json").write_text(json.dumps(provenance))
@@ -56,14 +57,10 @@ def test_two_projects_do_not_share_a_preview(project, tmp_path):
     assert "another project" in messages
 
 
-def test_a_released_preview_is_taken_over(project):
+def test_a_preview_without_its_list_is_not_replaced(project):
     project.run("preview", "-o", "site")
-    for newer in ("written.json", "pulse.js"):
-        (project.root / "site/data" / newer).unlink()
-    project.paint("art_src/props/box.png", GOLD)
-    project.run("preview", "units", "-o", "site")
-    project.run("preview", "-o", "site")
-    assert GOLD in set(Image.open(project.root / "site/props.png").getdata())
+    (project.root / "site/data/written.json").unlink()
+    refused(project, "site", "index.html", "preview", "-o", "site")
 
 
 @pytest.mark.parametrize("manifest", ['{"name": "my app"}', '{"a": 1 "b": 2}'])
@@ -101,6 +98,63 @@ def test_the_released_output_of_a_deleted_rule_is_removed(baked):
     (baked.root / "rules/props.json").unlink()
     baked.run("bake")
     assert not (baked.out / "props").exists()
+
+
+def neighbour(project, rule):
+    """Another project with one rule, and the options that make it bake into the output folder of `project`."""
+    other = Project(project.program, project.root.parent / "other")
+    other.rule(rule, source="art")
+    other.paint("art/gem.png", GOLD)
+    return other, ["--out", project.out]
+
+
+@pytest.mark.parametrize("shares_cache", [False, True])
+def test_two_projects_share_an_output_folder(baked, shares_cache):
+    before = contents(baked.out)
+    other, flags = neighbour(baked, "gems")
+    if shares_cache:
+        flags += ["--cache", baked.cache]
+    assert set(other.report("bake", *flags)["atlases"]) == {"gems"}
+    other.run("status", "--exit-code", *flags)
+    with watching(other, *flags) as watch:
+        assert "has no rule" not in watch.first
+    other.run("verify", "gems", *flags)
+    assert "no rule of this project" in other.run("verify", *flags, status=1).stdout
+    assert "another project's" in other.run("clean", "props", *flags, status=1).stderr
+    assert set(other.report("clean", *flags)["atlases"]) == {"gems"}
+    assert contents(baked.out) == before
+
+
+def test_an_atlas_that_took_the_place_of_a_deleted_rules_stays(baked):
+    (baked.root / "rules/props.json").unlink()
+    other, flags = neighbour(baked, "props")
+    other.run("bake", *flags)
+    baked.run("bake")
+    other.run("verify", "props", *flags)
+
+
+def test_a_deleted_rules_atlas_stays_without_the_cache(baked):
+    before = contents(baked.out)
+    (baked.root / "rules/props.json").unlink()
+    shutil.rmtree(baked.cache)
+    baked.run("bake")
+    assert contents(baked.out) == before
+
+
+def test_a_deleted_rules_atlas_goes_from_each_output_folder(baked):
+    baked.run("bake", "--out", "web")
+    (baked.root / "rules/props.json").unlink()
+    for out in ["out", "web"]:
+        baked.run("bake", "--out", out)
+        assert not (baked.root / out / "props").exists()
+    assert not (baked.cache / "props.cache").exists()
+
+
+def test_a_project_that_was_moved_still_knows_its_atlases(baked):
+    moved = Project(baked.program, baked.root.rename(baked.root.parent / "moved"))
+    (moved.root / "rules/props.json").unlink()
+    moved.run("bake")
+    assert not (moved.out / "props").exists()
 
 
 def test_two_rules_do_not_share_a_folder(project):
@@ -179,13 +233,12 @@ def test_one_picture_replaces_only_a_picture_that_we_drew(project, command, file
     project.run(*command, "-o", f"art/{file}", "--force")
 
 
-def test_a_picture_of_the_released_render_is_replaced(project):
+def test_a_picture_without_our_mark_is_not_replaced(project):
     project.run("render", "props", "box", "-o", "box.png")
     signed = (project.root / "box.png").read_bytes()
     assert signed[-20:-16] == b"sbKE"
-    project.write("box.png", signed[:-24] + signed[-12:])
-    project.run("render", "props", "pole", "-o", "box.png")
-    assert Image.open(project.root / "box.png").size == (2, 12)
+    project.write("art/box.png", signed[:-24] + signed[-12:])
+    refused(project, "art", "box.png", "render", "props", "box", "-o", "art/box.png")
 
 
 def test_a_depfile_replaces_no_other_file(project):

@@ -31,6 +31,15 @@ def test_only_the_atlas_that_read_a_file_is_baked_again(project):
         assert "units" not in printed
 
 
+@pytest.mark.parametrize("names", [[], ["units"]])
+def test_a_lock_that_loses_its_rule_is_named(project, names):
+    project.run("pin", "props")
+    with watching(project, *names) as watch:
+        assert "props.lock" not in watch.first
+        (project.root / "rules/props.json").rename(project.root / "rules/things.json")
+        watch.expect("rules/props.lock: warning")
+
+
 def test_saves_by_rename_are_followed(project):
     with watching(project):
         for color in [GOLD, BLUE]:
