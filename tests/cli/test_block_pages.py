@@ -146,8 +146,12 @@ def test_a_lock_with_less_room_opens_and_holds_with_its_old_settings(empty, flat
 
 
 @pytest.mark.parametrize("image", ["png", "webp", {"format": "webp", "quality": 80}], ids=str)
-def test_the_best_compression_is_never_larger(art, image):
-    usual, best = (next(bake(art, image, compression=effort).glob("page-0.*")).stat().st_size
+def test_the_best_compression_is_never_larger(empty, image):
+    y, x = np.mgrid[:200, :300]
+    grainy = np.dstack([x // 2, y, (x + y) // 3, np.full_like(x, 255)])
+    grainy[..., :3] += np.random.default_rng(0).integers(0, 12, (200, 300, 3))
+    empty.save("art/grainy.png", grainy.astype(np.uint8))
+    usual, best = (next(bake(empty, image, compression=effort).glob("page-0.*")).stat().st_size
                    for effort in ["default", "best"])
     assert best <= usual
 
