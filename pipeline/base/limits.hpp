@@ -10,7 +10,7 @@ constexpr int image_side = 16384;
 constexpr int64_t image_pixels = int64_t{1} << 26;
 /// The largest image at 16 bits a channel, stored without compression, and room for its chunks.
 constexpr uint64_t image_file_bytes = uint64_t{640} << 20;
-/// Of one animated GIF, PNG or WebP file. Its frames are all in memory at once, which this keeps to 512 MiB.
+/// Of one animated GIF, PNG or WebP file.
 constexpr size_t movie_frames = 65'536;
 constexpr size_t movie_pixels = size_t{1} << 27;
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
@@ -126,14 +127,15 @@ Image decode_image(std::string_view file, const ImageDecoder* named) {
   return upright(decoder.decode(file), exif_orientation(file));
 }
 
-Movie decode_movie(std::string_view file, const ImageDecoder* named) {
+Movie decode_movie(std::string_view file, const ImageDecoder* named, const FrameSink& sink) {
   const ImageDecoder& decoder = decoder_for_bytes(file, named);
   decoder.declared_size(file);
-  Movie movie = decoder.decode_movie != nullptr ? decoder.decode_movie(file) : Movie();
-  if (const int orientation = exif_orientation(file); orientation != 1) {
-    for (Patch& frame : movie.frames) frame = trim(upright(expand(frame), orientation));
-  }
-  return movie;
+  if (decoder.decode_movie == nullptr) return {};
+  std::optional<int> orientation;
+  return decoder.decode_movie(file, [&](Image&& frame) {
+    if (!orientation) orientation = exif_orientation(file);
+    sink(upright(std::move(frame), *orientation));
+  });
 }
 
 Size declared_image_size(std::string_view start, const ImageDecoder* named) {

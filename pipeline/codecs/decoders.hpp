@@ -1,6 +1,7 @@
 // The types of image file that art comes in. To read another, add a row to the table in decoders.cpp.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,19 +11,15 @@
 
 namespace spritebake {
 
-/// The frames of an animated file.
+/// Takes each frame as it is drawn, so that a long film is never in memory as a whole.
+using FrameSink = std::function<void(Image&& frame)>;
+
+/// The timing of an animated file. One that does not move has no frames here.
 struct Movie {
-  /// Each is the whole canvas as it is shown then, trimmed. A file that does not move has none.
-  std::vector<Patch> frames;
   /// In milliseconds; 0 where the file gives none.
   std::vector<int> durations;
   /// How often it plays; 0 for ever.
   int repeat = 0;
-
-  void add(const Image& canvas, int ms) {
-    frames.push_back(trim(canvas, rect_of(canvas.size())));
-    durations.push_back(ms);
-  }
 };
 
 /// Its functions throw an Error, with no position, that says what is wrong with the file.
@@ -37,8 +34,8 @@ struct ImageDecoder {
   Size (*declared_size)(std::string_view file) = nullptr;
   /// The first frame, if the file moves. Null for a type that is known and not read.
   Image (*decode)(std::string_view file) = nullptr;
-  /// Null for a type that never moves.
-  Movie (*decode_movie)(std::string_view file) = nullptr;
+  /// Each frame is the whole canvas as it is shown then. Null for a type that never moves.
+  Movie (*decode_movie)(std::string_view file, const FrameSink& sink) = nullptr;
 };
 
 /// The row that has the path's extension, or null.
@@ -50,7 +47,7 @@ bool is_read_image(std::string_view path);
 // are no known signature. They turn pixels and sizes as the file's EXIF orientation says, which a row's own do not.
 
 Image decode_image(std::string_view file, const ImageDecoder* named = nullptr);
-Movie decode_movie(std::string_view file, const ImageDecoder* named = nullptr);
+Movie decode_movie(std::string_view file, const ImageDecoder* named, const FrameSink& sink);
 /// 0x0 if these bytes, which may be only the start of the file, give no size within the limits.
 Size declared_image_size(std::string_view start, const ImageDecoder* named = nullptr);
 

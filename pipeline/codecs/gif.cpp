@@ -34,10 +34,12 @@ class GifReader {
   int repeat() const { return repeat_; }
 
   /// Moves to the next frame, which must then be drawn or skipped. False at the end.
-  /// Some programs leave out the end marker, so a file may also end right after a frame.
+  /// Some programs leave out the end marker. Only in a still picture can that be told from a loss of frames.
   bool next_frame() {
     undo_ = control_.DisposalMode;
+    const bool moves = frames_++ > 1 || control_.DelayTime > 0 || repeat_ != 1;
     control_ = {DISPOSAL_UNSPECIFIED, false, 0, NO_TRANSPARENT_COLOR};
+    if (rest_.empty() && moves) throw damaged_image("GIF", "it has no end marker, so frames may be missing");
     if (rest_.empty()) return false;
     for (GifRecordType type = UNDEFINED_RECORD_TYPE;; read_extension()) {
       if (rest_.starts_with('\0')) rest_.remove_prefix(1);  // some programs end a block twice
@@ -127,6 +129,7 @@ class GifReader {
                                                             [](GifFileType* gif) { DGifCloseFile(gif, nullptr); }};
   GraphicsControlBlock control_ = {};
   int repeat_ = 1;
+  size_t frames_ = 0;
   /// How the last frame is taken away, where it lay, and what it covered.
   int undo_ = DISPOSAL_UNSPECIFIED;
   Rect last_box_;
@@ -167,7 +170,7 @@ Image decode_gif(std::string_view file) {
   return canvas;
 }
 
-Movie decode_gif_movie(std::string_view file) {
+Movie decode_gif_movie(std::string_view file, const FrameSink& sink) {
   const size_t count = count_gif_frames(file);
   if (count < 2) return {};
   const Size size = gif_size(file);
@@ -177,7 +180,8 @@ Movie decode_gif_movie(std::string_view file) {
   Movie movie;
   for (Image canvas(size); reader.next_frame();) {
     reader.draw_frame(canvas);
-    movie.add(canvas, reader.ms());
+    movie.durations.push_back(reader.ms());
+    sink(Image(canvas));
   }
   movie.repeat = reader.repeat();
   return movie;

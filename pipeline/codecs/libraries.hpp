@@ -11,7 +11,7 @@ std::string libjpeg_version();
 
 Size gif_size(std::string_view file);
 Image decode_gif(std::string_view file);
-Movie decode_gif_movie(std::string_view file);
+Movie decode_gif_movie(std::string_view file, const FrameSink& sink);
 std::string giflib_version();
 
 }  // namespace spritebake

@@ -243,7 +243,8 @@ std::vector<PngFrame> png_frames(const PngParts& parts) {
   return frames;
 }
 
-void add_png_frame(const PngParts& parts, const PngFrame& frame, Image& canvas, Movie& movie) {
+/// Returns how many milliseconds it lasts.
+int draw_png_frame(const PngParts& parts, const PngFrame& frame, Image& canvas, const FrameSink& sink) {
   enum Undo : char { nothing, clear, restore };
   if (frame.control.size() < 26) throw damaged_image("PNG", "a frame has no place");
   const auto field = [&](size_t at, size_t bytes = 4) {
@@ -261,9 +262,10 @@ void add_png_frame(const PngParts& parts, const PngFrame& frame, Image& canvas, 
   if (!blends) paste(canvas, pixels, box.corner());
   for (int y = 0; blends && y < box.h; ++y)
     blend_pixels(canvas.run(box.x, box.y + y, box.w), pixels.row(y), Blend::over, 255);
-  const int64_t per_second = field(22, 2) == 0 ? 100 : field(22, 2);
-  movie.add(canvas, static_cast<int>((1000 * field(20, 2) + per_second / 2) / per_second));
+  sink(Image(canvas));
   paste(canvas, behind, box.corner());
+  const int64_t per_second = field(22, 2) == 0 ? 100 : field(22, 2);
+  return static_cast<int>((1000 * field(20, 2) + per_second / 2) / per_second);
 }
 
 }  // namespace
@@ -287,12 +289,12 @@ Image decode_png_first_frame(std::string_view file) {
   const std::vector<PngFrame> frames = png_frames(parts);
   if (frames.empty() || frames.front().is_default_image) return decode_pixels(parts, png_size(file), parts.data);
   Image canvas(png_size(file));
-  Movie movie;
-  add_png_frame(parts, frames.front(), canvas, movie);
-  return expand(movie.frames.front());
+  Image first;
+  draw_png_frame(parts, frames.front(), canvas, [&](Image&& frame) { first = std::move(frame); });
+  return first;
 }
 
-Movie decode_png_movie(std::string_view file) {
+Movie decode_png_movie(std::string_view file, const FrameSink& sink) {
   if (!announces_frames(file)) return {};
   const PngParts parts = read_parts(file);
   const std::vector<PngFrame> frames = png_frames(parts);
@@ -302,7 +304,7 @@ Movie decode_png_movie(std::string_view file) {
   Image canvas(size);
   Movie movie{.repeat = static_cast<int>(
                   std::min<uint32_t>(read_big_endian(parts.animation.front().data.substr(4)), limits::repeat))};
-  for (const PngFrame& frame : frames) add_png_frame(parts, frame, canvas, movie);
+  for (const PngFrame& frame : frames) movie.durations.push_back(draw_png_frame(parts, frame, canvas, sink));
   return movie;
 }
 

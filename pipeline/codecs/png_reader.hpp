@@ -22,7 +22,7 @@ Image decode_png(std::string_view file, ImageLimit limit = ImageLimit::source);
 Size png_size(std::string_view file);
 /// Unlike `decode_png`, it gives an animation's first frame, which need not be the file's default image.
 Image decode_png_first_frame(std::string_view file);
-Movie decode_png_movie(std::string_view file);
+Movie decode_png_movie(std::string_view file, const FrameSink& sink);
 
 std::string lodepng_version();
 

@@ -44,8 +44,8 @@ WebPBitstreamFeatures webp_features(std::string_view file) {
   return features;
 }
 
-/// Only the first frame, unless `whole`.
-Movie decode_webp_frames(std::string_view file, bool whole) {
+/// Only the first frame, unless `whole`. A whole file with one frame does not move, and gives none.
+Movie decode_webp_frames(std::string_view file, bool whole, const FrameSink& sink) {
   const Size size = webp_size(file);
   const WebPData data = webp_data(file);
   const std::unique_ptr<WebPAnimDecoder, void (*)(WebPAnimDecoder*)> decoder(WebPAnimDecoderNew(&data, nullptr),
@@ -54,14 +54,16 @@ Movie decode_webp_frames(std::string_view file, bool whole) {
   if (!decoder || WebPAnimDecoderGetInfo(decoder.get(), &info) == 0 || info.frame_count == 0)
     throw damaged_image("WebP");
   const size_t count = whole ? info.frame_count : 1;
+  if (whole && count < 2) return {};
   check_movie_size(size, count);
   Movie movie{.repeat = static_cast<int>(info.loop_count)};
-  Image canvas = Image::uninitialised(size);
-  for (int start = 0, end = 0; movie.frames.size() < count; start = end) {
+  for (int start = 0, end = 0; movie.durations.size() < count; start = end) {
+    Image canvas = Image::uninitialised(size);
     uint8_t* pixels = nullptr;
     if (WebPAnimDecoderGetNext(decoder.get(), &pixels, &end) == 0) throw damaged_image("WebP");
     std::memcpy(canvas.pixels().data(), pixels, canvas.pixels().size_bytes());
-    movie.add(canvas, static_cast<int>(static_cast<unsigned>(end) - static_cast<unsigned>(start)));
+    movie.durations.push_back(static_cast<int>(static_cast<unsigned>(end) - static_cast<unsigned>(start)));
+    sink(std::move(canvas));
   }
   return movie;
 }
@@ -159,7 +161,11 @@ Size webp_size(std::string_view file) {
 
 Image decode_webp(std::string_view file) {
   const WebPBitstreamFeatures features = webp_features(file);
-  if (features.has_animation != 0) return expand(decode_webp_frames(file, false).frames.front());
+  if (features.has_animation != 0) {
+    Image first;
+    decode_webp_frames(file, false, [&](Image&& frame) { first = std::move(frame); });
+    return first;
+  }
   if (std::max(features.width, features.height) > webp_side) throw damaged_image("WebP");
   Image image = Image::uninitialised({features.width, features.height});
   auto* out = reinterpret_cast<uint8_t*>(image.pixels().data());
@@ -169,9 +175,8 @@ Image decode_webp(std::string_view file) {
   return image;
 }
 
-Movie decode_webp_movie(std::string_view file) {
-  Movie movie = webp_features(file).has_animation != 0 ? decode_webp_frames(file, true) : Movie();
-  return movie.frames.size() > 1 ? std::move(movie) : Movie();
+Movie decode_webp_movie(std::string_view file, const FrameSink& sink) {
+  return webp_features(file).has_animation != 0 ? decode_webp_frames(file, true, sink) : Movie();
 }
 
 std::string libwebp_version() {

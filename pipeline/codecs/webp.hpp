@@ -20,7 +20,7 @@ std::string encode_webp(const Image& image, const EncodeOptions& how);
 // Rows of the decoders' table. They read lossy files too.
 Size webp_size(std::string_view file);
 Image decode_webp(std::string_view file);
-Movie decode_webp_movie(std::string_view file);
+Movie decode_webp_movie(std::string_view file, const FrameSink& sink);
 
 std::string libwebp_version();
 

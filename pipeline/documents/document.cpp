@@ -22,8 +22,7 @@ class ImageDocument final : public Document {
       outline.size = frame.size();
       sink(std::move(frame));
     };
-    Movie movie = decode_movie(bytes_, named_);
-    for (Patch& frame : movie.frames) take(expand(std::exchange(frame, {})));
+    Movie movie = decode_movie(bytes_, named_, take);
     if (movie.durations.empty()) {
       take(decode_image(bytes_, named_));
       movie = {.durations = {0}};

@@ -74,9 +74,6 @@ struct Outline {
 std::string encode_outline(const Outline& outline);
 Outline decode_outline(std::string_view bytes);
 
-/// Takes each frame as it is drawn, so that a long film is never in memory as a whole.
-using FrameSink = std::function<void(Image&& frame)>;
-
 /// An open file. It points into the file's bytes, and throws Errors that have no position.
 class Document {
  public:

@@ -30,19 +30,23 @@ std::vector<ImageFixture> image_fixtures() {
   return fixtures;
 }
 
+size_t count_frames(std::string_view file, const ImageDecoder* named) {
+  size_t frames = 0;
+  decode_movie(file, named, [&](Image&& /*frame*/) { ++frames; });
+  return frames;
+}
+
 TEST_CASE("a file that is cut short is refused, unless it has lost no pixel") {
   for (const auto& [name, named, bytes] : image_fixtures()) {
     const Image whole = decode_image(bytes, named);
-    const size_t frames = decode_movie(bytes, named).frames.size();
+    const size_t frames = count_frames(bytes, named);
     for (size_t size = 0; size < bytes.size(); ++size) {
       const std::string start = bytes.substr(0, size);
       Image image;
       if (!error_of([&, &named = named] { image = decode_image(start, named); }).empty()) continue;
       INFO(name << " cut to " << size);
       CHECK((image == whole));
-      // A GIF file that ends right after a frame looks like one that lacks only its end marker.
-      const bool is_between_frames = named->name == "GIF" && start.ends_with('\0') && bytes[size] == '!';
-      CHECK((decode_movie(start, named).frames.size() == frames || is_between_frames));
+      CHECK(count_frames(start, named) == frames);
     }
   }
 }
@@ -61,7 +65,7 @@ TEST_CASE("a changed file is refused, or gives an image of its declared size") {
       Size size = declared;
       error_of([&] {
         size = decode_image(file, fixture.named).size();
-        decode_movie(file, fixture.named);
+        count_frames(file, fixture.named);
       });
       CHECK(size == declared);
     }

@@ -24,7 +24,7 @@ std::string with_mended_checksums(std::string file) {
 const FuzzTarget png_target("png", [](std::string_view input) {
   Diagnostics().attempt([&] { decode_png(input); });
   const std::string mended = with_mended_checksums(std::string(input));
-  Diagnostics().attempt([&] { decode_png_movie(mended); });
+  Diagnostics().attempt([&] { decode_png_movie(mended, [](Image&& /*frame*/) {}); });
   decode_png(mended);
 });
 

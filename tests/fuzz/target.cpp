@@ -43,7 +43,7 @@ void decode_or_refuse(std::string_view input, std::string_view ending) {
   const Size declared = declared_image_size(input, named);
   if (declared.area() > most_pixels) return;
   require(decode_image(input, named).size() == declared, "an image has its declared size");
-  decode_movie(input, named);
+  decode_movie(input, named, [](Image&& /*frame*/) {});
 }
 
 }  // namespace spritebake
