@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(spritebake VERSION 0.2.0 DESCRIPTION "Bakes sprite atlases incrementally and reproducibly" LANGUAGES CXX)
+project(spritebake VERSION 0.3.0 DESCRIPTION "Bakes sprite atlases incrementally and reproducibly" LANGUAGES CXX)
 
 include(cmake/add_atlases.cmake)
 if(NOT PROJECT_IS_TOP_LEVEL)
