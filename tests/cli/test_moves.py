@@ -63,6 +63,30 @@ def test_a_direction_is_mirrored_only_in_the_moves_that_lack_it(heroes):
     assert np.array_equal(jump[3], jump[0]) and np.array_equal(walk[3], walk[1, :, :, ::-1])
 
 
+@pytest.mark.parametrize("move, folder, is_same_move", [
+    ("walk", "crouched-walking", False), ("walk", "walk-backwards", False), ("jump", "jump_kick", False),
+    ("jump", "jumping-2", False), ("walk", "Walking-0a7c6193", True), ("walk", "walking-8-frames", True),
+    ("jump", "jumping-1-0a7c6193", True)])
+def test_a_direction_is_never_taken_from_another_move(heroes, move, folder, is_same_move):
+    shutil.rmtree(heroes.body / "items")
+    shutil.copytree(heroes.body / f"animations/{move}/south", heroes.body / f"animations/{folder}/west")
+    bake(heroes, directions=[*WAYS, "west"], items={}, looks={})
+    sheet = cells(heroes, f"{move}/body")
+    assert np.array_equal(sheet[3], sheet[0] if is_same_move else sheet[1, :, :, ::-1])
+
+
+def test_a_move_is_not_made_of_other_moves(heroes):
+    shutil.rmtree(heroes.body / "items")
+    animations, keys = heroes.body / "animations", {"items": {}, "looks": {}}
+    (animations / "jump").rename(animations / "running-jump")
+    assert "the run to the south is missing" in bake(heroes, status=1, moves=["run"], **keys)
+    (animations / "walk").rename(animations / "sad-walk")
+    bake(heroes, moves=["walk"], **keys)
+    (animations / "scary-walk").mkdir()
+    (animations / "sad-walk/north").rename(animations / "scary-walk/north")
+    assert "several animations could be the walk" in bake(heroes, status=1, moves=["walk"], **keys)
+
+
 def test_numbered_frames_and_an_exports_folder_names_are_read(heroes):
     bake(heroes)
     before = heroes.manifest("h")["files"]

@@ -46,6 +46,53 @@ Folders states_with_rotations(const SourcePath& folder, Sources& sources) {
   return states;
 }
 
+/// The words and numbers of a name, in lower case, without the id that an export puts after them.
+std::vector<std::string> words_of_name(std::string_view name) {
+  constexpr size_t shortest_id = 6;
+  std::vector<std::string> words(1);
+  for (const char letter : to_lower(name)) {
+    if (std::string_view("-_ .()").find(letter) == std::string_view::npos) {
+      words.back() += letter;
+    } else {
+      words.emplace_back();
+    }
+  }
+  std::erase(words, "");
+  const auto is_id = [](const std::string& word) {
+    return word.size() >= shortest_id && word.find_first_not_of("0123456789abcdef") == std::string::npos;
+  };
+  if (!words.empty()) words.erase(std::find_if(words.begin() + 1, words.end(), is_id), words.end());
+  return words;
+}
+
+/// Whether `word` is `verb` or its form in "-ing", such as "running" or "sliding".
+bool is_form_of(const std::string& word, const std::string& verb) {
+  if (verb.empty()) return false;
+  const std::string stem = verb.ends_with('e') ? verb.substr(0, verb.size() - 1) : verb + verb.back();
+  return word == verb || word == verb + "ing" || word == stem + "ing";
+}
+
+/// The words that set an animation apart from the plain move: "crouched" for "crouched-walking", and none for
+/// "Walking-0a7c6193" or "walking-8-frames".
+std::vector<std::string> variety_of(const Move& move, const SourcePath& animation) {
+  std::vector<std::string> words = words_of_name(file_name(animation.path));
+  const bool is_own_walk = move.name == walk_move && file_name(animation.path) == own_walk_folder;
+  if (is_own_walk || words == words_of_name(move.template_id) || words == words_of_name(move.folder_or_name()))
+    return {};
+  if (words.size() > 2 && words.back() == "frames") words.resize(words.size() - 2);
+  std::erase_if(words, [&](const std::string& word) { return is_form_of(word, to_lower(move.name)); });
+  return words;
+}
+
+/// Whether the animation's name says that it is another move, as "running-jump" does for a run.
+bool is_another_move(const Move& move, const SourcePath& animation, const Motion& motion) {
+  return std::ranges::any_of(variety_of(move, animation), [&](const std::string& word) {
+    return !usual_template(word).empty() || std::ranges::any_of(motion.moves, [&](const Move& other) {
+      return is_form_of(word, to_lower(other.name)) || variety_of(other, animation).empty();
+    });
+  });
+}
+
 /// How surely an animation is the move, so that "walking" goes before "crouched-walking". 0 if it is not.
 int rank_as(const Move& move, const SourcePath& animation) {
   const std::string name = to_lower(file_name(animation.path));
@@ -60,14 +107,16 @@ int rank_as(const Move& move, const SourcePath& animation) {
                          name == word || is_own_walk,
                          name == word || is_own_walk,
                          is_own_walk};
-  return static_cast<int>(std::ranges::count(signs, true));
+  const auto count = static_cast<int>(std::ranges::count(signs, true));
+  return count > 0 && variety_of(move, animation).empty() ? count + static_cast<int>(signs.size()) : count;
 }
 
-/// The animations under `root` that are named like the move, and not exactly like another.
+/// The animations under `root` that are named like the move, and not like another.
 Folders animations_under(const SourcePath& root, const Move& move, const Motion& motion, Sources& sources) {
   const auto is_meant = [&](const SourcePath& animation) {
     const auto owns_it = [&](const Move& one) { return one.folder_or_name() == file_name(animation.path); };
-    return rank_as(move, animation) > 0 && (owns_it(move) || std::ranges::none_of(motion.moves, owns_it));
+    if (rank_as(move, animation) == 0 || is_another_move(move, animation, motion)) return false;
+    return owns_it(move) || std::ranges::none_of(motion.moves, owns_it);
   };
   Folders found;
   if (const SourcePath own = root / own_walk_folder; is_meant(own) && sources.kind_of(own) == FileKind::folder)
@@ -96,6 +145,30 @@ SourcePath choose_state(const SourcePath& folder, const Motion& motion, Sources&
               "keep one here, and give each of the others a folder of its own");
 }
 
+Error unclear_choice(const Folders& found, const Move& move, const std::string& wanted) {
+  return {{parent_of(found.front().path)},
+          fmt::format("several animations could be the {}: {}", wanted, list_of_paths(found)),
+          fmt::format("see that the one to use, and no other, is called {}", in_quotes(move.folder_or_name()))};
+}
+
+/// Those of `found` that hold the same variety of the move as the best of them. A direction that they lack is mirrored
+/// or missing, and is never taken from another variety.
+Folders of_one_variety(Folders found, const Move& move, Sources& sources) {
+  Folders filled = found;
+  std::erase_if(filled, [&](const SourcePath& one) {
+    return std::ranges::all_of(
+        direction_names, [&](std::string_view direction) { return entries_of(one / direction, sources).empty(); });
+  });
+  if (filled.empty()) return found;
+  const auto rank = [&](const SourcePath& animation) { return rank_as(move, animation); };
+  const SourcePath best = std::ranges::max(filled, {}, rank);
+  const auto differs = [&](const SourcePath& one) { return variety_of(move, one) != variety_of(move, best); };
+  std::erase_if(filled, [&](const SourcePath& one) { return rank(one) < rank(best); });
+  if (std::ranges::any_of(filled, differs)) throw unclear_choice(filled, move, move.name);
+  std::erase_if(found, differs);
+  return found;
+}
+
 /// Each direction is chosen by itself, because an export has a folder for each request and a request may be for one.
 std::optional<SourcePath> choose_animation(Folders found, const Move& move, Direction direction, Sources& sources) {
   std::erase_if(found,
@@ -105,10 +178,7 @@ std::optional<SourcePath> choose_animation(Folders found, const Move& move, Dire
   const int best = rank(std::ranges::max(found, {}, rank));
   std::erase_if(found, [&](const SourcePath& animation) { return rank(animation) < best; });
   if (found.size() == 1) return found.front();
-  throw Error({parent_of(found.front().path)},
-              fmt::format("several animations could be the {} to the {}: {}", move.name, name_of(direction),
-                          list_of_paths(found)),
-              fmt::format("see that the one to use, and no other, is called {}", in_quotes(move.folder_or_name())));
+  throw unclear_choice(found, move, fmt::format("{} to the {}", move.name, name_of(direction)));
 }
 
 /// An export has up to five such files and as many folders for each walk, so one note speaks for them all.
@@ -146,6 +216,7 @@ class StripFinder {
     for (size_t move = 1; move < motion.moves.size(); ++move) {
       animations_[move] = animations_under(state_, motion.moves[move], motion, sources);
       if (animations_[move].empty()) animations_[move] = animations_under(folder, motion.moves[move], motion, sources);
+      animations_[move] = of_one_variety(std::move(animations_[move]), motion.moves[move], sources);
       all.insert(all.end(), animations_[move].begin(), animations_[move].end());
     }
     if (!motion.lists_directions) note_unread_directions(state_ / "rotations", all, sources);

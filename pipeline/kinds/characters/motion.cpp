@@ -11,17 +11,6 @@ namespace {
 
 constexpr size_t most_moves = 256;
 
-/// For the moves that have an obvious one.
-std::string usual_template(std::string_view move) {
-  constexpr std::pair<std::string_view, const char*> templates[] = {{"idle", "breathing-idle"},
-                                                                    {"jump", "jumping-1"},
-                                                                    {"punch", "cross-punch"},
-                                                                    {"run", "running-8-frames"},
-                                                                    {"walk", "walking-4-frames"}};
-  const auto* found = std::ranges::find(templates, move, [](const auto& row) { return row.first; });
-  return found != std::end(templates) ? found->second : "";
-}
-
 std::vector<Direction> read_directions(const Json& list) {
   if (list.one_or_many().empty()) list.fail("this list is empty", "add to it, or leave the key out for the default");
   std::vector<Direction> directions;
@@ -60,6 +49,16 @@ void read_moves(const Json& value, std::vector<Move>& moves, Diagnostics& diagno
 }
 
 }  // namespace
+
+std::string usual_template(std::string_view move) {
+  constexpr std::pair<std::string_view, const char*> templates[] = {{"idle", "breathing-idle"},
+                                                                    {"jump", "jumping-1"},
+                                                                    {"punch", "cross-punch"},
+                                                                    {"run", "running-8-frames"},
+                                                                    {"walk", "walking-4-frames"}};
+  const auto* found = std::ranges::find(templates, move, [](const auto& row) { return row.first; });
+  return found != std::end(templates) ? found->second : "";
+}
 
 Motion read_motion(const Json& rule, Diagnostics& diagnostics) {
   const Json* directions = rule.find("directions");

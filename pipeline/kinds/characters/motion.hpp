@@ -39,6 +39,9 @@ struct Motion {
   bool reads(Direction direction) const { return lists_directions || direction != Direction::west; }
 };
 
+/// The service's template for a move of this name, or empty if there is no obvious one.
+std::string usual_template(std::string_view move);
+
 /// From the rule's `directions` and `moves`. Reports each mistake.
 Motion read_motion(const Json& rule, Diagnostics& diagnostics);
 
