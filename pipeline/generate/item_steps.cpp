@@ -1,5 +1,6 @@
 // An edit takes only so many frames, and keeps one design across them. So each of an item's later requests starts with
-// a frame that is dressed already, whose result is dropped.
+// a frame that is dressed already, whose result is dropped. An edit also takes no fewer than two frames, so a lone one
+// is sent twice.
 #include <algorithm>
 #include <array>
 #include <memory>
@@ -71,6 +72,7 @@ class ItemRequests {
 
   Step next(std::string name, Parts parts) {
     if (has_dressed_frame()) parts.insert(parts.begin(), "");
+    if (parts.size() == 1) parts.emplace_back();
     Step step{.payment = {.target = order_->target,
                           .step = std::move(name),
                           .estimate = item_estimate,
@@ -91,8 +93,9 @@ class ItemRequests {
     JsonWriter json = start_;
     json.member("no_background", true).key("frames").array();
     for (const std::string& part : parts) {
+      const std::string& name = part.empty() ? parts.front() : part;
       const Image frame =
-          part.empty() ? order_->read(dressed_) : std::ranges::find(order_->frames, part, &ArtFile::name)->image;
+          name.empty() ? order_->read(dressed_) : std::ranges::find(order_->frames, name, &ArtFile::name)->image;
       write_image(json.object().key("image"), crop(frame, window_));
       write_square(json.key("size"), window_.w);
       json.end();

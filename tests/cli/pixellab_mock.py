@@ -140,7 +140,7 @@ class Mock:
     def edit(self, request):
         assert set(request) == {"description", "frames", "image_size", "no_background"} and request["no_background"]
         side = request["image_size"]["width"]
-        assert len(request["frames"]) <= (16 if side <= 64 else 9 if side <= 80 else 4)
+        assert 2 <= len(request["frames"]) <= (16 if side <= 64 else 9 if side <= 80 else 4)
         images = []
         for frame in request["frames"]:
             assert frame["size"] == request["image_size"] and frame["image"]["type"] == "base64"

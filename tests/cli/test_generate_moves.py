@@ -103,6 +103,25 @@ def test_a_figure_that_fits_no_window_takes_four_frames_a_request(studio, mock):
     assert len(contents(studio.art / "bob/items/hat_cap")) == 15
 
 
+@pytest.mark.parametrize("pending", ["", "of two frames", "of one frame"])
+def test_a_lone_frame_is_sent_twice_and_saved_once(studio, mock, pending):
+    cast(studio)
+    studio.run("bases", "--yes")
+    cast(studio, moves=["stand"], directions=["south"])
+    if pending:
+        leave_pending(studio, mock, "items")
+    if pending == "of one frame":
+        file, = (studio.project.root / "art_src/.pending").glob("*.json")
+        entry = json.loads(file.read_text())
+        file.write_text(json.dumps({**entry, "parts": entry["parts"][:1]}))
+        mock.jobs[entry["jobs"][0]]["response"]["images"].pop()
+    studio.run("items", "--yes")
+    standing = Image.open(studio.art / "bob/rotations/south.png")
+    assert [[frame.tobytes() for frame in frames] for frames in sent_frames(mock)] == [[standing.tobytes()] * 2]
+    saved, = (studio.art / "bob/items/hat_cap").rglob("*.png")
+    assert Image.open(saved).tobytes() == with_hat(standing).tobytes() and not studio.pending()
+
+
 def test_a_job_that_outlasts_the_deadline_is_resumed_whatever_the_rule_becomes(studio, mock):
     assert "not done after 0.01 seconds" in leave_pending(studio, mock, "items", "hat_cap")
     assert len(studio.pending()) == 1
