@@ -89,20 +89,16 @@ bool ShadeSet::has_shades_of(const ShadeSet& other) const {
 
 /// Below every level, however a frame is shifted.
 constexpr int unused_cut = -lightness_levels;
-/// Nothing, then 0.62, 0.88 and 1.15 times the median, in levels.
-constexpr Cuts plain_cuts{unused_cut, -48, -13, 14};
+/// 0.62, 0.88 and 1.15 times the median, in levels.
+constexpr Cuts plain_cuts{-48, -13, 14};
 /// With more of its pixels than this percentage in the highlight band, a red shirt reads as salmon.
 constexpr int most_highlight = 40;
+/// Two light shades may hold this percentage if that gives each of the three darker ones a band of its own.
+constexpr int most_shared_highlight = 46;
 /// Several shades that join in band 3 may hold this percentage. Beyond it the item looks flat.
 constexpr int most_joined = 70;
 /// A shade displaces the median's as the main one if it has more than this percentage of its pixels.
 constexpr int larger_shade = 115;
-/// The darkest of three or more shadows is line work, such as seams and a collar's edge, if it is this percentage or
-/// less.
-constexpr int most_line_work = 15;
-/// It is set apart only if the shadows hold this percentage. That is below half, so that an item whose median just
-/// reaches the main shade on one body and just misses it on another looks the same on both.
-constexpr int crowded_shadows = 45;
 /// Band 2 keeps this percentage of the shadows at least, or they would fall from the main shade straight to the
 /// darkest.
 constexpr int least_soft_shadow = 20;
@@ -125,10 +121,10 @@ std::vector<Cuts> cuts_around_medians(std::span<const Histogram> frames) {
 }
 
 /// Where band 2 begins: at the valley that shares out the shadows most evenly. A lone shadow is all band 2.
-int shadow_cut(const Histogram& pooled, std::span<const int> valleys, int shadows_begin, int main_begins) {
-  const auto deep = [&](int cut) { return pooled.below(cut) - pooled.below(shadows_begin); };
-  const int64_t shadows = deep(main_begins);
-  int best = shadows_begin;
+int shadow_cut(const Histogram& pooled, std::span<const int> valleys) {
+  const auto deep = [&](int cut) { return pooled.below(cut); };
+  const int64_t shadows = deep(valleys.back());
+  int best = unused_cut;
   for (const int valley : valleys) {
     const bool leaves_enough = 100 * (shadows - deep(valley)) >= least_soft_shadow * shadows;
     const bool is_more_even = std::abs(2 * deep(valley) - shadows) < std::abs(2 * deep(best) - shadows);
@@ -138,52 +134,38 @@ int shadow_cut(const Histogram& pooled, std::span<const int> valleys, int shadow
 }
 
 /// Cuts that put the shade at `main_level` in band 3. On a side with no valley, the plain ratios apply.
-Cuts cuts_in_valleys(const Histogram& pooled, std::span<const int> valleys, int main_level, int shadows_begin) {
+Cuts cuts_in_valleys(const Histogram& pooled, std::span<const int> valleys, int main_level) {
   const auto above = std::ranges::upper_bound(valleys, main_level);
   const std::span<const int> darker(valleys.begin(), above);
   const Cuts plain = cuts_around(main_level);
   const int highlight = above != valleys.end() ? *above : plain.back();
-  if (darker.empty()) return {shadows_begin, plain[1], plain[2], highlight};
-  return {shadows_begin, shadow_cut(pooled, darker, shadows_begin, darker.back()), darker.back(), highlight};
+  if (darker.empty()) return {plain[0], plain[1], highlight};
+  return {shadow_cut(pooled, darker), darker.back(), highlight};
 }
 
 /// Cuts that keep the highlight band small, even if the median then falls in a shadow.
-Cuts cuts_with_small_highlight(const Histogram& pooled, std::span<const int> valleys, int shadows_begin) {
-  return cuts_in_valleys(pooled, valleys, pooled.percentile(100 - most_highlight), shadows_begin);
-}
-
-/// Garments are often drawn with five shades, of which the fourth is the largest and the median falls just short of it.
-/// Counting the darkest as line work gives each of the others a band, and the fourth becomes the median.
-std::optional<Cuts> cuts_with_line_work(const Histogram& pooled, std::span<const int> valleys) {
-  constexpr size_t shadow_bands = 2;
-  if (valleys.size() <= shadow_bands) return std::nullopt;
-  const Cuts cuts = cuts_with_small_highlight(pooled, valleys, valleys.front());
-  const int64_t lines = pooled.below(cuts[0]);
-  const int64_t shadows = pooled.below(cuts[2]);
-  const bool is_needed = cuts[2] >= valleys[shadow_bands] && 100 * shadows >= crowded_shadows * pooled.total();
-  const bool holds_median = 2 * (shadows - lines) < pooled.total() - lines;
-  return is_needed && holds_median && 100 * lines <= most_line_work * pooled.total() ? std::optional(cuts)
-                                                                                     : std::nullopt;
+Cuts cuts_with_small_highlight(const Histogram& pooled, std::span<const int> valleys) {
+  return cuts_in_valleys(pooled, valleys, pooled.percentile(100 - most_highlight));
 }
 
 /// Hair and metal have several light shades. Where together they would crowd the highlight, the darker join band 3.
-Cuts with_wider_main_band(Cuts cuts, const Histogram& pooled, std::span<const int> valleys) {
+Cuts with_wider_main_band(Cuts cuts, const Histogram& pooled, std::span<const int> valleys, int most_percent) {
   for (const int valley : valleys) {
-    const bool is_crowded = 100 * (pooled.total() - pooled.below(cuts[3])) > most_highlight * pooled.total();
-    if (is_crowded && valley > cuts[3]) cuts[3] = valley;
+    const bool is_crowded = 100 * (pooled.total() - pooled.below(cuts[2])) > most_percent * pooled.total();
+    if (is_crowded && valley > cuts[2]) cuts[2] = valley;
   }
   return cuts;
 }
 
-/// The main shade is the median's, unless that would make a highlight of a larger one.
+/// The main shade is the median's, unless that would make a highlight of a larger one and leave a band unused.
 Cuts pooled_item_cuts(const Histogram& pooled, std::span<const int> valleys) {
-  if (const std::optional<Cuts> cuts = cuts_with_line_work(pooled, valleys)) return *cuts;
-
-  const Cuts by_median = cuts_in_valleys(pooled, valleys, pooled.percentile(50), unused_cut);
-  const Cuts lighter = cuts_with_small_highlight(pooled, valleys, unused_cut);
-  const auto main_area = [&](const Cuts& cuts) { return pooled.below(cuts[3]) - pooled.below(cuts[2]); };
-  if (100 * main_area(lighter) > larger_shade * main_area(by_median)) return lighter;
-  const Cuts wider = with_wider_main_band(by_median, pooled, valleys);
+  const Cuts by_median = cuts_in_valleys(pooled, valleys, pooled.percentile(50));
+  const Cuts lighter = cuts_with_small_highlight(pooled, valleys);
+  const auto main_area = [&](const Cuts& cuts) { return pooled.below(cuts[2]) - pooled.below(cuts[1]); };
+  const bool has_spare_shade = valleys.size() > by_median.size() && by_median[1] > valleys.front();
+  if (!has_spare_shade && 100 * main_area(lighter) > larger_shade * main_area(by_median)) return lighter;
+  const Cuts wider =
+      with_wider_main_band(by_median, pooled, valleys, has_spare_shade ? most_shared_highlight : most_highlight);
   return wider != by_median && 100 * main_area(wider) > most_joined * pooled.total() ? lighter : wider;
 }
 
@@ -246,13 +228,13 @@ std::vector<Cuts> ShadeSet::in_frames(const Cuts& cuts, const ItemLightness& bod
 
 int band_of(Rgba color, const Cuts& cuts) {
   const int level = lightness_level(color);
-  return static_cast<int>(std::ranges::count_if(cuts, [&](int cut) { return level >= cut; }));
+  return 1 + static_cast<int>(std::ranges::count_if(cuts, [&](int cut) { return level >= cut; }));
 }
 
 std::vector<Cuts> body_cuts(std::span<const Histogram> frames, Banding banding) {
   if (banding == Banding::frame_median) return cuts_around_medians(frames);
   const Histogram pooled = pool(frames, std::vector<int>(frames.size()));
-  return std::vector<Cuts>(frames.size(), cuts_with_small_highlight(pooled, valleys_of(pooled), unused_cut));
+  return std::vector<Cuts>(frames.size(), cuts_with_small_highlight(pooled, valleys_of(pooled)));
 }
 
 std::vector<std::vector<Cuts>> item_cuts(std::span<const ItemLightness> bodies, Banding banding) {

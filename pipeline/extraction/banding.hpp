@@ -13,10 +13,10 @@
 
 namespace spritebake::extraction {
 
-/// The lightness levels at which bands 1 to 4 begin, in rising order. Two equal cuts leave a band unused.
-using Cuts = std::array<int, 4>;
+/// The lightness levels at which bands 2 to 4 begin, in rising order. Two equal cuts leave a band unused.
+using Cuts = std::array<int, 3>;
 
-/// 1 to 4, or 0 for line work, which is drawn as outline. Only the pooled cuts of an item give any.
+/// 1 to 4.
 int band_of(Rgba color, const Cuts& cuts);
 
 /// Cuts for each frame of a body. Its frames share one palette, so with pooled banding they share their cuts.

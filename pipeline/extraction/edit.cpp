@@ -1,9 +1,11 @@
 #include "extraction/edit.hpp"
-#include "extraction/mannequin.hpp"
 
 #include <algorithm>
 #include <limits>
 #include <optional>
+
+#include "extraction/dark_pixels.hpp"
+#include "extraction/mannequin.hpp"
 
 namespace spritebake::extraction {
 namespace {
@@ -175,7 +177,12 @@ class Finder {
     add_sure_shades();
     grow_shades();
     add_outline(ItemPixel::shade);
-    if (edit_.has_palette()) add_rounded_glints();
+    settle_dark_pixels(edit_, stand_in_, settings_, pixels_);
+    if (edit_.has_palette()) {
+      add_enclosed_shades();
+      extend_outline();
+      add_rounded_glints();
+    }
     add_details();
     add_outline(ItemPixel::detail);
     fill_holes();
@@ -202,8 +209,14 @@ class Finder {
     const Points sure =
         where(edit_.visible(), [&](Point p) { return is_sure(p) && (edit_.is_changed(p) || is_solid(p)); });
     const std::vector<Points> groups = groups_of(sure, size_, around);
+    // Beside a changed group, one with no changed pixels is the body in a palette that had nothing nearer to offer.
+    const auto is_changed = [&](const Points& group) {
+      return std::ranges::count_if(group, [&](Point p) { return edit_.is_changed(p); }) >= settings_.least_group;
+    };
+    const bool has_changed_group = std::ranges::any_of(groups, is_changed);
     for (const Points& group : groups) {
-      if (std::ssize(group) >= settings_.least_group) pixels_.set(group, ItemPixel::shade);
+      if (has_changed_group ? is_changed(group) : std::ssize(group) >= settings_.least_group)
+        pixels_.set(group, ItemPixel::shade);
     }
     const Grid<uint8_t> near_item = within_reach(all(ItemPixel::shade), size_, settings_.speck_reach);
     for (const Points& group : groups) {
@@ -253,6 +266,14 @@ class Finder {
     pixels_.set(where(candidates, is_outline), ItemPixel::outline);
   }
 
+  /// Pixels that became shades late may have an outline of their own.
+  void extend_outline() {
+    const auto is_outline = [&](Point p) {
+      return is_free(p) && is_dark(p) && edit_.is_changed(p) && count(p, around, ItemPixel::shade) > 0;
+    };
+    pixels_.set(where(edit_.visible(), is_outline), ItemPixel::outline);
+  }
+
   /// The percentage of the group's border on the figure that is the item's.
   int enclosure(const Points& group) const {
     Grid<uint8_t> inside(size_);
@@ -274,6 +295,15 @@ class Finder {
     const Points new_colors =
         where(group, [&](Point p) { return edit_.is_foreign(p) && !edit_.is_body_color(edit_.color(p)); });
     return enclosed > 0 && 2 * new_colors.size() > group.size();
+  }
+
+  /// A fold can have the colour that the palette gives to the body under it, and would be left as a hole.
+  void add_enclosed_shades() {
+    const Points rest =
+        where(edit_.visible(), [&](Point p) { return is_free(p) && stand_in_.is_near(edit_.color(p)); });
+    for (const Points& group : groups_of(rest, size_, sides)) {
+      if (enclosure(group) == 100) pixels_.set(group, ItemPixel::shade);
+    }
   }
 
   /// A highlight of a few pixels gets no place in a small palette, and comes back in one of the body's colours.

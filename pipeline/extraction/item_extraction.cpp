@@ -1,5 +1,7 @@
 #include "extraction/item_extraction.hpp"
 
+#include <algorithm>
+
 #include "extraction/banding.hpp"
 #include "extraction/classes.hpp"
 #include "extraction/edit.hpp"
@@ -10,6 +12,9 @@
 
 namespace spritebake::extraction {
 namespace {
+
+/// In degrees. A frame that seems to be turned further only shows more of a shade that has another hue.
+constexpr int most_hue_drift = 12;
 
 /// An edit, and what each of its pixels is.
 struct KeyedFrame {
@@ -33,7 +38,7 @@ std::vector<int> hue_drifts(std::span<const Edit> edits, const Settings& setting
     drifts.push_back(median(std::move(turns)));
   }
   const int usual = median(drifts);
-  for (int& drift : drifts) drift -= usual;
+  for (int& drift : drifts) drift = std::clamp(drift - usual, -most_hue_drift, most_hue_drift);
   return drifts;
 }
 
@@ -46,8 +51,7 @@ std::vector<KeyedFrame> key_frames(std::span<const Edit> edits, const Settings& 
   return keyed;
 }
 
-/// What hems and line work are drawn with: the outline's usual colour, or the darkest band for an item that has no
-/// outline.
+/// What hems are drawn with: the outline's usual colour, or the darkest band for an item that has no outline.
 Mark line_mark(std::span<const KeyedFrame> keyed) {
   std::vector<Rgba> colors;
   for (const KeyedFrame& frame : keyed) {
@@ -56,15 +60,14 @@ Mark line_mark(std::span<const KeyedFrame> keyed) {
   return colors.empty() ? Mark{.band = 1} : Mark{.fixed = typical_color(colors)};
 }
 
-std::vector<ItemFrame> band_frames(std::span<const KeyedFrame> keyed, std::span<const Cuts> cuts, Mark line) {
+std::vector<ItemFrame> band_frames(std::span<const KeyedFrame> keyed, std::span<const Cuts> cuts) {
   std::vector<ItemFrame> frames;
   for (size_t i = 0; i < keyed.size(); ++i) {
     const auto& [edit, pixels] = keyed[i];
     ItemFrame& frame = frames.emplace_back(pixels.size());
     for (const Point p : edit.visible()) {
       if (pixels[p] == ItemPixel::shade) {
-        const int band = band_of(edit.color(p), cuts[i]);
-        frame[p] = band == 0 ? line : Mark{.band = static_cast<uint8_t>(band)};
+        frame[p].band = static_cast<uint8_t>(band_of(edit.color(p), cuts[i]));
       } else if (pixels[p] != ItemPixel::none) {
         frame[p].fixed = edit.color(p);
       }
@@ -160,7 +163,7 @@ ItemSheets finish_body(const ItemArt& art, const KeyedBody& body, std::span<cons
   const std::vector<Pose> poses = art.layout.poses();
   const bool is_own = settings.colors == ItemColors::own;
   const Mark line = is_own ? Mark{} : line_mark(body.keyed);
-  std::vector<ItemFrame> frames = is_own ? lift_own_colors(body.edits, settings) : band_frames(body.keyed, cuts, line);
+  std::vector<ItemFrame> frames = is_own ? lift_own_colors(body.edits, settings) : band_frames(body.keyed, cuts);
 
   FrameNotes notes = check_edits(body.edits, frames, poses, settings);
   const auto painted = read_overrides(art.overrides, poses.size(), item_pixel_classes, notes);

@@ -64,10 +64,12 @@ TEST_CASE("pooled bands hold still where a frame's median hops between two shade
 }
 
 TEST_CASE("the largest shade is not made a highlight") {
-  SECTION("thin dark lines become outline") { CHECK(band({{{11, 15, 27, 39, 8}}})[0] == Bands{0, 1, 2, 3, 4}); }
-  SECTION("with no such lines, the median falls in a shadow") {
-    CHECK(band({{{0, 24, 29, 40, 7}}})[0] == Bands{1, 2, 3, 4});
-  }
+  CHECK(band({{{0, 24, 29, 40, 7}}})[0] == Bands{1, 2, 3, 4});
+  CHECK(band({{{11, 15, 25, 38, 11}}})[0] == Bands{1, 2, 3, 3, 4});
+}
+
+TEST_CASE("the darkest of five shades has a band, however little there is of it") {
+  CHECK(band({{{12, 16, 28, 35, 9}}})[0] == Bands{1, 2, 3, 4, 4});
 }
 
 TEST_CASE("several light shades do not crowd the highlight") {
@@ -98,7 +100,7 @@ TEST_CASE("smooth shading, which has no valleys, still gets all four bands") {
   std::vector<Histogram> frames(1);
   for (int level = 170; level < 330; ++level) frames[0].add(level, 10);
   const Cuts cuts = body_cuts(frames, Banding::pooled)[0];
-  CHECK((170 < cuts[1] && cuts[1] < cuts[2] && cuts[2] < cuts[3] && cuts[3] < 330));
+  CHECK((170 < cuts[0] && cuts[0] < cuts[1] && cuts[1] < cuts[2] && cuts[2] < 330));
 }
 
 }  // namespace

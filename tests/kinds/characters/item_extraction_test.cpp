@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "extraction/base_split.hpp"
 #include "extraction/grid.hpp"
@@ -107,6 +108,52 @@ TEST_CASE("a frame whose leather came back as the skin under it gets it from its
   const ItemSheets whole = extract(raw);
   paste(raw[0], crop(doll::body()[0], leather), leather.corner());
   CHECK(same_shape(extract(raw), whole));
+}
+
+/// The edits of a coat with two folds, which are one and five pixels wide.
+std::vector<Image> coat_with_folds(Rgba fold, Rgba outline) {
+  std::vector<Image> raw = edits(doll::robe);
+  for (Image& frame : raw) std::ranges::replace(frame.pixels(), doll::item_outline, outline);
+  paint_all(raw, {16, 19, 1, 10}, fold);
+  paint_all(raw, {19, 19, 5, 8}, fold);
+  return raw;
+}
+
+TEST_CASE("deep folds are recoloured and the outline is not, even where a palette gave them one colour") {
+  using Darks = std::pair<Rgba, Rgba>;
+  constexpr Rgba teal{22, 45, 50, 255};
+  constexpr Rgba slate{24, 34, 46, 255};
+  const auto [fold, outline] = GENERATE_COPY(Darks{teal, teal}, Darks{slate, slate}, Darks{{24, 52, 42, 255}, teal},
+                                             Darks{slate, {9, 9, 9, 255}});
+  const ItemSheets sheets = extract(coat_with_folds(fold, outline));
+  for (const Pose pose : doll::layout.poses()) {
+    for (const Point p : {Point{16, 22}, Point{19, 22}, Point{21, 22}})
+      CHECK(doll::band_at(sheets.shades, pose, p) != 0);
+    CHECK(doll::at(sheets.fixed, pose, {doll::robe.x - 1, 31}) == outline);
+    CHECK(doll::at(sheets.fixed, pose, {doll::robe.right(), 31}) == outline);
+  }
+}
+
+TEST_CASE("a line inside an item stays fixed if it is black, or bluer than the darkest shade") {
+  const Rgba line = GENERATE(Rgba{9, 9, 9, 255}, Rgba{13, 40, 62, 255});
+  std::vector<Image> raw = coat_with_folds({24, 52, 42, 255}, line);
+  paint_all(raw, {17, 30, 6, 1}, line);
+  CHECK(doll::at(extract(raw).fixed, {}, {20, 30}) == line);
+}
+
+TEST_CASE("shorts that a palette turned green do not join a hat") {
+  std::vector<Image> raw = edits(hat);
+  for (Image& frame : raw) std::ranges::replace(frame.pixels(), doll::Colors{}.shorts[2], Rgba{110, 160, 135, 255});
+  CHECK(same_shape(extract(raw), extract(edits(hat))));
+}
+
+TEST_CASE("a frame that shows mostly a bluish shade keeps its yellowish one") {
+  constexpr Rgba yellowish{110, 170, 40, 255};
+  std::vector<Image> raw = edits(hat);
+  raw[0] = edits({hat.x, hat.y, hat.w, hat.h + 3})[0];
+  doll::fill(raw[0], {hat.x, hat.y, hat.w, hat.h + 3}, {30, 110, 100, 255});
+  doll::fill(raw[0], {16, 4, 4, 3}, yellowish);
+  CHECK(doll::band_at(extract(raw).shades, {}, {17, 5}) != 0);
 }
 
 TEST_CASE("a clipped robe ends two rows below the waist, in a hem") {
