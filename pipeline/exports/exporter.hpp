@@ -104,25 +104,4 @@ std::vector<PageChoice> choose_pages(const Exporter& exporter, const Json& entry
 /// format leaves out. They have no position.
 std::vector<Diagnostic> find_mismatches(const Exporter& exporter, const ExportRequest& request);
 
-// The manifest as engines see it that know only named regions of pages.
-
-/// The sprite moved by the frame's `dx` and `dy`. Its box may then lie outside its size.
-Manifest::Entry region_of_frame(const Manifest& manifest, const Frame& frame);
-
-struct PagedRegions {
-  /// A list for each page. A blank sprite is a region of no area on the first.
-  std::vector<std::vector<Manifest::Entry>> pages;
-  /// No frame has a `dx` or `dy`: one that had names a moved copy of its sprite, such as "walk_1+0-2".
-  Animations animations;
-  /// For each page, the animations whose frames it lists all.
-  std::vector<std::vector<std::string>> animations_on;
-  /// For each page but the first, the blank frames of those animations.
-  std::vector<std::vector<Manifest::Entry>> blank_copies;
-};
-
-PagedRegions paged_regions(const Manifest& manifest);
-
-/// The page that lists the region.
-size_t page_listing(const Manifest::Entry& region);
-
 }  // namespace spritebake

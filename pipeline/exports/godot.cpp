@@ -8,6 +8,7 @@
 #include <set>
 
 #include "exports/exporter.hpp"
+#include "exports/regions.hpp"
 #include "exports/safe_names.hpp"
 
 namespace spritebake {

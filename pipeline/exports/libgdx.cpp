@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "codecs/png_writer.hpp"
 #include "exports/exporter.hpp"
+#include "exports/regions.hpp"
 
 namespace spritebake {
 namespace {

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "exports/exporter.hpp"
+#include "exports/regions.hpp"
 
 namespace spritebake {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "base/path.hpp"
 #include "exports/exporter.hpp"
+#include "exports/regions.hpp"
 
 namespace spritebake {
 namespace {
