@@ -36,6 +36,8 @@ struct Manifest {
     /// Its file in each of the other formats, and the twins of that for each map.
     std::map<std::string, std::string> alternatives;
     std::map<std::string, std::map<std::string, std::string>> alternative_maps;
+    /// As in the layout. It is not written, since a file's name holds it.
+    int number = 0;
   };
   struct Tileset {
     std::string file;

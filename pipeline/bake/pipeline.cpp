@@ -97,11 +97,11 @@ class ScaleWriter {
       : rule_(plan.rule), scale_(scale), work_(work), images_(rule_, scale) {
     if (rule_.atlas.hashes_page_names()) images_.name_pages(page_facts_ = encoder().page_facts());
     for (ExportedFile& file : planner_.emplace(plan, scale, page_facts_).plan())
-      (file.is_seed ? seeds_ : exports_).push_back(std::move(file));
+      (file.revise ? seeds_ : exports_).push_back(std::move(file));
   }
 
   void add_seeds(std::map<std::string, std::string>& seeds) const {
-    for (const ExportedFile& file : seeds_) seeds[scale_.path_of(file.name)] = file.text();
+    for (const ExportedFile& file : seeds_) seeds[scale_.path_of(file.name)] = file.revise({}, work_.diagnostics);
   }
 
   /// Throws an Error if a name is there already.

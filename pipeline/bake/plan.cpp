@@ -24,7 +24,7 @@ std::string name_of_page(const Rule& rule, const ScalePlan& scale, size_t index,
 
 Manifest::Page page_entry(const Rule& rule, const ScalePlan& scale, size_t index, std::span<const FileFacts> facts,
                           size_t main_format) {
-  Manifest::Page page{.size = scale.layout.pages[index].size};
+  Manifest::Page page{.size = scale.layout.pages[index].size, .number = scale.layout.pages[index].number};
   const auto next_name = [&] {
     return name_of_page(rule, scale, std::exchange(index, index + scale.layout.pages.size()), facts);
   };

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,6 +30,8 @@ struct ExportRequest {
   std::string template_path;
   /// Whether the plan is made only for its mistakes.
   bool is_check = false;
+  /// What tells the atlas from another of its name in one game. It is empty for a rule, whose name is enough.
+  std::string_view home;
 
   /// Null if it is absent.
   const Json* option(std::string_view key) const { return options != nullptr ? options->find(key) : nullptr; }
@@ -38,13 +41,18 @@ struct ExportRequest {
   std::string file_of_page(std::string usual, size_t page) const;
 };
 
+/// The text of each sidecar that a folder holds, by its name. Some may belong to pages that are about to go.
+using Sidecars = std::map<std::string, std::string>;
+
 struct ExportedFile {
   /// A path in the atlas's folder.
   std::string name;
   /// Called once, on any thread. It does not throw.
   std::function<std::string()> text;
-  /// A file that the engine goes on to rewrite. It is written if it is absent, and never listed, replaced or removed.
-  bool is_seed = false;
+  /// In place of `text`, for a sidecar: the import settings beside a page, which its engine goes on to rewrite. It
+  /// gives the text that the file should have now, from the sidecars that lie in the folder. It throws an Error, with
+  /// no position, if it can make nothing of the file that is there.
+  std::function<std::string(const Sidecars& present, Diagnostics& diagnostics)> revise;
 };
 
 /// What a format and its engine can express. A set of these is their sum.

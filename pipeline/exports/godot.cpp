@@ -256,8 +256,10 @@ std::vector<ExportedFile> plan_godot4(const ExportRequest& request) {
     const Manifest::Page& page = manifest.pages[i];
     // Godot loads compressed blocks as they are, with no import.
     if (request.pages.block == 0) {
-      files.push_back({page.file + ".import", godot_import_settings, true});
-      for (const auto& [map, file] : page.maps) files.push_back({file + ".import", godot_import_settings, true});
+      files.push_back(
+          {page.file + ".import", {}, [](const Sidecars&, Diagnostics&) { return godot_import_settings(); }});
+      for (const auto& [map, file] : page.maps)
+        files.push_back({file + ".import", {}, [](const Sidecars&, Diagnostics&) { return godot_import_settings(); }});
     }
     if (const std::string file = syntax.texture_of(manifest, i); file != page.file)
       files.push_back({file, [=, &page] { return godot_lit_page(syntax, page, file); }});
