@@ -22,11 +22,32 @@ bool is_word_character(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '-';
 }
 
+/// The code of a character that JSON allows in a string, but that ends the line in C# or is forbidden in YAML. Else 0.
+unsigned code_to_escape(std::string_view letter) {
+  if (letter.size() < 2 || letter.size() > 3) return 0;
+  unsigned code = static_cast<unsigned char>(letter.front()) & (letter.size() == 2 ? 0x1FU : 0x0FU);
+  for (const char c : letter.substr(1)) code = code << 6 | (static_cast<unsigned char>(c) & 0x3FU);
+  return code < 0xA0 || code == 0x2028 || code == 0x2029 || code == 0xFEFF || code >= 0xFFFE ? code : 0;
+}
+
 }  // namespace
 
 std::string json_escaped(std::string_view text) {
-  const std::string quoted = json_string(text);
-  return quoted.substr(1, quoted.size() - 2);
+  std::string out;
+  while (!text.empty()) {
+    size_t length = 1;
+    while (length < text.size() && is_utf8_continuation(text[length])) ++length;
+    const std::string_view letter = text.substr(0, length);
+    text.remove_prefix(length);
+    if (const unsigned code = code_to_escape(letter); code != 0) {
+      out += fmt::format("\\u{:04x}", code);
+    } else {
+      // Java would read the number of a carriage return as the end of the line.
+      const std::string quoted = letter == "\r" ? R"("\r")" : json_string(letter);
+      out.append(quoted, 1, quoted.size() - 2);
+    }
+  }
+  return out;
 }
 
 std::string c_escaped(std::string_view text) {
@@ -45,6 +66,10 @@ std::string lua_escaped(std::string_view text) {
 }
 
 std::string xml_escaped(std::string_view text) {
+  for (const auto& [bytes, code] : {std::pair("\xEF\xBF\xBE", "U+FFFE"), std::pair("\xEF\xBF\xBF", "U+FFFF")}) {
+    if (text.find(bytes) != std::string_view::npos)
+      throw Error({}, fmt::format("XML cannot hold the character {} in {}", code, in_quotes(text)), "rename it");
+  }
   return replacing_bytes(text, [&](char c, int byte) -> std::string {
     switch (c) {
       case '&': return "&amp;";

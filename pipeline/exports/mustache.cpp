@@ -1,7 +1,10 @@
 #include "exports/mustache.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <mustache.hpp>
+#include <mutex>
+#include <optional>
 
 #include "base/path.hpp"
 #include "exports/escapes.hpp"
@@ -60,37 +63,44 @@ mustache::data maps_of(const Image& image) {
   });
 }
 
+/// What a template sees. A long list that its text never names is left out, which saves the work.
 class TemplateModel {
  public:
-  explicit TemplateModel(const ExportRequest& request)
-      : atlas_(request.atlas), manifest_(request.manifest), by_page_(manifest_.pages.size()) {
-    Words names;
-    for (const Manifest::Entry& sprite : manifest_.sprites) {
-      if (!by_page_.empty()) by_page_[page_listing(sprite)].push_back(names.size());
-      everything_.push_back(names.size());
-      names.emplace_back(sprite.name);
-    }
-    identifiers_ = safe_identifiers("sprite", names);
+  TemplateModel(const ExportRequest& request, std::string_view text, std::vector<Listing> listings)
+      : atlas_(request.atlas), manifest_(request.manifest), text_(text), by_page_(std::move(listings)) {
+    if (!names("identifier")) return;
+    Words sprites;
+    for (const Manifest::Entry& sprite : manifest_.sprites) sprites.emplace_back(sprite.name);
+    identifiers_ = safe_identifiers("sprite", sprites);
   }
 
-  /// `lists_pages` saves the work for a template that never names them.
-  mustache::data root(std::optional<size_t> page, bool lists_pages) const {
+  /// The names at the top. A file of one page takes its sprites from `page`.
+  mustache::data root(bool is_per_page) const {
     Item item;
     item.text("atlas", atlas_).text("scale", manifest_.scale).text("extrude", manifest_.extrude);
     item.flag("premultiply", manifest_.premultiply)
         .text("rotation", manifest_.anticlockwise ? "anticlockwise" : "clockwise");
     item.text("page_count", by_page_.size()).text("animation_count", manifest_.animations.size());
-    item.set("pages", list_of(lists_pages ? by_page_.size() : 0, [&](Item& one, size_t i) { add_page(one, i); }));
-    item.set("animations", animations()).set("tilesets", tilesets());
-    if (page) {
-      add_page(item, *page);
-    } else {
-      add_sprites(item, everything_);
+    item.set("pages", list_of(names("pages") ? by_page_.size() : 0, [&](Item& one, size_t i) { add_page(one, i); }));
+    if (names("animations")) item.set("animations", animations());
+    item.set("tilesets", tilesets());
+    if (!is_per_page) {
+      Listing all;
+      for (const Manifest::Entry& sprite : manifest_.sprites) all.push_back(&sprite);
+      add_sprites(item, all);
     }
     return item.members;
   }
 
+  mustache::data page(size_t index) const {
+    Item item;
+    add_page(item, index);
+    return item.members;
+  }
+
  private:
+  bool names(std::string_view word) const { return text_.find(word) != std::string_view::npos; }
+
   void add_page(Item& item, size_t index) const {
     const Manifest::Page& page = manifest_.pages[index];
     const auto found = manifest_.files.find(page.file);
@@ -100,18 +110,20 @@ class TemplateModel {
     add_sprites(item.set("maps", maps_of(page)), by_page_[index]);
   }
 
-  void add_sprites(Item& item, std::span<const size_t> chosen) const {
+  void add_sprites(Item& item, const Listing& chosen) const {
     item.text("sprite_count", chosen.size());
-    item.set("sprites", list_of(chosen.size(), [&](Item& one, size_t i) { add_sprite(one, chosen[i]); }));
+    if (!names("sprites")) return;
+    item.set("sprites", list_of(chosen.size(), [&](Item& one, size_t i) { add_sprite(one, *chosen[i]); }));
   }
 
-  void add_sprite(Item& item, size_t index) const {
-    const Manifest::Entry& sprite = manifest_.sprites[index];
+  void add_sprite(Item& item, const Manifest::Entry& sprite) const {
+    if (!identifiers_.empty())
+      item.text("identifier", identifiers_[static_cast<size_t>(&sprite - manifest_.sprites.data())]);
     const SpriteSettings settings = sprite.own_settings();
     const Rect box = sprite.is_blank() ? Rect{} : sprite.box;
     const Rect stored = sprite.place.covered(box.size());
     const std::string file = sprite.is_blank() ? "" : manifest_.pages[page_listing(sprite)].file;
-    item.text("name", sprite.name).text("identifier", identifiers_[index]).text("page", sprite.place.page);
+    item.text("name", sprite.name).text("page", sprite.place.page);
     item.text("page_file", file).text("x", stored.x).text("y", stored.y).text("w", box.w).text("h", box.h);
     item.text("stored_w", stored.w)
         .text("stored_h", stored.h)
@@ -164,9 +176,8 @@ class TemplateModel {
 
   const std::string& atlas_;
   const Manifest& manifest_;
-  /// Indices of sprites.
-  std::vector<size_t> everything_;
-  std::vector<std::vector<size_t>> by_page_;
+  std::string_view text_;
+  std::vector<Listing> by_page_;
   std::vector<std::string> identifiers_;
 };
 
@@ -220,15 +231,39 @@ std::string with_flags_spelled(std::string text) {
   return text;
 }
 
-std::string fill(const Template& form, const ExportRequest& request, std::optional<size_t> page) {
-  mustache::mustache parsed(with_flags_spelled(form.text));
-  if (!parsed.is_valid()) throw Error({}, "this is no Mustache template: " + parsed.error_message());
-  parsed.set_custom_escape([&](const std::string& text) { return form.escape(text); });
-  const mustache::data root = TemplateModel(request).root(page, form.text.find("pages") != std::string::npos);
-  StrictContext context(root);
-  BoundedText result;
-  parsed.render(context, result);
-  return std::move(result.text);
+/// Fills the files of one export, on any thread. What they all see is made once.
+class TemplateFiller {
+ public:
+  TemplateFiller(Template form, const ExportRequest& request, std::vector<Listing> listings)
+      : form_{with_flags_spelled(std::move(form.text)), form.escape},
+        model_(request, form_.text, std::move(listings)) {}
+
+  /// Either every call names a page, or none does.
+  std::string fill(std::optional<size_t> page) {
+    mustache::mustache parsed(form_.text);
+    if (!parsed.is_valid()) throw Error({}, "this is no Mustache template: " + parsed.error_message());
+    parsed.set_custom_escape([&](const std::string& text) { return form_.escape(text); });
+    // The root waits for the first file, since the pages have no digests before that.
+    if (const std::scoped_lock lock(mutex_); !root_) root_.emplace(model_.root(page.has_value()));
+    const mustache::data own = page ? model_.page(*page) : mustache::data();
+    StrictContext context(*root_);
+    context.push(&own);
+    BoundedText result;
+    parsed.render(context, result);
+    return std::move(result.text);
+  }
+
+ private:
+  Template form_;
+  TemplateModel model_;
+  std::mutex mutex_;
+  std::optional<mustache::data> root_;
+};
+
+ExportedFile filled_file(std::string name, const std::shared_ptr<TemplateFiller>& filler, const ExportRequest& request,
+                         std::optional<size_t> page) {
+  if (request.is_check) filler->fill(page);
+  return {std::move(name), [filler, page] { return filler->fill(page); }};
 }
 
 struct Escape {
@@ -263,10 +298,14 @@ const Escape& choose_escape(const ExportRequest& request, const std::string& fil
 
 }  // namespace
 
-ExportedFile filled_template(std::string file, const Template& form, const ExportRequest& request,
-                             std::optional<size_t> page) {
-  if (request.is_check) fill(form, request, page);
-  return {std::move(file), [form, request, page] { return fill(form, request, page); }};
+std::vector<ExportedFile> filled_for_each_page(const std::string& usual, Template form, const ExportRequest& request,
+                                               std::vector<Listing> listings) {
+  const size_t count = listings.size();
+  const auto filler = std::make_shared<TemplateFiller>(std::move(form), request, std::move(listings));
+  std::vector<ExportedFile> files;
+  for (size_t page = 0; page < count; ++page)
+    files.push_back(filled_file(request.file_of_page(usual, page), filler, request, page));
+  return files;
 }
 
 std::vector<ExportedFile> plan_template(const ExportRequest& request) {
@@ -274,20 +313,18 @@ std::vector<ExportedFile> plan_template(const ExportRequest& request) {
   const bool is_per_page = given.find("{page}") != std::string::npos;
   const std::string file = is_per_page ? request.file_of_page(given, 0) : request.main_file(given);
   const Template form{std::string(request.template_text), choose_escape(request, file).function};
-  std::vector<ExportedFile> files;
   try {
     // The library recurses into sections, and a template may change the braces that mark them.
     if (static_cast<size_t>(std::ranges::count(form.text, '#') + std::ranges::count(form.text, '^')) >
         most_template_sections)
       throw Error({}, fmt::format("this template has more than {} of the marks # and ^", most_template_sections),
                   "split it");
-    if (!is_per_page) return {filled_template(file, form, request)};
-    for (size_t page = 0; page < request.manifest.pages.size(); ++page)
-      files.push_back(filled_template(request.file_of_page(given, page), form, request, page));
+    std::vector<Listing> listings = listings_by_page(request.manifest);
+    if (is_per_page) return filled_for_each_page(given, form, request, std::move(listings));
+    return {filled_file(file, std::make_shared<TemplateFiller>(form, request, std::move(listings)), request, {})};
   } catch (const Error& error) {
     throw error.at({request.template_path});
   }
-  return files;
 }
 
 }  // namespace spritebake

@@ -2,9 +2,40 @@
 
 #include <algorithm>
 #include <cassert>
+#include <optional>
 #include <set>
 
+#include "base/natural_order.hpp"
+
 namespace spritebake {
+namespace {
+
+/// Loaders that make an animation of a sheet's frames take them as listed. A sprite that is there twice stays once.
+void sort_naturally(Listing& sprites) {
+  std::vector<std::pair<std::string, const Manifest::Entry*>> keyed;
+  keyed.reserve(sprites.size());
+  for (const Manifest::Entry* sprite : sprites) keyed.emplace_back(natural_key(sprite->name), sprite);
+  // The entries lie in one array, so equal keys keep the manifest's order.
+  std::ranges::sort(keyed);
+  sprites.clear();
+  for (const auto& [key, sprite] : keyed) {
+    if (sprites.empty() || sprites.back() != sprite) sprites.push_back(sprite);
+  }
+}
+
+/// The page that holds all the frames that are not blank, if one does.
+std::optional<size_t> page_of_animation(const Manifest& manifest, const std::vector<Frame>& frames) {
+  std::optional<size_t> page;
+  for (const Frame& frame : frames) {
+    const Manifest::Entry& sprite = *manifest.find(frame.sprite);
+    if (sprite.is_blank()) continue;
+    if (page && *page != page_listing(sprite)) return std::nullopt;
+    page = page_listing(sprite);
+  }
+  return page.value_or(0);
+}
+
+}  // namespace
 
 Manifest::Entry region_of_frame(const Manifest& manifest, const Frame& frame) {
   const Manifest::Entry* sprite = manifest.find(frame.sprite);
@@ -18,21 +49,20 @@ Manifest::Entry region_of_frame(const Manifest& manifest, const Frame& frame) {
 PagedRegions paged_regions(const Manifest& manifest) {
   assert(!manifest.pages.empty());
   PagedRegions regions;
-  regions.pages.resize(manifest.pages.size());
-  for (const Manifest::Entry& sprite : manifest.sprites) regions.pages[page_listing(sprite)].push_back(sprite);
+  for (Listing& sprites : listings_by_page(manifest)) {
+    sort_naturally(sprites);
+    std::vector<Manifest::Entry>& page = regions.pages.emplace_back();
+    for (const Manifest::Entry* sprite : sprites) page.push_back(*sprite);
+  }
 
   regions.animations = manifest.animations;
   regions.animations_on.resize(manifest.pages.size());
   regions.blank_copies.resize(manifest.pages.size());
   std::set<std::pair<size_t, std::string>> copies;
   for (auto& [animation, frames] : regions.animations) {
-    std::set<size_t> pages;
-    for (const Frame& frame : frames) {
-      if (const Manifest::Entry* sprite = manifest.find(frame.sprite); !sprite->is_blank())
-        pages.insert(page_listing(*sprite));
-    }
-    const size_t home = pages.size() == 1 ? *pages.begin() : 0;
-    if (pages.size() <= 1) regions.animations_on[home].push_back(animation);
+    const std::optional<size_t> page = page_of_animation(manifest, frames);
+    const size_t home = page.value_or(0);
+    if (page) regions.animations_on[home].push_back(animation);
     for (Frame& frame : frames) {
       Manifest::Entry region = region_of_frame(manifest, frame);
       const bool is_moved = frame.dx != 0 || frame.dy != 0;
@@ -48,6 +78,30 @@ PagedRegions paged_regions(const Manifest& manifest) {
     }
   }
   return regions;
+}
+
+std::vector<PageSheet> page_sheets(const Manifest& manifest) {
+  assert(!manifest.pages.empty());
+  std::vector<PageSheet> sheets;
+  for (Listing& sprites : listings_by_page(manifest)) sheets.push_back({std::move(sprites), {}});
+  for (const auto& animation : manifest.animations) {
+    const std::optional<size_t> page = page_of_animation(manifest, animation.second);
+    if (!page) continue;
+    sheets[*page].animations.push_back(&animation);
+    for (const Frame& frame : animation.second) {
+      if (const Manifest::Entry* sprite = manifest.find(frame.sprite); sprite->is_blank())
+        sheets[*page].sprites.push_back(sprite);
+    }
+  }
+  for (PageSheet& sheet : sheets) sort_naturally(sheet.sprites);
+  return sheets;
+}
+
+std::vector<Listing> listings_by_page(const Manifest& manifest) {
+  std::vector<Listing> pages(manifest.pages.size());
+  if (pages.empty()) return pages;
+  for (const Manifest::Entry& sprite : manifest.sprites) pages[page_listing(sprite)].push_back(&sprite);
+  return pages;
 }
 
 size_t page_listing(const Manifest::Entry& region) { return static_cast<size_t>(std::max(region.place.page, 0)); }

@@ -1,9 +1,12 @@
 // The exports that only list regions: Starling's XML, cocos2d's plist and CSS.
 #include <algorithm>
+#include <cstddef>
 #include <map>
+#include <optional>
 
 #include "exports/escapes.hpp"
 #include "exports/mustache.hpp"
+#include "exports/regions.hpp"
 
 namespace spritebake {
 namespace {
@@ -20,7 +23,7 @@ constexpr const char* starling_template =
 </TextureAtlas>
 )";
 
-/// The format's own numbers stand in braces, so the tags have brackets.
+/// The format's own numbers stand in braces, so the tags have brackets. The words in capitals are replaced first.
 constexpr const char* cocos2d_template = R"({{=[[ ]]=}}<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <plist version="1.0">
@@ -34,10 +37,18 @@ constexpr const char* cocos2d_template = R"({{=[[ ]]=}}<?xml version="1.0" encod
 [[#pivot]]
       <key>anchor</key><string>{[[x]],[[y_up]]}</string>
 [[/pivot]]
+[[#blank]]
+      <key>spriteOffset</key><string>{0,0}</string>
+      <key>spriteSize</key><string>{BLANK_SIZE}</string>
+      <key>spriteSourceSize</key><string>{[[width]],[[height]]}</string>
+      <key>textureRect</key><string>{{BLANK_CORNER},{BLANK_SIZE}}</string>
+[[/blank]]
+[[^blank]]
       <key>spriteOffset</key><string>{[[centre_x]],[[centre_y]]}</string>
       <key>spriteSize</key><string>{[[w]],[[h]]}</string>
       <key>spriteSourceSize</key><string>{[[width]],[[height]]}</string>
       <key>textureRect</key><string>{{[[x]],[[y]]},{[[w]],[[h]]}}</string>
+[[/blank]]
       <key>textureRotated</key>[[#rotated]]<true/>[[/rotated]][[^rotated]]<false/>[[/rotated]]
     </dict>
 [[/sprites]]
@@ -55,11 +66,35 @@ constexpr const char* cocos2d_template = R"({{=[[ ]]=}}<?xml version="1.0" encod
 </plist>
 )";
 
-std::vector<ExportedFile> one_for_each_page(const char* text, const std::string& usual, const ExportRequest& request) {
-  std::vector<ExportedFile> files;
-  for (size_t page = 0; page < request.manifest.pages.size(); ++page)
-    files.push_back(filled_template(request.file_of_page(usual, page), {text, xml_escaped}, request, page));
-  return files;
+/// A pixel of the first page that is clear, as are those around it, which a filter would mix in.
+std::optional<Point> find_clear_pixel(const Manifest& manifest) {
+  const Size size = manifest.pages.front().size;
+  std::vector<bool> is_taken(static_cast<size_t>(size.w) * static_cast<size_t>(size.h));
+  for (const Manifest::Entry& sprite : manifest.sprites) {
+    if (sprite.place.page != 0) continue;
+    const Rect reach = intersect(grown(sprite.place.covered(sprite.box.size()), manifest.extrude + 1), rect_of(size));
+    for (int y = reach.y; y < reach.bottom(); ++y) {
+      const auto row = is_taken.begin() + std::ptrdiff_t{y} * size.w;
+      std::fill(row + reach.x, row + reach.right(), true);
+    }
+  }
+  const std::ptrdiff_t at = std::find(is_taken.begin(), is_taken.end(), false) - is_taken.begin();
+  if (at == std::ssize(is_taken)) return std::nullopt;
+  return Point{static_cast<int>(at % size.w), static_cast<int>(at / size.w)};
+}
+
+/// Parts of cocos2d take a rectangle of all zeros for the whole page, so a blank sprite gets a clear pixel. On a page
+/// that has none to spare, it gets a width and no height, which draws nothing either.
+std::string cocos2d_template_for(const Manifest& manifest) {
+  const bool has_blank = std::ranges::any_of(manifest.sprites, &Manifest::Entry::is_blank);
+  const std::optional<Point> clear = has_blank ? find_clear_pixel(manifest) : std::nullopt;
+  std::string text = cocos2d_template;
+  const auto replace = [&](std::string_view word, const std::string& value) {
+    for (size_t at = 0; (at = text.find(word, at)) != std::string::npos;) text.replace(at, word.size(), value);
+  };
+  replace("BLANK_CORNER", clear ? fmt::format("{},{}", clear->x, clear->y) : "0,0");
+  replace("BLANK_SIZE", clear ? "1,1" : "1,0");
+  return text;
 }
 
 /// HTML parts its classes at white space.
@@ -70,15 +105,19 @@ std::string css_class(std::string name) {
 }
 
 /// What was trimmed becomes padding, which the background leaves out, so the element has the untrimmed size.
+/// Lengths are those of the scale 1.
 std::string css_rule(const Manifest& manifest, const Manifest::Entry& sprite, const std::string& prefix) {
   const Rect box = sprite.is_blank() ? Rect{} : sprite.box;
-  std::string rule = fmt::format(
-      ".{} {{ display: inline-block; box-sizing: content-box; width: {}px; height: {}px; padding: {}px {}px {}px {}px;",
-      css_escaped(css_class(prefix + sprite.name)), box.w, box.h, box.y, sprite.size.w - box.right(),
-      sprite.size.h - box.bottom(), box.x);
+  const auto px = [&](int pixels) { return fmt::format("{}px", pixels / manifest.scale); };
+  std::string rule =
+      fmt::format(".{} {{ display: inline-block; box-sizing: content-box; width: {}; height: {}; padding: {} {} {} {};",
+                  css_escaped(css_class(prefix + sprite.name)), px(box.w), px(box.h), px(box.y),
+                  px(sprite.size.w - box.right()), px(sprite.size.h - box.bottom()), px(box.x));
   if (!sprite.is_blank()) {
-    rule += fmt::format(R"( background: url("{}") {}px {}px no-repeat content-box;)",
-                        url_escaped(manifest.pages[page_listing(sprite)].file), -sprite.place.at.x, -sprite.place.at.y);
+    const Manifest::Page& page = manifest.pages[page_listing(sprite)];
+    rule += fmt::format(R"( background: url("{}") {} {} no-repeat content-box;)", url_escaped(page.file),
+                        px(-sprite.place.at.x), px(-sprite.place.at.y));
+    if (manifest.scale != 1) rule += fmt::format(" background-size: {} {};", px(page.size.w), px(page.size.h));
   }
   return rule + " }\n";
 }
@@ -86,11 +125,14 @@ std::string css_rule(const Manifest& manifest, const Manifest::Entry& sprite, co
 }  // namespace
 
 std::vector<ExportedFile> plan_starling(const ExportRequest& request) {
-  return one_for_each_page(starling_template, request.atlas + ".xml", request);
+  std::vector<Listing> listings;
+  for (PageSheet& sheet : page_sheets(request.manifest)) listings.push_back(std::move(sheet.sprites));
+  return filled_for_each_page(request.atlas + ".xml", {starling_template, xml_escaped}, request, std::move(listings));
 }
 
 std::vector<ExportedFile> plan_cocos2d(const ExportRequest& request) {
-  return one_for_each_page(cocos2d_template, request.atlas + ".plist", request);
+  return filled_for_each_page(request.atlas + ".plist", {cocos2d_template_for(request.manifest), xml_escaped}, request,
+                              listings_by_page(request.manifest));
 }
 
 std::vector<ExportedFile> plan_css(const ExportRequest& request) {

@@ -55,7 +55,7 @@ void write_meta(JsonWriter& json, const ExportRequest& request, const std::strin
 // makes an animation only of frames on its own sheet, so each is also listed in the sheet that holds its frames.
 
 void write_pixi_frames(JsonWriter& json, std::span<const Manifest::Entry> regions, double scale) {
-  json.key("frames").object(JsonWriter::lines);
+  json.key("frames").object(JsonWriter::lines).keep_order();
   for (const Manifest::Entry& region : regions) {
     write_frame_members(json.key(region.name).object(), region);
     if (const std::optional<Borders> borders = region.own_settings().borders) {
@@ -148,22 +148,20 @@ std::string phaser_animations(const std::string& atlas, const Animations& animat
   return json.take_file();
 }
 
-// The generic formats have a file for each page. A loader takes the frames of an array in their order.
+// The generic formats have a file for each page. Some loaders take the frames in their order.
 
-std::string generic_sheet(const ExportRequest& request, std::span<const Manifest::Entry* const> sprites, size_t page,
-                          bool is_hash) {
+std::string generic_sheet(const ExportRequest& request, const PageSheet& sheet, size_t page, bool is_hash) {
   JsonWriter json;
   json.object(JsonWriter::lines).key("animations").object(JsonWriter::lines);
-  for (const auto& [name, frames] : request.manifest.animations) {
-    const auto is_here = [&](const Frame& frame) { return page_listing(*request.manifest.find(frame.sprite)) == page; };
-    if (!std::ranges::all_of(frames, is_here)) continue;
+  for (const auto* animation : sheet.animations) {
+    const auto& [name, frames] = *animation;
     json.key(name).array();
     for (const Frame& frame : frames) json.value(frame.sprite);
     json.end();
   }
   json.end().key("frames");
-  is_hash ? json.object(JsonWriter::lines) : json.array(JsonWriter::lines);
-  for (const Manifest::Entry* sprite : sprites) {
+  is_hash ? json.object(JsonWriter::lines).keep_order() : json.array(JsonWriter::lines);
+  for (const Manifest::Entry* sprite : sheet.sprites) {
     is_hash ? json.key(sprite->name).object() : json.object().member("filename", sprite->name);
     write_frame_members(json, *sprite, "pivot");
     write_centre(json, *sprite);
@@ -175,13 +173,11 @@ std::string generic_sheet(const ExportRequest& request, std::span<const Manifest
 
 std::vector<ExportedFile> plan_generic(const ExportRequest& request, bool is_hash) {
   if (const Json* app = request.option("app")) app->string();  // for its error
-  std::vector<std::vector<const Manifest::Entry*>> by_page(request.manifest.pages.size());
-  for (const Manifest::Entry& sprite : request.manifest.sprites) by_page[page_listing(sprite)].push_back(&sprite);
+  std::vector<PageSheet> sheets = page_sheets(request.manifest);
   std::vector<ExportedFile> files;
-  for (size_t page = 0; page < by_page.size(); ++page) {
-    files.push_back({request.file_of_page(request.atlas + ".json", page), [=, sprites = std::move(by_page[page])] {
-                       return generic_sheet(request, sprites, page, is_hash);
-                     }});
+  for (size_t page = 0; page < sheets.size(); ++page) {
+    files.push_back({request.file_of_page(request.atlas + ".json", page),
+                     [=, sheet = std::move(sheets[page])] { return generic_sheet(request, sheet, page, is_hash); }});
   }
   return files;
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/limits.hpp"
+#include "base/natural_order.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "codecs/png_writer.hpp"
@@ -71,21 +72,6 @@ void draw_text(Image& image, std::span<const Letter> text, Point corner, Rgba co
     }
     corner.x += letter_size.w;
   }
-}
-
-/// Sorts as people do: walk_2 before walk_10, with letter case ignored, and an accented letter beside the plain one.
-std::string natural_key(std::string_view name) {
-  constexpr size_t number_width = 20;
-  const std::string text = decomposed(fold_case(name));
-  std::string key;
-  for (size_t at = 0; at < text.size();) {
-    const size_t digits = std::min(text.find_first_not_of("0123456789", at), text.size()) - at;
-    if (digits > 0) key.append(number_width - std::min(digits, number_width), '0');
-    const size_t length = digits > 0 ? digits : text[at] == '\xCC' ? 2 : 1;
-    if (text[at] != '\xCC') key.append(text, at, length);
-    at += length;
-  }
-  return key;
 }
 
 constexpr int sheet_gutter = 4;
