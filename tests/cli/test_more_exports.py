@@ -89,7 +89,8 @@ def test_a_format_of_one_page_has_a_file_for_each(art):
         sheet = json.loads(text(art, f"s{index}.json"))
         root = ElementTree.fromstring(text(art, f"a-{index}.xml" if index else "a.xml"))
         assert sheet["meta"]["image"] == root.get("imagePath") == page["file"]
-        assert [frame["filename"] for frame in sheet["frames"]] == [node.get("name") for node in root] == names
+        assert [frame["filename"] for frame in sheet["frames"]] == [node.get("name") for node in root]
+        assert sorted(node.get("name") for node in root) == names
 
 
 def test_a_turned_sprite_has_its_stored_size_in_starling_and_its_own_in_cocos2d(art):
@@ -193,7 +194,9 @@ RAYLIB_GAME = r"""
 typedef struct { float x, y; } Vector2;
 typedef struct { float x, y, width, height; } Rectangle;
 typedef int Texture2D, Color;
-static void DrawTextureRec(Texture2D t, Rectangle r, Vector2 at, Color c) { printf("%g %g %g", r.width, at.x, at.y); }
+static void DrawTexturePro(Texture2D t, Rectangle from, Rectangle to, Vector2 origin, float angle, Color c) {
+  printf("%g %g %g", to.width, to.x, to.y);
+}
 #include "out/a/atlas.h"
 int main(void) {
   DrawAtlasSprite((Texture2D[]){0}, sprite_shape, (Vector2){10, 20}, 0);
@@ -202,10 +205,11 @@ int main(void) {
 """
 
 
-def test_the_example_templates_work_side_by_side(art):
+@pytest.mark.parametrize("scale", [1, 2])
+def test_the_example_templates_work_side_by_side(art, scale):
     shutil.copytree(REPOSITORY / "examples/templates", art.root / "rules")
     bake(art, [{"format": "template", "template": f"rules/{name}.{ending}.mustache", "file": f"atlas.{ending}"}
-               for name, ending in [("raylib", "h"), ("defold", "lua")]])
+               for name, ending in [("raylib", "h"), ("defold", "lua")]], atlas={"scales": [scale]})
     assert 'animation("walk", 0, 100, { 4 + 1, 3 + 1, })' in text(art, "atlas.lua")
     art.write("game.c", RAYLIB_GAME)
     subprocess.run(["cc", "game.c", "-o", "game"], cwd=art.root, check=True)
