@@ -61,6 +61,7 @@ constexpr std::array rule_flags = std::to_array<PackFlag>({
     {"--frame-ms", "frame_ms", FlagType::numbers, "N", "How long each frame lasts (default: 100)"},
     {"--nine-patches", "nine_patches", FlagType::on, "", "Read the marks around NAME.9.png as borders (default)"},
     {"--no-nine-patches", "nine_patches", FlagType::off, "", "Pack NAME.9.png as it is, with its marks"},
+    {"--endings", "endings", FlagType::on, "", "Keep the files' endings in the sprites' names"},
     {"--no-animations", "animations", FlagType::off, "", "Do not group numbered names into animations"},
 });
 

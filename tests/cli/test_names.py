@@ -1,7 +1,9 @@
 """How frames are numbered, how names are spelled and changed, and what plays once."""
 import json
 
+import numpy as np
 import pytest
+from PIL import Image
 
 from aseprite_project import ase
 from project import BLUE, RED, contents, schema
@@ -95,3 +97,36 @@ def test_every_export_plays_an_animation_as_often_as_it_should(empty):
     assert text["godot/animations.tres"].count("SubResource") == 2 * (4 + 2 + 1)
     assert '{"orc/die", 4}' in text["atlas.lua"] and "frames.data() + 0, 2, 4}" in text["atlas.hpp"]
     assert text["a.atlas"].count("plays: 4") == 2
+
+
+def test_endings_stay_in_names_and_are_passed_over_in_numbering(empty):
+    patch = np.zeros((5, 5, 4), np.uint8)
+    patch[0, 2] = patch[2, 2] = (0, 0, 0, 255)
+    for name in ["tab_1.9", "tab_2.9"]:
+        empty.save(f"art/hero/{name}.png", patch)
+    for name in ["walk_10.JPG", "run_1.jpg"]:
+        Image.new("RGB", (3, 3)).save(empty.root / "art/hero" / name)
+    empty.write("art/hero/walk_2.psd", "8BPS")
+    bake(empty, ["walk_2", "run_1", "run_2", "tab_1"], "--strict", endings=True, exclude="tab_1",
+         settings=[{"match": "run_1.jpg", "pivot": [0, 1]}])
+    sprites = empty.manifest("a")["sprites"]
+    assert animations(empty) == {"walk": ["walk_2.png", "walk_10.JPG"], "tab": ["tab_1.9.png", "tab_2.9.png"]}
+    assert [(sprites[name]["w"], "pivot" in sprites[name]) for name in ["run_1.png", "run_1.jpg"]] == [
+        (8, False), (3, True)]
+    assert "borders" in sprites["tab_1.9.png"] and "two endings" in empty.run("check").stderr
+
+
+def test_endings_stand_before_the_parts_of_a_file(empty):
+    empty.write("art/hero/die.aseprite", ase.document((1, 1), [ase.layer("a")], []))
+    red, blue = (Image.new("RGBA", (2, 2), color) for color in [RED, BLUE])
+    red.save(empty.root / "art/hero/die.gif", save_all=True, append_images=[blue])
+    bake(empty, ["die", "die_n", "tiles"], "--strict", endings=True, maps={"normal": {"suffix": "_n"}},
+         sheets=[{"match": "die.png", "columns": 2}, {"match": "tiles", "cell": 4, "tileset": True}])
+    names = ["die.aseprite", "die.gif", "die.png"]
+    assert animations(empty) == {name: [f"{name}/0", f"{name}/1"] for name in names}
+    assert list(empty.manifest("a")["tilesets"]) == ["tiles"]
+
+
+def test_a_variant_follows_the_ending(empty):
+    bake(empty, ["logo"], "--strict", endings=True, variants={"blue": {"swap": {"#c82828": "#0000ff"}}})
+    assert list(empty.manifest("a")["sprites"]) == ["logo.png", "logo.png@blue"]

@@ -30,6 +30,7 @@ def art(empty):
     ("--export phaser,godot --export cpp --frame-ms 40 --exclude loot/**",
      {"export": ["phaser", "godot", "cpp"], "frame_ms": 40, "exclude": ["loot/**"]}),
     ("--no-animations --include loot/**", {"animations": False, "include": ["loot/**"]}),
+    ("--endings", {"endings": True}),
 ])
 def test_flags_give_what_the_rule_would(empty, flags, keys):
     empty.report("pack", PROPS, "-o", "packed", *flags.split())

@@ -110,9 +110,22 @@ def test_later_settings_win_key_by_key_and_variants_keep_them(empty):
         assert [frame["ms"] for frame in manifest["animations"]["walk" + suffix]] == [40, 300]
 
 
+def test_a_single_file_in_source_is_followed_like_any_other(empty):
+    for name in ["a.png", "unlisted.png", "folder.png/b.png"]:
+        empty.paint(f"art/{name}", (255, 0, 0, 255))
+    empty.rule("all", source={"ui": "art/a.png", "": "art/folder.png"})
+    empty.run("bake", "--strict")
+    empty.paint("art/a.png", (255, 0, 0, 255), (3, 3))
+    empty.run("verify", status=1)
+    empty.run("bake", "--strict")
+    assert {name: sprite["w"] for name, sprite in empty.manifest("all")["sprites"].items()} == {"ui/a": 3, "b": 8}
+
+
 @pytest.mark.parametrize("keys, message", [
     ({"source": []}, "names no folder"),
     ({"source": ["art", "ard"]}, 'did you mean "art"'),
+    ({"source": ["art", "art/gone.png"]}, 'there is no file "art/gone.png"'),
+    ({"endings": "yes"}, "true or false"),
     ({"include": ""}, "pattern is empty"),
     ({"include": "!a"}, "earlier pattern"),
     ({"settings": [{"match": "a", "pivto": [0, 0]}]}, 'did you mean "pivot"'),

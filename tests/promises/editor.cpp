@@ -103,7 +103,8 @@ std::string Editor::edit_rule() {
   resized.max_size *= 1 + below(2);
   constexpr std::array exports = {"", "", R"("export": "pixi",)", R"("export": ["godot", "libgdx"],)",
                                   R"("export": ["starling", "unity"],)"};
-  const std::string keys = fmt::format("{} {}", fixture_.keys, exports[random_() % exports.size()]);
+  std::string keys = fmt::format("{} {}", fixture_.keys, exports[random_() % exports.size()]);
+  if (std::string_view(fixture_.kind) == "sprites" && below(4) == 0) keys += R"( "endings": true,)";
   if (fixture_.keys.find(R"("export")") == std::string_view::npos) resized.keys = keys;
   resized.write_rule(project_, setting);
   return fmt::format("gave the rule a max_size of {}, {} and {}", resized.max_size, resized.keys, setting);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/path.hpp"
 #include "documents/document.hpp"
 #include "project/kind.hpp"
 #include "project/sources.hpp"
@@ -34,9 +35,12 @@ struct ArtFile {
   bool is_map = false;
   /// It is named like a nine-patch, and no file beside it shows it to be frame 9.
   bool may_be_nine_patch = false;
+  /// The rule has `endings`.
+  bool keeps_ending = false;
 
+  std::string_view stem() const { return without_extension(path); }
   /// Its sprite's name, or what precedes a slash in the names of its sprites and animations.
-  std::string_view name() const { return without_extension(path); }
+  std::string_view name() const { return keeps_ending ? std::string_view(path) : stem(); }
   bool is_layered() const { return reader != nullptr && reader->is_layered; }
 };
 

@@ -43,7 +43,7 @@ class ArtCollector {
 
   void add_nine_patch(const NinePatch& patch, std::span<const Recipe> frames) {
     canvas_settings_.assign(frames.size(), {.borders = patch.borders, .content = patch.content});
-    add_canvas(std::string(without_extension(file_.name())), frames);
+    add_canvas(std::string(file_.keeps_ending ? file_.name() : without_extension(file_.stem())), frames);
   }
 
   void add_slices(std::span<const Recipe> frames) {

@@ -29,8 +29,10 @@ MapPlan read_map_plan(const Json& entry, Diagnostics& diagnostics) {
 
 /// A nine-patch and its maps pair up with or without the ".9".
 std::string stem_of(const ArtFile& file) {
-  return composed(has_nine_patch_name(file.path) ? without_extension(file.name()) : file.name());
+  return composed(has_nine_patch_name(file.path) ? without_extension(file.stem()) : file.stem());
 }
+
+std::string ending_of(const std::string& path) { return has_nine_patch_name(path) ? ".9.png" : extension_of(path); }
 
 /// Of those whose suffix the name has, the one with the longest. Null if there is none.
 const MapPlan* plan_for(std::span<const MapPlan> plans, std::string_view stem) {
@@ -91,7 +93,11 @@ void attach_maps(std::span<const MapPlan> plans, std::vector<ArtFile>& files,
     if (plan == nullptr) continue;
     const auto [first, end] = by_stem.equal_range(stem.substr(0, stem.size() - plan->suffix.size()));
     file.is_map = first != end;
+    // Where logo.png and logo.jpg are both sprites, logo_n.png is the map of the first alone.
+    const auto ends_alike = [&](const auto& owner) { return ending_of(owner.second->path) == ending_of(file.path); };
+    const bool goes_by_ending = file.keeps_ending && std::any_of(first, end, ends_alike);
     for (auto owner = first; owner != end && !is_excluded(file); ++owner) {
+      if (goes_by_ending && !ends_alike(*owner)) continue;
       owner->second->maps.resize(plans.size());
       SourcePath& map = owner->second->maps[static_cast<size_t>(plan - plans.data())];
       if (!map.path.empty() && map.path != file.source.path) {
@@ -122,15 +128,16 @@ void add_maps(const ArtFile& file, FileArt& art, const std::function<FileArt(con
   for (size_t index = 0; index < file.maps.size() && !art.sprites.empty(); ++index) {
     const SourcePath& source = file.maps[index];
     if (source.path.empty()) continue;
-    const std::string ending = has_nine_patch_name(source.path) ? ".9.png" : extension_of(source.path);
+    // The map's parts must get the names of the sprites that they belong to.
     const ArtFile map{.source = source,
-                      .path = std::string(file.name()) + ending,
+                      .path = file.keeps_ending ? file.path : std::string(file.stem()) + ending_of(source.path),
                       .reader = reader_for_name(source.path),
                       .sheet = file.sheet,
                       .layers = file.layers,
                       .hidden = HiddenColor::kept,
                       .is_map = true,
-                      .may_be_nine_patch = file.may_be_nine_patch && has_nine_patch_name(source.path)};
+                      .may_be_nine_patch = file.may_be_nine_patch && has_nine_patch_name(source.path),
+                      .keeps_ending = file.keeps_ending};
     if (file.sheet != nullptr && file.sheet->by == CutBy::islands)
       refuse_map(map, file, "which is cut into islands", "cut it by a grid");
     if (file.sheet != nullptr && file.sheet->by != CutBy::grid && !map.is_layered())

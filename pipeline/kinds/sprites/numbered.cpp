@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/limits.hpp"
+#include "base/path.hpp"
 
 namespace spritebake {
 namespace {
@@ -50,8 +51,9 @@ int take_delay(std::string_view& name) {
   return ms > 10 ? ms : 0;
 }
 
-NumberedName part_name(const NamedRecipe& sprite) {
+NumberedName part_name(const NamedRecipe& sprite, size_t ending_length) {
   std::string_view name = sprite.name;
+  name.remove_suffix(ending_length);
   const int ms = take_delay(name);
   size_t end = name.size();
   if (const size_t at = name.ends_with('x') ? name.rfind('@') : std::string_view::npos;
@@ -87,6 +89,15 @@ struct FrameGroup {
     return std::ranges::any_of(frames, [](const NumberedName& frame) { return frame.magnitude().empty(); });
   }
 
+  /// Null unless two of the sorted frames differ only in their files' endings, as walk_1.png and walk_1.jpg do.
+  const NamedRecipe* doubled_frame() const {
+    const auto found = std::ranges::adjacent_find(frames, [](const NumberedName& a, const NumberedName& b) {
+      return a.digits == b.digits && a.is_negative == b.is_negative && a.ms == b.ms &&
+             a.sprite->name != b.sprite->name && extension_of(a.sprite->origin) != extension_of(b.sprite->origin);
+    });
+    return found != frames.end() ? found->sprite : nullptr;
+  }
+
   const std::string& origin() const { return frames.front().sprite->origin; }
 };
 
@@ -112,13 +123,13 @@ void join_negative_frames(FrameGroups& groups) {
 
 }  // namespace
 
-void add_numbered_animations(const Rule& rule, size_t count, int frame_ms, Description& description,
-                             Diagnostics& diagnostics) {
+void add_numbered_animations(const Rule& rule, std::span<const size_t> ending_lengths, int frame_ms,
+                             Description& description, Diagnostics& diagnostics) {
   FrameGroups groups;
   // The sprites come nearly sorted, so each group is most often the last one or new beside it.
   auto last = groups.end();
-  for (const NamedRecipe& sprite : std::span(description.sprites).first(count)) {
-    const NumberedName name = part_name(sprite);
+  for (size_t i = 0; i < ending_lengths.size(); ++i) {
+    const NumberedName name = part_name(description.sprites[i], ending_lengths[i]);
     if (name.digits.empty()) continue;
     last = groups.try_emplace(last, {name.before, name.after});
     last->second.frames.push_back(name);
@@ -128,6 +139,13 @@ void add_numbered_animations(const Rule& rule, size_t count, int frame_ms, Descr
   for (auto& [around, group] : groups) {
     if (group.frames.size() < 2) continue;
     std::ranges::sort(group.frames, &NumberedName::comes_before);
+    if (const NamedRecipe* doubled = group.doubled_frame()) {
+      diagnostics.add({{doubled->origin},
+                       Severity::advice,
+                       "this frame is there with two endings, so its group forms no animation",
+                       "rename or exclude one of them"});
+      continue;
+    }
     by_name.try_emplace(by_name.end(), group.name(rule))->second.push_back(&group);
   }
 

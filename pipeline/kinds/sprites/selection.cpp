@@ -27,6 +27,19 @@ void list_folder(const SourcePath& folder, const std::string& prefix, Sources& s
   });
 }
 
+/// Adds the files of a folder, or the one file of art, that an entry of `source` names.
+void list_entry(const Json& value, const std::string& label, const std::string& prefix, Sources& sources,
+                std::vector<ArtFile>& files) {
+  const std::string path = tidy_path(value.string());
+  const bool has_art_ending = reader_for_name(path) != nullptr || decoder_for_name(path) != nullptr;
+  if (!has_art_ending || path.find('\0') != std::string::npos || sources.kind_of({path, label}) == FileKind::folder) {
+    list_folder(sources.folder(value, label), prefix, sources, files);
+    return;
+  }
+  const std::string name(file_name(path));
+  files.push_back({sources.file(value, join_path(label, name)), prefix + name, reader_for_name(name)});
+}
+
 /// Several folders are labelled by their place in the rule, since prefixes and folder names may be alike.
 std::vector<ArtFile> list_source(const Json& source, Sources& sources) {
   std::vector<ArtFile> files;
@@ -40,8 +53,7 @@ std::vector<ArtFile> list_source(const Json& source, Sources& sources) {
   for (const Json& entry : folders) {
     for (const Json& value : entry.one_or_many()) {
       const std::string label = fmt::format("source/{}", number++);
-      sources.diagnostics().attempt(
-          [&] { list_folder(sources.folder(value, label), name_prefix(entry.key()), sources, files); });
+      sources.diagnostics().attempt([&] { list_entry(value, label, name_prefix(entry.key()), sources, files); });
     }
   }
   // Folders may overlap. A file keeps its first label, whichever thread reads it first.
@@ -52,8 +64,8 @@ std::vector<ArtFile> list_source(const Json& source, Sources& sources) {
 
 /// The last list that selects the file by its path: with its ending, with that in lower case, or with none.
 std::optional<size_t> last_selecting(PatternTable& table, const ArtFile& file) {
-  const std::string lower = std::string(file.name()) + extension_of(file.path);
-  Aliases aliases{split(file.path, '/'), split(file.name(), '/')};
+  const std::string lower = std::string(file.stem()) + extension_of(file.path);
+  Aliases aliases{split(file.path, '/'), split(file.stem(), '/')};
   if (lower != file.path) aliases.push_back(split(lower, '/'));
   const std::vector<size_t> lists = table.selecting(aliases);
   return lists.empty() ? std::nullopt : std::optional(lists.back());
@@ -86,13 +98,13 @@ void keep_art(const Rule& rule, std::vector<ArtFile>& files, Diagnostics& diagno
   std::unordered_set<std::string> names;
   std::unordered_set<std::string> maps;
   for (const ArtFile& file : files) {
-    names.insert(composed(file.name()));
-    if (file.may_be_nine_patch) names.insert(composed(without_extension(file.name())));
+    names.insert(composed(file.stem()));
+    if (file.may_be_nine_patch) names.insert(composed(without_extension(file.stem())));
     for (const SourcePath& map : file.maps) maps.insert(composed(without_extension(map.path)));
   }
   std::vector<std::string> lost;
   for (const ArtFile& file : unread) {
-    if (!names.contains(composed(file.name())) && !maps.contains(composed(without_extension(file.source.path))))
+    if (!names.contains(composed(file.stem())) && !maps.contains(composed(without_extension(file.source.path))))
       lost.push_back(file.source.path);
   }
   warn_of_unread_art(lost, diagnostics);
@@ -104,11 +116,11 @@ void mark_nine_patches(const Json& rule, std::vector<ArtFile>& files, Diagnostic
   if (const Json* value = rule.find("nine_patches")) diagnostics.attempt([&] { is_wanted = value->boolean(); });
   std::unordered_set<std::string_view> frame_stems;
   for (const ArtFile& file : files) {
-    if (file.name().ends_with(".8") && file.reader != nullptr) frame_stems.insert(without_extension(file.name()));
+    if (file.stem().ends_with(".8") && file.reader != nullptr) frame_stems.insert(without_extension(file.stem()));
   }
   for (ArtFile& file : files) {
     file.may_be_nine_patch =
-        is_wanted && has_nine_patch_name(file.path) && !frame_stems.contains(without_extension(file.name()));
+        is_wanted && has_nine_patch_name(file.path) && !frame_stems.contains(without_extension(file.stem()));
   }
 }
 
@@ -183,6 +195,9 @@ std::vector<ArtFile> select_files(const Rule& rule, std::span<SheetPlan> sheets,
   Diagnostics& diagnostics = sources.diagnostics();
   const Json& source = rule.json.at("source");
   std::vector<ArtFile> files = list_source(source, sources);
+  bool keeps_endings = false;
+  if (const Json* value = rule.json.find("endings")) diagnostics.attempt([&] { keeps_endings = value->boolean(); });
+  for (ArtFile& file : files) file.keeps_ending = keeps_endings;
   mark_nine_patches(rule.json, files, diagnostics);
   if (!maps.empty()) {
     PatternTable excluded(std::array{rule.exclude});

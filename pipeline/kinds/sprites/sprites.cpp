@@ -74,6 +74,13 @@ void add_animations(const ArtFile& file, const FileArt& art, Description& descri
   description.repeats.insert(art.repeats.begin(), art.repeats.end());
 }
 
+/// How many characters at the end of the sprite's name are its file's ending, with the ".9" of a nine-patch.
+size_t ending_length(const ArtFile& file, const NamedRecipe& sprite) {
+  if (!file.keeps_ending || sprite.name != file.path) return 0;
+  const bool is_nine_patch = file.may_be_nine_patch && sprite.settings && sprite.settings->borders;
+  return file.path.size() - (is_nine_patch ? without_extension(file.stem()) : file.stem()).size();
+}
+
 Description describe(const Rule& rule, Sources& sources) {
   Diagnostics& diagnostics = sources.diagnostics();
   const SpriteOptions options = read_options(rule.json, diagnostics);
@@ -89,23 +96,24 @@ Description describe(const Rule& rule, Sources& sources) {
   for (const MapPlan& map : maps) description.maps.push_back(map.kind);
   const bool needs_paths = rule.json.find("settings") != nullptr || rule.atlas.separates();
   std::vector<NamedRecipe> frames;
+  std::vector<size_t> ending_lengths;
   description.sprites.reserve(files.size());
   for (size_t i = 0; i < files.size(); ++i) {
     if (art[i].tileset_columns > 0) {
       art[i].sprites.front().file_path = files[i].path;
-      description.tilesets.push_back({std::string(files[i].name()), art[i].tileset_columns, std::move(art[i].sprites)});
+      description.tilesets.push_back({std::string(files[i].stem()), art[i].tileset_columns, std::move(art[i].sprites)});
       continue;
     }
     add_animations(files[i], art[i], description, diagnostics);
     for (size_t n = 0; n < art[i].sprites.size(); ++n) {
       if (needs_paths) art[i].sprites[n].file_path = files[i].path;
+      if (art[i].animations.empty()) ending_lengths.push_back(ending_length(files[i], art[i].sprites[n]));
       (art[i].animations.empty() ? description.sprites : frames).push_back(std::move(art[i].sprites[n]));
     }
   }
-  const size_t still_count = description.sprites.size();
   std::ranges::move(frames, std::back_inserter(description.sprites));
   const auto add_numbered = [&] {
-    if (options.animations) add_numbered_animations(rule, still_count, options.frame_ms, description, diagnostics);
+    if (options.animations) add_numbered_animations(rule, ending_lengths, options.frame_ms, description, diagnostics);
   };
   // Freeing what was read of many files takes as long.
   in_parallel({add_numbered, [&] {
@@ -120,7 +128,7 @@ Description describe(const Rule& rule, Sources& sources) {
 const Kind& sprites_kind() {
   static const Kind kind{
       .name = "sprites",
-      .keys = {"source", "include", "sheets", "layers", "animations", "frame_ms", "nine_patches", "maps"},
+      .keys = {"source", "include", "sheets", "layers", "animations", "frame_ms", "nine_patches", "maps", "endings"},
       .describe = describe,
       .start = start_sprites,
       .propose_keys = propose_sprite_keys,
