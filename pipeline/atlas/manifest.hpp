@@ -38,6 +38,8 @@ struct Manifest {
     std::map<std::string, std::map<std::string, std::string>> alternative_maps;
     /// As in the layout. It is not written, since a file's name holds it.
     int number = 0;
+    /// The folder of art that `separate` gave this page to, such as "ui/", or empty. It is not written.
+    std::string folder;
   };
   struct Tileset {
     std::string file;

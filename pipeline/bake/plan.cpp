@@ -100,6 +100,8 @@ Manifest make_manifest(const Rule& rule, const ScalePlan& scale, std::span<const
   manifest.sprites.reserve(scale.sprites().size());
   for (size_t i = 0; i < scale.sprites().size(); ++i) {
     const Sprite& sprite = scale.measured[i];
+    if (const int page = scale.layout.places[i].page; page >= 0)
+      manifest.pages[static_cast<size_t>(page)].folder = sprite.section;
     manifest.sprites.push_back({sprite.name, scale.layout.places[i], sprite.stored, sprite.facts.size,
                                 scale.description.sprites[i].settings,
                                 formats[format].is_lossy() ? look_of_sources(scale, i) : 0});

@@ -24,6 +24,8 @@ struct TexturePackerFile {
   /// For such a path: how a rule names it, and the first bytes of that file, which are none if it is absent.
   std::function<std::string(const std::string& path)> source_for;
   std::function<std::string(const std::string& path)> read_start;
+  /// For such a path: the folder's own name, even if the path is "." or "..".
+  std::function<std::string(const std::string& path)> folder_name;
 };
 
 void import_texturepacker(const TexturePackerFile& file, JsonWriter& rule, Diagnostics& diagnostics);

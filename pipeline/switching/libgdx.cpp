@@ -1,5 +1,7 @@
 // The rule that does what libGDX's packer does with a folder and its pack.json files.
 #include <algorithm>
+#include <iterator>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -57,7 +59,17 @@ std::string folder_of(std::string_view path) { return std::string(path.substr(0,
 std::string folder_above(std::string_view folder) { return folder_of(folder.substr(0, folder.size() - 1)); }
 
 bool is_packed_by_libgdx(const std::string& file) {
-  return file.ends_with(".png") || file.ends_with(".jpg") || file.ends_with(".jpeg");
+  const std::string ending = extension_of(file);
+  return ending == ".png" || ending == ".jpg" || ending == ".jpeg";
+}
+
+bool is_libgdx_patch(std::string_view file) { return without_extension(file).ends_with(".9"); }
+
+/// "walk_5" for "walk_005", since both are the region "walk" with the index 5.
+std::string without_index_zeros(std::string name) {
+  const size_t mark = name.find_last_not_of("0123456789");
+  if (mark == std::string::npos || mark == 0 || name[mark] != '_' || mark + 1 == name.size()) return name;
+  return name.erase(mark + 1, std::min(name.find_first_not_of('0', mark + 1), name.size() - 1) - mark - 1);
 }
 
 class LibgdxImporter {
@@ -120,7 +132,35 @@ class LibgdxImporter {
     }
   }
 
-  void write_selection(JsonWriter& rule) const {
+  /// libGDX's packer lets several files give regions of one name and index, of which a game finds only one. We keep a
+  /// nine-patch, since that serves as a plain region too, or else the first. Returns the other files, and warns of
+  /// each.
+  std::vector<std::string> files_of_taken_names() {
+    std::vector<std::string> files;
+    std::ranges::copy_if(art_.files, std::back_inserter(files), [&](const std::string& file) {
+      return is_packed_by_libgdx(file) && !choices_for(folder_of(file)).is_ignored;
+    });
+    std::ranges::stable_sort(
+        files, {}, [](const std::string& file) { return std::pair(!is_libgdx_patch(file), folder_of(file)); });
+    const bool has_indexes = settings_for("").flag("useIndexes", true);
+    std::map<std::string, std::string> owners;
+    std::vector<std::string> others;
+    for (const std::string& file : files) {
+      std::string_view stem = without_extension(choices_for(folder_of(file)).is_flattened ? file_name(file) : file);
+      if (is_libgdx_patch(file)) stem = without_extension(stem);
+      const std::string name(stem);
+      const auto [owner, is_new] = owners.emplace(has_indexes ? without_index_zeros(name) : name, file);
+      if (is_new) continue;
+      others.push_back(file);
+      diagnostics_.warn(
+          {join_path(shown_as_, file)},
+          fmt::format("{} gives the region {} too, so this file is left out", owner->second, in_quotes(name)),
+          R"(if the game needs both, rename one and take it out of the rule's "exclude")");
+    }
+    return others;
+  }
+
+  void write_selection(JsonWriter& rule) {
     const auto is_other_art = [](const std::string& file) {
       return !is_packed_by_libgdx(file) && (is_read_image(file) || extension_of(file).starts_with(".ase"));
     };
@@ -135,6 +175,7 @@ class LibgdxImporter {
     for_each_change(&FolderChoices::is_ignored, [&](const std::string& pattern, bool is_ignored) {
       excluded.push_back((is_ignored ? "" : "!") + pattern);
     });
+    for (const std::string& file : files_of_taken_names()) excluded.push_back(pattern_for(file));
     if (!excluded.empty()) rule.key("exclude").list(excluded);
   }
 
@@ -243,11 +284,6 @@ class LibgdxImporter {
     bool is_open = false;
     for (const auto& [folder, choices] : choices_) {
       if (folder.empty() || choices.samples_like(choices_for(folder_above(folder)))) continue;
-      if (choices.is_flattened) {
-        diagnostics_.warn({join_path(shown_as_, folder + std::string(pack_json))},
-                          "its filters, wrapping and format are not carried over, since flattenPaths hides the folder");
-        continue;
-      }
       if (!std::exchange(is_open, true)) options.key("folders").object(JsonWriter::lines);
       write_sampling(choices, options.key(folder).object());
       options.end();

@@ -1,8 +1,7 @@
 // The rule that does what TexturePacker does with a .tps file.
 #include <algorithm>
 #include <cmath>
-#include <pugixml.hpp>
-#include <set>
+#include <optional>
 #include <utility>
 
 #include "base/limits.hpp"
@@ -12,82 +11,20 @@
 #include "project/patterns.hpp"
 #include "switching/importers.hpp"
 #include "switching/old_settings.hpp"
+#include "switching/tps_file.hpp"
+#include "switching/tps_sources.hpp"
 
 namespace spritebake {
 namespace {
-
-// A .tps file is XML in which each <key> is followed by its value. It is read into flat keys such as
-// "algorithmSettings.forceSquared" and "autoSDSettings.0.scale".
-
-class TpsReader {
- public:
-  TpsReader(const TexturePackerFile& file, OldSettings& settings) : file_(file), settings_(settings) {
-    for (size_t at = 0; (at = file.bytes.find('\n', at)) != std::string::npos;)
-      line_starts_.push_back(static_cast<ptrdiff_t>(++at));
-    pugi::xml_document document;
-    if (const pugi::xml_parse_result result = document.load_buffer(file.bytes.data(), file.bytes.size()); !result)
-      throw Error(position(result.offset), fmt::format("this is no XML: {}", result.description()));
-    const pugi::xml_node root = document.child("data").find_child_by_attribute("struct", "type", "Settings");
-    if (root.empty()) throw Error({file.path}, "this file holds no settings of TexturePacker");
-    read_members(root, "", 0);
-  }
-
-  /// The files that each entry "sprite.N" is for.
-  std::vector<std::vector<std::string>> sprite_groups;
-  /// The keys under which sheets list their files and folders.
-  std::vector<std::string> file_lists;
-
- private:
-  Position position(ptrdiff_t offset) const {
-    const auto line = std::ranges::upper_bound(line_starts_, offset);
-    return {file_.path, static_cast<int>(line - line_starts_.begin()), static_cast<int>(offset - *(line - 1)) + 1};
-  }
-
-  void read_members(pugi::xml_node parent, const std::string& prefix, int depth) {
-    std::vector<std::string> keys;
-    for (const pugi::xml_node node : parent.children()) {
-      if (std::string_view(node.name()) == "key") {
-        keys.emplace_back(node.text().get());
-      } else if (prefix == "individualSpriteSettings.") {
-        read_value(node, fmt::format("sprite.{}", sprite_groups.size()), depth + 1);
-        sprite_groups.push_back(std::exchange(keys, {}));
-      } else if (!keys.empty()) {
-        read_value(node, prefix + std::exchange(keys, {}).back(), depth + 1);
-      }
-    }
-  }
-
-  void read_value(pugi::xml_node node, const std::string& key, int depth) {
-    constexpr int deepest = 16;
-    const Position where = position(std::max<ptrdiff_t>(node.offset_debug(), 0));
-    if (depth > deepest) throw Error(where, fmt::format("this is nested past the limit of {} levels", deepest));
-    const std::string_view type = node.name();
-    if (!node.child("key").empty()) return read_members(node, key + ".", depth);
-    if (type != "array")
-      return settings_.set(key, {type == "true" || type == "false" ? node.name() : node.text().get()}, where);
-    if (key == "fileList" || (key.starts_with("fileLists.") && key.ends_with(".files"))) file_lists.push_back(key);
-    std::vector<std::string> values;
-    size_t index = 0;
-    for (const pugi::xml_node item : node.children()) {
-      if (item.child("key").empty()) {
-        values.emplace_back(item.text().get());
-      } else {
-        read_value(item, fmt::format("{}.{}", key, index++), depth + 1);
-      }
-    }
-    if (index == 0) settings_.set(key, std::move(values), where);
-  }
-
-  const TexturePackerFile& file_;
-  OldSettings& settings_;
-  std::vector<ptrdiff_t> line_starts_{0};
-};
 
 /// Whether a setting that is not carried over only tunes what we do not do, or has the value that does nothing.
 bool is_harmless_in_tps(const std::string& key, const std::string& value) {
   const Words tuning = {"fileFormatVersion",
                         "texturePackerVersion",
                         "fileName",
+                        "variation",
+                        "verbose",
+                        "quiet",
                         "dpi",
                         "flipPVR",
                         "pvr",
@@ -113,6 +50,7 @@ bool is_harmless_in_tps(const std::string& key, const std::string& value) {
                         "cleanTransparentPixels",
                         "normalMapS"};
   if (std::ranges::any_of(tuning, [&](std::string_view start) { return key.starts_with(start); })) return true;
+  if (key == "globalSpriteSettings.pivotPoint") return value == "Center";
   if (key.starts_with("commonDivisor")) return value == "1";
   return value.empty() || value == "false" || value == "0" || value == "-1";
 }
@@ -132,16 +70,10 @@ std::string_view export_for(std::string_view data_format) {
   return {};
 }
 
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-    text.replace(at, from.size(), to);
-  return text;
-}
-
 class TpsImporter {
  public:
   TpsImporter(const TexturePackerFile& file, Diagnostics& diagnostics)
-      : file_(file), diagnostics_(diagnostics), old_(diagnostics), tps_(file, old_) {
+      : file_(file), old_(diagnostics), tps_(read_tps(file, old_)), sources_(file, old_, tps_.file_lists, diagnostics) {
     data_format_ = old_.text("dataFormat", "json");
     std::string_view format = export_for(data_format_);
     if (format.empty()) {
@@ -157,7 +89,9 @@ class TpsImporter {
   }
 
   void write(JsonWriter& rule) {
-    write_sources(rule);
+    leave_out_old_sheets();
+    sources_.write(rule);
+    warn_of_manual_sheets();
     write_names(rule);
     write_settings(rule);
     has_normals_ = old_.flag("packNormalMaps");
@@ -175,52 +109,52 @@ class TpsImporter {
  private:
   bool is_able(unsigned abilities) const { return (exporter_->abilities & abilities) != 0; }
 
-  /// A listed folder gives the names below it, and a listed file its own name.
-  void write_sources(JsonWriter& rule) {
-    const bool keeps_folder_names = old_.flag("prependSmartFolderName");
-    std::map<std::string, std::set<std::string>> folders;
-    std::set<std::string> included;
-    bool has_single_files = false;
-    for (const std::string& list : tps_.file_lists) {
-      if (list != tps_.file_lists.front()) old_.warn(list, "these files are packed with those of the first sheet");
-      for (const std::string& typed : old_.list(list)) {
-        const std::string path = tidy_path(typed);
-        if (const std::optional<ArtSurvey> art = file_.survey(path)) {
-          const std::string prefix = keeps_folder_names ? std::string(file_name(art->source)) + "/" : "";
-          folders[prefix].insert(art->source);
-          for (const std::string& image : art->images) {
-            paths_[join_path(path, image)] = prefix + image;
-            included.insert(pattern_for(split(prefix + image, '/').front()));
-          }
-        } else if (file_.read_start(path).empty()) {
-          diagnostics_.warn({file_.path},
-                            fmt::format("{} is listed and is not there, so it is left out", in_quotes(path)));
-        } else {
-          folders[""].insert(file_.source_for(parent_of(path)));
-          included.insert(pattern_for(paths_[path] = file_name(path)));
-          has_single_files = true;
-        }
+  /// The sheets that TexturePacker wrote, for each scale and page, are no sprites even if they lie among the art.
+  void leave_out_old_sheets() {
+    std::string sheet = old_.text("textureFileName");
+    if (sheet.empty() && !data_file_key().empty()) {
+      const std::string format = old_.text("textureFormat", "png");
+      sheet = fmt::format("{}.{}", without_extension(old_.text(data_file_key())), format == "png8" ? "png" : format);
+    }
+    if (sheet.empty()) return;
+    std::vector<std::string> variants{""};
+    for (size_t i = 0; old_.has(fmt::format("autoSDSettings.{}.extension", i)); ++i)
+      variants.push_back(old_.text(fmt::format("autoSDSettings.{}.extension", i)));
+    for (const std::string& variant : variants) {
+      std::string name = with_placeholder(sheet, "{v}", variant);
+      sources_.leave_out_sheet(name);
+      if (with_page(name, "") == name) {
+        if (!is_multipack()) continue;
+        name.insert(without_extension(name).size(), "-{n}");
       }
+      for (const std::string& page : sheet_names()) sources_.leave_out_sheet(with_page(name, page));
+      // Pages are numbered from 0 or from 1.
+      int page = 0;
+      while (sources_.leave_out_sheet(with_page(name, std::to_string(page))) || page == 0) ++page;
     }
-    if (folders.empty())
-      throw Error({file_.path}, "this file lists no art that is there",
-                  "keep it where it was, since its paths start from its folder");
-    if (folders.size() == 1 && folders.contains("") && folders.at("").size() == 1) {
-      rule.member("source", *folders.at("").begin());
-    } else {
-      rule.key("source").object(JsonWriter::lines);
-      for (const auto& [prefix, sources] : folders) rule.key(prefix).list(sources);
-      rule.end();
+  }
+
+  bool is_multipack() {
+    const bool was_set = old_.flag("multiPack");
+    return old_.text("multiPackMode", "MultiPackOff") != "MultiPackOff" || was_set;
+  }
+
+  /// What the user called the sheets of a manual multipack.
+  std::vector<std::string> sheet_names() const {
+    std::vector<std::string> names;
+    for (const std::string& list : tps_.file_lists) {
+      if (list != "fileList") names.emplace_back(without_extension(std::string_view(list).substr(list.find('.') + 1)));
     }
-    if (has_single_files) rule.key("include").list(included, JsonWriter::lines);
-    std::vector<std::string> excluded;
-    for (const std::string& ignored : old_.list("ignoreFileList")) {
-      const auto known = paths_.find(tidy_path(ignored));
-      excluded.push_back(known != paths_.end()       ? pattern_for(known->second)
-                         : ignored.starts_with("*/") ? "*" + ignored
-                                                     : ignored);
-    }
-    if (!excluded.empty()) rule.key("exclude").list(excluded);
+    return names;
+  }
+
+  void warn_of_manual_sheets() {
+    const bool is_manual = old_.text("multiPackMode") == "MultiPackManual";
+    if (!is_manual && tps_.file_lists.size() < 2) return;
+    old_.warn(is_manual ? "multiPackMode" : tps_.file_lists.back(),
+              fmt::format("the sheets {} are packed together, on pages that are numbered from 0; "
+                          "give each a rule of its own to keep its name",
+                          join(sheet_names(), ", ")));
   }
 
   void write_names(JsonWriter& rule) {
@@ -228,16 +162,8 @@ class TpsImporter {
     // Its other exporters pack the marks of NAME.9.png as art, and the game asks for that name.
     if (exporter_->name != "libgdx") rule.member("nine_patches", false);
     // The exporters of these formats drop the ending, whatever the setting.
-    if (old_.flag("trimSpriteNames") || exporter_->name == "libgdx" || exporter_->name == "starling") return;
-    rule.key("rename").object(JsonWriter::lines).keep_order();
-    bool has_png = false;
-    for (const auto& [path, name] : paths_) {
-      has_png = has_png || name.ends_with(".png");
-      const std::string plain = replaced(replaced(name, "{", "{{"), "}", "}}");
-      if (!name.ends_with(".png")) rule.member(without_extension(plain), plain);
-    }
-    if (has_png) rule.member("{name}", "{name}.png");
-    rule.end();
+    if (!old_.flag("trimSpriteNames") && exporter_->name != "libgdx" && exporter_->name != "starling")
+      rule.member("endings", true);
   }
 
   std::vector<double> numbers(const std::string& key, size_t count, std::string usual) {
@@ -261,14 +187,30 @@ class TpsImporter {
                           whole(size.h - middle[1] - middle[3])});
   }
 
+  /// Older files have one pivot for all sprites, in words such as "BottomLeft". Only some exporters wrote it.
+  std::optional<std::vector<double>> older_pivot() {
+    const std::string key = "globalSpriteSettings.pivotPoint";
+    const Words writers = {"json-hash", "json-array", "phaser", "unity"};
+    if (!old_.has(key) || std::ranges::count(writers, exporter_->name) == 0) return std::nullopt;
+    const std::string words = to_lower(old_.text(key));
+    if (words.find(',') != std::string::npos) return numbers(key, 2, "");
+    const auto has = [&](const char* word) { return words.find(word) != std::string::npos; };
+    const auto share = [&](const char* start, const char* end) { return has(start) ? 0 : has(end) ? 1 : 0.5; };
+    const std::vector<double> pivot{share("left", "right"), share("top", "bottom")};
+    if (pivot != std::vector{0.5, 0.5} || has("center")) return pivot;
+    old_.warn(key, R"(give the pivot in the rule's "settings")");
+    return std::nullopt;
+  }
+
   void write_settings(JsonWriter& rule) {
     bool is_open = false;
     const auto entry = [&]() -> JsonWriter& {
       if (!std::exchange(is_open, true)) rule.key("settings").array(JsonWriter::lines);
       return rule.object().keep_order().key("match");
     };
-    const bool has_pivots = old_.flag("globalSpriteSettings.writePivotPoints");
-    const std::vector<double> usual = numbers("globalSpriteSettings.defaultPivotPoint", 2, "0.5,0.5");
+    const std::optional<std::vector<double>> older = older_pivot();
+    const bool has_pivots = old_.flag("globalSpriteSettings.writePivotPoints", older.has_value());
+    const std::vector<double> usual = older ? *older : numbers("globalSpriteSettings.defaultPivotPoint", 2, "0.5,0.5");
     if (has_pivots) entry().value("*").key("pivot").list(usual).end();
     for (size_t i = 0; i < tps_.sprite_groups.size(); ++i) {
       const std::string key = fmt::format("sprite.{}.", i);
@@ -283,12 +225,12 @@ class TpsImporter {
       const bool is_near = std::ranges::min(pivot) >= -1 && std::ranges::max(pivot) <= 2;
       if (has_pivot && !is_near) old_.warn(key + "pivotPoint", "a pivot's numbers lie between -1 and 2");
       for (const std::string& typed : tps_.sprite_groups[i]) {
-        const auto known = paths_.find(tidy_path(typed));
-        if (known == paths_.end() || (!is_sliced && !(has_pivot && is_near))) continue;
-        entry().value(pattern_for(known->second));
+        const std::string* name = is_sliced || (has_pivot && is_near) ? sources_.name_of(typed) : nullptr;
+        if (name == nullptr) continue;
+        entry().value(pattern_for(*name));
         if (has_pivot && is_near) rule.key("pivot").list(pivot);
-        if (is_sliced) write_margins(rule, "borders", key + "scale9Borders", known->first);
-        if (is_sliced && has_content) write_margins(rule, "content", key + "scale9Paddings", known->first);
+        if (is_sliced) write_margins(rule, "borders", key + "scale9Borders", tidy_path(typed));
+        if (is_sliced && has_content) write_margins(rule, "content", key + "scale9Paddings", tidy_path(typed));
         rule.end();
       }
     }
@@ -312,11 +254,14 @@ class TpsImporter {
         is_forced || constraint == "WordAligned" || constraint == "MultipleOf4")
       atlas.member("multiple_of", 4);
     if (old_.flag("algorithmSettings.forceSquared")) atlas.member("square", true);
-    const bool is_many = old_.flag("multiPack");
-    if (old_.text("multiPackMode", "MultiPackOff") == "MultiPackOff" && !is_many) atlas.member("max_pages", 1);
+    if (!is_multipack()) atlas.member("max_pages", 1);
     const std::string algorithm = old_.text("algorithmSettings.algorithm");
     if (algorithm == "Polygon" || algorithm == "Grid")
       old_.warn("algorithmSettings.algorithm", "sprites are packed as rectangles, in no grid");
+    // Untrimmed sprites in rows are how a tileset is made with TexturePacker.
+    if (algorithm == "Basic" && old_.text("globalSpriteSettings.trimMode") == "None")
+      old_.warn("algorithmSettings.algorithm",
+                "sprites lie in other places, so a game must find them by the data file");
   }
 
   void write_pixels(JsonWriter& atlas) {
@@ -346,7 +291,9 @@ class TpsImporter {
     const std::string image = old_.text("textureFormat", "png");
     if (image == "webp" && is_able(can::load_webp)) {
       atlas.member("image", "webp");
-    } else if (image != "png" && image != "png8") {
+    } else if (image == "png8") {
+      old_.warn("textureFormat", "no colour is dropped, so a page with more than 256 is a larger, 32-bit PNG file");
+    } else if (image != "png") {
       old_.warn("textureFormat", "the pages are PNG files");
     }
     if (old_.text("outputFormat", "RGBA8888") != "RGBA8888")
@@ -367,6 +314,7 @@ class TpsImporter {
                   fmt::format("this scale has the first one's file names, in the folder {}x/", scale));
     }
     if (scales.empty()) scales.push_back(common);
+    if (scales.size() == 1) old_.flag("forceIdenticalLayout");
     const std::string mode = old_.text("globalSpriteSettings.scaleMode", "Smooth");
     if (scales == std::vector<double>{1}) return;
     if (mode != "Smooth" && mode != "Fast") old_.warn("globalSpriteSettings.scaleMode", "the nearest pixel is taken");
@@ -375,20 +323,22 @@ class TpsImporter {
 
   /// The name of a file that TexturePacker wrote, with our placeholders. Empty if it is not set.
   std::string output_name(const std::string& key) {
-    const std::string path = replaced(tidy_path(old_.text(key)), "{v}", variant_name_);
+    if (old_.text(key).empty()) return "";
+    const std::string path = with_placeholder(tidy_path(old_.text(key)), "{v}", variant_name_);
     if (path.find("{n1}") != std::string::npos) old_.warn(key, "pages are numbered from 0");
-    return old_.text(key).empty()
-               ? ""
-               : replaced(replaced(replaced(std::string(file_name(path)), "{n}", "{page}"), "{n0}", "{page}"), "{n1}",
-                          "{page}");
+    return with_page(std::string(file_name(path)), "{page}");
   }
 
-  std::string data_file() {
-    for (const char* kind : {"data", "json", "jsonFile", "css"}) {
-      if (const std::string key = fmt::format("dataFileNames.{}.name", kind); old_.has(key)) return output_name(key);
+  /// The setting that names the data file, or nothing. Older files have the last of these.
+  std::string data_file_key() {
+    for (const char* key : {"dataFileNames.data.name", "dataFileNames.json.name", "dataFileNames.jsonFile.name",
+                            "dataFileNames.css.name", "dataFileName"}) {
+      if (!old_.text(key).empty()) return key;
     }
     return "";
   }
+
+  std::string data_file() { return output_name(data_file_key()); }
 
   void write_atlas(JsonWriter& atlas) {
     write_size(atlas);
@@ -396,7 +346,9 @@ class TpsImporter {
     if (const int border = old_.integer("borderPadding", 0, 0, 1024); border > 0) atlas.member("border", border);
     if (const int grid = old_.integer("algorithmSettings.polygon.alignToGrid", 1, 0, 1024); grid > 1)
       atlas.member("align", grid);
-    if (old_.flag("allowRotation")) {
+    // These algorithms turn no sprite, whatever the setting, so the game may not know how to turn one back.
+    const std::string algorithm = old_.text("algorithmSettings.algorithm");
+    if (old_.flag("allowRotation") && algorithm != "Basic" && algorithm != "Grid") {
       if (has_normals_ || !is_able(can::turn_clockwise | can::turn_anticlockwise)) {
         old_.warn("allowRotation", "no sprite is turned, which the game need not know");
       } else {
@@ -405,18 +357,20 @@ class TpsImporter {
     }
     write_pixels(atlas);
     write_scales(atlas);
-    const std::string texture = output_name("textureFileName");
+    std::string texture = output_name("textureFileName");
+    // A compressed texture has two endings, as a.pvr.ccz does.
+    if (const std::string ending = extension_of(texture); ending == ".ccz" || ending == ".gz")
+      texture.resize(texture.size() - ending.size());
     std::string page(without_extension(texture.empty() ? data_file() : texture));
-    const bool is_single = old_.text("multiPackMode", "MultiPackOff") == "MultiPackOff" && !old_.flag("multiPack");
     if (!page.empty())
-      atlas.member("page_name", is_single || page.find("{page}") != std::string::npos ? page : page + "-{page}");
+      atlas.member("page_name", !is_multipack() || page.find("{page}") != std::string::npos ? page : page + "-{page}");
   }
 
   void write_export(JsonWriter& options) {
     options.member("format", exporter_->name);
     const bool is_one_file = exporter_->name == "phaser" || exporter_->name == "libgdx";
     if (const std::string file = data_file(); !file.empty() && !export_for(data_format_).empty())
-      options.member("file", is_one_file ? replaced(file, "{page}", "") : file);
+      options.member("file", is_one_file ? with_placeholder(file, "{page}", "") : file);
     // Unreal's importer takes only the sheets of programs that it knows.
     if (data_format_ == "unreal-paper2d") options.member("app", "http://www.codeandweb.com/texturepacker");
     if (exporter_->name != "libgdx") return;
@@ -426,16 +380,14 @@ class TpsImporter {
   }
 
   const TexturePackerFile& file_;
-  Diagnostics& diagnostics_;
   OldSettings old_;
-  TpsReader tps_;
+  TpsLists tps_;
+  TpsSources sources_;
   std::string data_format_;
   const Exporter* exporter_ = nullptr;
   bool has_normals_ = false;
   /// What "{v}" stands for at the first scale.
   std::string variant_name_;
-  /// From each image's path as the file gives it, to its path as a rule's patterns see it.
-  std::map<std::string, std::string> paths_;
 };
 
 }  // namespace

@@ -132,7 +132,8 @@ NewRule plan_rule_from_tps(const InitRequest& request, const Project& project, P
   const auto source_for = [&](const std::string& path) { return path_from_project(project, join_path(folder, path)); };
   const auto kind_of = [&](const std::string& path) { return disk.stat(join_path(folder, path)).kind; };
   const TexturePackerFile file{
-      request.folder, read_file(disk, request.folder, limits::json_bytes).bytes,
+      request.folder,
+      read_file(disk, request.folder, limits::json_bytes).bytes,
       [&](const std::string& path) {
         return kind_of(path) == FileKind::folder ? std::optional(survey(project, source_for(path), progress))
                                                  : std::nullopt;
@@ -140,6 +141,9 @@ NewRule plan_rule_from_tps(const InitRequest& request, const Project& project, P
       source_for,
       [&](const std::string& path) {
         return kind_of(path) == FileKind::file ? read_start(disk, join_path(folder, path), header_bytes) : "";
+      },
+      [&](const std::string& path) {
+        return std::string(file_name(normal_path(disk.absolute(join_path(folder, path)))));
       }};
   const std::string name = name_of_folder(disk, std::string(without_extension(request.folder)));
   NewRule rule{request.name.empty() ? name : request.name, project.kinds.front()->name, source_for(".")};

@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from project import BLUE, GREEN, RED, noise, schema
 
@@ -70,6 +71,29 @@ def test_a_mistake_in_pack_json_is_named_and_nothing_is_written(raw, text, words
     assert not (raw.root / "rules").exists()
 
 
+def photo(project, name):
+    Image.new("RGB", (16, 16), GREEN[:3]).save(project.root / name, "JPEG")
+
+
+def test_libgdx_takes_its_three_endings_in_any_case_and_no_other(raw):
+    for name in ["PHOTO.JPG", "other.jfif"]:
+        photo(raw, f"raw/{name}")
+    _, _, manifest = switch(raw, "raw", "--from", "libgdx")
+    assert [name for name in manifest["sprites"] if "shape" not in name] == ["PHOTO"]
+
+
+def test_files_that_give_one_region_leave_the_nine_patch_or_the_first(raw):
+    patch = np.pad(noise((4, 4), 1), [(1, 1), (1, 1), (0, 0)])
+    patch[0, 2] = patch[2, 0] = (0, 0, 0, 255)
+    raw.save("raw/button.9.png", patch)
+    for name in ["button", "walk_01", "walk_1", "ui/shape0"]:
+        raw.paint(f"raw/{name}.png", RED)
+    raw.write("raw/pack.json", "{flattenPaths: true}")
+    said, rule, manifest = switch(raw, "raw")
+    assert rule["exclude"] == ["/button.png", "/walk_1.png", "/ui/shape0.png"] and said.count("is left out") == 3
+    assert manifest["sprites"]["button"]["borders"] == [1, 1, 2, 2] and manifest["sprites"]["shape0"]["w"] == 10
+
+
 def xml(value):
     if isinstance(value, bool):
         return f"<{str(value).lower()}/>"
@@ -110,6 +134,66 @@ def test_what_an_export_cannot_draw_is_left_out_with_a_warning(raw):
     said, _, manifest = switch(raw, "ui.tps")
     assert all(f'warning: "{key}"' in said for key in ["allowRotation", "alphaHandling", "textureFormat"])
     assert set(manifest["sprites"]) == {"ui/shape3", "ui/icons/shape9"}
+
+
+def from_tps(project, **settings):
+    project.write("tools/ui.tps", tps(**settings))
+    return switch(project, "tools/ui.tps")
+
+
+@pytest.mark.parametrize("algorithm, turns", [("Basic", False), ("Grid", False), ("MaxRects", True)])
+def test_only_an_algorithm_that_turned_frames_turns_them(raw, algorithm, turns):
+    _, rule, _ = from_tps(raw, allowRotation=True, algorithmSettings={"algorithm": algorithm})
+    assert rule["atlas"].get("rotate", False) is turns
+
+
+@pytest.mark.parametrize("prepends, prefix", [(True, "ui/"), (False, "")])
+def test_loose_files_bring_nothing_else_from_their_folder(raw, prepends, prefix):
+    raw.paint("raw/shape3.png", RED)
+    raw.paint("raw/icons/unlisted.png", RED)
+    _, _, manifest = from_tps(raw, fileList=["../raw/shape0.png", "../raw/ui"], prependSmartFolderName=prepends)
+    assert set(manifest["sprites"]) == {"shape0.png", prefix + "shape3.png", prefix + "icons/shape9.png"}
+
+
+def test_files_that_differ_in_their_endings_keep_their_own_pixels(raw):
+    for name in ["shape3.jpg", "passed_over.jfif"]:
+        photo(raw, f"raw/ui/{name}")
+    _, _, manifest = from_tps(raw, fileList=["../raw/ui", "../raw/ui/shape3.jpg"],
+                              ignoreFileList=["../raw/ui/icons", "../raw/gone.png"])
+    assert {name: sprite["w"] for name, sprite in manifest["sprites"].items()} == {"shape3.png": 4, "shape3.jpg": 16}
+
+
+@pytest.mark.parametrize("words, x, y", [("Center", .5, .5), ("BottomLeft", 0, 1), ("TopCenter", .5, 0)])
+def test_an_older_file_gives_its_data_file_and_pivot(raw, words, x, y):
+    said, _, _ = from_tps(raw, dataFileNames={}, dataFileName="../hero.json", variation="main",
+                          globalSpriteSettings={"pivotPoint": words})
+    sheet = json.loads((raw.out / "a/hero.json").read_text())
+    assert "warning" not in said and sheet["frames"]["shape3.png"]["pivot"] == {"x": x, "y": y}
+
+
+@pytest.mark.parametrize("sheets, settings", [
+    (["sheet"], {"textureFileName": "../raw/ui/sheet.png"}),
+    (["sheet"], {"dataFileNames": {"data": {"name": "../raw/ui/sheet.json"}}}),
+    (["sheet-1-hd", "sheet-2-hd"], {"textureFileName": "../raw/ui/sheet-{n1}{v}.png", "multiPack": True,
+                                    "autoSDSettings": [{"scale": 1, "extension": "-hd"}]})])
+def test_the_old_sheet_is_no_sprite(raw, sheets, settings):
+    for name in sheets + ["sheet-icon"]:
+        raw.paint(f"raw/ui/{name}.png", RED)
+    _, _, manifest = from_tps(raw, **settings)
+    assert [name for name in manifest["sprites"] if "sheet" in name] == ["sheet-icon.png"]
+
+
+def test_a_compressed_texture_loses_both_its_endings(raw):
+    said, _, manifest = from_tps(raw, dataFormat="cocos2d", textureFileName="a.pvr.ccz", textureFormat="pvr2ccz")
+    assert manifest["pages"][0]["file"] == "a.png" and '"pvr2ccz"' in said
+
+
+def test_a_palette_and_the_names_of_manual_sheets_are_named_in_warnings(raw):
+    lists = {"menus": {"files": ["../raw/ui"]}, "relics": {"files": ["../raw/old"]}}
+    said, _, manifest = from_tps(raw, textureFormat="png8", multiPackMode="MultiPackManual", fileLists=lists,
+                                 fileList=[], textureFileName="sheet-{n}.png")
+    assert 'warning: "textureFormat" is "png8"' in said and "the sheets menus, relics are" in said
+    assert "shape4.png" in manifest["sprites"]
 
 
 def test_a_damaged_file_of_either_packer_gives_a_rule_or_an_error(raw):

@@ -1,0 +1,115 @@
+#include "switching/tps_sources.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "base/path.hpp"
+#include "codecs/decoders.hpp"
+#include "project/patterns.hpp"
+
+namespace spritebake {
+
+TpsSources::TpsSources(const TexturePackerFile& file, OldSettings& old, std::span<const std::string> lists,
+                       Diagnostics& diagnostics)
+    : file_(file), diagnostics_(diagnostics) {
+  const bool keeps_folder_names = old.flag("prependSmartFolderName");
+  std::vector<std::string> files;
+  for (const std::string& list : lists) {
+    for (const std::string& typed : old.list(list)) {
+      if (const std::optional<ArtSurvey> art = file.survey(tidy_path(typed))) {
+        add_folder(*art, keeps_folder_names ? file.folder_name(tidy_path(typed)) + "/" : "");
+      } else {
+        files.push_back(typed);
+      }
+    }
+  }
+  for (const std::string& typed : files) add_file(typed);
+  if (sources_.empty())
+    throw Error({file.path}, "this file lists no art that is there",
+                "keep it where it was, since its paths start from its folder");
+  for (const std::string& typed : old.list("ignoreFileList")) ignore(typed);
+}
+
+std::string TpsSources::path_of(const std::string& typed) const {
+  const std::string path = tidy_path(typed);
+  return file_.read_start(path).empty() ? "" : join_path(file_.source_for(parent_of(path)), file_name(path));
+}
+
+const std::string* TpsSources::name_of(const std::string& typed) const {
+  const auto found = names_.find(path_of(typed));
+  return found != names_.end() ? &found->second : nullptr;
+}
+
+void TpsSources::add_folder(const ArtSurvey& art, const std::string& prefix) {
+  // We read these types, and TexturePacker passes them over.
+  const Words only_ours = {".qoi", ".jfif", ".jpe", ".apng", ".ase", ".aseprite"};
+  sources_[prefix].insert(art.source);
+  for (const std::string& file : art.files) {
+    if (const std::string ending = extension_of(file); std::ranges::count(only_ours, ending) > 0) {
+      excluded_.insert("*" + ending);
+    } else if (is_read_image(file)) {
+      names_[join_path(art.source, file)] = prefix + file;
+    }
+  }
+}
+
+void TpsSources::add_file(const std::string& typed) {
+  const std::string path = path_of(typed);
+  if (path.empty() || !is_read_image(path)) {
+    diagnostics_.warn({file_.path},
+                      fmt::format("{} is listed and is {}, so it is left out", in_quotes(tidy_path(typed)),
+                                  path.empty() ? "not there" : "of a type that is not read"));
+    return;
+  }
+  const std::string name(file_name(path));
+  // A listed folder may give the same sprite already.
+  if (const auto [known, is_new] = names_.emplace(path, name); !is_new && known->second == name) return;
+  sources_[""].insert(path);
+  single_files_.insert(path);
+}
+
+void TpsSources::leave_out(const std::string& path) {
+  const auto known = names_.find(path);
+  if (known == names_.end()) return;
+  if (single_files_.erase(path) > 0) {
+    sources_.at("").erase(path);
+    if (sources_.at("").empty()) sources_.erase("");
+  } else {
+    excluded_.insert(pattern_for(known->second));
+  }
+  names_.erase(known);
+}
+
+/// An entry that names no art is passed over, since the bake would warn of a pattern that matches nothing.
+void TpsSources::ignore(const std::string& typed) {
+  if (typed.find_first_of("*?") != std::string::npos) {
+    excluded_.insert(typed.starts_with("*/") ? "*" + typed : typed);
+  } else if (const std::optional<ArtSurvey> art = file_.survey(tidy_path(typed))) {
+    for (const std::string& image : art->images) leave_out(join_path(art->source, image));
+  } else {
+    leave_out(path_of(typed));
+  }
+}
+
+bool TpsSources::leave_out_sheet(const std::string& typed) {
+  const std::string path = path_of(typed);
+  leave_out(path);
+  return !path.empty();
+}
+
+void TpsSources::write(JsonWriter& rule) const {
+  if (sources_.empty()) throw Error({file_.path}, "this file ignores all the art that it lists");
+  if (sources_.size() > 1 || !sources_.contains("")) {
+    rule.key("source").object(JsonWriter::lines);
+    for (const auto& [prefix, sources] : sources_) rule.key(prefix).list(sources, JsonWriter::lines);
+    rule.end();
+  } else if (sources_.at("").size() == 1 && single_files_.empty()) {
+    rule.member("source", *sources_.at("").begin());
+  } else {
+    rule.key("source").list(sources_.at(""), JsonWriter::lines);
+  }
+  if (!excluded_.empty()) rule.key("exclude").list(excluded_);
+}
+
+}  // namespace spritebake
