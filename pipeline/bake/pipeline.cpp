@@ -97,11 +97,30 @@ class ScaleWriter {
       : rule_(plan.rule), scale_(scale), work_(work), images_(rule_, scale) {
     if (rule_.atlas.hashes_page_names()) images_.name_pages(page_facts_ = encoder().page_facts());
     for (ExportedFile& file : planner_.emplace(plan, scale, page_facts_).plan())
-      (file.revise ? seeds_ : exports_).push_back(std::move(file));
+      (file.revise ? sidecars_ : exports_).push_back(std::move(file));
   }
 
-  void add_seeds(std::map<std::string, std::string>& seeds) const {
-    for (const ExportedFile& file : seeds_) seeds[scale_.path_of(file.name)] = file.revise({}, work_.diagnostics);
+  void add_sidecar_names(std::set<std::string>& names) const {
+    for (const ExportedFile& file : sidecars_) names.insert(scale_.path_of(file.name));
+  }
+
+  /// Adds the text that each sidecar should have. Both maps go by paths in the atlas's `folder`.
+  void revise_sidecars(const Sidecars& present, const std::string& folder, Sidecars& revised) const {
+    Sidecars within;
+    for (const auto& [path, text] : present) {
+      if (path == scale_.path_of(std::string(file_name(path)))) within.emplace(file_name(path), text);
+    }
+    for (const ExportedFile& file : sidecars_) {
+      const std::string path = scale_.path_of(file.name);
+      Diagnostics found;
+      found.attempt([&] { revised[path] = file.revise(within, found); });
+      for (Diagnostic& diagnostic : found.sorted()) {
+        diagnostic.position = {join_path(folder, path)};
+        if (diagnostic.severity == Severity::error)
+          throw Error(diagnostic.position, diagnostic.message, diagnostic.note);
+        work_.diagnostics.add(std::move(diagnostic));
+      }
+    }
   }
 
   /// Throws an Error if a name is there already.
@@ -117,6 +136,7 @@ class ScaleWriter {
     std::ranges::for_each(pages, add);
     for (const PagePlan& image : images_.all().subspan(images_.page_count())) add(image.file);
     for (const ExportedFile& file : exports_) add(scale_.path_of(file.name));
+    for (const ExportedFile& file : sidecars_) add(scale_.path_of(file.name));
   }
 
   /// Encodes and exports, adding each file to `files`. Returns the bytes of the pages.
@@ -167,7 +187,7 @@ class ScaleWriter {
   std::vector<FileFacts> page_facts_;
   std::optional<ScaleExports> planner_;
   std::vector<ExportedFile> exports_;
-  std::vector<ExportedFile> seeds_;
+  std::vector<ExportedFile> sidecars_;
 };
 
 }  // namespace
@@ -191,40 +211,41 @@ std::optional<AtlasPlan> plan_atlas(Rule rule, Workspace& work, Pinning pinning)
   return plan;
 }
 
-WrittenAtlas write_atlas(const AtlasPlan& plan, const Owner& owner, Output& output, Workspace& work) {
+AtlasSummary write_atlas(const AtlasPlan& plan, const Owner& owner, Output& output, Workspace& work) {
   std::deque<ScaleWriter> scales;
   std::set<std::string> names = {provenance_name};
-  for (const ScalePlan& scale : plan.scales) scales.emplace_back(plan, scale, work).add_names(names);
+  std::set<std::string> sidecars;
+  for (const ScalePlan& scale : plan.scales) {
+    scales.emplace_back(plan, scale, work).add_names(names);
+    scales.back().add_sidecar_names(sidecars);
+  }
+  const Sidecars present = output.sidecars(sidecars);
+  Sidecars revised;
+  for (const ScaleWriter& scale : scales) scale.revise_sidecars(present, output.folder(), revised);
   output.expect(std::move(names));
+  for (const auto& [name, text] : revised) output.offer(name, text);
 
-  WrittenAtlas written{summarise(plan)};
-  for (const ScaleWriter& scale : scales) scale.add_seeds(written.seeds);
+  AtlasSummary summary = summarise(plan);
   FileTable files;
   const auto write_scales = [&] {
     // Backwards, since the first scale's manifest lists the others'.
     for (size_t i = scales.size(); i-- > 0;) {
-      written.summary.page_bytes += scales[i].write(output, files);
+      summary.page_bytes += scales[i].write(output, files);
       const std::string name = plan.scales[i].path_of(manifest_name);
       if (i > 0) files[name] = output.offer(name, scales[i].manifest_text(files));
     }
   };
   // Encoding may read a source again, but none for the first time.
   in_parallel({write_scales, [&] {
-                 if (!work.provenance) work.provenance = draft_provenance(work.reader.noted(), plan.rule.atlas, owner);
+                 if (!work.provenance || !sidecars.empty())
+                   work.provenance = draft_provenance(work.reader.noted(), plan.rule.atlas, owner, sidecars);
                }});
   const std::string& manifest = scales.front().manifest_text(files);
   const FileFacts facts = facts_of_file(manifest);
   in_parallel({[&] { output.offer(manifest_name, manifest, facts); },
                [&] { output.offer(provenance_name, finish_provenance(*work.provenance, facts.digest, files)); }});
-  written.summary.loose_files = files.size() - written.summary.pages;
-  return written;
-}
-
-void write_seeds(Disk& disk, const std::string& folder, const WrittenAtlas& written) {
-  for (const auto& [name, text] : written.seeds) {
-    if (const std::string path = join_path(folder, name); !disk.stat_link(path).exists())
-      replace_file(disk, path, text);
-  }
+  summary.loose_files = files.size() - summary.pages;
+  return summary;
 }
 
 std::vector<Diagnostic> with_fresh_workspace(const Project& project, const std::string& name, Progress& progress,

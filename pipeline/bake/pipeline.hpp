@@ -16,18 +16,8 @@ enum class Pinning : uint8_t { obey, ignore };
 /// Describes, adjusts, scales, renders and packs. If it returns nothing, the workspace's diagnostics hold every error.
 std::optional<AtlasPlan> plan_atlas(Rule rule, Workspace& work, Pinning pinning = Pinning::obey);
 
-struct WrittenAtlas {
-  AtlasSummary summary;
-  /// The text of each file that an engine goes on to rewrite, by its path in the atlas's folder. No `Output` gets
-  /// these.
-  std::map<std::string, std::string> seeds;
-};
-
 /// Encodes and exports, and hands every file to `output`. provenance.json names `owner`.
-WrittenAtlas write_atlas(const AtlasPlan& plan, const Owner& owner, Output& output, Workspace& work);
-
-/// Writes those that are absent. Call it once the atlas is in its folder.
-void write_seeds(Disk& disk, const std::string& folder, const WrittenAtlas& written);
+AtlasSummary write_atlas(const AtlasPlan& plan, const Owner& owner, Output& output, Workspace& work);
 
 // For commands that need an atlas made from its sources, outside a bake.
 

@@ -19,6 +19,7 @@ ExportRequest ScaleExports::request_for(const Json& entry, const PageChoice& cho
                         entry.is_object() ? &entry : nullptr,
                         rule.atlas.formats[choice.format],
                         choice.names_format};
+  request.home = rule.home;
   if (const auto found = plan_.templates.find(&entry); found != plan_.templates.end()) {
     request.template_path = found->second.first;
     request.template_text = found->second.second;

@@ -265,17 +265,17 @@ void Session::write(AtlasReport& report) {
   recall_files(*cache_, project_, folder, claimant);
   if (goal_ == Goal::compare) {
     Comparison comparison(project_.disk, folder, claimant, outputs);
-    report.summary = write_atlas(*plan_, claimant.owner, comparison, work).summary;
+    report.summary = write_atlas(*plan_, claimant.owner, comparison, work);
     report.changes = comparison.changes();
     report.interrupted = comparison.was_interrupted();
     if (options_.explain) report.reasons = explain(record_, work, report.changes);
     return;
   }
   Publisher publisher(project_.disk, folder, claimant, outputs);
-  const WrittenAtlas written = write_atlas(*plan_, claimant.owner, publisher, work);
-  report.summary = written.summary;
+  report.summary = write_atlas(*plan_, claimant.owner, publisher, work);
+  // A sidecar may have brought a warning.
+  if (has_failure(findings(), options_.strict)) return;
   report.changes = publisher.commit();
-  write_seeds(project_.disk, folder, written);
   if (options_.explain) report.reasons = explain(record_, work, report.changes);
   BakeRecord record{work.reader.observations(), publisher.observations(), findings(), report.summary,
                     work.reader.atlases_read()};

@@ -52,7 +52,7 @@ struct GodotSyntax {
   /// What sprites are cut from: the page, or in Godot 4 a CanvasTexture of it and its normal map.
   std::string texture_of(const Manifest& manifest, size_t page) const {
     const bool is_lit = version == 4 && manifest.pages[page].maps.contains("normal");
-    return is_lit ? fmt::format("{}/lit-{}.tres", folder(), page) : manifest.pages[page].file;
+    return is_lit ? fmt::format("{}/lit-{}.tres", folder(), manifest.pages[page].number) : manifest.pages[page].file;
   }
 };
 
@@ -237,11 +237,26 @@ std::vector<ExportedFile> plan_resources(GodotSyntax syntax, const ExportRequest
   return files;
 }
 
-/// By default Godot bleeds colours into clear pixels, which premultiplied blending shows and which spoils a map. It
-/// would also compress a page as soon as a 3-D scene uses it.
-std::string godot_import_settings() {
-  return "[remap]\n\nimporter=\"texture\"\ntype=\"CompressedTexture2D\"\n\n[params]\n\ncompress/mode=0\n"
-         "process/fix_alpha_border=false\ndetect_3d/compress_to=0\n";
+/// By default Godot bleeds colours into clear pixels. That mends the fringe of straight alpha, but it shows in
+/// premultiplied blending and spoils data. Godot would also compress the image as soon as a 3-D scene uses it.
+ExportedFile godot_import_settings(const std::string& image) {
+  const std::string name = image + ".import";
+  const auto revise = [name](const Sidecars& present, Diagnostics& diagnostics) -> std::string {
+    constexpr std::string_view setting = "process/fix_alpha_border=false";
+    const auto found = present.find(name);
+    if (found == present.end()) {
+      return fmt::format(
+          "[remap]\n\nimporter=\"texture\"\ntype=\"CompressedTexture2D\"\n\n[params]\n\ncompress/mode=0\n"
+          "{}\ndetect_3d/compress_to=0\n",
+          setting);
+    }
+    if (found->second.find(setting) == std::string::npos) {
+      diagnostics.warn({}, "Godot will change the colours under this image's clear pixels, and draw it wrongly",
+                       R"(turn off "Fix Alpha Border" for it in Godot's Import dock, or delete this file)");
+    }
+    return found->second;
+  };
+  return {.name = name, .revise = revise};
 }
 
 }  // namespace
@@ -252,15 +267,15 @@ std::vector<ExportedFile> plan_godot4(const ExportRequest& request) {
   constexpr GodotSyntax syntax{4};
   const Manifest& manifest = request.manifest;
   std::vector<ExportedFile> files = plan_resources(syntax, request);
+  std::set<std::string> imported;
   for (size_t i = 0; i < manifest.pages.size(); ++i) {
     const Manifest::Page& page = manifest.pages[i];
-    // Godot loads compressed blocks as they are, with no import.
-    if (request.pages.block == 0) {
-      files.push_back(
-          {page.file + ".import", {}, [](const Sidecars&, Diagnostics&) { return godot_import_settings(); }});
-      for (const auto& [map, file] : page.maps)
-        files.push_back({file + ".import", {}, [](const Sidecars&, Diagnostics&) { return godot_import_settings(); }});
-    }
+    // Godot loads compressed blocks as they are, with no import. Equal images with {hash} in their names are one file.
+    const auto add_settings = [&](const std::string& image) {
+      if (request.pages.block == 0 && imported.insert(image).second) files.push_back(godot_import_settings(image));
+    };
+    if (manifest.premultiply || request.settings.keeps_hidden_color) add_settings(page.file);
+    for (const auto& [map, file] : page.maps) add_settings(file);
     if (const std::string file = syntax.texture_of(manifest, i); file != page.file)
       files.push_back({file, [=, &page] { return godot_lit_page(syntax, page, file); }});
   }

@@ -1,11 +1,16 @@
 // Unity's own import settings: a .meta file beside each page, which cuts it into named sprites.
 //
 // A scene refers to a sprite by its page's GUID and its own id. Both are digests of names, so a repack changes neither.
+// A .meta file that is there already keeps its own.
 #include <algorithm>
 #include <bit>
+#include <memory>
+#include <set>
 
+#include "base/path.hpp"
 #include "exports/exporter.hpp"
 #include "exports/regions.hpp"
+#include "exports/unity_meta.hpp"
 
 namespace spritebake {
 namespace {
@@ -16,8 +21,36 @@ struct UnityOptions {
   double pixels_per_unit = 100;
 };
 
-std::string unity_guid(const ExportRequest& request, size_t page) {
-  return to_hex(hash_bytes(fmt::format("unity page {} {} {}", request.atlas, request.manifest.scale, page)));
+/// One image file. With {hash} in their names, equal pages are one.
+struct UnityPage {
+  std::string file;
+  Size size;
+  std::string guid;
+  std::vector<const Manifest::Entry*> sprites;
+};
+
+struct UnityPages {
+  std::vector<UnityPage> files;
+  /// For each of the manifest's pages, its index in `files`.
+  std::vector<size_t> of_page;
+};
+
+/// A pinned page keeps its number when one before it goes, so the GUID is a digest of that.
+UnityPages unity_pages(const ExportRequest& request) {
+  UnityPages pages;
+  std::map<std::string_view, size_t> by_file;
+  for (const Manifest::Page& page : request.manifest.pages) {
+    const auto [known, is_new] = by_file.emplace(page.file, pages.files.size());
+    pages.of_page.push_back(known->second);
+    if (!is_new) continue;
+    const std::string name =
+        fmt::format("unity page {} {} {}", join_path(request.home, request.atlas), request.manifest.scale, page.number);
+    pages.files.push_back({page.file, page.size, to_hex(hash_bytes(name))});
+  }
+  for (const Manifest::Entry& sprite : request.manifest.sprites) {
+    if (!sprite.is_blank()) pages.files[pages.of_page[page_listing(sprite)]].sprites.push_back(&sprite);
+  }
+  return pages;
 }
 
 Digest unity_sprite_digest(const Manifest::Entry& sprite) { return hash_bytes("unity sprite " + sprite.name); }
@@ -47,7 +80,7 @@ std::string unity_sprite(const Manifest::Entry& sprite, Size page) {
       spriteID: {}
       internalID: {}
 )",
-                     json_string(sprite.name), sprite.place.at.x, page.h - sprite.place.at.y - box.h, box.w, box.h,
+                     yaml_string(sprite.name), sprite.place.at.x, page.h - sprite.place.at.y - box.h, box.w, box.h,
                      (pivot.x * sprite.size.w - box.x) / box.w, (box.bottom() - pivot.y * sprite.size.h) / box.h,
                      borders.left, borders.bottom, borders.right, borders.top, to_hex(unity_sprite_digest(sprite)),
                      unity_id(sprite));
@@ -55,18 +88,18 @@ std::string unity_sprite(const Manifest::Entry& sprite, Size page) {
 
 /// The page is a sprite texture (type 8) of many sprites (mode 2), neither shrunk nor compressed. Unity fills in the
 /// settings that are left out. Before 2021 it finds a sprite's id in the first table, and since then in the last.
-std::string unity_meta(const ExportRequest& request, const UnityOptions& options, size_t page) {
+std::string unity_meta(const UnityPage& page, std::string_view guid, const UnityOptions& options) {
   constexpr int sprite_class = 213;
-  const Size size = request.manifest.pages[page].size;
+  const Size size = page.size;
   std::string by_id;
   std::string sprites;
   std::string by_name;
-  for (const Manifest::Entry& sprite : request.manifest.sprites) {
-    if (sprite.is_blank() || page_listing(sprite) != page) continue;
+  for (const Manifest::Entry* listed : page.sprites) {
+    const Manifest::Entry& sprite = *listed;
     by_id += fmt::format("  - first:\n      {}: {}\n    second: {}\n", sprite_class, unity_id(sprite),
-                         json_string(sprite.name));
+                         yaml_string(sprite.name));
     sprites += unity_sprite(sprite, size);
-    by_name += fmt::format("      {}: {}\n", json_string(sprite.name), unity_id(sprite));
+    by_name += fmt::format("      {}: {}\n", yaml_string(sprite.name), unity_id(sprite));
   }
   return fmt::format(R"(fileFormatVersion: 2
 guid: {0}
@@ -103,18 +136,65 @@ TextureImporter:
     sprites:
 {5}    nameFileIdTable:
 {6})",
-                     unity_guid(request, page), by_id,
-                     std::bit_ceil(static_cast<unsigned>(std::max({size.w, size.h, 2048}))), options.filter,
-                     options.pixels_per_unit, sprites, by_name);
+                     guid, by_id, std::bit_ceil(static_cast<unsigned>(std::max({size.w, size.h, 2048}))),
+                     options.filter, options.pixels_per_unit, sprites, by_name);
+}
+
+/// With {hash} in its name, a repainted page is another file. It takes over the .meta file of the page that it
+/// replaces: the one with its GUID, or else the one that had most of its sprites. Null if there is none.
+const std::string* find_predecessor(const UnityPages& pages, const UnityPage& page, const UnityOptions& options,
+                                    const Sidecars& present) {
+  std::set<std::string> names;
+  std::set<std::string_view> guids;
+  std::vector<const UnityPage*> newcomers;
+  for (const UnityPage& one : pages.files) {
+    names.insert(one.file + ".meta");
+    if (present.contains(one.file + ".meta")) continue;
+    guids.insert(one.guid);
+    newcomers.push_back(&one);
+  }
+  std::vector<const std::string*> unclaimed;
+  for (const auto& [name, text] : present) {
+    if (!name.ends_with(".meta") || names.contains(name)) continue;
+    if (unity_guid_in(text) == page.guid) return &text;
+    if (!guids.contains(unity_guid_in(text))) unclaimed.push_back(&text);
+  }
+  // Each goes to one page only, so that no two have one GUID.
+  for (const std::string* text : unclaimed) {
+    const UnityPage* heir = nullptr;
+    size_t most = 0;
+    for (const UnityPage* one : newcomers) {
+      const size_t shared = count_shared_sprites(*text, unity_meta(*one, one->guid, options));
+      if (shared > most) heir = one;
+      most = std::max(most, shared);
+    }
+    if (heir == &page) return text;
+  }
+  return nullptr;
+}
+
+std::string revised_meta(const UnityPages& pages, const UnityPage& page, const UnityOptions& options, bool is_hashed,
+                         const Sidecars& present) {
+  const auto own = present.find(page.file + ".meta");
+  const std::string* old = own != present.end()            ? &own->second
+                           : is_hashed && !present.empty() ? find_predecessor(pages, page, options, present)
+                                                           : nullptr;
+  if (old != nullptr) return revise_unity_meta(*old, unity_meta(page, page.guid, options));
+  // Another page may have kept this GUID from a time when it had this one's number.
+  std::string guid = page.guid;
+  const auto has_it = [&](const auto& other) { return unity_guid_in(other.second) == guid; };
+  while (std::ranges::any_of(present, has_it)) guid = to_hex(hash_bytes(guid));
+  return unity_meta(page, guid, options);
 }
 
 /// For editor scripts that point scenes at these sprites. An id is text, since it is too long for a double.
-std::string unity_index(const ExportRequest& request) {
+std::string unity_index(const Manifest& manifest, const UnityPages& pages) {
   JsonWriter json;
   json.object(JsonWriter::lines).key("sprites").array(JsonWriter::lines);
-  for (const Manifest::Entry& sprite : request.manifest.sprites) {
+  for (const Manifest::Entry& sprite : manifest.sprites) {
     if (sprite.is_blank()) continue;
-    json.object().member("name", sprite.name).member("guid", unity_guid(request, page_listing(sprite)));
+    const UnityPage& page = pages.files[pages.of_page[page_listing(sprite)]];
+    json.object().member("name", sprite.name).member("guid", page.guid).member("page", page.file);
     json.member("fileID", std::to_string(unity_id(sprite))).end();
   }
   return json.take_file();
@@ -126,9 +206,17 @@ std::vector<ExportedFile> plan_unity(const ExportRequest& request) {
   UnityOptions options;
   if (const Json* value = request.option("filter")) options.filter = value->choice({"nearest", "linear"});
   if (const Json* value = request.option("pixels_per_unit")) options.pixels_per_unit = value->number(0.001, 1e6);
-  std::vector<ExportedFile> files = {{request.main_file("unity.json"), [request] { return unity_index(request); }}};
-  for (size_t page = 0; page < request.manifest.pages.size(); ++page)
-    files.push_back({request.manifest.pages[page].file + ".meta", [=] { return unity_meta(request, options, page); }});
+  options.pixels_per_unit *= request.manifest.scale;
+  const auto pages = std::make_shared<const UnityPages>(unity_pages(request));
+  const bool is_hashed = request.settings.hashes_page_names();
+  std::vector<ExportedFile> files = {
+      {request.main_file("unity.json"), [=] { return unity_index(request.manifest, *pages); }}};
+  for (const UnityPage& page : pages->files) {
+    files.push_back(
+        {.name = page.file + ".meta", .revise = [=, &page](const Sidecars& present, Diagnostics& /*found*/) {
+           return revised_meta(*pages, page, options, is_hashed, present);
+         }});
+  }
   return files;
 }
 

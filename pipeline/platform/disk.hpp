@@ -80,6 +80,8 @@ class File {
   virtual void write(uint64_t offset, std::string_view bytes) = 0;
   virtual void truncate(uint64_t size) = 0;
   virtual void sync() = 0;
+  /// Lets the system begin on what a later `sync` or `sync_together` must wait for.
+  virtual void start_sync() {}
 };
 
 /// Held until it is destroyed or the process ends.
@@ -130,6 +132,8 @@ class Disk {
   virtual bool remove_folder(const std::string& path) = 0;
   /// Makes the creations, renames and removals in a folder survive a loss of power.
   virtual void sync_folder(const std::string& path) = 0;
+  /// Syncs files and folders of one volume, in no order. Where the system can, it flushes the drive once for all.
+  virtual void sync_together(std::span<const std::string> files, std::span<const std::string> folders);
   /// Takes the folder's lock, after any other holder if `wait`. Null if another holds it, or if the folder is gone.
   virtual std::unique_ptr<FolderLock> lock_folder(const std::string& path, bool wait) = 0;
   /// The clock that dates files, in nanoseconds since 1970.

@@ -46,6 +46,11 @@ DiskError::DiskError(const std::string& path, std::string_view action, DiskFault
       fault_(fault),
       reason_(std::move(reason)) {}
 
+void Disk::sync_together(std::span<const std::string> files, std::span<const std::string> folders) {
+  for (const std::string& path : files) open(path, OpenMode::update)->sync();
+  for (const std::string& path : folders) sync_folder(path);
+}
+
 FileContent read_file(Disk& disk, const std::string& path, uint64_t limit) {
   const std::unique_ptr<File> file = disk.open(path, OpenMode::read);
   FileContent content{file->stat()};
@@ -62,11 +67,15 @@ FileContent read_file(Disk& disk, const std::string& path, uint64_t limit) {
   }
 }
 
-void write_new_file(Disk& disk, const std::string& path, std::string_view bytes) {
+std::unique_ptr<File> write_unsynced_file(Disk& disk, const std::string& path, std::string_view bytes) {
   disk.remove(path);
-  const std::unique_ptr<File> file = disk.open(path, OpenMode::create);
+  std::unique_ptr<File> file = disk.open(path, OpenMode::create);
   file->write(0, bytes);
-  file->sync();
+  return file;
+}
+
+void write_new_file(Disk& disk, const std::string& path, std::string_view bytes) {
+  write_unsynced_file(disk, path, bytes)->sync();
 }
 
 std::string staging_path(const std::string& path) {

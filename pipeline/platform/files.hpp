@@ -23,6 +23,9 @@ FileContent read_file(Disk& disk, const std::string& path, uint64_t limit);
 /// Writes and syncs a file under a name that nothing else uses. Whatever has that name is removed first.
 void write_new_file(Disk& disk, const std::string& path, std::string_view bytes);
 
+/// The same, for a caller that syncs many files together.
+std::unique_ptr<File> write_unsynced_file(Disk& disk, const std::string& path, std::string_view bytes);
+
 /// The first bytes of a regular file, up to `count`.
 std::string read_start(Disk& disk, const std::string& path, size_t count);
 

@@ -28,6 +28,9 @@ struct Rule {
   /// The rule's `exclude`, or null. A kind may try it on its files. The patterns that match none are tried on sprites.
   Patterns* exclude = nullptr;
 
+  /// For `pack`, the folder above the art as it was typed, which tells two packs of one name apart.
+  std::string home;
+
   bool exports_to(std::string_view format) const { return exports.contains(format); }
 };
 

@@ -2,9 +2,22 @@
 
 #include <algorithm>
 
+#include "base/limits.hpp"
+#include "platform/files.hpp"
+
 namespace spritebake {
 
 using Cause = FileChange::Cause;
+
+Sidecars read_sidecars(Disk& disk, const std::string& folder, const std::set<std::string>& names) {
+  Sidecars present;
+  for (const std::string& name : names) {
+    const std::string path = join_path(folder, name);
+    if (disk.stat_link(path).kind == FileKind::file && !passes_through_link(disk, folder, name))
+      present[name] = read_file(disk, path, limits::written_file_bytes).bytes;
+  }
+  return present;
+}
 
 Comparison::Comparison(Disk& disk, std::string folder, const Claimant& claimant, std::span<const Observation> earlier)
     : disk_(disk),
@@ -43,6 +56,16 @@ std::optional<Error> Comparison::find_obstacle(const std::string& name) const {
   }
   if (kind == FileKind::absent || ownership_.claimed.contains(name) || respelled_.contains(name)) return std::nullopt;
   return foreign_file(path_of(name), ownership_.other);
+}
+
+Sidecars Comparison::sidecars(const std::set<std::string>& wanted) {
+  if (wanted.empty()) return {};
+  std::set<std::string> names = wanted;
+  std::ranges::copy_if(ownership_.written, std::inserter(names, names.end()), is_sidecar_name);
+  Sidecars present = read_sidecars(disk_, folder_, names);
+  // The engine may have made it. It is revised from its own text, so writing it loses nothing.
+  for (const auto& [name, text] : present) ownership_.claimed.insert(name);
+  return present;
 }
 
 void Comparison::expect(std::set<std::string> names) {

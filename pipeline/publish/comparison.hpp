@@ -9,6 +9,7 @@
 
 #include "atlas/manifest.hpp"
 #include "cache/record.hpp"
+#include "exports/exporter.hpp"
 #include "publish/ownership.hpp"
 
 namespace spritebake {
@@ -18,7 +19,12 @@ class Output {
  public:
   virtual ~Output() = default;
 
-  /// Comes first, with the name of every file.
+  /// As messages name it.
+  virtual std::string folder() const = 0;
+
+  /// The text of those of the `wanted` sidecars that are there, and of those that the last bake had. Comes first.
+  virtual Sidecars sidecars(const std::set<std::string>& wanted) = 0;
+  /// Comes next, with the name of every file.
   virtual void expect(std::set<std::string> names) = 0;
   /// Whether the file is there with these bytes already. If not, `put` follows. Both are called from any thread.
   virtual bool holds(const std::string& name, const FileFacts& facts) = 0;
@@ -31,6 +37,9 @@ class Output {
     return facts;
   }
 };
+
+/// Reads those of the named sidecars that are plain files in the folder.
+Sidecars read_sidecars(Disk& disk, const std::string& folder, const std::set<std::string>& names);
 
 struct FileChange {
   enum class Cause : uint8_t {
@@ -50,6 +59,8 @@ class Comparison : public Output {
   /// `earlier` is the outputs of the last bake's record, and outlives this object.
   Comparison(Disk& disk, std::string folder, const Claimant& claimant, std::span<const Observation> earlier);
 
+  std::string folder() const override { return folder_; }
+  Sidecars sidecars(const std::set<std::string>& wanted) override;
   void expect(std::set<std::string> names) override;
   bool holds(const std::string& name, const FileFacts& facts) override;
   void put(const std::string& name, std::string_view bytes, const FileFacts& facts) override;
@@ -62,7 +73,6 @@ class Comparison : public Output {
 
  protected:
   Disk& disk() const { return disk_; }
-  const std::string& folder() const { return folder_; }
   std::string path_of(const std::string& name) const { return join_path(folder_, name); }
   const Ownership& ownership() const { return ownership_; }
   const std::set<std::string>& wanted() const { return wanted_; }

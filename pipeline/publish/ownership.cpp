@@ -68,7 +68,8 @@ std::vector<std::unique_ptr<JsonFile>> parse_record(Disk& disk, const std::strin
   if (disk.stat(path).kind != FileKind::file) return parsed;
   for (std::string& text : versions_in(read_file(disk, path, limits::written_file_bytes).bytes)) {
     Diagnostics().attempt([&] {
-      auto json = std::make_unique<JsonFile>(path, std::move(text), Words{"files", "format", "written_for"});
+      auto json =
+          std::make_unique<JsonFile>(path, std::move(text), Words{"files", "format", "sidecars", "written_for"});
       if (json->root().find("format") != nullptr && json->root().find("files") != nullptr) {
         parsed.push_back(std::move(json));
       }
@@ -81,6 +82,7 @@ std::vector<std::unique_ptr<JsonFile>> parse_record(Disk& disk, const std::strin
 struct Account {
   /// One for each version of the file that can be read.
   std::vector<FileTable> tables;
+  std::set<std::string> sidecars;
   std::optional<Owner> owner;
   /// Why its format cannot be read.
   std::optional<Error> newer;
@@ -95,6 +97,9 @@ Account read_account(Disk& disk, const std::string& path, int format) {
   for (const std::unique_ptr<JsonFile>& json : parse_record(disk, path)) {
     if (!Diagnostics().attempt([&] { account.tables.push_back(read_file_table(json->root().at("files"))); })) continue;
     account.owner = read_owner(json->root());
+    Diagnostics().attempt([&] {
+      for (const Json& name : json->root().at("sidecars").items()) account.sidecars.insert(name.string());
+    });
     try {
       check_format(json->root(), format);
     } catch (const Error& error) {
@@ -152,6 +157,10 @@ void add_account(Disk& disk, const std::string& folder, const Account& account, 
       // One flipped bit can turn our page-3.png into the artist's page-7.png.
       if (other.lists(name) || has_facts(disk, folder, name, facts)) ownership.written.insert(name);
     }
+  }
+  for (const std::string& name : account.sidecars) {
+    if (is_sidecar_name(name) && ownership.claimed.contains(std::string(without_extension(name))))
+      ownership.written.insert(name);
   }
 }
 

@@ -3,7 +3,8 @@
 // An atlas's folder has four records. The manifest and provenance.json both list the other files. The journal lists
 // those of a bake that did not finish. The cache remembers what the last bake wrote there, which still holds when
 // version control has put older records back. Any of them may be missing, damaged or forged, and none of their names
-// can lead out of the folder.
+// can lead out of the folder. The manifest leaves out sidecars, whose bytes an engine changes; the other three name
+// them.
 //
 // provenance.json and the journal also name their owner. A link to an atlas's folder, a copy of it and another pack's
 // output all have records, but of another owner, and those claim nothing. Records that name no owner are taken at
@@ -26,6 +27,9 @@
 namespace spritebake {
 
 constexpr const char* journal_name = ".journal";
+
+/// Whether this is how Godot or Unity names the import settings of the file whose name has one ending fewer.
+inline bool is_sidecar_name(std::string_view name) { return name.ends_with(".import") || name.ends_with(".meta"); }
 
 /// Whom the files of a folder were written for.
 struct Owner {

@@ -7,7 +7,7 @@
 namespace spritebake {
 
 JsonDraft draft_provenance(std::span<const Observation* const> inputs, const AtlasSettings& settings,
-                           const Owner& owner) {
+                           const Owner& owner, const std::set<std::string>& sidecars) {
   constexpr size_t ample_per_input = 128;
   JsonWriter json;
   json.reserve(ample_per_input * inputs.size());
@@ -20,7 +20,9 @@ JsonDraft draft_provenance(std::span<const Observation* const> inputs, const Atl
     if (input->type == Observation::Type::file && input->value != Digest{})
       json.member(composed(input->source.label), to_hex(input->value));
   }
-  json.end().key("manifest").gap().key("versions").object();
+  json.end().key("manifest").gap();
+  if (!sidecars.empty()) json.key("sidecars").list(sidecars, JsonWriter::lines);
+  json.key("versions").object();
   // A library that only some builds have is named only where it is used, so that they agree on every other atlas.
   for (const PageFormat& format : settings.formats) {
     if (const auto& [name, version] = format.encoder->library; !name.empty()) json.member(name, version);

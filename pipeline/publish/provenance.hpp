@@ -28,7 +28,7 @@ Provenance read_provenance(const Json& root);
 
 /// The text is written in two steps, since the inputs are known before the pages are encoded.
 JsonDraft draft_provenance(std::span<const Observation* const> inputs, const AtlasSettings& settings,
-                           const Owner& owner);
+                           const Owner& owner, const std::set<std::string>& sidecars);
 /// Gives one of the draft's inputs another digest.
 void revise_provenance(JsonDraft& draft, const Observation& before, const Digest& now);
 /// It repeats the manifest's table of files, so that a bake still knows what it wrote if one of the two is lost.

@@ -60,7 +60,9 @@ void Publisher::stage(const std::string& name, std::string_view bytes) {
     staged_.insert(name);
   }
   try {
-    write_new_file(disk(), path_of(staged_name(name)), bytes);
+    constexpr size_t least_bytes_to_start_on = 64 << 10;
+    const std::unique_ptr<File> file = write_unsynced_file(disk(), path_of(staged_name(name)), bytes);
+    if (bytes.size() >= least_bytes_to_start_on) file->start_sync();
   } catch (const Error& error) {
     throw error.at({path_of(name)});
   }
@@ -73,10 +75,36 @@ void Publisher::put(const std::string& name, std::string_view bytes, const FileF
   waiting_[name] = bytes;
 }
 
-void Publisher::sync_subfolders(const std::set<std::string>& names) {
-  for (const std::string& subfolder : subfolders_of(names)) {
-    if (disk().stat_link(path_of(subfolder)).kind == FileKind::folder) disk().sync_folder(path_of(subfolder));
+void Publisher::sync_staged() {
+  std::vector<std::string> paths;
+  paths.reserve(staged_.size());
+  for (const std::string& name : staged_) paths.push_back(path_of(staged_name(name)));
+  try {
+    disk().sync_together(paths, {});
+  } catch (const Error& error) {
+    throw error.at({folder()});
   }
+}
+
+void Publisher::sync_subfolders(const std::set<std::string>& names) {
+  std::vector<std::string> paths;
+  for (const std::string& subfolder : subfolders_of(names)) {
+    if (disk().stat_link(path_of(subfolder)).kind == FileKind::folder) paths.push_back(path_of(subfolder));
+  }
+  disk().sync_together({}, paths);
+}
+
+void Publisher::make_subfolders() {
+  const auto subfolders = subfolders_of(staged_);
+  std::set<std::string> parents;
+  for (auto subfolder = subfolders.rbegin(); subfolder != subfolders.rend(); ++subfolder) {
+    bool is_free = true;
+    for (std::string above = *subfolder; above != "."; above = parent_of(above)) {
+      is_free = is_free && !(is_obsolete(above) && disk().stat_link(path_of(above)).kind == FileKind::file);
+    }
+    if (is_free && disk().make_folder(path_of(*subfolder))) parents.insert(parent_of(path_of(*subfolder)));
+  }
+  disk().sync_together({}, std::vector(parents.begin(), parents.end()));
 }
 
 void Publisher::hold_files(const std::vector<FileChange>& changes) {
@@ -124,7 +152,7 @@ void Publisher::remove_obsolete(const std::vector<FileChange>& changes) {
 
 void Publisher::swap_files(const std::vector<FileChange>& changes) {
   remove_obsolete(changes);
-  for (const std::string& subfolder : subfolders_of(staged_)) make_folders(disk(), path_of(subfolder));
+  make_subfolders();
   for (const std::string& name : staged_) {
     if (disk().stat_link(path_of(name)).kind == FileKind::folder) remove_empty_tree(path_of(name));
     if (name != manifest_name && !is_scale_manifest(name)) swap_in(name);
@@ -169,12 +197,8 @@ std::vector<FileChange> Publisher::commit() {
   }
   // A folder takes space, so a full disk must refuse it while the old output is still whole. One whose name an
   // obsolete file still has is made during the swap.
-  for (const std::string& subfolder : subfolders_of(staged_)) {
-    bool is_free = true;
-    for (std::string above = subfolder; above != "."; above = parent_of(above))
-      is_free = is_free && !is_obsolete(above);
-    if (is_free) make_folders(disk(), path_of(subfolder));
-  }
+  make_subfolders();
+  sync_staged();
   hold_files(all);
   const std::string manifest = path_of(manifest_name);
   // If the manifest stays as it is, every swap only brings a file back to what it says.

@@ -2,7 +2,8 @@
 // matches its files. The caller holds the folder's lock.
 //
 //   1. Write and sync a journal of every file that the folder may come to hold, staged or final.
-//   2. Stage and sync each changed file, and make its folder. A failure up to here leaves the old output as it was.
+//   2. Stage each changed file, make its folder, and sync them all. A failure up to here leaves the old output as it
+//   was.
 //      Hold every file that is about to go or move, since on Windows one that a game has open would stop the swap.
 //   3. Remove the old manifest, swap the files, and rename the new manifest in, with a sync between each. Within the
 //      swap, removals come first, since a new file or folder may need the name of an old one. The manifests of further
@@ -41,6 +42,9 @@ class Publisher final : public Comparison {
   void swap_in(const std::string& name);
   void remove_obsolete(const std::vector<FileChange>& changes);
   void swap_files(const std::vector<FileChange>& changes);
+  void sync_staged();
+  /// Those on the way to the staged files, but for any whose name an obsolete file still has.
+  void make_subfolders();
   void sync_subfolders(const std::set<std::string>& names);
   /// Of the folders on the way to `names`, but not to `kept`.
   void remove_empty_folders(const std::set<std::string>& names, const std::set<std::string>& kept = {});

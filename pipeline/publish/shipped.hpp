@@ -23,6 +23,7 @@ class ShippedAtlas {
   ShippedAtlas(Disk& disk, std::string folder, const Spool* replacements = nullptr)
       : disk_(disk), folder_(std::move(folder)), replacements_(replacements) {}
 
+  const std::string& folder() const { return folder_; }
   std::string path_of(const std::string& name) const { return join_path(folder_, name); }
   bool has(const std::string& name) const;
   /// Every file in the folder, at any depth, sorted.

@@ -8,7 +8,8 @@ namespace spritebake {
 
 AtlasReport pack(Disk& disk, const PackRequest& request, std::span<const Diagnostic> warnings, Progress& progress) {
   const std::string& folder = request.output;
-  const Rule& rule = request.rule;
+  Rule rule = request.rule;
+  if (const std::string above = parent_of(tidy_path(request.source)); above != ".") rule.home = above;
   // As the project's output, the folder is not read even if it lies among the art.
   Project project(disk, {}, ".", folder);
   project.memory = request.memory;
@@ -26,10 +27,9 @@ AtlasReport pack(Disk& disk, const PackRequest& request, std::span<const Diagnos
     const Claimant claimant{.owner = {Owner::Type::pack, to_hex(art)},
                             .inputs = [&] { return work.reader.observations(); }};
     Publisher publisher(disk, folder, claimant, {});
-    const WrittenAtlas written = write_atlas(*plan, claimant.owner, publisher, work);
-    report.summary = written.summary;
+    report.summary = write_atlas(*plan, claimant.owner, publisher, work);
+    if (has_failure(work.diagnostics.sorted(), request.strict)) return;
     report.changes = publisher.commit();
-    write_seeds(disk, folder, written);
     report.counters = work.counters;
     report.counters.files_decoded = work.images.take_decoded_count();
   });

@@ -15,8 +15,10 @@ namespace {
 class Mismatches final : public Output {
  public:
   Mismatches(const ShippedAtlas& shipped, const Project& project)
-      : fresh(project.disk, project.memory / 8), shipped_(shipped) {}
+      : fresh(project.disk, project.memory / 8), shipped_(shipped), disk_(project.disk) {}
 
+  std::string folder() const override { return shipped_.folder(); }
+  Sidecars sidecars(const std::set<std::string>& wanted) override { return read_sidecars(disk_, folder(), wanted); }
   void expect(std::set<std::string> all) override { names = std::move(all); }
   bool holds(const std::string& /*name*/, const FileFacts& /*facts*/) override { return false; }
   void put(const std::string& name, std::string_view bytes, const FileFacts& /*facts*/) override {
@@ -29,7 +31,16 @@ class Mismatches final : public Output {
 
  private:
   const ShippedAtlas& shipped_;
+  Disk& disk_;
 };
+
+/// Whether an engine keeps this for one of the atlas's files, as Unity does for each file and folder.
+bool is_engines_own(const std::string& name, const std::set<std::string>& wanted) {
+  if (!is_sidecar_name(name)) return false;
+  const std::string subject(without_extension(name));
+  const auto inside = wanted.lower_bound(subject + "/");
+  return wanted.contains(subject) || (inside != wanted.end() && inside->starts_with(subject + "/"));
+}
 
 /// Sorts the folder's other files into those that fail the verification and those that are only listed.
 void note_strays(const ShippedAtlas& shipped, const std::set<std::string>& wanted,
@@ -40,7 +51,7 @@ void note_strays(const ShippedAtlas& shipped, const std::set<std::string>& wante
       verdict.files.push_back({name, "shows that a bake was interrupted here"});
     } else if (obsolete.contains(name)) {
       verdict.files.push_back({name, "is no longer part of the atlas"});
-    } else {
+    } else if (!is_engines_own(name, wanted)) {
       verdict.unlisted.push_back(name);
     }
   }

@@ -120,9 +120,9 @@ TEST_CASE("an interrupted bake keeps its finished pages and counts the rest as p
 
 TEST_CASE("warnings are replayed, so --strict fails warm as it does cold") {
   TestProject project = sprite_project(1);
-  project.write("art_src/units/photo.jpg", "");
+  project.write("art_src/units/photo.xcf", "");
   const std::string cold = said(project.bake_ok("units"));
-  CHECK_THAT(cold, mentions("photo.jpg: warning: skipped"));
+  CHECK_THAT(cold, mentions("photo.xcf: warning: skipped"));
   project.options.strict = true;
   const AtlasReport warm = project.bake("units");
   CHECK(warm.failed);

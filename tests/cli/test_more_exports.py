@@ -1,4 +1,4 @@
-"""The generic formats, Unity's, Godot 4's seeds, libGDX's conventions and templates."""
+"""The generic formats, libGDX's conventions and templates."""
 import json
 import plistlib
 import re
@@ -104,38 +104,6 @@ def test_a_turned_sprite_has_its_stored_size_in_starling_and_its_own_in_cocos2d(
     assert ODD in frames and frames["shape"] == {
         "aliases": [], "anchor": "{0,0.75}", "spriteOffset": "{-1.5,1}", "spriteSize": "{8,6}",
         "spriteSourceSize": "{13,12}", "textureRect": "{{0,%d},{8,6}}" % y, "textureRotated": True}
-
-
-def unity_sprites(meta):
-    blocks = re.findall(r"name: (.*)\n((?:      .*\n)+)", meta)
-    return {json.loads(name): dict(re.findall(r"(\w+): (.*)", fields)) for name, fields in blocks}
-
-
-def test_unity_counts_from_the_bottom_and_its_ids_survive_a_repack(art):
-    bake(art, "unity")
-    meta, manifest = text(art, "page-0.png.meta"), art.manifest("a")
-    sprites = unity_sprites(meta)
-    assert set(sprites) == set(manifest["sprites"])
-    assert int(sprites["shape"]["y"]) == manifest["pages"][0]["h"] - manifest["sprites"]["shape"]["y"] - 6
-    assert sprites["shape"]["pivot"] == "{x: -0.1250000, y: 0.8333333}"
-    assert sprites["panel"]["border"] == "{x: 1, y: 3, z: 0, w: 2}"
-    art.paint("art/aardvark.png", BLUE, (30, 30))
-    bake(art, "unity")
-    again = text(art, "page-0.png.meta")
-    assert again.splitlines()[1] == meta.splitlines()[1]
-    assert any(art.manifest("a")["sprites"][name] != sprite for name, sprite in manifest["sprites"].items())
-    assert all(unity_sprites(again)[name]["internalID"] == fields["internalID"] for name, fields in sprites.items())
-
-
-def test_godots_import_settings_are_written_once_and_never_listed(art):
-    bake(art, "godot4")
-    seed = art.out / "a/page-0.png.import"
-    assert "process/fix_alpha_border=false" in seed.read_text() and seed.name not in art.manifest("a")["files"]
-    seed.write_text("Godot's own")
-    art.paint("art/panel.png", BLUE)
-    bake(art, "godot4")
-    bake(art, [])
-    assert seed.read_text() == "Godot's own"
 
 
 def test_libgdx_takes_indexes_from_names_and_writes_the_older_form(art):

@@ -74,4 +74,4 @@ def test_durations_loops_metadata_names_and_normals_are_loaded(game):
 def test_godot_keeps_our_import_setting_and_the_atlas_still_verifies(game):
     settings = (game.out / "units/page-0.png.import").read_text()
     assert "process/fix_alpha_border=false" in settings and "uid=" in settings
-    game.run("verify")
+    game.run("verify", "--strict")

@@ -93,6 +93,15 @@ class SystemFile final : public File, public FolderLock {
     // On macOS, fsync leaves the data in the drive's own cache. Not every file system there has this call.
     if (::fcntl(descriptor_, F_FULLFSYNC) == 0) return;
 #endif
+    sync_to_drive();
+  }
+
+#ifdef __linux__
+  void start_sync() override { ::sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE); }
+  void sync_volume() { check(::syncfs(descriptor_), "write"); }
+#endif
+
+  void sync_to_drive() {
     // EINVAL: the file system has nothing to sync, as with folders on some network mounts.
     if (::fsync(descriptor_) != 0 && errno != EINVAL) throw posix_error(path_, "write");
   }
@@ -197,6 +206,20 @@ class SystemDisk final : public Disk {
   bool remove_folder(const std::string& path) override { return ::rmdir(path.c_str()) == 0; }
 
   void sync_folder(const std::string& path) override { SystemFile(path, O_RDONLY | O_DIRECTORY, "write").sync(); }
+
+  void sync_together(std::span<const std::string> files, std::span<const std::string> folders) override {
+    std::vector<std::string> paths(files.begin(), files.end());
+    paths.insert(paths.end(), folders.begin(), folders.end());
+    if (paths.empty()) return;
+#ifdef __linux__
+    // This also waits for whatever other programs have written to the volume, so it pays only for many files.
+    constexpr size_t most_synced_singly = 64;
+    if (paths.size() > most_synced_singly) return SystemFile(paths.front(), O_RDONLY, "write").sync_volume();
+#endif
+    // On macOS only the last call flushes the drive, and that covers what the others have sent to it.
+    for (const std::string& path : std::span(paths).subspan(1)) SystemFile(path, O_RDONLY, "write").sync_to_drive();
+    SystemFile(paths.front(), O_RDONLY, "write").sync();
+  }
 
   std::unique_ptr<FolderLock> lock_folder(const std::string& path, bool wait) override {
     try {
