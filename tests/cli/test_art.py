@@ -21,7 +21,7 @@ def paint_block(project, name, size, box):
 
 
 def test_every_flavour_of_png_keeps_its_stored_values(empty):
-    empty.rule("art", source="art", atlas={"trim": False})
+    empty.rule("art", source="art", atlas={"trim": False}, color_profiles="ignore")
     flavours = all_flavours()
     for name, (file, _) in flavours.items():
         empty.write(f"art/{name}.png", file)

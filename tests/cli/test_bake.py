@@ -93,8 +93,8 @@ def test_json_reports_every_error_of_a_run(project):
 
 
 def test_strict_fails_alike_cold_and_warm(project):
-    project.write("art_src/props/photo.jpg", "")
-    warning = "art_src/props/photo.jpg: warning: "
+    project.write("art_src/props/photo.xcf", "")
+    warning = "art_src/props/photo.xcf: warning: "
     assert warning in project.run("bake", "props", "--strict", status=1).stderr
     assert contents(project.out) == {}
     assert warning in project.run("bake", "props").stderr

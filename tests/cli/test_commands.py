@@ -57,7 +57,7 @@ def test_check_finds_a_sprite_that_fits_no_page(project):
 
 
 def test_check_fails_on_warnings_only_if_strict(project):
-    project.write("art_src/props/photo.jpg", "")
+    project.write("art_src/props/photo.xcf", "")
     assert "warning" in project.run("check").stderr
     project.run("check", "--strict", status=1)
 
