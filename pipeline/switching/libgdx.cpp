@@ -8,6 +8,7 @@
 #include "base/limits.hpp"
 #include "base/path.hpp"
 #include "codecs/decoders.hpp"
+#include "project/nine_patch.hpp"
 #include "project/patterns.hpp"
 #include "switching/importers.hpp"
 #include "switching/pack_json.hpp"
@@ -72,6 +73,13 @@ std::string without_index_zeros(std::string name) {
   return name.erase(mark + 1, std::min(name.find_first_not_of('0', mark + 1), name.size() - 1) - mark - 1);
 }
 
+/// Text that stands for itself in a rule's `rename`.
+std::string with_doubled_braces(std::string_view text) {
+  std::string plain;
+  for (const char c : text) plain.append(c == '{' || c == '}' ? 2 : 1, c);
+  return plain;
+}
+
 class LibgdxImporter {
  public:
   LibgdxImporter(const ArtSurvey& art, const std::string& shown_as, const std::string& name, Diagnostics& diagnostics)
@@ -132,6 +140,23 @@ class LibgdxImporter {
     }
   }
 
+  std::string region_name(const std::string& file) const {
+    const std::string_view stem = without_extension(choices_for(folder_of(file)).is_flattened ? file_name(file) : file);
+    return std::string(is_libgdx_patch(file) ? without_extension(stem) : stem);
+  }
+
+  /// libGDX takes every NAME.9 for a nine-patch, but a bake takes some for plain sprites or for frames.
+  bool is_baked_as_patch(const std::string& file) const {
+    const std::string_view name = without_extension(without_extension(file));
+    if (!has_nine_patch_name(file) || std::ranges::binary_search(art_.files, fmt::format("{}.8.png", name)))
+      return false;
+    // A file that cannot be read is the bake's to report.
+    bool has_marks = true;
+    Diagnostics().attempt(
+        [&] { has_marks = read_nine_patch(decode_image(art_.read(file, limits::image_file_bytes))).has_value(); });
+    return has_marks;
+  }
+
   /// libGDX's packer lets several files give regions of one name and index, of which a game finds only one. We keep a
   /// nine-patch, since that serves as a plain region too, or else the first. Returns the other files, and warns of
   /// each.
@@ -146,12 +171,10 @@ class LibgdxImporter {
     std::map<std::string, std::string> owners;
     std::vector<std::string> others;
     for (const std::string& file : files) {
-      std::string_view stem = without_extension(choices_for(folder_of(file)).is_flattened ? file_name(file) : file);
-      if (is_libgdx_patch(file)) stem = without_extension(stem);
-      const std::string name(stem);
+      const std::string name = region_name(file);
       const auto [owner, is_new] = owners.emplace(has_indexes ? without_index_zeros(name) : name, file);
+      (is_new ? packed_ : others).push_back(file);
       if (is_new) continue;
-      others.push_back(file);
       diagnostics_.warn(
           {join_path(shown_as_, file)},
           fmt::format("{} gives the region {} too, so this file is left out", owner->second, in_quotes(name)),
@@ -193,16 +216,30 @@ class LibgdxImporter {
     const auto is_flattened = [&](const std::string& folder) {
       return !folder.empty() && choices_for(folder).is_flattened;
     };
-    if (std::ranges::none_of(with_art_, is_flattened)) return;
+    std::vector<std::string> plain_patches;
+    std::set<std::string> folders;
+    for (const std::string& file : packed_) {
+      if (is_libgdx_patch(file) && !is_baked_as_patch(file)) {
+        plain_patches.push_back(file);
+      } else if (!folder_of(file).empty()) {
+        folders.insert(folder_of(file));
+      }
+    }
+    if (std::ranges::none_of(folders, is_flattened)) folders.clear();
+    if (folders.empty() && plain_patches.empty()) return;
     rule.key("rename").object(JsonWriter::lines).keep_order();
-    if (std::ranges::all_of(choices_, [](const auto& entry) { return entry.second.is_flattened; })) {
+    for (const std::string& file : plain_patches) {
+      rule.member(with_doubled_braces(without_extension(file)), with_doubled_braces(region_name(file)));
+      diagnostics_.warn({join_path(shown_as_, file)},
+                        "this is not read as a nine-patch, so its region keeps the outer ring of pixels",
+                        "a nine-patch is a PNG file with only black marks in that ring, and no NAME.8.png beside it");
+    }
+    if (!folders.empty() && std::ranges::all_of(folders, is_flattened)) {
       rule.member("{folder}/{name}", "{name}");
     } else {
-      for (const std::string& folder : std::vector(with_art_.rbegin(), with_art_.rend())) {
-        if (folder.empty() || choices_for(folder).is_ignored) continue;
-        std::string plain;
-        for (const char c : folder) plain.append(c == '{' || c == '}' ? 2 : 1, c);
-        rule.member(plain + "{name}", is_flattened(folder) ? "{name}" : plain + "{name}");
+      for (const std::string& folder : std::vector(folders.rbegin(), folders.rend())) {
+        const std::string whole = with_doubled_braces(folder) + "{name}";
+        rule.member(whole, is_flattened(folder) ? "{name}" : whole);
       }
     }
     rule.end();
@@ -322,6 +359,8 @@ class LibgdxImporter {
   /// Folders end with a slash, and the top one is "".
   std::set<std::string> with_settings_;
   std::set<std::string> with_art_;
+  /// The files that the rule takes, once its selection is written.
+  std::vector<std::string> packed_;
   std::map<std::string, OldSettings> settings_;
   std::map<std::string, FolderChoices> choices_;
 };

@@ -94,6 +94,14 @@ def test_files_that_give_one_region_leave_the_nine_patch_or_the_first(raw):
     assert manifest["sprites"]["button"]["borders"] == [1, 1, 2, 2] and manifest["sprites"]["shape0"]["w"] == 10
 
 
+def test_a_nine_patch_with_no_marks_keeps_the_name_that_libgdx_gave_it(raw):
+    raw.save("raw/ui/box.9.png", SHAPE)
+    raw.write("raw/ui/pack.json", "{flattenPaths: true}")
+    said, _, manifest = switch(raw, "raw")
+    assert set(manifest["sprites"]) == {"box", "shape0", "shape3", "shape9", "old/shape4"}
+    assert "box.9.png: warning: this is not read as a nine-patch" in said
+
+
 def xml(value):
     if isinstance(value, bool):
         return f"<{str(value).lower()}/>"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "kinds/sprites/nine_patch.hpp"
 #include "kinds/sprites/sheet.hpp"
+#include "project/nine_patch.hpp"
 
 namespace spritebake {
 namespace {

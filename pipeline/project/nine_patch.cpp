@@ -1,4 +1,4 @@
-#include "kinds/sprites/nine_patch.hpp"
+#include "project/nine_patch.hpp"
 
 #include <utility>
 
