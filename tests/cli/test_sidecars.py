@@ -36,7 +36,7 @@ def save_in_unity(meta):
     """Unity spells names and numbers in its own way, and adds settings. Here people have changed some."""
     text = re.sub(r"guid: \w+", "guid: " + "5" * 32, meta.read_text()).replace('"', "").replace("0.5000000", "0.5")
     text = text.replace("textureCompression: 0", "textureCompression: 2")
-    text = text.replace("      spriteID:", "      physicsShape:\n      - - {x: 1, y: 2}\n        - {x: 3, y: 4}\n      spriteID:")
+    text = text.replace("spriteID:", "physicsShape:\n      - - {x: 1, y: 2}\n        - {x: 3, y: 4}\n      spriteID:")
     meta.write_bytes((text + "  userData: \n  assetBundleName: level1\n").replace("\n", "\r\n").encode())
 
 
@@ -105,9 +105,9 @@ def test_verify_compares_the_keys_that_the_rule_decides(empty):
 def test_settings_that_unity_made_keep_their_guid_and_their_sprites_ids(empty):
     empty.paint("art/gem.png", RED, (2100, 4))
     bake(empty, None, atlas={"max_size": 4096})
-    empty.write("out/a/page-0.png.meta", f"fileFormatVersion: 2\nguid: {'7' * 32}\nTextureImporter:\n  maxTextureSize: 2048\n"
-                "  textureType: 0\n  spriteSheet:\n    sprites:\n    - name: gem\n      internalID: 21300000\n"
-                "    - name: old\n      internalID: 21300002\n")
+    empty.write("out/a/page-0.png.meta", f"fileFormatVersion: 2\nguid: {'7' * 32}\nTextureImporter:\n"
+                "  maxTextureSize: 2048\n  textureType: 0\n  spriteSheet:\n    sprites:\n"
+                "    - name: gem\n      internalID: 21300000\n    - name: old\n      internalID: 21300002\n")
     bake(empty, "unity", atlas={"max_size": 4096})
     meta = read(*sidecars(empty, "meta"))
     importer = meta["TextureImporter"]
