@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "atlas/groups.hpp"
 #include "base/hash.hpp"
@@ -106,6 +107,15 @@ class Arranger {
       layout.pages.push_back(
           {pages[page].number, settings_.page_for({reach[page].right() + far, reach[page].bottom() + far})});
     return layout;
+  }
+
+  /// How many pinned sprites keep both their size and their place.
+  size_t count_unmoved() const {
+    const std::vector<bool> stays = find_staying();
+    size_t count = 0;
+    for (size_t i = 0; i < stays.size(); ++i)
+      count += stays[i] && pin_of(i).rect.size() == sprites_[i].stored.size() ? 1U : 0U;
+    return count;
   }
 
  private:
@@ -354,6 +364,13 @@ std::optional<Layout> load_layout(std::string_view stored, const Digest& key) {
 
 Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins,
                const Animations& animations) {
+  if (settings.optional_padding > 0 && !pins.empty()) {
+    // Sprites that were pinned closer together stay so. Neighbours then share the pixel that bleed would give each.
+    AtlasSettings tight = settings;
+    tight.padding -= std::exchange(tight.optional_padding, 0);
+    if (Arranger(sprites, tight, pins).count_unmoved() > Arranger(sprites, settings, pins).count_unmoved())
+      return lay_out(sprites, tight, pins, animations);
+  }
   const auto arrange = [&](Together together) {
     return settings.separates() ? arrange_sections(sprites, settings, pins, animations, together)
                                 : Arranger(sprites, settings, pins).arrange(animations, together);

@@ -44,9 +44,7 @@ void space_sprites(const Json& atlas, AtlasSettings& settings, int grid) {
   const bool bleeds = settings.bleed && !settings.premultiply;
   // Of two neighbours, each needs room for the colours that it repeats outward, by extrusion or by bleed.
   const auto room_for = [&](int reach) { return 2 * (reach - settings.extrude); };
-  // A large block has few weights, and would spend them on a bled rim at the cost of the visible pixels.
-  const bool has_large_blocks = std::ranges::max(settings.formats, {}, &PageFormat::block).block > 4;
-  int padding = std::max(settings.padding, bleeds && !has_large_blocks ? room_for(1) : 0);
+  int padding = std::max(settings.padding, bleeds ? room_for(1) : 0);
   for (const PageFormat& format : settings.formats) {
     // Lossless WebP is spaced alike once it is bled, so that adding a quality to it moves no sprite.
     if (format.quality || (bleeds && format.encoder->name == "webp")) {
@@ -62,7 +60,7 @@ void space_sprites(const Json& atlas, AtlasSettings& settings, int grid) {
 
 }  // namespace
 
-std::vector<PageFormat> read_page_formats(const Json& image, Diagnostics& diagnostics) {
+void read_page_formats(const Json& image, AtlasSettings& settings, Diagnostics& diagnostics) {
   if (image.one_or_many().empty()) image.fail("a page needs a format", R"(write, say, ["png", "bc7"])");
   std::vector<PageFormat> formats;
   for (const Json& entry : image.one_or_many()) {
@@ -70,8 +68,10 @@ std::vector<PageFormat> read_page_formats(const Json& image, Diagnostics& diagno
     if (std::ranges::count(formats, format.encoder, &PageFormat::encoder) > 0)
       entry.fail("this format is listed twice", "keep one, or bake the other by a second rule");
     formats.push_back(format);
+    if (entry.is_object() && entry.find("flip") != nullptr)
+      settings.formats_that_state_flip.insert(format.encoder->name);
   }
-  return formats;
+  settings.formats = std::move(formats);
 }
 
 void adapt_to_formats(const Json& atlas, AtlasSettings& settings, Diagnostics& diagnostics) {
@@ -100,6 +100,16 @@ void adapt_to_formats(const Json& atlas, AtlasSettings& settings, Diagnostics& d
   if (atlas.find("bleed") == nullptr && std::ranges::any_of(settings.formats, &PageFormat::is_lossy))
     settings.bleed = !settings.premultiply && !settings.keeps_hidden_color;
   space_sprites(atlas, settings, grid);
+}
+
+void bleed_by_default(const Json* atlas, AtlasSettings& settings) {
+  const auto states = [&](std::string_view key) { return atlas != nullptr && atlas->find(key) != nullptr; };
+  if (states("bleed") || settings.bleed || settings.premultiply || settings.keeps_hidden_color) return;
+  settings.bleed = true;
+  if (states("padding") || settings.extrude > 0) return;
+  // Each of two neighbours gets one pixel of its own colours.
+  settings.optional_padding = std::max(2 - settings.padding, 0);
+  settings.padding += settings.optional_padding;
 }
 
 }  // namespace spritebake

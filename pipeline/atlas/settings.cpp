@@ -189,7 +189,7 @@ AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics) {
   flag("premultiply", settings.premultiply);
   flag("power_of_two", settings.power_of_two);
   flag("indexed", settings.indexed);
-  read("image", [&](const Json& value) { settings.formats = read_page_formats(value, diagnostics); });
+  read("image", [&](const Json& value) { read_page_formats(value, settings, diagnostics); });
   read("scales", [&](const Json& value) { settings.scales = read_scales(value); });
   read("filter", [&](const Json& value) {
     settings.filter = static_cast<ScaleFilter>(value.choice({"nearest", "smooth"}));

@@ -22,6 +22,8 @@ enum class Together : uint8_t { animations, folders, none };
 struct AtlasSettings {
   Size max_size{2048, 2048};
   int padding = 1;
+  /// How much of `padding` only an export's default of `bleed` asked for. Pinned sprites do without it, and stay.
+  int optional_padding = 0;
   bool trim = true;
   Compression compression = Compression::standard;
   bool rotate = false;
@@ -36,6 +38,8 @@ struct AtlasSettings {
   int max_pages = 0;
   /// Each page is written in all of them. The first is its `file`, and the others its alternatives.
   std::vector<PageFormat> formats = std::vector<PageFormat>(1);
+  /// The words of those that have the key "flip", be it true or false.
+  std::set<std::string_view> formats_that_state_flip;
   /// Whether a PNG page of few colours gets a palette.
   bool indexed = true;
   std::vector<double> scales{1};

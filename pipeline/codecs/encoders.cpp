@@ -51,7 +51,7 @@ std::string bc7_blocks(const Image& rows, const EncodeOptions& how) {
 template <BlockCodec Codec>
 std::string assemble_blocks(Size page, Bands bands, const EncodeOptions& how) {
   const TextureShape shape{Codec, how.format.block, page, how.format.mipmaps, how.format.flip};
-  return how.format.is_dds ? write_dds(shape, bands) : write_ktx(shape, bands);
+  return how.format.is_dds ? write_dds(shape, bands, how.alpha) : write_ktx(shape, bands);
 }
 
 Image decode_blocks(std::string_view file) {

@@ -62,6 +62,11 @@ struct DdsHeader {
   uint32_t alpha_mode = 0;
 };
 
+/// Direct3D's numbers for straight, premultiplied and "custom" alpha.
+uint32_t dds_alpha_mode(AlphaMeaning alpha) {
+  return alpha == AlphaMeaning::straight ? 1 : alpha == AlphaMeaning::premultiplied ? 2 : 4;
+}
+
 uint32_t level_bytes(Size size, int block) {
   return static_cast<uint32_t>(in_whole_blocks(size, block).area() / Size{block, block}.area() * 16);
 }
@@ -111,7 +116,7 @@ std::string write_ktx(const TextureShape& shape, std::span<const std::string> pi
   return file;
 }
 
-std::string write_dds(const TextureShape& shape, std::span<const std::string> pieces) {
+std::string write_dds(const TextureShape& shape, std::span<const std::string> pieces, AlphaMeaning alpha) {
   assert(shape.codec == BlockCodec::bc7);
   constexpr uint32_t is_texture = 0x1000;
   constexpr uint32_t has_mipmaps = 0x400008;
@@ -119,7 +124,8 @@ std::string write_dds(const TextureShape& shape, std::span<const std::string> pi
                          .width = shape.size.w,
                          .first_level_bytes = level_bytes(shape.size, shape.block),
                          .levels = static_cast<uint32_t>(levels_of(shape).size()),
-                         .caps = {is_texture | (shape.mipmaps ? has_mipmaps : 0)}};
+                         .caps = {is_texture | (shape.mipmaps ? has_mipmaps : 0)},
+                         .alpha_mode = dds_alpha_mode(alpha)};
   std::string file = start_file(dds_signature, header, pieces);
   for (const std::string& piece : pieces) file += piece;
   return file;

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "codecs/encoders.hpp"
 #include "image/image.hpp"
 
 namespace spritebake {
@@ -32,7 +33,8 @@ Size in_whole_blocks(Size size, int block);
 /// `pieces` joined are the blocks of every level, and none reaches from one level into the next.
 std::string write_ktx(const TextureShape& shape, std::span<const std::string> pieces);
 /// For BC7 only.
-std::string write_dds(const TextureShape& shape, std::span<const std::string> pieces);
+std::string write_dds(const TextureShape& shape, std::span<const std::string> pieces,
+                      AlphaMeaning alpha = AlphaMeaning::straight);
 
 /// The shape and the first level's blocks of a file that one of those wrote. Throws an Error with no position.
 std::pair<TextureShape, std::string_view> read_texture(std::string_view file);

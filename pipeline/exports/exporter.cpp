@@ -2,6 +2,7 @@
 #include "base/path.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <vector>
 
 namespace spritebake {
@@ -10,6 +11,67 @@ namespace spritebake {
 using ExportPlan = std::vector<ExportedFile>(const ExportRequest& request);
 ExportPlan plan_cocos2d, plan_cpp, plan_css, plan_godot, plan_godot4, plan_json_array, plan_json_hash, plan_libgdx,
     plan_love, plan_phaser, plan_pixi, plan_starling, plan_template, plan_unity;
+bool libgdx_needs_bleed(const Json* options);
+std::optional<Diagnostic> find_libgdx_block_mismatch(const ExportRequest& request);
+
+namespace {
+
+Diagnostic refusal(std::string message, std::string remedy) {
+  return {{}, Severity::error, std::move(message), std::move(remedy)};
+}
+
+bool always_needs_bleed(const Json* /*options*/) { return true; }
+
+/// Godot has no image format for blocks of 6x6, and its KTX loader miscounts the bytes of those of 8x8.
+std::optional<Diagnostic> find_godot4_block_mismatch(const ExportRequest& request) {
+  if (request.pages.block == 4) return std::nullopt;
+  return refusal(fmt::format("Godot cannot load ASTC pages with blocks of {0}x{0}", request.pages.block),
+                 R"(set the format's "block" to "4x4", or give the export other "pages")");
+}
+
+/// Its KTX loader works out each level's length as if blocks were 4x4, which is right for 8x8 only in the first level.
+/// Both of its loaders take blocks for straight alpha, whatever `alphaMode` they are given.
+std::optional<Diagnostic> find_pixi_block_mismatch(const ExportRequest& request) {
+  const PageFormat& pages = request.pages;
+  if (pages.block == 6) {
+    return refusal("PixiJS cannot load ASTC pages with blocks of 6x6",
+                   R"(set the format's "block" to "4x4", or give the export other "pages")");
+  }
+  if (pages.block == 8 && pages.mipmaps) {
+    return refusal("PixiJS cannot draw ASTC pages with blocks of 8x8 and mipmaps",
+                   R"(set the format's "block" to "4x4", or remove its "mipmaps")");
+  }
+  if (!pages.premultiply) return std::nullopt;
+  return refusal(fmt::format("PixiJS takes {} pages for straight alpha, and would draw premultiplied ones too dark",
+                             pages.encoder->title),
+                 R"(remove "premultiply" from "atlas" and from the format, or give the export other "pages")");
+}
+
+/// Phaser premultiplies and, from version 4, flips an image as it uploads it. It cannot do either to blocks.
+std::optional<Diagnostic> find_phaser_block_mismatch(const ExportRequest& request) {
+  const PageFormat& pages = request.pages;
+  if (!pages.premultiply || !request.settings.formats_that_state_flip.contains(pages.encoder->name)) {
+    return refusal(
+        pages.premultiply
+            ? fmt::format("Phaser 4 would draw these {} pages upside down", pages.encoder->title)
+            : fmt::format("Phaser takes {} pages for premultiplied, and would draw colour around these sprites",
+                          pages.encoder->title),
+        fmt::format(R"(write {{"format": "{}", "premultiply": true, "flip": true}} in "image", with "flip": false )"
+                    "for Phaser 3",
+                    pages.encoder->name));
+  }
+  for (const Manifest::Page& page : request.manifest.pages) {
+    if (!pages.mipmaps || std::has_single_bit(static_cast<uint64_t>(page.size.area()))) continue;
+    return refusal(fmt::format("Phaser cannot load mipmaps of a page of {}, whose sides must be powers of two",
+                               to_string(page.size)),
+                   pages.block == 6
+                       ? R"(remove the format's "mipmaps", or set its "block" to "4x4" and "power_of_two" to true)"
+                       : R"(set "power_of_two" to true in "atlas", or remove the format's "mipmaps")");
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 std::span<const Exporter> all_exporters() {
   using namespace can;
@@ -19,14 +81,23 @@ std::span<const Exporter> all_exporters() {
   constexpr unsigned generic_json =
       turn_clockwise | premultiply | load_any | take_flipped_pages | animate | pivot | nine_slice | hold_blank;
   static const std::vector<Exporter> exporters = {
-      {"cocos2d", "cocos2d", turn_clockwise | premultiply | load_webp | pivot | hold_blank, plan_cocos2d},
-      {"cpp", "C++",
+      // It premultiplies PNG and WebP itself, whatever the plist says.
+      {"cocos2d", "cocos2d", turn_clockwise | load_webp | pivot | hold_blank, plan_cocos2d},
+      {"cpp",
+       "C++",
        details | turn_either_way | premultiply | load_any | take_flipped_pages | have_no_page | list_all_maps,
-       plan_cpp},
+       plan_cpp,
+       {},
+       always_needs_bleed},
       {"css", "CSS", load_webp | have_no_page | hold_blank, plan_css, {"prefix"}},
       {"godot", "Godot", details | premultiply | load_webp | have_no_page, plan_godot},
-      {"godot4", "Godot", details | hold_content_box | premultiply | load_any | have_no_page | show_normal_maps,
-       plan_godot4},
+      {"godot4",
+       "Godot",
+       details | hold_content_box | premultiply | load_any | have_no_page | show_normal_maps,
+       plan_godot4,
+       {},
+       nullptr,
+       find_godot4_block_mismatch},
       {"json-array", "the generic JSON format", generic_json, plan_json_array, {"app"}},
       {"json-hash", "the generic JSON format", generic_json, plan_json_hash, {"app"}},
       // The format can say "rotate: 270", but libGDX's sprites and Spine's attachments take that for no turn.
@@ -34,15 +105,32 @@ std::span<const Exporter> all_exporters() {
        "libGDX",
        details | hold_content_box | turn_anticlockwise | premultiply | load_ktx | have_no_page,
        plan_libgdx,
-       {"animation_suffix", "indexes", "legacy", "filter", "wrap", "pixel_format", "folders"}},
-      {"love", "LÖVE", details | turn_either_way | premultiply | load_ktx | load_dds | have_no_page | list_all_maps,
-       plan_love},
+       {"animation_suffix", "indexes", "legacy", "filter", "wrap", "pixel_format", "folders"},
+       libgdx_needs_bleed,
+       find_libgdx_block_mismatch},
+      {"love",
+       "LÖVE",
+       details | turn_either_way | premultiply | load_ktx | load_dds | have_no_page | list_all_maps,
+       plan_love,
+       {},
+       always_needs_bleed},
       // Its loader takes "rotated", but then only mirrors the frame.
-      {"phaser", "Phaser", details | load_webp | load_ktx | choose_format | blend_only_premultiplied | show_normal_maps,
-       plan_phaser},
-      {"pixi", "PixiJS", details | turn_clockwise | premultiply | load_any | choose_format, plan_pixi},
+      {"phaser",
+       "Phaser",
+       details | load_webp | load_ktx | choose_format | take_prepared_blocks | show_normal_maps,
+       plan_phaser,
+       {},
+       nullptr,
+       find_phaser_block_mismatch},
+      {"pixi",
+       "PixiJS",
+       details | turn_clockwise | premultiply | load_any | choose_format,
+       plan_pixi,
+       {},
+       nullptr,
+       find_pixi_block_mismatch},
       {"starling", "Starling", turn_clockwise | pivot | hold_blank, plan_starling},
-      {"template", "a template", ~(choose_format | blend_only_premultiplied), plan_template, {"template", "escape"}},
+      {"template", "a template", ~choose_format, plan_template, {"template", "escape"}},
       {"unity", "Unity", pivot | nine_slice | have_no_page, plan_unity, {"filter", "pixels_per_unit"}},
   };
   return exporters;
@@ -95,7 +183,7 @@ std::optional<Diagnostic> find_page_mismatch(const Exporter& exporter, const Exp
   const PageFormat& pages = request.pages;
   const auto lacks = [&](unsigned ability) { return (exporter.abilities & ability) == 0; };
   const auto cannot = [&](std::string_view what, std::string remedy) {
-    return Diagnostic{{}, Severity::error, fmt::format("{} cannot {}", exporter.engine, what), std::move(remedy)};
+    return refusal(fmt::format("{} cannot {}", exporter.engine, what), std::move(remedy));
   };
   const unsigned container = pages.is_dds ? can::load_dds : can::load_ktx;
   if (pages.is_dds && lacks(container) && !lacks(can::load_ktx))
@@ -104,16 +192,10 @@ std::optional<Diagnostic> find_page_mismatch(const Exporter& exporter, const Exp
     return cannot(fmt::format("load {} pages", pages.encoder->title),
                   R"(set "image" to "png" in "atlas", or list "png" there too and give the export "pages": "png")");
   }
-  if (pages.block > 0 && !lacks(can::blend_only_premultiplied)) {
-    if (pages.premultiply) return std::nullopt;
-    return Diagnostic{
-        {},
-        Severity::warning,
-        fmt::format("{} takes {} pages for premultiplied, and will draw colour around these sprites", exporter.engine,
-                    pages.encoder->title),
-        fmt::format(R"(write {{"format": "{}", "premultiply": true}} in "image", with "flip": true for Phaser 4)",
-                    pages.encoder->name)};
+  if (pages.block > 0 && exporter.find_block_mismatch != nullptr) {
+    if (std::optional<Diagnostic> mismatch = exporter.find_block_mismatch(request)) return mismatch;
   }
+  if (pages.block > 0 && !lacks(can::take_prepared_blocks)) return std::nullopt;
   if (pages.flip && lacks(can::take_flipped_pages))
     return cannot("draw pages that are upside down", R"(remove "flip", or give the export other "pages")");
   if (pages.premultiply && lacks(can::premultiply))
@@ -153,7 +235,7 @@ std::vector<Diagnostic> find_mismatches(const Exporter& exporter, const ExportRe
   std::vector<Diagnostic> found;
   const auto lacks = [&](unsigned abilities) { return (exporter.abilities & abilities) == 0; };
   const auto refuse = [&](std::string_view what, std::string remedy) {
-    found.push_back({{}, Severity::error, fmt::format("{} cannot {}", exporter.engine, what), std::move(remedy)});
+    found.push_back(refusal(fmt::format("{} cannot {}", exporter.engine, what), std::move(remedy)));
   };
   const auto leave_out = [&](std::string_view what, Severity severity = Severity::note) {
     found.push_back({{},

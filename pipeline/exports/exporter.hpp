@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -76,8 +77,8 @@ constexpr unsigned load_ktx = 1U << 14;
 constexpr unsigned load_dds = 1U << 15;
 /// Among several formats of a page, by what the device supports.
 constexpr unsigned choose_format = 1U << 16;
-/// It blends every texture as premultiplied, and so premultiplies a page itself unless that is compressed.
-constexpr unsigned blend_only_premultiplied = 1U << 17;
+/// It takes premultiplied and flipped pages if they are compressed, whatever it does with others.
+constexpr unsigned take_prepared_blocks = 1U << 17;
 constexpr unsigned take_flipped_pages = 1U << 18;
 }  // namespace can
 
@@ -91,6 +92,12 @@ struct Exporter {
   std::vector<ExportedFile> (*plan)(const ExportRequest& request);
   /// The keys that its object may have, besides "format", "file" and "pages".
   Words keys;
+  /// Whether the engine filters straight alpha and leaves the dark fringe to us, so that `bleed` defaults to true. It
+  /// is given the export's object, or null, and may throw as `plan` does. Null if it never does, or if it is not known
+  /// which engine reads the format.
+  bool (*needs_bleed)(const Json* options) = nullptr;
+  /// What keeps the engine from drawing compressed pages whose container it loads. Null if nothing can.
+  std::optional<Diagnostic> (*find_block_mismatch)(const ExportRequest& request) = nullptr;
 };
 
 std::span<const Exporter> all_exporters();

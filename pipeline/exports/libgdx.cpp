@@ -67,6 +67,12 @@ struct Sampling {
   std::string filter = "Nearest, Nearest";
   std::string wrap = "none";
   std::string pixel_format = "RGBA8888";
+
+  bool reads_mipmaps() const { return filter.starts_with("MipMap"); }
+  /// Whether the colours of clear pixels show only by being mixed into those of visible ones.
+  bool shows_fringes() const {
+    return filter != "Nearest, Nearest" && pixel_format != "RGB888" && pixel_format != "RGB565";
+  }
 };
 
 Sampling read_sampling(const Json& object, Sampling sampling) {
@@ -112,17 +118,20 @@ struct LibgdxOptions {
     }
     return sampling.at("");
   }
+  bool has_sampling(bool (Sampling::*test)() const) const {
+    return std::ranges::any_of(sampling, [&](const auto& folder) { return (folder.second.*test)(); });
+  }
 };
 
-LibgdxOptions read_libgdx_options(const ExportRequest& request) {
+LibgdxOptions read_libgdx_options(const Json* given) {
   LibgdxOptions options;
-  if (request.options == nullptr) return options;
-  if (const Json* value = request.option("indexes"))
+  if (given == nullptr) return options;
+  if (const Json* value = given->find("indexes"))
     options.indexes = static_cast<Indexes>(value->choice({"animations", "names", "none"}));
-  if (const Json* value = request.option("animation_suffix")) options.animation_suffix = value->string();
-  if (const Json* value = request.option("legacy")) options.is_legacy = value->boolean();
-  const Sampling common = options.sampling[""] = read_sampling(*request.options, {});
-  if (const Json* folders = request.option("folders")) {
+  if (const Json* value = given->find("animation_suffix")) options.animation_suffix = value->string();
+  if (const Json* value = given->find("legacy")) options.is_legacy = value->boolean();
+  const Sampling common = options.sampling[""] = read_sampling(*given, {});
+  if (const Json* folders = given->find("folders")) {
     for (const Json& folder : folders->members()) {
       Diagnostics unknown;
       folder.check_keys({"filter", "wrap", "pixel_format"}, unknown);
@@ -235,9 +244,24 @@ std::string libgdx_atlas(const Manifest& manifest, const LibgdxOptions& options)
 
 }  // namespace
 
+bool libgdx_needs_bleed(const Json* options) {
+  return read_libgdx_options(options).has_sampling(&Sampling::shows_fringes);
+}
+
+/// OpenGL cannot make the mipmaps of compressed blocks, and draws a texture black if its filter finds none.
+std::optional<Diagnostic> find_libgdx_block_mismatch(const ExportRequest& request) {
+  if (request.pages.mipmaps || !read_libgdx_options(request.options).has_sampling(&Sampling::reads_mipmaps))
+    return std::nullopt;
+  return Diagnostic{{},
+                    Severity::error,
+                    fmt::format("libGDX cannot make the mipmaps that a MipMap filter needs for {} pages",
+                                request.pages.encoder->title),
+                    R"(add "mipmaps": true to the format in "image", or set the export's "filter" to "Linear")"};
+}
+
 std::vector<ExportedFile> plan_libgdx(const ExportRequest& request) {
   const Manifest& manifest = request.manifest;
-  const LibgdxOptions options = read_libgdx_options(request);
+  const LibgdxOptions options = read_libgdx_options(request.options);
   check_libgdx_names(manifest, options.indexes == Indexes::animations ? manifest.animations : Animations(),
                      options.animation_suffix);
   if (options.indexes == Indexes::names) check_libgdx_indexes(manifest);

@@ -1,6 +1,7 @@
 #include "project/rule.hpp"
 
 #include "atlas/manifest.hpp"
+#include "atlas/page_formats.hpp"
 #include "base/limits.hpp"
 #include "exports/exporter.hpp"
 #include "project/project.hpp"
@@ -37,6 +38,9 @@ void read_export(const Json& entry, Rule& rule, Diagnostics& diagnostics) {
   }
   if (!is_template && rule.exports_to(formats[index])) entry.fail("this format is listed twice", "keep one");
   rule.exports.emplace(formats[index], &entry);
+  if (index < exporters.size() && exporters[index].needs_bleed != nullptr &&
+      exporters[index].needs_bleed(entry.is_object() ? &entry : nullptr))
+    bleed_by_default(rule.json.find("atlas"), rule.atlas);
 }
 
 }  // namespace

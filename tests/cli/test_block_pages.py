@@ -239,19 +239,38 @@ def test_provenance_names_astcenc_only_where_it_is_used(art):
 
 
 def test_exports_name_the_pages_that_they_take(art):
-    folder = bake(art, ["png", {"format": "bc7", "premultiply": True}], {
-        "export": ["pixi", "phaser", "starling", {"format": "love", "pages": "bc7"}]}, max_size=64)
+    folder = bake(art, ["png", "bc7"], {"export": ["pixi", "starling", {"format": "love", "pages": "bc7"}]}, max_size=64)
     texts = {name: data.decode() for name, data in contents(folder).items() if not name.startswith("page-")}
-    for name in ["pixi.bc7.json", "pixi-1.bc7.json", "phaser.bc7.json", "atlas.lua"]:
+    for name in ["pixi.bc7.json", "pixi-1.bc7.json", "atlas.lua"]:
         assert ".bc7.ktx" in texts[name] and ".png" not in texts[name], name
-    for name in ["pixi.json", "pixi.png.json", "phaser.json", "phaser.png.json", "a.xml"]:
+    for name in ["pixi.json", "pixi.png.json", "a.xml"]:
         assert "page-0.png" in texts[name] and "bc7" not in texts[name], name
     assert json.loads(texts["pixi.bc7.json"])["meta"]["related_multi_packs"][0] == "pixi-1.bc7.json"
 
 
-def test_phaser_is_warned_of_straight_blocks_once(art):
+def test_phaser_is_refused_straight_blocks_once(art):
     art.rule("a", source="art", atlas={"image": ["bc7", "png"]}, export=["phaser"])
-    assert art.run("bake").stderr.count("warning: Phaser takes BC7 pages for premultiplied") == 1
+    assert art.run("bake", status=1).stderr.count("error: Phaser takes BC7 pages for premultiplied") == 1
+
+
+@pytest.mark.parametrize("flip", [False, True])
+def test_phaser_takes_blocks_once_the_rule_says_which_way_up(art, flip):
+    folder = bake(art, ["png", {"format": "bc7", "premultiply": True, "flip": flip}], {"export": ["phaser"]})
+    assert ".bc7.ktx" in (folder / "phaser.bc7.json").read_text()
+    assert all("bc7" not in (folder / name).read_text() for name in ["phaser.json", "phaser.png.json"])
+
+
+def test_libgdx_takes_a_mipmap_filter_with_mipmaps(art):
+    folder = bake(art, {"format": "bc7", "mipmaps": True}, {"export": [{"format": "libgdx", "filter": "MipMap"}]})
+    assert "filter: MipMap, Linear" in (folder / "a.atlas").read_text()
+
+
+def test_dds_states_its_alpha_mode(art):
+    for premultiply, mode in (False, 1), (True, 2):
+        folder = bake(art, {"format": "bc7", "container": "dds"}, {"maps": {"normal": {"suffix": "_n"}}},
+                      premultiply=premultiply)
+        modes = [(folder / name).read_bytes()[144] for name in ["page-0.bc7.dds", "page-0.normal.bc7.dds"]]
+        assert modes == [mode, 4]
 
 
 @pytest.mark.parametrize("atlas, export, message", [
@@ -269,6 +288,15 @@ def test_phaser_is_warned_of_straight_blocks_once(art):
     ({"image": {"format": "bc7", "container": "dds"}}, ["libgdx"], "libGDX cannot load DDS files"),
     ({"image": {"format": "bc7", "container": "dds", "flip": True}}, [], "rows from the top"),
     ({"image": {"format": "bc7", "flip": True}}, ["love"], "upside down"),
+    ({"image": {"format": "astc", "block": "8x8"}}, ["godot4"], "Godot cannot load ASTC pages with blocks of 8x8"),
+    ({"image": {"format": "astc", "block": "6x6"}}, ["pixi"], "PixiJS cannot load ASTC pages with blocks of 6x6"),
+    ({"image": ["png", {"format": "astc", "block": "8x8", "mipmaps": True}]}, ["pixi"], "8x8 and mipmaps"),
+    ({"image": ["png", "bc7"], "premultiply": True}, ["pixi"], "too dark"),
+    ({"image": {"format": "bc7", "premultiply": True}}, ["phaser"], '"flip": false for Phaser 3'),
+    ({"image": {"format": "bc7", "premultiply": True, "flip": True, "mipmaps": True}, "multiple_of": 12}, ["phaser"],
+     '"power_of_two"'),
+    ({"image": "bc7"}, [{"format": "libgdx", "folders": {"ui": {"filter": "MipMap"}}}], '"mipmaps": true'),
+    ({"premultiply": True}, ["cocos2d"], "cocos2d cannot load premultiplied pages"),
     ({"image": "png"}, [{"format": "love", "pages": "bc7"}], '"bc7"'),
 ], ids=str)
 def test_mistakes_are_named(art, atlas, export, message):

@@ -2,6 +2,7 @@
 import itertools
 import json
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -149,3 +150,44 @@ def test_a_name_stays_text_in_json(project):
     assert name in json.loads((project.out / "units/pixi.json").read_text())["frames"]
     [texture] = json.loads((project.out / "units/phaser.json").read_text())["textures"]
     assert name in [frame["filename"] for frame in texture["frames"]]
+
+
+def rings(project, count):
+    """White squares of unlike sizes, each with a clear pixel at 1,1."""
+    for number in range(count):
+        pixels = np.full((5 + number, 5, 4), 255, np.uint8)
+        pixels[1, 1] = 0
+        project.save(f"art_src/units/{'abcdefgh'[number]}.png", pixels)
+
+
+@pytest.mark.parametrize("entry, atlas, is_bled", [
+    ("love", {}, True), ("cpp", {}, True),
+    ("love", {"bleed": False}, False), ("love", {"premultiply": True}, False),
+    ("love", {"clear_pixels": "keep"}, False), ("libgdx", {}, False), ("pixi", {}, False),
+    ({"format": "libgdx", "filter": ["Nearest", "Linear"]}, {}, True),
+    ({"format": "libgdx", "folders": {"ui": {"filter": "MipMap"}}}, {}, True),
+    ({"format": "libgdx", "filter": "linear", "pixel_format": "RGB565"}, {}, False)], ids=str)
+def test_bleed_is_the_default_where_the_engine_would_show_a_fringe(empty, entry, atlas, is_bled):
+    rings(empty, 1)
+    export(empty, entry, **atlas)
+    empty.run("bake", "--strict")
+    assert list(empty.stored("units", "a")[1, 1]) == [255 * is_bled] * 3 + [0]
+
+
+def test_the_default_of_bleed_moves_no_pinned_sprite(empty):
+    rings(empty, 8)
+    export(empty, "love", bleed=False)
+    empty.run("pin", "units")
+    empty.run("bake")
+    pinned = empty.manifest("units")["sprites"]
+    export(empty, "love")
+    empty.run("bake", "--strict")
+    assert empty.manifest("units")["sprites"] == pinned
+    page = np.asarray(Image.open(empty.out / "units/page-0.png").convert("RGBA"))
+    for name, sprite in pinned.items():
+        x, y, w, h = (sprite[key] for key in "xywh")
+        assert (page[max(y - 1, 0):y + h + 1, max(x - 1, 0):x + w + 1, :3] == 255).all()
+        assert (empty.stored("units", name)[..., 3] == 0).sum() == 1
+    empty.run("pin", "units", "--repack")
+    empty.run("bake")
+    assert empty.manifest("units")["sprites"] != pinned

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "cli"))
-pytest.register_assert_rewrite("awkward", "project")
+pytest.register_assert_rewrite("awkward", "pairs", "project")
 
 from browser import open_browser  # noqa: E402
 from project import REPOSITORY, Project  # noqa: E402

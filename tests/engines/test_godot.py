@@ -34,6 +34,13 @@ def godot(project, *arguments):
     return done
 
 
+def import_pages(project):
+    project.write("project.godot", "config_version=4\n")
+    project.write("export_presets.cfg", PRESET)
+    # Unlike --editor --quit, an export waits until the pages are imported.
+    godot(project, "--export-pack", "pack", project.root.parent / "game.pck")
+
+
 @pytest.fixture(scope="module")
 def game(program, tmp_path_factory):
     """One project for all tests, since the editor is slow to start."""
@@ -47,10 +54,7 @@ def game(program, tmp_path_factory):
     project.run("bake")
     for folder in ["art_src", "glass"]:
         project.write(f"{folder}/.gdignore", "")
-    project.write("project.godot", "config_version=4\n")
-    project.write("export_presets.cfg", PRESET)
-    # Unlike --editor --quit, an export waits until the pages are imported.
-    godot(project, "--export-pack", "pack", project.root.parent / "game.pck")
+    import_pages(project)
     return project
 
 

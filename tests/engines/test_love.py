@@ -35,8 +35,8 @@ def text(name):
     return '"{}"'.format("".join(f"\\{byte:03}" for byte in name.encode()))
 
 
-def draw(project, setup, shots):
-    """Runs `setup`, and returns the picture that each (size, code) draws, in straight alpha."""
+def draw(project, setup, shots, mode="RGBA"):
+    """Runs `setup`, and returns the picture that each (size, code) draws, in one of Pillow's modes."""
     lines = [f"shoot({number}, {w}, {h}, function() {code} end)" for number, ((w, h), code) in enumerate(shots)]
     project.write("conf.lua", CONF)
     project.write("main.lua", "\n".join([PRELUDE, setup, *lines, "love.event.quit()"]))
@@ -44,7 +44,7 @@ def draw(project, setup, shots):
                           text=True, timeout=TIMEOUT, env={**os.environ, "XDG_DATA_HOME": str(project.root.parent)})
     assert done.returncode == 0, done.stdout + done.stderr
     pictures = [Image.open(project.root / f"{number}.png").convert("RGBA") for number in range(len(shots))]
-    return [Image.frombytes("RGBa", picture.size, picture.tobytes()).convert("RGBA") for picture in pictures]
+    return [Image.frombytes("RGBa", picture.size, picture.tobytes()).convert(mode) for picture in pictures]
 
 
 @pytest.mark.parametrize("atlas", [{}, {"rotate": True, "premultiply": True}, {"rotate": "anticlockwise"}], ids=str)
