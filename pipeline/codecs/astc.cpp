@@ -118,19 +118,38 @@ void mend_specks(const Image& image, int side, AstcCodec& strict, std::string& b
   }
 }
 
+/// With weights by alpha, astcenc drops the colours of a block that is wholly clear. A filter mixes those into the
+/// sprite beside it, so each such block that has more than one colour is encoded again by `unweighted`.
+void keep_bled_colors(const Image& image, int side, AstcCodec& unweighted, std::string& blocks) {
+  size_t at = 0;
+  for (int y = 0; y < image.height(); y += side) {
+    for (int x = 0; x < image.width(); x += side, at += astc_block_bytes) {
+      const Image source = crop(image, {x, y, side, side});
+      const std::span<const Rgba> pixels = source.pixels();
+      if (std::ranges::all_of(pixels, [](Rgba pixel) { return pixel.a == 0; }) &&
+          std::ranges::count(pixels, pixels.front()) < std::ssize(pixels))
+        blocks.replace(at, astc_block_bytes, unweighted.encode(source));
+    }
+  }
+}
+
 }  // namespace
 
 std::string encode_astc(const Image& image, const EncodeOptions& how) {
   stop_if_interrupted();
   AstcCodec::Options options{how.format.block, astc_effort(how.compression),
                              how.alpha == AlphaMeaning::straight ? ASTCENC_FLG_USE_ALPHA_WEIGHT : 0};
-  auto& [usual, strict] = per_thread([] { return std::array<AstcCodec, 2>(); });
+  auto& [usual, strict, unweighted] = per_thread([] { return std::array<AstcCodec, 3>(); });
   usual.prepare(options);
   std::string blocks = usual.encode(image);
   if (how.alpha == AlphaMeaning::data) return blocks;
   options.alpha_weight = 16;
   strict.prepare(options);
   mend_specks(image, options.block, strict, blocks);
+  if (how.alpha == AlphaMeaning::straight) {
+    unweighted.prepare({.block = options.block, .alpha_weight = options.alpha_weight});
+    keep_bled_colors(image, options.block, unweighted, blocks);
+  }
   return blocks;
 }
 

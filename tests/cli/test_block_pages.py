@@ -239,7 +239,8 @@ def test_provenance_names_astcenc_only_where_it_is_used(art):
 
 
 def test_exports_name_the_pages_that_they_take(art):
-    folder = bake(art, ["png", "bc7"], {"export": ["pixi", "starling", {"format": "love", "pages": "bc7"}]}, max_size=64)
+    folder = bake(art, ["png", "bc7"], {"export": ["pixi", "starling", {"format": "love", "pages": "bc7"}]},
+                  max_size=64)
     texts = {name: data.decode() for name, data in contents(folder).items() if not name.startswith("page-")}
     for name in ["pixi.bc7.json", "pixi-1.bc7.json", "atlas.lua"]:
         assert ".bc7.ktx" in texts[name] and ".png" not in texts[name], name

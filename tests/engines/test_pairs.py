@@ -12,8 +12,8 @@ from PIL import Image
 
 from blocks import decode, premultiplied
 from browser import screenshot
-from pairs import (BLOCKS, CELL, COLORS, IMAGES, ZOOM, assert_drawn_rightly, assert_sheet_is_right, bake_pairs, filtered,
-                   job)
+from pairs import (BLOCKS, CELL, COLORS, IMAGES, ZOOM, assert_drawn_rightly, assert_sheet_is_right, bake_pairs,
+                   filtered, job)
 from test_cpp import compile_and_run
 from test_godot import godot, import_pages
 from test_love import draw
@@ -53,8 +53,8 @@ def test_phaser(browser, empty):
     # The refusals' remedies work.
     flipped = {name: {**image, "flip": True} for name, image in IMAGES.items() if name.split("_")[0] in BLOCKS}
     pairs += bake_pairs(empty, "phaser", {f"flipped_{name}": image for name, image in flipped.items()})
-    pairs += bake_pairs(empty, "phaser", {f"grown_{name}": image for name, image in flipped.items() if "mipmaps" in image},
-                        power_of_two=True)
+    grown = {f"grown_{name}": image for name, image in flipped.items() if "mipmaps" in image}
+    pairs += bake_pairs(empty, "phaser", grown, power_of_two=True)
     assert len(pairs) == 3 + 4 + 3
     check_in_browser(browser, empty, "phaser", pairs)
 
@@ -71,7 +71,8 @@ def test_love(empty):
     pairs = bake_pairs(empty, "love")
     assert len(pairs) == 2 * 11
     code = 'love.graphics.setDefaultFilter("linear")\n' + "\n".join(
-        f'require("out.{pair.name}.atlas").load("out/{pair.name}"):draw("{sprite}", {CELL * column}, {CELL * row}, 0, {ZOOM});'
+        f'require("out.{pair.name}.atlas").load("out/{pair.name}")'
+        f':draw("{sprite}", {CELL * column}, {CELL * row}, 0, {ZOOM});'
         for row, pair in enumerate(pairs) for column, sprite in enumerate(COLORS))
     [sheet] = draw(empty, "", [((CELL * len(COLORS), CELL * len(pairs)), code)], mode="RGBa")
     assert_sheet_is_right(pairs, sheet)
@@ -82,16 +83,18 @@ def test_css(empty):
     assert names(pairs) == {"png", "webp", "lossy"}
     frames = ""
     for row, pair in enumerate(pairs):
-        empty.write(f"out/{pair.name}/index.html", f'<!doctype html><link rel="stylesheet" href="{pair.name}.css">' + "".join(
+        head = f'<!doctype html><link rel="stylesheet" href="{pair.name}.css">'
+        empty.write(f"out/{pair.name}/index.html", head + "".join(
             f'<i class="{sprite}" style="position: absolute; left: {CELL * column}px; top: 0; scale: {ZOOM}; '
             'transform-origin: 0 0"></i>' for column, sprite in enumerate(COLORS)))
-        frames += f'<iframe src="{pair.name}/index.html" style="position: absolute; left: 0; top: {CELL * row}px; border: 0"></iframe>'
+        style = f"position: absolute; left: 0; top: {CELL * row}px; border: 0"
+        frames += f'<iframe src="{pair.name}/index.html" style="{style}"></iframe>'
     empty.write("out/index.html", "<!doctype html>" + frames)
     assert_sheet_is_right(pairs, premultiplied(screenshot(empty.out / "index.html")))
 
 
 @pytest.mark.parametrize("premultiply", [False, pytest.param(True, marks=pytest.mark.xfail(
-    strict=True, reason="The importer bleeds premultiplied pages too, and the export seeds no .import file against it."))])
+    strict=True, reason="The importer bleeds premultiplied pages too, and the export seeds no .import file."))])
 def test_godot(empty, premultiply):
     """Godot 3 has no screen here, but its importer changes the pixels, so we filter those that it imported."""
     pairs = bake_pairs(empty, "godot")
@@ -122,8 +125,8 @@ def test_cpp(empty):
     assert_drawn_rightly(pairs, sprite_of)
 
 
-@pytest.mark.parametrize("export", ["json-hash", "json-array", {"format": "template", "template": "t", "file": "t.json"}],
-                         ids=["hash", "array", "template"])
+@pytest.mark.parametrize("export", [
+    "json-hash", "json-array", {"format": "template", "template": "t", "file": "t.json"}], ids=str)
 def test_a_format_for_any_engine_takes_every_pair(empty, export):
     empty.write("t", "{{atlas}}")
     assert len(bake_pairs(empty, export)) == 2 * len(IMAGES) - 1
