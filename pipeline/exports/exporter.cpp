@@ -50,16 +50,6 @@ std::optional<Diagnostic> find_pixi_block_mismatch(const ExportRequest& request)
 /// Phaser premultiplies and, from version 4, flips an image as it uploads it. It cannot do either to blocks.
 std::optional<Diagnostic> find_phaser_block_mismatch(const ExportRequest& request) {
   const PageFormat& pages = request.pages;
-  if (!pages.premultiply || !request.settings.formats_that_state_flip.contains(pages.encoder->name)) {
-    return refusal(
-        pages.premultiply
-            ? fmt::format("Phaser 4 would draw these {} pages upside down", pages.encoder->title)
-            : fmt::format("Phaser takes {} pages for premultiplied, and would draw colour around these sprites",
-                          pages.encoder->title),
-        fmt::format(R"(write {{"format": "{}", "premultiply": true, "flip": true}} in "image", with "flip": false )"
-                    "for Phaser 3",
-                    pages.encoder->name));
-  }
   for (const Manifest::Page& page : request.manifest.pages) {
     if (!pages.mipmaps || std::has_single_bit(static_cast<uint64_t>(page.size.area()))) continue;
     return refusal(fmt::format("Phaser cannot load mipmaps of a page of {}, whose sides must be powers of two",
@@ -68,7 +58,19 @@ std::optional<Diagnostic> find_phaser_block_mismatch(const ExportRequest& reques
                        ? R"(remove the format's "mipmaps", or set its "block" to "4x4" and "power_of_two" to true)"
                        : R"(set "power_of_two" to true in "atlas", or remove the format's "mipmaps")");
   }
-  return std::nullopt;
+  if (pages.premultiply && request.settings.formats_that_state_flip.contains(pages.encoder->name)) return std::nullopt;
+  // A twin may be there for another engine. The game gets it only by asking for that twin's own file.
+  const bool is_twin = request.names_format && pages.encoder != request.settings.formats.front().encoder;
+  return Diagnostic{
+      {},
+      is_twin ? Severity::warning : Severity::error,
+      pages.premultiply
+          ? fmt::format("Phaser 4 would draw these {} pages upside down", pages.encoder->title)
+          : fmt::format("Phaser takes {} pages for premultiplied, and would draw colour around these sprites",
+                        pages.encoder->title),
+      fmt::format(R"(write {{"format": "{}", "premultiply": true, "flip": true}} in "image", with "flip": false )"
+                  "for Phaser 3",
+                  pages.encoder->name)};
 }
 
 }  // namespace

@@ -252,6 +252,8 @@ def test_exports_name_the_pages_that_they_take(art):
 def test_phaser_is_refused_straight_blocks_once(art):
     art.rule("a", source="art", atlas={"image": ["bc7", "png"]}, export=["phaser"])
     assert art.run("bake", status=1).stderr.count("error: Phaser takes BC7 pages for premultiplied") == 1
+    art.rule("a", source="art", atlas={"image": ["png", "bc7"]}, export=["phaser"])
+    assert art.run("bake").stderr.count("warning: Phaser takes BC7 pages for premultiplied") == 1
 
 
 @pytest.mark.parametrize("flip", [False, True])

@@ -45,10 +45,12 @@ def test_an_export_changes_no_sprite_and_no_animation(art, format):
     art.save("art/run.png", noise((5, 7), 7))
     art.save("art/run (1).png", noise((5, 7), 8))
     art.save("art/run (2).png", noise((5, 7), 9))
-    bake(art, [])
+    # Some exports turn `bleed` on, which would widen the default padding.
+    bake(art, [], atlas={"padding": 1})
     plain = art.manifest("a")
     assert "run" in plain["sprites"] and "run" in plain["animations"]
-    bake(art, {"format": format, **({"animation_suffix": "_frames"} if format == "libgdx" else {})})
+    bake(art, {"format": format, **({"animation_suffix": "_frames"} if format == "libgdx" else {})},
+         atlas={"padding": 1})
     assert {**art.manifest("a"), "files": None} == {**plain, "files": None}
 
 

@@ -69,7 +69,7 @@ def test_it_draws_the_sources(empty, atlas):
 
 
 def test_the_pivot_is_the_default_origin(empty):
-    bake(empty, "love", {"rotate": True}, settings=SETTINGS)
+    bake(empty, "love", {"rotate": True, "padding": 1}, settings=SETTINGS)
     borders = 'assert(table.concat(atlas.sprites.panel.borders) == "1234" and not atlas.sprites.wide.borders)'
     [picture] = draw(empty, LOAD.format("units"), [(SPRITES["wide"].size, f"{borders}; atlas:draw('wide', 3, 10)")])
     assert_same_picture(picture, SPRITES["wide"], "wide")
