@@ -111,10 +111,13 @@ struct LibgdxOptions {
   /// By the start of the names that they hold for: "" and "ui/".
   std::map<std::string, Sampling> sampling{{"", {}}};
 
-  const Sampling& sampling_for(std::string_view name) const {
-    for (size_t end = name.rfind('/'); end != std::string_view::npos; end = name.substr(0, end).rfind('/')) {
-      if (const auto found = sampling.find(std::string(name.substr(0, end + 1))); found != sampling.end())
-        return found->second;
+  /// A name that `rename` took the folder from goes by the folder of its page.
+  const Sampling& sampling_for(std::string_view name, std::string_view page_folder) const {
+    for (const std::string_view path : {name, page_folder}) {
+      for (size_t end = path.rfind('/'); end != std::string_view::npos; end = path.substr(0, end).rfind('/')) {
+        if (const auto found = sampling.find(std::string(path.substr(0, end + 1))); found != sampling.end())
+          return found->second;
+      }
     }
     return sampling.at("");
   }
@@ -217,9 +220,10 @@ std::string libgdx_atlas(const Manifest& manifest, const LibgdxOptions& options)
   const auto add = [&](std::string_view name, int index, const Manifest::Entry& region) -> std::string& {
     const size_t page = region.is_blank() ? manifest.pages.size() : page_listing(region);
     if (pages[page].empty()) {
+      const Manifest::Page sheet =
+          region.is_blank() ? Manifest::Page{libgdx_blank_file, libgdx_blank_size} : manifest.pages[page];
       pages[page] =
-          libgdx_page(region.is_blank() ? Manifest::Page{libgdx_blank_file, libgdx_blank_size} : manifest.pages[page],
-                      manifest.premultiply, options.sampling_for(region.name), options.is_legacy);
+          libgdx_page(sheet, manifest.premultiply, options.sampling_for(region.name, sheet.folder), options.is_legacy);
     }
     return pages[page] += libgdx_region(name, index, region, options.is_legacy);
   };

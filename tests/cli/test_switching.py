@@ -82,6 +82,16 @@ def test_libgdx_takes_its_three_endings_in_any_case_and_no_other(raw):
     assert [name for name in manifest["sprites"] if "shape" not in name] == ["PHOTO"]
 
 
+@pytest.mark.parametrize("combines", ["true", "false"])
+def test_a_flattened_folder_keeps_its_filter(raw, combines):
+    raw.write("raw/pack.json", f"{{flattenPaths: true, combineSubdirectories: {combines}}}")
+    raw.write("raw/ui/pack.json", "{filterMin: Linear, filterMag: Linear}")
+    said, _, _ = switch(raw, "raw")
+    pages = [page.splitlines() for page in (raw.out / "a/a.atlas").read_text().split("\n\n")]
+    smooth = {line for page in pages if "filter: Linear, Linear" in page for line in page if line.startswith("shape")}
+    assert not said and smooth == {"shape3", "shape9"}
+
+
 def test_files_that_give_one_region_leave_the_nine_patch_or_the_first(raw):
     patch = np.pad(noise((4, 4), 1), [(1, 1), (1, 1), (0, 0)])
     patch[0, 2] = patch[2, 0] = (0, 0, 0, 255)

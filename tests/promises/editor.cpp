@@ -104,7 +104,7 @@ std::string Editor::edit_rule() {
   constexpr std::array exports = {"", "", R"("export": "pixi",)", R"("export": ["godot", "libgdx"],)",
                                   R"("export": ["starling", "unity"],)"};
   std::string keys = fmt::format("{} {}", fixture_.keys, exports[random_() % exports.size()]);
-  if (std::string_view(fixture_.kind) == "sprites" && below(4) == 0) keys += R"( "endings": true,)";
+  if (fixture_.kind == "sprites" && below(4) == 0) keys += R"( "endings": true,)";
   if (fixture_.keys.find(R"("export")") == std::string_view::npos) resized.keys = keys;
   resized.write_rule(project_, setting);
   return fmt::format("gave the rule a max_size of {}, {} and {}", resized.max_size, resized.keys, setting);
