@@ -45,6 +45,9 @@ struct ExportRequest {
 /// The text of each sidecar that a folder holds, by its name. Some may belong to pages that are about to go.
 using Sidecars = std::map<std::string, std::string>;
 
+/// The line of an .import file that stops Godot from bleeding colours into clear pixels.
+constexpr std::string_view godot_keeps_clear_colors = "process/fix_alpha_border=false";
+
 struct ExportedFile {
   /// A path in the atlas's folder.
   std::string name;

@@ -239,18 +239,17 @@ std::vector<ExportedFile> plan_resources(GodotSyntax syntax, const ExportRequest
 
 /// By default Godot bleeds colours into clear pixels. That mends the fringe of straight alpha, but it shows in
 /// premultiplied blending and spoils data. Godot would also compress the image as soon as a 3-D scene uses it.
-ExportedFile godot_import_settings(const std::string& image) {
+ExportedFile godot_import_settings(GodotSyntax syntax, const std::string& image) {
   const std::string name = image + ".import";
-  const auto revise = [name](const Sidecars& present, Diagnostics& diagnostics) -> std::string {
-    constexpr std::string_view setting = "process/fix_alpha_border=false";
+  const auto revise = [syntax, name](const Sidecars& present, Diagnostics& diagnostics) -> std::string {
     const auto found = present.find(name);
     if (found == present.end()) {
-      return fmt::format(
-          "[remap]\n\nimporter=\"texture\"\ntype=\"CompressedTexture2D\"\n\n[params]\n\ncompress/mode=0\n"
-          "{}\ndetect_3d/compress_to=0\n",
-          setting);
+      const bool is_old = syntax.version == 3;
+      return fmt::format("[remap]\n\nimporter=\"texture\"\ntype=\"{}\"\n\n[params]\n\ncompress/mode=0\n{}\n{}\n",
+                         is_old ? "StreamTexture" : "CompressedTexture2D", godot_keeps_clear_colors,
+                         is_old ? "detect_3d=false" : "detect_3d/compress_to=0");
     }
-    if (found->second.find(setting) == std::string::npos) {
+    if (found->second.find(godot_keeps_clear_colors) == std::string::npos) {
       diagnostics.warn({}, "Godot will change the colours under this image's clear pixels, and draw it wrongly",
                        R"(turn off "Fix Alpha Border" for it in Godot's Import dock, or delete this file)");
     }
@@ -259,21 +258,17 @@ ExportedFile godot_import_settings(const std::string& image) {
   return {.name = name, .revise = revise};
 }
 
-}  // namespace
-
-std::vector<ExportedFile> plan_godot(const ExportRequest& request) { return plan_resources({3}, request); }
-
-std::vector<ExportedFile> plan_godot4(const ExportRequest& request) {
-  constexpr GodotSyntax syntax{4};
+std::vector<ExportedFile> plan_for_godot(GodotSyntax syntax, const ExportRequest& request) {
   const Manifest& manifest = request.manifest;
   std::vector<ExportedFile> files = plan_resources(syntax, request);
   std::set<std::string> imported;
+  // Godot loads compressed blocks as they are, with no import. Equal images with {hash} in their names are one file.
+  const auto add_settings = [&](const std::string& image) {
+    if (request.pages.block == 0 && imported.insert(image).second)
+      files.push_back(godot_import_settings(syntax, image));
+  };
   for (size_t i = 0; i < manifest.pages.size(); ++i) {
     const Manifest::Page& page = manifest.pages[i];
-    // Godot loads compressed blocks as they are, with no import. Equal images with {hash} in their names are one file.
-    const auto add_settings = [&](const std::string& image) {
-      if (request.pages.block == 0 && imported.insert(image).second) files.push_back(godot_import_settings(image));
-    };
     if (manifest.premultiply || request.settings.keeps_hidden_color) add_settings(page.file);
     for (const auto& [map, file] : page.maps) add_settings(file);
     if (const std::string file = syntax.texture_of(manifest, i); file != page.file)
@@ -281,5 +276,11 @@ std::vector<ExportedFile> plan_godot4(const ExportRequest& request) {
   }
   return files;
 }
+
+}  // namespace
+
+std::vector<ExportedFile> plan_godot(const ExportRequest& request) { return plan_for_godot({3}, request); }
+
+std::vector<ExportedFile> plan_godot4(const ExportRequest& request) { return plan_for_godot({4}, request); }
 
 }  // namespace spritebake

@@ -47,6 +47,9 @@ Provenance read_provenance(const Json& root) {
   Provenance provenance{read_digest(root.at("manifest"))};
   for (const Json& input : root.at("inputs").members()) provenance.inputs[input.key()] = input.string();
   for (const Json& program : root.at("versions").members()) provenance.versions[program.key()] = program.string();
+  if (const Json* names = root.find("sidecars")) {
+    for (const Json& name : names->items()) provenance.sidecars.insert(name.string());
+  }
   return provenance;
 }
 

@@ -21,6 +21,7 @@ struct Provenance {
   /// Digests by label, and versions by program.
   Table inputs;
   Table versions;
+  std::set<std::string> sidecars;
 };
 
 /// Throws an Error at the first mistake.

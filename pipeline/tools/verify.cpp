@@ -1,6 +1,7 @@
 #include "tools/verify.hpp"
 
 #include <map>
+#include <optional>
 #include <set>
 
 #include "bake/pipeline.hpp"
@@ -34,9 +35,12 @@ class Mismatches final : public Output {
   Disk& disk_;
 };
 
-/// Whether an engine keeps this for one of the atlas's files, as Unity does for each file and folder.
-bool is_engines_own(const std::string& name, const std::set<std::string>& wanted) {
-  if (!is_sidecar_name(name)) return false;
+/// Whether an engine keeps this for one of the atlas's files, as Unity does for each file and folder. Settings that
+/// turn off Godot's fix for dark fringes, where the bake does not ask for that, change the picture and so count as a
+/// stray.
+bool is_engines_own(const ShippedAtlas& shipped, const std::string& name, const std::set<std::string>& wanted) {
+  if (!is_sidecar_name(name) || !shipped.has(name)) return false;
+  if (shipped.bytes(name).find(godot_keeps_clear_colors) != std::string::npos) return false;
   const std::string subject(without_extension(name));
   const auto inside = wanted.lower_bound(subject + "/");
   return wanted.contains(subject) || (inside != wanted.end() && inside->starts_with(subject + "/"));
@@ -51,7 +55,7 @@ void note_strays(const ShippedAtlas& shipped, const std::set<std::string>& wante
       verdict.files.push_back({name, "shows that a bake was interrupted here"});
     } else if (obsolete.contains(name)) {
       verdict.files.push_back({name, "is no longer part of the atlas"});
-    } else if (!is_engines_own(name, wanted)) {
+    } else if (!is_engines_own(shipped, name, wanted)) {
       verdict.unlisted.push_back(name);
     }
   }
@@ -129,10 +133,13 @@ void check_listed_files(const ShippedAtlas& shipped, Verdict& verdict) {
     }
   }
   verdict.files_checked = listed.size();
+  std::optional<Provenance> provenance;
+  if (shipped.has(provenance_name)) provenance = shipped.provenance();
+  if (provenance) listed.insert(provenance->sidecars.begin(), provenance->sidecars.end());
   note_strays(shipped, listed, {}, verdict);
-  if (!shipped.has(provenance_name)) {
+  if (!provenance) {
     verdict.files.push_back({provenance_name, "is missing"});
-  } else if (shipped.provenance().manifest != atlas.files.at(manifest_name).digest) {
+  } else if (provenance->manifest != atlas.files.at(manifest_name).digest) {
     verdict.files.push_back({manifest_name, "does not match provenance.json"});
   }
 }

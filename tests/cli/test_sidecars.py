@@ -186,3 +186,5 @@ def test_godot_is_left_to_mend_the_fringe_of_straight_alpha(empty):
     empty.write("out/a/page-0.png.import", "Godot's own")
     bake(empty, "godot4")
     assert [path.read_text() for path in sidecars(empty, "import")] == ["Godot's own"]
+    empty.write("out/a/page-0.png.import", "process/fix_alpha_border=false")
+    assert empty.report("verify", "--files", "--strict", status=1)["atlases"]["a"]["unlisted"] == ["page-0.png.import"]
