@@ -62,6 +62,7 @@ constexpr std::array rule_flags = std::to_array<PackFlag>({
     {"--nine-patches", "nine_patches", FlagType::on, "", "Read the marks around NAME.9.png as borders (default)"},
     {"--no-nine-patches", "nine_patches", FlagType::off, "", "Pack NAME.9.png as it is, with its marks"},
     {"--endings", "endings", FlagType::on, "", "Keep the files' endings in the sprites' names"},
+    {"--color-profiles", "color_profiles", FlagType::word, "ACTION", "If one is not sRGB: warn (default) or ignore"},
     {"--no-animations", "animations", FlagType::off, "", "Do not group numbered names into animations"},
 });
 

@@ -13,7 +13,9 @@ namespace spritebake {
 namespace {
 
 Error foreign_meta() {
-  return {{}, "this is not Unity's import settings of a texture", "mend it, or delete it to have it written afresh"};
+  return {{},
+          "this file is in the way of the page's import settings, and is not Unity's",
+          "mend it, or delete it to have it written afresh"};
 }
 
 std::string_view without_spaces(std::string_view text) {
@@ -127,11 +129,12 @@ YamlEntry* sprites_of(YamlEntry& meta) {
   return entry;
 }
 
-/// Unity leaves the quotes off a simple name.
-std::string quoted_name(YamlEntry& sprite) {
+/// As we would spell it.
+std::string name_of(YamlEntry& sprite) {
   const std::string_view name = sprite.value_of("name");
-  if (name.starts_with('"')) return std::string(name);
-  return yaml_string(name.starts_with('\'') && name.size() > 1 ? name.substr(1, name.size() - 2) : name);
+  if (name.starts_with('"') && name.find('\\') != std::string_view::npos) return std::string(name);
+  const bool is_quoted = name.size() > 1 && (name.starts_with('"') || name.starts_with('\''));
+  return yaml_string(is_quoted ? name.substr(1, name.size() - 2) : name);
 }
 
 /// Unity finds a sprite's id by its name. Before 2021 it reads the first table, and since then the second.
@@ -157,13 +160,13 @@ void revise_sprites(YamlEntry& importer, YamlEntry& fresh) {
   std::map<std::string, YamlEntry*> known;
   for (YamlEntry& sprite : present.inside) {
     known.emplace(sprite.value_of("internalID"), &sprite);
-    known.emplace(quoted_name(sprite), &sprite);
+    known.emplace(name_of(sprite), &sprite);
   }
   std::set<const YamlEntry*> kept;
   std::vector<YamlEntry> revised;
   std::vector<std::pair<std::string, std::string>> ids;
   for (YamlEntry& sprite : wanted.inside) {
-    const std::string name = quoted_name(sprite);
+    const std::string name = name_of(sprite);
     auto old = known.find(std::string(sprite.value_of("internalID")));
     if (old == known.end()) old = known.find(name);
     const bool is_known = old != known.end() && kept.insert(old->second).second;
@@ -179,6 +182,12 @@ void revise_sprites(YamlEntry& importer, YamlEntry& fresh) {
 }  // namespace
 
 std::string yaml_string(std::string_view text) {
+  constexpr std::string_view plain_letters = "abcdefghijklmnopqrstuvwxyz_0123456789/.-";
+  const std::string lower = to_lower(text);
+  const Words keywords = {"true", "false", "null", "yes", "no", "on", "off", "y", "n"};
+  if (!text.empty() && lower.front() >= 'a' && lower.find_first_not_of(plain_letters) == std::string::npos &&
+      std::ranges::count(keywords, lower) == 0)
+    return std::string(text);
   // JSON's escapes are YAML's too. YAML also forbids the other control characters, and takes two more for line ends.
   const std::string json = json_string(text);
   std::string quoted;

@@ -6,7 +6,7 @@
 
 namespace spritebake {
 
-/// The text in quotes, with YAML's escapes.
+/// A simple name as it is, as Unity writes it, and any other in quotes with YAML's escapes.
 std::string yaml_string(std::string_view text);
 
 /// The GUID near the top of a .meta file, or empty if it has none.

@@ -98,7 +98,7 @@ void Publisher::make_subfolders() {
   const auto subfolders = subfolders_of(staged_);
   std::set<std::string> parents;
   for (auto subfolder = subfolders.rbegin(); subfolder != subfolders.rend(); ++subfolder) {
-    bool is_free = true;
+    bool is_free = disk().stat_link(path_of(*subfolder)).kind != FileKind::folder;
     for (std::string above = *subfolder; above != "."; above = parent_of(above)) {
       is_free = is_free && !(is_obsolete(above) && disk().stat_link(path_of(above)).kind == FileKind::file);
     }

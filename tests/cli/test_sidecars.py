@@ -33,8 +33,8 @@ def names_in(meta):
 
 
 def save_in_unity(meta):
-    """Unity spells names and numbers in its own way, and adds settings. Here people have changed some."""
-    text = re.sub(r"guid: \w+", "guid: " + "5" * 32, meta.read_text()).replace('"', "").replace("0.5000000", "0.5")
+    """Unity spells numbers in its own way, and adds settings. Here people have changed some."""
+    text = re.sub(r"guid: \w+", "guid: " + "5" * 32, meta.read_text()).replace("0.5000000", "0.5")
     text = text.replace("textureCompression: 0", "textureCompression: 2")
     text = text.replace("spriteID:", "physicsShape:\n      - - {x: 1, y: 2}\n        - {x: 3, y: 4}\n      spriteID:")
     meta.write_bytes((text + "  userData: \n  assetBundleName: level1\n").replace("\n", "\r\n").encode())
@@ -42,7 +42,7 @@ def save_in_unity(meta):
 
 def unity_sprites(meta):
     blocks = re.findall(r"name: (.*)\n((?:      .*\n)+)", meta)
-    return {json.loads(name): dict(re.findall(r"(\w+): (.*)", fields)) for name, fields in blocks}
+    return {name: dict(re.findall(r"(\w+): (.*)", fields)) for name, fields in blocks}
 
 
 def test_unity_counts_from_the_bottom_and_its_ids_survive_a_repack(empty):
@@ -98,7 +98,7 @@ def test_verify_compares_the_keys_that_the_rule_decides(empty):
     bake(empty, "unity")
     assert meta.read_text() == good
     meta.write_text("notes")
-    assert "page-0.png.meta: error: this is not Unity's" in bake(empty, "unity", status=1)
+    assert "page-0.png.meta: error: this file is in the way" in bake(empty, "unity", status=1)
     assert meta.read_text() == "notes"
 
 

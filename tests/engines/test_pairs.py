@@ -93,8 +93,7 @@ def test_css(empty):
     assert_sheet_is_right(pairs, premultiplied(screenshot(empty.out / "index.html")))
 
 
-@pytest.mark.parametrize("premultiply", [False, pytest.param(True, marks=pytest.mark.xfail(
-    strict=True, reason="The importer bleeds premultiplied pages too, and the export seeds no .import file."))])
+@pytest.mark.parametrize("premultiply", [False, True])
 def test_godot(empty, premultiply):
     """Godot 3 has no screen here, but its importer changes the pixels, so we filter those that it imported."""
     pairs = bake_pairs(empty, "godot")

@@ -130,7 +130,11 @@ std::string Editor::reinstall() {
 
 std::string Editor::edit_output() {
   const std::string file = any_file(join_path(project_.out, subject));
-  return foreign_.contains(file) ? "left the output alone" : damage(file);
+  if (foreign_.contains(file)) return "left the output alone";
+  // A bake cannot tell damage to a sidecar from a setting that an engine made, and keeps both.
+  if (!is_sidecar_name(file)) return damage(file);
+  project_.erase(file);
+  return "deleted " + file;
 }
 
 std::string Editor::change_out() {

@@ -23,10 +23,20 @@ struct Outcome {
   Tree files;
 };
 
+Tree output_of(const TestProject& project) {
+  Tree files = project.output(subject);
+  // A page that is named by its digest takes over the GUID of the page before it, which a clean bake cannot know.
+  for (auto& [name, bytes] : files) {
+    if (const size_t guid = bytes.find("guid: "); name.ends_with(".meta") && guid != std::string::npos)
+      bytes.erase(guid, bytes.find('\n', guid) - guid);
+  }
+  return files;
+}
+
 Outcome outcome_of(AtlasReport report, const TestProject& project) {
   // A note says only that the cache was of no use.
   std::erase_if(report.diagnostics, [](const Diagnostic& one) { return one.severity == Severity::note; });
-  return {report.failed, said(report), project.output(subject)};
+  return {report.failed, said(report), output_of(project)};
 }
 
 Outcome outcome_of_clean_bake(TestProject project) {
@@ -134,7 +144,7 @@ class Sequence {
 
   void compare() {
     INFO(history_);
-    const Tree before = project_.output(subject);
+    const Tree before = output_of(project_);
     const Outcome clean = outcome_of_clean_bake(project_);
     Outcome baked = bake();
     Progress progress;
