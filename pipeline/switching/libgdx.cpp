@@ -283,8 +283,12 @@ class LibgdxImporter {
     if (old.flag("multipleOfFour")) atlas.member("multiple_of", 4);
     if (const bool was_forced = old.flag("forceSquareOutput"); old.flag("square") || was_forced)
       atlas.member("square", true);
-    if (const bool bleeds = old.flag("bleed", true); old.flag("premultiplyAlpha") || bleeds)
-      atlas.member(old.flag("premultiplyAlpha") ? "premultiply" : "bleed", true);
+    const bool bleeds = old.flag("bleed", true);
+    if (old.flag("premultiplyAlpha")) {
+      atlas.member("premultiply", true);
+    } else {
+      atlas.member("bleed", bleeds);
+    }
     if (to_lower(old.text("outputFormat", "png")) != "png")
       old.warn("outputFormat", "the pages are PNG files, which the atlas names");
     write_scales(old, atlas);
