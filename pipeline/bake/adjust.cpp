@@ -6,9 +6,9 @@
 
 #include "bake/renaming.hpp"
 #include "bake/tilesets.hpp"
-#include "bake/variants.hpp"
 #include "base/limits.hpp"
-#include "project/patterns.hpp"
+#include "project/variants.hpp"
+#include "sources/patterns.hpp"
 
 namespace spritebake {
 namespace {

@@ -2,7 +2,7 @@
 // applied to it, in that order.
 #pragma once
 
-#include "project/rule.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake {
 

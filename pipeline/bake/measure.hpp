@@ -5,7 +5,7 @@
 
 #include "atlas/layout.hpp"
 #include "bake/workspace.hpp"
-#include "project/rule.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake {
 

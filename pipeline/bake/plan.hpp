@@ -5,7 +5,7 @@
 #include "atlas/page.hpp"
 #include "bake/measure.hpp"
 #include "cache/record.hpp"
-#include "project/rule.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake {
 

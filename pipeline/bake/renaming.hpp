@@ -1,7 +1,7 @@
 // The names that the adjust stage gives to sprites and animations.
 #pragma once
 
-#include "project/rule.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake {
 

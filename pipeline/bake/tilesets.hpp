@@ -2,7 +2,7 @@
 #pragma once
 
 #include "atlas/manifest.hpp"
-#include "project/kind.hpp"
+#include "sources/kind.hpp"
 
 namespace spritebake {
 

@@ -3,8 +3,8 @@
 #include "bake/report.hpp"
 #include "cache/recipe_pixels.hpp"
 #include "cache/record.hpp"
-#include "project/rule.hpp"
-#include "project/sources.hpp"
+#include "sources/rule.hpp"
+#include "sources/sources.hpp"
 
 namespace spritebake {
 

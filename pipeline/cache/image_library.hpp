@@ -9,9 +9,9 @@
 #include <set>
 #include "cache/cache.hpp"
 #include "cache/pixel_store.hpp"
-#include "project/sources.hpp"
 #include "project/tracked_reader.hpp"
 #include "recipe/recipe.hpp"
+#include "sources/sources.hpp"
 
 namespace spritebake {
 

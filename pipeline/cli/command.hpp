@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "cli/console.hpp"
-#include "project/kind.hpp"
 #include "project/project.hpp"
+#include "sources/kind.hpp"
 
 namespace spritebake {
 

@@ -10,7 +10,7 @@
 #include "kinds/characters/body_files.hpp"
 #include "kinds/characters/figure_folder.hpp"
 #include "platform/files.hpp"
-#include "project/rule.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake::generate {
 namespace {

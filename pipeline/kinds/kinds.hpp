@@ -1,7 +1,7 @@
 #pragma once
 
-#include "project/kind.hpp"
 #include "project/project.hpp"
+#include "sources/kind.hpp"
 
 namespace spritebake {
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "project/kind.hpp"
+#include "sources/kind.hpp"
 
 namespace spritebake {
 

@@ -8,8 +8,8 @@
 #include "base/limits.hpp"
 #include "base/path.hpp"
 #include "codecs/decoders.hpp"
-#include "project/nine_patch.hpp"
-#include "project/patterns.hpp"
+#include "sources/nine_patch.hpp"
+#include "sources/patterns.hpp"
 #include "switching/importers.hpp"
 #include "switching/pack_json.hpp"
 

@@ -8,7 +8,7 @@
 #include "base/path.hpp"
 #include "codecs/decoders.hpp"
 #include "exports/exporter.hpp"
-#include "project/patterns.hpp"
+#include "sources/patterns.hpp"
 #include "switching/importers.hpp"
 #include "switching/old_settings.hpp"
 #include "switching/tps_file.hpp"

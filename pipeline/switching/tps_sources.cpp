@@ -6,7 +6,7 @@
 
 #include "base/path.hpp"
 #include "codecs/decoders.hpp"
-#include "project/patterns.hpp"
+#include "sources/patterns.hpp"
 
 namespace spritebake {
 

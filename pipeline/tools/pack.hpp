@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bake/report.hpp"
-#include "project/rule.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake {
 

@@ -6,8 +6,8 @@
 
 #include "base/progress.hpp"
 #include "platform/disk.hpp"
-#include "project/kind.hpp"
 #include "project/project.hpp"
+#include "sources/kind.hpp"
 
 namespace spritebake {
 

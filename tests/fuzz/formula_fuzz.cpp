@@ -1,6 +1,6 @@
 // Seeds: art_src/textures/*.json
 #include "fuzz/target.hpp"
-#include "project/texture_file.hpp"
+#include "sources/texture_file.hpp"
 
 namespace spritebake {
 

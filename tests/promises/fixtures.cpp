@@ -2,7 +2,7 @@
 
 #include "atlas/manifest.hpp"
 #include "codecs/png_writer.hpp"
-#include "project/kind.hpp"
+#include "sources/kind.hpp"
 
 namespace spritebake {
 namespace {

@@ -1,6 +1,6 @@
 #include <algorithm>
-#include "project/rule.hpp"
 #include "runtime/spritebake_look.hpp"
+#include "sources/rule.hpp"
 #include "support/catch.hpp"
 #include "support/test_project.hpp"
 

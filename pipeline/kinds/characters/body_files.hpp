@@ -12,7 +12,7 @@
 
 #include "extraction/sheet.hpp"
 #include "kinds/characters/wardrobe.hpp"
-#include "project/sources.hpp"
+#include "sources/sources.hpp"
 
 namespace spritebake::characters {
 

@@ -9,8 +9,8 @@
 #include "kinds/characters/body_files.hpp"
 #include "kinds/characters/jobs.hpp"
 #include "kinds/characters/look.hpp"
-#include "project/rule.hpp"
 #include "runtime/spritebake_look.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake::characters {
 namespace {

@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "kinds/characters/motion.hpp"
-#include "project/sources.hpp"
+#include "sources/sources.hpp"
 
 namespace spritebake::characters {
 

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "kinds/characters/body_files.hpp"
-#include "project/kind.hpp"
+#include "sources/kind.hpp"
 
 namespace spritebake::characters {
 

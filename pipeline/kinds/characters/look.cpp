@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <climits>
 
-#include "project/rule.hpp"
 #include "runtime/spritebake_look.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake::characters {
 namespace {

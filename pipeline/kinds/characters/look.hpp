@@ -9,7 +9,7 @@
 #include "kinds/characters/body_files.hpp"
 #include "kinds/characters/jobs.hpp"
 #include "kinds/characters/wardrobe.hpp"
-#include "project/kind.hpp"
+#include "sources/kind.hpp"
 
 namespace spritebake::characters {
 

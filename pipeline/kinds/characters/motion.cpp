@@ -4,7 +4,7 @@
 
 #include "base/limits.hpp"
 #include "kinds/characters/wardrobe.hpp"
-#include "project/rule.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake::characters {
 namespace {

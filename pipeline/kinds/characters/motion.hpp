@@ -6,7 +6,7 @@
 
 #include "base/json.hpp"
 #include "extraction/sheet.hpp"
-#include "project/kind.hpp"
+#include "sources/kind.hpp"
 
 namespace spritebake::characters {
 

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/path.hpp"
-#include "project/rule.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake::characters {
 namespace {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "image/image.hpp"
-#include "project/kind.hpp"
 #include "recipe/recipe.hpp"
+#include "sources/kind.hpp"
 
 namespace spritebake::hats {
 

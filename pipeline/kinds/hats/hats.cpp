@@ -12,7 +12,7 @@
 #include "codecs/decoders.hpp"
 #include "image/image.hpp"
 #include "kinds/hats/hat_sheet.hpp"
-#include "project/rule.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake::hats {
 namespace {

@@ -15,7 +15,7 @@
 
 #include "kinds/layers/layer.hpp"
 #include "kinds/layers/palettes.hpp"
-#include "project/texture_file.hpp"
+#include "sources/texture_file.hpp"
 
 namespace spritebake::layers {
 

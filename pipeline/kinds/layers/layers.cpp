@@ -6,7 +6,7 @@
 #include "base/json_writer.hpp"
 #include "base/limits.hpp"
 #include "kinds/layers/builder.hpp"
-#include "project/rule.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake::layers {
 namespace {

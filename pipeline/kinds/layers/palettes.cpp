@@ -1,6 +1,6 @@
 #include "kinds/layers/palettes.hpp"
 
-#include "project/rule.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake::layers {
 namespace {

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <variant>
 
-#include "project/kind.hpp"
+#include "sources/kind.hpp"
 
 namespace spritebake::pelts {
 namespace {

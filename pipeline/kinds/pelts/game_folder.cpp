@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "project/rule.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake::pelts {
 namespace {

@@ -14,7 +14,7 @@
 #include "image/image.hpp"
 #include "kinds/pelts/pelt_definition.hpp"
 #include "kinds/pelts/sheets.hpp"
-#include "project/sources.hpp"
+#include "sources/sources.hpp"
 
 namespace spritebake::pelts {
 

@@ -11,7 +11,7 @@
 
 #include "base/json.hpp"
 #include "image/blend.hpp"
-#include "project/sources.hpp"
+#include "sources/sources.hpp"
 
 namespace spritebake::pelts {
 

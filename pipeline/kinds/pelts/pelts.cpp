@@ -8,7 +8,7 @@
 #include "kinds/pelts/layer_order.hpp"
 #include "kinds/pelts/lint.hpp"
 #include "kinds/pelts/portraits.hpp"
-#include "project/rule.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake {
 namespace pelts {

@@ -8,7 +8,7 @@
 #include "kinds/pelts/cat_list.hpp"
 #include "kinds/pelts/matrix.hpp"
 #include "kinds/pelts/whole_cat.hpp"
-#include "project/kind.hpp"
+#include "sources/kind.hpp"
 
 namespace spritebake::pelts {
 

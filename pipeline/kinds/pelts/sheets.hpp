@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "project/sources.hpp"
+#include "sources/sources.hpp"
 
 namespace spritebake::pelts {
 

@@ -8,8 +8,8 @@
 
 #include "base/path.hpp"
 #include "documents/document.hpp"
-#include "project/kind.hpp"
-#include "project/sources.hpp"
+#include "sources/kind.hpp"
+#include "sources/sources.hpp"
 
 namespace spritebake {
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "kinds/sprites/art_file.hpp"
-#include "project/nine_patch.hpp"
+#include "sources/nine_patch.hpp"
 
 namespace spritebake {
 

@@ -7,7 +7,7 @@
 
 #include "base/hash.hpp"
 #include "documents/document.hpp"
-#include "project/patterns.hpp"
+#include "sources/patterns.hpp"
 
 namespace spritebake {
 

@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "kinds/sprites/sheet.hpp"
-#include "project/nine_patch.hpp"
+#include "sources/nine_patch.hpp"
 
 namespace spritebake {
 namespace {

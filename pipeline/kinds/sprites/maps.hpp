@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "kinds/sprites/art_file.hpp"
-#include "project/rule.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake {
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "project/rule.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake {
 

@@ -5,7 +5,7 @@
 #include "base/limits.hpp"
 #include "codecs/png_writer.hpp"
 #include "documents/document.hpp"
-#include "project/patterns.hpp"
+#include "sources/patterns.hpp"
 
 namespace spritebake {
 namespace {

@@ -1,7 +1,7 @@
 // What `init` writes for the kind `sprites`.
 #pragma once
 
-#include "project/kind.hpp"
+#include "sources/kind.hpp"
 
 namespace spritebake {
 

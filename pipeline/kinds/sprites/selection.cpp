@@ -9,7 +9,7 @@
 
 #include "base/parallel.hpp"
 #include "codecs/decoders.hpp"
-#include "project/nine_patch.hpp"
+#include "sources/nine_patch.hpp"
 
 namespace spritebake {
 namespace {

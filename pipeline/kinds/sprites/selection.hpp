@@ -5,7 +5,7 @@
 #include "kinds/sprites/layer_choice.hpp"
 #include "kinds/sprites/maps.hpp"
 #include "kinds/sprites/sheet.hpp"
-#include "project/rule.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kinds/sprites/art_file.hpp"
-#include "project/patterns.hpp"
-#include "project/sources.hpp"
+#include "sources/patterns.hpp"
+#include "sources/sources.hpp"
 
 namespace spritebake {
 

@@ -5,8 +5,8 @@
 #include "base/json_writer.hpp"
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
-#include "project/rule.hpp"
-#include "project/texture_file.hpp"
+#include "sources/rule.hpp"
+#include "sources/texture_file.hpp"
 
 namespace spritebake {
 namespace {

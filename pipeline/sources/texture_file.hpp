@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formula/compiler.hpp"
-#include "project/sources.hpp"
+#include "sources/sources.hpp"
 
 namespace spritebake {
 

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "project/rule.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake {
 

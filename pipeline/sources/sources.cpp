@@ -1,4 +1,4 @@
-#include "project/sources.hpp"
+#include "sources/sources.hpp"
 
 #include <algorithm>
 

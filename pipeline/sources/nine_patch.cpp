@@ -1,4 +1,4 @@
-#include "project/nine_patch.hpp"
+#include "sources/nine_patch.hpp"
 
 #include <utility>
 

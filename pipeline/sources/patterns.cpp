@@ -1,4 +1,4 @@
-#include "project/patterns.hpp"
+#include "sources/patterns.hpp"
 
 #include <algorithm>
 #include <array>

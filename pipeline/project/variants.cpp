@@ -1,4 +1,4 @@
-#include "bake/variants.hpp"
+#include "project/variants.hpp"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,4 +1,4 @@
-#include "project/texture_file.hpp"
+#include "sources/texture_file.hpp"
 
 namespace spritebake {
 namespace {

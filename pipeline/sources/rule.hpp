@@ -7,9 +7,9 @@
 
 #include "atlas/settings.hpp"
 #include "base/json.hpp"
-#include "project/kind.hpp"
-#include "project/patterns.hpp"
-#include "project/sources.hpp"
+#include "sources/kind.hpp"
+#include "sources/patterns.hpp"
+#include "sources/sources.hpp"
 
 namespace spritebake {
 

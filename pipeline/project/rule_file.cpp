@@ -1,4 +1,4 @@
-#include "project/rule.hpp"
+#include "sources/rule.hpp"
 
 #include "atlas/manifest.hpp"
 #include "atlas/page_formats.hpp"
