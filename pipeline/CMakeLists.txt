@@ -20,19 +20,20 @@ spritebake_layer(packing USES image)
 spritebake_layer(recipe USES formula)
 spritebake_layer(atlas USES codecs packing)
 spritebake_layer(exports COLD USES atlas LINKS spritebake_dep::kainjow)
-spritebake_layer(project USES platform exports recipe documents extraction)
+spritebake_layer(sources USES atlas recipe documents extraction)
+spritebake_layer(project USES platform exports sources)
 spritebake_layer(cache USES project LINKS spritebake_dep::sqlite spritebake_dep::zstd)
 spritebake_layer(publish USES cache)
 spritebake_layer(bake USES publish)
 spritebake_layer(switching COLD USES project LINKS spritebake_dep::pugixml)
 spritebake_layer(tools COLD USES bake switching)
 
-# Each folder under kinds/ is a layer of its own, so that no kind can include another, or anything past project/.
+# Each folder under kinds/ is a layer of its own, so that no kind can include another, or anything past sources/.
 file(GLOB kinds CONFIGURE_DEPENDS RELATIVE "${SPRITEBAKE_PIPELINE}" kinds/*/*.cpp)
 list(TRANSFORM kinds REPLACE "/[^/]*$" "")
 list(REMOVE_DUPLICATES kinds)
 foreach(kind IN LISTS kinds)
-  spritebake_layer(${kind} USES project)
+  spritebake_layer(${kind} USES sources)
 endforeach()
 spritebake_layer(kinds USES ${kinds})
 

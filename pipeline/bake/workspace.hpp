@@ -3,10 +3,27 @@
 #include "bake/report.hpp"
 #include "cache/recipe_pixels.hpp"
 #include "cache/record.hpp"
-#include "sources/rule.hpp"
+#include "project/rule_file.hpp"
 #include "sources/sources.hpp"
 
 namespace spritebake {
+
+class WorkspaceReader final : public SourceReader {
+ public:
+  WorkspaceReader(TrackedReader& reader, ImageLibrary& images) : reader_(reader), images_(images) {}
+  void enter(const SourcePath& path) override { reader_.enter(path); }
+  FileStat probe(const SourcePath& path) override { return reader_.probe(path); }
+  std::vector<FolderEntry> list(const SourcePath& folder) override { return reader_.list(folder); }
+  void read(const SourcePath& file, uint64_t limit, const std::function<Digest(std::string)>& parse) override {
+    reader_.set_value(file, parse(reader_.read(file, limit).bytes));
+  }
+  LoadedImage load(const SourcePath& path, CellReader reader) override { return images_.load(path, std::move(reader)); }
+  SharedPatch pixels(const Digest& key, const node::Cell& cell) override { return images_.pixels(key, cell); }
+
+ private:
+  TrackedReader& reader_;
+  ImageLibrary& images_;
+};
 
 /// What the stages share while they work on one description of one atlas.
 struct Workspace {
@@ -24,7 +41,8 @@ struct Workspace {
   PendingJobs pending{cache};
   ImageLibrary images{reader, cache, store, stored};
   RecipePixels pixels{images, cache, store, stored};
-  Sources sources{reader, images, diagnostics, progress};
+  WorkspaceReader source_reader{reader, images};
+  Sources sources{source_reader, diagnostics, progress};
 
   /// The text of provenance.json and of each scale's manifest, by the scale's folder, once they have been written.
   std::optional<JsonDraft> provenance;

@@ -16,14 +16,14 @@
 namespace spritebake {
 
 /// Safe from any thread.
-class ImageLibrary final : public ImageLoader {
+class ImageLibrary {
  public:
   ImageLibrary(TrackedReader& reader, Cache& cache, PixelStore& store, StoredPixels& stored)
       : reader_(reader), cache_(cache), store_(store), stored_(stored) {}
 
-  LoadedImage load(const SourcePath& path, CellReader reader) override;
+  LoadedImage load(const SourcePath& path, CellReader reader);
   /// For a kind, whose description may then depend on these pixels.
-  SharedPatch pixels(const Digest& key, const node::Cell& cell) override;
+  SharedPatch pixels(const Digest& key, const node::Cell& cell);
   /// From memory, the cache or the source.
   SharedPatch pixels_to_draw(const Digest& key, const node::Cell& cell);
   const SourcePath& path_of(const node::Cell& cell) { return entry(cell.file).path; }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "project/project.hpp"
 #include "sources/kind.hpp"
 
 namespace spritebake {

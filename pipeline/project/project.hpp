@@ -8,21 +8,10 @@
 
 #include "base/path.hpp"
 #include "platform/disk.hpp"
+#include "sources/kind.hpp"
+#include "sources/sources.hpp"
 
 namespace spritebake {
-
-/// A source file or folder, under its two names.
-struct SourcePath {
-  /// From the project folder, or absolute, as the rule gave it. Messages use this one.
-  std::string path;
-  /// From the rule key that named it, as "source/orcs/grunt-1.png". provenance.json uses this one.
-  std::string label;
-
-  SourcePath operator/(std::string_view name) const { return {join_path(path, name), join_path(label, name)}; }
-};
-
-struct Kind;
-using Kinds = std::span<const Kind* const>;
 
 constexpr const char* rules_folder = "rules";
 constexpr const char* default_out_folder = "out";

@@ -1,8 +1,7 @@
-#include "sources/rule.hpp"
+#include "project/rule_file.hpp"
 
 #include "atlas/manifest.hpp"
 #include "atlas/page_formats.hpp"
-#include "base/limits.hpp"
 #include "exports/exporter.hpp"
 #include "project/project.hpp"
 
@@ -64,30 +63,6 @@ Rule parse_rule(const std::string& name, const Json& json, Kinds kinds, Diagnost
 
 Rule read_rule(const std::string& name, Kinds kinds, Sources& sources) {
   return parse_rule(name, sources.json(rule_path(name)), kinds, sources.diagnostics());
-}
-
-int read_frame_ms(const Json& value) { return value.integer(1, limits::frame_ms); }
-
-Rgba read_color(const Json& value) {
-  const std::optional<Rgba> color = parse_color(value.string());
-  if (!color) value.fail(in_quotes(value.string()) + " is no colour", R"(write "#RRGGBB" or "#RRGGBBAA")");
-  return *color;
-}
-
-void check_sprite_count(size_t count, const Position& where) {
-  if (count <= limits::sprites) return;
-  throw Error(where,
-              fmt::format("this atlas would have {}, past the limit of {}", count_of(count, "sprite"),
-                          count_of(limits::sprites, "sprite")),
-              "split it into several rules");
-}
-
-void check_frame_count(size_t count, const Position& where) {
-  if (count <= limits::frames) return;
-  throw Error(where,
-              fmt::format("this atlas's animations would have at least {}, past the limit of {}",
-                          count_of(count, "frame"), count_of(limits::frames, "frame")),
-              "use fewer animations or variants, or split the atlas into several rules");
 }
 
 }  // namespace spritebake

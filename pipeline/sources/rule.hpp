@@ -34,11 +34,6 @@ struct Rule {
   bool exports_to(std::string_view format) const { return exports.contains(format); }
 };
 
-/// Throws if the rule has no usable kind, and reports its other mistakes. `json` outlives the result.
-Rule parse_rule(const std::string& name, const Json& json, Kinds kinds, Diagnostics& diagnostics);
-/// The same for the file rules/NAME.json.
-Rule read_rule(const std::string& name, Kinds kinds, Sources& sources);
-
 /// "#RRGGBB" or "#RRGGBBAA"; anything else is an Error at the value.
 Rgba read_color(const Json& value);
 

@@ -7,7 +7,6 @@
 #include "base/path.hpp"
 #include "base/progress.hpp"
 #include "codecs/color_profile.hpp"
-#include "project/tracked_reader.hpp"
 
 namespace spritebake {
 namespace {
@@ -166,11 +165,12 @@ const Json& Sources::json(const SourcePath& file, DuplicateKeys duplicates, size
   const std::scoped_lock lock(mutex_);
   std::unique_ptr<JsonFile>& parsed = parsed_[file.path];
   if (!parsed) {
-    std::string text = reader_.read(file, limits::json_bytes).bytes;
-    const size_t usual = file.path.ends_with(".lock") ? limits::pin_file_values : limits::json_values;
-    check_value_count(file.path, text, most_values != 0 ? most_values : usual);
-    parsed = std::make_unique<JsonFile>(file.path, std::move(text));
-    reader_.set_value(file, parsed->root().digest());
+    reader_.read(file, limits::json_bytes, [&](std::string text) {
+      const size_t usual = file.path.ends_with(".lock") ? limits::pin_file_values : limits::json_values;
+      check_value_count(file.path, text, most_values != 0 ? most_values : usual);
+      parsed = std::make_unique<JsonFile>(file.path, std::move(text));
+      return parsed->root().digest();
+    });
   }
   if (duplicates == DuplicateKeys::error) {
     for (const Diagnostic& duplicate : parsed->duplicate_keys()) diagnostics_.add(duplicate);
@@ -179,9 +179,8 @@ const Json& Sources::json(const SourcePath& file, DuplicateKeys duplicates, size
 }
 
 std::string Sources::text(const SourcePath& file, uint64_t limit) {
-  const std::string bytes = reader_.read(file, limit).bytes;
-  std::string text = plain_text(bytes, file.path);
-  reader_.set_value(file, hash_bytes(text));
+  std::string text;
+  reader_.read(file, limit, [&](const std::string& bytes) { return hash_bytes(text = plain_text(bytes, file.path)); });
   return text;
 }
 
@@ -190,7 +189,7 @@ Recipe Sources::image(const SourcePath& file, HiddenColor hidden) {
 }
 
 LoadedImage Sources::load(const SourcePath& file, CellReader reader, bool is_data) {
-  LoadedImage image = images_.load(file, std::move(reader));
+  LoadedImage image = reader_.load(file, std::move(reader));
   if (!image.unusual_colors.empty() && !is_data) {
     const std::scoped_lock lock(mutex_);
     unusual_colors_[image.unusual_colors].insert(file.path);
@@ -222,7 +221,7 @@ std::vector<Recipe> Sources::images(std::span<const SourcePath> files) {
 }
 
 Image Sources::pixels(const Recipe& cell) {
-  return expand(*images_.pixels(cell->key, std::get<node::Cell>(cell->operation)));
+  return expand(*reader_.pixels(cell->key, std::get<node::Cell>(cell->operation)));
 }
 
 Sheet Sources::sheet(const SourcePath& file, const SheetGrid& grid, HiddenColor hidden) {

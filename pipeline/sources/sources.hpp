@@ -14,16 +14,25 @@
 #include <utility>
 #include <vector>
 
+#include "base/file_stat.hpp"
 #include "base/json.hpp"
+#include "base/path.hpp"
 #include "codecs/decoders.hpp"
-#include "platform/disk.hpp"
-#include "project/project.hpp"
 #include "recipe/recipe.hpp"
 
 namespace spritebake {
 
 class Progress;
-class TrackedReader;
+
+/// A source file or folder, under its two names.
+struct SourcePath {
+  /// From the project folder, or absolute, as the rule gave it. Messages use this one.
+  std::string path;
+  /// From the rule key that named it, as "source/orcs/grunt-1.png". provenance.json uses this one.
+  std::string label;
+
+  SourcePath operator/(std::string_view name) const { return {join_path(path, name), join_path(label, name)}; }
+};
 
 /// Either `cell` or `count` is 0x0, and follows from the image's size.
 struct SheetGrid {
@@ -93,18 +102,25 @@ Sheet sheet_of(const GridFacts& grid, std::vector<Recipe> cells);
 /// Warns once for each type among these files, which hold art in types that we know and do not read.
 void warn_of_unread_art(std::span<const std::string> paths, Diagnostics& diagnostics);
 
-/// Turns files into cells, and keeps what it can of them. The cache's layer supplies it, since kinds cannot see that.
-class ImageLoader {
+/// What lies behind `Sources`. The bake supplies it, so that kinds see neither the disk nor the cache.
+class SourceReader {
  public:
-  virtual ~ImageLoader() = default;
+  virtual ~SourceReader() = default;
+
+  /// For a path that a rule names, before it is used. Throws an Error if it is an output that cannot be read.
+  virtual void enter(const SourcePath& path) = 0;
+  virtual FileStat probe(const SourcePath& path) = 0;
+  virtual std::vector<FolderEntry> list(const SourcePath& folder) = 0;
+  /// `parse` takes the bytes of a file of at most `limit`, and returns the digest that provenance.json gives for it.
+  virtual void read(const SourcePath& file, uint64_t limit, const std::function<Digest(std::string)>& parse) = 0;
   virtual LoadedImage load(const SourcePath& path, CellReader reader) = 0;
   virtual SharedPatch pixels(const Digest& key, const node::Cell& cell) = 0;
 };
 
 class Sources {
  public:
-  Sources(TrackedReader& reader, ImageLoader& images, Diagnostics& diagnostics, Progress& progress)
-      : reader_(reader), images_(images), diagnostics_(diagnostics), progress_(progress) {}
+  Sources(SourceReader& reader, Diagnostics& diagnostics, Progress& progress)
+      : reader_(reader), diagnostics_(diagnostics), progress_(progress) {}
 
   Diagnostics& diagnostics() { return diagnostics_; }
 
@@ -157,8 +173,7 @@ class Sources {
   std::vector<std::string> files_under(const SourcePath& folder, const std::string& prefix,
                                        std::vector<FileStat> ancestors);
 
-  TrackedReader& reader_;
-  ImageLoader& images_;
+  SourceReader& reader_;
   Diagnostics& diagnostics_;
   Progress& progress_;
   std::mutex mutex_;

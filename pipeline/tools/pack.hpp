@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bake/report.hpp"
-#include "sources/rule.hpp"
+#include "project/rule_file.hpp"
 
 namespace spritebake {
 
