@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <unordered_map>
 #include <utility>
 
 namespace spritebake {
@@ -34,10 +33,8 @@ class Grouper {
 
   void add_animation(std::span<const Frame> frames) {
     Members members;
-    for (const Frame& frame : frames) {
-      const auto found = std::ranges::lower_bound(input_.sprites, frame.sprite, {}, &Sprite::name);
-      members.push_back(static_cast<size_t>(found - input_.sprites.begin()));
-    }
+    members.reserve(frames.size());
+    for (const Frame& frame : frames) members.push_back(index_of(frame.sprite));
     if (join(members)) return;
     // A sprite has one place. If it cannot follow this animation, the other frames still stay together.
     if (std::erase_if(members, [&](size_t sprite) { return group_of_[sprite] != Boxes::no_group; }) > 0) join(members);
@@ -47,10 +44,11 @@ class Grouper {
   /// done only up to a quarter of a page, or where one group adds nothing to the other. A new group stays apart from a
   /// pinned one, whose page may have no room for it.
   void join_through_equal_sprites() {
-    std::unordered_map<size_t, size_t> first_user;
+    std::vector<size_t> first_user(group_of_.size(), SIZE_MAX);
     for (size_t sprite = 0; sprite < group_of_.size(); ++sprite) {
       if (group_of_[sprite] == Boxes::no_group) continue;
-      const size_t other = first_user.emplace(input_.originals[sprite], sprite).first->second;
+      size_t& other = first_user[input_.originals[sprite]];
+      other = std::min(other, sprite);
       const std::pair<size_t, size_t> both = std::minmax(group_of_[other], group_of_[sprite]);
       if (groups_[both.first].is_pinned != groups_[both.second].is_pinned) continue;
       if (both.first == both.second || !tried_.emplace(both.first, both.second).second) continue;
@@ -85,7 +83,26 @@ class Grouper {
     bool is_pinned = false;
   };
 
-  bool is_pinned(size_t sprite) const { return input_.pins.contains(input_.sprites[sprite].name); }
+  bool is_pinned(size_t sprite) const { return input_.pins[sprite] != nullptr; }
+
+  /// A frame's sprite is mostly at or near the one after the last frame's, so the search widens from there.
+  size_t index_of(const std::string& name) {
+    const std::span<const Sprite> sprites = input_.sprites;
+    if (next_ < sprites.size() && sprites[next_].name == name) return next_++;
+    size_t first = next_;
+    size_t end = next_;
+    for (size_t step = 1; first > 0 && sprites[first - 1].name >= name; step *= 2) {
+      end = first;
+      first -= std::min(step, first);
+    }
+    for (size_t step = 1; end < sprites.size() && sprites[end].name < name; step *= 2) {
+      first = end;
+      end = std::min(end + step, sprites.size());
+    }
+    const std::span<const Sprite> near = sprites.subspan(first, end - first);
+    next_ = first + static_cast<size_t>(std::ranges::lower_bound(near, name, {}, &Sprite::name) - near.begin());
+    return next_++;
+  }
 
   /// Makes one group of these sprites and of the groups that they are in, if that fits on a page and within
   /// `most_area`.
@@ -95,6 +112,7 @@ class Grouper {
     if (sprites.size() < 2) return true;
     std::set<size_t> touched;
     Members stored;
+    stored.reserve(sprites.size());
     for (const size_t sprite : sprites) {
       const size_t group = group_of_[sprite];
       if (group == Boxes::no_group) {
@@ -116,6 +134,7 @@ class Grouper {
     for (const size_t group : touched) {
       if (group != number) std::ranges::copy(std::exchange(groups_[group], {}).members, std::back_inserter(sprites));
     }
+    if (touched.empty()) groups_[number].members.reserve(sprites.size());
     for (const size_t sprite : sprites) {
       if (std::exchange(group_of_[sprite], number) != number) groups_[number].members.push_back(sprite);
       groups_[number].is_pinned = groups_[number].is_pinned || is_pinned(sprite);
@@ -140,6 +159,8 @@ class Grouper {
   std::vector<Group> groups_;
   /// Pairs of groups that were tried for their equal sprites.
   std::set<std::pair<size_t, size_t>> tried_;
+  /// Where `index_of` looks first.
+  size_t next_ = 0;
 };
 
 }  // namespace

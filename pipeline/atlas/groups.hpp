@@ -17,7 +17,8 @@ struct GroupingInput {
   /// The first sprite that is equal to each.
   std::span<const size_t> originals;
   const PageRules& rules;
-  const Pins& pins;
+  /// Null for a sprite that has no pin.
+  std::span<const Pin* const> pins;
 };
 
 /// A number for each sprite, or Boxes::no_group. Every group fits on a page, with equal sprites counted once.

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <map>
-#include <set>
-#include <unordered_map>
+#include <optional>
 #include <utility>
 
 #include "atlas/groups.hpp"
 #include "base/hash.hpp"
+#include "base/parallel.hpp"
 #include "packing/pinned.hpp"
 
 namespace spritebake {
@@ -28,11 +29,63 @@ int rank_of(const Sprite& sprite, const Pin& pin) {
   return size.w <= pin.rect.w && size.h <= pin.rect.h ? 3 : 4;  // one that grew may stay if nothing is in its way
 }
 
-std::map<int, size_t> places_per_page(const Pins& pins) {
-  std::set<std::pair<int, Point>> places;
-  std::map<int, size_t> counts;
-  for (const auto& [name, pin] : pins) counts[pin.page] += places.emplace(pin.page, pin.rect.corner()).second ? 1U : 0U;
-  return counts;
+/// Spreads a number's bits, for a table's slot. It is the last step of SplitMix64, and is reversible.
+uint64_t scattered(uint64_t bits) {
+  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
+  bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
+  return bits ^ bits >> 31;
+}
+
+/// For each sprite, the first that has its identity. Few sprites have the pixels of another, and only those are hashed.
+std::vector<size_t> find_originals(std::span<const Sprite> sprites) {
+  std::vector<size_t> originals(sprites.size());
+  FirstIndices by_pixels(sprites.size());
+  FirstIndices by_identity;
+  for (size_t i = 0; i < sprites.size(); ++i) {
+    const size_t first = originals[i] = by_pixels.add(sprites[i].facts.pixels, i);
+    if (first == i) continue;
+    by_identity.add(sprites[first].identity(), first);
+    originals[i] = by_identity.add(sprites[i].identity(), i);
+  }
+  return originals;
+}
+
+/// Counts the distinct places that are pinned on each page.
+class PlaceCounter {
+ public:
+  explicit PlaceCounter(size_t expected) : seen_(expected) {}
+
+  void add(const Pin& pin) {
+    const auto page = static_cast<uint64_t>(pin.page);
+    const Digest place{page, scattered(scattered(page) ^ std::bit_cast<uint64_t>(pin.rect.corner()))};
+    if (seen_.add(place, added_) == added_) ++counts_[pin.page];
+    ++added_;
+  }
+  std::map<int, size_t> take() { return std::move(counts_); }
+
+ private:
+  FirstIndices seen_;
+  size_t added_ = 0;
+  std::map<int, size_t> counts_;
+};
+
+/// Pins that were joined to a list of sprites.
+struct JoinedPins {
+  /// For each sprite. Null if it has none.
+  std::vector<const Pin*> of;
+  /// This also counts the pins of sprites that are gone, so it is empty only if there are no pins.
+  std::map<int, size_t> places_per_page;
+};
+
+JoinedPins joined(std::span<const Sprite> sprites, const Pins& pins) {
+  JoinedPins result;
+  in_parallel({[&] { result.of = pins.of(sprites); },
+               [&] {
+                 PlaceCounter places(pins.size());
+                 for (const auto& [name, pin] : pins) places.add(pin);
+                 result.places_per_page = places.take();
+               }});
+  return result;
 }
 
 // Turns sprites into the packer's boxes, and its result into places.
@@ -43,7 +96,7 @@ std::map<int, size_t> places_per_page(const Pins& pins) {
 
 class Arranger {
  public:
-  Arranger(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins)
+  Arranger(std::span<const Sprite> sprites, const AtlasSettings& settings, const JoinedPins& pins)
       : sprites_(sprites),
         settings_(settings),
         pins_(pins),
@@ -54,25 +107,28 @@ class Arranger {
                gap_ - settings.origin() - settings.far_margin(),
                settings.square},
         sizes_(sprites.size()),
-        originals_(sprites.size()) {
-    FirstIndices seen(sprites.size());
+        originals_(find_originals(sprites)),
+        has_twin_(sprites.size()) {
     for (size_t i = 0; i < sprites.size(); ++i) {
-      originals_[i] = seen.add(sprites[i].identity(), i);
+      if (originals_[i] != i) has_twin_[i] = has_twin_[originals_[i]] = true;
       if (!sprites[i].stored.empty()) sizes_[i] = box_for(lying(i, must_turn(i)));
     }
   }
 
-  Layout arrange(const Animations& animations, Together together) const {
-    const std::vector<size_t> groups =
-        group_sprites({sprites_, sizes_, originals_, rules_, pins_}, animations, together);
-    const std::vector<bool> stays = find_staying();
+  Layout arrange(const Animations& animations, Together together) {
+    std::vector<size_t> groups;
+    in_parallel({[&] {
+                   groups = group_sprites({sprites_, sizes_, originals_, rules_, pins_.of}, animations, together);
+                 },
+                 [&] { staying(); }});
+    const std::vector<bool>& stays = staying();
     Boxes boxes;
     const std::vector<size_t> box_of = make_boxes(groups, stays, boxes);
     PageRules rules = rules_;
     rules.favours_bytes = together != Together::none;
-    rules.most_pages = pins_.empty() ? static_cast<size_t>(settings_.max_pages) : 0;
+    rules.most_pages = pins_.places_per_page.empty() ? static_cast<size_t>(settings_.max_pages) : 0;
     const std::vector<PackedPage> pages =
-        pack_pinned(boxes, rules, claims(box_of, boxes, stays), places_per_page(pins_));
+        pack_pinned(boxes, rules, claims(box_of, boxes, stays), pins_.places_per_page);
     std::vector<Place> box_places(boxes.sizes.size());
     const Point origin{settings_.origin(), settings_.origin()};
     for (size_t page = 0; page < pages.size(); ++page) {
@@ -83,9 +139,9 @@ class Arranger {
     Layout layout{.places = std::vector<Place>(sprites_.size())};
     std::vector<Rect> reach(pages.size());
     // Equal sprites that came to one page share a place after all. A pinned one gives its place and takes no other.
-    FirstIndices on_page(sprites_.size());
+    FirstIndices on_page;
     const auto twin_on_page = [&](size_t i) {
-      return on_page.add(hash_of(originals_[i], box_places[box_of[i]].page), i);
+      return has_twin_[i] ? on_page.add(hash_of(originals_[i], box_places[box_of[i]].page), i) : i;
     };
     for (size_t i = 0; i < sprites_.size(); ++i) {
       if (stays[i]) twin_on_page(i);
@@ -110,11 +166,17 @@ class Arranger {
   }
 
   /// How many pinned sprites keep both their size and their place.
-  size_t count_unmoved() const {
-    const std::vector<bool> stays = find_staying();
+  size_t count_unmoved() {
+    const std::vector<bool>& stays = staying();
     size_t count = 0;
-    for (size_t i = 0; i < stays.size(); ++i)
-      count += stays[i] && pin_of(i).rect.size() == sprites_[i].stored.size() ? 1U : 0U;
+    for (size_t i = 0; i < stays.size(); ++i) count += stays[i] && has_pinned_size(i) ? 1U : 0U;
+    return count;
+  }
+
+  /// How many sprites have the size that was pinned. No more than these can be unmoved.
+  size_t count_of_pinned_size() const {
+    size_t count = 0;
+    for (size_t i = 0; i < sprites_.size(); ++i) count += has_pinned_size(i) ? 1U : 0U;
     return count;
   }
 
@@ -141,9 +203,11 @@ class Arranger {
     return {std::min(aligned(sprite.w), room.w), std::min(aligned(sprite.h), room.h)};
   }
 
-  /// Returns the box that has this key, and adds one for the sprite if none has.
-  size_t box_with_key(const Digest& key, size_t i, size_t group, FirstIndices& seen, Boxes& boxes) const {
-    const size_t box = seen.add(key, boxes.sizes.size());
+  /// Returns the box that has the key, and adds one for the sprite if none has. Only equal sprites can have one key, so
+  /// a sprite that has no twin needs none.
+  template <class MakeKey>
+  size_t box_with_key(MakeKey make_key, size_t i, size_t group, FirstIndices& seen, Boxes& boxes) const {
+    const size_t box = has_twin_[i] ? seen.add(make_key(), boxes.sizes.size()) : boxes.sizes.size();
     if (box < boxes.sizes.size()) return box;
     // A box that was cut down to the room would be too small if it were turned.
     const Size size = lying(i, must_turn(i));
@@ -153,7 +217,10 @@ class Arranger {
     return box;
   }
 
-  const Pin& pin_of(size_t i) const { return pins_.find(sprites_[i].name)->second; }
+  const Pin& pin_of(size_t i) const { return *pins_.of[i]; }
+  bool has_pinned_size(size_t i) const {
+    return pins_.of[i] != nullptr && pin_of(i).rect.size() == sprites_[i].stored.size();
+  }
 
   /// Pinned sprites share a box only if they are equal and are pinned to one place.
   Digest pinned_key(size_t i) const {
@@ -162,15 +229,20 @@ class Arranger {
   }
 
   /// Which sprites keep their pinned places. That is settled first, so that no group and no copy can move them.
+  const std::vector<bool>& staying() {
+    if (!stays_) stays_ = find_staying();
+    return *stays_;
+  }
+
   std::vector<bool> find_staying() const {
     std::vector<bool> stays(sprites_.size());
-    if (pins_.empty()) return stays;
+    if (pins_.places_per_page.empty()) return stays;
     Boxes boxes;
     std::vector<size_t> box_of(sprites_.size(), no_box);
-    FirstIndices seen(sprites_.size());
+    FirstIndices seen;
     for (size_t i = 0; i < sprites_.size(); ++i) {
-      stays[i] = !sprites_[i].stored.empty() && pins_.contains(sprites_[i].name);
-      if (stays[i]) box_of[i] = box_with_key(pinned_key(i), i, Boxes::no_group, seen, boxes);
+      stays[i] = !sprites_[i].stored.empty() && pins_.of[i] != nullptr;
+      if (stays[i]) box_of[i] = box_with_key([&] { return pinned_key(i); }, i, Boxes::no_group, seen, boxes);
     }
     const std::vector<bool> is_honoured = find_honoured(boxes, rules_, claims(box_of, boxes, stays));
     for (size_t i = 0; i < sprites_.size(); ++i) stays[i] = stays[i] && is_honoured[box_of[i]];
@@ -182,33 +254,31 @@ class Arranger {
     // The first sprite that stays, by its original and its page. Under `no_page` is the first on any page.
     std::map<std::pair<size_t, int>, size_t> hosts;
     for (size_t i = 0; i < sprites_.size(); ++i) {
-      if (!stays[i]) continue;
+      if (!stays[i] || !has_twin_[i]) continue;
       for (const int page : {pin_of(i).page, no_page}) hosts.emplace(std::pair(originals_[i], page), i);
     }
-    std::vector<int> pinned_pages(sprites_.size(), no_page);
+    const auto pinned_page = [&](size_t i) { return pins_.of[i] != nullptr ? pin_of(i).page : no_page; };
     // The page of each group's first pinned sprite.
-    std::unordered_map<size_t, int> group_homes;
+    std::vector<int> group_homes(sprites_.size(), no_page);
     for (size_t i = 0; i < sprites_.size(); ++i) {
-      if (groups[i] == Boxes::no_group) continue;
-      const auto pin = pins_.find(sprites_[i].name);
-      if (pin == pins_.end() || sprites_[i].stored.empty()) continue;
-      pinned_pages[i] = pin->second.page;
-      group_homes.emplace(groups[i], pin->second.page);
+      if (groups[i] == Boxes::no_group || sizes_[i].area() == 0) continue;
+      if (group_homes[groups[i]] == no_page) group_homes[groups[i]] = pinned_page(i);
     }
-    std::vector<size_t> box_of(sprites_.size(), no_box);
-    FirstIndices seen(sprites_.size());
-    for (size_t i = 0; i < sprites_.size(); ++i) {
-      if (sprites_[i].stored.empty()) continue;
-      int page = pinned_pages[i];
-      if (const auto home = group_homes.find(groups[i]); page == no_page && home != group_homes.end()) {
-        page = home->second;
+    const auto key_of = [&](size_t i) {
+      if (stays[i]) return pinned_key(i);
+      if (groups[i] == Boxes::no_group) {
+        const auto host = hosts.find({originals_[i], no_page});
+        return host != hosts.end() ? pinned_key(host->second) : hash_of(originals_[i], no_page, groups[i]);
       }
-      const bool is_new_group = page == no_page && groups[i] != Boxes::no_group;
-      const auto host = is_new_group ? hosts.end() : hosts.find({originals_[i], page});
-      const Digest key = stays[i]              ? pinned_key(i)
-                         : host != hosts.end() ? pinned_key(host->second)
-                                               : hash_of(originals_[i], page, page == no_page ? groups[i] : 0);
-      box_of[i] = box_with_key(key, i, groups[i], seen, boxes);
+      const int page = pins_.of[i] != nullptr ? pin_of(i).page : group_homes[groups[i]];
+      if (page == no_page) return hash_of(originals_[i], no_page, groups[i]);
+      const auto host = hosts.find({originals_[i], page});
+      return host != hosts.end() ? pinned_key(host->second) : hash_of(originals_[i], page);
+    };
+    std::vector<size_t> box_of(sprites_.size(), no_box);
+    FirstIndices seen;
+    for (size_t i = 0; i < sprites_.size(); ++i) {
+      if (sizes_[i].area() > 0) box_of[i] = box_with_key([&] { return key_of(i); }, i, groups[i], seen, boxes);
     }
     return box_of;
   }
@@ -217,6 +287,7 @@ class Arranger {
   std::vector<Claim> claims(std::span<const size_t> box_of, const Boxes& boxes,
                             const std::vector<bool>& is_claiming) const {
     std::array<std::vector<Claim>, rank_count> by_rank;
+    by_rank[0].reserve(pins_.places_per_page.empty() ? 0 : sprites_.size());
     for (size_t i = 0; i < sprites_.size(); ++i) {
       if (!is_claiming[i]) continue;
       const Pin& pin = pin_of(i);
@@ -226,14 +297,15 @@ class Arranger {
       if (std::min(at.x, at.y) < 0 || at.x % settings_.align != 0 || at.y % settings_.align != 0) continue;
       by_rank[static_cast<size_t>(rank_of(sprites_[i], pin))].push_back({box_of[i], pin.page, at, turn});
     }
-    std::vector<Claim> all;
-    for (const std::vector<Claim>& some : by_rank) all.insert(all.end(), some.begin(), some.end());
+    std::vector<Claim> all = std::move(by_rank[0]);
+    for (const std::vector<Claim>& some : std::span(by_rank).subspan(1))
+      all.insert(all.end(), some.begin(), some.end());
     return all;
   }
 
   std::span<const Sprite> sprites_;
   const AtlasSettings& settings_;
-  const Pins& pins_;
+  const JoinedPins& pins_;
   int gap_;
   Size largest_;
   PageRules rules_;
@@ -241,17 +313,20 @@ class Arranger {
   std::vector<Size> sizes_;
   /// For each sprite, the first that is equal to it.
   std::vector<size_t> originals_;
+  /// Whether another sprite is equal to each.
+  std::vector<bool> has_twin_;
+  std::optional<std::vector<bool>> stays_;
 };
 
 /// A pinned page belongs to the section that has the most sprites on it, so that one sprite which changes its section
 /// does not drive the others off.
-std::map<int, std::string_view> sections_of_pages(std::span<const Sprite> sprites, const Pins& pins) {
+std::map<int, std::string_view> sections_of_pages(std::span<const Sprite> sprites, const JoinedPins& pins) {
   std::map<std::pair<int, std::string_view>, size_t> counts;
   std::map<int, std::string_view> owners;
-  for (const Sprite& sprite : sprites) {
-    const auto pin = pins.find(sprite.name);
-    if (pin == pins.end()) continue;
-    const int page = pin->second.page;
+  for (size_t i = 0; i < sprites.size(); ++i) {
+    if (pins.of[i] == nullptr) continue;
+    const Sprite& sprite = sprites[i];
+    const int page = pins.of[i]->page;
     std::string_view& owner = owners.emplace(page, sprite.section).first->second;
     const size_t count = ++counts[{page, sprite.section}];
     if (count > counts[{page, owner}]) owner = sprite.section;
@@ -260,12 +335,13 @@ std::map<int, std::string_view> sections_of_pages(std::span<const Sprite> sprite
 }
 
 /// Lays out each section by itself, and then numbers all their pages together.
-Layout arrange_sections(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins,
+Layout arrange_sections(std::span<const Sprite> sprites, const AtlasSettings& settings, const JoinedPins& pins,
                         const Animations& animations, Together together) {
   struct Section {
     std::vector<size_t> indices;
     std::vector<Sprite> sprites;
-    Pins pins;
+    std::vector<const Pin*> pins;
+    PlaceCounter places{0};
     Animations animations;
   };
   std::map<std::string_view, Section> sections;
@@ -274,8 +350,9 @@ Layout arrange_sections(std::span<const Sprite> sprites, const AtlasSettings& se
     Section& section = sections[sprites[i].section];
     section.indices.push_back(i);
     section.sprites.push_back(sprites[i]);
-    const auto pin = pins.find(sprites[i].name);
-    if (pin != pins.end() && owners.at(pin->second.page) == sprites[i].section) section.pins.insert(*pin);
+    const bool is_pinned = pins.of[i] != nullptr && owners.at(pins.of[i]->page) == sprites[i].section;
+    section.pins.push_back(is_pinned ? pins.of[i] : nullptr);
+    if (is_pinned) section.places.add(*pins.of[i]);
   }
   for (const auto& [name, frames] : animations) {
     for (const Frame& frame : frames)
@@ -286,8 +363,9 @@ Layout arrange_sections(std::span<const Sprite> sprites, const AtlasSettings& se
   // Until all pages are known, a place holds its page's number.
   Layout all{.places = std::vector<Place>(sprites.size())};
   int next_number = 0;
-  for (const auto& [name, section] : sections) {
-    Layout part = Arranger(section.sprites, settings, section.pins).arrange(section.animations, together);
+  for (auto& [name, section] : sections) {
+    const JoinedPins own_pins{std::move(section.pins), section.places.take()};
+    Layout part = Arranger(section.sprites, settings, own_pins).arrange(section.animations, together);
     for (Layout::Page& page : part.pages) {
       if (const auto owner = owners.find(page.number); owner == owners.end() || owner->second != name) {
         while (owners.contains(next_number)) ++next_number;
@@ -323,16 +401,30 @@ size_t Layout::page_area() const {
   return area;
 }
 
+Digest shape_key(std::span<const Sprite> sprites, const Pins& pins) {
+  struct Shape {
+    Size size;
+    uint32_t original;
+    int16_t rank;
+    int16_t may_turn;
+  };
+  std::vector<size_t> originals;
+  std::vector<const Pin*> pin_of;
+  in_parallel({[&] { originals = find_originals(sprites); }, [&] { pin_of = pins.of(sprites); }});
+  std::vector<Shape> shapes;
+  shapes.reserve(sprites.size());
+  for (size_t i = 0; i < sprites.size(); ++i) {
+    const int rank = pin_of[i] != nullptr ? rank_of(sprites[i], *pin_of[i]) : -1;
+    shapes.push_back({sprites[i].stored.size(), static_cast<uint32_t>(originals[i]), static_cast<int16_t>(rank),
+                      sprites[i].may_turn});
+  }
+  return hash_bytes(bytes_of(std::span(shapes)));
+}
+
 Digest layout_key(std::span<const Sprite> sprites, const Pins& pins, const Animations& animations) {
   ByteWriter key;
-  key.put(sprites.size(), pins.size());
-  FirstIndices seen(sprites.size());
-  for (size_t i = 0; i < sprites.size(); ++i) {
-    const Sprite& sprite = sprites[i];
-    const auto pin = pins.find(sprite.name);
-    key.put(hash_of(sprite.name, sprite.stored.size(), sprite.may_turn, sprite.section, seen.add(sprite.identity(), i),
-                    pin != pins.end() ? rank_of(sprite, pin->second) : -1));
-  }
+  key.put(shape_key(sprites, pins), sprites.size(), pins.size());
+  for (const Sprite& sprite : sprites) key.put(hash_of(sprite.name, sprite.section));
   for (const auto& [name, pin] : pins) key.put(hash_of(name, pin.page, pin.rect, pin.rotated));
   ByteWriter animation;
   for (const auto& [name, frames] : animations) {
@@ -364,16 +456,19 @@ std::optional<Layout> load_layout(std::string_view stored, const Digest& key) {
 
 Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins,
                const Animations& animations) {
+  const JoinedPins own_pins = joined(sprites, pins);
+  Arranger whole(sprites, settings, own_pins);
   if (settings.optional_padding > 0 && !pins.empty()) {
     // Sprites that were pinned closer together stay so. Neighbours then share the pixel that bleed would give each.
     AtlasSettings tight = settings;
     tight.padding -= std::exchange(tight.optional_padding, 0);
-    if (Arranger(sprites, tight, pins).count_unmoved() > Arranger(sprites, settings, pins).count_unmoved())
+    const size_t unmoved = whole.count_unmoved();
+    if (unmoved < whole.count_of_pinned_size() && Arranger(sprites, tight, own_pins).count_unmoved() > unmoved)
       return lay_out(sprites, tight, pins, animations);
   }
   const auto arrange = [&](Together together) {
-    return settings.separates() ? arrange_sections(sprites, settings, pins, animations, together)
-                                : Arranger(sprites, settings, pins).arrange(animations, together);
+    return settings.separates() ? arrange_sections(sprites, settings, own_pins, animations, together)
+                                : whole.arrange(animations, together);
   };
   Layout layout = arrange(settings.together.value_or(Together::animations));
   const bool has_too_many = settings.max_pages > 0 && std::ssize(layout.pages) > settings.max_pages;

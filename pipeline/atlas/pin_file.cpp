@@ -1,6 +1,12 @@
 #include "atlas/pin_file.hpp"
 
+#include <algorithm>
+#include <deque>
+#include <functional>
+#include <map>
+
 #include "atlas/manifest.hpp"
+#include "base/bytes.hpp"
 #include "base/json_writer.hpp"
 #include "base/limits.hpp"
 
@@ -39,6 +45,63 @@ Digest shared_digest(const Sprite& sprite) {
   return sprite.maps == Digest{} ? sprite.facts.pixels : hash_of(sprite.facts.pixels, sprite.maps);
 }
 
+Pins::Pins(std::vector<Entry> entries) : entries_(std::move(entries)) {
+  if (std::ranges::adjacent_find(entries_, std::greater_equal(), &Entry::first) != entries_.end()) {
+    std::ranges::stable_sort(entries_, {}, &Entry::first);
+    entries_.erase(std::ranges::unique(entries_, {}, &Entry::first).begin(), entries_.end());
+  }
+  size_t length = 0;
+  for (const auto& [name, pin] : entries_) length += name.size();
+  const auto names = std::make_shared<std::string>();
+  names->reserve(length);
+  for (auto& [name, pin] : entries_) {
+    const size_t start = names->size();
+    name = std::string_view(names->append(name)).substr(start);
+  }
+  names_ = names;
+}
+
+std::vector<Pins::Entry>::const_iterator Pins::find(std::string_view name) const {
+  const auto found = std::ranges::lower_bound(entries_, name, {}, &Entry::first);
+  return found != end() && found->first == name ? found : end();
+}
+
+std::vector<const Pin*> Pins::of(std::span<const Sprite> sprites) const {
+  std::vector<const Pin*> pins(sprites.size());
+  auto entry = begin();
+  for (size_t i = 0; i < sprites.size() && entry != end();) {
+    const int order = entry->first.compare(sprites[i].name);
+    if (order == 0) pins[i] = &entry->second;
+    if (order <= 0) ++entry;
+    if (order >= 0) ++i;
+  }
+  return pins;
+}
+
+std::string stored_pins(const Pins& pins) {
+  ByteWriter out;
+  out.put(pins.size());
+  for (const auto& [name, pin] : pins) {
+    out.put(name, pin.page, pin.rect, pin.rotated, pin.shared.has_value());
+    if (pin.shared) out.put(*pin.shared);
+  }
+  return out.take();
+}
+
+Pins load_pins(std::string_view stored) {
+  if (stored.empty()) return {};
+  ByteReader in(stored);
+  std::vector<Pins::Entry> entries;
+  entries.reserve(std::min(in.get<size_t>(), stored.size()));
+  while (!in.done()) {
+    const std::string_view name = in.text();
+    Pin pin{.page = in.get<int>(), .rect = in.get<Rect>(), .rotated = in.get<bool>()};
+    if (in.get<bool>()) pin.shared = in.get<Digest>();
+    entries.emplace_back(name, pin);
+  }
+  return Pins(std::move(entries));
+}
+
 std::string write_pin_file(std::span<const PinnedLayout> scales) {
   JsonWriter json;
   json.object(JsonWriter::lines).member("format", pin_file_format);
@@ -50,18 +113,20 @@ std::string write_pin_file(std::span<const PinnedLayout> scales) {
 
 Pins read_pin_file(const Json& root, std::string_view folder) {
   check_format(root, pin_file_format);
-  Pins pins;
   const Json* lines = find_pins(root, folder);
-  if (lines == nullptr) return pins;
+  if (lines == nullptr) return {};
+  std::deque<std::string> names;
+  std::vector<Pins::Entry> entries;
   for (const Json& line : lines->members()) {
     const auto field = [&](const char* key, int least) { return line.at(key).integer(least, limits::image_side); };
     Pin pin{line.at("page").integer(0, 2 * limits::sprites),
             {field("x", 0), field("y", 0), field("w", 1), field("h", 1)}};
     if (const Json* shared = line.find("shared")) pin.shared = read_digest(*shared);
     if (const Json* rotated = line.find("rotated")) pin.rotated = rotated->boolean();
-    pins.emplace_hint(pins.end(), composed(line.key()), pin);  // a stored lock may spell names as a disk did
+    // A stored lock may spell names as a disk did.
+    entries.emplace_back(names.emplace_back(composed(line.key())), pin);
   }
-  return pins;
+  return Pins(std::move(entries));
 }
 
 }  // namespace spritebake

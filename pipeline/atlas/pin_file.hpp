@@ -4,11 +4,13 @@
 // merge without a conflict. If the merge gives two sprites one place, the layout moves one of them.
 #pragma once
 
-#include <functional>
-#include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
 #include "atlas/sprite.hpp"
 #include "base/json.hpp"
@@ -33,7 +35,32 @@ struct Pin {
 /// Stands for a sprite's pixels and those of its companion maps.
 Digest shared_digest(const Sprite& sprite);
 
-using Pins = std::map<std::string, Pin, std::less<>>;
+/// Pins by the names of their sprites, as a sorted table.
+class Pins {
+ public:
+  using Entry = std::pair<std::string_view, Pin>;
+
+  Pins() = default;
+  /// Copies the names. Of several entries with one name, the first counts.
+  explicit Pins(std::vector<Entry> entries);
+
+  auto begin() const { return entries_.begin(); }
+  auto end() const { return entries_.end(); }
+  size_t size() const { return entries_.size(); }
+  bool empty() const { return entries_.empty(); }
+  std::vector<Entry>::const_iterator find(std::string_view name) const;
+  /// The pin of each sprite, or null. The sprites are sorted by name, so this takes one pass over both lists.
+  std::vector<const Pin*> of(std::span<const Sprite> sprites) const;
+
+ private:
+  /// What the entries' names point into. Copies of the table share it.
+  std::shared_ptr<const std::string> names_;
+  std::vector<Entry> entries_;
+};
+
+/// For the cache, since these bytes load much faster than the pin file.
+std::string stored_pins(const Pins& pins);
+Pins load_pins(std::string_view stored);
 
 /// One scale of an atlas. The first has no `folder`.
 struct PinnedLayout {

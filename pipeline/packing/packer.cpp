@@ -5,7 +5,6 @@
 #include <cmath>
 #include <numeric>
 #include <optional>
-#include <set>
 #include <tuple>
 
 #include "base/parallel.hpp"
@@ -296,17 +295,19 @@ std::optional<std::vector<PlacedBox>> pack_one_page(std::span<const Size> sizes,
 
 size_t count_splits(const Boxes& boxes, std::span<const PackedPage> pages) {
   if (boxes.groups.empty() || pages.size() < 2) return 0;
-  std::set<size_t> all;
-  size_t parts = 0;
+  // The last page on which each group was met.
+  std::vector<const PackedPage*> last_pages;
+  size_t splits = 0;
   for (const PackedPage& page : pages) {
-    std::set<size_t> here;
     for (const PlacedBox& placed : page.boxes) {
-      if (boxes.groups[placed.box] != Boxes::no_group) here.insert(boxes.groups[placed.box]);
+      const size_t group = boxes.groups[placed.box];
+      if (group == Boxes::no_group) continue;
+      if (group >= last_pages.size()) last_pages.resize(2 * group + 1);
+      if (last_pages[group] != nullptr && last_pages[group] != &page) ++splits;
+      last_pages[group] = &page;
     }
-    parts += here.size();
-    all.merge(here);
   }
-  return parts - all.size();
+  return splits;
 }
 
 }  // namespace spritebake

@@ -1,6 +1,7 @@
 #include "packing/pinned.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <functional>
@@ -11,36 +12,66 @@
 #include <utility>
 #include <vector>
 
+#include "base/parallel.hpp"
 #include "image/image.hpp"
 #include "packing/max_rects.hpp"
 
 namespace spritebake {
 namespace {
 
-// Rectangles on pages that must not overlap. They are kept by the squares of a coarse grid that they touch, so that a
-// new one is tested against its neighbours only.
+// Rectangles on one page that must not overlap. They are kept by the squares of a coarse grid that they touch, so that
+// a new one is tested against its neighbours only. Several squares may share a list, so that a page with few rectangles
+// needs little memory, however large it is.
 
 class Occupancy {
  public:
-  /// Adds the rectangle unless it overlaps one that was added to that page, and returns whether it did.
-  bool try_to_add(int page, const Rect& box);
+  explicit Occupancy(size_t expected) : heads_(std::bit_ceil(2 * expected + 1)) {
+    boxes_.reserve(expected);
+    links_.reserve(4 * expected + 1);
+    links_.emplace_back();
+  }
+
+  /// Adds the rectangle unless it overlaps one that was added, and returns whether it did.
+  bool try_to_add(const Rect& box);
 
  private:
+  struct Link {
+    uint32_t box = UINT32_MAX;
+    uint32_t next = 0;
+  };
+
   static constexpr int square = 64;
-  std::unordered_map<int64_t, std::vector<Rect>> squares_;
+  /// Odd, so that the squares of a column fall in different lists.
+  static constexpr int row_step = 67;
+
+  uint32_t& head(int row, int column) {
+    return heads_[static_cast<size_t>(row * row_step + column) & (heads_.size() - 1)];
+  }
+
+  std::vector<Rect> boxes_;
+  /// The first link of each list. Link 0 ends a list.
+  std::vector<uint32_t> heads_;
+  std::vector<Link> links_;
 };
 
-bool Occupancy::try_to_add(int page, const Rect& box) {
-  std::vector<std::vector<Rect>*> touched;
+bool Occupancy::try_to_add(const Rect& box) {
   for (int row = box.y / square; row * square < box.bottom(); ++row) {
     for (int column = box.x / square; column * square < box.right(); ++column) {
-      std::vector<Rect>& near = squares_[int64_t{page} << 32 | row << 16 | column];
-      const auto overlaps = [&](const Rect& other) { return !intersect(box, other).empty(); };
-      if (std::any_of(near.begin(), near.end(), overlaps)) return false;
-      touched.push_back(&near);
+      for (uint32_t link = head(row, column); link != 0; link = links_[link].next) {
+        if (!intersect(box, boxes_[links_[link].box]).empty()) return false;
+      }
     }
   }
-  for (std::vector<Rect>* near : touched) near->push_back(box);
+  const auto number = static_cast<uint32_t>(boxes_.size());
+  boxes_.push_back(box);
+  for (int row = box.y / square; row * square < box.bottom(); ++row) {
+    for (int column = box.x / square; column * square < box.right(); ++column) {
+      uint32_t& first = head(row, column);
+      if (links_[first].box == number) continue;
+      links_.push_back({number, first});
+      first = static_cast<uint32_t>(links_.size() - 1);
+    }
+  }
   return true;
 }
 
@@ -67,9 +98,9 @@ class BulkFiller {
       std::vector<Rect> holes = FreeSpace(page.size, smallest_, page.rectangles()).rectangles();
       std::ranges::sort(holes, std::greater(), [](const Rect& hole) { return std::pair(hole.size().area(), hole); });
       const size_t count_before = page.boxes.size();
-      Occupancy used;
+      Occupancy used(holes.size());
       for (const Rect& hole : holes) {
-        if (pool_.tallest_within(hole.size()) && used.try_to_add(page.number, hole)) fill(page, hole);
+        if (pool_.tallest_within(hole.size()) && used.try_to_add(hole)) fill(page, hole);
       }
       if (page.boxes.size() == count_before) return;
     }
@@ -133,27 +164,36 @@ constexpr size_t most_placed_singly = 1000;
 
 struct OpenPage {
   PackedPage* page;
-  FreeSpace space;
+  Size room;
+  /// No gap that is narrower or lower than this is of use.
+  Size smallest;
   /// Whether its file changes anyway, so that a box put here adds nothing to a patch.
   bool changes;
   /// The widest box of that height for which it has room. Boxes come by height, so most need no look at the page.
   Size widest = {};
   bool widest_may_turn = false;
+  /// Found when it is first needed, since a few new boxes mostly fit on the first pages.
+  std::optional<FreeSpace> known_space = {};
+
+  FreeSpace& space() {
+    if (!known_space) known_space.emplace(room, smallest, page->rectangles());
+    return *known_space;
+  }
 
   bool has_room_for(Size box, bool may_turn) {
     if (widest.h != box.h || widest_may_turn != may_turn) {
       widest = {0, box.h};
       widest_may_turn = may_turn;
-      for (const Rect& room : space.rectangles()) {
-        widest.w = std::max({widest.w, room.h >= box.h ? room.w : 0, may_turn && room.w >= box.h ? room.h : 0});
+      for (const Rect& gap : space().rectangles()) {
+        widest.w = std::max({widest.w, gap.h >= box.h ? gap.w : 0, may_turn && gap.w >= box.h ? gap.h : 0});
       }
     }
     return box.w <= widest.w;
   }
 
   void add(const PlacedBox& placed) {
+    space().occupy(placed.rect);
     page->add(placed);
-    space.occupy(placed.rect);
     changes = true;
     widest = {};
   }
@@ -166,9 +206,10 @@ bool fill_gap(std::span<OpenPage> pages, size_t box, Size upright, bool may_turn
   std::optional<Score> best;
   for (size_t i = 0; i < pages.size(); ++i) {
     if (best && *best < Score(0, false, false, i, 0, 0)) break;
+    if (best && *best < Score(0, !pages[i].changes, false, i, 0, 0)) continue;
     if (!pages[i].has_room_for(upright, may_turn)) continue;
     const Rect extent = rect_of(pages[i].page->size);
-    for (const Rect& room : pages[i].space.rectangles()) {
+    for (const Rect& room : pages[i].space().rectangles()) {
       for (const bool turned : {false, may_turn}) {
         const Size size = lying(turned);
         if (room.w < size.w || room.h < size.h) continue;
@@ -201,7 +242,7 @@ std::vector<OpenPage> open_pages(std::span<PackedPage> pages, const Boxes& boxes
   }
   std::vector<OpenPage> open;
   for (PackedPage& page : pages) {
-    open.push_back({&page, FreeSpace(rules.room, smallest, page.rectangles()), has_changed(page, pinned_boxes)});
+    open.push_back({&page, rules.room, smallest, has_changed(page, pinned_boxes)});
   }
   std::ranges::stable_sort(homeless, std::greater(), [&](size_t box) { return boxes.sizes[box].h; });
   return open;
@@ -270,44 +311,49 @@ std::vector<size_t> fill_gaps_by_group(std::span<PackedPage> pages, const Boxes&
   return left;
 }
 
-/// The pages that the claims give, by number.
-std::map<int, PackedPage> honour(std::span<const Claim> claims, const Boxes& boxes, const PageRules& rules) {
-  std::map<int, PackedPage> kept;
-  std::vector<bool> has_place(boxes.sizes.size());
-  Occupancy occupancy;
-  for (const Claim& claim : claims) {
-    const Size size = boxes.sizes[claim.box];
-    const Rect rect = rect_of(claim.turned ? turned(size) : size, claim.at);
-    const bool is_oversize = !rules.holds(size);
-    const bool is_in_reach = is_oversize ? claim.at == Point{} : rules.holds({rect.right(), rect.bottom()});
-    if (has_place[claim.box] || !is_in_reach) continue;
-    if (!occupancy.try_to_add(claim.page, is_oversize ? rect_of(rules.room) : rect)) continue;
-    has_place[claim.box] = true;
-    kept.try_emplace(claim.page, PackedPage{claim.page}).first->second.add({claim.box, rect});
-  }
-  return kept;
+Rect claimed_rect(const Claim& claim, const Boxes& boxes) {
+  const Size size = boxes.sizes[claim.box];
+  return rect_of(claim.turned ? turned(size) : size, claim.at);
 }
 
 }  // namespace
 
 std::vector<bool> find_honoured(const Boxes& boxes, const PageRules& rules, std::span<const Claim> claims) {
+  std::map<int, std::vector<const Claim*>> by_page;
+  for (const Claim& claim : claims) by_page[claim.page].push_back(&claim);
+  std::vector<std::vector<const Claim*>> pages;
+  pages.reserve(by_page.size());
+  for (auto& [number, on_page] : by_page) pages.push_back(std::move(on_page));
+  parallel_for(pages.size(), [&](size_t page) {
+    Occupancy occupancy(pages[page].size());
+    for (const Claim*& claim : pages[page]) {
+      const Rect rect = claimed_rect(*claim, boxes);
+      const bool is_oversize = !rules.holds(boxes.sizes[claim->box]);
+      const bool is_in_reach = is_oversize ? claim->at == Point{} : rules.holds({rect.right(), rect.bottom()});
+      if (!is_in_reach || !occupancy.try_to_add(is_oversize ? rect_of(rules.room) : rect)) claim = nullptr;
+    }
+  });
   std::vector<bool> is_honoured(boxes.sizes.size());
-  for (const auto& [number, page] : honour(claims, boxes, rules)) {
-    for (const PlacedBox& placed : page.boxes) is_honoured[placed.box] = true;
+  for (const std::vector<const Claim*>& on_page : pages) {
+    for (const Claim* claim : on_page) {
+      if (claim != nullptr) is_honoured[claim->box] = true;
+    }
   }
   return is_honoured;
 }
 
 std::vector<PackedPage> pack_pinned(const Boxes& boxes, const PageRules& rules, std::span<const Claim> claims,
                                     const std::map<int, size_t>& pinned_boxes) {
-  const std::map<int, PackedPage> kept = honour(claims, boxes, rules);
+  std::map<int, PackedPage> kept;
   std::vector<bool> has_place(boxes.sizes.size());
+  for (const Claim& claim : claims) {
+    if (has_place[claim.box]) continue;
+    has_place[claim.box] = true;
+    kept.try_emplace(claim.page, PackedPage{claim.page}).first->second.add({claim.box, claimed_rect(claim, boxes)});
+  }
   std::vector<PackedPage> shared;
   std::vector<PackedPage> own;
-  for (const auto& [number, page] : kept) {
-    (rules.holds(page.size) ? shared : own).push_back(page);
-    for (const PlacedBox& placed : page.boxes) has_place[placed.box] = true;
-  }
+  for (auto& [number, page] : kept) (rules.holds(page.size) ? shared : own).push_back(std::move(page));
   std::vector<size_t> homeless;
   std::vector<size_t> oversize;
   for (size_t box = 0; box < has_place.size(); ++box) {

@@ -15,10 +15,11 @@ struct Claim {
   bool turned = false;
 };
 
-/// For each box, whether `pack_pinned` would put it where one of its claims asks.
+/// For each box, whether it can be where it claims. `claims` are honoured in order, unless the box would overlap
+/// another or would leave the page. A box may have several claims, which are then all alike.
 std::vector<bool> find_honoured(const Boxes& boxes, const PageRules& rules, std::span<const Claim> claims);
 
-/// `claims` are honoured in order, unless the box has a place, would overlap another or would leave the page.
+/// `claims` are those that `find_honoured` has accepted.
 /// A box that is larger than the room gets a page to itself.
 /// `pinned_boxes` counts the distinct places that are pinned on each page. The pages are sorted by number.
 std::vector<PackedPage> pack_pinned(const Boxes& boxes, const PageRules& rules, std::span<const Claim> claims,

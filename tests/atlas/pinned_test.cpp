@@ -45,7 +45,7 @@ struct Art {
     for (const auto& [name, now] : places()) {
       const auto old = pins.find(name);
       if (old == pins.end()) continue;
-      if (old->second.page != now.page || old->second.rect.corner() != now.rect.corner()) names.insert(name);
+      if (old->second.page != now.page || old->second.rect.corner() != now.rect.corner()) names.emplace(name);
     }
     return names;
   }
@@ -60,7 +60,7 @@ struct Art {
       if (std::max(one.rect.right(), one.rect.bottom()) > settings.max_size.w) return false;
       for (const auto& [other_name, other] : all) {
         const bool touch = one.page == other.page && !intersect(padded(one.rect), padded(other.rect)).empty();
-        const bool equal = sprites.at(name) == sprites.at(other_name);
+        const bool equal = sprites.at(std::string(name)) == sprites.at(std::string(other_name));
         if (equal ? !touch || one.rect != other.rect : touch) return false;
       }
     }
@@ -123,15 +123,15 @@ TEST_CASE("a new sprite that sorts first moves all others, unless they are pinne
   art.sprites["0"] = {{20, 20}, 99};
   CHECK(art.moved().empty());
   const Pins pins = std::exchange(art.pins, {});
-  CHECK(art.places().at("a").rect != pins.at("a").rect);
+  CHECK(art.places().find("a")->second.rect != pins.find("a")->second.rect);
 }
 
 TEST_CASE("a new sprite fills a gap before it enlarges a page") {
   Art art = pinned_tiles(10);
   art.sprites.erase("e");
   art.sprites["new"] = {{18, 20}, 99};
-  CHECK(art.places().at("new").page == 0);
-  CHECK(art.places().at("new").rect.corner() == art.pins.at("e").rect.corner());
+  CHECK(art.places().find("new")->second.page == 0);
+  CHECK(art.places().find("new")->second.rect.corner() == art.pins.find("e")->second.rect.corner());
 }
 
 TEST_CASE("a sprite that shrinks stays; one that grows moves only if it must") {
@@ -147,7 +147,7 @@ TEST_CASE("when aliases split, the one that was edited moves") {
   art.sprites["z"] = art.sprites["a"];
   art.maps = {{"a", hash_of(1)}, {"z", hash_of(1)}};
   art.pin();
-  REQUIRE(art.pins.at("z").rect == art.pins.at("a").rect);
+  REQUIRE(art.pins.find("z")->second.rect == art.pins.find("a")->second.rect);
   const std::string edited = GENERATE("a", "z");
   if (GENERATE(false, true)) {
     art.maps[edited] = hash_of(2);
@@ -184,7 +184,8 @@ TEST_CASE("no copy, repaint or change of an animation moves a pinned sprite") {
     for (const auto& [name, one] : art.pins) {
       for (const auto& [other_name, other] : art.pins) {
         if (one.page != other.page || intersect(one.rect, other.rect).empty()) continue;
-        REQUIRE((one.rect == other.rect && art.sprites.at(name) == art.sprites.at(other_name)));
+        REQUIRE(
+            (one.rect == other.rect && art.sprites.at(std::string(name)) == art.sprites.at(std::string(other_name))));
       }
     }
   }
@@ -205,7 +206,7 @@ TEST_CASE("a sprite that changes its section leaves the page to the others") {
 TEST_CASE("a page keeps its number when the one before it is emptied") {
   Art art = pinned_tiles(10);
   std::erase_if(art.sprites, [](const auto& sprite) { return sprite.first != "j"; });
-  CHECK(art.places().at("j").page == 1);
+  CHECK(art.places().find("j")->second.page == 1);
 }
 
 TEST_CASE("less padding or larger pages move nothing, and the reverse moves only some") {
@@ -219,8 +220,39 @@ TEST_CASE("less padding or larger pages move nothing, and the reverse moves only
 
 TEST_CASE("a merged lock that gives two sprites one place moves one of them") {
   Art art = pinned_tiles(4);
-  art.pins["d"] = art.pins["a"];
+  std::vector<Pins::Entry> merged(art.pins.begin(), art.pins.end());
+  merged.back().second = merged.front().second;
+  art.pins = Pins(merged);
   CHECK(art.moved() == Names{"d"});
+}
+
+TEST_CASE("pins are sorted, the first of one name counts, and they load as they were stored") {
+  const Pin shared{2, {1, 2, 3, 4}, hash_of(1), true};
+  const Pins pins = load_pins(stored_pins(Pins({{"b", shared}, {"a", Pin{7}}, {"b", Pin{9}}})));
+  REQUIRE(pins.size() == 2);
+  CHECK(pins.begin()->first == "a");
+  CHECK(!pins.begin()->second.shared);
+  const Pin& loaded = pins.find("b")->second;
+  CHECK((loaded.page == 2 && loaded.rect == shared.rect && loaded.shared == shared.shared && loaded.rotated));
+  CHECK(pins.find("ab") == pins.end());
+  const std::vector<Sprite> sprites = {{"0"}, {"ab"}, {"b"}, {"c"}};
+  CHECK(pins.of(sprites) == std::vector<const Pin*>{nullptr, nullptr, &loaded, nullptr});
+}
+
+TEST_CASE("a repaint changes the shape key only if it may move a sprite") {
+  Art art = pinned_tiles(4);
+  art.sprites["e"] = art.sprites["f"] = art.sprites["a"];
+  art.pin();
+  const auto key_after = [&](const std::vector<std::string>& names, Size size, int paint) {
+    Art edited = art;
+    for (const std::string& name : names) edited.sprites[name] = {size, paint};
+    return shape_key(edited.measured(), edited.pins);
+  };
+  const Digest key = shape_key(art.measured(), art.pins);
+  CHECK(key_after({"b"}, {20, 20}, 99) == key);
+  CHECK(key_after({"b"}, {20, 19}, 1) != key);
+  CHECK(key_after({"b"}, {20, 20}, 2) != key);
+  CHECK(key_after({"a", "e", "f"}, {20, 20}, 99) != key);  // they are still equal, but not what was pinned
 }
 
 TEST_CASE("40,000 new sprites are packed tightly around one pin") {
