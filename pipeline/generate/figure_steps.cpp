@@ -15,8 +15,6 @@ using Names = std::vector<std::string>;
 
 /// The base split looks for exactly these.
 constexpr const char* body_clothes = "bald, white tee, grey shorts, barefoot";
-/// In the walk of a rule that has no moves.
-constexpr size_t walk_frames = 4;
 constexpr int portrait_side = 128;
 
 Names strings_in(const Json& list) {
@@ -105,19 +103,16 @@ Art collect_figure(const Delivery& delivery, Figure figure, const Motion& motion
   Art frames;
   for (const std::string& direction : directions) {
     frames.push_back({fmt::format("rotations/{}.png", direction), images.standing(direction)});
-    for (const Move& move : std::span(motion.moves).subspan(1)) {
-      const std::string folder = motion.is_by_move ? "animations/" + move.folder_or_name() : "walk4";
-      images.add_move(move, join_path(folder, direction), motion.is_by_move ? 0 : walk_frames, frames);
-    }
+    for (const Move& move : std::span(motion.moves).subspan(1))
+      images.add_move(move, join_path(move.home, direction), move.generated_frames, frames);
   }
   check_frame_sizes(frames, frames.front().image.width());
   const Rect window = common_window(frames);
   for (ArtFile& frame : frames) frame.image = crop(frame.image, window);
   if (window.w > body_side && figure == Figure::body) {
-    delivery.warnings.warn(
-        {delivery.payment.target}, fmt::format("this body does not fit in {} px, so it is kept uncropped", body_side),
-        motion.is_by_move ? "its items take more requests each"
-                          : R"(its items need "moves" in the rule, and then take several requests each)");
+    delivery.warnings.warn({delivery.payment.target},
+                           fmt::format("this body does not fit in {} px, so it is kept uncropped", body_side),
+                           std::string(motion.if_body_is_large));
   }
   return frames;
 }

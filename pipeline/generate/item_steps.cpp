@@ -137,7 +137,7 @@ std::string item_subject(const ItemOrder& order) {
 Task item_steps(ItemOrder order, std::span<const Payment> pending, const characters::Motion& motion) {
   const Rect window = common_window(order.frames);
   const size_t most = frames_in_an_edit(window.w);
-  if (most == 0 || (!motion.is_by_move && window.w > body_side && order.frames.size() > most)) {
+  if (most == 0 || (!motion.is_made_in_parts && window.w > body_side && order.frames.size() > most)) {
     throw Error({parent_of(parent_of(order.target))},
                 fmt::format("this body has {} frames of {} px, and one edit takes {} of that size", order.frames.size(),
                             window.w, most),

@@ -104,7 +104,7 @@ class ArtFinder {
   void add_figures(const characters::FigureRules& rules, Figure figure) {
     characters::FigureRules known = rules;
     // A body that is there needs no prompt to get more moves.
-    if (figure == Figure::body && wardrobe_.motion.is_by_move) {
+    if (figure == Figure::body && wardrobe_.motion.is_made_in_parts) {
       for (const std::string& name : characters::folders_in(source_, work_.sources)) {
         if (!wardrobe_.npcs.contains(name)) known.try_emplace(name, FigureRule{rule_.json.position()});
       }
@@ -147,7 +147,7 @@ class ArtFinder {
       }
       check_vacant(folder);
       task = figure_steps(folder.path, rule.prompt, figure, wardrobe_.motion);
-    } else if (wardrobe_.motion.is_by_move) {
+    } else if (wardrobe_.motion.is_made_in_parts) {
       task = missing_moves(folder);
     }
     const SourcePath portrait = folder / characters::portrait_file;

@@ -69,11 +69,11 @@ class FigureReader {
         found_(find_figure(folder, motion, sources)),
         layout_(found_.layout(motion)) {}
 
-  /// Comes first, because it measures the cell. An NPC may lack whole moves.
-  FigureFiles read_figure(bool needs_every_move) {
+  /// Comes first, because it measures the cell. An NPC may lack some moves altogether.
+  FigureFiles read_figure(bool is_body) {
     for (const Strip& strip : found_.strips) {
-      if (strip.move > 0 && strip.length() == 0 && (needs_every_move || layout_.width(strip.move) > 0))
-        report_missing(strip);
+      const bool is_needed = is_body || motion_.moves[strip.move].is_needed_by_npcs || layout_.width(strip.move) > 0;
+      if (strip.move > 0 && strip.length() == 0 && is_needed) report_missing(strip);
     }
     std::vector<SourcePath> paths;
     for (const Pose pose : layout_.poses()) paths.push_back(found_.strip_of(pose).file(pose.frame));
@@ -87,8 +87,8 @@ class FigureReader {
   /// `paths` are what `item_frame_files` gives.
   FrameFiles read_item(const SourcePath& folder, std::vector<SourcePath> paths) {
     // With no walk at all, nothing says which cell a frame's number means.
-    if ((!motion_.is_by_move && layout_.columns() == 1) || layout_.cell == 0) return {folder};
-    if (is_whole_) motion_.is_by_move ? report_longer_strips(paths) : report_surplus(folder);
+    if ((!is_whole_ && layout_.columns() == 1) || layout_.cell == 0) return {folder};
+    if (is_whole_) motion_.numbers_items ? report_surplus(folder) : report_longer_strips(paths);
     FrameFiles files = load_frames(folder, std::move(paths));
     drop_unless_fit(files);
     add_overrides(files);
@@ -127,11 +127,9 @@ class FigureReader {
   void report_missing(const Strip& strip) {
     const Move& move = motion_.moves[strip.move];
     is_whole_ = false;
-    diagnostics_.error(
-        {strip.folder.path}, fmt::format("the {} to the {} is missing", move.name, name_of(strip.direction)),
-        motion_.is_by_move
-            ? R"(put frame_0.png, frame_1.png and so on in this folder, name the move's "folder", or buy it with `spritebake generate`)"
-            : R"(put frame_0.png, frame_1.png and so on in this folder; an export's animation needs "walk" in its name)");
+    diagnostics_.error({strip.folder.path},
+                       fmt::format("the {} to the {} is missing", move.name, name_of(strip.direction)),
+                       std::string(motion_.if_move_is_missing));
   }
 
   FrameFiles load_frames(const SourcePath& folder, std::vector<SourcePath> paths) {
@@ -141,7 +139,7 @@ class FigureReader {
       if (!is_absent(files.frame_files[i])) continue;
       // A move whose folder is missing gets one error, and not one for each frame.
       const SourcePath strip{parent_of(files.frame_files[i].path), parent_of(files.frame_files[i].label)};
-      const bool lacks_strip = motion_.is_by_move && poses[i].move > 0 && is_absent(strip);
+      const bool lacks_strip = poses[i].move > 0 && is_absent(strip);
       if (lacks_strip && poses[i].frame > 0) continue;
       diagnostics_.error({files.frame_files[i].path},
                          fmt::format("{} is missing{}", pose_in_words(poses[i], motion_),
@@ -169,9 +167,7 @@ class FigureReader {
 
   bool fits_limits() {
     try {
-      check_image_size(layout_.size().w,
-                       int64_t{layout_.cell} *
-                           static_cast<int>(motion_.is_by_move ? motion_.directions.size() : layout_.rows.size()));
+      check_image_size(layout_.size().w, int64_t{layout_.cell} * static_cast<int>(motion_.rows.size()));
       return true;
     } catch (const Error& failure) {
       diagnostics_.error({folder_.path}, fmt::format("this body's sheets would be too large: {}", failure.what()),
@@ -244,14 +240,14 @@ std::vector<SourcePath> item_frame_files(const SourcePath& folder, const FigureF
   Strip strip;
   for (size_t i = 0; i < poses.size(); ++i) {
     const Pose pose = poses[i];
-    if (motion.is_by_move && pose.frame == 0) strip = item_strip(folder, pose, body.frame_files[i], motion, sources);
     const std::optional<int> number = number_of(pose, motion, columns);
     const bool has_number = number && numbered.contains(*number);
-    if (motion.is_by_move && (!has_number || sources.kind_of(strip.file(pose.frame)) != FileKind::absent)) {
-      files.push_back(strip.file(pose.frame));
-    } else {
-      files.push_back(folder / (has_number ? numbered.at(*number) : frame_name(number.value_or(0))));
+    SourcePath file = folder / (has_number ? numbered.at(*number) : frame_name(number.value_or(0)));
+    if (!motion.numbers_items) {
+      if (pose.frame == 0) strip = item_strip(folder, pose, body.frame_files[i], motion, sources);
+      if (!has_number || sources.kind_of(strip.file(pose.frame)) != FileKind::absent) file = strip.file(pose.frame);
     }
+    files.push_back(std::move(file));
   }
   return files;
 }
@@ -271,7 +267,7 @@ BodyFiles read_body(const SourcePath& source, const std::string& name, const War
     const auto missing = static_cast<size_t>(std::ranges::count_if(
         files, [&](const SourcePath& file) { return sources.kind_of(file) == FileKind::absent; }));
     if (wardrobe.has_prompt(id) && missing == files.size()) continue;
-    if (wardrobe.has_prompt(id) && missing > 0 && motion.is_by_move) {
+    if (wardrobe.has_prompt(id) && missing > 0 && motion.is_made_in_parts) {
       sources.diagnostics().warn({folder.path},
                                  fmt::format("this item lacks {}, and is left out", count_of(missing, "frame")),
                                  "make them with `spritebake generate`");
@@ -283,7 +279,7 @@ BodyFiles read_body(const SourcePath& source, const std::string& name, const War
 }
 
 NpcFiles read_npc(const SourcePath& source, const std::string& name, const Motion& motion, Sources& sources) {
-  NpcFiles npc{FigureReader(source / name, motion, sources).read_figure(!motion.is_by_move)};
+  NpcFiles npc{FigureReader(source / name, motion, sources).read_figure(false)};
   const SourcePath portrait = npc.folder / portrait_file;
   if (sources.kind_of(portrait) != FileKind::absent) npc.portrait = sources.image(portrait);
   return npc;

@@ -46,15 +46,9 @@ void write_colors(JsonWriter& json, const Colors& colors, const Wardrobe& wardro
   json.end();
 }
 
-/// The directions that have a row on the sheets.
-std::span<const Direction> sheet_rows(const Motion& motion) {
-  return std::span(motion.directions).first(motion.directions.size() - (motion.is_by_move ? 0 : 1));
-}
-
 void write_lengths(JsonWriter& json, const SheetLayout& layout, const Motion& motion, size_t move) {
   json.object();
-  for (const Direction direction : sheet_rows(motion))
-    json.member(name_of(direction), shown_length(layout, direction, move));
+  for (const Direction direction : motion.rows) json.member(name_of(direction), shown_length(layout, direction, move));
   json.end();
 }
 
@@ -62,7 +56,8 @@ void write_lengths(JsonWriter& json, const SheetLayout& layout, const Motion& mo
 void start_figure(JsonWriter& json, const FigureFiles& figure, const Motion& motion) {
   const SheetLayout& layout = figure.layout;
   json.key(figure.name).object().member("cell", layout.cell);
-  if (!motion.is_by_move) return write_lengths(json.member("columns", layout.columns()).key("walk"), layout, motion, 1);
+  if (motion.has_one_sheet())
+    return write_lengths(json.member("columns", layout.columns()).key("walk"), layout, motion, 1);
   json.key("moves").object();
   for (size_t move = 0; move < motion.moves.size(); ++move) {
     if (layout.width(move) == 0) continue;
@@ -75,9 +70,9 @@ void start_figure(JsonWriter& json, const FigureFiles& figure, const Motion& mot
 
 void write_motion(JsonWriter& json, const Motion& motion) {
   json.key("directions").array();
-  for (const Direction direction : sheet_rows(motion)) json.value(name_of(direction));
+  for (const Direction direction : motion.rows) json.value(name_of(direction));
   json.end();
-  if (!motion.is_by_move) return;
+  if (motion.has_one_sheet()) return;
   json.key("moves").array(JsonWriter::lines);
   for (const Move& move : motion.moves)
     json.object().member("frame_ms", move.frame_ms).member("name", move.name).member("repeat", move.repeat).end();

@@ -9,7 +9,6 @@ namespace spritebake::characters {
 namespace {
 
 constexpr std::string_view frame_prefix = "frame_";
-constexpr std::string_view own_walk_folder = "walk4";
 /// Far more than any sheet holds. It bounds the errors about the gap below a stray file's number.
 constexpr unsigned most_frames = 1000;
 
@@ -184,7 +183,7 @@ std::optional<SourcePath> choose_animation(Folders found, const Move& move, Dire
 /// An export has up to five such files and as many folders for each walk, so one note speaks for them all.
 void note_unread_directions(const SourcePath& rotations, const Folders& animations, Sources& sources) {
   std::vector<std::string> unread;
-  const auto look_in = [&](const SourcePath& folder, std::string_view ending) {
+  const auto search = [&](const SourcePath& folder, std::string_view ending) {
     const std::vector<FolderEntry> entries = entries_of(folder, sources);
     for (const std::string_view direction : std::span(direction_names).subspan(static_cast<size_t>(Direction::west))) {
       const std::string name = fmt::format("{}{}", direction, ending);
@@ -193,8 +192,8 @@ void note_unread_directions(const SourcePath& rotations, const Folders& animatio
       }
     }
   };
-  look_in(rotations, ".png");
-  for (const SourcePath& animation : animations) look_in(animation, "");
+  search(rotations, ".png");
+  for (const SourcePath& animation : animations) search(animation, "");
   if (unread.empty()) return;
   const std::string subject =
       unread.size() == 1 ? "this is" : fmt::format("this and {} more like it are", unread.size() - 1);
@@ -204,7 +203,7 @@ void note_unread_directions(const SourcePath& rotations, const Folders& animatio
                              R"(list the rule's "directions" to bake them, or remove them to silence this note)"});
 }
 
-/// Looks for the strips of one figure.
+/// Finds the strips of one figure.
 class StripFinder {
  public:
   StripFinder(const SourcePath& folder, const Motion& motion, Sources& sources)
@@ -230,9 +229,7 @@ class StripFinder {
     }
     const Move& wanted = motion_.moves[move];
     const Folders& found = animations_[move];
-    const SourcePath usual = !found.empty()       ? found.front()
-                             : motion_.is_by_move ? state_ / "animations" / wanted.folder_or_name()
-                                                  : state_ / own_walk_folder;
+    const SourcePath usual = found.empty() ? state_ / wanted.home : found.front();
     if (!motion_.reads(direction)) return {direction, move, usual / name_of(direction)};
     const SourcePath folder = choose_animation(found, wanted, direction, sources_).value_or(usual) / name_of(direction);
     return {direction, move, folder, numbered_frames(folder, sources_)};

@@ -156,7 +156,7 @@ WatchedJob base_job(const BodyFiles& body, const Settings& settings, Product pro
                                run);
 }
 
-/// Looks for one stand-in colour in the body.
+/// Searches for one stand-in colour in the body.
 WatchedJob base_check_job(const BodyFiles& body, const Settings& settings) {
   JobInputs inputs;
   const FrameRun base = inputs.add_base(body);

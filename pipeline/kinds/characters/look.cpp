@@ -216,17 +216,18 @@ void Dresser::add(const std::string& name, const Look& look, const std::string& 
   if (!sheet) return;
   const Motion& motion = wardrobe_.motion;
   for (const Direction direction : motion.directions) {
-    for (size_t index = 0; index < motion.moves.size(); ++index) {
-      const Move& move = motion.moves[index];
-      const std::string animation = motion.is_by_move ? fmt::format("{}/{}/{}", name, move.name, name_of(direction))
-                                                      : fmt::format("{}/{}", name, name_of(direction));
-      size_t number = motion.is_by_move ? 0 : index;
-      for (Recipe& frame : shown_frames(sheet, look.body->layout, direction, index)) {
-        description.sprites.push_back({fmt::format("{}/{}", animation, number++), std::move(frame), origin});
-        if (motion.is_by_move || index > 0)
-          description.animations[animation].push_back({description.sprites.back().name, move.frame_ms});
+    for (const MoveGroup& group : motion.groups) {
+      const std::string animation = fmt::format("{}/{}{}", name, group.prefix, name_of(direction));
+      for (size_t index = group.first_move; index < group.end_move; ++index) {
+        const Move& move = motion.moves[index];
+        int number = group.column_of(index, look.body->layout);
+        for (Recipe& frame : shown_frames(sheet, look.body->layout, direction, index)) {
+          description.sprites.push_back({fmt::format("{}/{}", animation, number++), std::move(frame), origin});
+          if (move.is_animated)
+            description.animations[animation].push_back({description.sprites.back().name, move.frame_ms});
+        }
+        if (move.repeat > 0) description.repeats[animation] = move.repeat;
       }
-      if (move.repeat > 0) description.repeats[animation] = move.repeat;
     }
   }
 }

@@ -48,6 +48,33 @@ void read_moves(const Json& value, std::vector<Move>& moves, Diagnostics& diagno
   }
 }
 
+void set_plain_form(Motion& motion) {
+  motion.moves.front().is_animated = false;
+  Move& walk = motion.moves.back();
+  walk.home = own_walk_folder;
+  walk.generated_frames = 4;
+  walk.is_needed_by_npcs = true;
+  motion.groups = {{"", 0, motion.moves.size()}};
+  motion.rows = {Direction::south, Direction::east, Direction::north};
+  motion.numbers_items = true;
+  motion.is_made_in_parts = false;
+  motion.if_move_is_missing =
+      R"(put frame_0.png, frame_1.png and so on in this folder; an export's animation needs "walk" in its name)";
+  motion.if_body_is_large = R"(its items need "moves" in the rule, and then take several requests each)";
+}
+
+void set_form_by_move(Motion& motion) {
+  for (size_t index = 0; index < motion.moves.size(); ++index) {
+    Move& move = motion.moves[index];
+    move.home = "animations/" + move.folder_or_name();
+    motion.groups.push_back({move.name + "/", index, index + 1});
+  }
+  motion.rows = motion.directions;
+  motion.if_move_is_missing =
+      R"(put frame_0.png, frame_1.png and so on in this folder, name the move's "folder", or buy it with `spritebake generate`)";
+  motion.if_body_is_large = "its items take more requests each";
+}
+
 }  // namespace
 
 std::string usual_template(std::string_view move) {
@@ -63,14 +90,13 @@ std::string usual_template(std::string_view move) {
 Motion read_motion(const Json& rule, Diagnostics& diagnostics) {
   const Json* directions = rule.find("directions");
   const Json* moves = rule.find("moves");
-  Motion motion{directions != nullptr || moves != nullptr,
-                directions != nullptr,
-                {Direction::south, Direction::east, Direction::north, Direction::west},
-                {{"stand"}}};
+  Motion motion{
+      directions != nullptr, {Direction::south, Direction::east, Direction::north, Direction::west}, {{"stand"}}};
   if (directions != nullptr) diagnostics.attempt([&] { motion.directions = read_directions(*directions); });
   if (moves != nullptr) diagnostics.attempt([&] { read_moves(*moves, motion.moves, diagnostics); });
   if (moves == nullptr)
     motion.moves.push_back({.name = std::string(walk_move), .template_id = usual_template(walk_move)});
+  directions == nullptr&& moves == nullptr ? set_plain_form(motion) : set_form_by_move(motion);
   return motion;
 }
 
@@ -93,24 +119,21 @@ std::vector<Recipe> shown_frames(const Recipe& sheet, const SheetLayout& layout,
 
 void add_sheet_files(const std::string& figure, const NamedRecipe& sheet, const SheetLayout& layout,
                      const Motion& motion, Description& description) {
-  if (!motion.is_by_move) {
-    description.loose_images.push_back({fmt::format("{}/{}.png", figure, sheet.name), sheet.recipe, sheet.origin});
-    return;
-  }
-  for (size_t move = 0; move < motion.moves.size(); ++move) {
+  for (const MoveGroup& group : motion.groups) {
     std::vector<Layer> cells;
-    Point at;
-    for (const Direction direction : motion.directions) {
-      for (Recipe& frame : shown_frames(sheet.recipe, layout, direction, move)) {
-        cells.push_back({.recipe = std::move(frame), .at = at});
-        at.x += layout.cell;
+    int y = 0;
+    for (const Direction direction : motion.rows) {
+      for (size_t move = group.first_move; move < group.end_move; ++move) {
+        int column = group.column_of(move, layout);
+        for (Recipe& frame : shown_frames(sheet.recipe, layout, direction, move))
+          cells.push_back({.recipe = std::move(frame), .at = {column++ * layout.cell, y}});
       }
-      at = {0, at.y + layout.cell};
+      y += layout.cell;
     }
     if (cells.empty()) continue;
-    description.loose_images.push_back({fmt::format("{}/{}/{}.png", figure, motion.moves[move].name, sheet.name),
-                                        stacked({layout.width(move) * layout.cell, at.y}, std::move(cells)),
-                                        sheet.origin});
+    const Size size{group.column_of(group.end_move, layout) * layout.cell, y};
+    description.loose_images.push_back(
+        {group.file_of(figure, sheet.name), stacked(size, std::move(cells)), sheet.origin});
   }
 }
 
