@@ -66,7 +66,7 @@ Exit status(const Arguments& arguments, const Project& project, Console& console
   if (arguments.names.empty()) {
     for (const AtlasReport& report : baker.remove_orphans(true)) tell(report, 0);
   }
-  show_paid_jobs(project, arguments.names, console);
+  show_pending_payments(project, arguments.names, console);
   return console.result() == Result::differs && !arguments.exit_code ? Exit::success : exit_for(console);
 }
 

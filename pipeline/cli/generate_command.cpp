@@ -28,7 +28,7 @@ Command generate_command(Exit (*function)(const GenerateArguments&, const Projec
       .is_handed_over = function == nullptr};
 }
 
-void show_paid_jobs(const Project& project, std::span<const std::string> rules, Console& console) {
+void show_pending_payments(const Project& project, std::span<const std::string> rules, Console& console) {
   std::vector<Payment> pending;
   try {
     pending = PaymentLedger(project).pending();
@@ -40,7 +40,7 @@ void show_paid_jobs(const Project& project, std::span<const std::string> rules, 
     if (!rules.empty() && std::ranges::find(rules, payment.rule) == rules.end()) continue;
     console.print(fmt::format("{}: pending: {}", payment.rule, describe_pending(payment)));
     json.object().member("rule", payment.rule).member("target", payment.target).member("step", payment.step);
-    json.key("jobs").list(payment.jobs).member("needs_resend", payment.is_stuck()).end();
+    json.key("jobs").list(payment.tickets).member("needs_resend", payment.is_stuck()).end();
   }
   json.end();
 }

@@ -34,13 +34,13 @@ Step move_step(const std::string& target, const Move& move, const Names& directi
   return {.payment = {.target = target,
                       .step = move.name == characters::walk_move ? move.name : "move " + move.name,
                       .estimate = static_cast<int>(directions.size())},
-          .jobs = directions.size(),
+          .tickets = directions.size(),
           .endpoint = "/characters/animations",
           .request = [request] { return request; },
           .needs_character = true,
           .accept =
               [directions](const Json& reply, Payment& payment, Diagnostics& warnings) {
-                payment.jobs = strings_in(reply.at("background_job_ids"));
+                payment.tickets = strings_in(reply.at("background_job_ids"));
                 const Names started = strings_in(reply.at("directions"));
                 for (const std::string& name : directions) {
                   // Not yet a failure: the character may have this move from an earlier request.
@@ -165,7 +165,7 @@ Task figure_steps(const std::string& target, const std::string& prompt, Figure f
                   .accept =
                       [](const Json& reply, Payment& payment, Diagnostics& warnings) {
                         payment.character = reply.at("character_id").string();
-                        accept_job(reply, payment, warnings);
+                        accept_ticket(reply, payment, warnings);
                       }});
   for (const Move& move : std::span(motion.moves).subspan(1)) task.push_back(move_step(target, move, directions));
   task.back().collect = [=](const Delivery& delivery) { return collect_figure(delivery, figure, motion, directions); };

@@ -81,7 +81,7 @@ class ItemRequests {
                           .window = window_},
               .endpoint = "/edit-animation-v2",
               .request = [parts, *this] { return request(parts); },
-              .accept = accept_job,
+              .accept = accept_ticket,
               .collect = [parts, side = order_->frames.front().image.width()](
                              const Delivery& delivery) { return collect_item(delivery, parts, side); }};
     if (!has_dressed_frame() && !parts.empty()) dressed_ = parts.front();

@@ -1,4 +1,4 @@
-// The `generate` command: show the jobs and their cost, ask, and run them.
+// The `generate` command: show the requests and their cost, ask, and run them.
 #include <algorithm>
 #include <chrono>
 #include <iostream>
@@ -42,7 +42,7 @@ void show_ledger(const GenerateArguments& arguments, const Project& project, Con
     total = total + payment.cost();
   }
   console.print(fmt::format("{}: spent {}", arguments.rule, to_string(total)));
-  show_paid_jobs(project, {&arguments.rule, 1}, console);
+  show_pending_payments(project, {&arguments.rule, 1}, console);
 }
 
 void show_plan(const Plan& plan, Console& console) {
@@ -69,7 +69,7 @@ void buy(Wanted wanted, const GenerateArguments& arguments, const Project& proje
   const RunLimits limits = read_limits(arguments);
   const PaymentLedger ledger(project);
   const auto lock = arguments.dry_run ? nullptr : ledger.lock(console.progress());
-  PendingJobs pending(project, arguments.rule);
+  PendingPayments pending(project, arguments.rule);
   std::vector<Task> tasks = missing_art(wanted, arguments, project, pending, console);
   if (console.result() == Result::error) return;
   Plan plan = make_plan(std::move(tasks), pending, arguments, project, console);
@@ -79,7 +79,7 @@ void buy(Wanted wanted, const GenerateArguments& arguments, const Project& proje
   std::optional<Service> service;
   if (!plan.tasks.empty()) service.emplace(arguments.base_url);
   if (plan.estimate > 0 && !arguments.yes) ask_to_pay(console);
-  // Until here Ctrl-C just ends the process. From here it lets a request finish, so that its job id is recorded.
+  // Until here Ctrl-C just ends the process. From here it lets a request finish, so that its tickets are recorded.
   catch_interrupts();
   pending.record_claims();
   for (const Payment& payment : plan.to_settle) ledger.settle(payment);

@@ -7,16 +7,16 @@
 
 namespace spritebake::generate {
 
-PendingJobs::PendingJobs(const Project& project, std::string rule)
+PendingPayments::PendingPayments(const Project& project, std::string rule)
     : project_(project), rule_(std::move(rule)), recorded_(PaymentLedger(project).pending()), entries_(recorded_) {}
 
-bool PendingJobs::is_stray(const Payment& entry) const {
+bool PendingPayments::is_stray(const Payment& entry) const {
   const bool is_anothers =
       entry.rule != rule_ && project_.disk.stat(join_path(project_.root, rule_path(entry.rule).path)).exists();
   return !is_anothers && !targets_.contains(entry.target) && !is_delivered(project_.disk, project_.root, entry);
 }
 
-std::vector<Payment> PendingJobs::claim(const std::string& target, const std::string& subject) {
+std::vector<Payment> PendingPayments::claim(const std::string& target, const std::string& subject) {
   const auto stray =
       std::ranges::find_if(entries_, [&](const Payment& entry) { return entry.subject == subject && is_stray(entry); });
   if (stray != entries_.end() && std::ranges::count(entries_, target, &Payment::target) == 0) {
@@ -34,11 +34,11 @@ std::vector<Payment> PendingJobs::claim(const std::string& target, const std::st
   return own;
 }
 
-void PendingJobs::record_claims() const {
+void PendingPayments::record_claims() const {
   const PaymentLedger ledger(project_);
   for (size_t i = 0; i < entries_.size(); ++i) {
     if (entries_[i].target == recorded_[i].target) continue;
-    // In this order a kill leaves the job in the ledger twice, and never not at all.
+    // In this order a kill leaves the payment in the ledger twice, and never not at all.
     ledger.record(entries_[i]);
     ledger.withdraw(recorded_[i]);
   }

@@ -9,9 +9,9 @@
 
 namespace spritebake::generate {
 
-class PendingJobs {
+class PendingPayments {
  public:
-  PendingJobs(const Project& project, std::string rule);
+  PendingPayments(const Project& project, std::string rule);
 
   /// Comes first, with everything that the rule could ask for. An entry for anything else is a stray: its target was
   /// renamed or removed.

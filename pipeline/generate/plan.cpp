@@ -22,7 +22,7 @@ using characters::ItemRule;
 bool has_prompt(const ItemRule& item) { return !item.prompt.empty(); }
 bool has_prompt(const FigureRule& figure) { return !figure.prompt.empty() || !figure.portrait.empty(); }
 
-/// The source folder need not exist yet. Its path is tidied, because the ledger knows a job by its target's path.
+/// The source folder need not exist yet. Its path is tidied, because the ledger knows a payment by its target's path.
 SourcePath source_of(const Json& value, Sources& sources) {
   const SourcePath path{tidy_path(value.string()), value.key()};
   return !value.string().empty() && sources.kind_of(path) == FileKind::absent ? path : sources.folder(value);
@@ -30,7 +30,7 @@ SourcePath source_of(const Json& value, Sources& sources) {
 
 class ArtFinder {
  public:
-  ArtFinder(const Rule& rule, std::span<const std::string> ids, PendingJobs& pending, Workspace& work)
+  ArtFinder(const Rule& rule, std::span<const std::string> ids, PendingPayments& pending, Workspace& work)
       : rule_(rule),
         ids_(ids),
         pending_(pending),
@@ -217,7 +217,7 @@ class ArtFinder {
 
   const Rule& rule_;
   std::span<const std::string> ids_;
-  PendingJobs& pending_;
+  PendingPayments& pending_;
   Workspace& work_;
   characters::Wardrobe wardrobe_;
   SourcePath source_;
@@ -227,7 +227,7 @@ class ArtFinder {
 }  // namespace
 
 std::vector<Task> missing_art(Wanted wanted, const GenerateArguments& arguments, const Project& project,
-                              PendingJobs& pending, Console& console) {
+                              PendingPayments& pending, Console& console) {
   console.progress().begin_atlas(arguments.rule);
   Cache no_cache(project.disk, "", Cache::Access::none, console.progress());
   Workspace work(project, no_cache, console.progress());
@@ -269,12 +269,12 @@ int estimate_of(const Task& task) {
   return estimate;
 }
 
-/// An entry that has job ids is polled again even if it failed before, because that is free.
-bool is_in_doubt(const Step& step) { return step.is_sent && step.payment.jobs.empty(); }
+/// An entry that has tickets is polled again even if it failed before, because that is free.
+bool is_in_doubt(const Step& step) { return step.is_sent && step.payment.tickets.empty(); }
 
 }  // namespace
 
-Plan make_plan(std::vector<Task> wanted, const PendingJobs& pending, const GenerateArguments& arguments,
+Plan make_plan(std::vector<Task> wanted, const PendingPayments& pending, const GenerateArguments& arguments,
                const Project& project, Console& console) {
   Plan plan;
   std::vector<Payment> open;

@@ -16,10 +16,11 @@ enum class Wanted : uint8_t { bases, items, npcs };
 /// The tasks that would make it, for the ids in `arguments` or for all. Reports as an error whatever would make a
 /// payment useless: a mistake in the rule, an item with no slot, a body that is incomplete or too large to edit.
 std::vector<Task> missing_art(Wanted wanted, const GenerateArguments& arguments, const Project& project,
-                              PendingJobs& pending, Console& console);
+                              PendingPayments& pending, Console& console);
 
 struct Plan {
-  /// Those with paid jobs first, since the service deletes results after a while. A step that `is_sent` has job ids.
+  /// Those that are paid for come first, since the service deletes results after a while. A step that `is_sent` has
+  /// tickets.
   std::vector<Task> tasks;
   /// Pending entries to move to the spend record first: their art is there, or they are to be paid for again.
   std::vector<Payment> to_settle;
@@ -28,7 +29,7 @@ struct Plan {
 };
 
 /// A task that is stuck without --resend, or past --max-generations, is left out and reported as an error.
-Plan make_plan(std::vector<Task> wanted, const PendingJobs& pending, const GenerateArguments& arguments,
+Plan make_plan(std::vector<Task> wanted, const PendingPayments& pending, const GenerateArguments& arguments,
                const Project& project, Console& console);
 
 }  // namespace spritebake::generate

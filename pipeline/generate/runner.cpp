@@ -12,8 +12,8 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr size_t side_by_side = 4;
-/// The smallest accounts allow this many jobs at once. No step starts more.
-constexpr size_t most_jobs = 8;
+/// The smallest accounts allow this many open tickets at once. No step takes more.
+constexpr size_t most_tickets = 8;
 constexpr int most_stale_urls = 3;
 /// Each setback in a row doubles the wait, up to a limit. At the default pace a task gives up after six minutes.
 constexpr int most_setbacks = 8;
@@ -37,7 +37,7 @@ struct RunningTask {
     ++current;
     waiting_since.reset();
   }
-  size_t jobs_in_flight() const { return is_over() ? 0 : steps[current].payment.jobs.size(); }
+  size_t open_tickets() const { return is_over() ? 0 : steps[current].payment.tickets.size(); }
   const std::string& character() const { return steps.front().payment.character; }
 };
 
@@ -91,9 +91,9 @@ class Runner {
     if (stopped_paying_) return task.end();
     Step& step = task.step();
     Payment& payment = step.payment;
-    size_t jobs = step.jobs;
-    for (const RunningTask& other : running_) jobs += other.jobs_in_flight();
-    if (jobs > most_jobs) return;
+    size_t tickets = step.tickets;
+    for (const RunningTask& other : running_) tickets += other.open_tickets();
+    if (tickets > most_tickets) return;
     if (committed_ + payment.estimate > limits_.max_generations) {
       throw Refused({}, "not sent: earlier jobs cost more than their estimates", "raise --max-generations");
     }
@@ -104,9 +104,9 @@ class Runner {
     note_charge(task, usage_in(reply->root()));
     if (step.accept == nullptr) return finish_step(task, &reply->root());
     step.accept(reply->root(), payment, warnings_);
-    if (payment.jobs.empty()) throw Unusable("the reply names no job");
+    if (payment.tickets.empty()) throw Unusable("the reply names no job");
     ledger_.record(payment);
-    tell(payment, "started as job " + join(payment.jobs, ", "));
+    tell(payment, "started as job " + join(payment.tickets, ", "));
   }
 
   Reply post_with_intent(Step& step) {
@@ -125,42 +125,42 @@ class Runner {
   }
 
   void poll(RunningTask& task) {
-    // The service deletes finished jobs, but a later request proves that the earlier step was finished.
+    // The service deletes finished tickets, but a later request proves that the earlier step was finished.
     while (!task.step().collect && task.steps[task.current + 1].is_sent) task.advance();
     const Clock::time_point since = task.waiting_since.value_or(Clock::now());
     task.waiting_since = since;
-    Reply job;
+    Reply reply;
     std::optional<Cost> charged;
-    for (const std::string& id : task.step().payment.jobs) {
-      job = fetch_job(id, task.step().payment);
-      if (job == nullptr) continue;
-      if (const std::optional<Cost> usage = usage_in(job->root())) charged = charged.value_or(Cost{}) + *usage;
-      const std::string& status = job->root().at("status").string();
+    for (const std::string& id : task.step().payment.tickets) {
+      reply = fetch_status(id, task.step().payment);
+      if (reply == nullptr) continue;
+      if (const std::optional<Cost> usage = usage_in(reply->root())) charged = charged.value_or(Cost{}) + *usage;
+      const std::string& status = reply->root().at("status").string();
       if (status == "failed") {
         note_charge(task, charged);
-        const Json* response = optional_member(job->root(), "last_response");
-        throw Unusable("the job failed: " + service_.reason_in(response != nullptr ? *response : job->root()));
+        const Json* response = optional_member(reply->root(), "last_response");
+        throw Unusable("the job failed: " + service_.reason_in(response != nullptr ? *response : reply->root()));
       }
       if (status != "completed") return keep_waiting(since);
     }
     note_charge(task, charged);
-    // A finished job does not say that its character is whole, and a move must not be bought for one that is not.
+    // A finished ticket does not say that its character is whole, and a move must not be bought for one that is not.
     const Payment& payment = task.step().payment;
     if (!payment.character.empty() && !is_finished(character_of(payment)->root(), service_)) return keep_waiting(since);
-    finish_step(task, job ? &job->root() : nullptr);
+    finish_step(task, reply ? &reply->root() : nullptr);
   }
 
   void keep_waiting(Clock::time_point since) {
     if (Clock::now() - since <= limits_.longest_wait) return;
-    stopped_paying_ = true;  // its jobs still count at the service
+    stopped_paying_ = true;  // its tickets still count at the service
     throw Error({}, fmt::format("the job is not done after {:g} seconds", limits_.longest_wait.count()),
                 "--wait-seconds sets that time");
   }
 
   Reply character_of(const Payment& payment) { return service_.get("/characters/" + url_escaped(payment.character)); }
 
-  /// Null if the service has deleted the job but still has the character, which holds the job's result.
-  Reply fetch_job(const std::string& id, const Payment& payment) {
+  /// Null if the service has deleted the ticket but still has the character, which holds the result.
+  Reply fetch_status(const std::string& id, const Payment& payment) {
     try {
       return service_.get("/background-jobs/" + url_escaped(id));
     } catch (const Unusable& error) {
@@ -178,7 +178,7 @@ class Runner {
     }
   }
 
-  /// A request's reply and its job may both state the one charge, so the later replaces the earlier.
+  /// A request's reply and its ticket may both state the one charge, so the later replaces the earlier.
   void note_charge(RunningTask& task, const std::optional<Cost>& charged) {
     if (!charged) return;
     Payment& payment = task.step().payment;
@@ -220,8 +220,8 @@ class Runner {
       remedy = "--resend pays for it again";
     } else if (step.is_sent) {
       remedy += remedy.empty() ? "" : "; ";
-      remedy += payment.jobs.empty() ? "it may have been charged, so only --resend sends it again"
-                                     : "it is paid for, and the next run resumes it";
+      remedy += payment.tickets.empty() ? "it may have been charged, so only --resend sends it again"
+                                        : "it is paid for, and the next run resumes it";
     }
     const std::string place =
         dynamic_cast<const DiskError*>(&error) ? error.diagnostic().position.file : payment.target;

@@ -1,8 +1,9 @@
 // Carries out tasks so that no request is paid for twice.
 //
-// For each step: record the intent; POST; record the job ids; poll; record the cost; save the art; settle. After a kill
-// the ledger thus holds nothing (not sent), an intent (perhaps charged) or job ids (free to poll again).
-// Jobs run side by side at the service, but one thread makes all requests, so at most one reply can be lost at a time.
+// For each step: record the intent; POST; record the tickets; poll; record the cost; save the art; settle. After a kill
+// the ledger thus holds nothing (not sent), an intent (perhaps charged) or tickets (free to poll again).
+// The service works on several requests at once, but one thread makes all calls, so at most one reply can be lost at a
+// time.
 #pragma once
 
 #include <chrono>
@@ -16,13 +17,13 @@ namespace spritebake::generate {
 
 struct RunLimits {
   std::chrono::duration<double> between_polls;
-  /// For one step's jobs, after which they are left in the ledger.
+  /// For one step's tickets, after which they are left in the ledger.
   std::chrono::duration<double> longest_wait;
   int max_generations = 0;
 };
 
 /// The caller holds the ledger's lock. Each failure is reported to the console and ends its task. One that follows a
-/// request of this run also stops all further payments, since the next would likely go the same way; jobs that are
+/// request of this run also stops all further payments, since the next would likely go the same way; requests that are
 /// paid for are still collected. Returns how many targets were saved.
 size_t run_tasks(std::vector<Task> tasks, const RunLimits& limits, Service& service, const Project& project,
                  Console& console);

@@ -15,7 +15,8 @@ namespace spritebake::generate {
 /// What a step's result is made from.
 struct Delivery {
   Service& service;
-  /// The completed job, or the reply itself if the request starts none. It may be null for a character's move.
+  /// The status of the completed ticket, or the reply itself if that has no ticket. It may be null for a character's
+  /// move.
   const Json* result;
   const Payment& payment;
   Diagnostics& warnings;
@@ -26,8 +27,8 @@ struct Step {
   /// What it is for and its estimate; and the rest once it is in the ledger.
   Payment payment;
   bool is_sent = false;
-  /// How many jobs it starts at the service.
-  size_t jobs = 1;
+  /// How many tickets the service gives for it.
+  size_t tickets = 1;
 
   std::string endpoint;
   /// Gives an object that is still open. It is called just before sending, when the earlier steps' art is saved.
@@ -43,8 +44,8 @@ struct Step {
 /// Steps that must run in order.
 using Task = std::vector<Step>;
 
-inline void accept_job(const Json& reply, Payment& payment, Diagnostics& /*warnings*/) {
-  payment.jobs = {reply.at("background_job_id").string()};
+inline void accept_ticket(const Json& reply, Payment& payment, Diagnostics& /*warnings*/) {
+  payment.tickets = {reply.at("background_job_id").string()};
 }
 
 // The functions below throw an Error, with no position, if the service would refuse a request.

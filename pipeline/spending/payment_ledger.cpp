@@ -32,7 +32,7 @@ std::string payment_text(const Payment& payment) {
   JsonWriter json;
   json.object(JsonWriter::lines).member("format", payment_format).member("rule", payment.rule);
   json.member("target", payment.target).member("step", payment.step).member("sent_us", payment.sent_us);
-  json.member("estimate", payment.estimate).key("jobs").list(payment.jobs).member("character", payment.character);
+  json.member("estimate", payment.estimate).key("jobs").list(payment.tickets).member("character", payment.character);
   if (!payment.subject.empty()) json.member("subject", payment.subject);
   if (!payment.parts.empty()) json.key("parts").list(payment.parts);
   if (const Rect& window = payment.window; !window.empty()) json.key("window").list({window.x, window.y, window.w});
@@ -53,7 +53,7 @@ Payment read_payment(const Json& json) {
                   .character = json.at("character").string(),
                   .charged = read_cost(json.at("charged")),
                   .problem = json.at("problem").string()};
-  for (const Json& job : json.at("jobs").items()) payment.jobs.push_back(job.string());
+  for (const Json& id : json.at("jobs").items()) payment.tickets.push_back(id.string());
   if (const Json* subject = json.find("subject")) payment.subject = subject->string();
   if (const Json* parts = json.find("parts")) {
     for (const Json& part : parts->items()) {
@@ -72,9 +72,9 @@ Payment read_payment(const Json& json) {
 std::string title_of(const Payment& payment) { return fmt::format("{} ({})", payment.target, payment.step); }
 
 std::string describe_pending(const Payment& payment) {
-  const std::string state = !payment.problem.empty() ? payment.problem
-                            : payment.jobs.empty()   ? "sent with no reply, so it may have been charged"
-                                                     : "paid for as job " + join(payment.jobs, ", ");
+  const std::string state = !payment.problem.empty()  ? payment.problem
+                            : payment.tickets.empty() ? "sent with no reply, so it may have been charged"
+                                                      : "paid for as job " + join(payment.tickets, ", ");
   return fmt::format("{}: {}; {}", title_of(payment), state,
                      payment.is_stuck() ? "`generate --resend` pays again" : "`generate` resumes it");
 }
@@ -83,7 +83,7 @@ namespace {
 
 constexpr uint64_t most_entry_bytes = uint64_t{1} << 20;
 
-/// Part of the format. It doubles as a checksum: an entry cannot silently come to stand for another job.
+/// Part of the format. It doubles as a checksum: an entry cannot silently come to stand for another payment.
 std::string entry_name(const Payment& payment) {
   return to_hex(hash_bytes(payment.step + " " + payment.target)) + ".json";
 }

@@ -21,8 +21,8 @@ namespace spritebake {
 // One paid request, and the file that stands for it.
 //
 // Users keep these files, so every release reads every earlier format. The service has no idempotency key and no list
-// of jobs: a file is the only proof that something was paid for. Every key that the first release wrote is therefore
-// required, lest damage pass for a request that was never sent. docs/generate.md has the layout.
+// of requests: a file is the only proof that something was paid for. Every key that the first release wrote is
+// therefore required, lest damage pass for a request that was never sent. docs/generate.md has the layout.
 
 constexpr int payment_format = 1;
 
@@ -47,8 +47,9 @@ struct Payment {
   int64_t sent_us = 0;
   /// In generations.
   int estimate = 0;
+  /// The ids by which the service is polled for the result. The API and the stored file call them jobs.
   /// Empty while this is only an intent, which the service may or may not have charged for.
-  std::vector<std::string> jobs;
+  std::vector<std::string> tickets;
   std::string character;
   /// What the service said that it charged, if it did.
   std::optional<Cost> charged;
@@ -63,7 +64,7 @@ struct Payment {
   Rect window;
 
   /// Whether only paying again can be expected to give the art.
-  bool is_stuck() const { return jobs.empty() || !problem.empty(); }
+  bool is_stuck() const { return tickets.empty() || !problem.empty(); }
   Cost cost() const { return charged.value_or(Cost{static_cast<double>(estimate)}); }
 };
 
@@ -83,7 +84,7 @@ class PaymentLedger {
   /// Waits for any other run. Whoever decides what to pay for must read the ledger and the art after this.
   std::unique_ptr<FolderLock> lock(Progress& progress) const;
 
-  /// Oldest first. A damaged entry is an Error: it could stand for any job.
+  /// Oldest first. A damaged entry is an Error: it could stand for any payment.
   std::vector<Payment> pending() const;
   std::vector<Payment> spent() const;
 

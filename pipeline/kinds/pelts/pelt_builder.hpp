@@ -89,7 +89,7 @@ class PeltBuilder {
     Recipe recipe;
     /// The lists on the longest path down from here.
     int height = 0;
-    /// Whether a field was read, so that another cat may look different.
+    /// Whether a field was read, so that another cat may come out differently.
     bool personal = false;
   };
 
