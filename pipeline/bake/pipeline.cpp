@@ -4,7 +4,7 @@
 #include <deque>
 #include <set>
 
-#include "bake/adjust.hpp"
+#include "adjust/adjust.hpp"
 #include "bake/encode.hpp"
 #include "bake/measure.hpp"
 #include "bake/scale_exports.hpp"

@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "atlas/settings.hpp"
-#include "bake/tilesets.hpp"
+#include "adjust/row_art.hpp"
 #include "base/limits.hpp"
 
 namespace spritebake {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "bake/adjust.hpp"
+#include "adjust/adjust.hpp"
 #include "bake/pipeline.hpp"
 #include "base/limits.hpp"
 #include "base/path.hpp"

@@ -1,11 +1,11 @@
-#include "bake/adjust.hpp"
+#include "adjust/adjust.hpp"
 
 #include <algorithm>
 #include <map>
 #include <set>
 
-#include "bake/renaming.hpp"
-#include "bake/tilesets.hpp"
+#include "adjust/renaming.hpp"
+#include "adjust/row_art.hpp"
 #include "base/limits.hpp"
 #include "project/variants.hpp"
 #include "sources/patterns.hpp"

@@ -1,4 +1,4 @@
-#include "bake/renaming.hpp"
+#include "adjust/renaming.hpp"
 
 #include <algorithm>
 #include <functional>

@@ -1,4 +1,4 @@
-#include "bake/tilesets.hpp"
+#include "adjust/row_art.hpp"
 
 #include <algorithm>
 
