@@ -14,9 +14,9 @@ namespace {
 double sprites_a_second(const Project& project, const std::string& atlas) {
   double rate = 0;
   Progress silent;
-  with_fresh_workspace(project, atlas, silent, [&](Workspace& work) {
-    const Rule rule = read_rule(atlas, project.kinds, work.sources);
-    const Description description = rule.kind.describe(rule, work.sources);
+  with_fresh_workspace(project, atlas, silent, [&](Workspace& work, Reading& reading) {
+    const Rule rule = read_site_rule(work, reading);
+    const Description description = rule.kind.describe(rule, reading.sources);
     const auto start = std::chrono::steady_clock::now();
     for (const NamedRecipe& sprite : description.sprites) render(*sprite.recipe, work.pixels);
     const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;

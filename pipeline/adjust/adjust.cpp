@@ -1,231 +1,187 @@
 #include "adjust/adjust.hpp"
 
 #include <algorithm>
-#include <map>
-#include <set>
+#include <cstdlib>
+#include <numeric>
+#include <tuple>
 
+#include "adjust/matching.hpp"
 #include "adjust/renaming.hpp"
 #include "adjust/row_art.hpp"
 #include "base/limits.hpp"
-#include "project/variants.hpp"
-#include "sources/patterns.hpp"
+#include "base/parallel.hpp"
+#include "image/scale.hpp"
 
 namespace spritebake {
 namespace {
 
-struct Override {
-  Patterns match;
-  const Json* entry;
-  SpriteSettings settings;
-  std::optional<int> frame_ms;
-  std::optional<int> repeat;
-  /// Makes the colour key clear. Null if there is none.
-  SharedSwaps color_key;
-};
-
-/// A frame, with the name of its animation.
-using FrameUse = std::pair<std::string_view, Frame*>;
-
-/// It may lie outside the sprite, but not so far that pixels could be taken for shares.
-Pivot read_pivot(const Json& value) {
-  const char* remedy = "write shares of the size from the top left, not pixels: [0.5, 1] is the middle of the bottom";
-  if (!value.is_array() || value.items().size() != 2) value.fail("a pivot is a list of two numbers", remedy);
-  for (const Json& share : value.items()) {
-    if (share.number() < -1 || share.number() > 2) share.fail("a pivot's numbers lie between -1 and 2", remedy);
+void warn_of_unusual_colors(const Draft& draft, Diagnostics& diagnostics) {
+  for (const auto& [cause, files] : draft.unusual_colors) {
+    diagnostics.warn({std::string(*files.begin())},
+                     fmt::format("this file has {}{}, so a game shows other colours than a viewer does", cause,
+                                 files.size() > 1 ? fmt::format(" (like {} more)", files.size() - 1) : ""),
+                     R"(convert it to sRGB, or add "color_profiles": "ignore" to the rule to use the stored values)");
   }
-  return {value.items()[0].number(), value.items()[1].number()};
 }
 
-Borders read_borders(const Json& value) {
-  const std::span<const Json> sides = value.one_or_many();
-  if (value.is_array() && sides.size() != 4) {
-    value.fail(in_quotes(value.key()) + " takes one number or four", "write [left, top, right, bottom]");
-  }
-  const auto side = [&](size_t i) { return sides[i % sides.size()].integer(0, limits::image_side); };
-  return {side(0), side(1), side(2), side(3)};
-}
-
-Override read_override(const Json& entry, Diagnostics& diagnostics) {
-  entry.check_keys({"match", "pivot", "borders", "content", "trim", "frame_ms", "repeat", "color_key"}, diagnostics);
-  Override result{Patterns(entry.at("match")), &entry};
-  if (const Json* value = entry.find("pivot")) result.settings.pivot = read_pivot(*value);
-  if (const Json* value = entry.find("borders")) result.settings.borders = read_borders(*value);
-  if (const Json* value = entry.find("trim")) result.settings.trim = value->boolean();
-  if (const Json* value = entry.find("frame_ms")) result.frame_ms = read_frame_ms(*value);
-  if (const Json* value = entry.find("content")) result.settings.content = read_borders(*value);
-  if (const Json* value = entry.find("repeat")) result.repeat = value->integer(0, limits::repeat);
-  if (const Json* value = entry.find("color_key"))
-    result.color_key = make_swap_table({{read_color(*value), clear_pixel}}, Match::rgb);
-  return result;
-}
-
-std::vector<Override> read_overrides(const Json& list, Diagnostics& diagnostics) {
-  std::vector<Override> overrides;
-  for (const Json& entry : list.items()) {
-    diagnostics.attempt([&] { overrides.push_back(read_override(entry, diagnostics)); });
-  }
-  return overrides;
-}
-
-PatternTable table_of(std::vector<Override>& overrides) {
-  std::vector<Patterns*> lists(overrides.size());
-  std::ranges::transform(overrides, lists.begin(), [](Override& one) { return &one.match; });
-  return PatternTable(lists);
-}
-
-class OverrideList {
- public:
-  OverrideList(const Json& list, Diagnostics& diagnostics)
-      : diagnostics_(diagnostics),
-        overrides_(read_overrides(list, diagnostics)),
-        table_(table_of(overrides_)),
-        sets_timing_(std::ranges::any_of(overrides_, [](const Override& one) { return one.frame_ms || one.repeat; })) {}
-
-  /// A cell may be in several animations, so each frame is matched with the name of its own alone.
-  /// A repeat count goes to the animation of a frame that matches. `counts` has the index of the last entry to give
-  /// one.
-  void set_timing(const FrameUse& use, Aliases aliases, std::map<std::string_view, std::pair<size_t, int>>& counts) {
-    if (!sets_timing_) return;
-    aliases.push_back(split(use.first, '/'));
-    for (const size_t index : table_.selecting(aliases)) {
-      use.second->ms = overrides_[index].frame_ms.value_or(use.second->ms);
-      if (const std::optional<int> count = overrides_[index].repeat)
-        counts[use.first] = std::max(counts[use.first], {index, *count});
-    }
-  }
-
-  void set_sprite(NamedRecipe& sprite, const Aliases& aliases) {
-    SpriteSettings settings = sprite.settings ? *sprite.settings : SpriteSettings{};
-    const Json* borders_from = nullptr;
-    const Json* content_from = nullptr;
-    SharedSwaps color_key;
-    for (const size_t index : table_.selecting(aliases)) {
-      const Override& one = overrides_[index];
-      if (one.settings.trim) settings.trim = one.settings.trim;
-      if (one.settings.pivot) settings.pivot = one.settings.pivot;
-      if (one.settings.borders) {
-        settings.borders = one.settings.borders;
-        borders_from = one.entry;
+/// Adds each variant of every sprite, animation and tileset.
+void add_variants(std::span<const Variant> variants, Draft& draft) {
+  if (variants.empty()) return;
+  for (std::vector<DraftRow>* rows : {&draft.sprites, &draft.tilesets}) {
+    const size_t originals = rows->size();
+    rows->reserve(originals * (1 + variants.size()));
+    for (uint32_t number = 1; number <= variants.size(); ++number) {
+      for (size_t i = 0; i < originals; ++i) {
+        DraftRow& copy = rows->emplace_back((*rows)[i]);
+        copy.name.append("@").append(variants[number - 1].name);
+        copy.source.variant = number;
       }
-      if (one.settings.content) {
-        settings.content = one.settings.content;
-        content_from = one.entry;
-      }
-      if (one.color_key) color_key = one.color_key;
     }
-    if (borders_from != nullptr) check_borders(*settings.borders, sprite, borders_from->at("borders"));
-    if (content_from != nullptr) check_borders(*settings.content, sprite, content_from->at("content"));
-    if (color_key) sprite.recipe = recolored(std::move(sprite.recipe), color_key);
-    if (settings != SpriteSettings{}) sprite.settings = std::make_shared<SpriteSettings>(settings);
   }
-
-  void warn_of_unmatched(std::string_view example) const {
-    for (const Override& one : overrides_) one.match.warn_of_unmatched("sprite or animation", example, diagnostics_);
-  }
-
- private:
-  void check_borders(const Borders& borders, const NamedRecipe& sprite, const Json& value) {
-    const Size needed{borders.left + borders.right, borders.top + borders.bottom};
-    const Size size = sprite.recipe->size;
-    if ((needed.w <= size.w && needed.h <= size.h) || !reported_.insert(&value).second) return;
-    diagnostics_.error(value.position(),
-                       fmt::format("these borders take {}, and the sprite {} is {}", to_string(needed),
-                                   in_quotes(sprite.name), to_string(size)),
-                       "make them narrower, or match fewer sprites; the order is left, top, right, bottom");
-  }
-
-  Diagnostics& diagnostics_;
-  std::vector<Override> overrides_;
-  PatternTable table_;
-  bool sets_timing_;
-  std::set<const Json*> reported_;
-};
-
-void apply_settings(const Json& list, Description& description, Diagnostics& diagnostics) {
-  OverrideList overrides(list, diagnostics);
-  std::map<std::string_view, std::vector<FrameUse>> uses;
-  for (auto& [name, frames] : description.animations) {
-    for (Frame& frame : frames) uses[frame.sprite].emplace_back(name, &frame);
-  }
-  std::map<std::string_view, std::pair<size_t, int>> counts;
-  for (NamedRecipe& sprite : description.sprites) {
-    Aliases own{split(sprite.name, '/')};
-    if (!sprite.file_path.empty()) own.push_back(split(sprite.file_path, '/'));
-    Aliases all = own;
-    for (const FrameUse& use : uses[sprite.name]) {
-      overrides.set_timing(use, own, counts);
-      all.push_back(split(use.first, '/'));
+  const Animations originals = draft.animations;
+  for (const Variant& variant : variants) {
+    const std::string suffix = "@" + variant.name;
+    for (auto [name, frames] : originals) {
+      for (Frame& frame : frames) frame.sprite += suffix;
+      draft.animations[name + suffix] = std::move(frames);
+      if (const int count = repeat_of(draft.repeats, name); count > 0) draft.repeats[name + suffix] = count;
     }
-    overrides.set_sprite(sprite, all);
   }
-  // Of all settings only a colour key applies to a tileset, and that was made clear when it was cut.
-  for (const TilesetArt& tileset : description.tilesets) {
-    NamedRecipe cell = tileset.cells.front();
-    overrides.set_sprite(cell, {split(tileset.name, '/'), split(cell.file_path, '/')});
-  }
-  for (const auto& [name, given] : counts) description.repeats[std::string(name)] = given.second;
-  std::erase_if(description.repeats, [](const auto& entry) { return entry.second == 0; });
-  overrides.warn_of_unmatched(description.sprites.empty() ? "" : description.sprites.front().name);
 }
 
-/// A sprite goes if it matches, or if every animation that shows it does.
-void apply_exclude(Patterns& patterns, Description& description, Diagnostics& diagnostics) {
-  const std::string example = description.sprites.empty() ? "" : description.sprites.front().name;
-  patterns.drop_matched();
-  PatternTable table(patterns);
-  const auto matches = [&](std::string_view name) { return table.selects({split(name, '/')}); };
-  std::set<std::string> gone;
-  std::erase_if(description.animations, [&](const auto& animation) {
-    if (!matches(animation.first)) return false;
-    for (const Frame& frame : animation.second) gone.insert(frame.sprite);
-    return true;
-  });
-  for (const auto& [name, frames] : description.animations) {
-    for (const Frame& frame : frames) gone.erase(frame.sprite);
+void add_tileset_images(std::span<const MapKind> maps, Draft& draft) {
+  for (const DraftRow& tileset : draft.tilesets) {
+    const Manifest::Tileset entry = tileset_entry(tileset, maps, 1, 0);
+    for (uint32_t map = 0; map <= maps.size(); ++map) {
+      DraftRow& image = draft.images.emplace_back(tileset);
+      image.name = map == 0 ? entry.file : entry.maps.at(maps[map - 1].name);
+      image.source.map = map;
+    }
   }
-  for (const NamedRecipe& sprite : description.sprites) {
-    if (matches(sprite.name)) gone.insert(sprite.name);
+}
+
+/// Sorts the rows by name, and reports names that clash or that a manifest cannot hold.
+std::vector<Row> sorted_rows(std::vector<DraftRow>& drafts, std::string_view noun, Diagnostics& diagnostics) {
+  std::vector<uint32_t> order(drafts.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::vector<Digest> folded(drafts.size());
+  in_parallel(
+      {[&] {
+         std::ranges::stable_sort(order, {}, [&](size_t i) { return std::tie(drafts[i].name, drafts[i].origin); });
+       },
+       [&] {
+         std::ranges::transform(drafts, folded.begin(), [](const Row& row) { return hash_bytes(fold_case(row.name)); });
+       }});
+  FirstIndices first_folded(drafts.size());
+  std::vector<Row> rows;
+  rows.reserve(drafts.size());
+  for (const uint32_t index : order) {
+    const size_t at = rows.size();
+    const std::string& name = rows.emplace_back(std::move(drafts[index])).name;
+    const auto where = [&] { return Position{std::string(drafts[order[at]].origin)}; };
+    const size_t alike = first_folded.add(folded[index], at);
+    if (!is_utf8(name)) {
+      diagnostics.error(where(), "this name is not UTF-8, so a manifest cannot hold it", "rename the file");
+    } else if (alike != at && rows[at - 1].name == name) {
+      diagnostics.error(
+          where(), fmt::format("the {} {} also comes from {}", noun, in_quotes(name), drafts[order[at - 1]].origin),
+          "rename one of them");
+    } else if (alike != at) {
+      diagnostics.warn(where(),
+                       fmt::format("the {} {} differs only in letter case from {} of {}", noun, in_quotes(name),
+                                   in_quotes(rows[alike].name), drafts[order[alike]].origin),
+                       "as files they collide on Windows and macOS; rename one of them");
+    }
   }
-  std::erase_if(description.sprites, [&](const NamedRecipe& sprite) { return gone.contains(sprite.name); });
-  std::erase_if(description.loose_images, [&](const NamedRecipe& image) { return matches(image.name); });
-  std::erase_if(description.tilesets, [&](const TilesetArt& tileset) { return matches(tileset.name); });
-  for (auto& [name, frames] : description.animations)
-    std::erase_if(frames, [&](const Frame& frame) { return gone.contains(frame.sprite); });
-  std::erase_if(description.animations, [](const auto& animation) { return animation.second.empty(); });
-  std::erase_if(description.repeats, [&](const auto& entry) { return !description.animations.contains(entry.first); });
-  patterns.warn_of_unmatched("file, sprite or animation", example, diagnostics);
+  return rows;
+}
+
+void check_image_names(std::span<const DraftRow> images, Diagnostics& diagnostics) {
+  for (const DraftRow& image : images) {
+    // Hidden names are the journal's and the staged files'.
+    if (is_contained_name(image.name) && !image.name.starts_with('.')) continue;
+    diagnostics.error({std::string(image.origin)},
+                      fmt::format("{} cannot be a file in the atlas's folder", in_quotes(image.name)),
+                      R"(use a name without "..", a backslash or a leading dot)");
+  }
+}
+
+void check_shifts(const Animations& animations, const Rule& rule, double scale, Diagnostics& diagnostics) {
+  if (scale == 1) return;
+  Diagnostics found;
+  for (const auto& [name, frames] : animations) {
+    for (const Frame& frame : frames) {
+      if (std::max(std::abs(scaled_length(frame.dx, scale)), std::abs(scaled_length(frame.dy, scale))) <=
+          limits::image_side)
+        continue;
+      found.error(rule.json.at("atlas").at("scales").position(),
+                  fmt::format("the animation {} shifts a frame past the limit of {}", in_quotes(name),
+                              count_of(limits::image_side, "pixel")),
+                  "shift it less, or lower the scale");
+    }
+  }
+  report_at_scale(found, scale, rule.atlas, diagnostics);
+}
+
+std::string section_at(const Section& section, const Draft& draft, const Assembly& assembly, double scale) {
+  if (!section.write) return "";
+  const auto new_name = [](const Draft::NewNames& names) {
+    return [&names](const std::string& name) {
+      const auto found = names.find(composed(name));
+      return found != names.end() ? found->second : name;
+    };
+  };
+  const auto has_file = [&](const std::string& name) {
+    return std::ranges::binary_search(assembly.images, composed(name), {}, &Row::name);
+  };
+  return composed(section.write({new_name(draft.new_sprite_names), new_name(draft.new_animation_names), has_file, scale,
+                                 assembly.sections.empty()}));
 }
 
 }  // namespace
 
-Description describe_and_adjust(Rule rule, Sources& sources) {
-  Diagnostics& diagnostics = sources.diagnostics();
-  Variants variants = read_variants(rule.json, sources);
-  rule.copies = 1 + variants.list.size();
-  rule.palette_files = std::move(variants.palette_files);
+Assembly assemble(const Rule& rule, const UnitReader& reader, const Section& section, std::string_view survey,
+                  std::span<const std::string_view> summaries) {
+  Diagnostics diagnostics;
+  Draft draft{.exclude = rule.exclude, .tracks_names = section.write != nullptr};
+  draft.sprites.reserve(summaries.size());
+  draft.numbered.reserve(summaries.size());
+  add_unit(survey, 0, draft, diagnostics);
+  for (uint32_t unit = 0; unit < summaries.size(); ++unit) add_unit(summaries[unit], unit, draft, diagnostics);
+  if (rule.warns_of_color_profiles) warn_of_unusual_colors(draft, diagnostics);
+  reader.join(draft.numbered, draft.memos, draft.animations, diagnostics);
+  compose_names(draft);
 
-  std::optional<Patterns> exclude;
-  if (const Json* value = rule.json.find("exclude"))
-    diagnostics.attempt([&] { rule.exclude = &exclude.emplace(*value); });
+  if (!rule.settings.empty()) apply_settings(rule, draft, diagnostics);
+  if (draft.exclude) apply_exclude(*draft.exclude, draft, diagnostics);
+  add_variants(rule.variants, draft);
+  apply_renaming(rule, draft, diagnostics);
+  add_tileset_images(reader.maps, draft);
+  if (rule.atlas.separates()) {
+    for (DraftRow& row : draft.sprites)
+      row.section = rule.atlas.section_of(row.file_path.empty() ? row.name : composed(row.file_path));
+  }
 
-  Description description = rule.kind.describe(rule, sources);
-  diagnostics.attempt([&] {
-    const Json* profiles = rule.json.find("color_profiles");
-    if (profiles == nullptr || profiles->choice({"warn", "ignore"}) == 0) sources.warn_of_unusual_colors();
-  });
-  compose_names(description);
-  size_t frames = 0;
-  for (const auto& [name, animation] : description.animations) frames += animation.size();
-  check_sprite_count(description.sprites.size() * rule.copies, rule.json.position());
-  check_frame_count(frames * rule.copies, rule.json.position());
+  check_image_names(draft.images, diagnostics);
+  Assembly assembly{sorted_rows(draft.sprites, "sprite", diagnostics),
+                    sorted_rows(draft.images, "output file", diagnostics),
+                    std::vector<Row>(draft.tilesets.begin(), draft.tilesets.end()), std::move(draft.animations),
+                    std::move(draft.repeats)};
+  for (const double scale : rule.atlas.scales) {
+    check_shifts(assembly.animations, rule, scale, diagnostics);
+    assembly.sections.push_back(section_at(section, draft, assembly, scale));
+  }
+  assembly.remedy_for_blanks = draft.remedy_for_blanks;
+  assembly.diagnostics = diagnostics.sorted();
+  assembly.key = key_of_rows(assembly);
+  return assembly;
+}
 
-  if (const Json* list = rule.json.find("settings"))
-    diagnostics.attempt([&] { apply_settings(*list, description, diagnostics); });
-  if (exclude) apply_exclude(*exclude, description, diagnostics);
-  add_variants(variants.list, description);
-  apply_renaming(rule.json, description, diagnostics);
-  diagnostics.attempt([&] { set_tileset_images(description, rule.atlas.extrude); });
-  return description;
+void report_at_scale(const Diagnostics& found, double scale, const AtlasSettings& settings, Diagnostics& diagnostics) {
+  for (Diagnostic& diagnostic : found.sorted()) {
+    if (scale != 1 || settings.scales.size() > 1) diagnostic.message.insert(0, fmt::format("at scale {}, ", scale));
+    diagnostics.add(std::move(diagnostic));
+  }
 }
 
 }  // namespace spritebake

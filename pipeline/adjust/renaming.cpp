@@ -90,8 +90,8 @@ struct RenameEntry {
 
 class Renamer {
  public:
-  Renamer(const Json& object, const Description& description, Diagnostics& diagnostics) : diagnostics_(diagnostics) {
-    for (const auto& [name, where] : description.variants) suffixes_.insert("@" + name);
+  Renamer(const Json& object, const Rule& rule, Diagnostics& diagnostics) : diagnostics_(diagnostics) {
+    for (const Variant& variant : rule.variants) suffixes_.insert("@" + variant.name);
     for (const Json& member : object.members()) {
       if (!diagnostics.attempt([&] { entries_.emplace_back(member); })) continue;
       const NameTemplate& from = entries_.back().from;
@@ -164,18 +164,22 @@ class Renamer {
 using NewName = std::function<std::string(const std::string&)>;
 
 /// Two sprites that end up with one name are reported later, as any two are.
-void rename_sprites(Description& description, const NewName& new_name) {
-  for (NamedRecipe& sprite : description.sprites) sprite.name = new_name(sprite.name);
-  for (auto& [name, frames] : description.animations) {
+void rename_sprites(Draft& draft, const NewName& new_name) {
+  for (DraftRow& sprite : draft.sprites) {
+    std::string name = new_name(sprite.name);
+    if (draft.tracks_names && name != sprite.name) draft.new_sprite_names[sprite.name] = name;
+    sprite.name = std::move(name);
+  }
+  for (auto& [name, frames] : draft.animations) {
     for (Frame& frame : frames) frame.sprite = new_name(frame.sprite);
   }
 }
 
 /// Throws an Error at `where` if two end up with one name.
-void rename_animations(Description& description, const NewName& new_name, const Position& where) {
-  const Repeats repeats = std::exchange(description.repeats, {});
+void rename_animations(Draft& draft, const NewName& new_name, const Position& where) {
+  const Repeats repeats = std::exchange(draft.repeats, {});
   std::map<std::string, std::string> old_names;
-  for (auto& [old, frames] : std::exchange(description.animations, {})) {
+  for (auto& [old, frames] : std::exchange(draft.animations, {})) {
     const std::string name = new_name(old);
     if (const auto [first, is_new] = old_names.emplace(name, old); !is_new) {
       throw Error(where,
@@ -183,8 +187,9 @@ void rename_animations(Description& description, const NewName& new_name, const 
                               in_quotes(old), in_quotes(name)),
                   "keep more of their names");
     }
-    description.animations[name] = std::move(frames);
-    if (repeats.contains(old)) description.repeats[name] = repeats.at(old);
+    if (draft.tracks_names && name != old) draft.new_animation_names[old] = name;
+    draft.animations[name] = std::move(frames);
+    if (repeats.contains(old)) draft.repeats[name] = repeats.at(old);
   }
 }
 
@@ -202,36 +207,35 @@ NewName composer_for(const Words& names) {
   return [changes](const std::string& name) { return changes.contains(name) ? changes.at(name) : name; };
 }
 
-Words names_of(std::span<const NamedRecipe> recipes) {
-  Words names(recipes.size());
-  std::ranges::transform(recipes, names.begin(), &NamedRecipe::name);
+Words names_of(std::span<const DraftRow> rows) {
+  Words names(rows.size());
+  std::ranges::transform(rows, names.begin(), &DraftRow::name);
   return names;
 }
 
 }  // namespace
 
-void compose_names(Description& description) {
-  if (const NewName change = composer_for(names_of(description.sprites))) rename_sprites(description, change);
-  if (const NewName change = composer_for(keys_of(description.animations))) rename_animations(description, change, {});
-  if (const NewName change = composer_for(names_of(description.loose_images))) {
-    for (NamedRecipe& image : description.loose_images) image.name = change(image.name);
+void compose_names(Draft& draft) {
+  if (const NewName change = composer_for(names_of(draft.sprites))) rename_sprites(draft, change);
+  if (const NewName change = composer_for(keys_of(draft.animations))) rename_animations(draft, change, {});
+  if (const NewName change = composer_for(names_of(draft.images))) {
+    for (DraftRow& image : draft.images) image.name = change(image.name);
   }
-  description.section = composed(description.section);
-  for (TilesetArt& tileset : description.tilesets) tileset.name = composed(tileset.name);
+  for (DraftRow& tileset : draft.tilesets) tileset.name = composed(tileset.name);
 }
 
-void apply_renaming(const Json& rule, Description& description, Diagnostics& diagnostics) {
-  if (const Json* object = rule.find("rename")) {
+void apply_renaming(const Rule& rule, Draft& draft, Diagnostics& diagnostics) {
+  if (const Json* object = rule.json.find("rename")) {
     diagnostics.attempt([&] {
-      Renamer renamer(*object, description, diagnostics);
-      rename_sprites(description, std::ref(renamer));
+      Renamer renamer(*object, rule, diagnostics);
+      rename_sprites(draft, std::ref(renamer));
       renamer.warn_of_unused("sprite");
     });
   }
-  if (const Json* object = rule.find("rename_animations")) {
+  if (const Json* object = rule.json.find("rename_animations")) {
     diagnostics.attempt([&] {
-      Renamer renamer(*object, description, diagnostics);
-      rename_animations(description, std::ref(renamer), object->key_position());
+      Renamer renamer(*object, rule, diagnostics);
+      rename_animations(draft, std::ref(renamer), object->key_position());
       renamer.warn_of_unused("animation");
     });
   }

@@ -1,49 +1,131 @@
 #include "adjust/row_art.hpp"
 
-#include <algorithm>
+#include <array>
+
+#include "image/scale.hpp"
 
 namespace spritebake {
 namespace {
 
-/// `map` is null for the tiles themselves.
-Recipe tileset_image(const TilesetArt& tileset, const Manifest::Tileset& grid, const MapKind* map, size_t map_index) {
-  const Size step{grid.cell.w + 2 * grid.margin, grid.cell.h + 2 * grid.margin};
-  try {
-    check_image_size(int64_t{step.w} * grid.count.w, int64_t{step.h} * grid.count.h);
-  } catch (const Error& error) {
-    throw Error({tileset.cells.front().origin}, error.diagnostic().message, R"(split the tileset, or lower "extrude")");
+/// The nine parts of a nine-slice, some of which may be empty.
+std::vector<Rect> nine_parts(Size size, const Borders& borders) {
+  const std::array xs{0, borders.left, size.w - borders.right, size.w};
+  const std::array ys{0, borders.top, size.h - borders.bottom, size.h};
+  std::vector<Rect> parts;
+  for (size_t row = 0; row < 3; ++row) {
+    for (size_t column = 0; column < 3; ++column)
+      parts.push_back({xs[column], ys[row], xs[column + 1] - xs[column], ys[row + 1] - ys[row]});
   }
+  return parts;
+}
+
+/// Smoothing would blend a nine-slice's frame into its middle, which a game then stretches into a streak. So each part
+/// is scaled alone, unless one would vanish.
+Recipe scaled_by_parts(const Recipe& whole, Size to, ScaleFilter filter, const Recipe& coverage,
+                       const SpriteSettings* own) {
+  if (filter == ScaleFilter::nearest || own == nullptr || !own->borders) return scaled(whole, to, filter, coverage);
+  const std::vector<Rect> before = nine_parts(whole->size, *own->borders);
+  const std::vector<Rect> after = nine_parts(to, scaled_borders(*own->borders, whole->size, to));
   std::vector<Layer> layers;
-  for (const NamedRecipe& cell : tileset.cells) {
-    const auto index = static_cast<int>(layers.size());
+  for (size_t i = 0; i < before.size(); ++i) {
+    const Rect& part = before[i];
+    if (part.empty() != after[i].empty()) return scaled(whole, to, filter, coverage);
+    if (part.empty()) continue;
+    const auto part_of = [&](const Recipe& recipe) {
+      return recipe ? mosaic(part.size(), {{.recipe = recipe, .at = {-part.x, -part.y}}}, 0) : nullptr;
+    };
     layers.push_back(
-        {.recipe = map != nullptr ? cell.map_or_fill(map_index, map->fill) : cell.recipe,
-         .at = {grid.margin + index % grid.count.w * step.w, grid.margin + index / grid.count.w * step.h}});
+        {.recipe = scaled(part_of(whole), after[i].size(), filter, part_of(coverage)), .at = after[i].corner()});
   }
-  return exact(mosaic({step.w * grid.count.w, step.h * grid.count.h}, std::move(layers), grid.margin));
+  return mosaic(to, std::move(layers), 0);
+}
+
+void check_size(int64_t w, int64_t h, const NamedRecipe& item, const char* remedy) {
+  try {
+    check_image_size(w, h);
+  } catch (const Error& error) {
+    throw Error({item.origin}, error.diagnostic().message, remedy);
+  }
+}
+
+void scale_art(RowArt& art, Size to, double scale, const SpriteSettings* own, const AtlasSettings& settings) {
+  const ScaleFilter filter = filter_at(settings, scale);
+  const ScaleFilter for_data = filter == ScaleFilter::smooth ? ScaleFilter::smooth_data : filter;
+  const ScaleFilter for_sprite = settings.keeps_hidden_color ? for_data : filter;
+  for (Recipe& map : art.maps) {
+    if (!map) continue;
+    // What a map holds where its sprite is clear is not meant to be seen, and must not run into the outline.
+    const bool is_masked = for_sprite == ScaleFilter::smooth && map->size == art.recipe->size;
+    map = scaled_by_parts(map, to, for_data, is_masked ? art.recipe : nullptr, own);
+  }
+  art.recipe = scaled_by_parts(art.recipe, to, for_sprite, nullptr, own);
+}
+
+RowArt art_of(const NamedRecipe& item, const Row& row, const Rule& rule, double scale) {
+  RowArt art{item.recipe, item.maps};
+  if (row.source.color_key > 0)
+    art.recipe = recolored(std::move(art.recipe), rule.settings[row.source.color_key - 1].color_key);
+  if (row.source.variant > 0) {
+    const Variant& variant = rule.variants[row.source.variant - 1];
+    if (variant.swaps) art.recipe = recolored(std::move(art.recipe), variant.swaps);
+    if (variant.tint != white_pixel) art.recipe = tinted(std::move(art.recipe), variant.tint, Rounding::exact);
+  }
+  if (scale == 1) return art;
+  const Size to = scaled_size(row.size, scale);
+  check_size(to.w, to.h, item, R"(make it smaller, or lower the rule's "scales")");
+  scale_art(art, to, scale, row.settings.get(), rule.atlas);
+  return art;
 }
 
 }  // namespace
 
-void set_tileset_images(Description& description, int extrude) {
-  std::erase_if(description.loose_images, [](const NamedRecipe& image) { return image.is_tileset; });
-  for (const TilesetArt& tileset : description.tilesets) {
-    const Manifest::Tileset entry = tileset_entry(tileset, description.maps, extrude);
-    const auto add = [&](const std::string& file, const MapKind* map, size_t index) {
-      description.loose_images.push_back({.name = file,
-                                          .recipe = tileset_image(tileset, entry, map, index),
-                                          .origin = tileset.cells.front().origin,
-                                          .is_tileset = true});
-    };
-    add(entry.file, nullptr, 0);
-    for (size_t i = 0; i < description.maps.size(); ++i)
-      add(entry.maps.at(description.maps[i].name), &description.maps[i], i);
-  }
+RowArt sprite_art(const Row& row, std::span<const NamedRecipe> items, const Rule& rule, double scale) {
+  return art_of(items[row.source.item], row, rule, scale);
 }
 
-Manifest::Tileset tileset_entry(const TilesetArt& tileset, std::span<const MapKind> maps, int extrude) {
-  const Size count{tileset.columns, static_cast<int>(tileset.cells.size()) / tileset.columns};
-  Manifest::Tileset entry{tileset.name + ".png", tileset.cells.front().recipe->size, count, extrude};
+Recipe image_recipe(const Row& row, std::span<const NamedRecipe> items, const Rule& rule, std::span<const MapKind> maps,
+                    double scale) {
+  const RowSource& source = row.source;
+  if (!source.is_tileset()) return items[source.item].recipe;
+  const int margin = rule.atlas.extrude;
+  const Size step = grown(rect_of(scaled_size(row.size, scale)), margin).size();
+  std::vector<Layer> layers;
+  for (const NamedRecipe& cell : items.subspan(source.item, source.grid.area())) {
+    const RowArt art = art_of(cell, row, rule, scale);
+    if (layers.empty()) {
+      check_size(int64_t{step.w} * source.grid.w, int64_t{step.h} * source.grid.h, cell,
+                 R"(split the tileset, or lower "extrude")");
+    }
+    const auto index = static_cast<int>(layers.size());
+    layers.push_back(
+        {.recipe = source.map > 0 ? art.map_or_fill(source.map - 1, maps[source.map - 1].fill) : art.recipe,
+         .at = {margin + index % source.grid.w * step.w, margin + index / source.grid.w * step.h}});
+  }
+  return exact(mosaic({step.w * source.grid.w, step.h * source.grid.h}, std::move(layers), margin));
+}
+
+bool is_trimmed(const Row& row, const AtlasSettings& settings) {
+  const SpriteSettings* own = row.settings.get();
+  return own == nullptr ? settings.trim : !own->borders && own->trim.value_or(settings.trim);
+}
+
+Recipe as_stored(Recipe recipe, const Row& row, const AtlasSettings& settings) {
+  if (settings.trim_threshold == 0 && !settings.keeps_hidden_color) return recipe;
+  if (is_trimmed(row, settings)) recipe = trimmed_above(std::move(recipe), settings.trim_threshold);
+  return settings.keeps_hidden_color ? exact(std::move(recipe)) : recipe;
+}
+
+SharedSettings settings_at(const Row& row, double scale) {
+  if (scale == 1 || !row.settings || (!row.settings->borders && !row.settings->content)) return row.settings;
+  SpriteSettings own = *row.settings;
+  for (std::optional<Borders>* margins : {&own.borders, &own.content}) {
+    if (*margins) *margins = scaled_borders(**margins, row.size, scaled_size(row.size, scale));
+  }
+  return std::make_shared<const SpriteSettings>(own);
+}
+
+Manifest::Tileset tileset_entry(const Row& tileset, std::span<const MapKind> maps, double scale, int extrude) {
+  Manifest::Tileset entry{tileset.name + ".png", scaled_size(tileset.size, scale), tileset.source.grid, extrude};
   for (const MapKind& map : maps) entry.maps[map.name] = fmt::format("{}.{}.png", tileset.name, map.name);
   return entry;
 }

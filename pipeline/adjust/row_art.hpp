@@ -1,15 +1,35 @@
-// Tilesets: sheets whose cells keep their grid, each with its edge pixels repeated around it.
+// Makes a row's recipe from its unit's, with its colour key, its variant and its scale.
 #pragma once
 
+#include "adjust/rows.hpp"
 #include "atlas/manifest.hpp"
-#include "sources/kind.hpp"
+#include "sources/rule.hpp"
 
 namespace spritebake {
 
-/// Adds to the loose images each tileset's file and those of its maps, or replaces them if they are there.
-/// Throws an Error if one is past the limits of an image.
-void set_tileset_images(Description& description, int extrude);
+struct RowArt {
+  Recipe recipe;
+  /// Empty, or one for each of the rule's maps, of the sprite's size. Null stands for the map's fill.
+  std::vector<Recipe> maps;
 
-Manifest::Tileset tileset_entry(const TilesetArt& tileset, std::span<const MapKind> maps, int extrude);
+  Recipe map_or_fill(size_t index, Rgba fill) const {
+    return index < maps.size() && maps[index] ? maps[index] : solid(recipe->size, fill);
+  }
+};
+
+// `items` are those of the row's unit. Both throw an Error for what would be past the limits of an image.
+
+RowArt sprite_art(const Row& row, std::span<const NamedRecipe> items, const Rule& rule, double scale);
+/// A tileset is scaled, and any other loose image is not.
+Recipe image_recipe(const Row& row, std::span<const NamedRecipe> items, const Rule& rule, std::span<const MapKind> maps,
+                    double scale);
+
+bool is_trimmed(const Row& row, const AtlasSettings& settings);
+/// Puts the rule's `trim_threshold` and `clear_pixels` into a sprite's recipe.
+Recipe as_stored(Recipe recipe, const Row& row, const AtlasSettings& settings);
+
+/// With its borders at that scale.
+SharedSettings settings_at(const Row& row, double scale);
+Manifest::Tileset tileset_entry(const Row& tileset, std::span<const MapKind> maps, double scale, int extrude);
 
 }  // namespace spritebake

@@ -14,24 +14,25 @@ using Entries = std::vector<const Manifest::Entry*>;
 /// What each sprite looks like, with its maps, apart from how it is stored.
 std::vector<uint64_t> looks_of(const BakedAtlas& atlas, const Entries& sprites) {
   const Manifest& manifest = atlas.manifest;
-  std::vector<uint64_t> looks(sprites.size());
+  std::vector<uint64_t> fingerprints(sprites.size());
   std::vector<std::vector<size_t>> on_page(manifest.pages.size());
   for (size_t i = 0; i < sprites.size(); ++i) {
     const Manifest::Entry& sprite = *sprites[i];
-    looks[i] = sprite.look != 0 ? sprite.look : look_of(facts_of({sprite.size}));
-    if (sprite.look == 0 && !sprite.is_blank()) on_page[static_cast<size_t>(sprite.place.page)].push_back(i);
+    fingerprints[i] = sprite.fingerprint != 0 ? sprite.fingerprint : fingerprint_of(facts_of({sprite.size}));
+    if (sprite.fingerprint == 0 && !sprite.is_blank()) on_page[static_cast<size_t>(sprite.place.page)].push_back(i);
   }
   parallel_for(on_page.size(), [&](size_t page) {
     if (on_page[page].empty()) return;
     Image pixels = atlas.image(manifest.pages[page].file);
-    for (const size_t i : on_page[page]) looks[i] = look_of(facts_of(trim(manifest.cut_out(pixels, *sprites[i]))));
+    for (const size_t i : on_page[page])
+      fingerprints[i] = fingerprint_of(facts_of(trim(manifest.cut_out(pixels, *sprites[i]))));
     for (const auto& [map, file] : manifest.pages[page].maps) {
       pixels = atlas.image(file);
       for (const size_t i : on_page[page])
-        looks[i] = look_of(looks[i], map, facts_of(manifest.cut_out(pixels, *sprites[i])));
+        fingerprints[i] = fingerprint_of(fingerprints[i], map, facts_of(manifest.cut_out(pixels, *sprites[i])));
     }
   });
-  return looks;
+  return fingerprints;
 }
 
 /// Whether a sprite's page and its twins have the same names and bytes in both.
@@ -116,7 +117,8 @@ AtlasDiff diff_atlases(const BakedAtlas& before, const BakedAtlas& after) {
                         now->place.at == then.place.at && now->place.rotated == then.place.rotated;
     if (!stayed && now->place.page >= 0 && then.place.page >= 0) diff.moved.push_back(name);
     const bool same_page = is_same_page(before, then, after, *now, diff.files_to_ship);
-    if (stayed && same_page && now->box == then.box && now->size == then.size && now->look == then.look) continue;
+    if (stayed && same_page && now->box == then.box && now->size == then.size && now->fingerprint == then.fingerprint)
+      continue;
     old_doubtful.push_back(&then);
     new_doubtful.push_back(now);
   }

@@ -4,6 +4,7 @@
 #include <climits>
 
 #include "base/limits.hpp"
+#include "base/parallel.hpp"
 #include "base/path.hpp"
 #include "image/edges.hpp"
 
@@ -21,7 +22,7 @@ void write_entry(JsonWriter& json, const Manifest::Entry& sprite) {
   json.key(sprite.name).object();
   write_margins(json, "borders", settings.borders);
   write_margins(json, "content", settings.content);
-  if (sprite.look != 0) json.member("digest", fmt::format("{:016x}", sprite.look));
+  if (sprite.fingerprint != 0) json.member("digest", fmt::format("{:016x}", sprite.fingerprint));
   json.member("h", box.h).key("offset").list({box.x, box.y});
   if (!sprite.is_blank()) json.member("page", place.page);
   if (const auto& given = settings.pivot) json.key("pivot").array().value(given->x).value(given->y).end();
@@ -108,10 +109,10 @@ std::vector<std::string> Manifest::image_files() const {
   return images;
 }
 
-uint64_t look_of(const PatchFacts& sprite) { return hash_of(sprite).low; }
+uint64_t fingerprint_of(const PatchFacts& sprite) { return hash_of(sprite).low; }
 
-uint64_t look_of(uint64_t look, std::string_view map, const PatchFacts& pixels) {
-  return hash_of(look, map, pixels).low;
+uint64_t fingerprint_of(uint64_t fingerprint, std::string_view map, const PatchFacts& pixels) {
+  return hash_of(fingerprint, map, pixels).low;
 }
 
 std::string file_table_text(const FileTable& files) {
@@ -122,16 +123,35 @@ std::string file_table_text(const FileTable& files) {
   return json.take();
 }
 
-JsonDraft draft_manifest(const Manifest& manifest) {
+ManifestLists write_lists(const Manifest& manifest) {
+  constexpr size_t ample_per_sprite = 192;
+  JsonWriter animations(1);
+  JsonWriter sprites(1);
+  in_parallel({[&] {
+                 sprites.reserve(ample_per_sprite * manifest.sprites.size());
+                 sprites.object(JsonWriter::lines).keep_order();
+                 for (const Manifest::Entry& sprite : manifest.sprites) write_entry(sprites, sprite);
+               },
+               [&] {
+                 animations.reserve(ample_per_sprite * manifest.sprites.size());
+                 animations.object(JsonWriter::lines);
+                 for (const auto& [name, frames] : manifest.animations) write_frames(animations.key(name), frames);
+               }});
+  return {animations.take(), sprites.take()};
+}
+
+std::string write_manifest(const Manifest& manifest, const ManifestLists& lists) {
   // The members are given in the order of their keys, which spares the writer from moving megabytes.
-  constexpr size_t ample_per_sprite = 320;
+  constexpr size_t ample_per_file = 256;
   JsonWriter json;
-  json.reserve(ample_per_sprite * manifest.sprites.size());
-  json.object(JsonWriter::lines).key("animations").object(JsonWriter::lines);
-  for (const auto& [name, frames] : manifest.animations) write_frames(json.key(name), frames);
-  json.end();
+  json.reserve(lists.animations.size() + lists.sprites.size() + ample_per_file * (manifest.files.size() + 16));
+  json.object(JsonWriter::lines).key("animations").raw(lists.animations);
   if (manifest.extrude > 0) json.member("extrude", manifest.extrude);
-  json.key("files").gap().member("format", manifest_format).key("pages").array(JsonWriter::lines);
+  json.key("files")
+      .raw(file_table_text(manifest.files))
+      .member("format", manifest_format)
+      .key("pages")
+      .array(JsonWriter::lines);
   for (const Manifest::Page& page : manifest.pages) write_page(json, page);
   json.end();
   if (const auto& formats = manifest.premultiplied_alternatives) json.key("premultiplied_alternatives").list(*formats);
@@ -143,16 +163,9 @@ JsonDraft draft_manifest(const Manifest& manifest) {
   }
   if (manifest.anticlockwise) json.member("rotation", "anticlockwise");
   if (manifest.scale != 1) json.member("scale", manifest.scale);
-  json.key("sprites").object(JsonWriter::lines);
-  for (const Manifest::Entry& sprite : manifest.sprites) write_entry(json, sprite);
-  write_tilesets(json.end(), manifest.tilesets);
+  write_tilesets(json.key("sprites").raw(lists.sprites), manifest.tilesets);
   if (!manifest.section.empty()) json.key(manifest.section_name).raw(manifest.section);
-  return JsonDraft(std::move(json));
-}
-
-const std::string& finish_manifest(JsonDraft& draft, const FileTable& files) {
-  draft.fill(0, file_table_text(files));
-  return draft.text();
+  return json.take_file();
 }
 
 namespace {
@@ -191,7 +204,7 @@ Manifest::Entry read_entry(const Json& line, std::span<const Manifest::Page> pag
   if (const Json* value = line.find("digest")) {
     const std::optional<Digest> digest = parse_digest(std::string(16, '0') + value->string());
     if (!digest) value->fail("a sprite's digest has 16 hexadecimal digits");
-    sprite.look = digest->low;
+    sprite.fingerprint = digest->low;
   }
   if (sprite.box.empty()) return sprite;
   sprite.place = {line.at("page").integer(0, static_cast<int>(pages.size()) - 1),

@@ -57,8 +57,9 @@ struct Manifest {
     Rect box;
     Size size;
     SharedSettings settings;
-    /// `look_of` its sources if the pages are lossy, since those cannot tell which sprites were repainted. Else 0.
-    uint64_t look = 0;
+    /// `fingerprint_of` its sources if the pages are lossy, since those cannot tell which sprites were repainted. Else
+    /// 0.
+    uint64_t fingerprint = 0;
 
     bool is_blank() const { return place.page < 0; }
     SpriteSettings own_settings() const { return settings ? *settings : SpriteSettings{}; }
@@ -93,12 +94,19 @@ struct Manifest {
 };
 
 /// Stands for a sprite's size and visible pixels, apart from how it is stored. The second form adds one of its maps.
-uint64_t look_of(const PatchFacts& sprite);
-uint64_t look_of(uint64_t look, std::string_view map, const PatchFacts& pixels);
+uint64_t fingerprint_of(const PatchFacts& sprite);
+uint64_t fingerprint_of(uint64_t fingerprint, std::string_view map, const PatchFacts& pixels);
 
-/// The text is written in two steps, since all but the table of files is known before the pages are encoded.
-JsonDraft draft_manifest(const Manifest& manifest);
-const std::string& finish_manifest(JsonDraft& draft, const FileTable& files);
+/// The values of "animations" and "sprites", which are nearly all of a manifest's text, and which a repaint leaves
+/// alone.
+struct ManifestLists {
+  std::string animations;
+  std::string sprites;
+};
+
+ManifestLists write_lists(const Manifest& manifest);
+/// The lists stand for the manifest's own animations and sprites.
+std::string write_manifest(const Manifest& manifest, const ManifestLists& lists);
 /// Keys that it does not know are ignored. Throws an Error at the first mistake.
 Manifest read_manifest(const Json& root);
 

@@ -48,13 +48,12 @@ int share_of_padding(const AtlasSettings& settings, int reach) {
   return std::clamp(reach - settings.extrude, 0, settings.padding / 2);
 }
 
-std::vector<PagePlan> pages_like(const PagePlan& model, std::span<const Sprite> sprites, size_t first,
-                                 const Layout& layout) {
+std::vector<PagePlan> pages_like(const PagePlan& model, std::span<const Sprite> sprites, const Layout& layout) {
   std::vector<PagePlan> pages(layout.pages.size(), model);
   for (size_t i = 0; i < pages.size(); ++i) pages[i].size = layout.pages[i].size;
   for (const size_t index : layout.distinct) {
     const Place& place = layout.places[index];
-    add_placement(pages[static_cast<size_t>(place.page)], sprites[index], first + index, place);
+    add_placement(pages[static_cast<size_t>(place.page)], sprites[index], index, place);
   }
   // So that a page's key does not depend on its sprites' names.
   parallel_for(pages.size(), [&](size_t i) { std::ranges::sort(pages[i].placements, {}, &Placement::rect); });
@@ -74,10 +73,10 @@ std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& 
   if (format.premultiply) model.alpha = AlphaMeaning::premultiplied;
   // Left to itself, libwebp paints a run of clear blocks in one colour, and so carries a sprite's bleed to the next.
   if (settings.keeps_hidden_color || (bleeds && format.quality)) model.alpha = AlphaMeaning::data;
-  return pages_like(model, sprites, 0, layout);
+  return pages_like(model, sprites, layout);
 }
 
-std::vector<PagePlan> plan_map_pages(std::span<const Sprite> images, size_t first, Rgba fill, const Layout& layout,
+std::vector<PagePlan> plan_map_pages(std::span<const Sprite> images, Rgba fill, const Layout& layout,
                                      const AtlasSettings& settings, const PageFormat& format) {
   // A map is not bled, so its edge is repeated to keep lossy WebP from mixing the fill into it.
   const int extrude = settings.extrude + (format.quality ? share_of_padding(settings, webp_color_cell) : 0);
@@ -85,7 +84,7 @@ std::vector<PagePlan> plan_map_pages(std::span<const Sprite> images, size_t firs
                        .background = fill,
                        .format = format,
                        .alpha = AlphaMeaning::data};
-  return pages_like(model, images, first, layout);
+  return pages_like(model, images, layout);
 }
 
 PagePlan plan_loose_image(const Sprite& image, size_t index) {

@@ -11,6 +11,7 @@ namespace spritebake {
 
 /// A sprite on a page.
 struct Placement {
+  /// Its index in the list that the page was planned from.
   size_t sprite = 0;
   /// All that it draws on, which may reach off the page.
   Rect rect;
@@ -58,11 +59,10 @@ struct Band {
 /// They have no file names yet.
 std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout, const AtlasSettings& settings,
                                  const PageFormat& format);
-/// The pages' twins for one companion map. `images` has each sprite's stored part of it, and starts at number `first`
-/// to whoever supplies the pixels.
-std::vector<PagePlan> plan_map_pages(std::span<const Sprite> images, size_t first, Rgba fill, const Layout& layout,
+/// The pages' twins for one companion map. `images` has each sprite's stored part of it.
+std::vector<PagePlan> plan_map_pages(std::span<const Sprite> images, Rgba fill, const Layout& layout,
                                      const AtlasSettings& settings, const PageFormat& format);
-/// `image` is sprite number `index` to whoever supplies the pixels.
+/// `index` is its number among the loose images.
 PagePlan plan_loose_image(const Sprite& image, size_t index);
 
 std::vector<Band> cut_into_bands(const PagePlan& page, int rows);

@@ -37,7 +37,7 @@ AtlasReport Baker::remove_atlas(const std::string& name, bool dry_run, bool spar
     const std::string folder = project_.out_of(name);
     const bool has_rule = project_.has_rule(name);
     if (!has_rule && !project_.disk.stat(project_.cache_of(name)).exists()) return;
-    if (const auto lock = lock_output(project_, name, false, progress_)) {
+    if (const auto lock = lock_output(site_of(project_, name), false, progress_)) {
       Claimant claimant{.owner = {Owner::Type::rule, name}};
       {
         Cache cache(project_.disk, project_.cache_of(name), Cache::Access::read, progress_);

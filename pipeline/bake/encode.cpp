@@ -15,6 +15,8 @@
 namespace spritebake {
 namespace {
 
+using SpritePixels = std::function<SharedPatch(size_t sprite)>;
+
 // Draws the bands of one page, fetching each sprite's pixels once and only if a band that shows it is wanted.
 
 class PageCanvas {
@@ -104,17 +106,17 @@ size_t count_in_flight(std::span<const PagePlan> images, uint64_t budget) {
   return std::max<size_t>(count, 1);
 }
 
-PageJob plan_job(const PagePlan& page, bool is_loose, const AtlasSettings& settings, const Cache& cache) {
+PageTask plan_task(const PagePlan& page, bool is_loose, const AtlasSettings& settings, const Cache& cache) {
   const PageEncoder& encoder = *page.format.encoder;
-  PageJob job{!is_loose && settings.indexed && encoder.takes_palette, settings.compression,
-              cut_into_bands(page, encoder.band_rows(page.size, page.format))};
+  PageTask task{!is_loose && settings.indexed && encoder.takes_palette, settings.compression,
+                cut_into_bands(page, encoder.band_rows(page.size, page.format))};
   ByteWriter key;
-  key.put("page", page.format.digest(), page.alpha, job.wants_palette, job.compression);
-  for (const Band& band : job.bands) key.put(band.key);
-  job.key = hash_bytes(key.bytes());
-  if (const auto facts = cache.fact(job.key)) job.facts = ByteReader(*facts).get<FileFacts>();
-  job.is_new = !job.facts;
-  return job;
+  key.put("page", page.format.digest(), page.alpha, task.wants_palette, task.compression);
+  for (const Band& band : task.bands) key.put(band.key);
+  task.key = hash_bytes(key.bytes());
+  if (const auto facts = cache.fact(task.key)) task.facts = ByteReader(*facts).get<FileFacts>();
+  task.is_new = !task.facts;
+  return task;
 }
 
 /// Encodes the bands of one page, and keeps each in the cache under a digest that stands for its pixels.
@@ -184,10 +186,10 @@ void add_mipmaps(const PagePlan& page, PageCanvas& canvas, const BandEncoder& en
   }
 }
 
-std::string encode_page(const PagePlan& page, const PageJob& job, const SpritePixels& pixels, Workspace& work) {
-  PageCanvas canvas(page, job.bands, pixels);
-  const std::vector<Rgba> palette = job.wants_palette ? find_page_palette(canvas, work.cache) : std::vector<Rgba>();
-  const EncodeOptions options{page.format, job.compression, page.alpha, palette};
+std::string encode_page(const PagePlan& page, const PageTask& task, const SpritePixels& pixels, Workspace& work) {
+  PageCanvas canvas(page, task.bands, pixels);
+  const std::vector<Rgba> palette = task.wants_palette ? find_page_palette(canvas, work.cache) : std::vector<Rgba>();
+  const EncodeOptions options{page.format, task.compression, page.alpha, palette};
   const BandEncoder encoder(options, work.cache);
   std::vector<std::string> bands = encode_bands(canvas, encoder, work.progress);
   if (page.format.mipmaps) add_mipmaps(page, canvas, encoder, bands);
@@ -197,24 +199,25 @@ std::string encode_page(const PagePlan& page, const PageJob& job, const SpritePi
 }  // namespace
 
 ImageEncoder::ImageEncoder(std::span<const PagePlan> images, size_t page_count, const AtlasSettings& settings,
-                           SpritePixels pixels, Workspace& work)
+                           ImagePixels pixels, Workspace& work)
     : images_(images),
       page_count_(page_count),
       pixels_(std::move(pixels)),
       work_(work),
-      jobs_(images.size()),
-      unnamed_(work.project.disk, work.project.memory / 8) {
-  parallel_for(images.size(), [&](size_t i) { jobs_[i] = plan_job(images[i], i >= page_count, settings, work.cache); });
+      tasks_(images.size()),
+      unnamed_(work.site.disk, work.site.memory / 8) {
+  parallel_for(images.size(),
+               [&](size_t i) { tasks_[i] = plan_task(images[i], i >= page_count, settings, work.cache); });
   std::vector<Digest> pending;
-  for (const PageJob& job : jobs_) {
-    if (job.is_new) pending.push_back(job.key);
+  for (const PageTask& task : tasks_) {
+    if (task.is_new) pending.push_back(task.key);
   }
-  work.counters.resumed += work.pending.begin(pending);
+  resumed_ = work.pending.begin(pending);
 }
 
 void ImageEncoder::for_each_image(size_t count, const std::function<void(size_t)>& visit) {
   size_t band_count = 0;
-  for (const PageJob& job : std::span(jobs_).first(count)) band_count += job.bands.size();
+  for (const PageTask& task : std::span(tasks_).first(count)) band_count += task.bands.size();
   work_.progress.begin_stage("encoding", band_count);
   for (size_t first = 0; first < count;) {
     const auto rest = first < page_count_ ? images_.subspan(first, std::min(most_pages_in_flight, page_count_ - first))
@@ -226,50 +229,55 @@ void ImageEncoder::for_each_image(size_t count, const std::function<void(size_t)
 }
 
 std::string ImageEncoder::encode(size_t index) {
-  PageJob& job = jobs_[index];
-  std::string bytes = encode_page(images_[index], job, pixels_, work_);
+  PageTask& task = tasks_[index];
+  std::string bytes = encode_page(
+      images_[index], task, [&](size_t sprite) { return pixels_(index, sprite); }, work_);
   const FileFacts facts = facts_of_file(bytes);
-  if (job.facts == facts) return bytes;
-  work_.cache.put_fact(job.key, bytes_of(std::span(&facts, 1)));
+  if (task.facts == facts) return bytes;
+  work_.cache.put_fact(task.key, bytes_of(std::span(&facts, 1)));
   work_.cache.commit_facts();
-  job.facts = facts;
+  task.facts = facts;
   return bytes;
 }
 
 std::vector<FileFacts> ImageEncoder::page_facts() {
   std::vector<FileFacts> facts(page_count_);
   for_each_image(page_count_, [&](size_t i) {
-    if (!jobs_[i].facts) unnamed_.put(std::to_string(i), encode(i));
-    facts[i] = *jobs_[i].facts;
+    if (!tasks_[i].facts) unnamed_.put(std::to_string(i), encode(i));
+    facts[i] = *tasks_[i].facts;
   });
   return facts;
+}
+
+std::vector<std::string> ImageEncoder::new_pages() const {
+  std::vector<std::string> files;
+  for (size_t i = 0; i < page_count_; ++i) {
+    if (tasks_[i].is_new) files.push_back(images_[i].file);
+  }
+  return files;
 }
 
 FileTable ImageEncoder::write(Output& output) {
   // Pages that are named by their digest alone are one file if they are equal.
   std::set<std::string_view> names;
   std::vector<bool> is_copy;
-  for (size_t i = 0; i < jobs_.size(); ++i) {
-    is_copy.push_back(!names.insert(images_[i].file).second);
-    if (i < page_count_ && jobs_[i].is_new) work_.remade_pages.push_back(images_[i].file);
-  }
-  work_.counters.pages_encoded = work_.remade_pages.size();
+  for (const PagePlan& image : images_) is_copy.push_back(!names.insert(image.file).second);
 
-  for_each_image(jobs_.size(), [&](size_t i) {
-    PageJob& job = jobs_[i];
+  for_each_image(tasks_.size(), [&](size_t i) {
+    PageTask& task = tasks_[i];
     const std::string& name = images_[i].file;
-    const auto is_there = [&] { return is_copy[i] || output.holds(name, *job.facts); };
+    const auto is_there = [&] { return is_copy[i] || output.holds(name, *task.facts); };
     const bool is_encoded = unnamed_.contains(std::to_string(i));
-    if (!is_encoded && !(job.facts && is_there())) {
+    if (!is_encoded && !(task.facts && is_there())) {
       const std::string bytes = encode(i);
-      if (!is_there()) output.put(name, bytes, *job.facts);
+      if (!is_there()) output.put(name, bytes, *task.facts);
       return;
     }
-    for (size_t band = 0; band < job.bands.size(); ++band) work_.progress.advance();
-    if (is_encoded && !is_there()) output.put(name, unnamed_.get(std::to_string(i)), *job.facts);
+    for (size_t band = 0; band < task.bands.size(); ++band) work_.progress.advance();
+    if (is_encoded && !is_there()) output.put(name, unnamed_.get(std::to_string(i)), *task.facts);
   });
   FileTable files;
-  for (size_t i = 0; i < jobs_.size(); ++i) files[images_[i].file] = *jobs_[i].facts;
+  for (size_t i = 0; i < tasks_.size(); ++i) files[images_[i].file] = *tasks_[i].facts;
   return files;
 }
 

@@ -18,7 +18,7 @@ Paths explain_inputs(std::span<const Observation> before, std::span<const Observ
     if (input.type != Observation::Type::file) continue;
     const Observation* old = find_observation(before, input.source.path);
     if (old != nullptr && old->value == input.value) continue;
-    changed.insert(input.source.path);
+    if (!changed.insert(input.source.path).second) continue;
     lines.push_back(fmt::format("{} {}", input.source.path, old == nullptr ? "is new" : "changed"));
   }
   for (const Observation& old : before) {
@@ -65,22 +65,24 @@ std::vector<std::string> sources_of(const NamedRecipe& sprite, ImageLibrary& ima
 
 }  // namespace
 
-std::vector<std::string> explain(const std::optional<BakeRecord>& earlier, Workspace& work,
-                                 std::span<const FileChange> changes) {
+std::vector<std::string> explain(const std::optional<std::vector<Observation>>& earlier, const AtlasPlan& plan,
+                                 const WrittenAtlas& written, std::span<const FileChange> changes, Workspace& work) {
   std::vector<std::string> lines;
-  if (earlier) {
-    const Paths changed = explain_inputs(earlier->inputs, work.reader.observations(), lines);
-    for (const NamedRecipe* sprite : work.remade_sprites) {
-      const Node& recipe = *sprite->recipe;
+  const Paths changed = earlier ? explain_inputs(*earlier, work.reader.inputs(), lines) : Paths();
+  size_t count = 0;
+  for (const Rendered& scale : plan.rendered) {
+    count += scale.sprites.size();
+    if (!earlier) continue;
+    for (const auto& [row, recipe] : scale.sprites) {
       const std::string size =
-          std::holds_alternative<node::Scale>(recipe.operation) ? " at " + to_string(recipe.size) : "";
-      lines.push_back(fmt::format("render {}{}: {}", sprite->name, size, why_remade(recipe, changed, work.images)));
+          std::holds_alternative<node::Scale>(recipe->operation) ? " at " + to_string(recipe->size) : "";
+      lines.push_back(fmt::format("render {}{}: {}", plan.table.assembly.sprites[row].name, size,
+                                  why_remade(*recipe, changed, work.images)));
     }
-  } else {
-    lines.push_back(fmt::format("render {}: the cache has no record of a finished bake",
-                                count_of(work.remade_sprites.size(), "sprite")));
   }
-  for (const std::string& page : work.remade_pages) {
+  if (!earlier)
+    lines.push_back(fmt::format("render {}: the cache has no record of a finished bake", count_of(count, "sprite")));
+  for (const std::string& page : written.new_pages) {
     lines.push_back(fmt::format("encode {}: no page with these sprites in these places is on record", page));
   }
   for (const FileChange& change : changes)
@@ -88,12 +90,22 @@ std::vector<std::string> explain(const std::optional<BakeRecord>& earlier, Works
   return lines;
 }
 
-Origins find_origins(const AtlasPlan& plan, ImageLibrary& images) {
-  const std::vector<NamedRecipe>& sprites = plan.scales.front().description.sprites;
+Origins find_origins(AtlasPlan& plan, Workspace& work) {
+  const std::vector<Row>& rows = plan.table.assembly.sprites;
   Origins origins{std::string(plan.rule.kind.name)};
-  origins.sources.resize(sprites.size());
-  parallel_for(sprites.size(), [&](size_t i) {
-    origins.sources[i] = {sprites[i].name, sources_of(sprites[i], images)};
+  origins.sources.resize(rows.size());
+  parallel_for(rows.size(), [&](size_t i) {
+    auto& [name, files] = origins.sources[i];
+    const RowSource& source = rows[i].source;
+    name = rows[i].name;
+    if (plan.units.is_whole()) {
+      files = sources_of(plan.units.items(source.unit)[source.item], work.images);
+      return;
+    }
+    for (const uint32_t number : plan.table.units.units[source.unit].inputs) {
+      const std::string& path = work.reader.at(number).source.path;
+      if (files.empty() || files.back() != path) files.push_back(path);
+    }
   });
   return origins;
 }

@@ -2,79 +2,68 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 #include <variant>
 
-#include <numeric>
-#include "base/hash.hpp"
-#include "base/json_writer.hpp"
 #include "base/parallel.hpp"
-#include "base/path.hpp"
 #include "image/scale.hpp"
 
 namespace spritebake {
 namespace {
 
-/// Files are listed by their paths, which puts "a-1.png" before "a.png". So most sprites are in order or nearly so,
-/// and only those that must move are moved.
-void sort_by_name(std::vector<NamedRecipe>& all) {
-  const auto key = [&](size_t i) { return std::tie(all[i].name, all[i].origin); };
-  std::vector<size_t> from(all.size());
-  std::iota(from.begin(), from.end(), 0);
-  if (std::ranges::is_sorted(from, {}, key)) return;
-  std::ranges::stable_sort(from, {}, key);
-  for (size_t start = 0; start < all.size(); ++start) {
-    size_t at = start;
-    for (; from[at] != start; at = std::exchange(from[at], at)) std::swap(all[at], all[from[at]]);
-    from[at] = at;
+constexpr uint32_t no_row = UINT32_MAX;
+
+/// For each of the rows, the index of the earlier one of its name. Both lists are sorted by name.
+std::vector<uint32_t> match_rows(std::span<const Row> earlier, std::span<const Row> rows) {
+  std::vector<uint32_t> matches(rows.size(), no_row);
+  for (uint32_t i = 0, old = 0; i < rows.size() && old < earlier.size();) {
+    const int order = earlier[old].name.compare(rows[i].name);
+    if (order == 0) matches[i] = old;
+    if (order <= 0) ++old;
+    if (order >= 0) ++i;
   }
+  return matches;
 }
 
-void sort_and_check(std::vector<NamedRecipe>& all, std::string_view noun, Diagnostics& diagnostics) {
-  sort_by_name(all);
-  std::vector<Digest> folded(all.size());
-  parallel_for(all.size(), [&](size_t i) { folded[i] = hash_bytes(fold_case(all[i].name)); });
-  FirstIndices first_folded(all.size());
-  for (size_t i = 0; i < all.size(); ++i) {
-    const NamedRecipe& one = all[i];
-    const NamedRecipe& alike = all[first_folded.add(folded[i], i)];
-    if (!is_utf8(one.name)) {
-      diagnostics.error({one.origin}, "this name is not UTF-8, so a manifest cannot hold it", "rename the file");
-    } else if (i > 0 && all[i - 1].name == one.name) {
-      diagnostics.error({one.origin},
-                        fmt::format("the {} {} also comes from {}", noun, in_quotes(one.name), all[i - 1].origin),
-                        "rename one of them");
-    } else if (&alike != &one) {
-      diagnostics.warn({one.origin},
-                       fmt::format("the {} {} differs only in letter case from {} of {}", noun, in_quotes(one.name),
-                                   in_quotes(alike.name), alike.origin),
-                       "as files they collide on Windows and macOS; rename one of them");
-    }
+void move_rows(Column& column, std::span<const uint32_t> matches) {
+  Column moved{std::vector<Digest>(matches.size()), std::vector<Sprite>(matches.size())};
+  for (size_t i = 0; i < matches.size(); ++i) {
+    if (matches[i] >= column.keys.size()) continue;
+    moved.keys[i] = column.keys[matches[i]];
+    moved.sprites[i] = std::move(column.sprites[matches[i]]);
   }
+  column = std::move(moved);
 }
 
-}  // namespace
-
-void sort_and_check_names(Description& description, Diagnostics& diagnostics) {
-  sort_and_check(description.sprites, "sprite", diagnostics);
-  sort_and_check(description.loose_images, "output file", diagnostics);
-  for (const NamedRecipe& image : description.loose_images) {
-    // Hidden names are the journal's and the staged files'.
-    if (is_contained_name(image.name) && !image.name.starts_with('.')) continue;
-    diagnostics.error({image.origin}, fmt::format("{} cannot be a file in the atlas's folder", in_quotes(image.name)),
-                      R"(use a name without "..", a backslash or a leading dot)");
-  }
+/// Whether the row's recipe is surely that of the earlier one.
+bool is_unchanged(const Row& row, const Row& earlier, const UnitDelta& units) {
+  RowSource source = row.source;
+  source.unit = units.earlier[source.unit];
+  const bool has_same_settings =
+      row.settings && earlier.settings ? *row.settings == *earlier.settings : row.settings == earlier.settings;
+  return source == earlier.source && has_same_settings && row.section == earlier.section;
 }
 
+/// A sprite that fits no page.
+struct Oversize {
+  const Row* row = nullptr;
+  Recipe recipe;
+  std::string_view origin;
+  /// What a page would have to hold of it.
+  Size size;
+  /// Whether it may be larger still.
+  bool is_lower_bound = false;
+};
+
+/// Reports them once for each file that they come from.
 void report_oversize(std::span<const Oversize> sprites, const AtlasSettings& settings, Diagnostics& diagnostics) {
   std::map<std::string_view, std::vector<const Oversize*>> by_origin;
-  for (const Oversize& one : sprites) by_origin[one.sprite->origin].push_back(&one);
+  for (const Oversize& one : sprites) by_origin[one.origin].push_back(&one);
   for (const auto& [origin, oversize] : by_origin) {
     const Oversize& first = *oversize.front();
-    const bool is_whole = first.size == first.sprite->recipe->size;
+    const bool is_whole = first.size == first.recipe->size;
     diagnostics.error(
         {std::string(origin)},
-        fmt::format("the sprite {} is {}{}{}, and a page {}at most {}{}", in_quotes(first.sprite->name),
+        fmt::format("the sprite {} is {}{}{}, and a page {}at most {}{}", in_quotes(first.row->name),
                     first.is_lower_bound && !is_whole ? "at least " : "", to_string(first.size),
                     is_whole ? "" : " when trimmed", settings.border > 0 && !settings.own_pages ? "holds " : "",
                     to_string(settings.own_pages ? Size{settings.longest_side(), settings.longest_side()}
@@ -86,159 +75,196 @@ void report_oversize(std::span<const Oversize> sprites, const AtlasSettings& set
   }
 }
 
-void check_page_count(const Layout& layout, const Rule& rule, Diagnostics& diagnostics) {
-  if (layout.pages.size() > 1 && rule.atlas.page_name.find("{page}") == std::string::npos &&
-      !rule.atlas.hashes_page_names()) {
-    diagnostics.error(rule.json.at("atlas").at("page_name").position(),
-                      fmt::format("this is one name, and the atlas needs {}", count_of(layout.pages.size(), "page")),
-                      "put {page} in it");
-  }
-  const auto allowed = static_cast<size_t>(rule.atlas.max_pages);
-  if (allowed == 0 || layout.pages.size() <= allowed) return;
-  diagnostics.error(rule.json.at("atlas").at("max_pages").position(),
-                    fmt::format("this atlas needs {}, and may have {}", count_of(layout.pages.size(), "page"), allowed),
-                    R"(raise "max_size" or "max_pages", move sprites to another rule or, if it is pinned, repack it)");
-}
-
-namespace {
-
-bool is_trimmed(const NamedRecipe& sprite, const AtlasSettings& settings) {
-  const SpriteSettings* own = sprite.settings.get();
-  return own == nullptr ? settings.trim : !own->borders && own->trim.value_or(settings.trim);
-}
-
-bool fits(Size size, const NamedRecipe& sprite, const AtlasSettings& settings) {
+bool fits(Size size, const Row& row, Size whole, const AtlasSettings& settings) {
   const int margins = 2 * settings.trim_margin;
-  size = {std::min(size.w + margins, sprite.recipe->size.w), std::min(size.h + margins, sprite.recipe->size.h)};
-  return settings.can_store(size, settings.may_turn(sprite.settings.get()));
+  size = {std::min(size.w + margins, whole.w), std::min(size.h + margins, whole.h)};
+  return settings.can_store(size, settings.may_turn(row.settings.get()));
 }
 
-/// What a page would have to hold of a sprite whose untrimmed size is too large. Any size that fits means that it does.
-Oversize stored_size(const NamedRecipe& sprite, const AtlasSettings& settings, Workspace& work) {
+/// Finds what a page would have to hold of a sprite whose untrimmed size is too large. Any size that fits means that it
+/// does.
+void find_stored_size(Oversize& sprite, const AtlasSettings& settings, Workspace& work) {
   const Node& recipe = *sprite.recipe;
-  if (!is_trimmed(sprite, settings)) return {&sprite, recipe.size};
-  std::optional<Size> known;
-  if (const auto facts = work.cache.fact(recipe.key)) known = ByteReader(*facts).get<PatchFacts>().box.size();
-  if (known && fits(*known, sprite, settings)) return {&sprite, *known};
-  // This comes before the cache's answer, so that the message is the same warm and cold.
+  sprite.size = recipe.size;
+  if (!is_trimmed(*sprite.row, settings)) return;
+  const std::optional<std::string_view> known = work.cache.fact(recipe.key);
+  const Size known_size = known ? ByteReader(*known).get<PatchFacts>().box.size() : recipe.size;
   const auto* scale = std::get_if<node::Scale>(&recipe.operation);
-  if (scale != nullptr && recipe.size.w >= scale->input->size.w && recipe.size.h >= scale->input->size.h) {
-    const Size least = least_visible_size(*work.pixels.draw(*scale->input), recipe.size, scale->filter);
-    const bool is_exact = scale->filter == ScaleFilter::nearest;
-    if (is_exact || !fits(least, sprite, settings)) return {&sprite, least, !is_exact};
+  // This comes before the cache's answer that it is too large, so that the message is the same warm and cold.
+  if (!fits(known_size, *sprite.row, recipe.size, settings) && scale != nullptr &&
+      recipe.size.w >= scale->input->size.w && recipe.size.h >= scale->input->size.h) {
+    sprite.size = least_visible_size(*work.pixels.draw(*scale->input), recipe.size, scale->filter);
+    sprite.is_lower_bound = scale->filter != ScaleFilter::nearest;
+    if (!sprite.is_lower_bound || !fits(sprite.size, *sprite.row, recipe.size, settings)) return;
   }
-  return {&sprite, known ? *known : work.pixels.measure(recipe).box.size()};
+  sprite.is_lower_bound = false;
+  sprite.size = known ? known_size : work.pixels.measure(recipe).box.size();
+}
+
+/// Gives the column's `rows` the keys and the facts of these recipes, of which a null one is passed over. Returns the
+/// indices of those that had no result on record.
+std::vector<size_t> find_facts(std::span<const Node* const> recipes, std::span<const uint32_t> rows, Column& column,
+                               Workspace& work, size_t& resumed) {
+  const auto facts = [&](size_t i) -> PatchFacts& { return column.sprites[rows[i]].facts; };
+  std::vector<uint8_t> is_unknown(rows.size());
+  parallel_for(rows.size(), [&](size_t i) {
+    if (recipes[i] == nullptr) return;
+    const std::optional<std::string_view> stored = work.cache.fact(recipes[i]->key);
+    if (stored) facts(i) = ByteReader(*stored).get<PatchFacts>();
+    is_unknown[i] = std::exchange(column.keys[rows[i]], recipes[i]->key) != recipes[i]->key && !stored ? 1 : 0;
+  });
+  // Of the rows that share a recipe with no result, the first is rendered and the others copy its facts.
+  std::vector<size_t> unknown;
+  std::vector<size_t> originals;
+  std::vector<size_t> to_render;
+  std::vector<Digest> keys;
+  FirstIndices first_with_key(static_cast<size_t>(std::ranges::count(is_unknown, 1)));
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (is_unknown[i] == 0) continue;
+    unknown.push_back(i);
+    if (originals.emplace_back(first_with_key.add(recipes[i]->key, i)) != i) continue;
+    to_render.push_back(i);
+    keys.push_back(recipes[i]->key);
+  }
+  if (keys.empty()) return {};
+  resumed += work.pending.begin(keys);
+
+  work.progress.begin_stage("rendering", keys.size());
+  parallel_for(keys.size(), [&](size_t n) {
+    const PatchFacts& found = facts(to_render[n]) = work.pixels.measure(*recipes[to_render[n]]);
+    work.cache.put_fact(keys[n], bytes_of(std::span(&found, 1)));
+    work.progress.advance();
+  });
+  work.cache.commit_facts();
+  for (size_t n = 0; n < unknown.size(); ++n) facts(unknown[n]) = facts(originals[n]);
+  return unknown;
+}
+
+/// Fills in what a layout needs to know of a sprite besides its facts.
+void finish_sprite(Sprite& sprite, const Row& row, const AtlasSettings& settings) {
+  const Rect whole = rect_of(sprite.facts.size);
+  const Rect& box = sprite.facts.box;
+  sprite.name = row.name;
+  sprite.stored = !is_trimmed(row, settings) ? whole
+                  : box.empty()              ? box
+                                             : intersect(grown(box, settings.trim_margin), whole);
+  sprite.may_turn = settings.may_turn(row.settings.get());
+  sprite.maps = {};
+  sprite.section = row.section;
+}
+
+template <class Range, class RecipeOf>
+std::vector<const Node*> nodes_of(const Range& all, RecipeOf recipe_of) {
+  std::vector<const Node*> nodes(all.size());
+  std::ranges::transform(all, nodes.begin(), [&](const auto& one) { return std::invoke(recipe_of, one).get(); });
+  return nodes;
 }
 
 }  // namespace
 
-void apply_trimming(Description& description, const AtlasSettings& settings) {
-  if (settings.trim_threshold == 0 && !settings.keeps_hidden_color) return;
-  for (NamedRecipe& sprite : description.sprites) {
-    if (is_trimmed(sprite, settings)) sprite.recipe = trimmed_above(sprite.recipe, settings.trim_threshold);
-    if (settings.keeps_hidden_color) sprite.recipe = exact(sprite.recipe);
-  }
+Delta update_rows(Table& table, std::optional<Assembly> assembly, const UnitDelta& units, size_t scales, size_t maps) {
+  Delta delta;
+  table.scales.resize(scales);
+  for (ScaleTable& scale : table.scales) scale.maps.resize(maps);
+  const auto update = [&](std::vector<Row> Assembly::*list, Column ScaleTable::*column, std::vector<uint32_t>& due) {
+    const std::vector<Row>& earlier = table.assembly.*list;
+    if (!assembly) {
+      for (uint32_t i = 0; i < earlier.size(); ++i) {
+        if (units.earlier[earlier[i].source.unit] == UnitDelta::described) due.push_back(i);
+      }
+      return;
+    }
+    const std::vector<Row>& rows = *assembly.*list;
+    const std::vector<uint32_t> matches = match_rows(earlier, rows);
+    for (uint32_t i = 0; i < rows.size(); ++i) {
+      if (matches[i] == no_row || !is_unchanged(rows[i], earlier[matches[i]], units)) due.push_back(i);
+    }
+    for (ScaleTable& scale : table.scales) {
+      move_rows(scale.*column, matches);
+      for (size_t map = 0; map < maps && column == &ScaleTable::sprites; ++map) move_rows(scale.maps[map], matches);
+    }
+  };
+  update(&Assembly::sprites, &ScaleTable::sprites, delta.sprites);
+  update(&Assembly::images, &ScaleTable::images, delta.images);
+  if (assembly) table.assembly = std::move(*assembly);
+  return delta;
 }
 
-std::vector<Oversize> find_oversize(const Description& description, const AtlasSettings& settings, Workspace& work) {
-  std::vector<Oversize> found;
-  for (const NamedRecipe& sprite : description.sprites) {
-    if (!fits(sprite.recipe->size, sprite, settings)) found.push_back({&sprite});
-  }
-  parallel_for(found.size(), [&](size_t i) { found[i] = stored_size(*found[i].sprite, settings, work); });
-  std::erase_if(found, [&](const Oversize& one) { return fits(one.size, *one.sprite, settings); });
-  return found;
+RowArt ScaleArt::sprite(size_t row) const {
+  const Row& sprite = assembly_.sprites[row];
+  RowArt art = sprite_art(sprite, units_.items(sprite.source.unit), rule_, scale());
+  art.recipe = as_stored(std::move(art.recipe), sprite, rule_.atlas);
+  return art;
 }
 
-void run_jobs(std::span<const WatchedJob> jobs, Workspace& work) {
+Recipe ScaleArt::image(size_t row) const {
+  const Row& image = assembly_.images[row];
+  return has_image(row) ? image_recipe(image, units_.items(image.source.unit), rule_, maps(), scale()) : nullptr;
+}
+
+Recipe ScaleArt::map(const RowArt& sprite, size_t index, const Rect& stored) const {
+  if (stored.empty()) return solid({1, 1}, clear_pixel);
+  const Recipe whole = sprite.map_or_fill(index, maps()[index].fill);
+  return exact(mosaic(stored.size(), {{.recipe = whole, .at = {-stored.x, -stored.y}}}, 0));
+}
+
+DeltaArt art_of_delta(const ScaleArt& art, const Delta& delta, Workspace& work, Diagnostics& diagnostics) {
+  const AtlasSettings& settings = art.rule().atlas;
+  DeltaArt all{std::vector<RowArt>(delta.sprites.size()), std::vector<Recipe>(delta.images.size())};
+  parallel_for(delta.sprites.size(),
+               [&](size_t i) { diagnostics.attempt([&] { all.sprites[i] = art.sprite(delta.sprites[i]); }); });
+  parallel_for(delta.images.size(),
+               [&](size_t i) { diagnostics.attempt([&] { all.images[i] = art.image(delta.images[i]); }); });
+
+  std::vector<Oversize> large;
+  for (size_t i = 0; i < delta.sprites.size(); ++i) {
+    const Row& row = art.assembly().sprites[delta.sprites[i]];
+    const Recipe& recipe = all.sprites[i].recipe;
+    if (recipe && !fits(recipe->size, row, recipe->size, settings)) large.push_back({&row, recipe, art.origin(row)});
+  }
+  parallel_for(large.size(), [&](size_t i) { find_stored_size(large[i], settings, work); });
+  std::erase_if(large, [&](const Oversize& one) { return fits(one.size, *one.row, one.recipe->size, settings); });
+  report_oversize(large, settings, diagnostics);
+  return all;
+}
+
+Rendered measure(const ScaleArt& art, const Delta& delta, const DeltaArt& recipes, ScaleTable& table, Workspace& work) {
+  const AtlasSettings& settings = art.rule().atlas;
+  const std::span<const uint32_t> rows = delta.sprites;
+  Rendered rendered;
+  for (const size_t i :
+       find_facts(nodes_of(recipes.sprites, &RowArt::recipe), rows, table.sprites, work, rendered.resumed))
+    rendered.sprites.emplace_back(rows[i], recipes.sprites[i].recipe);
+  std::vector<Sprite>& sprites = table.sprites.sprites;
+  parallel_for(rows.size(),
+               [&](size_t i) { finish_sprite(sprites[rows[i]], art.assembly().sprites[rows[i]], settings); });
+
+  find_facts(nodes_of(recipes.images, std::identity()), delta.images, table.images, work, rendered.resumed);
+  for (const uint32_t row : delta.images)
+    finish_sprite(table.images.sprites[row], art.assembly().images[row], settings);
+
+  // Sprites share a place only if all their maps are equal too.
+  for (size_t map = 0; map < table.maps.size(); ++map) {
+    std::vector<Recipe> parts(rows.size());
+    parallel_for(rows.size(), [&](size_t i) { parts[i] = art.map(recipes.sprites[i], map, sprites[rows[i]].stored); });
+    find_facts(nodes_of(parts, std::identity()), rows, table.maps[map], work, rendered.resumed);
+    for (const uint32_t row : rows) {
+      Sprite& part = table.maps[map].sprites[row];
+      part.stored = part.facts.box;
+      sprites[row].maps = hash_of(sprites[row].maps, part.facts.pixels);
+    }
+  }
+  return rendered;
+}
+
+void run_jobs(std::span<const WatchedJob> jobs, Workspace& work, Diagnostics& diagnostics) {
   work.progress.begin_stage("analysing", jobs.size());
   parallel_for(jobs.size(), [&](size_t i) {
     for (const JobNote& note : work.pixels.notes(*jobs[i].job)) {
-      if (jobs[i].report) work.diagnostics.add(jobs[i].report(note));
+      if (jobs[i].report) diagnostics.add(jobs[i].report(note));
     }
     work.progress.advance();
   });
-}
-
-const NamedRecipe& measured_recipe(const Description& description, size_t index) {
-  const size_t sprites = description.sprites.size();
-  return index < sprites ? description.sprites[index] : description.loose_images[index - sprites];
-}
-
-std::vector<PatchFacts> measure_facts(const Description& description, std::span<const size_t> entries,
-                                      Workspace& work) {
-  const auto recipe = [&](size_t i) -> const Node& { return *measured_recipe(description, entries[i]).recipe; };
-  std::vector<PatchFacts> facts(entries.size());
-  std::vector<uint8_t> is_known(entries.size());
-  parallel_for(entries.size(), [&](size_t i) {
-    if (const std::optional<std::string_view> stored = work.cache.fact(recipe(i).key)) {
-      facts[i] = ByteReader(*stored).get<PatchFacts>();
-      is_known[i] = 1;
-    }
-  });
-  // Of the sprites that share a recipe with no result, the first is rendered and the others copy its facts.
-  FirstIndices first_with_key(static_cast<size_t>(std::ranges::count(is_known, 0)));
-  std::vector<Digest> keys;
-  std::vector<size_t> to_render;
-  std::vector<std::pair<size_t, size_t>> copies;
-  for (size_t i = 0; i < entries.size(); ++i) {
-    if (is_known[i] != 0) continue;
-    if (entries[i] < description.sprites.size()) work.remade_sprites.push_back(&description.sprites[entries[i]]);
-    const size_t first = first_with_key.add(recipe(i).key, i);
-    if (first == i) {
-      keys.push_back(recipe(i).key);
-      to_render.push_back(i);
-    } else {
-      copies.emplace_back(i, first);
-    }
-  }
-  work.counters.invalidated = work.remade_sprites.size();
-  work.counters.resumed += work.pending.begin(keys);
-
-  work.progress.begin_stage("rendering", to_render.size());
-  parallel_for(to_render.size(), [&](size_t job) {
-    const size_t i = to_render[job];
-    facts[i] = work.pixels.measure(recipe(i));
-    work.cache.put_fact(keys[job], bytes_of(std::span(&facts[i], 1)));
-    work.progress.advance();
-  });
-  work.cache.commit_facts();
-  for (const auto& [copy, original] : copies) facts[copy] = facts[original];
-  return facts;
-}
-
-std::vector<Sprite> measure(const Description& description, const AtlasSettings& settings, Workspace& work) {
-  std::vector<size_t> all(description.sprites.size() + description.loose_images.size());
-  std::iota(all.begin(), all.end(), 0);
-  const std::vector<PatchFacts> facts = measure_facts(description, all, work);
-  std::vector<Sprite> sprites(all.size());
-  parallel_for(sprites.size(), [&](size_t i) {
-    const NamedRecipe& named = measured_recipe(description, i);
-    const Rect whole = rect_of(facts[i].size);
-    const Rect& box = facts[i].box;
-    sprites[i] = {named.name, facts[i],
-                  !is_trimmed(named, settings) ? whole
-                  : box.empty()                ? box
-                                               : intersect(grown(box, settings.trim_margin), whole),
-                  settings.may_turn(named.settings.get())};
-    if (settings.separates())
-      sprites[i].section = settings.section_of(named.file_path.empty() ? named.name : composed(named.file_path));
-  });
-  return sprites;
-}
-
-MeasuredMap measure_map(const Description& description, size_t index, std::span<Sprite> sprites, Workspace& work) {
-  MeasuredMap map;
-  for (size_t i = 0; i < sprites.size(); ++i) {
-    const Rect& stored = sprites[i].stored;
-    const Recipe whole = description.sprites[i].map_or_fill(index, description.maps[index].fill);
-    map.images.loose_images.push_back(
-        {"", stored.empty() ? solid({1, 1}, clear_pixel)
-                            : exact(mosaic(stored.size(), {{.recipe = whole, .at = {-stored.x, -stored.y}}}, 0))});
-  }
-  map.measured = measure(map.images, {}, work);
-  for (size_t i = 0; i < sprites.size(); ++i) sprites[i].maps = hash_of(sprites[i].maps, map.measured[i].facts.pixels);
-  return map;
 }
 
 }  // namespace spritebake

@@ -1,62 +1,73 @@
-// The render stage: finds each recipe's trim box and pixel hash, which is all that packing needs.
+// The render stage: finds the trim box and the pixel hash of each row of a delta, which is all that packing needs.
 #pragma once
 
 #include <span>
 
-#include "atlas/layout.hpp"
-#include "bake/workspace.hpp"
-#include "sources/rule.hpp"
+#include "adjust/row_art.hpp"
+#include "bake/describe.hpp"
 
 namespace spritebake {
 
-// Checks that hold for the atlases of every kind.
-
-/// Sorts the sprites and the loose images by name, and reports names that clash or that a manifest or a folder cannot
-/// hold.
-void sort_and_check_names(Description& description, Diagnostics& diagnostics);
-
-/// A sprite that fits no page.
-struct Oversize {
-  const NamedRecipe* sprite = nullptr;
-  /// What a page would have to hold of it.
-  Size size;
-  /// Whether it may be larger still.
-  bool is_lower_bound = false;
+/// The rows whose recipes may have changed, by their indices.
+struct Delta {
+  std::vector<uint32_t> sprites;
+  std::vector<uint32_t> images;
 };
 
-/// Reports them once for each file that they come from.
-void report_oversize(std::span<const Oversize> sprites, const AtlasSettings& settings, Diagnostics& diagnostics);
+/// Gives the table its new assembly, if there is one, and moves what is known of each row to its new index.
+Delta update_rows(Table& table, std::optional<Assembly> assembly, const UnitDelta& units, size_t scales, size_t maps);
 
-/// Reports a layout with more pages than the rule allows or can name.
-void check_page_count(const Layout& layout, const Rule& rule, Diagnostics& diagnostics);
+/// The recipes of an atlas's rows at one scale. Safe from any thread.
+class ScaleArt {
+ public:
+  /// All of these outlive it.
+  ScaleArt(const Rule& rule, const Assembly& assembly, Describer& units, size_t scale_index)
+      : rule_(rule), assembly_(assembly), units_(units), index_(scale_index) {}
+
+  /// As a page stores it.
+  RowArt sprite(size_t row) const;
+  /// Null if the image is not written at this scale.
+  Recipe image(size_t row) const;
+  /// The part of a sprite's map that a page stores.
+  Recipe map(const RowArt& sprite, size_t index, const Rect& stored) const;
+  const std::string& origin(const Row& row) const { return units_.items(row.source.unit)[row.source.item].origin; }
+
+  /// The first scale has every loose image, and the others only the tilesets.
+  bool has_image(size_t row) const { return index_ == 0 || assembly_.images[row].source.is_tileset(); }
+  const Rule& rule() const { return rule_; }
+  const Assembly& assembly() const { return assembly_; }
+  std::span<const MapKind> maps() const { return units_.maps(); }
+  size_t index() const { return index_; }
+  double scale() const { return rule_.atlas.scales[index_]; }
+
+ private:
+  const Rule& rule_;
+  const Assembly& assembly_;
+  Describer& units_;
+  size_t index_;
+};
+
+/// The recipes of a delta, in its order.
+struct DeltaArt {
+  std::vector<RowArt> sprites;
+  std::vector<Recipe> images;
+};
+
+/// Reports what is past a limit or fits no page. A sprite is rendered for that only if its untrimmed size is too large,
+/// and neither its source nor the cache can tell.
+DeltaArt art_of_delta(const ScaleArt& art, const Delta& delta, Workspace& work, Diagnostics& diagnostics);
+
+struct Rendered {
+  /// The sprites for which no result of the same recipe was on record, by their rows.
+  std::vector<std::pair<uint32_t, Recipe>> sprites;
+  /// How many recipes an interrupted bake had left pending.
+  size_t resumed = 0;
+};
+
+/// Brings the delta's rows of the scale's columns up to date. Only recipes with no result on record are rendered.
+Rendered measure(const ScaleArt& art, const Delta& delta, const DeltaArt& recipes, ScaleTable& table, Workspace& work);
 
 /// Runs the jobs that are not on record, and reports the notes of all.
-void run_jobs(std::span<const WatchedJob> jobs, Workspace& work);
-
-/// Puts the rule's `trim_threshold` and `clear_pixels` into the sprites' recipes, which are scaled already.
-void apply_trimming(Description& description, const AtlasSettings& settings);
-
-/// The sprites that fit no page. Only those whose untrimmed size is too large are looked at, and one is rendered at
-/// that size only if neither its source nor the cache can tell.
-std::vector<Oversize> find_oversize(const Description& description, const AtlasSettings& settings, Workspace& work);
-
-/// The sprites and then the loose images. Only recipes with no result on record are rendered.
-std::vector<Sprite> measure(const Description& description, const AtlasSettings& settings, Workspace& work);
-
-/// The facts of those entries alone.
-std::vector<PatchFacts> measure_facts(const Description& description, std::span<const size_t> entries, Workspace& work);
-
-/// The recipe of entry `index` of what `measure` returns.
-const NamedRecipe& measured_recipe(const Description& description, size_t index);
-
-/// One companion map of every sprite, cut to the part that is stored.
-struct MeasuredMap {
-  /// Has a loose image for each sprite.
-  Description images;
-  std::vector<Sprite> measured;
-};
-
-/// Measures map number `index`, and adds what it finds to the identity of each of the description's `sprites`.
-MeasuredMap measure_map(const Description& description, size_t index, std::span<Sprite> sprites, Workspace& work);
+void run_jobs(std::span<const WatchedJob> jobs, Workspace& work, Diagnostics& diagnostics);
 
 }  // namespace spritebake

@@ -1,112 +1,144 @@
 #include "bake/plan.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstdlib>
 
-#include "atlas/settings.hpp"
-#include "adjust/row_art.hpp"
-#include "base/limits.hpp"
+#include "base/parallel.hpp"
+#include "image/scale.hpp"
 
 namespace spritebake {
-
 namespace {
 
 /// Image number `index` of the pages and their twins.
-std::string name_of_page(const Rule& rule, const ScalePlan& scale, size_t index, std::span<const FileFacts> facts) {
-  const size_t count = scale.layout.pages.size();
-  const size_t layers = 1 + scale.maps.size();
-  const size_t layer = index / count % layers;
-  return page_file_name(rule.atlas, rule.name, scale.layout.pages[index % count].number,
-                        layer == 0 ? "" : scale.description.maps[layer - 1].name,
-                        rule.atlas.formats[index / count / layers], facts.empty() ? Digest{} : facts[index].digest);
+std::string name_of_page(const ScalePlan& scale, size_t index, std::span<const FileFacts> facts) {
+  const Rule& rule = scale.art.rule();
+  const std::vector<Layout::Page>& pages = scale.table.layout.pages;
+  const size_t layers = 1 + scale.art.maps().size();
+  const size_t layer = index / pages.size() % layers;
+  return page_file_name(
+      rule.atlas, rule.name, pages[index % pages.size()].number, layer == 0 ? "" : scale.art.maps()[layer - 1].name,
+      rule.atlas.formats[index / pages.size() / layers], facts.empty() ? Digest{} : facts[index].digest);
 }
 
-Manifest::Page page_entry(const Rule& rule, const ScalePlan& scale, size_t index, std::span<const FileFacts> facts,
-                          size_t main_format) {
-  Manifest::Page page{.size = scale.layout.pages[index].size, .number = scale.layout.pages[index].number};
-  const auto next_name = [&] {
-    return name_of_page(rule, scale, std::exchange(index, index + scale.layout.pages.size()), facts);
-  };
-  for (size_t format = 0; format < rule.atlas.formats.size(); ++format) {
-    const std::string word(rule.atlas.formats[format].encoder->name);
+Manifest::Page page_entry(const ScalePlan& scale, size_t index, std::span<const FileFacts> facts, size_t main_format) {
+  const std::vector<Layout::Page>& pages = scale.table.layout.pages;
+  const std::vector<PageFormat>& formats = scale.art.rule().atlas.formats;
+  Manifest::Page page{.size = pages[index].size, .number = pages[index].number};
+  const auto next_name = [&] { return name_of_page(scale, std::exchange(index, index + pages.size()), facts); };
+  for (size_t format = 0; format < formats.size(); ++format) {
+    const std::string word(formats[format].encoder->name);
     (format == main_format ? page.file : page.alternatives[word]) = next_name();
-    for (const MapKind& map : scale.description.maps)
+    for (const MapKind& map : scale.art.maps())
       (format == main_format ? page.maps : page.alternative_maps[word])[map.name] = next_name();
   }
   return page;
 }
 
-uint64_t look_of_sources(const ScalePlan& scale, size_t sprite) {
-  uint64_t look = look_of(scale.measured[sprite].facts);
-  for (size_t i = 0; i < scale.maps.size(); ++i)
-    look = look_of(look, scale.description.maps[i].name, scale.maps[i].measured[sprite].facts);
-  return look;
-}
-
 }  // namespace
 
-// Placements number the sprites, then the loose images, and then each map of every sprite.
-ScaleImages::ScaleImages(const Rule& rule, const ScalePlan& scale) : rule_(rule), scale_(scale) {
+uint64_t ScalePlan::fingerprint(size_t sprite) const {
+  uint64_t all = fingerprint_of(sprites()[sprite].facts);
+  for (size_t i = 0; i < table.maps.size(); ++i)
+    all = fingerprint_of(all, art.maps()[i].name, table.maps[i].sprites[sprite].facts);
+  return all;
+}
+
+ScaleImages::ScaleImages(const ScalePlan& scale) : scale_(scale) {
+  const AtlasSettings& settings = scale.art.rule().atlas;
+  const ScaleTable& table = scale.table;
   const auto add = [&](std::vector<PagePlan> pages) { std::ranges::move(pages, std::back_inserter(images_)); };
-  for (const PageFormat& format : rule.atlas.formats) {
-    add(plan_pages(scale.sprites(), scale.layout, rule.atlas, format));
-    for (size_t i = 0; i < scale.maps.size(); ++i) {
-      const size_t first = scale.measured.size() + i * scale.sprites().size();
-      add(plan_map_pages(scale.maps[i].measured, first, scale.description.maps[i].fill, scale.layout, rule.atlas,
-                         format));
-    }
+  for (const PageFormat& format : settings.formats) {
+    add(plan_pages(scale.sprites(), table.layout, settings, format));
+    for (size_t i = 0; i < table.maps.size(); ++i)
+      add(plan_map_pages(table.maps[i].sprites, scale.art.maps()[i].fill, table.layout, settings, format));
   }
+  page_count_ = images_.size();
   name_pages({});
-  for (size_t i = scale.sprites().size(); i < scale.measured.size(); ++i) {
-    PagePlan& image = images_.emplace_back(plan_loose_image(scale.measured[i], i));
+  for (size_t row = 0; row < table.images.sprites.size(); ++row) {
+    if (!scale.art.has_image(row)) continue;
+    PagePlan& image = images_.emplace_back(plan_loose_image(table.images.sprites[row], row));
     image.file = scale.path_of(image.file);
   }
 }
 
 void ScaleImages::name_pages(std::span<const FileFacts> facts) {
-  for (size_t i = 0; i < page_count(); ++i) images_[i].file = scale_.path_of(name_of_page(rule_, scale_, i, facts));
+  for (size_t i = 0; i < page_count_; ++i) images_[i].file = scale_.path_of(name_of_page(scale_, i, facts));
 }
 
-std::pair<const Node&, const PatchFacts&> ScaleImages::source_of(size_t sprite) const {
-  if (sprite < scale_.measured.size())
-    return {*measured_recipe(scale_.description, sprite).recipe, scale_.measured[sprite].facts};
-  const size_t count = scale_.sprites().size();
-  const MeasuredMap& map = scale_.maps[(sprite - scale_.measured.size()) / count];
-  const size_t index = (sprite - scale_.measured.size()) % count;
-  return {*map.images.loose_images[index].recipe, map.measured[index].facts};
+SharedPatch ScaleImages::pixels(size_t image, size_t row, RecipePixels& source) const {
+  const ScaleArt& art = scale_.art;
+  const ScaleTable& table = scale_.table;
+  const auto fetch = [&](const Recipe& recipe, const Column& column, std::span<const Row> rows) {
+    // The unit may have been described only now, from a file that was saved since it was checked.
+    if (recipe->key != column.keys[row]) throw SourceChanged(art.origin(rows[row]));
+    return source.trimmed(*recipe, column.sprites[row].facts);
+  };
+  if (image >= page_count_) return fetch(art.image(row), table.images, art.assembly().images);
+  const RowArt sprite = art.sprite(row);
+  const size_t layer = image / table.layout.pages.size() % (1 + table.maps.size());
+  if (layer == 0) return fetch(sprite.recipe, table.sprites, art.assembly().sprites);
+  return fetch(art.map(sprite, layer - 1, scale_.sprites()[row].stored), table.maps[layer - 1], art.assembly().sprites);
 }
 
-Manifest make_manifest(const Rule& rule, const ScalePlan& scale, std::span<const FileFacts> pages, size_t format) {
+Manifest manifest_head(const ScalePlan& scale, std::span<const FileFacts> pages, size_t format) {
+  const Rule& rule = scale.art.rule();
+  const Assembly& assembly = scale.art.assembly();
   const std::vector<PageFormat>& formats = rule.atlas.formats;
-  Manifest manifest{.animations = scale.description.animations,
-                    .repeats = scale.description.repeats,
+  Manifest manifest{.repeats = assembly.repeats,
                     .section_name = std::string(rule.kind.name),
-                    .section = scale.description.section,
+                    .section = assembly.sections[scale.art.index()],
                     .premultiply = formats[format].premultiply,
                     .extrude = rule.atlas.extrude,
-                    .scale = scale.scale,
+                    .scale = scale.art.scale(),
                     .anticlockwise = rule.atlas.anticlockwise};
-  for (size_t i = 0; i < scale.layout.pages.size(); ++i)
-    manifest.pages.push_back(page_entry(rule, scale, i, pages, format));
+  for (size_t i = 0; i < scale.table.layout.pages.size(); ++i)
+    manifest.pages.push_back(page_entry(scale, i, pages, format));
   if (std::ranges::count(formats, !manifest.premultiply, &PageFormat::premultiply) > 0) {
     std::vector<std::string>& words = manifest.premultiplied_alternatives.emplace();
     for (const PageFormat& other : formats) {
       if (other.premultiply && &other != &formats[format]) words.emplace_back(other.encoder->name);
     }
   }
-  for (const TilesetArt& tileset : scale.description.tilesets)
-    manifest.tilesets[tileset.name] = tileset_entry(tileset, scale.description.maps, rule.atlas.extrude);
-  manifest.sprites.reserve(scale.sprites().size());
-  for (size_t i = 0; i < scale.sprites().size(); ++i) {
-    const Sprite& sprite = scale.measured[i];
-    if (const int page = scale.layout.places[i].page; page >= 0)
-      manifest.pages[static_cast<size_t>(page)].folder = sprite.section;
-    manifest.sprites.push_back({sprite.name, scale.layout.places[i], sprite.stored, sprite.facts.size,
-                                scale.description.sprites[i].settings,
-                                formats[format].is_lossy() ? look_of_sources(scale, i) : 0});
-  }
+  for (const Row& tileset : assembly.tilesets)
+    manifest.tilesets[tileset.name] = tileset_entry(tileset, scale.art.maps(), manifest.scale, rule.atlas.extrude);
   return manifest;
+}
+
+void add_lists(Manifest& manifest, const ScalePlan& scale, size_t format) {
+  const Assembly& assembly = scale.art.assembly();
+  const bool is_lossy = scale.art.rule().atlas.formats[format].is_lossy();
+  const auto add_sprites = [&] {
+    manifest.sprites.reserve(assembly.sprites.size());
+    for (size_t i = 0; i < assembly.sprites.size(); ++i) {
+      const Sprite& sprite = scale.sprites()[i];
+      const Place& place = scale.table.layout.places[i];
+      if (place.page >= 0) manifest.pages[static_cast<size_t>(place.page)].folder = sprite.section;
+      manifest.sprites.push_back({sprite.name, place, sprite.stored, sprite.facts.size,
+                                  settings_at(assembly.sprites[i], manifest.scale),
+                                  is_lossy ? scale.fingerprint(i) : 0});
+    }
+  };
+  const auto add_animations = [&] {
+    manifest.animations = assembly.animations;
+    if (manifest.scale == 1) return;
+    for (auto& [name, frames] : manifest.animations) {
+      for (Frame& frame : frames) {
+        frame.dx = scaled_length(frame.dx, manifest.scale);
+        frame.dy = scaled_length(frame.dy, manifest.scale);
+      }
+    }
+  };
+  in_parallel({add_sprites, add_animations});
+}
+
+Digest lists_key(const ScalePlan& scale) {
+  const bool is_lossy = scale.art.rule().atlas.formats.front().is_lossy();
+  std::vector<Point> offsets(scale.sprites().size());
+  std::vector<uint64_t> fingerprints(is_lossy ? offsets.size() : 0);
+  std::ranges::transform(scale.sprites(), offsets.begin(), [](const Sprite& sprite) { return sprite.stored.corner(); });
+  parallel_for(fingerprints.size(), [&](size_t i) { fingerprints[i] = scale.fingerprint(i); });
+  // The layout's key covers the rule, the assembly and the stored sizes.
+  return hash_of(scale.table.layout_key, hash_bytes(bytes_of(std::span(offsets))),
+                 hash_bytes(bytes_of(std::span(fingerprints))));
 }
 
 FileTable files_within(const ScalePlan& scale, const FileTable& files) {
@@ -119,127 +151,9 @@ FileTable files_within(const ScalePlan& scale, const FileTable& files) {
 }
 
 AtlasSummary summarise(const AtlasPlan& plan) {
-  const Description& first = plan.scales.front().description;
-  AtlasSummary summary{.sprites = first.sprites.size(), .loose_files = first.loose_images.size()};
-  for (const ScalePlan& scale : plan.scales) summary.pages += scale.layout.pages.size();
+  AtlasSummary summary{.sprites = plan.table.assembly.sprites.size(), .loose_files = plan.table.assembly.images.size()};
+  for (const ScaleTable& scale : plan.table.scales) summary.pages += scale.layout.pages.size();
   return summary;
-}
-
-namespace {
-
-/// The nine parts of a nine-slice, some of which may be empty.
-std::vector<Rect> nine_parts(Size size, const Borders& borders) {
-  const std::array xs{0, borders.left, size.w - borders.right, size.w};
-  const std::array ys{0, borders.top, size.h - borders.bottom, size.h};
-  std::vector<Rect> parts;
-  for (size_t row = 0; row < 3; ++row) {
-    for (size_t column = 0; column < 3; ++column)
-      parts.push_back({xs[column], ys[row], xs[column + 1] - xs[column], ys[row + 1] - ys[row]});
-  }
-  return parts;
-}
-
-/// Smoothing would blend a nine-slice's frame into its middle, which a game then stretches into a streak. So each part
-/// is scaled alone, unless one would vanish.
-Recipe scaled_by_parts(const Recipe& whole, Size to, ScaleFilter filter, const Recipe& coverage,
-                       const SpriteSettings* own) {
-  if (filter == ScaleFilter::nearest || own == nullptr || !own->borders) return scaled(whole, to, filter, coverage);
-  const std::vector<Rect> before = nine_parts(whole->size, *own->borders);
-  const std::vector<Rect> after = nine_parts(to, scaled_borders(*own->borders, whole->size, to));
-  std::vector<Layer> layers;
-  for (size_t i = 0; i < before.size(); ++i) {
-    const Rect& part = before[i];
-    if (part.empty() != after[i].empty()) return scaled(whole, to, filter, coverage);
-    if (part.empty()) continue;
-    const auto part_of = [&](const Recipe& recipe) {
-      return recipe ? mosaic(part.size(), {{.recipe = recipe, .at = {-part.x, -part.y}}}, 0) : nullptr;
-    };
-    layers.push_back(
-        {.recipe = scaled(part_of(whole), after[i].size(), filter, part_of(coverage)), .at = after[i].corner()});
-  }
-  return mosaic(to, std::move(layers), 0);
-}
-
-void scale_sprite(NamedRecipe& sprite, double scale, const AtlasSettings& settings) {
-  const Size from = sprite.recipe->size;
-  const Size to = scaled_size(from, scale);
-  try {
-    check_image_size(to.w, to.h);
-  } catch (const Error& error) {
-    throw Error({sprite.origin}, error.diagnostic().message, R"(make it smaller, or lower the rule's "scales")");
-  }
-  const ScaleFilter filter = filter_at(settings, scale);
-  const ScaleFilter for_data = filter == ScaleFilter::smooth ? ScaleFilter::smooth_data : filter;
-  const ScaleFilter for_sprite = settings.keeps_hidden_color ? for_data : filter;
-  for (Recipe& map : sprite.maps) {
-    if (!map) continue;
-    // What a map holds where its sprite is clear is not meant to be seen, and must not run into the outline.
-    const bool is_masked = for_sprite == ScaleFilter::smooth && map->size == from;
-    map = scaled_by_parts(map, to, for_data, is_masked ? sprite.recipe : nullptr, sprite.settings.get());
-  }
-  sprite.recipe = scaled_by_parts(sprite.recipe, to, for_sprite, nullptr, sprite.settings.get());
-  if (!sprite.settings || (!sprite.settings->borders && !sprite.settings->content)) return;
-  SpriteSettings own = *sprite.settings;
-  for (std::optional<Borders>* margins : {&own.borders, &own.content}) {
-    if (*margins) *margins = scaled_borders(**margins, from, to);
-  }
-  sprite.settings = std::make_shared<const SpriteSettings>(own);
-}
-
-void scale_description(Description& description, double scale, const Rule& rule, Diagnostics& diagnostics) {
-  for (NamedRecipe& sprite : description.sprites) {
-    diagnostics.attempt([&] { scale_sprite(sprite, scale, rule.atlas); });
-  }
-  diagnostics.attempt([&] {
-    for (TilesetArt& tileset : description.tilesets) {
-      for (NamedRecipe& cell : tileset.cells) scale_sprite(cell, scale, rule.atlas);
-    }
-    set_tileset_images(description, rule.atlas.extrude);
-  });
-  for (auto& [name, frames] : description.animations) {
-    for (Frame& frame : frames) {
-      frame.dx = scaled_length(frame.dx, scale);
-      frame.dy = scaled_length(frame.dy, scale);
-      if (std::max(std::abs(frame.dx), std::abs(frame.dy)) <= limits::image_side) continue;
-      diagnostics.error(rule.json.at("atlas").at("scales").position(),
-                        fmt::format("the animation {} shifts a frame past the limit of {}", in_quotes(name),
-                                    count_of(limits::image_side, "pixel")),
-                        "shift it less, or lower the scale");
-    }
-  }
-}
-
-}  // namespace
-
-std::vector<ScalePlan> split_into_scales(Description description, const Rule& rule, Diagnostics& diagnostics) {
-  std::vector<ScalePlan> plans;
-  plans.reserve(rule.atlas.scales.size());
-  for (const double scale : rule.atlas.scales) plans.push_back({scale, scale_folder(rule.atlas, scale)});
-  for (ScalePlan& plan : std::span(plans).subspan(1)) {
-    plan.description.sprites = description.sprites;
-    plan.description.animations = description.animations;
-    plan.description.repeats = description.repeats;
-    plan.description.section = description.section;
-    plan.description.maps = description.maps;
-    plan.description.tilesets = description.tilesets;
-    std::ranges::copy_if(description.loose_images, std::back_inserter(plan.description.loose_images),
-                         &NamedRecipe::is_tileset);
-  }
-  plans.front().description = std::move(description);
-  for (ScalePlan& plan : plans) {
-    Diagnostics found;
-    if (plan.scale != 1) scale_description(plan.description, plan.scale, rule, found);
-    apply_trimming(plan.description, rule.atlas);
-    report_at_scale(found, plan.scale, rule.atlas, diagnostics);
-  }
-  return plans;
-}
-
-void report_at_scale(const Diagnostics& found, double scale, const AtlasSettings& settings, Diagnostics& diagnostics) {
-  for (Diagnostic& diagnostic : found.sorted()) {
-    if (scale != 1 || settings.scales.size() > 1) diagnostic.message.insert(0, fmt::format("at scale {}, ", scale));
-    diagnostics.add(std::move(diagnostic));
-  }
 }
 
 }  // namespace spritebake

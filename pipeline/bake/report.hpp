@@ -2,10 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include <memory>
 #include "cache/record.hpp"
 #include "publish/comparison.hpp"
 
@@ -20,6 +20,9 @@ struct Counters {
   size_t pages_encoded = 0;
   /// Scales whose layout was not on record.
   size_t layouts_packed = 0;
+  size_t units_described = 0;
+  /// Whether the adjust stage ran, since a name, a size or a setting changed.
+  bool is_reassembled = false;
   size_t files_decoded = 0;
   size_t jobs_run = 0;
   /// Cache entries that failed their checksum.
@@ -31,6 +34,8 @@ struct Origins {
   std::string kind;
   /// For each sprite, a list of its source files or, where those are many, of their folders.
   std::vector<std::pair<std::string, std::vector<std::string>>> sources;
+
+  bool operator==(const Origins&) const = default;
 };
 
 struct AtlasReport {
@@ -56,8 +61,17 @@ struct AtlasReport {
   std::vector<Observation> outputs;
   /// Only the inputs that the session had heard of were looked at, so another run should follow.
   bool is_partly_checked = false;
-  /// If they were asked for, and the atlas did not fail.
+  /// Whether `inputs` has the same paths as in the session's last report that was not partly checked.
+  bool has_same_paths = false;
+
+  // These are set if origins were asked for, and the atlas did not fail.
+
+  /// It stays the same object for as long as no sprite's name or source changes.
   std::shared_ptr<const Origins> origins;
+  /// For each sprite in the manifest's order, a digest of its size, its visible pixels and its maps.
+  std::vector<uint64_t> fingerprints;
+  /// It changes whenever the text of the manifest's sprites or animations may have.
+  Digest lists;
 
   size_t files_removed() const {
     return static_cast<size_t>(std::ranges::count(changes, FileChange::Cause::unwanted, &FileChange::cause));

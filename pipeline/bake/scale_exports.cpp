@@ -3,7 +3,8 @@
 namespace spritebake {
 
 const Manifest& ScaleExports::manifest(size_t format) {
-  if (!manifests_.contains(format)) manifests_[format] = make_manifest(plan_.rule, scale_, page_facts_, format);
+  if (!manifests_.contains(format))
+    add_lists(manifests_[format] = manifest_head(scale_, page_facts_, format), scale_, format);
   return manifests_.at(format);
 }
 

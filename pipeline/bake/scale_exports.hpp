@@ -10,7 +10,7 @@ namespace spritebake {
 
 class ScaleExports {
  public:
-  /// `page_facts` is as for `make_manifest`. All three outlive this object.
+  /// `page_facts` is as for `manifest_head`. All three outlive this object.
   ScaleExports(const AtlasPlan& plan, const ScalePlan& scale, std::span<const FileFacts> page_facts)
       : plan_(plan), scale_(scale), page_facts_(page_facts) {}
 

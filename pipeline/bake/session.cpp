@@ -7,7 +7,7 @@
 #include "bake/advice.hpp"
 #include "bake/explain.hpp"
 #include "bake/pipeline.hpp"
-#include "bake/repaint.hpp"
+#include "bake/write.hpp"
 #include "base/parallel.hpp"
 #include "platform/files.hpp"
 #include "publish/publisher.hpp"
@@ -21,8 +21,8 @@ constexpr int most_attempts = 10;
 /// Finds out what has changed since a record was made, and brings the stat data of the rest up to date.
 class RecordCheck {
  public:
-  RecordCheck(const Project& project, const std::string& name, BakeRecord& record)
-      : disk_(project.disk), folder_(project.out_of(name)), reader_(project, {name}), record_(record) {}
+  RecordCheck(const AtlasSite& site, BakeRecord& record)
+      : disk_(site.disk), folder_(site.folder), reader_(site), record_(record) {}
 
   /// Those of the numbered inputs that no longer hold.
   std::vector<size_t> changed_among(std::vector<size_t> inputs) {
@@ -82,9 +82,14 @@ std::vector<size_t> saved_inputs(const Saves& saves, std::span<const Observation
     for (const std::string& path : *paths) {
       const Observation* input = find_observation(inputs, path, type);
       if (input == nullptr || saves.is_vague) return {};
-      numbers.push_back(static_cast<size_t>(input - inputs.data()));
+      // A path has an observation for each of its labels.
+      for (auto at = static_cast<size_t>(input - inputs.data()); at < inputs.size() && inputs[at].source.path == path;
+           ++at)
+        numbers.push_back(at);
     }
   }
+  std::ranges::sort(numbers);
+  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
   return numbers;
 }
 
@@ -112,199 +117,227 @@ void reporting(AtlasReport& report, const std::function<void()>& work) {
   }
 }
 
-std::unique_ptr<FolderLock> lock_output(const Project& project, const std::string& name, bool make,
-                                        Progress& progress) {
-  const std::string folder = project.out_of(name);
-  if (!make && !project.disk.stat(folder).exists()) return nullptr;
-  return make_and_lock(project.disk, folder, [&] { progress.waiting_for(folder); });
+std::unique_ptr<FolderLock> lock_output(const AtlasSite& site, bool make, Progress& progress) {
+  if (!make && !site.disk.stat(site.folder).exists()) return nullptr;
+  return make_and_lock(site.disk, site.folder, [&] { progress.waiting_for(site.folder); });
 }
 
-Session::Session(const Project& project, std::string name, BakeOptions options, Goal goal)
-    : project_(project), name_(std::move(name)), options_(options), goal_(goal) {}
+struct Session::Pass {
+  Pass(const AtlasSite& site, Cache& cache, Progress& progress, const BeforeOutput& before_output)
+      : work(site, cache, progress, before_output) {}
+
+  Workspace work;
+  Reading reading{work};
+  std::unique_ptr<AtlasPlan> plan;
+};
+
+Session::Session(AtlasSite site, Owner owner, BakeOptions options, Goal goal)
+    : site_(std::move(site)), owner_(std::move(owner)), options_(options), goal_(goal) {}
 
 Session::~Session() = default;
 
-AtlasReport Session::run(Progress& progress, BeforeOutput before_output, const Saves& saves) {
-  AtlasReport report{name_};
-  progress.begin_atlas(name_);
-  progress_.to = &progress;
-  before_output_ = std::move(before_output);
+AtlasReport Session::run(Progress& progress, const BeforeOutput& before_output, const Saves& saves) {
+  AtlasReport report{site_.name};
+  progress.begin_atlas(site_.name);
   const bool publishes = goal_ == Goal::publish;
   reporting(report, [&] {
     // Always the output's lock and then the cache's, so that no two processes can each wait for the other.
-    const auto lock = goal_ == Goal::check ? nullptr : lock_output(project_, name_, publishes, progress);
-    if (plan_) {
+    const auto lock = goal_ == Goal::check ? nullptr : lock_output(site_, publishes, progress);
+    if (table_) {
       cache_->reopen(progress);
     } else {
-      cache_.emplace(project_.disk, project_.cache_of(name_), publishes ? Cache::Access::write : Cache::Access::read,
-                     progress);
+      const auto access = publishes ? Cache::Access::write : Cache::Access::read;
+      cache_.emplace(site_.disk, site_.cache, site_.cache.empty() ? Cache::Access::none : access, progress);
     }
     try {
-      reporting(report, [&] { update(report, saves); });
+      reporting(report, [&] { update(report, progress, before_output, saves); });
     } catch (...) {
-      drop_plan();
+      forget();
       cache_.reset();
       throw;
     }
-    cache_->shrink_to(options_.cache_size);
+    // Each sprite has the facts of its file and of its recipe, at each scale.
+    cache_->shrink_to(options_.cache_size, report.summary.sprites * (1 + (table_ ? table_->scales.size() : 1)));
     report.counters.cache_damaged = cache_->damaged_entries();
     if (const std::optional<Diagnostic>& failure = cache_->failure()) {
       report.diagnostics.push_back(
           {failure->position, Severity::note, "working without the cache: " + failure->message});
     }
     cache_->close();
-    if (publishes && has_failure(report.diagnostics, options_.strict)) {
-      project_.disk.remove_folder(project_.out_of(name_));  // if it is empty, having been made only for its lock
+    if (publishes && site_.project != nullptr && has_failure(report.diagnostics, options_.strict)) {
+      site_.disk.remove_folder(site_.folder);  // if it is empty, having been made only for its lock
     }
   });
   report.failed = has_failure(report.diagnostics, options_.strict);
-  if (report.failed) drop_plan();
+  if (report.failed) forget();
+  if (options_.is_kept) pass_.reset();
   report.origins = origins_;
-  if (plan_ && options_.is_kept) work_->store.clear();
+  report.fingerprints = fingerprints_;
+  report.lists = lists_;
+  report.has_same_paths = has_same_paths_;
+  if (!report.is_partly_checked) has_same_paths_ = !report.failed;
   return report;
 }
 
-void Session::drop_plan() {
+void Session::forget() {
+  pass_.reset();
+  record_.reset();
+  table_.reset();
   origins_.reset();
-  plan_.reset();
-  work_.reset();
+  fingerprints_.clear();
+  has_same_paths_ = false;
 }
 
-bool Session::reads_ready_outputs() const {
-  // An Error is left for the description, which reports it at the rule's line.
-  return !before_output_ || Diagnostics().attempt([&] {
-    for (const std::string& atlas : record_->atlases_read) before_output_(atlas);
-  });
-}
-
-void Session::update(AtlasReport& report, const Saves& saves) {
-  if (!plan_) record_ = load_record(*cache_);
-  std::vector<size_t> changed;
-  if (record_) {
-    // Where case is ignored, a rule that was renamed from UI to ui finds the old one's record, and its files name that.
-    const bool is_own = find_observation(record_->inputs, rule_path(name_).path) != nullptr;
-    RecordCheck check(project_, name_, *record_);
-    if (plan_ && record_->atlases_read.empty()) changed = check.changed_among(saved_inputs(saves, record_->inputs));
-    report.is_partly_checked = !changed.empty() && try_repaint(report, changed);
-    if (report.is_partly_checked) return;
-
-    changed = check.changed_inputs();
-    const bool needs_plan = goal_ == Goal::check || (!plan_ && (options_.is_kept || options_.finds_origins));
-    if (changed.empty() && is_own && !needs_plan && check.outputs_hold() && reads_ready_outputs()) {
-      if (check.is_worth_saving()) save_record(*cache_, *record_);
-      report.atlases_read = record_->atlases_read;
-      report.summary = record_->summary;
-      report.diagnostics = record_->warnings;
-      report.inputs = options_.is_kept ? record_->inputs : std::move(record_->inputs);
-      report.outputs = record_->outputs;
-      return;
-    }
-    if (plan_ && record_->atlases_read.empty() && try_repaint(report, changed)) return;
-  }
-  drop_plan();
-  // What was rendered for a repaint that proved to be more must still count as remade.
-  if (report.counters.invalidated == 0) cache_->load_facts();
-  for (int count = 1;; ++count) {
+void Session::update(AtlasReport& report, Progress& progress, const BeforeOutput& before_output, const Saves& saves) {
+  for (int attempt = 1;; ++attempt) {
+    // The first try may have gone wrong for want of a save that was not heard of, so the second looks at every input.
+    // Later ones trust nothing.
+    if (!table_ && attempt <= 2) record_ = load_record(*cache_);
     try {
-      return describe_and_write(report, record_ && count == 1 ? &changed : nullptr);
+      const std::optional<std::vector<size_t>> changed = find_changes(report, before_output, saves);
+      if (changed) bake(report, *changed, progress, before_output);
+      if (!report.is_partly_checked || !has_failure(report.diagnostics, options_.strict)) return;
     } catch (const SourceChanged& change) {
-      if (count < most_attempts) continue;
-      throw Error({change.path}, "this keeps changing while it is being baked", "bake again when it has been saved");
+      if (attempt == most_attempts) {
+        report.is_partly_checked = false;
+        throw Error({change.path}, "this keeps changing while it is being baked", "bake again when it has been saved");
+      }
     }
+    forget();
+    report = {site_.name};
   }
 }
 
-bool Session::try_repaint(AtlasReport& report, std::span<const size_t> changed) {
-  work_->counters = {};
-  work_->remade_sprites.clear();
-  work_->remade_pages.clear();
-  bool is_repaint = false;
-  try {
-    // A file that cannot be loaded is left for the description, where its kind decides what that means.
-    Diagnostics().attempt([&] { is_repaint = repaint(*plan_, record_->inputs, changed, *work_); });
-    if (is_repaint) work_->diagnostics.attempt([&] { write(report); });
-  } catch (const SourceChanged&) {
-    is_repaint = false;
-  }
-  if (is_repaint) {
-    finish_report(report);
-  } else {
-    report.counters = work_->counters;
-    work_->pending.close();
-    drop_plan();
-  }
-  return is_repaint;
+std::optional<std::vector<size_t>> Session::find_changes(AtlasReport& report, const BeforeOutput& before_output,
+                                                         const Saves& saves) {
+  if (!record_) return std::vector<size_t>();
+  RecordCheck check(site_, *record_);
+  std::vector<size_t> changed;
+  if (table_ && record_->atlases_read.empty()) changed = check.changed_among(saved_inputs(saves, record_->inputs));
+  report.is_partly_checked = !changed.empty();
+  if (changed.empty()) changed = check.changed_inputs();
+
+  // Where case is ignored, a rule that was renamed from UI to ui finds the old one's record, and its files name that.
+  const bool is_own = find_observation(record_->inputs, rule_path(site_.name).path) != nullptr;
+  const bool needs_table = goal_ == Goal::check || (!table_ && (options_.is_kept || options_.finds_origins));
+  if (!changed.empty() || !is_own || needs_table || !check.outputs_hold()) return changed;
+  // An Error is left for the description, which reports it at the rule's line.
+  if (before_output && !Diagnostics().attempt([&] { std::ranges::for_each(record_->atlases_read, before_output); }))
+    return changed;
+
+  if (check.is_worth_saving()) save_record(*cache_, *record_);
+  report.atlases_read = record_->atlases_read;
+  report.summary = record_->summary;
+  report.diagnostics = record_->warnings;
+  report.inputs = options_.is_kept ? record_->inputs : std::move(record_->inputs);
+  report.outputs = record_->outputs;
+  return std::nullopt;
 }
 
-void Session::describe_and_write(AtlasReport& report, const std::vector<size_t>* changed) {
-  drop_plan();
-  const auto before_output = [this](const std::string& atlas) {
-    if (before_output_) before_output_(atlas);
-  };
-  work_ = std::make_unique<Workspace>(project_, *cache_, progress_, ReaderOptions{name_, before_output});
-  if (changed != nullptr) work_->reader.rely_on(record_->inputs, *changed);
-  work_->diagnostics.attempt([&] {
-    std::optional<AtlasPlan> plan = plan_atlas(read_rule(name_, project_.kinds, work_->sources), *work_);
-    if (!plan) return;
-    plan_ = std::make_unique<AtlasPlan>(std::move(*plan));
-    report.summary = summarise(*plan_);
-    if (goal_ == Goal::check) return add_advice(*plan_, *work_);
-    if (has_failure(findings(), options_.strict)) return;
-    write(report);
-    if (options_.finds_origins) origins_ = std::make_shared<const Origins>(find_origins(*plan_, work_->images));
+void Session::bake(AtlasReport& report, std::span<const size_t> changed, Progress& progress,
+                   const BeforeOutput& before_output) {
+  std::optional<BakeRecord> earlier = std::exchange(record_, std::nullopt);
+  if (!table_) {
+    in_parallel(
+        {[&] { table_ = earlier ? load_table(*cache_, earlier->table) : Table(); }, [&] { cache_->load_facts(); }});
+  }
+  PlanRequest request{std::move(*table_), site_.project != nullptr ? Pinning::obey : Pinning::ignore,
+                      earlier && !earlier->atlases_read.empty()};
+  table_.reset();
+  pass_ = std::make_unique<Pass>(site_, *cache_, progress, before_output);
+  Workspace& work = pass_->work;
+  if (earlier) work.reader.start_from(options_.explain ? earlier->inputs : std::move(earlier->inputs), changed);
+
+  pass_->reading.diagnostics.attempt([&] {
+    pass_->plan = plan_atlas(std::move(request), work, pass_->reading);
+    if (!pass_->plan) return;
+    const AtlasPlan& plan = *pass_->plan;
+    report.summary = summarise(plan);
+    report.counters = {.layouts_packed = plan.layouts_packed,
+                       .units_described = plan.units.described_count(),
+                       .is_reassembled = plan.is_reassembled};
+    for (const Rendered& scale : plan.rendered) {
+      report.counters.invalidated += scale.sprites.size();
+      report.counters.resumed += scale.resumed;
+    }
+    has_same_paths_ = has_same_paths_ && plan.has_same_paths;
+    if (goal_ == Goal::check) return add_advice(plan, work, pass_->reading.diagnostics);
+    if (!has_failure(findings(), options_.strict)) write(report, earlier);
   });
-  finish_report(report);
+  if (report.outputs.empty()) report.inputs = work.reader.seen_so_far();
+  report.atlases_read = work.reader.atlases_read();
+  work.pending.close();
+  report.diagnostics = findings();
+  report.counters.files_decoded = work.images.decoded_count();
+  report.counters.jobs_run = work.pixels.job_count();
 }
 
-void Session::write(AtlasReport& report) {
-  Workspace& work = *work_;
-  if (goal_ == Goal::publish) respell_folder(project_, name_);
-  const std::string folder = project_.out_of(name_);
-  const std::span<const Observation> outputs = record_ ? record_->outputs : std::span<const Observation>();
-  Claimant claimant{.owner = {Owner::Type::rule, name_}, .inputs = [&] { return work.reader.observations(); }};
-  recall_files(*cache_, project_, folder, claimant);
-  if (goal_ == Goal::compare) {
-    Comparison comparison(project_.disk, folder, claimant, outputs);
-    report.summary = write_atlas(*plan_, claimant.owner, comparison, work);
-    report.changes = comparison.changes();
-    report.interrupted = comparison.was_interrupted();
-    if (options_.explain) report.reasons = explain(record_, work, report.changes);
-    return;
+void Session::write(AtlasReport& report, const std::optional<BakeRecord>& earlier) {
+  Workspace& work = pass_->work;
+  AtlasPlan& plan = *pass_->plan;
+  Claimant claimant{.owner = owner_, .inputs = [&] { return work.reader.inputs(); }};
+  if (site_.project != nullptr) {
+    if (goal_ == Goal::publish && plan.is_reassembled) respell_folder(*site_.project, site_.name);
+    recall_files(*cache_, *site_.project, site_.folder, claimant);
   }
-  Publisher publisher(project_.disk, folder, claimant, outputs);
-  report.summary = write_atlas(*plan_, claimant.owner, publisher, work);
-  // A sidecar may have brought a warning.
+  const std::span<const Observation> outputs = earlier ? earlier->outputs : std::span<const Observation>();
+  std::optional<Publisher> publisher;
+  std::optional<Comparison> comparison;
+  Comparison& output = goal_ == Goal::publish ? publisher.emplace(site_.disk, site_.folder, claimant, outputs)
+                                              : comparison.emplace(site_.disk, site_.folder, claimant, outputs);
+  const WrittenAtlas written = write_atlas(plan, owner_, output, work);
+  report.summary = written.summary;
+  report.counters.pages_encoded = written.new_pages.size();
+  report.counters.resumed += written.resumed;
+  for (const Diagnostic& warning : written.warnings) pass_->reading.diagnostics.add(warning);
   if (has_failure(findings(), options_.strict)) return;
-  report.changes = publisher.commit();
-  if (options_.explain) report.reasons = explain(record_, work, report.changes);
-  BakeRecord record{work.reader.observations(), publisher.observations(), findings(), report.summary,
-                    work.reader.atlases_read()};
-  remember_files(*cache_, project_, folder, claimant.owner, record.outputs);
-  save_record(*cache_, record);
+
+  std::vector<Digest> parts;
+  if (publisher) {
+    // Publishing mostly waits for the disk. A table that no record names is never loaded, so it may be stored first.
+    in_parallel({[&] { report.changes = publisher->commit(); }, [&] { parts = save_table(*cache_, plan.table); }});
+  } else {
+    report.changes = output.changes();
+    report.interrupted = output.was_interrupted();
+  }
+  if (options_.explain)
+    report.reasons =
+        explain(earlier ? std::optional(earlier->inputs) : std::nullopt, plan, written, report.changes, work);
+  if (options_.finds_origins) show_sprites();
+  if (!publisher) return;
+
+  BakeRecord record{work.reader.take_inputs(),  output.observations(), findings(), report.summary,
+                    work.reader.atlases_read(), std::move(parts)};
+  if (site_.project != nullptr) {
+    remember_files(*cache_, *site_.project, site_.folder, owner_, record.outputs);
+    save_record(*cache_, record);
+  }
   report.outputs = record.outputs;
   report.inputs = options_.is_kept ? record.inputs : std::move(record.inputs);
   if (!options_.is_kept) return;
   record_ = std::move(record);
-  work.reader.resume_from(record_->inputs);
+  table_ = std::move(plan.table);
+}
+
+void Session::show_sprites() {
+  AtlasPlan& plan = *pass_->plan;
+  if (!origins_ || plan.is_reassembled || plan.units.is_whole()) {
+    Origins origins = find_origins(plan, pass_->work);
+    if (!origins_ || origins != *origins_) origins_ = std::make_shared<const Origins>(std::move(origins));
+  }
+  const ScalePlan& scale = plan.scales.front();
+  fingerprints_.resize(scale.sprites().size());
+  parallel_for(fingerprints_.size(), [&](size_t i) { fingerprints_[i] = scale.fingerprint(i); });
+  lists_ = scale.table.lists_key;
 }
 
 std::vector<Diagnostic> Session::findings() const {
-  std::vector<Diagnostic> all = work_->diagnostics.sorted();
+  std::vector<Diagnostic> all = pass_->reading.diagnostics.sorted();
   if (goal_ != Goal::check) std::erase_if(all, [](const Diagnostic& one) { return is_advice(one.severity); });
   for (Diagnostic& one : all) {
     if (one.severity == Severity::lint) one.severity = Severity::warning;
   }
   return all;
-}
-
-void Session::finish_report(AtlasReport& report) {
-  if (report.outputs.empty()) report.inputs = work_->reader.observations();
-  report.atlases_read = work_->reader.atlases_read();
-  work_->pending.close();
-  report.diagnostics = findings();
-  report.counters = work_->counters;
-  report.counters.files_decoded = work_->images.take_decoded_count();
-  report.counters.jobs_run = work_->pixels.take_job_count();
 }
 
 }  // namespace spritebake

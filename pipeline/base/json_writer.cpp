@@ -8,16 +8,9 @@
 #include <span>
 #include <utility>
 
-#include <functional>
 #include "base/text.hpp"
 
 namespace spritebake {
-namespace {
-
-/// JSON text has no control characters.
-constexpr char gap_mark = '\x01';
-
-}  // namespace
 
 void JsonWriter::start_line() {
   out_ += '\n';
@@ -100,8 +93,6 @@ JsonWriter& JsonWriter::raw(std::string_view text) {
   return *this;
 }
 
-JsonWriter& JsonWriter::gap() { return raw({&gap_mark, 1}); }
-
 JsonWriter& JsonWriter::value(std::string_view text) {
   start_value();
   append_json_string(out_, text);
@@ -126,25 +117,6 @@ JsonWriter& JsonWriter::value(const Diagnostic& diagnostic) {
 std::string JsonWriter::take() {
   while (!open_.empty()) end();
   return std::exchange(out_, {});
-}
-
-JsonDraft::JsonDraft(JsonWriter json) : text_(json.take_file()) {
-  for (size_t at = text_.find(gap_mark); at != std::string::npos; at = text_.find(gap_mark, at + 1))
-    gaps_.push_back({at, 1});
-}
-
-void JsonDraft::fill(size_t gap, std::string_view value) {
-  const size_t size = std::exchange(gaps_.at(gap).size, value.size());
-  text_.replace(gaps_[gap].start, size, value);
-  for (Gap& later : std::span(gaps_).subspan(gap + 1)) later.start = later.start - size + value.size();
-}
-
-void JsonDraft::revise(std::string_view key, std::string_view before, std::string_view now) {
-  const std::string start = " " + json_string(key) + ": ";
-  const std::string member = start + json_string(before);
-  const auto found =
-      std::search(text_.begin(), text_.end(), std::boyer_moore_horspool_searcher(member.begin(), member.end()));
-  text_.replace(static_cast<size_t>(found - text_.begin()), member.size(), start + json_string(now));
 }
 
 }  // namespace spritebake

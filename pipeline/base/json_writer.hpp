@@ -51,8 +51,6 @@ class JsonWriter {
   JsonWriter& null() { return raw("null"); }
   /// A value that is JSON text already.
   JsonWriter& raw(std::string_view text);
-  /// A value that a JsonDraft will fill in.
-  JsonWriter& gap();
 
   template <class Value>
   JsonWriter& member(std::string_view name, const Value& given) {
@@ -103,27 +101,6 @@ class JsonWriter {
   std::vector<Member> members_;
   std::string keys_;
   int depth_;
-};
-
-/// The text of a file with gaps, which can be filled again and again without writing the rest.
-class JsonDraft {
- public:
-  explicit JsonDraft(JsonWriter json);
-
-  /// Puts JSON text into a gap. They are numbered as they stand in the file.
-  void fill(size_t gap, std::string_view value);
-  /// Gives a member another string of the same length. It is the only one with this key and that string.
-  void revise(std::string_view key, std::string_view before, std::string_view now);
-  const std::string& text() const { return text_; }
-
- private:
-  struct Gap {
-    size_t start;
-    size_t size;
-  };
-
-  std::string text_;
-  std::vector<Gap> gaps_;
 };
 
 }  // namespace spritebake

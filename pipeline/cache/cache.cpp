@@ -34,6 +34,7 @@ constexpr size_t batch_bytes = 64 << 10;
 /// Facts that the last bake did not use are kept up to this many or as many as it used, for an undo or a branch switch.
 constexpr size_t spare_facts = 20'000;
 constexpr size_t spare_batches = 256;
+constexpr size_t piece_bytes = 256 << 10;
 
 int64_t checksum(const Digest& key, std::string_view data) {
   return static_cast<int64_t>(hash_of(build_digest(), key, hash_bytes(data)).low);
@@ -124,18 +125,25 @@ void Cache::use_database(Access needed, Work work) {
   }
 }
 
-std::optional<std::string> Cache::blob(const Digest& key) {
-  std::optional<std::string> data;
+bool Cache::read_blob(const Digest& key, const std::function<void(std::string_view)>& use) {
+  bool is_found = false;
   use_database(Access::read, [&] {
     database_->run("SELECT checksum, data FROM blobs WHERE key = ?", {key_bytes(key)}, [&](const Database::Row& row) {
       if (row.integer(0) == checksum(key, row.bytes(1))) {
-        data = row.bytes(1);
+        use(row.bytes(1));
+        is_found = true;
         used_blobs_.insert(key);
       } else {
         ++damaged_;
       }
     });
   });
+  return is_found;
+}
+
+std::optional<std::string> Cache::blob(const Digest& key) {
+  std::optional<std::string> data;
+  read_blob(key, [&](std::string_view bytes) { data = bytes; });
   return data;
 }
 
@@ -144,6 +152,41 @@ void Cache::put_blob(const Digest& key, std::string_view data) {
     database_->run("REPLACE INTO blobs VALUES (?, ?, ?)", {key_bytes(key), checksum(key, data), data});
     used_blobs_.insert(key);
   });
+}
+
+// The blob under a large entry's own key has the digest of each full piece, and then the bytes that are left over.
+
+Digest Cache::put_large(const Digest& key, std::string_view data) {
+  const std::string before = blob(key).value_or("");
+  ByteReader old(before);
+  const size_t old_pieces = old.done() ? 0 : old.get<size_t>();
+  ByteWriter head;
+  head.put(data.size() / piece_bytes);
+  for (size_t i = 0; data.size() >= piece_bytes; ++i, data.remove_prefix(piece_bytes)) {
+    const Digest digest = hash_bytes(data.substr(0, piece_bytes));
+    head.put(digest);
+    if (i >= old_pieces || old.get<Digest>() != digest) put_blob(hash_of(key, i), data.substr(0, piece_bytes));
+    use_database(Access::write, [&] { used_blobs_.insert(hash_of(key, i)); });
+  }
+  if (head.put(data).bytes() != before) put_blob(key, head.bytes());
+  return hash_bytes(head.bytes());
+}
+
+std::optional<std::string> Cache::large(const Digest& key, const std::optional<Digest>& digest) {
+  const std::string head = blob(key).value_or("");
+  if (head.empty()) return std::nullopt;
+  ByteReader in(head);
+  const auto pieces = in.get<size_t>();
+  std::string data;
+  data.reserve(pieces * piece_bytes + head.size());
+  bool is_whole = !digest || hash_bytes(head) == digest;
+  for (size_t i = 0; i < pieces && is_whole; ++i) {
+    is_whole = read_blob(hash_of(key, i), [&](std::string_view piece) { data += piece; }) &&
+               hash_bytes(std::string_view(data).substr(i * piece_bytes)) == in.get<Digest>();
+  }
+  if (is_whole) return std::move(data.append(in.text()));
+  put_blob(key, "");  // or the next `put_large` would take the lost piece to be there
+  return std::nullopt;
 }
 
 bool Cache::is_open() {
@@ -223,12 +266,12 @@ void Cache::insert_batch(std::string_view batch) {
 }
 
 /// Rewrites the batches that were loaded, keeping the facts that this run used and the newest of the rest.
-void Cache::compact_facts() {
+void Cache::compact_facts(size_t needed) {
   if (loaded_batches_ == 0) return;
   const auto used = static_cast<size_t>(std::ranges::count_if(used_facts_, [](const auto& one) { return one.load(); }));
   size_t bytes = 0;
   for (size_t i = 0; i < loaded_batches_; ++i) bytes += batches_[i].size();
-  const size_t room = used + std::max(used, spare_facts);
+  const size_t room = std::max(used, needed) + std::max({used, needed, spare_facts});
   if (facts_.size() <= 2 * room && loaded_batches_ <= 2 * bytes / batch_bytes + spare_batches) return;
   std::vector<size_t> kept(facts_.size());
   std::iota(kept.begin(), kept.end(), 0);
@@ -244,10 +287,10 @@ void Cache::compact_facts() {
   database_->run("COMMIT");
 }
 
-void Cache::shrink_to(uint64_t bytes) {
+void Cache::shrink_to(uint64_t bytes, size_t facts_needed) {
   commit_facts();
   use_database(Access::write, [&] {
-    compact_facts();
+    compact_facts(facts_needed);
     const auto too_large = [&] {
       const int64_t pages = database_->integer("PRAGMA page_count") - database_->integer("PRAGMA freelist_count");
       return static_cast<uint64_t>(pages * database_->integer("PRAGMA page_size")) > bytes;

@@ -4,7 +4,8 @@
 // A database that is damaged or of another build is deleted, and one that cannot be written is done without. So nothing
 // here throws, and nothing is synced: a loss of power can cost work but cannot give a wrong result.
 //
-//   blobs(key, checksum, data)   one row an entry: bands and their colours, jobs' images, pending jobs, the record
+//   blobs(key, checksum, data)   one row an entry: bands and their colours, jobs' images, pending work, and
+//                                pieces of the record and the table
 //   facts(checksum, data)        one row a batch of small entries, since SQLite takes longer over a row than we take
 //                                over a sprite. A bake needs nearly all of them, so they are read at once.
 #pragma once
@@ -12,6 +13,7 @@
 #include <algorithm>
 #include <atomic>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -60,6 +62,11 @@ class Cache {
   /// Committed when this returns.
   void put_blob(const Digest& key, std::string_view data);
 
+  /// For megabytes that change little from bake to bake: it stores them in pieces, and rewrites only those that differ.
+  /// Returns a digest of them, with which `large` can tell that they have not been replaced since.
+  Digest put_large(const Digest& key, std::string_view data);
+  std::optional<std::string> large(const Digest& key, const std::optional<Digest>& digest = std::nullopt);
+
   /// Reads the facts. `fact` finds those that were on record at this call, and takes no lock.
   void load_facts();
   std::optional<std::string_view> fact(const Digest& key) const;
@@ -68,7 +75,8 @@ class Cache {
   void commit_facts();
 
   /// Drops entries, first the oldest of those that this run did not use, until the file has at most `bytes`.
-  void shrink_to(uint64_t bytes);
+  /// A bake looks up only the facts of what changed, so it also says about how many the whole atlas needs.
+  void shrink_to(uint64_t bytes, size_t facts_needed = 0);
 
   bool is_open();
   /// Whether what is put here now can be had again.
@@ -90,10 +98,12 @@ class Cache {
   void open();
   /// Lets `fact` find those of the batches from `indexed_batches_` on.
   void index_facts();
+  /// Calls `use` with the bytes of a blob that is there and whole.
+  bool read_blob(const Digest& key, const std::function<void(std::string_view)>& use);
   template <class Work>
   void use_database(Access needed, Work work);
   void insert_batch(std::string_view batch);
-  void compact_facts();
+  void compact_facts(size_t needed);
 
   Disk& disk_;
   std::string folder_;

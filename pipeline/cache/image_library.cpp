@@ -21,26 +21,22 @@ FileDetails ImageLibrary::decode(Entry& file, std::string_view bytes, const Cell
   }
 }
 
-LoadedImage ImageLibrary::load(const SourcePath& path, CellReader reader) {
+LoadedImage ImageLibrary::load(const SourcePath& path, CellReader reader, InputList& asked) {
   std::unique_lock lock(mutex_);
   const auto number = static_cast<uint32_t>(entries_.size());
   Entry& file = entries_.emplace_back();
   lock.unlock();
   file.path = path;
   file.reader = std::move(reader);
-  return load(file, number);
-}
-
-LoadedImage ImageLibrary::load(Entry& file, uint32_t number) {
-  const SourcePath& path = file.path;
   const auto facts_key = [&](const Digest& digest) { return hash_of("image", digest, file.reader.key); };
   std::optional<std::string_view> facts;
-  if (const std::optional<Digest> digest = reader_.known_digest(path)) facts = cache_.fact(facts_key(*digest));
+  if (const std::optional<Digest> digest = reader_.known_digest(path, asked))
+    facts = cache_.fact(facts_key(file.digest = *digest));
   std::string fresh;
   if (!facts) {
     // One buffer is hashed and decoded, so a save cannot pair one version's digest with another's pixels.
-    const TrackedReader::Content content = reader_.read(path, limits::image_file_bytes);
-    facts = cache_.fact(facts_key(content.digest));
+    const TrackedReader::Content content = reader_.read(path, limits::image_file_bytes, asked);
+    facts = cache_.fact(facts_key(file.digest = content.digest));
     if (!facts) {
       // Decoding holds the image and the cell that is cut from it. A TGA file has no signature, so that is tried last.
       const Size size = declared_image_size(content.bytes, decoder_for_name(".tga"));
@@ -49,7 +45,7 @@ LoadedImage ImageLibrary::load(Entry& file, uint32_t number) {
       const FileDetails found = decode(file, content.bytes, [&](Patch cell) {
         const PatchFacts of_cell = facts_of(cell);
         cells.put(of_cell);
-        store_.put(source_cell({.facts = of_cell})->key, share(std::move(cell)));
+        store_.put(cell_key(of_cell), share(std::move(cell)));
       });
       fresh = ByteWriter().put(found.details, found.unusual_colors).take() + cells.bytes();
       facts = fresh;
@@ -59,51 +55,15 @@ LoadedImage ImageLibrary::load(Entry& file, uint32_t number) {
 
   ByteReader in(*facts);
   LoadedImage image{{std::string(in.text()), std::string(in.text())}};
-  file.outline = hash_of(image.details, image.unusual_colors);
   for (uint32_t cell = 0; !in.done(); ++cell) {
     const auto of_cell = in.get<PatchFacts>();
-    file.outline = hash_of(*file.outline, of_cell.size, of_cell.box);
     image.cells.push_back(source_cell({number, cell, of_cell, file.reader.trims}));
     file.cell_keys.push_back(image.cells.back()->key);
   }
   return image;
 }
 
-std::optional<CellReplacer::Cells> ImageLibrary::reload(const std::set<std::string_view>& paths) {
-  CellReplacer::Cells changed;
-  std::set<std::string_view> found;
-  for (uint32_t number = 0; number < entries_.size(); ++number) {
-    Entry& file = entries_[number];
-    file.times_decoded = 0;
-    if (!paths.contains(file.path.path)) continue;
-    const std::optional<Digest> outline = file.outline;
-    const std::vector<Digest> keys = std::exchange(file.cell_keys, {});
-    const LoadedImage image = load(file, number);
-    if (file.outline != outline) return std::nullopt;
-    for (size_t i = 0; i < keys.size(); ++i) {
-      if (keys[i] != file.cell_keys[i] && !changed.emplace(keys[i], image.cells[i]).second) return std::nullopt;
-    }
-    found.insert(file.path.path);
-  }
-  // A kind may have let one cell stand for another that was equal to it.
-  const auto has_twin = [&](const Entry& file) {
-    return std::ranges::any_of(file.cell_keys, [&](const Digest& key) { return changed.contains(key); });
-  };
-  if (found != paths || std::ranges::any_of(entries_, has_twin)) return std::nullopt;
-  return changed;
-}
-
-size_t ImageLibrary::take_decoded_count() { return files_decoded_.exchange(0); }
-
 SharedPatch ImageLibrary::pixels(const Digest& key, const node::Cell& cell) {
-  Entry& file = entry(cell.file);
-  std::unique_lock lock(mutex_);
-  file.outline.reset();
-  lock.unlock();
-  return pixels_to_draw(key, cell);
-}
-
-SharedPatch ImageLibrary::pixels_to_draw(const Digest& key, const node::Cell& cell) {
   if (SharedPatch pixels = store_.find(key)) return pixels;
   Entry& file = entry(cell.file);
   const PixelStore::Reservation room(store_, 2 * cell.facts.size.area() * sizeof(Rgba));
@@ -119,7 +79,7 @@ SharedPatch ImageLibrary::pixels_to_draw(const Digest& key, const node::Cell& ce
   }
   SharedPatch wanted;
   size_t index = 0;
-  decode(file, reader_.read(file.path, limits::image_file_bytes).bytes, [&](Patch decoded) {
+  decode(file, reader_.read_again(file.path, limits::image_file_bytes, file.digest), [&](Patch decoded) {
     const SharedPatch pixels = share(std::move(decoded));
     store_.put(file.cell_keys[index], pixels);
     if (evicted_sheet && file.times_decoded == 2) stored_.put(file.cell_keys[index], {&pixels, 1});

@@ -24,10 +24,9 @@ class RecipePixels final : public PixelSource {
   /// Runs the job, unless its notes are on record.
   std::vector<JobNote> notes(const Job& job);
 
-  /// How many jobs have run since the last call.
-  size_t take_job_count() { return jobs_run_.exchange(0); }
+  size_t job_count() const { return jobs_run_; }
 
-  SharedPatch cell(const Digest& key, const node::Cell& cell) override { return images_.pixels_to_draw(key, cell); }
+  SharedPatch cell(const Digest& key, const node::Cell& cell) override { return images_.pixels(key, cell); }
   SharedPatch job_image(const node::JobImage& image) override;
   SharedPatch kept(const Digest& key) override { return store_.find(key); }
   void keep(const Digest& key, SharedPatch pixels) override { store_.put(key, std::move(pixels)); }

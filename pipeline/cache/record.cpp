@@ -1,5 +1,8 @@
 #include "cache/record.hpp"
+
 #include <algorithm>
+
+#include "base/stored.hpp"
 
 namespace spritebake {
 namespace {
@@ -49,18 +52,14 @@ std::vector<Observation> read_observations(ByteReader& in) {
 }  // namespace
 
 std::optional<BakeRecord> load_record(Cache& cache) {
-  const std::optional<std::string> stored = cache.blob(record_key());
+  const std::optional<std::string> stored = cache.large(record_key());
   if (!stored) return std::nullopt;
   ByteReader in(*stored);
   BakeRecord record{read_observations(in), read_observations(in), {}, in.get<AtlasSummary>()};
   record.atlases_read.resize(in.get<size_t>());
   for (std::string& name : record.atlases_read) name = in.text();
-  while (!in.done()) {
-    record.warnings.push_back({{std::string(in.text()), in.get<int>(), in.get<int>()},
-                               in.get<Severity>(),
-                               std::string(in.text()),
-                               std::string(in.text())});
-  }
+  record.table = get_all<Digest>(in);
+  while (!in.done()) record.warnings.push_back(get_diagnostic(in));
   return record;
 }
 
@@ -72,47 +71,46 @@ void save_record(Cache& cache, const BakeRecord& record) {
   write_observations(out, record.outputs);
   out.put(record.summary, record.atlases_read.size());
   for (const std::string& name : record.atlases_read) out.put(name);
-  for (const auto& [position, severity, message, note] : record.warnings) {
-    out.put(position.file, position.line, position.column, severity, message, note);
-  }
-  cache.put_blob(record_key(), out.bytes());
+  put_all<Digest>(out, record.table);
+  for (const Diagnostic& warning : record.warnings) put_diagnostic(out, warning);
+  cache.put_large(record_key(), out.bytes());
 }
 
 namespace {
 
-Digest pending_key() { return hash_of("pending jobs"); }
+Digest pending_key() { return hash_of("pending work"); }
 
 }  // namespace
 
-PendingJobs::PendingJobs(Cache& cache) : cache_(cache) {
+PendingWork::PendingWork(Cache& cache) : cache_(cache) {
   const std::string stored = cache.blob(pending_key()).value_or("");
   on_record_ = !stored.empty();
   for (ByteReader in(stored); !in.done();) {
-    const auto job = in.get<Digest>();
-    if (!cache.fact(job) && inherited_.insert(job).second) pending_.put(job);
+    const auto key = in.get<Digest>();
+    if (!cache.fact(key) && inherited_.insert(key).second) pending_.put(key);
   }
 }
 
-size_t PendingJobs::begin(std::span<const Digest> jobs) {
+size_t PendingWork::begin(std::span<const Digest> keys) {
   size_t resumed = 0;
-  for (const Digest& job : jobs) {
-    if (inherited_.contains(job)) {
+  for (const Digest& key : keys) {
+    if (inherited_.contains(key)) {
       ++resumed;
     } else {
-      pending_.put(job);
+      pending_.put(key);
     }
   }
-  if (resumed < jobs.size()) save();
+  if (resumed < keys.size()) save();
   return resumed;
 }
 
-void PendingJobs::close() {
+void PendingWork::close() {
   pending_.clear();
   inherited_.clear();
   if (on_record_) save();
 }
 
-void PendingJobs::save() {
+void PendingWork::save() {
   cache_.commit_facts();
   cache_.put_blob(pending_key(), pending_.bytes());
   on_record_ = !pending_.bytes().empty();

@@ -23,28 +23,30 @@ struct AtlasSummary {
 };
 
 struct BakeRecord {
-  /// Each is sorted by path, then type.
+  /// Each is sorted by path.
   std::vector<Observation> inputs;
   std::vector<Observation> outputs;
   std::vector<Diagnostic> warnings;
   AtlasSummary summary;
   /// The atlases whose output is among the inputs.
   std::vector<std::string> atlases_read;
+  /// The digests of the stored parts of the table, whose units number their inputs as these are.
+  std::vector<Digest> table;
 };
 
 std::optional<BakeRecord> load_record(Cache& cache);
 void save_record(Cache& cache, const BakeRecord& record);
 
-// The jobs that a bake has taken on. A job is recorded as pending before it starts, and is done once its result is in
-// the cache under the same key, so that "done" can never be on record without the result.
+// The recipes to render and the pages to encode that a bake has taken on. Each is recorded as pending before it starts,
+// and is done once its result is in the cache under the same key, so that "done" is never on record without the result.
 
-class PendingJobs {
+class PendingWork {
  public:
   /// Reads what an interrupted bake left. The cache's facts are loaded.
-  explicit PendingJobs(Cache& cache);
+  explicit PendingWork(Cache& cache);
 
-  /// Records jobs as pending. Returns how many of them an interrupted bake had left so.
-  size_t begin(std::span<const Digest> jobs);
+  /// Records work as pending. Returns how much of it an interrupted bake had left so.
+  size_t begin(std::span<const Digest> keys);
   /// The bake has ended, well or badly: nothing is left to resume.
   void close();
 

@@ -10,7 +10,7 @@
 #include "kinds/characters/body_files.hpp"
 #include "kinds/characters/figure_folder.hpp"
 #include "platform/files.hpp"
-#include "sources/rule.hpp"
+#include "project/rule_file.hpp"
 
 namespace spritebake::generate {
 namespace {
@@ -30,10 +30,12 @@ SourcePath source_of(const Json& value, Sources& sources) {
 
 class ArtFinder {
  public:
-  ArtFinder(const Rule& rule, std::span<const std::string> ids, PendingPayments& pending, Workspace& work)
+  ArtFinder(const Rule& rule, std::span<const std::string> ids, PendingPayments& pending, const Project& project,
+            Reading& work)
       : rule_(rule),
         ids_(ids),
         pending_(pending),
+        project_(project),
         work_(work),
         wardrobe_(characters::read_wardrobe(rule.json, work.diagnostics)),
         source_(source_of(rule.json.at("source"), work.sources)) {}
@@ -61,7 +63,7 @@ class ArtFinder {
   }
 
   Image read_image(const SourcePath& file) const {
-    return decode_png(work_.reader.read(file, limits::image_file_bytes).bytes);
+    return decode_png(read_file(project_.disk, join_path(project_.root, file.path), limits::image_file_bytes).bytes);
   }
 
   /// The entries that the command line names, or else all.
@@ -81,8 +83,8 @@ class ArtFinder {
 
   /// Frames appear by one rename, which cannot replace a file or a folder that holds any.
   void check_vacant(const SourcePath& folder) const {
-    Disk& disk = work_.project.disk;
-    const std::string path = join_path(work_.project.root, folder.path);
+    Disk& disk = project_.disk;
+    const std::string path = join_path(project_.root, folder.path);
     const FileKind kind = disk.stat_link(path).kind;
     if (kind == FileKind::absent || (kind == FileKind::folder && disk.list(path).empty())) return;
     throw Error({folder.path}, "frames are to go here, but this is not an empty folder",
@@ -121,7 +123,7 @@ class ArtFinder {
     if (const SourcePath file = folder / "metadata.json"; work_.sources.kind_of(file) == FileKind::file)
       return work_.sources.json(file, DuplicateKeys::last_wins).at("character").at("id").string();
     std::string character;
-    for (const Payment& payment : PaymentLedger(work_.project).spent()) {
+    for (const Payment& payment : PaymentLedger(project_).spent()) {
       if (payment.target == folder.path && !payment.character.empty()) character = payment.character;
     }
     if (!character.empty()) return character;
@@ -205,7 +207,7 @@ class ArtFinder {
                   fmt::format("there is no slot {}; the slots are {}", in_quotes(slot), join(wardrobe_.slots, ", ")),
                   R"(start the item's id with a slot and "_", or give it a "slot")");
     }
-    const Project& project = work_.project;
+    const Project& project = project_;
     const std::string path = join_path(project.root, folder.path);
     if (!holds_art(project.disk, path)) check_vacant(folder);
     order.read = [&disk = project.disk, path](const std::string& name) {
@@ -218,7 +220,8 @@ class ArtFinder {
   const Rule& rule_;
   std::span<const std::string> ids_;
   PendingPayments& pending_;
-  Workspace& work_;
+  const Project& project_;
+  Reading& work_;
   characters::Wardrobe wardrobe_;
   SourcePath source_;
   std::vector<Task> tasks_;
@@ -230,14 +233,16 @@ std::vector<Task> missing_art(Wanted wanted, const GenerateArguments& arguments,
                               PendingPayments& pending, Console& console) {
   console.progress().begin_atlas(arguments.rule);
   Cache no_cache(project.disk, "", Cache::Access::none, console.progress());
-  Workspace work(project, no_cache, console.progress());
+  const AtlasSite site = site_of(project, "");
+  Workspace space(site, no_cache, console.progress());
+  Reading work(space);
   std::vector<Task> tasks;
   work.diagnostics.attempt([&] {
     const Rule rule = read_rule(arguments.rule, project.kinds, work.sources);
     if (rule.kind.name != "characters") {
       rule.json.at("kind").fail(R"(only a rule of the kind "characters" has art to generate)");
     }
-    tasks = ArtFinder(rule, arguments.ids, pending, work).find(wanted);
+    tasks = ArtFinder(rule, arguments.ids, pending, project, work).find(wanted);
   });
   for (const Diagnostic& diagnostic : work.diagnostics.sorted()) console.report(diagnostic);
   return tasks;

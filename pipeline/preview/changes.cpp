@@ -24,7 +24,7 @@ std::string_view change_between(const Snapshot::Seen& before, const Snapshot::Se
 
 void Snapshot::add(const Manifest& manifest, size_t index, const Patch& pixels) {
   const Manifest::Entry& sprite = manifest.sprites[index];
-  const uint64_t look = sprite.look != 0 ? sprite.look : look_of(facts_of(pixels));
+  const uint64_t look = sprite.fingerprint != 0 ? sprite.fingerprint : fingerprint_of(facts_of(pixels));
   sprites[sprite.name] = {hash_of(look), digest_of(sprite.own_settings())};
 }
 

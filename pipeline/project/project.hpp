@@ -30,8 +30,6 @@ struct Project {
   std::string cache;
   /// The budget for pixels in memory, in bytes.
   uint64_t memory = default_memory;
-  /// False for `pack`, whose one atlas is written straight into `out`, and whose `root` is no project.
-  bool has_atlas_folders = true;
 
   std::string out_of(const std::string& atlas) const { return join_path(out, atlas); }
   std::string cache_of(const std::string& atlas) const { return join_path(cache, atlas + ".cache"); }
@@ -52,6 +50,27 @@ struct Project {
   /// Whether the folder `name` in `out` is also that of one of `rules`: through a link, or in other letter case.
   bool is_second_name(const std::string& name, std::span<const std::string> rules) const;
 };
+
+/// Where one atlas's art is read, and where its files and its cache go.
+struct AtlasSite {
+  Disk& disk;
+  std::string name;
+  /// What the rule's paths start from.
+  std::string root;
+  std::string folder;
+  /// Empty for none.
+  std::string cache;
+  uint64_t memory = default_memory;
+  /// Exactly one of these is set: the project that has the rule's file, or a rule that is in no file, as that of
+  /// `pack`.
+  const Project* project = nullptr;
+  const Rule* given_rule = nullptr;
+};
+
+/// The project outlives the result. With no name it serves a command that only reads the project's art.
+inline AtlasSite site_of(const Project& project, const std::string& name) {
+  return {project.disk, name, project.root, project.out_of(name), project.cache_of(name), project.memory, &project};
+}
 
 SourcePath rule_path(const std::string& atlas);
 SourcePath pin_file_path(const std::string& atlas);

@@ -2,8 +2,10 @@
 
 #include "atlas/manifest.hpp"
 #include "atlas/page_formats.hpp"
+#include "base/limits.hpp"
 #include "exports/exporter.hpp"
 #include "project/project.hpp"
+#include "project/variants.hpp"
 
 namespace spritebake {
 namespace {
@@ -42,6 +44,39 @@ void read_export(const Json& entry, Rule& rule, Diagnostics& diagnostics) {
     bleed_by_default(rule.json.find("atlas"), rule.atlas);
 }
 
+/// It may lie outside the sprite, but not so far that pixels could be taken for shares.
+Pivot read_pivot(const Json& value) {
+  const char* remedy = "write shares of the size from the top left, not pixels: [0.5, 1] is the middle of the bottom";
+  if (!value.is_array() || value.items().size() != 2) value.fail("a pivot is a list of two numbers", remedy);
+  for (const Json& share : value.items()) {
+    if (share.number() < -1 || share.number() > 2) share.fail("a pivot's numbers lie between -1 and 2", remedy);
+  }
+  return {value.items()[0].number(), value.items()[1].number()};
+}
+
+Borders read_borders(const Json& value) {
+  const std::span<const Json> sides = value.one_or_many();
+  if (value.is_array() && sides.size() != 4) {
+    value.fail(in_quotes(value.key()) + " takes one number or four", "write [left, top, right, bottom]");
+  }
+  const auto side = [&](size_t i) { return sides[i % sides.size()].integer(0, limits::image_side); };
+  return {side(0), side(1), side(2), side(3)};
+}
+
+Override read_override(const Json& entry, Diagnostics& diagnostics) {
+  entry.check_keys({"match", "pivot", "borders", "content", "trim", "frame_ms", "repeat", "color_key"}, diagnostics);
+  Override result{Patterns(entry.at("match")), &entry};
+  if (const Json* value = entry.find("pivot")) result.settings.pivot = read_pivot(*value);
+  if (const Json* value = entry.find("borders")) result.settings.borders = read_borders(*value);
+  if (const Json* value = entry.find("trim")) result.settings.trim = value->boolean();
+  if (const Json* value = entry.find("frame_ms")) result.frame_ms = read_frame_ms(*value);
+  if (const Json* value = entry.find("content")) result.settings.content = read_borders(*value);
+  if (const Json* value = entry.find("repeat")) result.repeat = value->integer(0, limits::repeat);
+  if (const Json* value = entry.find("color_key"))
+    result.color_key = make_swap_table({{read_color(*value), clear_pixel}}, Match::rgb);
+  return result;
+}
+
 }  // namespace
 
 Rule parse_rule(const std::string& name, const Json& json, Kinds kinds, Diagnostics& diagnostics) {
@@ -58,11 +93,22 @@ Rule parse_rule(const std::string& name, const Json& json, Kinds kinds, Diagnost
   if (const Json* list = json.find("export")) {
     for (const Json& entry : list->one_or_many()) diagnostics.attempt([&] { read_export(entry, rule, diagnostics); });
   }
+  if (const Json* list = json.find("settings")) {
+    diagnostics.attempt([&] {
+      for (const Json& entry : list->items())
+        diagnostics.attempt([&] { rule.settings.push_back(read_override(entry, diagnostics)); });
+    });
+  }
+  if (const Json* value = json.find("exclude")) diagnostics.attempt([&] { rule.exclude.emplace(*value); });
+  if (const Json* value = json.find("color_profiles"))
+    diagnostics.attempt([&] { rule.warns_of_color_profiles = value->choice({"warn", "ignore"}) == 0; });
   return rule;
 }
 
 Rule read_rule(const std::string& name, Kinds kinds, Sources& sources) {
-  return parse_rule(name, sources.json(rule_path(name)), kinds, sources.diagnostics());
+  Rule rule = parse_rule(name, sources.json(rule_path(name)), kinds, sources.diagnostics());
+  read_variants(rule, sources);
+  return rule;
 }
 
 }  // namespace spritebake

@@ -1,8 +1,8 @@
 #include "project/tracked_reader.hpp"
 
 #include <algorithm>
+#include <tuple>
 
-#include "base/parallel.hpp"
 #include "platform/files.hpp"
 
 namespace spritebake {
@@ -25,6 +25,16 @@ constexpr int64_t settle_time_ns = 2'000'000'000;
 
 std::pair<std::string_view, Observation::Type> order_of(const Observation& seen) {
   return {seen.source.path, seen.type};
+}
+
+bool comes_before(const Observation& a, const Observation& b) {
+  const int order = a.source.path.compare(b.source.path);
+  return order != 0 ? order < 0 : std::tie(a.type, a.source.label) < std::tie(b.type, b.source.label);
+}
+
+void check_agreement(const Observation& a, const Observation& b) {
+  if (a.type != b.type || a.source.path != b.source.path) return;
+  if (a.digest != b.digest || a.stat.kind != b.stat.kind) throw SourceChanged(a.source.path);
 }
 
 Digest digest_of(const std::vector<FolderEntry>& entries) {
@@ -78,56 +88,51 @@ const Observation* find_observation(std::span<const Observation> observations, s
   return found != observations.end() && order_of(*found) == wanted ? &*found : nullptr;
 }
 
-TrackedReader::TrackedReader(const Project& project, ReaderOptions options)
-    : project_(project), options_(std::move(options)) {
-  for (const std::string& folder : {project.out, project.cache}) excluded_.push_back(project.disk.stat(folder));
-  if (project.has_atlas_folders) {
-    // The project's own out/ too, so that baking it elsewhere does not turn an earlier bake's pages into sources.
-    excluded_.push_back(project.disk.stat(join_path(project.root, default_out_folder)));
-  } else {
-    options_.atlas.clear();
-  }
-
-  if (!options_.atlas.empty()) excluded_.push_back(project.disk.stat(project.out_of(options_.atlas)));
+TrackedReader::TrackedReader(const AtlasSite& site, BeforeOutput before_output)
+    : site_(site), before_output_(std::move(before_output)), excluded_{site.disk.stat(site.folder)} {
+  if (site.project == nullptr) return;
+  // The project's own out/ too, so that baking it elsewhere does not turn an earlier bake's pages into sources.
+  for (const std::string& folder : {site.project->out, site.project->cache, join_path(site.root, default_out_folder)})
+    excluded_.push_back(site.disk.stat(folder));
 }
 
-void TrackedReader::rely_on(std::span<const Observation> checked, std::span<const size_t> changed) {
-  checked_ = checked;
-  reliance_.assign(checked.size(), Reliance::offered);
-  for (const size_t index : changed) forget(index);
-  checked_files_ = FirstIndices(checked.size());
-  for (size_t i = 0; i < checked.size(); ++i) {
-    if (checked[i].type == Type::file) checked_files_.add(hash_bytes(checked[i].source.path), i);
-  }
+void TrackedReader::start_from(std::vector<Observation> earlier, std::span<const size_t> changed) {
+  known_ = std::move(earlier);
+  has_changed_.assign(known_.size(), 0);
+  for (const size_t index : changed) has_changed_[index] = 1;
 }
 
-void TrackedReader::resume_from(std::span<const Observation> checked) {
-  rely_on(checked, {});
-  reliance_.assign(checked.size(), Reliance::noted);
-  seen_ = {};
-  sorted_.clear();
+bool TrackedReader::all_hold(const InputList& inputs) const {
+  return std::ranges::none_of(inputs, [&](uint32_t number) { return has_changed_[number] != 0; });
 }
 
-std::optional<size_t> TrackedReader::find_checked(const Digest& path) const {
-  const std::optional<size_t> index = checked_files_.find(path);
-  return index && reliance_[*index] != Reliance::none ? index : std::nullopt;
+const std::map<std::string, std::string>& TrackedReader::outputs() {
+  if (outputs_.empty() && site_.project != nullptr && !site_.name.empty())
+    outputs_ = atlases_by_real_folder(*site_.project, site_.name);
+  return outputs_;
+}
+
+Digest TrackedReader::surroundings() {
+  const std::scoped_lock lock(mutex_);
+  ByteWriter all;
+  for (const auto& [folder, atlas] : outputs()) all.put(folder, atlas);
+  return hash_bytes(all.bytes());
 }
 
 void TrackedReader::enter(const SourcePath& path) {
-  if (options_.atlas.empty()) return;
   std::unique_lock lock(mutex_);
-  if (outputs_.empty()) outputs_ = atlases_by_real_folder(project_, options_.atlas);
-  std::string real = project_.disk.real_path(on_disk(path));
+  if (outputs().empty()) return;
+  std::string real = site_.disk.real_path(on_disk(path));
   while (!outputs_.contains(real) && real != parent_of(real)) real = parent_of(real);
   if (!outputs_.contains(real)) return;
   const std::string atlas = outputs_.at(real);
-  if (atlas == options_.atlas) {
+  if (atlas == site_.name) {
     throw Error({path.path}, "this is where the atlas itself is baked, and a bake never reads its own output",
                 "move the art, or name another folder with --out");
   }
   atlases_read_.insert(atlas);
   lock.unlock();
-  if (options_.before_output_of) naming(path, [&] { options_.before_output_of(atlas); });
+  if (before_output_) naming(path, [&] { before_output_(atlas); });
 }
 
 std::vector<std::string> TrackedReader::atlases_read() const {
@@ -139,39 +144,28 @@ bool TrackedReader::is_excluded(const FileStat& folder) const {
   return std::any_of(excluded_.begin(), excluded_.end(), [&](const FileStat& own) { return own.is_same_file(folder); });
 }
 
-void TrackedReader::note(Observation seen) {
-  const Digest path = hash_bytes(seen.source.path);
+uint32_t TrackedReader::note(Observation seen, InputList& asked) {
   const std::scoped_lock lock(mutex_);
-  if (const std::optional<size_t> index = seen.type == Type::file ? find_checked(path) : std::nullopt) {
-    const Observation& checked = checked_[*index];
-    if (reliance_[*index] == Reliance::noted) {
-      if (checked.digest != seen.digest) throw SourceChanged(seen.source.path);
-      if (checked.source.label <= seen.source.label) return;
-    }
-    forget(*index);
-  }
-  const auto [place, is_new] = seen_[static_cast<size_t>(seen.type)].try_emplace(seen.source.path);
-  Observation& first = place->second;
-  if (is_new) {
-    first = std::move(seen);
-    sorted_.clear();
-    return;
-  }
-  if (first.digest != seen.digest || first.stat.kind != seen.stat.kind) throw SourceChanged(seen.source.path);
-  // Two rule keys can name one file, and which thread came first must not show.
-  if (seen.source.label < first.source.label) first.source.label = seen.source.label;
+  fresh_.push_back(std::move(seen));
+  return asked.emplace_back(static_cast<uint32_t>(known_.size() + fresh_.size() - 1));
 }
 
-FileStat TrackedReader::probe(const SourcePath& path) {
-  const FileStat stat = naming(path, [&] { return project_.disk.stat(on_disk(path)); });
-  note({Type::probe, path, stat});
+const Observation& TrackedReader::at(uint32_t number) const {
+  if (number < known_.size()) return known_[number];
+  const std::scoped_lock lock(mutex_);
+  return fresh_[number - known_.size()];
+}
+
+FileStat TrackedReader::probe(const SourcePath& path, InputList& asked) {
+  const FileStat stat = naming(path, [&] { return site_.disk.stat(on_disk(path)); });
+  note({Type::probe, path, stat}, asked);
   return stat;
 }
 
 std::vector<FolderEntry> TrackedReader::entries_of(const SourcePath& folder, std::vector<std::string>& links) const {
   const std::string path = on_disk(folder);
-  std::vector<FolderEntry> entries = naming(folder, [&] { return project_.disk.list(path); });
-  if (is_excluded(project_.disk.stat(path))) {
+  std::vector<FolderEntry> entries = naming(folder, [&] { return site_.disk.list(path); });
+  if (is_excluded(site_.disk.stat(path))) {
     throw Error({folder.path}, "this is the output or the cache folder, which is never read as a source");
   }
   std::erase_if(entries, [](const FolderEntry& entry) { return entry.name.starts_with('.'); });
@@ -180,8 +174,7 @@ std::vector<FolderEntry> TrackedReader::entries_of(const SourcePath& folder, std
   kept.reserve(entries.size());
   for (FolderEntry& entry : entries) {
     if (entry.kind == FileKind::link || entry.kind == FileKind::folder) {
-      const FileStat target =
-          naming(folder / entry.name, [&] { return project_.disk.stat(join_path(path, entry.name)); });
+      const FileStat target = naming(folder / entry.name, [&] { return site_.disk.stat(join_path(path, entry.name)); });
       if (is_excluded(target)) continue;
       if (entry.kind == FileKind::link) links.push_back(entry.name);
       entry.kind = target.kind;
@@ -191,90 +184,133 @@ std::vector<FolderEntry> TrackedReader::entries_of(const SourcePath& folder, std
   return kept;
 }
 
-std::vector<FolderEntry> TrackedReader::list(const SourcePath& folder) {
+std::vector<FolderEntry> TrackedReader::list(const SourcePath& folder, InputList& asked) {
   std::vector<std::string> links;
   std::vector<FolderEntry> entries = entries_of(folder, links);
-  note({.type = Type::listing, .source = folder, .digest = digest_of(entries)});
+  note({.type = Type::listing, .source = folder, .digest = digest_of(entries)}, asked);
   for (const std::string& link : links) enter(folder / link);
   return entries;
 }
 
-TrackedReader::Content TrackedReader::read(const SourcePath& file, uint64_t limit) {
+TrackedReader::Content TrackedReader::read(const SourcePath& file, uint64_t limit, InputList& asked) {
   Observation seen{Type::file, file};
   Content content;
   try {
-    content.bytes = observe_file(project_.disk, on_disk(file), limit, seen);
+    content.bytes = observe_file(site_.disk, on_disk(file), limit, seen);
   } catch (const Error& error) {
-    const std::scoped_lock lock(mutex_);
-    if (const std::optional<size_t> index = find_checked(hash_bytes(file.path))) {
-      if (reliance_[*index] == Reliance::noted) throw SourceChanged(file.path);
-      forget(*index);
-    }
-    sorted_.clear();
-    // A kind may go on without it. This record never holds, so the next bake tries the file again.
-    const auto place =
-        seen_[static_cast<size_t>(Type::file)].try_emplace(file.path, Observation{Type::file, file}).first;
-    if (place->second.stat.exists()) throw SourceChanged(file.path);
+    // A kind may go on without it. This observation never holds, so the next bake tries the file again.
+    note({Type::file, file}, asked);
     throw error.at({file.path});
   }
   content.digest = seen.value = seen.digest;
-  note(std::move(seen));
+  content.number = note(std::move(seen), asked);
   return content;
 }
 
-std::optional<Digest> TrackedReader::known_digest(const SourcePath& file) {
-  const std::optional<size_t> index = checked_files_.find(hash_bytes(file.path));
-  if (!index) return std::nullopt;
-  const Observation& checked = checked_[*index];
-  if (checked.source.label != file.label || checked.value != checked.digest) return std::nullopt;
-  const std::scoped_lock lock(mutex_);
-  if (reliance_[*index] == Reliance::none) return std::nullopt;
-  if (std::exchange(reliance_[*index], Reliance::noted) != Reliance::noted) sorted_.clear();
-  return checked.digest;
+std::string TrackedReader::read_again(const SourcePath& file, uint64_t limit, const Digest& digest) const {
+  Observation seen;
+  std::string bytes;
+  const bool is_read = Diagnostics().attempt([&] { bytes = observe_file(site_.disk, on_disk(file), limit, seen); });
+  if (!is_read || seen.digest != digest) throw SourceChanged(file.path);
+  return bytes;
 }
 
-void TrackedReader::set_value(const SourcePath& file, const Digest& value) {
-  const std::scoped_lock lock(mutex_);
-  auto& files = seen_[static_cast<size_t>(Type::file)];
-  // It is not there if it was also read as an image.
-  if (const auto found = files.find(file.path); found != files.end()) found->second.value = value;
+std::optional<uint32_t> TrackedReader::find_known(const Observation& seen) const {
+  const auto found = std::ranges::lower_bound(known_, seen, comes_before);
+  if (found == known_.end() || comes_before(seen, *found)) return std::nullopt;
+  return static_cast<uint32_t>(found - known_.begin());
 }
 
-Digest TrackedReader::value_of(const std::string& path) const {
+std::optional<Digest> TrackedReader::known_digest(const SourcePath& file, InputList& asked) {
+  const std::optional<uint32_t> number = known_.empty() ? std::nullopt : find_known({Type::file, file});
+  if (!number || has_changed_[*number] != 0) return std::nullopt;
   const std::scoped_lock lock(mutex_);
-  return seen_[static_cast<size_t>(Type::file)].at(path).value;
+  asked.push_back(*number);
+  return known_[*number].digest;
+}
+
+void TrackedReader::note_given(const SourcePath& name, const Digest& value, InputList& asked) {
+  note({.source = name, .value = value}, asked);
+}
+
+void TrackedReader::set_value(uint32_t number, const Digest& value) {
+  const std::scoped_lock lock(mutex_);
+  fresh_[number - known_.size()].value = value;
 }
 
 bool TrackedReader::still_holds(Observation& seen) const {
   std::vector<std::string> links;
   switch (seen.type) {
-    case Type::file: return file_is_unchanged(project_.disk, on_disk(seen.source), seen);
+    case Type::file: return file_is_unchanged(site_.disk, on_disk(seen.source), seen);
     case Type::listing: return digest_of(entries_of(seen.source, links)) == seen.digest;
     case Type::probe: break;
   }
-  return project_.disk.stat(on_disk(seen.source)).kind == seen.stat.kind;
+  return site_.disk.stat(on_disk(seen.source)).kind == seen.stat.kind;
 }
 
-std::vector<const Observation*> TrackedReader::noted() const {
-  const std::scoped_lock lock(mutex_);
-  if (!sorted_.empty()) return sorted_;
-  for (size_t i = 0; i < checked_.size(); ++i) {
-    if (reliance_[i] == Reliance::noted) sorted_.push_back(&checked_[i]);
+bool TrackedReader::settle(std::span<InputList* const> lists) {
+  const size_t known_count = known_.size();
+  const auto observation = [&](uint32_t number) -> Observation& {
+    return number < known_count ? known_[number] : fresh_[number - known_count];
+  };
+  std::vector<uint8_t> is_used(known_count);
+  std::vector<uint32_t> fresh;
+  for (const InputList* list : lists) {
+    for (const uint32_t number : *list) {
+      if (number < known_count) is_used[number] = 1;
+      if (number >= known_count) fresh.push_back(number);
+    }
   }
-  const auto relied_on = std::ssize(sorted_);
-  for (const auto& of_type : seen_) {
-    for (const auto& [path, seen] : of_type) sorted_.push_back(&seen);
+  // A fresh observation takes the place of an earlier one of its path, so that after a repaint nothing moves.
+  std::vector<uint32_t> stand_ins(fresh_.size());
+  std::vector<uint32_t> added;
+  std::ranges::stable_sort(fresh, comes_before, observation);
+  for (const uint32_t number : fresh) {
+    Observation& seen = observation(number);
+    std::optional<uint32_t> twin = find_known(seen);
+    if (!twin && !added.empty() && !comes_before(observation(added.back()), seen)) twin = added.back();
+    stand_ins[number - known_count] = twin ? *twin : added.emplace_back(number);
+    if (!twin) continue;
+    if (*twin >= known_count || std::exchange(is_used[*twin], 1) != 0) check_agreement(observation(*twin), seen);
+    if (*twin < known_count) known_[*twin] = std::move(seen);
   }
-  const auto before = [](const Observation* a, const Observation* b) { return order_of(*a) < order_of(*b); };
-  std::sort(sorted_.begin() + relied_on, sorted_.end(), before);
-  std::inplace_merge(sorted_.begin(), sorted_.begin() + relied_on, sorted_.end(), before);
-  return sorted_;
+
+  const bool has_same_paths = added.empty() && std::ranges::count(is_used, 0) == 0;
+  std::vector<uint32_t> renumbered(has_same_paths ? 0 : known_count + fresh_.size());
+  if (!has_same_paths) {
+    std::vector<uint32_t> order;
+    for (uint32_t number = 0; number < known_count; ++number) {
+      if (is_used[number] != 0) order.push_back(number);
+    }
+    const auto first_added = order.insert(order.end(), added.begin(), added.end());
+    std::ranges::inplace_merge(order, first_added, comes_before, observation);
+    std::vector<Observation> merged;
+    merged.reserve(order.size());
+    for (const uint32_t number : order) {
+      renumbered[number] = static_cast<uint32_t>(merged.size());
+      merged.push_back(std::move(observation(number)));
+    }
+    known_ = std::move(merged);
+  }
+  for (InputList* list : lists) {
+    for (uint32_t& number : *list) {
+      if (number >= known_count) number = stand_ins[number - known_count];
+      if (!has_same_paths) number = renumbered[number];
+    }
+  }
+  fresh_.clear();
+  has_changed_.assign(known_.size(), 0);
+  // Two keys of a rule can name one file, which then has two labels.
+  for (size_t i = 1; i < known_.size(); ++i) check_agreement(known_[i - 1], known_[i]);
+  return has_same_paths;
 }
 
-std::vector<Observation> TrackedReader::observations() const {
-  const std::vector<const Observation*> sorted = noted();
-  std::vector<Observation> all(sorted.size());
-  parallel_for(all.size(), [&](size_t i) { all[i] = *sorted[i]; });
+std::vector<Observation> TrackedReader::seen_so_far() const {
+  std::vector<Observation> all(fresh_.begin(), fresh_.end());
+  for (size_t i = 0; i < known_.size(); ++i) {
+    if (has_changed_[i] == 0) all.push_back(known_[i]);
+  }
+  std::ranges::stable_sort(all, comes_before);
   return all;
 }
 

@@ -3,14 +3,14 @@
 // Safe from any thread. Errors name paths as the rule gave them.
 #pragma once
 
-#include <array>
+#include <deque>
 #include <exception>
 #include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <set>
-#include <unordered_map>
+#include <vector>
 
 #include "base/hash.hpp"
 #include "project/project.hpp"
@@ -42,7 +42,7 @@ std::string observe_file(Disk& disk, const std::string& path, uint64_t limit, Ob
 /// `seen` is brought up to date if the bytes are the same.
 bool file_is_unchanged(Disk& disk, const std::string& path, Observation& seen);
 
-/// Null if there is none. `observations` is sorted by path, then type.
+/// Null if there is none. `observations` is sorted by path, then type, then label.
 const Observation* find_observation(std::span<const Observation> observations, std::string_view path,
                                     Observation::Type type = Observation::Type::file);
 
@@ -52,84 +52,85 @@ struct SourceChanged : std::exception {
   std::string path;
 };
 
-/// What a reader must know of the project's atlases, whose output may be among the sources.
-struct ReaderOptions {
-  /// The atlas that is being read, whose own output is never a source. Empty if it has no folder in `out`.
-  std::string atlas;
-  /// Called with the name of another atlas before its output is read. It may throw.
-  std::function<void(const std::string&)> before_output_of;
-};
+/// Called with the name of another atlas before its output is read. It may throw.
+using BeforeOutput = std::function<void(const std::string& atlas)>;
+
+/// What one part of a bake asked about, by the numbers that the reader gave to its observations.
+using InputList = std::vector<uint32_t>;
 
 class TrackedReader {
  public:
-  TrackedReader(const Project& project, ReaderOptions options);
+  /// The site outlives it.
+  explicit TrackedReader(const AtlasSite& site, BeforeOutput before_output = {});
 
-  /// Spares it from reading files whose digests are known. `checked` is sorted and outlives this reader, and all of it
-  /// but the entries numbered in `changed` has just been found to hold.
-  void rely_on(std::span<const Observation> checked, std::span<const size_t> changed);
-  /// The same, but all of `checked` counts as noted, in place of what has been noted so far.
-  void resume_from(std::span<const Observation> checked);
-  /// Lets a file of `resume_from` be read with other bytes.
-  void forget(size_t index) { reliance_[index] = Reliance::none; }
+  /// Takes over the last bake's inputs, which keep their numbers. All but the `changed` ones are taken to hold.
+  void start_from(std::vector<Observation> earlier, std::span<const size_t> changed);
+  /// Whether none of these earlier inputs has changed.
+  bool all_hold(const InputList& inputs) const;
 
   /// For a path that a rule names or a link leads to, before it is used: finds out whether it is an atlas's output.
   void enter(const SourcePath& path);
   /// The other atlases whose output was entered, sorted.
   std::vector<std::string> atlases_read() const;
+  /// A digest of all that `enter` goes by: which folders are atlases' output.
+  Digest surroundings();
 
-  FileStat probe(const SourcePath& path);
+  // Each of these adds its observation to `asked`, which several threads may share.
+
+  FileStat probe(const SourcePath& path, InputList& asked);
   /// Sorted, with links followed, and without hidden names or the output and cache folders.
-  std::vector<FolderEntry> list(const SourcePath& folder);
-
+  std::vector<FolderEntry> list(const SourcePath& folder, InputList& asked);
   struct Content {
+    /// Of these very bytes.
     Digest digest;
     std::string bytes;
+    uint32_t number = 0;
   };
-  /// The digest is that of these very bytes.
-  Content read(const SourcePath& file, uint64_t limit);
-  /// The file's digest, if it is among those to rely on.
-  std::optional<Digest> known_digest(const SourcePath& file);
-  /// Replaces the digest that provenance.json gives for a file that was read.
-  void set_value(const SourcePath& file, const Digest& value);
-  /// That digest, of a file that was read and not only relied on.
-  Digest value_of(const std::string& path) const;
+  Content read(const SourcePath& file, uint64_t limit, InputList& asked);
+  /// The digest of a file that is among the earlier inputs and holds. Otherwise it adds nothing.
+  std::optional<Digest> known_digest(const SourcePath& file, InputList& asked);
   /// Notes an input that is in no file, such as the rule of `pack`, for provenance.json.
-  void note_given(const SourcePath& name, const Digest& value) { note({.source = name, .value = value}); }
+  void note_given(const SourcePath& name, const Digest& value, InputList& asked);
 
+  /// Replaces the digest that provenance.json gives for a file that was read.
+  void set_value(uint32_t number, const Digest& value);
+  /// The bytes of a file that had this digest. Throws SourceChanged if it has no more.
+  std::string read_again(const SourcePath& file, uint64_t limit, const Digest& digest) const;
+  const Observation& at(uint32_t number) const;
   /// Whether what another run observed still holds. Brings its stat data up to date if so, and notes nothing.
   bool still_holds(Observation& seen) const;
 
-  /// Sorted by path, then type. The pointers last until `resume_from`.
-  std::vector<const Observation*> noted() const;
-  /// A copy of those.
-  std::vector<Observation> observations() const;
+  /// Makes `inputs` exactly what these lists name, and renumbers them to match. Returns whether the paths are those of
+  /// the earlier inputs. Throws SourceChanged if two observations of one path disagree. Nothing else may run meanwhile.
+  bool settle(std::span<InputList* const> lists);
+  /// Sorted by path, then type, then label.
+  const std::vector<Observation>& inputs() const { return known_; }
+  std::vector<Observation> take_inputs() { return std::move(known_); }
+  /// For a bake that stopped short of `settle`: all that holds or has been noted, in that order too.
+  std::vector<Observation> seen_so_far() const;
 
  private:
-  enum class Reliance : uint8_t { none, offered, noted };
-
-  /// Its index in `checked_`, if it is to be relied on. The caller holds the lock.
-  std::optional<size_t> find_checked(const Digest& path) const;
-  std::string on_disk(const SourcePath& path) const { return join_path(project_.root, path.path); }
+  std::string on_disk(const SourcePath& path) const { return join_path(site_.root, path.path); }
   /// Adds the names of the entries that are links to `links`.
   std::vector<FolderEntry> entries_of(const SourcePath& folder, std::vector<std::string>& links) const;
   bool is_excluded(const FileStat& folder) const;
-  void note(Observation seen);
+  /// The caller holds the lock.
+  const std::map<std::string, std::string>& outputs();
+  /// The number of the earlier input that has this one's path, type and label.
+  std::optional<uint32_t> find_known(const Observation& seen) const;
+  uint32_t note(Observation seen, InputList& asked);
 
-  const Project& project_;
-  std::span<const Observation> checked_;
-  /// For each of `checked_`, and the index of each of its files by the digest of its path.
-  std::vector<Reliance> reliance_;
-  FirstIndices checked_files_;
-  ReaderOptions options_;
+  const AtlasSite& site_;
+  BeforeOutput before_output_;
   std::vector<FileStat> excluded_;
+  /// Sorted. Their numbers are their indices, and those of `fresh_` follow.
+  std::vector<Observation> known_;
+  std::vector<uint8_t> has_changed_;
   mutable std::mutex mutex_;
+  std::deque<Observation> fresh_;
   /// Each rule's name, by the real path of its folder in `out`. Filled at first need.
   std::map<std::string, std::string> outputs_;
   std::set<std::string> atlases_read_;
-  /// For each type of observation, by path.
-  std::array<std::unordered_map<std::string, Observation>, 3> seen_;
-  /// What `noted` last gave, or empty if more has been noted since.
-  mutable std::vector<const Observation*> sorted_;
 };
 
 }  // namespace spritebake

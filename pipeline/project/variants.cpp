@@ -93,11 +93,10 @@ std::vector<ColorSwap> row_swaps(const Image& palette, int row) {
 
 class VariantReader {
  public:
-  VariantReader(const Json& rule, Sources& sources) : rule_(rule), sources_(sources) {}
+  VariantReader(Rule& rule, Sources& sources) : rule_(rule), sources_(sources) {}
 
-  Variants read_all(const Json& object) {
+  void read_all(const Json& object) {
     for (const Json& value : object.members()) sources_.diagnostics().attempt([&] { read(value); });
-    return std::move(variants_);
   }
 
  private:
@@ -106,16 +105,17 @@ class VariantReader {
     value.check_keys({"swap", "tint", "palette", "row", "team"}, sources_.diagnostics());
     Variant variant{composed(value.key()), value.key_position()};
     if (const Json* tint = value.find("tint")) variant.tint = read_color(*tint);
-    if (const Json* swap = value.find("swap")) variant.swaps = read_swap(*swap);
+    std::vector<ColorSwap> swaps;
+    if (const Json* swap = value.find("swap")) swaps = read_swap(*swap);
     if (const Json* team = value.find("team")) {
       const TeamColor color = read_team(*team);
-      std::ranges::copy(team_swaps(team_keys(*team), color), std::back_inserter(variant.swaps));
+      std::ranges::copy(team_swaps(team_keys(*team), color), std::back_inserter(swaps));
     }
-    if (value.find("palette") != nullptr || value.find("row") != nullptr) return add_rows(variant, value);
-    add(std::move(variant), value);
+    if (value.find("palette") != nullptr || value.find("row") != nullptr) return add_rows(variant, swaps, value);
+    add(std::move(variant), swaps, value);
   }
 
-  void add_rows(const Variant& common, const Json& value) {
+  void add_rows(const Variant& common, const std::vector<ColorSwap>& common_swaps, const Json& value) {
     const Json& file = value.at("palette");
     const Image& palette = image_named(file, fmt::format("variants/{}/palette", value.key()));
     if (palette.height() < 2)
@@ -124,21 +124,23 @@ class VariantReader {
     const int last = chosen != nullptr ? chosen->integer(1, palette.height() - 1) : palette.height() - 1;
     for (int row = chosen != nullptr ? last : 1; row <= last; ++row) {
       Variant variant = common;
+      std::vector<ColorSwap> swaps = common_swaps;
       if (chosen == nullptr) variant.name += fmt::format("-{}", row);
-      std::ranges::copy(row_swaps(palette, row), std::back_inserter(variant.swaps));
-      add(std::move(variant), file);
+      std::ranges::copy(row_swaps(palette, row), std::back_inserter(swaps));
+      add(std::move(variant), swaps, file);
     }
   }
 
-  void add(Variant variant, const Json& value) {
+  void add(Variant variant, std::span<const ColorSwap> swaps, const Json& value) {
     if (!names_.insert(variant.name).second)
       value.fail("two variants would be named " + in_quotes(variant.name), "rename one");
-    variant.swaps = checked(variant.swaps, value);
-    variants_.list.push_back(std::move(variant));
+    if (std::vector<ColorSwap> changes = checked(swaps, value); !changes.empty())
+      variant.swaps = make_swap_table(std::move(changes), Match::rgb);
+    rule_.variants.push_back(std::move(variant));
   }
 
   std::vector<Rgba> team_keys(const Json& team) {
-    const Json* value = rule_.find("team_keys");
+    const Json* value = rule_.json.find("team_keys");
     if (value == nullptr) {
       team.fail(R"(a team colour needs the rule's "team_keys")",
                 "list the colours that the art is drawn in, the main one first");
@@ -157,7 +159,7 @@ class VariantReader {
 
   const Image& image_named(const Json& value, const std::string& label) {
     const SourcePath file = sources_.file(value, label);
-    variants_.palette_files.insert(file.path);
+    rule_.palette_files.insert(file.path);
     if (!images_.contains(file.path)) {
       const Recipe cell = sources_.image(file);
       check_swap_count(static_cast<size_t>(cell->size.w), value);
@@ -166,56 +168,17 @@ class VariantReader {
     return images_.at(file.path);
   }
 
-  const Json& rule_;
+  Rule& rule_;
   Sources& sources_;
-  Variants variants_;
   std::set<std::string> names_;
   std::map<std::string, Image> images_;
 };
 
 }  // namespace
 
-Variants read_variants(const Json& rule, Sources& sources) {
-  Variants variants;
-  if (const Json* object = rule.find("variants")) {
-    sources.diagnostics().attempt([&] { variants = VariantReader(rule, sources).read_all(*object); });
-  }
-  return variants;
-}
-
-void add_variants(std::span<const Variant> variants, Description& description) {
-  if (variants.empty()) return;
-  const size_t originals = description.sprites.size();
-  description.sprites.reserve(originals * (1 + variants.size()));
-  const Animations animations = description.animations;
-  const std::vector<TilesetArt> tilesets = description.tilesets;
-  for (const Variant& variant : variants) {
-    description.variants.emplace_back(variant.name, variant.where);
-    const std::string suffix = "@" + variant.name;
-    const SharedSwaps table = make_swap_table(variant.swaps, Match::rgb);
-    const auto recolor = [&](NamedRecipe& sprite) {
-      if (!variant.swaps.empty()) sprite.recipe = recolored(sprite.recipe, table);
-      if (variant.tint != white_pixel) sprite.recipe = tinted(sprite.recipe, variant.tint, Rounding::exact);
-    };
-    for (size_t i = 0; i < originals; ++i) {
-      description.sprites[i].family = static_cast<uint32_t>(i);
-      NamedRecipe sprite = description.sprites[i];
-      sprite.name += suffix;
-      sprite.variant = static_cast<uint32_t>(description.variants.size());
-      recolor(sprite);
-      description.sprites.push_back(std::move(sprite));
-    }
-    for (TilesetArt tileset : tilesets) {
-      tileset.name += suffix;
-      std::ranges::for_each(tileset.cells, recolor);
-      description.tilesets.push_back(std::move(tileset));
-    }
-    for (auto [name, frames] : animations) {
-      for (Frame& frame : frames) frame.sprite += suffix;
-      description.animations[name + suffix] = std::move(frames);
-      if (const int count = repeat_of(description.repeats, name); count > 0) description.repeats[name + suffix] = count;
-    }
-  }
+void read_variants(Rule& rule, Sources& sources) {
+  if (const Json* object = rule.json.find("variants"))
+    sources.diagnostics().attempt([&] { VariantReader(rule, sources).read_all(*object); });
 }
 
 }  // namespace spritebake

@@ -6,40 +6,40 @@
 
 namespace spritebake {
 
-JsonDraft draft_provenance(std::span<const Observation* const> inputs, const AtlasSettings& settings,
-                           const Owner& owner, const std::set<std::string>& sidecars) {
+std::string write_inputs(std::span<const Observation> inputs) {
   constexpr size_t ample_per_input = 128;
-  JsonWriter json;
+  JsonWriter json(1);
   json.reserve(ample_per_input * inputs.size());
-  json.object(JsonWriter::lines).key("files").gap().member("format", provenance_format);
-  json.key("inputs").object(JsonWriter::lines);
+  json.object(JsonWriter::lines);
   // The rule's label comes before most, and its path after. Given first, it spares the writer from sorting.
-  std::vector<const Observation*> ordered(inputs.begin(), inputs.end());
-  std::ranges::stable_partition(ordered, [](const Observation* input) { return input->source.label == "rule"; });
-  for (const Observation* input : ordered) {
-    if (input->type == Observation::Type::file && input->value != Digest{})
-      json.member(composed(input->source.label), to_hex(input->value));
+  for (const bool is_rule : {true, false}) {
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      const auto& [path, label] = inputs[i].source;
+      if (inputs[i].type != Observation::Type::file || (label == "rule") != is_rule || inputs[i].value == Digest{})
+        continue;
+      // A file that two keys name goes by the first of its labels.
+      if (i > 0 && inputs[i - 1].source.path == path) continue;
+      (is_ascii(label) ? json.key(label) : json.key(composed(label))).value(to_hex(inputs[i].value));
+    }
   }
-  json.end().key("manifest").gap();
-  if (!sidecars.empty()) json.key("sidecars").list(sidecars, JsonWriter::lines);
+  return json.take();
+}
+
+std::string write_provenance(std::string_view inputs, const ProvenanceParts& parts) {
+  constexpr size_t ample_per_file = 256;
+  JsonWriter json;
+  json.reserve(inputs.size() + ample_per_file * (parts.files.size() + 16));
+  json.object(JsonWriter::lines).key("files").raw(file_table_text(parts.files)).member("format", provenance_format);
+  json.key("inputs").raw(inputs).member("manifest", to_hex(parts.manifest));
+  if (!parts.sidecars.empty()) json.key("sidecars").list(parts.sidecars, JsonWriter::lines);
   json.key("versions").object();
   // A library that only some builds have is named only where it is used, so that they agree on every other atlas.
-  for (const PageFormat& format : settings.formats) {
+  for (const PageFormat& format : parts.settings.formats) {
     if (const auto& [name, version] = format.encoder->library; !name.empty()) json.member(name, version);
   }
   for (const auto& [name, version] : versions()) json.member(name, version);
-  write_owner(json.end(), owner);
-  return JsonDraft(std::move(json));
-}
-
-void revise_provenance(JsonDraft& draft, const Observation& before, const Digest& now) {
-  draft.revise(composed(before.source.label), to_hex(before.value), to_hex(now));
-}
-
-const std::string& finish_provenance(JsonDraft& draft, const Digest& manifest, const FileTable& files) {
-  draft.fill(0, file_table_text(files));
-  draft.fill(1, json_string(to_hex(manifest)));
-  return draft.text();
+  write_owner(json.end(), parts.owner);
+  return json.take_file();
 }
 
 Provenance read_provenance(const Json& root) {

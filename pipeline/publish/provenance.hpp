@@ -27,12 +27,19 @@ struct Provenance {
 /// Throws an Error at the first mistake.
 Provenance read_provenance(const Json& root);
 
-/// The text is written in two steps, since the inputs are known before the pages are encoded.
-JsonDraft draft_provenance(std::span<const Observation* const> inputs, const AtlasSettings& settings,
-                           const Owner& owner, const std::set<std::string>& sidecars);
-/// Gives one of the draft's inputs another digest.
-void revise_provenance(JsonDraft& draft, const Observation& before, const Digest& now);
-/// It repeats the manifest's table of files, so that a bake still knows what it wrote if one of the two is lost.
-const std::string& finish_provenance(JsonDraft& draft, const Digest& manifest, const FileTable& files);
+/// The value of "inputs", which is known before the pages are encoded. The observations are sorted.
+std::string write_inputs(std::span<const Observation> inputs);
+
+/// All else that the file says.
+struct ProvenanceParts {
+  const AtlasSettings& settings;
+  const Owner& owner;
+  Digest manifest;
+  /// The manifest's table is repeated, so that a bake still knows what it wrote if one of the two files is lost.
+  const FileTable& files;
+  const std::set<std::string>& sidecars;
+};
+
+std::string write_provenance(std::string_view inputs, const ProvenanceParts& parts);
 
 }  // namespace spritebake

@@ -33,7 +33,9 @@ std::vector<Recipe> inputs_of(const Node& recipe) {
 
 }  // namespace
 
-Recipe source_cell(const node::Cell& cell) { return make(hash_of("cell", cell.facts), cell.facts.size, 1, cell); }
+Digest cell_key(const PatchFacts& facts) { return hash_of("cell", facts); }
+
+Recipe source_cell(const node::Cell& cell) { return make(cell_key(cell.facts), cell.facts.size, 1, cell); }
 
 Recipe solid(Size size, Rgba color) { return make(hash_of("solid", size, color), size, 1, node::Solid{color}); }
 
@@ -155,63 +157,6 @@ std::vector<const node::Cell*> cells_of(const Node& recipe) {
     }
   }
   return cells;
-}
-
-namespace {
-
-// Each makes a node again from its operation, whose inputs have changed.
-
-Recipe remade(node::Tint tint, Size /*size*/) { return tinted(std::move(tint.input), tint.color, tint.rounding); }
-Recipe remade(node::Recolor swap, Size /*size*/) { return recolored(std::move(swap.input), std::move(swap.table)); }
-Recipe remade(node::Ramp ramp, Size /*size*/) { return ramped(std::move(ramp.input), std::move(ramp.colors)); }
-Recipe remade(node::Mirror mirror, Size /*size*/) { return mirrored(std::move(mirror.input)); }
-Recipe remade(node::Scale scale, Size size) {
-  return scaled(std::move(scale.input), size, scale.filter, std::move(scale.coverage));
-}
-Recipe remade(node::Trim trim, Size /*size*/) { return trimmed_above(std::move(trim.input), trim.threshold); }
-Recipe remade(node::Mosaic tiles, Size size) { return mosaic(size, std::move(tiles.layers), tiles.extrude); }
-Recipe remade(node::Exact whole, Size /*size*/) { return exact(std::move(whole.input)); }
-Recipe remade(node::Stack stack, Size size) { return stacked(size, std::move(stack.layers)); }
-
-}  // namespace
-
-Recipe CellReplacer::replaced(const Node& recipe) {
-  const auto visit = [&](auto operation) -> Recipe {
-    if constexpr (requires { operation.input; }) {
-      bool is_changed = replace_in(operation.input);
-      if constexpr (requires { operation.coverage; })
-        is_changed = (operation.coverage && replace_in(operation.coverage)) || is_changed;
-      if (is_changed) return remade(std::move(operation), recipe.size);
-    } else if constexpr (requires { operation.layers; }) {
-      bool is_changed = false;
-      for (Layer& layer : operation.layers) is_changed = replace_in(layer.recipe) || is_changed;
-      if (is_changed) return remade(std::move(operation), recipe.size);
-    } else if constexpr (requires { operation.job; }) {
-      look_into(*operation.job);
-    }
-    return nullptr;
-  };
-  return std::visit(visit, recipe.operation);
-}
-
-bool CellReplacer::replace_in(Recipe& recipe) {
-  Recipe now;
-  if (std::holds_alternative<node::Cell>(recipe->operation)) {
-    if (const auto found = cells_.find(recipe->key); found != cells_.end()) now = found->second;
-  } else if (const auto known = shared_.find(recipe.get()); known != shared_.end()) {
-    now = known->second.second;
-  } else {
-    now = replaced(*recipe);
-    // One owner is the copy of the operation above it, and one is that operation itself.
-    if (recipe.use_count() > 2) shared_[recipe.get()] = {recipe, now};
-  }
-  if (now) recipe = now;
-  return now != nullptr;
-}
-
-void CellReplacer::look_into(const Job& job) {
-  if (!jobs_.insert(&job).second) return;
-  for (Recipe input : job.inputs) met_job_ = replace_in(input) || met_job_;
 }
 
 }  // namespace spritebake

@@ -11,9 +11,6 @@
 #include <variant>
 #include <vector>
 
-#include <map>
-#include <unordered_map>
-#include <unordered_set>
 #include "base/hash.hpp"
 #include "image/blend.hpp"
 #include "image/patch.hpp"
@@ -146,6 +143,8 @@ struct Node {
 };
 
 Recipe source_cell(const node::Cell& cell);
+/// The key of that recipe.
+Digest cell_key(const PatchFacts& facts);
 Recipe solid(Size size, Rgba color);
 /// What a compiled formula draws.
 Recipe computed(std::shared_ptr<const formula::Program> program);
@@ -182,30 +181,5 @@ Recipe job_image(SharedJob job, size_t index);
 
 /// The source cells that a recipe reads, at any depth, each once.
 std::vector<const node::Cell*> cells_of(const Node& recipe);
-
-/// Makes recipes again with other pixels in some of their source cells.
-class CellReplacer {
- public:
-  /// By the key of each old cell, a new one of the same size.
-  using Cells = std::map<Digest, Recipe>;
-
-  explicit CellReplacer(Cells cells) : cells_(std::move(cells)) {}
-
-  /// Returns whether it changed the recipe. It leaves a job as it is.
-  bool replace_in(Recipe& recipe);
-  /// Whether a job that it met reads one of the cells. What a job says of its inputs may depend on their pixels.
-  bool met_job() const { return met_job_; }
-  void look_into(const Job& job);
-
- private:
-  /// Null if nothing in it changes.
-  Recipe replaced(const Node& recipe);
-
-  Cells cells_;
-  /// What `replaced` gave for the nodes that several share, each with the node itself to keep its address taken.
-  std::unordered_map<const Node*, std::pair<Recipe, Recipe>> shared_;
-  std::unordered_set<const Job*> jobs_;
-  bool met_job_ = false;
-};
 
 }  // namespace spritebake

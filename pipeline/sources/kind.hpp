@@ -2,6 +2,8 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -25,17 +27,10 @@ struct NamedRecipe {
   SharedSettings settings;
   /// The path of its file as the rule's patterns see it, if they may match it by that.
   std::string file_path;
-  /// Set by the adjust stage: which variant it is, from 1, and a number that it shares with its original.
-  uint32_t variant = 0;
-  uint32_t family = 0;
-  /// Empty, or one for each of the description's maps, of the sprite's size. Null stands for the map's fill.
+  /// Empty, or one for each of the rule's maps, of the sprite's size. Null stands for the map's fill.
   std::vector<Recipe> maps;
-  /// For a loose image: whether it was made from one of the description's tilesets.
-  bool is_tileset = false;
-
-  Recipe map_or_fill(size_t index, Rgba fill) const {
-    return index < maps.size() && maps[index] ? maps[index] : solid(recipe->size, fill);
-  }
+  /// If it may be a numbered frame, how many characters at the end of its name are a file's ending.
+  std::optional<uint8_t> ending_of_frame;
 };
 
 /// A companion map, such as the normals of lit sprites.
@@ -59,6 +54,32 @@ struct WatchedJob {
   std::function<Diagnostic(const JobNote&)> report;
 };
 
+/// What the rule's other keys make of the things that a kind described.
+struct SectionView {
+  /// The name that a sprite or an animation has in the manifest, or nothing if it is excluded.
+  std::function<std::optional<std::string>(const std::string& name)> sprite;
+  std::function<std::optional<std::string>(const std::string& name)> animation;
+  /// Whether a loose image is written. Those lie beside the first scale only, and are never scaled.
+  std::function<bool(const std::string& name)> has_file;
+  double scale = 1;
+  bool is_first_scale = true;
+};
+
+/// A kind's own part of the manifest, under the kind's name. Its JSON text starts on a line of depth 1.
+struct Section {
+  using Writer = std::function<std::string(const SectionView&)>;
+
+  /// For a section that names no sprite and no length.
+  Section& operator=(std::string text) {
+    write = [text = std::move(text)](const SectionView& /*view*/) { return text; };
+    return *this;
+  }
+
+  /// Empty for none.
+  Writer write;
+};
+
+/// What one unit gives.
 struct Description {
   /// In any order.
   std::vector<NamedRecipe> sprites;
@@ -66,17 +87,52 @@ struct Description {
   Repeats repeats;
   /// Written whole as RGBA PNG files. The name is the path in the atlas's folder, with its ending.
   std::vector<NamedRecipe> loose_images;
-  std::vector<MapKind> maps;
-  /// The adjust stage adds their files to the loose images.
   std::vector<TilesetArt> tilesets;
+  /// Which of the patterns of `exclude` left out a file, as `Patterns::matches` gives it. The others are tried on
+  /// sprites.
+  std::string excluded;
+  /// Whatever the kind's `join` must know of this unit.
+  std::string memo;
+
+  // These are for a kind whose unit is the whole rule.
+
   /// Run side by side before anything is rendered.
   std::vector<WatchedJob> jobs;
-  /// JSON text for the manifest, under the kind's name; empty for none. It starts on a line of depth 1.
-  std::string section;
+  Section section;
   /// If it is not empty, sprites that come out blank get a note with this remedy.
   std::string remedy_for_blanks;
-  /// Set by the adjust stage: each variant's name, and its place in the rule.
-  std::vector<std::pair<std::string, Position>> variants;
+};
+
+/// A sprite that may be a numbered frame.
+struct NumberedSprite {
+  std::string_view name;
+  std::string_view origin;
+  size_t ending_length = 0;
+};
+
+/// A rule of a kind that can describe parts of it by themselves. Such a part is a unit. A bake describes only the units
+/// whose inputs changed, so each must depend on nothing but the rule, its address and what it asks of its `Sources`.
+class UnitReader {
+ public:
+  struct Survey {
+    /// Each is all that `describe` must know of a unit, in an encoding of the kind's own.
+    std::vector<std::string> addresses;
+    /// As in a Description.
+    std::string excluded;
+  };
+
+  virtual ~UnitReader() = default;
+
+  /// Finds the units.
+  virtual Survey survey(Sources& sources) = 0;
+  /// Runs on any thread, and starts no parallel loop.
+  virtual Description describe(std::string_view address, Sources& sources) const = 0;
+  /// Adds what only all units together can tell. `memos` has those that are not empty.
+  virtual void join(std::span<const NumberedSprite> sprites, std::span<const std::string_view> memos,
+                    Animations& animations, Diagnostics& diagnostics) const = 0;
+
+  /// The companion maps that its sprites may have.
+  std::vector<MapKind> maps;
 };
 
 /// What `render` is asked for: either something by name, or a subject that the rule need not hold.
@@ -151,8 +207,10 @@ struct Kind {
   /// The rule keys that it reads, besides those that every rule has.
   Words keys;
   /// Reports mistakes through `sources.diagnostics()` and describes what it still can, so that one run finds them all.
-  /// It throws an Error only where it cannot go on.
-  Description (*describe)(const Rule& rule, Sources& sources);
+  /// It throws an Error only where it cannot go on. The whole rule is then one unit.
+  Description (*describe)(const Rule& rule, Sources& sources) = nullptr;
+  /// In place of `describe`, for a kind that has smaller units. The rule outlives the result.
+  std::unique_ptr<UnitReader> (*open)(const Rule& rule, Diagnostics& diagnostics) = nullptr;
   /// For a request with a subject or for steps; null if the kind has neither.
   Drawing (*draw)(const Rule& rule, Sources& sources, const DrawRequest& request) = nullptr;
   /// The words that it alone takes in a rule's `export`.

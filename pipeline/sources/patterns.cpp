@@ -117,6 +117,16 @@ Patterns::Patterns(const Json& value) {
   }
 }
 
+std::string Patterns::matches() const {
+  std::string flags;
+  for (const Pattern& pattern : patterns_) flags += pattern.matched ? '1' : '0';
+  return flags;
+}
+
+void Patterns::add_matches(std::string_view matches) {
+  for (size_t i = 0; i < matches.size(); ++i) patterns_[i].matched = patterns_[i].matched || matches[i] == '1';
+}
+
 void Patterns::drop_matched() {
   std::erase_if(patterns_, [](const Pattern& pattern) { return pattern.matched && !pattern.negated; });
 }

@@ -44,6 +44,10 @@ class Patterns {
   /// pattern may name just the thing that could not be read.
   void warn_of_unmatched(std::string_view noun, std::string_view example, Diagnostics& diagnostics) const;
 
+  /// A character for each pattern, which says whether it has matched.
+  std::string matches() const;
+  /// Counts those as having matched that did in a copy, whose `matches` this is.
+  void add_matches(std::string_view matches);
   /// Leaves only the patterns that have matched nothing so far, and those that take a match back.
   void drop_matched();
 

@@ -13,6 +13,27 @@
 
 namespace spritebake {
 
+/// An entry of `settings`.
+struct Override {
+  Patterns match;
+  const Json* entry;
+  SpriteSettings settings;
+  std::optional<int> frame_ms;
+  std::optional<int> repeat;
+  /// Makes the colour key clear. Null if there is none.
+  SharedSwaps color_key;
+};
+
+/// A recoloured copy of every sprite, named NAME@VARIANT. The swaps come first, then the tint.
+struct Variant {
+  std::string name;
+  Position where;
+  /// Null for none.
+  SharedSwaps swaps;
+  Rgba tint = white_pixel;
+};
+
+/// It does not change once it is read. Patterns remember what they matched, so whoever tries some makes a copy.
 struct Rule {
   std::string name;
   /// The whole file. Its top-level keys have been checked against the kind's.
@@ -21,16 +42,18 @@ struct Rule {
   AtlasSettings atlas;
   /// The entries of `export`, by their formats. Only "template" may come more than once.
   std::multimap<std::string_view, const Json*> exports;
-  /// How many sprites each one that the kind describes will become, with its variants.
-  size_t copies = 1;
+  std::vector<Override> settings;
+  /// A kind may try it on its files, and then says in `Description::excluded` what matched.
+  std::optional<Patterns> exclude;
+  std::vector<Variant> variants;
   /// The paths of the images that the variants read for their colours, which are no art.
   std::set<std::string> palette_files;
-  /// The rule's `exclude`, or null. A kind may try it on its files. The patterns that match none are tried on sprites.
-  Patterns* exclude = nullptr;
-
+  bool warns_of_color_profiles = true;
   /// For `pack`, the folder above the art as it was typed, which tells two packs of one name apart.
   std::string home;
 
+  /// How many sprites each one that the kind describes will become.
+  size_t copies() const { return 1 + variants.size(); }
   bool exports_to(std::string_view format) const { return exports.contains(format); }
 };
 

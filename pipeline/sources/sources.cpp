@@ -197,26 +197,13 @@ LoadedImage Sources::load(const SourcePath& file, CellReader reader, bool is_dat
   return image;
 }
 
-void Sources::warn_of_unusual_colors() {
-  for (const auto& [cause, files] : unusual_colors_) {
-    diagnostics_.warn({*files.begin()},
-                      fmt::format("this file has {}{}, so a game shows other colours than a viewer does", cause,
-                                  files.size() > 1 ? fmt::format(" (like {} more)", files.size() - 1) : ""),
-                      R"(convert it to sRGB, or add "color_profiles": "ignore" to the rule to use the stored values)");
-  }
-}
-
-void Sources::read_each(size_t count, const std::function<void(size_t)>& read) {
-  progress_.begin_stage("reading", count);
-  parallel_for(count, [&](size_t i) {
-    diagnostics_.attempt([&] { read(i); });
-    progress_.advance();
-  });
-}
-
 std::vector<Recipe> Sources::images(std::span<const SourcePath> files) {
   std::vector<Recipe> recipes(files.size());
-  read_each(files.size(), [&](size_t i) { recipes[i] = image(files[i]); });
+  progress_.begin_stage("reading", files.size());
+  parallel_for(files.size(), [&](size_t i) {
+    diagnostics_.attempt([&] { recipes[i] = image(files[i]); });
+    progress_.advance();
+  });
   return recipes;
 }
 
@@ -228,7 +215,7 @@ Sheet Sources::sheet(const SourcePath& file, const SheetGrid& grid, HiddenColor 
   const ImageDecoder* named = decoder_for_name(file.path);
   const auto decode = [grid, hidden, named](std::string_view bytes, const CellSink& sink) {
     const GridFacts facts = cut_into_cells(decode_image(bytes, named), grid, hidden, sink);
-    return FileDetails{ByteWriter().put(facts).take(), unusual_colors(bytes)};
+    return FileDetails{ByteWriter().put(facts).take(), spritebake::unusual_colors(bytes)};
   };
   const Digest key = hash_of("grid", grid, named != nullptr ? named->name : "", hidden);
   LoadedImage image = load(file, {key, hidden == HiddenColor::cleared, decode});

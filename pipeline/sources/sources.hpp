@@ -152,10 +152,8 @@ class Sources {
   /// A file as the cells that a kind's own reader makes of it, cached as a sheet's are. The colours of a file that
   /// `is_data` are for no viewer, so its profile does not matter.
   LoadedImage load(const SourcePath& file, CellReader reader, bool is_data = false);
-  /// Warns once for each cause why files that were loaded would show otherwise in a viewer.
-  void warn_of_unusual_colors();
-  /// Calls read(0) to read(count - 1) on all threads, shows their progress, and reports what they throw.
-  void read_each(size_t count, const std::function<void(size_t)>& read);
+  /// The files that were loaded and that a viewer would show otherwise, by the cause.
+  const std::map<std::string, std::set<std::string>>& unusual_colors() const { return unusual_colors_; }
   /// The pixels of what `image` or `sheet` gave. For small images that hold data, such as a palette: this decodes on
   /// every bake that has any work to do.
   Image pixels(const Recipe& cell);
@@ -179,7 +177,6 @@ class Sources {
   std::mutex mutex_;
   std::map<std::string, std::unique_ptr<JsonFile>> parsed_;
   std::map<std::pair<std::string, FileKind>, Neighbours> neighbours_;
-  /// The files, by the cause.
   std::map<std::string, std::set<std::string>> unusual_colors_;
 };
 

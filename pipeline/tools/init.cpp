@@ -83,7 +83,9 @@ std::string path_from_project(const Project& project, const std::string& folder)
 
 ArtSurvey survey(const Project& project, const std::string& source, Progress& progress) {
   ArtSurvey art{source};
-  const auto walk = [&](Workspace& work) { art.files = work.sources.walk({source, "source"}); };
+  const auto walk = [&](Workspace& /*work*/, Reading& reading) {
+    art.files = reading.sources.walk({source, "source"});
+  };
   for (const Diagnostic& found : with_fresh_workspace(project, "", progress, walk)) {
     if (found.severity == Severity::error) throw Error(found.position, found.message, found.note);
   }

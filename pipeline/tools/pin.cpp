@@ -11,28 +11,28 @@ namespace {
 void count_changes(const ScalePlan& plan, PinReport& report) {
   size_t known = 0;
   for (size_t i = 0; i < plan.sprites().size(); ++i) {
-    const Place& place = plan.layout.places[i];
+    const Place& place = plan.table.layout.places[i];
     if (place.page < 0) continue;
     ++report.sprites;
-    const auto pinned = plan.pins.find(plan.measured[i].name);
-    if (pinned != plan.pins.end()) ++known;
-    if (pinned == plan.pins.end()) {
+    const auto pinned = plan.table.pins.find(plan.sprites()[i].name);
+    if (pinned != plan.table.pins.end()) ++known;
+    if (pinned == plan.table.pins.end()) {
       ++report.added;
-    } else if (pinned->second.page != plan.layout.pages[static_cast<size_t>(place.page)].number ||
+    } else if (pinned->second.page != plan.table.layout.pages[static_cast<size_t>(place.page)].number ||
                pinned->second.rect.corner() != place.at) {
       ++report.moved;
     }
   }
-  report.removed += plan.pins.size() - known;
+  report.removed += plan.table.pins.size() - known;
 }
 
 void measure_waste(const ScalePlan& plan, const AtlasSettings& settings, PinReport& report) {
-  const size_t area = plan.layout.page_area();
-  report.pages += plan.layout.pages.size();
+  const size_t area = plan.table.layout.page_area();
+  report.pages += plan.table.layout.pages.size();
   report.page_area += area;
   report.wasted_area += area;
-  for (const size_t i : plan.layout.distinct) report.wasted_area -= plan.measured[i].stored.size().area();
-  report.repacked_area += plan.pins.empty() ? area : lay_out(plan.sprites(), settings, {}).page_area();
+  for (const size_t i : plan.table.layout.distinct) report.wasted_area -= plan.sprites()[i].stored.size().area();
+  report.repacked_area += plan.table.pins.empty() ? area : lay_out(plan.sprites(), settings, {}).page_area();
 }
 
 }  // namespace
@@ -44,7 +44,7 @@ PinReport pin(const Project& project, const std::string& name, bool repack, Prog
     for (const ScalePlan& scale : plan.scales) {
       count_changes(scale, report);
       measure_waste(scale, plan.rule.atlas, report);
-      layouts.push_back({scale.folder, scale.sprites(), scale.layout});
+      layouts.push_back({scale.folder, scale.sprites(), scale.table.layout});
     }
     const std::string text = write_pin_file(layouts);
     if (text.size() > limits::json_bytes) {

@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "adjust/adjust.hpp"
 #include "bake/pipeline.hpp"
 #include "base/limits.hpp"
 #include "base/path.hpp"
@@ -20,41 +19,60 @@ namespace {
 
 using Rows = std::vector<std::vector<Recipe>>;
 
-using RecipesByName = std::map<std::string_view, Recipe>;
-
-RecipesByName recipes_by_name(const Description& description) {
-  RecipesByName recipes;
-  for (const auto* some : {&description.sprites, &description.loose_images}) {
-    for (const NamedRecipe& one : *some) recipes.emplace(one.name, one.recipe);
+/// The sprites and loose images of an atlas at scale 1, whose recipes are made at need.
+class Subjects {
+ public:
+  Subjects(const Rule& rule, Workspace& work, Diagnostics& diagnostics)
+      : rule_(rule), units_(rule, table_, work, diagnostics) {
+    units_.update(hash_of("rule"), false);
+    assembly_ = units_.assemble();
+    for (const Diagnostic& diagnostic : assembly_.diagnostics) diagnostics.add(diagnostic);
+    for (const Row& row : assembly_.sprites) rows_.emplace(row.name, std::pair(&row, true));
+    for (const Row& row : assembly_.images) rows_.emplace(row.name, std::pair(&row, false));
   }
-  return recipes;
-}
 
-Rows rows_named(const Description& description, const std::string& name) {
-  const RecipesByName recipes = recipes_by_name(description);
+  const Assembly& assembly() const { return assembly_; }
+  bool contains(std::string_view name) const { return rows_.contains(name); }
+  Words names() const { return keys_of(rows_); }
+  Recipe at(std::string_view name) {
+    const auto [row, is_sprite] = rows_.at(name);
+    const std::span<const NamedRecipe> items = units_.items(row->source.unit);
+    return is_sprite ? sprite_art(*row, items, rule_, 1).recipe : image_recipe(*row, items, rule_, units_.maps(), 1);
+  }
+
+ private:
+  const Rule& rule_;
+  UnitTable table_;
+  Describer units_;
+  Assembly assembly_;
+  /// Each with whether it is a sprite.
+  std::map<std::string_view, std::pair<const Row*, bool>> rows_;
+};
+
+Rows rows_named(Subjects& recipes, const std::string& name) {
+  const Animations& animations = recipes.assembly().animations;
   if (recipes.contains(name)) return {{recipes.at(name)}};
   Rows rows;
-  if (const auto animation = description.animations.find(name); animation != description.animations.end()) {
+  if (const auto animation = animations.find(name); animation != animations.end()) {
     rows.emplace_back();
     for (const Frame& frame : animation->second) rows.back().push_back(recipes.at(frame.sprite));
     return rows;
   }
   std::string folder;
-  for (const auto& [path, recipe] : recipes) {
+  for (const std::string_view path : recipes.names()) {
     if (!path.starts_with(name + "/")) continue;
     if (std::exchange(folder, parent_of(path)) != parent_of(path)) rows.emplace_back();
-    rows.back().push_back(recipe);
+    rows.back().push_back(recipes.at(path));
   }
   if (!rows.empty()) return rows;
-  Words known = keys_of(description.animations);
-  for (const auto& entry : recipes) known.push_back(entry.first);
+  Words known = keys_of(animations);
+  std::ranges::copy(recipes.names(), std::back_inserter(known));
   throw Error({}, "this atlas has no sprite " + in_quotes(name), suggest(name, known));
 }
 
 Image untrimmed_pixels(const Recipe& recipe, Workspace& work) { return expand(*work.pixels.draw(*recipe)); }
 
-void draw_frames(const Description& description, std::span<const Frame> frames, Workspace& work, Picture& picture) {
-  const RecipesByName recipes = recipes_by_name(description);
+void draw_frames(Subjects& recipes, std::span<const Frame> frames, Workspace& work, Picture& picture) {
   std::map<std::string_view, size_t> drawn;
   Rect bounds;
   for (const Frame& frame : frames) {
@@ -67,14 +85,13 @@ void draw_frames(const Description& description, std::span<const Frame> frames, 
   picture.canvas = bounds.size();
 }
 
-void draw_named(const Rule& rule, const std::string& name, Motion motion, Workspace& work, Picture& picture) {
-  const Description description = describe_and_adjust(rule, work.sources);
-  if (work.diagnostics.has_errors()) return;
-  if (motion == Motion::as_frames && description.animations.contains(name)) {
-    draw_frames(description, description.animations.at(name), work, picture);
-    picture.repeat = repeat_of(description.repeats, name);
+void draw_named(Subjects& recipes, const std::string& name, Motion motion, Workspace& work, Picture& picture) {
+  const Assembly& assembly = recipes.assembly();
+  if (motion == Motion::as_frames && assembly.animations.contains(name)) {
+    draw_frames(recipes, assembly.animations.at(name), work, picture);
+    picture.repeat = repeat_of(assembly.repeats, name);
   } else {
-    picture.image = untrimmed_pixels(arranged(rows_named(description, name)), work);
+    picture.image = untrimmed_pixels(arranged(rows_named(recipes, name)), work);
   }
 }
 
@@ -83,12 +100,12 @@ Size enlarged(Size size, int scale) {
   return {size.w * scale, size.h * scale};
 }
 
-void draw_by_kind(const Rule& rule, const DrawRequest& request, Workspace& work, Picture& picture) {
+void draw_by_kind(const Rule& rule, const DrawRequest& request, Workspace& work, Sources& sources, Picture& picture) {
   if (rule.kind.draw == nullptr) {
     throw Error({}, fmt::format("the kind {} has only its sprites to draw", rule.kind.name), "name one, and no more");
   }
-  Drawing drawing = rule.kind.draw(rule, work.sources, request);
-  if (work.diagnostics.has_errors()) return;
+  Drawing drawing = rule.kind.draw(rule, sources, request);
+  if (sources.diagnostics().has_errors()) return;
   picture.image = untrimmed_pixels(drawing.recipe, work);
   picture.captions = std::move(drawing.captions);
 }
@@ -98,13 +115,14 @@ void draw_by_kind(const Rule& rule, const DrawRequest& request, Workspace& work,
 Picture draw_picture(const Project& project, const std::string& atlas, const DrawRequest& request, Motion motion,
                      Progress& progress) {
   Picture picture;
-  picture.diagnostics = with_fresh_workspace(project, atlas, progress, [&](Workspace& work) {
-    const Rule rule = read_rule(atlas, project.kinds, work.sources);
+  picture.diagnostics = with_fresh_workspace(project, atlas, progress, [&](Workspace& work, Reading& reading) {
+    const Rule rule = read_site_rule(work, reading);
     Picture drawn;  // so that an error halfway leaves no frames
     if (request.subject == nullptr && !request.steps) {
-      draw_named(rule, request.name, motion, work, drawn);
+      Subjects recipes(rule, work, reading.diagnostics);
+      if (!reading.diagnostics.has_errors()) draw_named(recipes, request.name, motion, work, drawn);
     } else {
-      draw_by_kind(rule, request, work, drawn);
+      draw_by_kind(rule, request, work, reading.sources, drawn);
     }
     picture = std::move(drawn);
   });

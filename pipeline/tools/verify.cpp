@@ -5,6 +5,7 @@
 #include <set>
 
 #include "bake/pipeline.hpp"
+#include "bake/write.hpp"
 #include "platform/spool.hpp"
 #include "publish/ownership.hpp"
 #include "publish/shipped.hpp"
@@ -149,12 +150,12 @@ void check_listed_files(const ShippedAtlas& shipped, Verdict& verdict) {
 Verdict verify(const Project& project, const std::string& name, Progress& progress) {
   Verdict verdict;
   const std::string folder = project.out_of(name);
-  const auto compare = [&](const AtlasPlan& plan, Workspace& work) {
+  const auto compare = [&](AtlasPlan& plan, Workspace& work) {
     const auto lock = ShippedAtlas::lock(project.disk, folder);
     const ShippedAtlas shipped(project.disk, folder);
     Mismatches mismatches(shipped, project);
     const Claimant claimant{.owner = {Owner::Type::rule, name}};
-    write_atlas(plan, claimant.owner, mismatches, work);
+    verdict.diagnostics = write_atlas(plan, claimant.owner, mismatches, work).warnings;
     verdict.files_checked = mismatches.names.size();
     if (const std::vector<std::string> differing = mismatches.fresh.names(); !differing.empty()) {
       explain_mismatches(shipped, ShippedAtlas(project.disk, folder, &mismatches.fresh), differing, verdict);

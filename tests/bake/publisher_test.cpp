@@ -28,8 +28,7 @@ void publish(MemoryDisk& disk, const Tree& files) {
   publisher.expect(names);
   FileTable table;
   for (const auto& [name, bytes] : files) table[name] = publisher.offer(name, bytes);
-  JsonDraft draft = draft_manifest({});
-  publisher.offer(manifest_name, finish_manifest(draft, table));
+  publisher.offer(manifest_name, write_manifest({.files = table}, write_lists({})));
   publisher.commit();
 }
 

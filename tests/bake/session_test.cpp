@@ -68,7 +68,35 @@ TEST_CASE("a repaint that changes the layout is packed again", "[session]") {
     watched.after_saving("b");
     watched.paint("b", box, 77);
   }
-  CHECK_FALSE(watched.after_saving("b").is_partly_checked);
+  const Counters counters = watched.after_saving("b").counters;
+  CHECK(counters.layouts_packed == 1);
+  CHECK(counters.units_described == 1);
+}
+
+TEST_CASE("a fresh session describes only the units that an edit touched", "[session]") {
+  Watched watched;
+  const auto bake = [&] {
+    const Counters counters = watched.project.bake_ok("things").counters;
+    CHECK(differing(watched.project.output("things"), watched.project.clean_bake("things")).empty());
+    return std::pair(counters.units_described, counters.is_reassembled);
+  };
+  watched.paint("b", box, 100);
+  CHECK(bake() == std::pair<size_t, bool>(1, false));
+  watched.paint("ab", box, 101);
+  CHECK(bake() == std::pair<size_t, bool>(1, true));
+  watched.project.erase("art/a.png");
+  CHECK(bake() == std::pair<size_t, bool>(0, true));
+  watched.project.erase("out/things/page-1.png");
+  CHECK(bake() == std::pair<size_t, bool>(0, false));
+}
+
+TEST_CASE("a file that is saved after the check, and then drawn, is found out", "[session]") {
+  Watched watched;
+  watched.project.rule("things", R"({"kind": "sprites", "source": "art"})");
+  watched.session.run();
+  watched.paint("b", box, 100);
+  watched.paint("c", box, 101);
+  CHECK_FALSE(watched.after_saving("b").failed);
 }
 
 TEST_CASE("the check that follows a repaint finds a save that was not heard of", "[session]") {

@@ -10,8 +10,8 @@ TEST_CASE("a walk is sorted by whole paths, not folder by folder") {
   for (const std::string& path : sorted) project.write("art/" + path, "");
   std::vector<std::string> found;
   Progress silent;
-  with_fresh_workspace(project.project(), "any", silent, [&](Workspace& work) {
-    found = work.sources.walk({"art", "source"});
+  with_fresh_workspace(project.project(), "any", silent, [&](Workspace& /*work*/, Reading& reading) {
+    found = reading.sources.walk({"art", "source"});
   });
   CHECK(found == sorted);
 }

@@ -7,8 +7,7 @@ namespace {
 
 std::string rewritten(std::string_view text) {
   const Manifest manifest = read_manifest(JsonFile(manifest_name, std::string(text)).root());
-  JsonDraft draft = draft_manifest(manifest);
-  return finish_manifest(draft, manifest.files);
+  return write_manifest(manifest, write_lists(manifest));
 }
 
 }  // namespace

@@ -80,7 +80,7 @@ class Sequence {
     return !failed_;
   }
 
-  /// How many bakes followed a repaint without looking at the other inputs.
+  /// How many bakes took the short way: they rendered something, but adjusted and packed nothing.
   uint32_t quick_bakes() const { return quick_bakes_; }
 
  private:
@@ -93,16 +93,20 @@ class Sequence {
     saves_ = std::move(saves);
   }
 
+  AtlasReport counted(AtlasReport report) {
+    const Counters& counters = report.counters;
+    if (!report.failed && counters.invalidated > 0 && !counters.is_reassembled && counters.layouts_packed == 0)
+      ++quick_bakes_;
+    return report;
+  }
+
   Outcome bake() {
     // Someone may also run `bake` beside `watch`.
-    if (!is_watched_ || editor_.below(8) == 0) return outcome_of(project_.bake(subject), project_);
+    if (!is_watched_ || editor_.below(8) == 0) return outcome_of(counted(project_.bake(subject)), project_);
     if (std::exchange(watched_out_, project_.out) != project_.out) session_.emplace(project_, subject);
-    AtlasReport report = session_->run(std::exchange(saves_, {}));
+    AtlasReport report = counted(session_->run(std::exchange(saves_, {})));
     // As under `watch`, a check of all inputs follows such a bake.
-    if (report.is_partly_checked) {
-      ++quick_bakes_;
-      report = session_->run();
-    }
+    if (report.is_partly_checked) report = session_->run();
     return outcome_of(std::move(report), project_);
   }
 
@@ -185,12 +189,32 @@ void try_edits(const Fixture& fixture, uint32_t first_seed, uint32_t seeds) {
     }
   }
   const uint32_t edits = 2 * seeds * edits_per_seed;
-  fmt::print("{}: {} edits, after which {} bakes succeeded, {} by repainting\n", fixture.kind, edits, succeeded, quick);
+  fmt::print("{}: {} edits, after which {} bakes succeeded, {} by the short way\n", fixture.kind, edits, succeeded,
+             quick);
   CHECK(succeeded > edits / 4);
-  if (seeds >= 10) CHECK(quick > 0);
 }
 
 }  // namespace
+
+TEST_CASE("a repaint takes the short way, whatever the kind", "[edits]") {
+  for (const Kind* kind : all_kinds()) {
+    INFO(kind->name);
+    TestProject project;
+    const Fixture& fixture = fixture_of(*kind);
+    fixture.install(project, Version::large);
+    KeptSession session(project, subject);
+    REQUIRE_FALSE(session.run().failed);
+    for (const bool is_kept : {true, false}) {
+      fixture.repaint(project, is_kept ? 77 : 99);
+      const AtlasReport report = is_kept ? session.run() : project.bake(subject);
+      CHECK(report.files_written() > 2);
+      CHECK(report.counters.units_described == 1);
+      CHECK_FALSE(report.counters.is_reassembled);
+      CHECK(report.counters.layouts_packed == 0);
+      CHECK(differing(project.output(subject), project.clean_bake(subject)) == no_files);
+    }
+  }
+}
 
 TEST_CASE("after any edits a bake equals a clean one", "[edits]") {
   const uint32_t seeds = setting("SPRITEBAKE_EDITS", 1000) / edits_per_seed;

@@ -77,15 +77,15 @@ Tree textures_art(Version version) {
 }
 
 constexpr Fixture fixtures[] = {
-    {"sprites", sprites_art, "", 16},
+    {"sprites", sprites_art, "", 16, "b.png"},
     {"layers", layers_art,
      R"("size": [8, 8], "axes": {"n": 3}, "frames": "n", "palettes": {"a": {"c": "#ff0000"}, "b": {"c": "#00ff00"}},
         "sprites": {"{palette}/{n}": [{"sheet": "body.png", "cell": "{n}", "tint": "{palette}.c"}, "lines.png"]},)",
-     17},
-    {"pelts", pelts_art, R"("colors": "MARMALADE", "poses": "kitten",)", 25},
-    {"characters", characters_art, "", 64},
-    {"textures", textures_art, R"("sizes": {"tile": [8, 8]}, "definitions": {"level": 40},)", 16},
-    {"hats", hats_art, R"("teams": {"red": "#ff0000", "blue": "#0000ff"},)", 16},
+     17, "lines.png"},
+    {"pelts", pelts_art, R"("colors": "MARMALADE", "poses": "kitten",)", 25, "dicts/pelt_color_palettes.json"},
+    {"characters", characters_art, "", 64, "bo/items/hat_cap/frame_0.png"},
+    {"textures", textures_art, R"("sizes": {"tile": [8, 8]}, "definitions": {"level": 40},)", 16, "flat.json"},
+    {"hats", hats_art, R"("teams": {"red": "#ff0000", "blue": "#0000ff"},)", 16, "fez.png"},
 };
 
 }  // namespace
@@ -107,6 +107,17 @@ void Fixture::install(TestProject& project, Version version) const {
     project.disk.erase(path);
     for (path = parent_of(path); project.disk.tree(path).empty(); path = parent_of(path)) project.disk.erase(path);
   }
+}
+
+void Fixture::repaint(TestProject& project, uint8_t red) const {
+  const std::string file = join_path("art_src", painted);
+  if (file.ends_with(".json")) {
+    std::string text = project.read(file);
+    return project.write(file, text.replace(text.find('#') + 1, 2, std::to_string(red)));
+  }
+  Image image = project.read_image(file);
+  for (Rgba& pixel : image.pixels()) pixel.r = pixel.r > 0 ? static_cast<uint8_t>(pixel.r / 2 + red / 8) : 0;
+  project.write(file, image);
 }
 
 const Fixture& fixture_of(const Kind& kind) {

@@ -20,11 +20,15 @@ struct Fixture {
   /// The rule's keys besides "kind" and "atlas", each followed by a comma.
   std::string_view keys;
   int max_size;
+  /// A file of the large version that decides some pixels, and no size or name.
+  std::string_view painted;
 
   /// `atlas` holds more keys for the rule's "atlas".
   void write_rule(TestProject& project, std::string_view atlas = "") const;
   /// Writes the rule, and makes art_src/ hold that version. Files that are right already are not saved again.
   void install(TestProject& project, Version version) const;
+  /// Gives that file other colours. `red` has two digits.
+  void repaint(TestProject& project, uint8_t red) const;
 };
 
 /// Throws an Error if the kind has none, so that a new kind cannot go without the proofs.

@@ -69,7 +69,7 @@ HatSheet read_sheet(const SourcePath& file, Format (*format_of)(Size, const std:
 }
 
 /// Those that cannot be read are reported and left out.
-std::vector<Hat> read_hats(const Rule& rule, Sources& sources) {
+std::vector<Hat> read_hats(const Rule& rule, Sources& sources, std::string& excluded_files) {
   const Json& source = rule.json.at("source");
   Diagnostics& diagnostics = sources.diagnostics();
 
@@ -77,7 +77,8 @@ std::vector<Hat> read_hats(const Rule& rule, Sources& sources) {
   std::vector<Hat> found;
   std::vector<std::string> unread;
   std::set<std::string> names;
-  PatternTable excluded(std::array{rule.exclude});
+  std::optional<Patterns> exclude = rule.exclude;
+  PatternTable excluded(std::array{exclude ? &*exclude : nullptr});
   for (const std::string& path : sources.walk(folder)) {
     const SourcePath file = folder / path;
     if (decoder_for_name(path) == nullptr || rule.palette_files.contains(file.path)) continue;
@@ -92,6 +93,7 @@ std::vector<Hat> read_hats(const Rule& rule, Sources& sources) {
   }
   std::erase_if(unread, [&](const std::string& path) { return names.contains(std::string(without_extension(path))); });
   warn_of_unread_art(unread, diagnostics);
+  if (exclude) excluded_files = exclude->matches();
 
   if (found.empty()) diagnostics.warn(source.position(), "this folder holds no hat", "put PNG files in it");
   parallel_for(found.size(), [&](size_t i) {
@@ -176,10 +178,10 @@ Description describe(const Rule& rule, Sources& sources) {
     sources.diagnostics().attempt([&] { wearer = read_sheet(sources.file(*on), wearer_format, sources); });
   }
   const Json& source = rule.json.at("source");
-  const std::vector<Hat> all = read_hats(rule, sources);
+  Description description;
+  const std::vector<Hat> all = read_hats(rule, sources, description.excluded);
   check_sprite_count(sprite_count(all, teams.size(), wearer.has_value()), source.position());
 
-  Description description;
   for (const Hat& hat : all) {
     if (hat.sheet.format.team) {
       for (const Team& team : teams) add_frames(description, hat.name + "/" + team.name, hat, team.color, wearer);

@@ -25,7 +25,7 @@ struct ArtFile {
   /// Null unless the rule's `sheets` cut it.
   const SheetPlan* sheet = nullptr;
   /// Null unless the rule's `layers` choose among its layers.
-  LayerPlan* layers = nullptr;
+  const LayerPlan* layers = nullptr;
   /// The colour that is made clear before a sheet is cut, or else 0,0,0,0.
   Rgba color_key = clear_pixel;
   HiddenColor hidden = HiddenColor::cleared;
@@ -64,6 +64,7 @@ struct FileArt {
 };
 
 /// Runs on any thread, and throws an Error for a file that it cannot read. `frame_ms` is for frames with no duration.
-FileArt read_file_art(const ArtFile& file, int frame_ms, Sources& sources);
+/// Unless the file is a plain picture, its outline is added to `outlines`.
+FileArt read_file_art(const ArtFile& file, int frame_ms, Sources& sources, std::vector<Outline>& outlines);
 
 }  // namespace spritebake

@@ -224,13 +224,16 @@ class ArtCollector {
 
 }  // namespace
 
-FileArt read_file_art(const ArtFile& file, int frame_ms, Sources& sources) {
+FileArt read_file_art(const ArtFile& file, int frame_ms, Sources& sources, std::vector<Outline>& outlines) {
   Diagnostics& diagnostics = sources.diagnostics();
   DocumentCells document = load_cells(file, sources);
-  if (!document.outline) return {{{std::string(file.name()), std::move(document.cells.front()), file.source.path}}};
+  if (!document.outline) {
+    FileArt art;
+    art.sprites.push_back({std::string(file.name()), std::move(document.cells.front()), file.source.path});
+    return art;
+  }
 
-  const Outline& outline = *document.outline;
-  if (file.layers != nullptr) file.layers->note_layers(outline.layers);
+  const Outline& outline = outlines.emplace_back(std::move(*document.outline));
   if (const Size shape = outline.pixel_shape; shape.w != shape.h) {
     diagnostics.warn(
         {file.source.path},

@@ -67,13 +67,7 @@ LayerPlan::LayerPlan(const Json& entry, Diagnostics& diagnostics) {
   read("hide", choice_.hide);
 }
 
-LayerChoice LayerPlan::choice() {
-  const std::scoped_lock lock(mutex_);
-  return choice_;
-}
-
 void LayerPlan::note_layers(DocumentLayers layers) {
-  const std::scoped_lock lock(mutex_);
   choice_.apply(layers);
   for (const DocumentLayer& layer : layers) {
     if (!example_ || layer.name < *example_) example_ = layer.name;

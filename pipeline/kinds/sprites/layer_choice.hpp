@@ -1,9 +1,8 @@
 // The rule's `layers`: which layers of which files are drawn.
 #pragma once
 
-#include <deque>
-#include <mutex>
 #include <optional>
+#include <vector>
 
 #include "base/hash.hpp"
 #include "documents/document.hpp"
@@ -32,8 +31,7 @@ class LayerPlan {
  public:
   LayerPlan(const Json& entry, Diagnostics& diagnostics);
 
-  /// Both are safe from any thread.
-  LayerChoice choice();
+  const LayerChoice& choice() const { return choice_; }
   void note_layers(DocumentLayers layers);
   /// Call it once every file's layers are noted.
   void warn_of_unmatched_layers(Diagnostics& diagnostics) const;
@@ -42,13 +40,12 @@ class LayerPlan {
   std::optional<Patterns> match;
 
  private:
-  std::mutex mutex_;
   LayerChoice choice_;
-  /// The first by name, so that the message does not depend on threads.
+  /// The first layer by name, for the message.
   std::optional<std::string> example_;
 };
 
-using LayerPlans = std::deque<LayerPlan>;
+using LayerPlans = std::vector<LayerPlan>;
 
 /// Reports each mistake, and leaves that entry out.
 LayerPlans read_layer_plans(const Json& rule, Diagnostics& diagnostics);

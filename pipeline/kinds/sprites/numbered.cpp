@@ -19,7 +19,7 @@ struct NumberedName {
   std::string_view digits;
   /// ")" or a density such as "@2x", or both.
   std::string_view after;
-  const NamedRecipe* sprite = nullptr;
+  const NumberedSprite* sprite = nullptr;
   /// How long the name says that the frame lasts, or 0.
   int ms = 0;
   bool is_negative = false;
@@ -51,9 +51,9 @@ int take_delay(std::string_view& name) {
   return ms > 10 ? ms : 0;
 }
 
-NumberedName part_name(const NamedRecipe& sprite, size_t ending_length) {
+NumberedName part_name(const NumberedSprite& sprite) {
   std::string_view name = sprite.name;
-  name.remove_suffix(ending_length);
+  name.remove_suffix(sprite.ending_length);
   const int ms = take_delay(name);
   size_t end = name.size();
   if (const size_t at = name.ends_with('x') ? name.rfind('@') : std::string_view::npos;
@@ -90,7 +90,7 @@ struct FrameGroup {
   }
 
   /// Null unless two of the sorted frames differ only in their files' endings, as walk_1.png and walk_1.jpg do.
-  const NamedRecipe* doubled_frame() const {
+  const NumberedSprite* doubled_frame() const {
     const auto found = std::ranges::adjacent_find(frames, [](const NumberedName& a, const NumberedName& b) {
       return a.digits == b.digits && a.is_negative == b.is_negative && a.ms == b.ms &&
              a.sprite->name != b.sprite->name && extension_of(a.sprite->origin) != extension_of(b.sprite->origin);
@@ -98,7 +98,7 @@ struct FrameGroup {
     return found != frames.end() ? found->sprite : nullptr;
   }
 
-  const std::string& origin() const { return frames.front().sprite->origin; }
+  std::string_view origin() const { return frames.front().sprite->origin; }
 };
 
 /// By the text before the number, and that after it.
@@ -123,13 +123,13 @@ void join_negative_frames(FrameGroups& groups) {
 
 }  // namespace
 
-void add_numbered_animations(const Rule& rule, std::span<const size_t> ending_lengths, int frame_ms,
-                             Description& description, Diagnostics& diagnostics) {
+void add_numbered_animations(const Rule& rule, std::span<const NumberedSprite> sprites, int frame_ms,
+                             Animations& animations, Diagnostics& diagnostics) {
   FrameGroups groups;
   // The sprites come nearly sorted, so each group is most often the last one or new beside it.
   auto last = groups.end();
-  for (size_t i = 0; i < ending_lengths.size(); ++i) {
-    const NumberedName name = part_name(description.sprites[i], ending_lengths[i]);
+  for (const NumberedSprite& sprite : sprites) {
+    const NumberedName name = part_name(sprite);
     if (name.digits.empty()) continue;
     last = groups.try_emplace(last, {name.before, name.after});
     last->second.frames.push_back(name);
@@ -139,8 +139,8 @@ void add_numbered_animations(const Rule& rule, std::span<const size_t> ending_le
   for (auto& [around, group] : groups) {
     if (group.frames.size() < 2) continue;
     std::ranges::sort(group.frames, &NumberedName::comes_before);
-    if (const NamedRecipe* doubled = group.doubled_frame()) {
-      diagnostics.add({{doubled->origin},
+    if (const NumberedSprite* doubled = group.doubled_frame()) {
+      diagnostics.add({{std::string(doubled->origin)},
                        Severity::advice,
                        "this frame is there with two endings, so its group forms no animation",
                        "rename or exclude one of them"});
@@ -151,8 +151,8 @@ void add_numbered_animations(const Rule& rule, std::span<const size_t> ending_le
 
   for (const auto& [name, rivals] : by_name) {
     const FrameGroup& first = *rivals.front();
-    if (rivals.size() > 1 || description.animations.contains(name)) {
-      diagnostics.add({{first.origin()},
+    if (rivals.size() > 1 || animations.contains(name)) {
+      diagnostics.add({{std::string(first.origin())},
                        Severity::advice,
                        rivals.size() > 1
                            ? fmt::format("its frames and those of {} would both be the animation {}, so neither is",
@@ -161,10 +161,10 @@ void add_numbered_animations(const Rule& rule, std::span<const size_t> ending_le
                        "name the frames of one animation alike, and unlike the others"});
       continue;
     }
-    std::vector<Frame>& frames = description.animations.try_emplace(description.animations.end(), name)->second;
+    std::vector<Frame>& frames = animations.try_emplace(animations.end(), name)->second;
     frames.reserve(first.frames.size());
     for (const NumberedName& frame : first.frames)
-      frames.push_back({frame.sprite->name, frame.ms > 0 ? frame.ms : frame_ms});
+      frames.push_back({std::string(frame.sprite->name), frame.ms > 0 ? frame.ms : frame_ms});
   }
 }
 

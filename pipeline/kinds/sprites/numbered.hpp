@@ -7,10 +7,9 @@
 
 namespace spritebake {
 
-/// Adds them to the description. Its first sprites may be grouped, and `ending_lengths` says for each of those how much
-/// of its name is a file's ending, which is passed over. A group whose name is taken, by an animation that is there or
-/// by another group, forms none and gets a note. So does one that has a frame under two endings.
-void add_numbered_animations(const Rule& rule, std::span<const size_t> ending_lengths, int frame_ms,
-                             Description& description, Diagnostics& diagnostics);
+/// Adds them to `animations`. A group whose name is taken, by an animation that is there or by another group, forms
+/// none and gets a note. So does one that has a frame under two endings.
+void add_numbered_animations(const Rule& rule, std::span<const NumberedSprite> sprites, int frame_ms,
+                             Animations& animations, Diagnostics& diagnostics);
 
 }  // namespace spritebake

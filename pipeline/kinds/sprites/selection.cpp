@@ -71,13 +71,13 @@ std::optional<size_t> last_selecting(PatternTable& table, const ArtFile& file) {
   return lists.empty() ? std::nullopt : std::optional(lists.back());
 }
 
-void filter_files(const Rule& rule, std::vector<ArtFile>& files, Diagnostics& diagnostics) {
+void filter_files(const Rule& rule, Patterns* exclude, std::vector<ArtFile>& files, Diagnostics& diagnostics) {
   std::optional<Patterns> include;
   if (const Json* value = rule.json.find("include")) diagnostics.attempt([&] { include.emplace(*value); });
   const std::string example = files.empty() ? "" : files.front().path;
-  if (!include && rule.exclude == nullptr) return;
+  if (!include && exclude == nullptr) return;
   // `exclude` comes last, so it wins.
-  PatternTable table(std::array{include ? &*include : nullptr, rule.exclude});
+  PatternTable table(std::array{include ? &*include : nullptr, exclude});
   std::erase_if(files, [&](const ArtFile& file) {
     const std::optional<size_t> last = last_selecting(table, file);
     return last ? *last == 1 : include.has_value();
@@ -125,21 +125,15 @@ void mark_nine_patches(const Json& rule, std::vector<ArtFile>& files, Diagnostic
 }
 
 /// A colour key of `settings` that matches a sheet's file must be made clear before empty cells and islands are found.
-void assign_color_keys(const Json& rule, std::vector<ArtFile>& files) {
-  const Json* settings = rule.find("settings");
-  if (settings == nullptr || !settings->is_array()) return;
+void assign_color_keys(const Rule& rule, std::vector<ArtFile>& files) {
   std::deque<Patterns> patterns;
   std::vector<Patterns*> lists;
   std::vector<Rgba> keys;
-  for (const Json& entry : settings->items()) {
-    // The adjust stage reports the mistakes.
-    Diagnostics().attempt([&] {
-      const Json* value = entry.find("color_key");
-      if (value == nullptr) return;
-      const Rgba key = read_color(*value);
-      lists.push_back(&patterns.emplace_back(entry.at("match")));
-      keys.push_back({key.r, key.g, key.b, 255});
-    });
+  for (const Override& entry : rule.settings) {
+    if (!entry.color_key) continue;
+    const Rgba key = entry.color_key->swaps.front().from;
+    lists.push_back(&patterns.emplace_back(entry.match));
+    keys.push_back({key.r, key.g, key.b, 255});
   }
   PatternTable table(lists);
   for (ArtFile& file : files) {
@@ -191,26 +185,22 @@ void assign_layer_plans(LayerPlans& plans, std::vector<ArtFile>& files, Diagnost
 }  // namespace
 
 std::vector<ArtFile> select_files(const Rule& rule, std::span<SheetPlan> sheets, LayerPlans& layers,
-                                  std::span<const MapPlan> maps, Sources& sources) {
+                                  std::span<const MapPlan> maps, Patterns* exclude, Sources& sources) {
   Diagnostics& diagnostics = sources.diagnostics();
   const Json& source = rule.json.at("source");
   std::vector<ArtFile> files = list_source(source, sources);
-  bool keeps_endings = false;
-  if (const Json* value = rule.json.find("endings")) diagnostics.attempt([&] { keeps_endings = value->boolean(); });
-  for (ArtFile& file : files) file.keeps_ending = keeps_endings;
   mark_nine_patches(rule.json, files, diagnostics);
   if (!maps.empty()) {
-    PatternTable excluded(std::array{rule.exclude});
+    PatternTable excluded(std::array{exclude});
     attach_maps(
         maps, files, [&](const ArtFile& file) { return last_selecting(excluded, file).has_value(); }, diagnostics);
   }
   const size_t listed = files.size();
-  filter_files(rule, files, diagnostics);
+  filter_files(rule, exclude, files, diagnostics);
   const bool filtered = files.size() < listed;
 
   keep_art(rule, files, diagnostics);
   warn_of_stray_maps(maps, files, diagnostics);
-  for (ArtFile& file : files) file.hidden = rule.atlas.keeps_hidden_color ? HiddenColor::kept : HiddenColor::cleared;
 
   if (files.empty() && filtered) {
     diagnostics.warn(source.position(), "the patterns leave no sprite", R"(look at "include" and "exclude")");
@@ -220,7 +210,7 @@ std::vector<ArtFile> select_files(const Rule& rule, std::span<SheetPlan> sheets,
 
   assign_sheet_plans(sheets, files, diagnostics);
   assign_layer_plans(layers, files, diagnostics);
-  assign_color_keys(rule.json, files);
+  assign_color_keys(rule, files);
   return files;
 }
 

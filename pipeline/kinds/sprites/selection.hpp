@@ -9,8 +9,8 @@
 
 namespace spritebake {
 
-/// Each can be read, and may point into `sheets` and `layers`.
+/// Each can be read, and may point into `sheets` and `layers`. `exclude` is a copy of the rule's, or null.
 std::vector<ArtFile> select_files(const Rule& rule, std::span<SheetPlan> sheets, LayerPlans& layers,
-                                  std::span<const MapPlan> maps, Sources& sources);
+                                  std::span<const MapPlan> maps, Patterns* exclude, Sources& sources);
 
 }  // namespace spritebake

@@ -1,0 +1,13 @@
+// The keys that choose sprites by patterns: `settings` and `exclude`.
+#pragma once
+
+#include "adjust/summary.hpp"
+
+namespace spritebake {
+
+void apply_settings(const Rule& rule, Draft& draft, Diagnostics& diagnostics);
+
+/// A sprite goes if it matches, or if every animation that shows it does.
+void apply_exclude(Patterns& patterns, Draft& draft, Diagnostics& diagnostics);
+
+}  // namespace spritebake

@@ -1,0 +1,221 @@
+// The stored forms of a unit's summary and of an assembly.
+#include "adjust/summary.hpp"
+
+#include <algorithm>
+
+#include "base/stored.hpp"
+
+namespace spritebake {
+namespace {
+
+/// A summary has its counts, and then a run of entries that each start with one of these.
+enum class Entry : uint8_t { diagnostic, colors, excluded, memo, remedy, section, sprite, image, tileset, animation };
+
+template <class T>
+void put_optional(ByteWriter& out, const std::optional<T>& value) {
+  out.put(value.has_value());
+  if (value) out.put(*value);
+}
+
+template <class T>
+std::optional<T> get_optional(ByteReader& in) {
+  return in.get<bool>() ? std::optional(in.get<T>()) : std::nullopt;
+}
+
+void put_settings(ByteWriter& out, const SharedSettings& settings) {
+  out.put(settings != nullptr);
+  if (!settings) return;
+  put_optional(out, settings->trim);
+  put_optional(out, settings->borders);
+  put_optional(out, settings->content);
+  out.put(settings->pivot.has_value());
+  if (const std::optional<Pivot>& pivot = settings->pivot) out.put(pivot->x, pivot->y);
+}
+
+SharedSettings get_settings(ByteReader& in) {
+  if (!in.get<bool>()) return nullptr;
+  SpriteSettings settings{
+      .trim = get_optional<bool>(in), .borders = get_optional<Borders>(in), .content = get_optional<Borders>(in)};
+  if (in.get<bool>()) settings.pivot = Pivot{in.get<double>(), in.get<double>()};
+  return std::make_shared<const SpriteSettings>(settings);
+}
+
+void put_animation(ByteWriter& out, const Animations::value_type& animation, const Repeats& repeats) {
+  const auto& [name, frames] = animation;
+  out.put(name, repeat_of(repeats, name), frames.size());
+  for (const Frame& frame : frames) out.put(frame.sprite, frame.ms, frame.dx, frame.dy);
+}
+
+/// Returns the animation's name if there is one of that name already, and then leaves that as it is.
+std::optional<std::string_view> get_animation(ByteReader& in, Animations& animations, Repeats& repeats) {
+  const std::string_view name = in.text();
+  if (const auto repeat = in.get<int>(); repeat > 0) repeats.emplace(name, repeat);
+  std::vector<Frame> frames(in.get<size_t>());
+  for (Frame& frame : frames) frame = {std::string(in.text()), in.get<int>(), in.get<int>(), in.get<int>()};
+  const size_t count = animations.size();
+  animations.emplace_hint(animations.end(), name, std::move(frames));
+  return animations.size() == count ? std::optional(name) : std::nullopt;
+}
+
+void put_item(ByteWriter& out, Entry entry, std::string_view name, const NamedRecipe& item) {
+  out.put(entry, name, item.recipe->size, item.origin, item.file_path);
+  put_settings(out, item.settings);
+}
+
+DraftRow& add_item(ByteReader& in, const RowSource& source, std::vector<DraftRow>& rows, std::string_view& name) {
+  name = in.text();
+  DraftRow& row = rows.emplace_back(DraftRow{{std::string(name), source, in.get<Size>()}, in.text(), in.text()});
+  row.settings = get_settings(in);
+  return row;
+}
+
+}  // namespace
+
+std::string summarise_unit(const Description& description, Sources& sources) {
+  UnitCounts counts{static_cast<uint32_t>(description.sprites.size())};
+  for (const auto& [name, frames] : description.animations) counts.frames += static_cast<uint32_t>(frames.size());
+  // A section may hold what no row does. With this view it changes whenever that does.
+  const auto same = [](const std::string& name) { return std::optional(name); };
+  const std::string section =
+      description.section.write ? description.section.write({same, same, [](const std::string&) { return true; }}) : "";
+
+  ByteWriter& out = per_thread([] { return ByteWriter(); });
+  out.clear();
+  out.put(counts);
+  for (const Diagnostic& diagnostic : sources.diagnostics().sorted())
+    put_diagnostic(out.put(Entry::diagnostic), diagnostic);
+  for (const auto& [cause, files] : sources.unusual_colors()) {
+    for (const std::string& file : files) out.put(Entry::colors, cause, file);
+  }
+  if (!description.excluded.empty()) out.put(Entry::excluded, description.excluded);
+  if (!description.memo.empty()) out.put(Entry::memo, description.memo);
+  if (!description.remedy_for_blanks.empty()) out.put(Entry::remedy, description.remedy_for_blanks);
+  if (!section.empty()) out.put(Entry::section, hash_bytes(section));
+  for (const NamedRecipe& sprite : description.sprites) {
+    put_item(out, Entry::sprite, sprite.name, sprite);
+    put_optional(out, sprite.ending_of_frame);
+  }
+  for (const NamedRecipe& image : description.loose_images) put_item(out, Entry::image, image.name, image);
+  for (const TilesetArt& tileset : description.tilesets) {
+    put_item(out, Entry::tileset, tileset.name, tileset.cells.front());
+    out.put(Size{tileset.columns, static_cast<int>(tileset.cells.size()) / tileset.columns});
+  }
+  for (const auto& animation : description.animations)
+    put_animation(out.put(Entry::animation), animation, description.repeats);
+  return out.bytes();
+}
+
+std::vector<NamedRecipe> items_of(Description description) {
+  std::vector<NamedRecipe> items = std::move(description.sprites);
+  std::ranges::move(description.loose_images, std::back_inserter(items));
+  for (TilesetArt& tileset : description.tilesets) std::ranges::move(tileset.cells, std::back_inserter(items));
+  return items;
+}
+
+UnitCounts counts_of(std::string_view summary) { return ByteReader(summary).get<UnitCounts>(); }
+
+void add_unit(std::string_view summary, uint32_t unit, Draft& draft, Diagnostics& diagnostics) {
+  ByteReader in(summary);
+  in.get<UnitCounts>();
+  RowSource source{unit};
+  std::string_view name;
+  while (!in.done()) {
+    switch (in.get<Entry>()) {
+      case Entry::diagnostic: diagnostics.add(get_diagnostic(in)); break;
+      case Entry::colors: {
+        std::set<std::string_view>& files = draft.unusual_colors[in.text()];
+        files.insert(in.text());
+        break;
+      }
+      case Entry::excluded: draft.exclude.value().add_matches(in.text()); break;
+      case Entry::memo: draft.memos.push_back(in.text()); break;
+      case Entry::remedy: draft.remedy_for_blanks = in.text(); break;
+      case Entry::section: in.get<Digest>(); break;
+      case Entry::sprite: {
+        const DraftRow& sprite = add_item(in, source, draft.sprites, name);
+        if (const auto ending = get_optional<uint8_t>(in)) draft.numbered.push_back({name, sprite.origin, *ending});
+        ++source.item;
+        break;
+      }
+      case Entry::image:
+        add_item(in, source, draft.images, name);
+        ++source.item;
+        break;
+      case Entry::tileset: {
+        DraftRow& tileset = add_item(in, source, draft.tilesets, name);
+        tileset.source.grid = in.get<Size>();
+        source.item += static_cast<uint32_t>(tileset.source.grid.area());
+        break;
+      }
+      case Entry::animation:
+        if (const auto taken = get_animation(in, draft.animations, draft.repeats)) {
+          diagnostics.error({std::string(draft.sprites.back().origin)},
+                            fmt::format("the animation {} also comes from other files", in_quotes(*taken)),
+                            "rename one of them");
+        }
+    }
+  }
+}
+
+Digest key_of_rows(const Assembly& assembly) {
+  ByteWriter& out = per_thread([] { return ByteWriter(); });
+  Digest key;
+  // In pieces, which stay in the processor's cache.
+  const auto fold = [&](size_t least) {
+    if (out.bytes().size() < least) return;
+    key = hash_bytes(out.put(key).bytes());
+    out.clear();
+  };
+  constexpr size_t piece_bytes = 32 << 10;
+  out.clear();
+  out.put(assembly.sprites.size());
+  for (const Row& row : assembly.sprites) {
+    put_settings(out.put(row.name, row.size, row.section), row.settings);
+    fold(piece_bytes);
+  }
+  for (const auto& animation : assembly.animations) {
+    put_animation(out, animation, assembly.repeats);
+    fold(piece_bytes);
+  }
+  fold(0);
+  return key;
+}
+
+std::string encode_assembly(const Assembly& assembly) {
+  constexpr size_t ample_per_sprite = 256;
+  ByteWriter out;
+  out.reserve(ample_per_sprite * assembly.sprites.size());
+  out.put(assembly.key, assembly.remedy_for_blanks);
+  for (const std::vector<Row>* rows : {&assembly.sprites, &assembly.images, &assembly.tilesets}) {
+    out.put(rows->size());
+    for (const Row& row : *rows) put_settings(out.put(row.name, row.source, row.size, row.section), row.settings);
+  }
+  out.put(assembly.sections.size(), assembly.diagnostics.size());
+  for (const std::string& section : assembly.sections) out.put(section);
+  for (const Diagnostic& diagnostic : assembly.diagnostics) put_diagnostic(out, diagnostic);
+  for (const auto& animation : assembly.animations) put_animation(out, animation, assembly.repeats);
+  return out.take();
+}
+
+Assembly decode_assembly(std::string_view bytes) {
+  ByteReader in(bytes);
+  Assembly assembly{.key = in.get<Digest>()};
+  assembly.remedy_for_blanks = in.text();
+  for (std::vector<Row>* rows : {&assembly.sprites, &assembly.images, &assembly.tilesets}) {
+    const auto count = in.get<size_t>();
+    rows->reserve(count);
+    while (rows->size() < count) {
+      Row& row = rows->emplace_back(
+          Row{std::string(in.text()), in.get<RowSource>(), in.get<Size>(), nullptr, std::string(in.text())});
+      row.settings = get_settings(in);
+    }
+  }
+  assembly.sections.resize(in.get<size_t>());
+  assembly.diagnostics.resize(in.get<size_t>());
+  for (std::string& section : assembly.sections) section = in.text();
+  for (Diagnostic& diagnostic : assembly.diagnostics) diagnostic = get_diagnostic(in);
+  while (!in.done()) get_animation(in, assembly.animations, assembly.repeats);
+  return assembly;
+}
+
+}  // namespace spritebake

@@ -1,0 +1,156 @@
+#include "bake/describe.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <numeric>
+
+#include "adjust/adjust.hpp"
+#include "adjust/summary.hpp"
+#include "base/limits.hpp"
+#include "base/parallel.hpp"
+
+namespace spritebake {
+namespace {
+
+/// For a kind that has no smaller units.
+class WholeRule final : public UnitReader {
+ public:
+  explicit WholeRule(const Rule& rule) : rule_(rule) {}
+
+  Survey survey(Sources& /*sources*/) override { return {{""}}; }
+  Description describe(std::string_view /*address*/, Sources& sources) const override {
+    return rule_.kind.describe(rule_, sources);
+  }
+  void join(std::span<const NumberedSprite> /*sprites*/, std::span<const std::string_view> /*memos*/,
+            Animations& /*animations*/, Diagnostics& /*diagnostics*/) const override {}
+
+ private:
+  const Rule& rule_;
+};
+
+}  // namespace
+
+Describer::Describer(const Rule& rule, UnitTable& table, Workspace& work, Diagnostics& diagnostics)
+    : rule_(rule),
+      table_(table),
+      work_(work),
+      reader_(is_whole() ? std::make_unique<WholeRule>(rule) : rule.kind.open(rule, diagnostics)) {}
+
+UnitDelta Describer::survey() {
+  Reading reading(work_);
+  UnitReader::Survey found;
+  reading.diagnostics.attempt([&] { found = reader_->survey(reading.sources); });
+  Unit survey{"", summarise_unit({.excluded = found.excluded}, reading.sources), std::move(reading.inputs)};
+  UnitDelta delta{std::vector(found.addresses.size(), UnitDelta::described),
+                  survey.summary != table_.survey.summary || found.addresses.size() != table_.units.size()};
+  table_.survey = std::move(survey);
+
+  std::vector<Unit> before = std::exchange(table_.units, std::vector<Unit>(found.addresses.size()));
+  FirstIndices by_address(before.size());
+  for (size_t i = 0; i < before.size(); ++i) by_address.add(hash_bytes(before[i].address), i);
+  for (size_t i = 0; i < found.addresses.size(); ++i) {
+    const std::optional<size_t> old = before.empty() ? std::nullopt : by_address.find(hash_bytes(found.addresses[i]));
+    // A rule may list one file twice, and only the first takes over the unit.
+    if (old && !before[*old].summary.empty()) {
+      table_.units[i] = std::exchange(before[*old], {});
+      delta.earlier[i] = static_cast<uint32_t>(*old);
+    } else {
+      table_.units[i].address = std::move(found.addresses[i]);
+    }
+    delta.is_reshaped = delta.is_reshaped || delta.earlier[i] != i;
+  }
+  return delta;
+}
+
+std::vector<NamedRecipe> Describer::describe(Unit& unit) {
+  auto reading = std::make_unique<Reading>(work_);
+  Description description;
+  reading->diagnostics.attempt([&] { description = reader_->describe(unit.address, reading->sources); });
+  unit.summary = summarise_unit(description, reading->sources);
+  unit.inputs = std::move(reading->inputs);
+  if (is_whole()) {
+    reading_ = std::move(reading);
+    jobs_ = std::move(description.jobs);
+    section_ = std::move(description.section);
+  }
+  return items_of(std::move(description));
+}
+
+void Describer::describe_due(UnitDelta& delta) {
+  std::vector<uint32_t> due;
+  for (uint32_t unit = 0; unit < delta.earlier.size(); ++unit) {
+    if (delta.earlier[unit] == UnitDelta::described) due.push_back(unit);
+  }
+  described_ = due.size();
+  // A few small files can ask for very many sprites, so describing stops once the atlas is past a limit.
+  const size_t copies = rule_.copies();
+  std::atomic<size_t> sprites = 0;
+  std::atomic<size_t> frames = 0;
+  std::atomic<bool> is_reshaped = delta.is_reshaped;
+  if (!is_whole()) work_.progress.begin_stage("reading", due.size());
+  parallel_for(due.size(), [&](size_t i) {
+    Unit& unit = table_.units[due[i]];
+    const std::string before = std::exchange(unit.summary, {});
+    if (sprites * copies <= limits::sprites && frames * copies <= limits::frames) {
+      items_[due[i]] = describe(unit);
+      sprites += counts_of(unit.summary).sprites;
+      frames += counts_of(unit.summary).frames;
+    }
+    if (unit.summary != before || before.empty()) is_reshaped = true;
+    if (!is_whole()) work_.progress.advance();
+  });
+  delta.is_reshaped = is_reshaped;
+  if (!delta.is_reshaped) return;
+
+  // Which units were left out depends on the threads. Counting all in order gives the same error on every run.
+  const Position source = (is_whole() ? rule_.json : rule_.json.at("source")).position();
+  sprites = frames = 0;
+  for (size_t i = 0; i < table_.units.size(); ++i) {
+    Unit& unit = table_.units[i];
+    if (unit.summary.empty()) items_[i] = describe(unit);
+    const UnitCounts counts = counts_of(unit.summary);
+    check_sprite_count((sprites += counts.sprites) * copies, source);
+    if ((frames += counts.frames) * copies <= limits::frames) continue;
+    check_frame_count(frames * copies,
+                      is_whole() ? source : Position{work_.reader.at(unit.inputs.front()).source.path});
+  }
+}
+
+UnitDelta Describer::update(const Digest& rule_key, bool reads_atlases) {
+  if (table_.rule != rule_key) table_ = {.rule = rule_key};
+  const Digest surroundings = work_.reader.surroundings();
+  UnitDelta delta;
+  // Only the survey finds out that another atlas must be baked first.
+  if (std::exchange(table_.surroundings, surroundings) != surroundings || reads_atlases ||
+      !work_.reader.all_hold(table_.survey.inputs)) {
+    delta = survey();
+  } else {
+    delta.earlier.resize(table_.units.size());
+    std::iota(delta.earlier.begin(), delta.earlier.end(), 0);
+  }
+  // A whole rule's parallel loops cannot wait until a page asks for its recipes, so it is always described.
+  for (size_t i = 0; i < table_.units.size(); ++i) {
+    if (is_whole() || !work_.reader.all_hold(table_.units[i].inputs)) delta.earlier[i] = UnitDelta::described;
+  }
+  items_.resize(table_.units.size());
+  describe_due(delta);
+  return delta;
+}
+
+Assembly Describer::assemble() const {
+  std::vector<std::string_view> summaries(table_.units.size());
+  std::ranges::transform(table_.units, summaries.begin(), &Unit::summary);
+  return spritebake::assemble(rule_, *reader_, section_, table_.survey.summary, summaries);
+}
+
+std::span<const NamedRecipe> Describer::items(uint32_t unit) {
+  const std::scoped_lock lock(mutexes_[unit % mutexes_.size()]);
+  if (!items_[unit].empty()) return items_[unit];
+  const Unit& stored = table_.units[unit];
+  Unit again{stored.address};
+  std::vector<NamedRecipe> items = describe(again);
+  if (again.summary != stored.summary) throw SourceChanged(work_.reader.at(stored.inputs.front()).source.path);
+  return items_[unit] = std::move(items);
+}
+
+}  // namespace spritebake
