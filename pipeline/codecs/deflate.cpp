@@ -162,8 +162,9 @@ std::string deflate_piece(std::string_view bytes, int level) {
 
 std::string ending_on_a_byte(std::string blocks, size_t bits) {
   // An empty stored block: three zero bits, zeros up to the next byte, then a length of 0 and its complement.
-  blocks.resize((bits + 3 + 7) / 8);
-  blocks.append("\x00\x00\xFF\xFF", 4);
+  constexpr std::string_view no_length{"\x00\x00\xFF\xFF", 4};
+  blocks.resize(piece_size(bits) - no_length.size());
+  blocks += no_length;
   return blocks;
 }
 

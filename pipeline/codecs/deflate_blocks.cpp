@@ -1,13 +1,12 @@
 #include "codecs/deflate_blocks.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
-
-#include "codecs/deflate.hpp"
 
 namespace spritebake {
 namespace {
@@ -52,6 +51,7 @@ class BitWriter {
 /// lifted to it, and others are lowered until the code is complete again.
 std::vector<uint32_t> leaves_by_depth(std::vector<uint32_t> weights, uint32_t limit) {
   const size_t leaves = weights.size();
+  weights.reserve(2 * leaves);
   std::vector<uint32_t> links(2 * leaves - 1);  // a node's parent, and then its depth
   for (size_t leaf = 0, inner = leaves; weights.size() < links.size();) {
     uint32_t sum = 0;
@@ -81,14 +81,38 @@ std::vector<uint32_t> leaves_by_depth(std::vector<uint32_t> weights, uint32_t li
   return counts;
 }
 
+/// The same bits in the opposite order.
+Code reversed(Code code) {
+  uint32_t bits = code.bits;
+  bits = (bits & 0x5555) << 1 | (bits >> 1 & 0x5555);
+  bits = (bits & 0x3333) << 2 | (bits >> 2 & 0x3333);
+  bits = (bits & 0x0F0F) << 4 | (bits >> 4 & 0x0F0F);
+  bits = (bits & 0x00FF) << 8 | (bits >> 8 & 0x00FF);
+  return {bits >> (16 - code.length), code.length};
+}
+
+/// Sorts entries that have a symbol in 9 bits and a count in the 18 above, and that are in order of symbol. Most blocks
+/// are small samples, where comparing would take as long as finding the matches.
+void sort_by_count(std::vector<uint32_t>& entries) {
+  std::vector<uint32_t> sorted(entries.size());
+  for (const int shift : {9, 15, 21}) {
+    std::array<uint32_t, 64> starts = {};
+    for (const uint32_t entry : entries) ++starts[entry >> shift & 63];
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+    for (const uint32_t entry : entries) sorted[starts[entry >> shift & 63]++] = entry;
+    entries.swap(sorted);
+  }
+}
+
 /// The canonical code for symbols that occur this often.
 std::vector<Code> make_codes(std::span<const uint32_t> counts, uint32_t limit) {
   // Some readers refuse a code of under two symbols, so the first two always get one.
   std::vector<uint32_t> used;
+  used.reserve(counts.size());
   for (uint32_t symbol = 0; symbol < counts.size(); ++symbol) {
     if (counts[symbol] > 0 || symbol < 2) used.push_back(counts[symbol] << 9 | symbol);
   }
-  std::sort(used.begin(), used.end());
+  sort_by_count(used);
   std::vector<uint32_t> weights(used.size());
   std::ranges::transform(used, weights.begin(), [](uint32_t entry) { return entry >> 9; });
   const std::vector<uint32_t> leaves = leaves_by_depth(std::move(weights), limit);
@@ -99,10 +123,7 @@ std::vector<Code> make_codes(std::span<const uint32_t> counts, uint32_t limit) {
     next[length] = (next[length - 1] + leaves[length - 1]) * 2;
     for (uint32_t i = 0; i < leaves[length]; ++i, used.pop_back()) codes[used.back() % 512].length = length;
   }
-  for (Code& code : codes) {
-    uint32_t number = next[code.length]++;
-    for (uint32_t bit = 0; bit < code.length; ++bit, number /= 2) code.bits = code.bits << 1 | number % 2;
-  }
+  for (Code& code : codes) code = reversed({next[code.length]++, code.length});
   return codes;
 }
 
@@ -111,16 +132,21 @@ struct Symbol {
   Code extra;
 };
 
-Symbol length_symbol(uint32_t length) {
-  if (length == BlockWriter::longest_match) return {285, {}};
-  const uint32_t above = length - 3;
-  const auto extra = static_cast<uint32_t>(std::bit_width(above | 4)) - 3;
-  return {257 + 4 * extra + (above >> extra), {above & ((1U << extra) - 1), extra}};
-}
+/// By the length of a match, from 3 on.
+constexpr auto length_symbols = [] {
+  std::array<Symbol, BlockWriter::longest_match + 1> symbols = {};
+  for (uint32_t above = 0; above + 3 < BlockWriter::longest_match; ++above) {
+    const auto extra = static_cast<uint32_t>(std::bit_width(above | 4)) - 3;
+    symbols[above + 3] = {257 + 4 * extra + (above >> extra), {above & ((1U << extra) - 1), extra}};
+  }
+  symbols.back() = {285, {}};
+  return symbols;
+}();
 
 /// Code lengths as the header holds them: 16 repeats the last, and 17 and 18 are runs of zeros.
 std::vector<Symbol> shorten_runs(std::span<const Code> codes) {
   std::vector<Symbol> symbols;
+  symbols.reserve(codes.size());
   for (size_t i = 0; i < codes.size();) {
     const uint32_t length = codes[i].length;
     uint32_t run = 1;
@@ -156,83 +182,139 @@ void write_header(BitWriter& out, std::span<const Code> literals, std::span<cons
   for (const Symbol& symbol : symbols) out.put(codes[symbol.number].followed_by(symbol.extra));
 }
 
-/// Four times the logarithm to base 2, roughly. `count` is not 0.
-uint32_t quarter_bits(uint32_t count) {
-  const auto whole = static_cast<uint32_t>(std::bit_width(count)) - 1;
-  return 4 * whole + (count << 2 >> whole & 3);
+/// Four times the logarithm to base 2, roughly, plus a constant: a float's exponent and two bits of its fraction.
+/// `count` is from 1 to 2^24, so the float is exact.
+int quarter_bits(uint32_t count) {
+  return std::bit_cast<int32_t>(static_cast<float>(static_cast<int32_t>(count))) >> 21;
+}
+
+constexpr uint32_t extra_distance_bits(uint32_t code) { return std::max(code / 2, 1U) - 1; }
+constexpr uint32_t least_distance(uint32_t code) {
+  return 1 + (code < 2 ? code : (2 + code % 2) << extra_distance_bits(code));
+}
+
+/// What an entry of a block writes: a code, and then as extra bits by how much the entry's distance exceeds `least`.
+struct EntryCode {
+  /// `least` is already subtracted, modulo 2^32.
+  uint32_t bits = 0;
+  uint16_t code_length = 0;
+  uint16_t length = 0;
+
+  EntryCode() = default;
+  explicit EntryCode(Code code, uint32_t extra = 0, uint32_t least = 0)
+      : bits(code.bits - (least << code.length)),
+        code_length(static_cast<uint16_t>(code.length)),
+        length(static_cast<uint16_t>(code.length + extra)) {}
+};
+
+/// An entry has at most 28 bits, so two are written at once.
+BitWriter write_entries(BitWriter out, std::span<const uint32_t> entries, const EntryCode* codes) {
+  const auto code_of = [&](uint32_t entry) {
+    const EntryCode& code = codes[entry & 0xFFFF];
+    return Code{code.bits + (entry >> 16 << code.code_length), code.length};
+  };
+  for (size_t i = 0; i + 1 < entries.size(); i += 2) {
+    const Code first = code_of(entries[i]);
+    const Code second = code_of(entries[i + 1]);
+    out.put(first.bits | uint64_t{second.bits} << first.length, first.length + second.length);
+  }
+  if (entries.size() % 2 != 0) out.put(code_of(entries.back()));
+  return out;
 }
 
 }  // namespace
 
-void BlockWriter::update_prices() {
-  constexpr size_t fewest_symbols = 1000;
-  static constexpr uint32_t one_bit = 4;
-  if (count_ < fewest_symbols) return;
-  const auto price = [](uint32_t count, size_t all) {
-    return std::max(one_bit, quarter_bits(static_cast<uint32_t>(all) + 1) - quarter_bits(count + 1));
-  };
-  for (size_t byte = 0; byte < literal_counts_.size(); ++byte)
-    literal_prices_[byte] = static_cast<uint8_t>(price(literal_counts_[byte], count_));
-  const uint32_t matches = std::accumulate(distance_counts_.begin(), distance_counts_.end(), uint32_t{30});
-  for (uint32_t code = 0; code < distance_counts_.size(); ++code)
-    distance_prices_[code] = price(distance_counts_[code], matches) + one_bit * (std::max(code / 2, 1U) - 1);
-  // A length that is seldom taken must not price itself out for good.
-  for (size_t pixels = 1; pixels < length_prices_.size(); ++pixels) {
-    const auto* first = &length_counts_[4 * pixels];
-    length_prices_[pixels] = one_bit + std::min(6 * one_bit, price(std::accumulate(first, first + 4, 0U), count_));
+constinit const std::array<uint8_t, BlockWriter::farthest_match + 1> BlockWriter::distance_codes = [] {
+  std::array<uint8_t, farthest_match + 1> codes = {};
+  uint8_t* next = codes.data() + 1;
+  for (uint8_t code = 0; code < 30; ++code) {
+    for (const uint8_t* end = next + (1 << extra_distance_bits(code)); next != end; ++next) *next = code;
   }
+  return codes;
+}();
+
+BlockWriter::BlockWriter(Output output) : output_(output) {
+  entries_[0] = first_length;
+  start_block();
+  constexpr int always_pays = -1000;
+  std::fill(length_prices_.begin() + 3, length_prices_.end(), always_pays);
 }
 
-void BlockWriter::end_block() {
-  if (count_ == 0) return;
-  std::array<uint32_t, 286> counts = {};
-  std::ranges::copy(literal_counts_, counts.begin());
-  counts[end_of_block] = 1;
-  for (uint32_t length = 3; length <= longest_match; ++length) {
-    counts[length_symbol(length).number] += length_counts_[length];
-  }
-  const std::vector<Code> literals = make_codes(counts, 15);
-  const std::vector<Code> distances = make_codes(distance_counts_, 15);
-
-  // Tables for the fields of a symbol. `no_distance` writes nothing, so a literal needs no branch.
-  std::array<Code, 256 + longest_match + 1> first;
-  std::copy_n(literals.begin(), 256, first.begin());
-  for (uint32_t length = 3; length <= longest_match; ++length) {
-    const Symbol symbol = length_symbol(length);
-    first[256 + length] = literals[symbol.number].followed_by(symbol.extra);
-  }
-  struct Distance {
-    Code code;
-    uint32_t extra_mask = 0;
-    uint32_t length = 0;
-  };
-  std::array<Distance, 32> second;
-  for (uint32_t code = 0; code < distances.size(); ++code) {
-    const uint32_t extra = std::max(code / 2, 1U) - 1;
-    second[code] = {distances[code], (1U << extra) - 1, distances[code].length + extra};
-  }
-
-  constexpr size_t header_bytes = 1024;
-  out_.resize(std::max(out_.size(), bits_written_ / 8 + header_bytes + 6 * count_));
-  BitWriter out(out_.data(), bits_written_);
-  write_header(out, literals, distances);
-  for (const uint32_t symbol : std::span(symbols_.get(), count_)) {
-    const Code head = first[symbol % 1024];
-    const Distance& tail = second[symbol >> 10 & 31];
-    const uint64_t distance = tail.code.bits | (symbol >> 15 & tail.extra_mask) << tail.code.length;
-    out.put(head.bits | distance << head.length, head.length + tail.length);
-  }
-  out.put(literals[end_of_block]);
-  bits_written_ = out.position();
-  count_ = 0;
+void BlockWriter::start_block() {
+  next_ = &entries_[1];
+  surely_free_ = next_ + capacity - most_at_once;
   literal_counts_ = {};
   length_counts_ = {};
   distance_counts_ = {};
 }
 
-std::string BlockWriter::take_piece() {
-  end_block();
-  return ending_on_a_byte(std::move(out_), bits_written_);
+size_t BlockWriter::symbols() const {
+  return static_cast<size_t>(next_ - &entries_[1]) -
+         std::accumulate(distance_counts_.begin(), distance_counts_.end(), 0U);
+}
+
+void BlockWriter::check_room(size_t count) {
+  const size_t total = symbols();
+  if (total + count > capacity) return end_block();
+  surely_free_ = next_ - most_at_once + (capacity - total);
+}
+
+void BlockWriter::update_prices() {
+  constexpr size_t fewest_symbols = 1000;
+  static constexpr int one_bit = 4;
+  const size_t total = symbols();
+  if (total < fewest_symbols) return;
+  const auto price = [](uint32_t count, size_t all) {
+    return std::max(one_bit, quarter_bits(static_cast<uint32_t>(all) + 1) - quarter_bits(count + 1));
+  };
+  for (size_t byte = 0; byte < literal_prices_.size(); ++byte)
+    literal_prices_[byte] = price(literal_count(byte), total);
+  const uint32_t matches = std::accumulate(distance_counts_.begin(), distance_counts_.end(), uint32_t{30});
+  for (uint32_t code = 0; code < distance_counts_.size(); ++code)
+    distance_prices_[code] =
+        price(distance_counts_[code], matches) + one_bit * static_cast<int>(extra_distance_bits(code));
+  // A length that is seldom taken must not price itself out for good.
+  for (size_t pixels = 1; pixels <= 2; ++pixels) {
+    const auto* first = &length_counts_[4 * pixels];
+    length_prices_[pixels] = one_bit + std::min(6 * one_bit, price(std::accumulate(first, first + 4, 0U), total));
+  }
+}
+
+void BlockWriter::end_block() {
+  const std::span<const uint32_t> entries(&entries_[1], next_);
+  if (entries.empty()) return;
+  std::array<uint32_t, 286> counts = {};
+  for (size_t byte = 0; byte < end_of_block; ++byte) counts[byte] = literal_count(byte);
+  counts[end_of_block] = 1;
+  for (uint32_t length = 3; length <= longest_match; ++length) {
+    counts[length_symbols[length].number] += length_counts_[length];
+  }
+  const std::vector<Code> literals = make_codes(counts, 15);
+  const std::vector<Code> distances = make_codes(distance_counts_, 15);
+
+  std::array<EntryCode, first_distance + 30> codes;
+  size_t bits = literals[end_of_block].length;
+  const auto set_code = [&](size_t entry, EntryCode code, size_t count) {
+    codes[entry] = code;
+    bits += code.length * count;
+  };
+  for (size_t byte = 0; byte < end_of_block; ++byte) set_code(byte, EntryCode(literals[byte]), counts[byte]);
+  for (uint32_t length = 3; length <= longest_match; ++length) {
+    const auto [number, extra] = length_symbols[length];
+    set_code(first_length + length, EntryCode(literals[number].followed_by(extra)), length_counts_[length]);
+  }
+  for (uint32_t code = 0; code < distances.size(); ++code) {
+    set_code(first_distance + code, EntryCode(distances[code], extra_distance_bits(code), least_distance(code)),
+             distance_counts_[code]);
+  }
+
+  constexpr size_t header_bytes = 1024;
+  out_.resize(std::max(out_.size(), (bits_written_ + (output_ == Output::written ? bits : 0)) / 8 + header_bytes));
+  BitWriter out(out_.data(), bits_written_);
+  write_header(out, literals, distances);
+  bits_written_ = out.position() + bits;
+  if (output_ == Output::written) write_entries(out, entries, codes.data()).put(literals[end_of_block]);
+  start_block();
 }
 
 }  // namespace spritebake

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <memory>
 #include <string>
-#include <string_view>
+
+#include "codecs/deflate.hpp"
 
 namespace spritebake {
 
@@ -14,63 +14,100 @@ class BlockWriter {
  public:
   static constexpr uint32_t longest_match = 258;
   static constexpr uint32_t farthest_match = 32768;
-  /// The most calls to `literal` and `match` between two to `end_block`.
-  static constexpr size_t capacity = 1 << 16;
 
-  size_t symbols() const { return count_; }
+  /// A writer that only counts gives `size` and no piece.
+  enum class Output : uint8_t { written, counted };
+  explicit BlockWriter(Output output);
+
+  /// Ends the block unless it has room for this many more literals or matches, which are 8 at most.
+  void make_room(size_t count) {
+    if (next_ > surely_free_) check_room(count);
+  }
 
   void literal(uint8_t byte) {
-    ++literal_counts_[byte];
-    symbols_[count_++] = byte | no_distance << 10;
+    ++literal_counts_[0][byte];
+    *next_++ = byte;
+  }
+  /// A pixel's first byte is its lowest.
+  void literals(uint32_t pixel) {
+    const std::array<uint32_t, 4> bytes = {pixel & 255, pixel >> 8 & 255, pixel >> 16 & 255, pixel >> 24};
+    next_[0] = bytes[0];
+    next_[1] = bytes[1];
+    next_[2] = bytes[2];
+    next_[3] = bytes[3];
+    next_ += 4;
+    ++literal_counts_[0][bytes[0]];
+    ++literal_counts_[1][bytes[1]];
+    ++literal_counts_[2][bytes[2]];
+    ++literal_counts_[3][bytes[3]];
   }
   /// `length` is from 3 on, and `distance` from 1.
   void match(uint32_t length, uint32_t distance) {
-    const uint32_t code = distance_code(distance - 1);
+    const uint32_t code = distance_codes[distance];
     ++length_counts_[length];
     ++distance_counts_[code];
-    symbols_[count_++] = (256 + length) | code << 10 | (distance - 1) << 15;
+    next_[0] = first_length + length;
+    next_[1] = first_distance + code + (distance << 16);
+    next_ += 2;
   }
 
   /// Takes back the last symbol if it is this literal.
   bool take_back(uint8_t byte) {
-    if (count_ == 0 || symbols_[count_ - 1] != (byte | no_distance << 10)) return false;
-    --count_;
-    --literal_counts_[byte];
+    if (next_[-1] != byte) return false;
+    --next_;
+    --literal_counts_[0][byte];
     return true;
   }
 
   /// Estimates what symbols cost from those of the block so far. Until that is known, every match pays.
   void update_prices();
-  /// Whether a match of one or two pixels takes fewer bits than their bytes would.
-  bool match_pays(std::string_view bytes, uint32_t distance) const {
-    uint32_t as_literals = 0;
-    for (const char byte : bytes) as_literals += literal_prices_[static_cast<uint8_t>(byte)];
-    return length_prices_[bytes.size() / 4] + distance_prices_[distance_code(distance - 1)] <= as_literals;
+  /// Whether a match of these pixels takes fewer bits than their bytes would. One of three or more always does.
+  bool match_pays(const char* bytes, uint32_t pixels, uint32_t distance) const {
+    const auto price = [&](size_t at) { return literal_prices_[static_cast<uint8_t>(bytes[at])]; };
+    const int excess = length_prices_[pixels] + distance_prices_[distance_codes[distance]] -
+                       (price(0) + price(1) + price(2) + price(3));
+    if (excess <= 0) [[likely]]
+      return true;
+    return pixels == 2 && excess <= price(4) + price(5) + price(6) + price(7);
   }
 
   void end_block();
-  /// The blocks as a piece in the sense of deflate.hpp.
-  std::string take_piece();
+  /// The blocks that have ended, as a piece in the sense of deflate.hpp.
+  std::string take_piece() { return ending_on_a_byte(std::move(out_), bits_written_); }
+  size_t size() const { return piece_size(bits_written_); }
 
  private:
-  static constexpr uint32_t no_distance = 31;
+  /// The most literals and matches in a block.
+  static constexpr size_t capacity = 1 << 16;
+  static constexpr size_t most_at_once = 8;
+  static constexpr uint32_t first_length = 256;
+  static constexpr uint32_t first_distance = first_length + longest_match + 1;
 
-  static uint32_t distance_code(uint32_t less_one) {
-    const auto extra_bits = static_cast<uint32_t>(std::bit_width(less_one | 2)) - 2;
-    return 2 * extra_bits + (less_one >> extra_bits);
+  static const std::array<uint8_t, farthest_match + 1> distance_codes;
+
+  size_t symbols() const;
+  void check_room(size_t count);
+  void start_block();
+  uint32_t literal_count(size_t byte) const {
+    return literal_counts_[0][byte] + literal_counts_[1][byte] + literal_counts_[2][byte] + literal_counts_[3][byte];
   }
 
-  /// A literal or 256 + a length in bits 0 to 9, a distance's code in 10 to 14, and the distance less one above.
-  std::unique_ptr<uint32_t[]> symbols_ = std::make_unique_for_overwrite<uint32_t[]>(capacity);
-  size_t count_ = 0;
-  std::array<uint32_t, 256> literal_counts_ = {};
+  Output output_;
+  /// A literal is one entry, and a match is two: its length, then its distance's code with the distance from bit 16.
+  /// The first entry is none of these, so that `take_back` stops there.
+  std::unique_ptr<uint32_t[]> entries_ = std::make_unique_for_overwrite<uint32_t[]>(1 + 2 * capacity);
+  uint32_t* next_ = nullptr;
+  /// Up to here, the block has room for 8 more symbols without a count of them.
+  uint32_t* surely_free_ = nullptr;
+  /// Only the sum of the four means anything. With one table, equal bytes in a row would wait for each other.
+  std::array<std::array<uint32_t, 256>, 4> literal_counts_ = {};
   std::array<uint32_t, longest_match + 1> length_counts_ = {};
   std::array<uint32_t, 30> distance_counts_ = {};
 
   /// In quarters of a bit. Lengths go by pixels.
-  std::array<uint8_t, 256> literal_prices_ = {};
-  std::array<uint32_t, 3> length_prices_ = {};
-  std::array<uint32_t, 30> distance_prices_ = {};
+  std::array<int, 256> literal_prices_ = {};
+  std::array<int, longest_match / 4 + 1> length_prices_ = {};
+  std::array<int, 30> distance_prices_ = {};
 
   std::string out_;
   size_t bits_written_ = 0;

@@ -1,5 +1,5 @@
 // Deflates rows of RGBA pixels, looking for matches at whole pixels only. That leaves a quarter of the places to try,
-// and is three times as fast as libdeflate's level 4 for about as many bytes.
+// and docs/performance.md sets the result beside libdeflate's in time and bytes.
 // Greedy matching. Three hash tables give the last place that started with the same one, two and four pixels.
 // A short match is taken only if it saves bits, and each match is stretched to the bytes around it.
 #include <algorithm>
@@ -8,35 +8,60 @@
 #include <cstring>
 #include <memory>
 #include <string>
-#include <tuple>
 #include <utility>
 
 #include "codecs/deflate.hpp"
 #include "codecs/deflate_blocks.hpp"
 
-namespace spritebake {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "codecs/pixel_deflate.cpp"
+#include <hwy/foreach_target.h>  // before highway.h
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace spritebake::HWY_NAMESPACE {
 namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr uint32_t pixel_size = 4;
 constexpr uint32_t longest_pixel_match = BlockWriter::longest_match / pixel_size * pixel_size;
 
 template <class Word>
-Word word_at(const char* bytes) {
+HWY_INLINE Word word_at(const char* bytes) {
   Word word = 0;
   std::memcpy(&word, bytes, sizeof word);
   return word;
 }
 
-/// In bytes, of whole pixels, and at most `most`.
-uint32_t common_length(const char* a, const char* b, uint32_t most) {
-  uint32_t length = 0;
-  for (; length < most; length += sizeof(uint64_t)) {
-    const uint64_t difference = word_at<uint64_t>(a + length) ^ word_at<uint64_t>(b + length);
-    if (difference == 0) continue;
-    length += static_cast<uint32_t>(difference) == 0 ? pixel_size : 0;
-    break;
-  }
+using RunTag = hn::CappedTag<uint32_t, pixel_read_ahead / pixel_size>;
+constexpr auto run_size = static_cast<uint32_t>(hn::MaxLanes(RunTag())) * pixel_size;
+
+/// How many of the first `run_size` bytes are the same, in whole pixels.
+HWY_INLINE uint32_t common_run(const char* a, const char* b) {
+#if HWY_TARGET == HWY_SCALAR
+  return word_at<uint32_t>(a) == word_at<uint32_t>(b) ? pixel_size : 0;
+#else
+  const hn::Repartition<uint8_t, RunTag> bytes;
+  const auto first = hn::BitCast(RunTag(), hn::LoadU(bytes, reinterpret_cast<const uint8_t*>(a)));
+  const auto second = hn::BitCast(RunTag(), hn::LoadU(bytes, reinterpret_cast<const uint8_t*>(b)));
+  uint8_t same[8] = {};
+  hn::StoreMaskBits(RunTag(), first == second, same);
+  return static_cast<uint32_t>(hwy::Num0BitsBelowLS1Bit_Nonzero32(same[0] + 1U)) * pixel_size;
+#endif
+}
+
+/// In bytes, of whole pixels, and at most `most`. `first_run` is what `common_run` gave.
+HWY_INLINE uint32_t common_length(const char* a, const char* b, uint32_t first_run, uint32_t most) {
+  uint32_t length = first_run;
+  for (uint32_t run = first_run; run == run_size && length < most; length += run)
+    run = common_run(a + length, b + length);
   return std::min(length, most);
+}
+
+/// Compilers would make a branch of `condition ? yes : no`, which pixels make hard to predict.
+HWY_INLINE uint32_t choose(bool condition, uint32_t yes, uint32_t no) {
+  return no ^ ((yes ^ no) & (0U - uint32_t{condition}));
 }
 
 /// Places are kept modulo 2^16. So a distance may be wrong, which the comparison of the pixels then shows.
@@ -49,7 +74,7 @@ class History {
   };
 
   /// Notes the pixels at `place`, and returns how far back each table last saw their like.
-  Distances visit(const char* bytes, uint32_t place) {
+  HWY_INLINE Distances visit(const char* bytes, uint32_t place) {
     const uint64_t two = word_at<uint64_t>(bytes + place) * 0x9E3779B97F4A7C15;
     const uint64_t four = two + word_at<uint64_t>(bytes + place + 8) * 0xC2B2AE3D27D4EB4F;
     const auto swap = [&](uint16_t& last) {
@@ -65,67 +90,74 @@ class History {
   uint16_t fours_[1 << 14] = {};
 };
 
-void write_literals(const char* bytes, uint32_t count, BlockWriter& out) {
-  for (const char byte : std::string_view(bytes, count)) out.literal(static_cast<uint8_t>(byte));
-}
-
 /// Writes a match that covers `length` bytes from `place`, and as many around them as it can. Returns how far it got,
 /// which is to the end of a pixel.
-uint32_t write_stretched(const char* bytes, uint32_t place, uint32_t end, uint32_t length, uint32_t distance,
-                         BlockWriter& out) {
+HWY_INLINE uint32_t write_stretched(const char* bytes, uint32_t place, uint32_t end, uint32_t length, uint32_t distance,
+                                    BlockWriter& out) {
   const char* here = bytes + place;
   const char* source = here - distance;
-  if (length == longest_pixel_match) {
+  if (HWY_UNLIKELY(length == longest_pixel_match)) {
     // The longest length has a code with no extra bits.
-    length = common_length(here, source, end - place);
+    length = common_length(here, source, run_size, end - place);
     for (uint32_t left = length; left > 0;) {
       const uint32_t part = left <= BlockWriter::longest_match ? left : std::min(left - 3, BlockWriter::longest_match);
-      if (out.symbols() == BlockWriter::capacity) out.end_block();
+      out.make_room(1);
       out.match(part, distance);
       left -= part;
     }
     return length;
   }
   uint32_t before = 0;
-  while (before < 3 && place - before > distance && out.take_back(static_cast<uint8_t>(*(source - before - 1))))
+  while (HWY_UNLIKELY(before < 3 && place - before > distance &&
+                      out.take_back(static_cast<uint8_t>(*(source - before - 1)))))
     ++before;
+  if (HWY_LIKELY(here[length] != source[length] || place + length == end)) {
+    out.match(before + length, distance);
+    return length;
+  }
   const uint32_t difference = word_at<uint32_t>(here + length) ^ word_at<uint32_t>(source + length);
-  const uint32_t after = place + length < end ? static_cast<uint32_t>(std::countr_zero(difference | 1U << 24)) / 8 : 0;
+  const auto after = static_cast<uint32_t>(std::countr_zero(difference | 1U << 24)) / 8;
   out.match(before + length + after, distance);
-  if (after == 0) return length;
-  write_literals(here + length + after, pixel_size - after, out);
+  for (uint32_t at = length + after; at < length + pixel_size; ++at) out.literal(static_cast<uint8_t>(here[at]));
   return length + pixel_size;
 }
 
-void deflate_row(const char* bytes, uint32_t place, uint32_t end, History& history, BlockWriter& out) {
-  if (out.symbols() == BlockWriter::capacity) out.end_block();
+HWY_NOINLINE void deflate_row(const char* bytes, uint32_t place, uint32_t end, History& history, BlockWriter& out) {
+  out.make_room(1);
   out.literal(static_cast<uint8_t>(bytes[place++]));
   while (place < end) {
-    if (out.symbols() + 2 * pixel_size > BlockWriter::capacity) out.end_block();
+    out.make_room(2 * pixel_size);
     const char* here = bytes + place;
-    const auto in_reach = [&](uint32_t distance) {
-      return distance - 1 < std::min(place, BlockWriter::farthest_match);
-    };
+    const auto pixel = word_at<uint32_t>(here);
+    const uint32_t reach = std::min(place, BlockWriter::farthest_match);
     const auto [one, two, four] = history.visit(bytes, place);
-    if (!in_reach(one) || word_at<uint32_t>(here) != word_at<uint32_t>(here - one)) {
-      write_literals(here, pixel_size, out);
+    // A mask keeps a source that is out of reach from being read or counted.
+    const auto if_near = [&](uint32_t distance) { return 0U - uint32_t{distance - 1 < reach}; };
+    if (((pixel ^ word_at<uint32_t>(here - (one & if_near(one)))) | ~if_near(one)) != 0) {
+      out.literals(pixel);
       place += pixel_size;
       continue;
     }
-    uint32_t length = pixel_size;
-    uint32_t distance = one;
+    const char* like_two = here - (two & if_near(two));
+    const char* like_four = here - (four & if_near(four));
+    uint32_t by_two = common_run(here, like_two) & if_near(two);
+    uint32_t by_four = common_run(here, like_four) & if_near(four);
     const uint32_t most = std::min(end - place, longest_pixel_match);
-    for (const uint32_t other : {two, four}) {
-      const uint32_t found = in_reach(other) && length < most ? common_length(here, here - other, most) : 0;
-      if (found > length) std::tie(length, distance) = std::pair(found, other);
+    if (HWY_UNLIKELY(std::max(by_two, by_four) == run_size || most < run_size)) {
+      by_two = common_length(here, like_two, by_two, most);
+      by_four = two == four ? 0 : common_length(here, like_four, by_four, most);
     }
+    uint32_t length = std::max(by_two, pixel_size);
+    uint32_t distance = choose(by_four > length, four, choose(by_two > pixel_size, two, one));
+    length = std::max(length, by_four);
     // The pixel before is the cheapest source, so it wins even if its run is a pixel shorter.
-    if (one == pixel_size && distance != pixel_size) {
-      const uint32_t run = common_length(here, here - pixel_size, most);
-      if (run + pixel_size >= length) std::tie(length, distance) = std::pair(run, pixel_size);
+    if (HWY_UNLIKELY(one == pixel_size && distance != pixel_size)) {
+      const uint32_t run = common_length(here, here - pixel_size, common_run(here, here - pixel_size), most);
+      distance = choose(run + pixel_size >= length, pixel_size, distance);
+      length = choose(run + pixel_size >= length, run, length);
     }
-    if (length <= 2 * pixel_size && !out.match_pays({here, length}, distance)) {
-      write_literals(here, pixel_size, out);
+    if (!out.match_pays(here, length / pixel_size, distance)) {
+      out.literals(pixel);
       place += pixel_size;
       continue;
     }
@@ -139,10 +171,9 @@ void deflate_row(const char* bytes, uint32_t place, uint32_t end, History& histo
 
 }  // namespace
 
-std::string deflate_pixel_rows(std::string_view rows, size_t row_size) {
+void deflate_kernel(std::string_view rows, size_t row_size, BlockWriter& out) {
   constexpr size_t bytes_between_prices = 8000;
   const auto history = std::make_unique<History>();
-  BlockWriter out;
   for (size_t start = 0, priced = 0; start < rows.size(); start += row_size) {
     if (start - priced >= bytes_between_prices) {
       out.update_prices();
@@ -150,7 +181,28 @@ std::string deflate_pixel_rows(std::string_view rows, size_t row_size) {
     }
     deflate_row(rows.data(), static_cast<uint32_t>(start), static_cast<uint32_t>(start + row_size), *history, out);
   }
+  out.end_block();
+}
+
+}  // namespace spritebake::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace spritebake {
+
+HWY_EXPORT(deflate_kernel);
+
+std::string deflate_pixel_rows(std::string_view rows, size_t row_size) {
+  BlockWriter out(BlockWriter::Output::written);
+  HWY_DYNAMIC_DISPATCH(deflate_kernel)(rows, row_size, out);
   return out.take_piece();
 }
 
+size_t deflated_pixel_rows_size(std::string_view rows, size_t row_size) {
+  BlockWriter out(BlockWriter::Output::counted);
+  HWY_DYNAMIC_DISPATCH(deflate_kernel)(rows, row_size, out);
+  return out.size();
+}
+
 }  // namespace spritebake
+#endif

@@ -4,6 +4,7 @@
 #include <lodepng.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <new>
 #include <numeric>
@@ -86,8 +87,12 @@ PngParts read_parts(std::string_view file) {
   return parts;
 }
 
+/// libdeflate copies a byte at a time once it is near the end of either buffer. The last few bytes of a sprite's stream
+/// hold all of its clear rows at the bottom, so both buffers get this much to spare.
+constexpr size_t inflate_slack = 320;
+
 /// Fills `out` from a zlib stream, of which more may be left over. Returns how many bytes it held, or 0 if damaged.
-/// The stream's own checksum is not needed beside those of the chunks.
+/// It may write `inflate_slack` bytes past `out`. The stream's own checksum is not needed beside those of the chunks.
 size_t inflate(std::string_view in, std::span<uint8_t> out) {
   const auto& inflater = per_thread([] {
     return std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)>(libdeflate_alloc_decompressor(),
@@ -95,12 +100,19 @@ size_t inflate(std::string_view in, std::span<uint8_t> out) {
   });
   if (!inflater) throw std::bad_alloc();
   in.remove_prefix(std::min<size_t>(in.size(), 2));
+  const size_t stream_size = in.size();
+  if (constexpr size_t most_copied = 64 << 10; stream_size <= most_copied) {
+    in = per_thread([] { return std::string(); }).assign(in).append(inflate_slack, '\0');
+  }
   size_t size = 0;
   const auto into = [&](std::span<uint8_t> room) {
-    return libdeflate_deflate_decompress(inflater.get(), in.data(), in.size(), room.data(), room.size(), &size);
+    size_t used = 0;
+    const libdeflate_result result =
+        libdeflate_deflate_decompress_ex(inflater.get(), in.data(), in.size(), room.data(), room.size(), &used, &size);
+    return used > stream_size ? LIBDEFLATE_BAD_DATA : result;
   };
-  const libdeflate_result result = into(out);
-  if (result != LIBDEFLATE_INSUFFICIENT_SPACE) return result == LIBDEFLATE_SUCCESS ? size : 0;
+  const libdeflate_result result = into({out.data(), out.size() + inflate_slack});
+  if (result != LIBDEFLATE_INSUFFICIENT_SPACE) return result == LIBDEFLATE_SUCCESS ? std::min(size, out.size()) : 0;
   constexpr size_t most_surplus = 64 << 20;
   const auto larger = std::make_unique_for_overwrite<uint8_t[]>(out.size() + most_surplus);
   if (into({larger.get(), out.size() + most_surplus}) != LIBDEFLATE_SUCCESS) return 0;
@@ -113,7 +125,7 @@ unsigned lodepng_hook(unsigned char** out, size_t* out_size, const unsigned char
                       const LodePNGDecompressSettings* settings) {
   const size_t size = *static_cast<const size_t*>(settings->custom_context);
   std::free(*out);
-  *out = static_cast<unsigned char*>(std::malloc(size));
+  *out = static_cast<unsigned char*>(std::malloc(size + inflate_slack));
   *out_size = *out == nullptr ? 0 : inflate({reinterpret_cast<const char*>(in), in_size}, {*out, size});
   return *out_size == size ? 0 : 1;
 }
@@ -132,7 +144,8 @@ void check(unsigned code) {
 
 Image decode_rgba(Size size, std::string_view deflated) {
   // The rows are inflated into the image itself and unfiltered there. Spare rows make room for their filter bytes.
-  Image image = Image::uninitialised({size.w, size.h + size.h / (4 * size.w) + 1});
+  const int spare_bytes = size.h + static_cast<int>(inflate_slack);
+  Image image = Image::uninitialised({size.w, size.h + spare_bytes / (4 * size.w) + 1});
   const std::span rows(reinterpret_cast<uint8_t*>(image.pixels().data()),
                        size.area() * sizeof(Rgba) + static_cast<size_t>(size.h));
   image.crop_in_place(rect_of(size));
@@ -193,6 +206,15 @@ Image decode_any(const PngParts& parts, Size size, std::string_view deflated) {
   check(code);
 
   Image image = Image::uninitialised(size);
+  if (const LodePNGColorMode& mode = state.info_png.color; mode.colortype == LCT_PALETTE && mode.bitdepth == 8) {
+    // This is several times as fast as lodepng's loop. As there, an index past the palette is opaque black.
+    std::array<Rgba, 256> colors;
+    colors.fill({0, 0, 0, 255});
+    std::copy_n(mode.palette, std::min(mode.palettesize * sizeof(Rgba), sizeof colors),
+                reinterpret_cast<unsigned char*>(colors.data()));
+    std::transform(stored, stored + size.area(), image.pixels().begin(), [&](uint8_t index) { return colors[index]; });
+    return image;
+  }
   const LodePNGColorMode rgba = lodepng_color_mode_make(LCT_RGBA, 8);
   check(lodepng_convert(reinterpret_cast<unsigned char*>(image.pixels().data()), stored, &rgba, &state.info_png.color,
                         w, h));

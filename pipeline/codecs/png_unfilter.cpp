@@ -1,4 +1,5 @@
 // Undoes PNG's row filters for 8-bit RGBA, which most sprites are. lodepng's loops move a byte at a time.
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
@@ -27,13 +28,21 @@ HWY_INLINE Wide widened(const uint8_t* bytes) { return hn::PromoteTo(WideTag(), 
 template <Filter filter>
 HWY_INLINE Wide prediction(Wide left, Wide above, Wide corner) {
   if (filter == sub) return left;
-  if (filter == up) return above;
   if (filter == average) return hn::ShiftRight<1>(left + above);
-  const Wide off_left = hn::Abs(above - corner);
-  const Wide off_above = hn::Abs(left - corner);
-  const Wide off_corner = hn::Abs((above - corner) + (left - corner));
-  const Wide other = hn::IfThenElse(off_corner < off_above, corner, above);
-  return hn::IfThenElse(hn::Min(off_above, off_corner) < off_left, other, left);
+  // Paeth's choice, arranged so that few steps wait for the pixel on the left.
+  const Wide pivot = (corner + corner + corner - above) - left;
+  const Wide low = hn::Min(left, above);
+  const Wide high = hn::Max(left, above);
+  return hn::IfThenElse(low < pivot, hn::IfThenElse(pivot < high, corner, low), high);
+}
+
+/// Whether each of the `stretch` bytes from `at` comes out as the one on its left, as in a sprite's clear margins.
+constexpr size_t stretch = 32;
+template <Filter filter>
+HWY_INLINE bool repeats_left(const uint8_t* filtered, const uint8_t* row_above, size_t at) {
+  constexpr uint8_t zeros[stretch] = {};
+  if (filter == average || at == 0 || std::memcmp(&filtered[at], zeros, stretch) != 0) return false;
+  return filter == sub || std::memcmp(&row_above[at], &row_above[at - sizeof(Rgba)], stretch) == 0;
 }
 
 /// `row` may start at or before `filtered`. A target with a single lane takes the channels in turn.
@@ -44,13 +53,27 @@ HWY_INLINE void add_predictions(std::span<uint8_t> row, const uint8_t* filtered,
   for (size_t channel = 0; channel < sizeof(Rgba); channel += lanes) {
     Wide left = hn::Zero(WideTag());
     Wide corner = left;
-    for (size_t at = channel; at < row.size(); at += sizeof(Rgba)) {
-      const Wide above = widened(&row_above[at]);
-      left = hn::And(widened(&filtered[at]) + prediction<filter>(left, above, corner), hn::Set(WideTag(), 255));
-      corner = above;
-      hn::StoreU(hn::DemoteTo(ByteTag(), left), ByteTag(), &row[at]);
+    for (size_t at = channel; at < row.size();) {
+      const size_t end = std::min(at + stretch, row.size());
+      if (lanes == sizeof(Rgba) && end == at + stretch && repeats_left<filter>(filtered, row_above, at)) {
+        for (; at < end; at += sizeof(Rgba)) hn::StoreU(hn::DemoteTo(ByteTag(), left), ByteTag(), &row[at]);
+      }
+      for (; at < end; at += sizeof(Rgba)) {
+        const Wide above = widened(&row_above[at]);
+        left = hn::And(widened(&filtered[at]) + prediction<filter>(left, above, corner), hn::Set(WideTag(), 255));
+        corner = above;
+        hn::StoreU(hn::DemoteTo(ByteTag(), left), ByteTag(), &row[at]);
+      }
     }
   }
+}
+
+HWY_INLINE void add_row_above(std::span<uint8_t> row, const uint8_t* filtered, const uint8_t* row_above) {
+  const hn::CappedTag<uint8_t, stretch> tag;
+  size_t at = 0;
+  for (; at + hn::Lanes(tag) <= row.size(); at += hn::Lanes(tag))
+    hn::StoreU(hn::LoadU(tag, &filtered[at]) + hn::LoadU(tag, &row_above[at]), tag, &row[at]);
+  for (; at < row.size(); ++at) row[at] = static_cast<uint8_t>(filtered[at] + row_above[at]);
 }
 
 }  // namespace
@@ -63,7 +86,7 @@ bool unfilter_kernel(Image& image, std::span<const uint8_t> rows) {
     switch (rows[0]) {
       case none: std::memmove(row.data(), &rows[1], row.size()); break;
       case sub: add_predictions<sub>(row, &rows[1], above); break;
-      case up: add_predictions<up>(row, &rows[1], above); break;
+      case up: add_row_above(row, &rows[1], above); break;
       case average: add_predictions<average>(row, &rows[1], above); break;
       case paeth: add_predictions<paeth>(row, &rows[1], above); break;
       default: return false;

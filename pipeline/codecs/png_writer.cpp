@@ -153,7 +153,9 @@ std::string_view filter_rows(const StoredRows& rows, int top, int bottom, Filter
 size_t sample_size(const StoredRows& rows, int sixteenths, int pixels, Filter filter) {
   const int count = std::min(rows.size.h, std::max(2, pixels / rows.size.w));
   const int top = (rows.size.h - count) * sixteenths / 16;
-  return deflate_rows(filter_rows(rows, top, top + count, filter), rows, Compression::fast).size();
+  const std::string_view filtered = filter_rows(rows, top, top + count, filter);
+  if (rows.pixel_bytes == sizeof(Rgba)) return deflated_pixel_rows_size(filtered, rows.row_size() + 1);
+  return deflate_rows(filtered, rows, Compression::fast).size();
 }
 
 /// Pixel art deflates best unfiltered and gradients filtered. The filters race on samples of the band, and those that

@@ -5,7 +5,10 @@
 #include <random>
 
 #include "base/bytes.hpp"
+#include "base/error.hpp"
 #include "codecs/decoders.hpp"
+#include "codecs/deflate.hpp"
+#include "codecs/png_format.hpp"
 #include "codecs/png_reader.hpp"
 #include "codecs/png_writer.hpp"
 #include "support/catch.hpp"
@@ -44,6 +47,25 @@ std::string encode_page(const Image& image, Compression compression = Compressio
   for (int y = 0, step = band_rows(image.width()); y < image.height(); y += step)
     bands.push_back(encode_band(crop(image, {0, y, image.width(), std::min(step, image.height() - y)}), compression));
   return assemble_png(image.size(), bands);
+}
+
+/// A file of these chunks, after a header for 8 bits a channel.
+std::string png_of(Size size, LodePNGColorType type, std::vector<std::pair<std::string, std::string>> chunks) {
+  const std::string sides = big_endian(static_cast<uint32_t>(size.w)) + big_endian(static_cast<uint32_t>(size.h));
+  chunks.insert(chunks.begin(), {"IHDR", sides + std::string{8, static_cast<char>(type), 0, 0, 0}});
+  chunks.emplace_back("IEND", "");
+  std::string file(png_signature);
+  for (const auto& [name, data] : chunks) {
+    const std::string both = name + data;
+    const unsigned crc = lodepng_crc32(reinterpret_cast<const unsigned char*>(both.data()), both.size());
+    file.append(big_endian(static_cast<uint32_t>(data.size()))).append(both).append(big_endian(crc));
+  }
+  return file;
+}
+
+/// It has no checksum, which the reader does not need.
+std::string zlib_stream(std::string_view bytes) {
+  return "\x78\x9C" + deflate_piece(bytes, 6).append(final_deflate_block);
 }
 
 }  // namespace
@@ -85,6 +107,46 @@ TEST_CASE("matches of any length and distance, and codes of any depth, come back
   }
 }
 
+TEST_CASE("every instruction set deflates to the same bytes, and counting gives their number") {
+  std::mt19937 random(5);
+  for (int round = 0; round < 30; ++round) {
+    const size_t row_size = 1 + 4 * (1 + random() % (size_t{2} << round % 10));
+    std::string rows(row_size * (1 + random() % 150), '\0');
+    for (size_t i = 0; i < rows.size();) {
+      rows[i++] = static_cast<char>(random() % (round % 2 == 0 ? 256 : 3));
+      const size_t distance = 1 + random() % std::min<size_t>(i, size_t{2} << random() % 16);
+      for (size_t left = random() % (size_t{1} << round % 11); left > 0 && i < rows.size(); --left, ++i)
+        rows[i] = rows[i - distance];
+    }
+    const std::string padded = rows + std::string(pixel_read_ahead, '\0');
+    const std::string_view view(padded.data(), rows.size());
+    const std::string piece = deflate_pixel_rows(view, row_size);
+    for (const std::string& target : simd_targets()) {
+      INFO("round " << round << ", " << target);
+      use_simd_target(target);
+      CHECK((deflate_pixel_rows(view, row_size) == piece));
+      CHECK(deflated_pixel_rows_size(view, row_size) == piece.size());
+    }
+    use_simd_target("");
+  }
+}
+
+TEST_CASE("a stream that is cut short is an error, though zeros would complete it") {
+  const std::string stream = zlib_stream(std::string(size_t{20} * (1 + 4 * 30), '\0'));
+  REQUIRE(stream.back() == 0);
+  CHECK(decode_png(png_of({30, 20}, LCT_RGBA, {{"IDAT", stream}})) == Image({30, 20}));
+  for (size_t size = 0; size < stream.size(); ++size)
+    CHECK_THROWS_AS(decode_png(png_of({30, 20}, LCT_RGBA, {{"IDAT", stream.substr(0, size)}})), Error);
+}
+
+TEST_CASE("an index past the palette is opaque black") {
+  const Image image = decode_png(
+      png_of({3, 1}, LCT_PALETTE, {{"PLTE", "abcdef"}, {"tRNS", "g"}, {"IDAT", zlib_stream({"\0\0\1\xFF", 4})}}));
+  CHECK(image.at(0, 0) == Rgba{'a', 'b', 'c', 'g'});
+  CHECK(image.at(1, 0) == Rgba{'d', 'e', 'f', 255});
+  CHECK(image.at(2, 0) == Rgba{0, 0, 0, 255});
+}
+
 TEST_CASE("an image's bytes do not depend on what was encoded before it") {
   std::mt19937 random(3);
   const Image image = block({31, 9}, {2, 1, 29, 8});
@@ -95,7 +157,10 @@ TEST_CASE("an image's bytes do not depend on what was encoded before it") {
 
 TEST_CASE("each row filter of an RGBA file is undone") {
   std::mt19937 random(4);
-  const Image image = random_image({37, 23}, random);
+  Image image = random_image({67, 43}, random);
+  // Flat areas take a shorter way.
+  paste(image, Image({40, 15}), {0, 3});
+  paste(image, Image({45, 15}, {9, 200, 31, 128}), {22, 14});
   for (const LodePNGFilterStrategy filter : {LFS_ZERO, LFS_ONE, LFS_TWO, LFS_THREE, LFS_FOUR, LFS_ENTROPY}) {
     lodepng::State state;
     state.encoder.auto_convert = 0;
@@ -103,7 +168,7 @@ TEST_CASE("each row filter of an RGBA file is undone") {
     unsigned char* file = nullptr;
     size_t size = 0;
     const unsigned code =
-        lodepng_encode(&file, &size, reinterpret_cast<const unsigned char*>(image.pixels().data()), 37, 23, &state);
+        lodepng_encode(&file, &size, reinterpret_cast<const unsigned char*>(image.pixels().data()), 67, 43, &state);
     const LodepngBytes owner(file, std::free);
     REQUIRE(code == 0);
     for (const std::string& target : simd_targets()) {
