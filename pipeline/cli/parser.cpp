@@ -59,7 +59,7 @@ void add_option(CLI::App& app, const Option& option) {
 }
 
 /// "hat animate" is the subcommand `animate` of a group `hat`.
-CLI::App* add_command(CLI::App& app, const Command& command, CommonOptions& common) {
+CLI::App* add_command(CLI::App& app, const Command& command, CommonOptions& common, std::span<char* const> arguments) {
   const Words words = split(command.name, ' ');
   CLI::App* parent = &app;
   if (words.size() > 1) {
@@ -71,6 +71,8 @@ CLI::App* add_command(CLI::App& app, const Command& command, CommonOptions& comm
   CLI::App* sub = parent->add_subcommand(std::string(words.back()), command.summary);
   sub->allow_windows_style_options(false);
   sub->footer("Example:\n  spritebake " + command.example);
+  // Adding every command's options would take a twentieth of a bake with nothing to do.
+  if (std::find(arguments.begin(), arguments.end(), words.back()) == arguments.end()) return sub;
   for (const Option& option : options_of(command, common)) add_option(*sub, option);
   return sub;
 }
@@ -133,7 +135,7 @@ const Command* parse_command_line(std::span<char* const> arguments, std::span<co
   app.allow_windows_style_options(false);  // "/art" is a path
   app.footer("Exit status: 0 success; 1 bad input, an I/O failure or a mismatch; 2 wrong usage.");
   std::map<const CLI::App*, const Command*> by_parser;
-  for (const Command& command : commands) by_parser[add_command(app, command, common)] = &command;
+  for (const Command& command : commands) by_parser[add_command(app, command, common, arguments)] = &command;
   try {
     app.parse(static_cast<int>(arguments.size()), arguments.data());
   } catch (const CLI::Success& request) {

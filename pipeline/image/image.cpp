@@ -8,8 +8,17 @@
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
+#include "base/heap.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+
+#ifdef __ELF__
+// As a shared library, Highway calibrates a timer for its own benchmarks whenever it is loaded. That takes 3 ms, which
+// is a sixth of a bake with nothing to do. The loader calls this definition instead, and nothing here reads the result.
+namespace hwy::platform {
+[[gnu::weak, gnu::visibility("default")]] uint64_t TimerResolution() { return 1; }  // NOLINT(*-identifier-naming)
+}  // namespace hwy::platform
+#endif
 
 namespace spritebake {
 
@@ -57,6 +66,7 @@ Image Image::uninitialised(Size size) {
   Image image;
   image.size_ = size;
   image.pixels_ = std::make_unique_for_overwrite<Rgba[]>(size.area());
+  prefer_huge_pages(image.pixels_.get(), image.pixels().size_bytes());
   return image;
 }
 

@@ -65,6 +65,7 @@ class SystemFile final : public File, public FolderLock {
   FileStat stat() override {
     struct stat status = {};
     check(::fstat(descriptor_, &status), "read");
+    if (S_ISREG(status.st_mode)) known_size_ = static_cast<uint64_t>(status.st_size);
     return convert(status);
   }
 
@@ -73,8 +74,9 @@ class SystemFile final : public File, public FolderLock {
     while (done < buffer.size()) {
       const size_t count =
           check(::pread(descriptor_, &buffer[done], buffer.size() - done, static_cast<off_t>(offset + done)), "read");
-      if (count == 0) break;
       done += count;
+      // A read that falls short just where the file was seen to end needs no second one to confirm it.
+      if (count == 0 || offset + done == known_size_) break;
     }
     return done;
   }
@@ -125,6 +127,8 @@ class SystemFile final : public File, public FolderLock {
 
   std::string path_;
   int descriptor_;
+  /// As of the last `stat`.
+  std::optional<uint64_t> known_size_;
 };
 
 class SystemDisk final : public Disk {

@@ -16,13 +16,11 @@
 #include <thread>
 #include <vector>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #endif
 
+#include "base/heap.hpp"
 #include "base/path.hpp"
 #include "platform/posix/posix.hpp"
 
@@ -71,13 +69,7 @@ std::string own_executable() {
 
 void prepare_process() {
   std::signal(SIGXFSZ, SIG_IGN);
-#ifdef __GLIBC__
-  // By default glibc maps and unmaps each large buffer, and the page faults cost more than drawing in it.
-  mallopt(M_MMAP_THRESHOLD, 8 << 20);
-  mallopt(M_TRIM_THRESHOLD, 128 << 20);
-  // Without a pad, a thread's heap grows by one system call for each sprite. With a larger one, it keeps huge images.
-  mallopt(M_TOP_PAD, 4 << 20);
-#endif
+  tune_heap();
 }
 
 void catch_interrupts() {

@@ -1,0 +1,76 @@
+#include "base/heap.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+#if defined(__linux__) && defined(__GLIBC__)
+#include <malloc.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+namespace spritebake {
+namespace {
+
+/// A block of this size gets a mapping of its own, unless the heap has room for it.
+constexpr int least_mapped_bytes = 8 << 20;
+/// The size of each heap that glibc makes for a thread, and its alignment.
+constexpr int thread_heap_bytes = 64 << 20;
+constexpr uintptr_t huge_page_bytes = 2 << 20;
+
+bool wants_huge_pages = false;
+
+bool has_memory_limit() {
+  return std::ranges::any_of(std::array{RLIMIT_DATA, RLIMIT_AS}, [](auto resource) {
+    rlimit limit = {};
+    return ::getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
+  });
+}
+
+}  // namespace
+
+void tune_heap() {
+  constexpr int most_kept_bytes = 128 << 20;
+  constexpr int least_pad = 4 << 20;
+  // By default glibc maps and unmaps each large buffer, and the page faults cost more than drawing in it.
+  ::mallopt(M_MMAP_THRESHOLD, least_mapped_bytes);
+  ::mallopt(M_TRIM_THRESHOLD, most_kept_bytes);
+  // A huge page must lie in memory that is already mapped, so each heap starts with a pad. Whatever a thread puts in
+  // its pad stays resident, so all threads share one allowance. An unused pad counts against a limit on memory.
+  cpu_set_t cores;
+  const bool has_room = !has_memory_limit() && ::sched_getaffinity(0, sizeof cores, &cores) == 0;
+  const int pad = has_room ? std::clamp(most_kept_bytes / CPU_COUNT(&cores), least_pad, thread_heap_bytes) : least_pad;
+  // A sanitizer's allocator refuses the option.
+  wants_huge_pages = ::mallopt(M_TOP_PAD, pad) == 1 && pad > least_pad;
+}
+
+void prefer_huge_pages(const void* block, size_t size) {
+  if (!wants_huge_pages) return;
+  const auto address = reinterpret_cast<uintptr_t>(block);
+  uintptr_t end = address + size;
+  if (size < least_mapped_bytes) {
+    // Ask once for each huge page that a block reaches.
+    static std::array<std::atomic<uintptr_t>, 1021> asked;
+    const uintptr_t page = end / huge_page_bytes;
+    if (asked[page % asked.size()].load(std::memory_order_relaxed) == page) return;
+    asked[page % asked.size()].store(page, std::memory_order_relaxed);
+    // Clearing a huge page takes a while, which a small bake would not earn back.
+    static std::atomic<size_t> pages_reached = 0;
+    if (constexpr size_t small_bake = 4; ++pages_reached <= small_bake) return;
+    end += thread_heap_bytes - end % thread_heap_bytes;
+  }
+  // It is only advice. The kernel follows it for the mapped parts of the range, and its answer does not matter.
+  const uintptr_t start = (address + huge_page_bytes - 1) / huge_page_bytes * huge_page_bytes;
+  ::madvise(reinterpret_cast<void*>(start), end - start, MADV_HUGEPAGE);  // NOLINT(performance-no-int-to-ptr)
+}
+
+}  // namespace spritebake
+
+#else
+
+void spritebake::tune_heap() {}
+void spritebake::prefer_huge_pages(const void* /*block*/, size_t /*size*/) {}
+
+#endif
