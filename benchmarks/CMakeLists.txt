@@ -1,4 +1,4 @@
-# Each file is one program that scripts/benchmark builds and runs, for work too short to time as a process.
+# Each file is one program, for work too short to time as a process. docs/performance.md says how to run them.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 find_path(STB_INCLUDE_DIR stb/stb_perlin.h)
 if(NOT STB_INCLUDE_DIR)
@@ -7,5 +7,5 @@ endif()
 foreach(source IN LISTS sources)
   get_filename_component(name "${source}" NAME_WE)
   add_executable(bench_${name} "${source}")
-  target_link_libraries(bench_${name} PRIVATE spritebake_kinds spritebake_bake)
+  target_link_libraries(bench_${name} PRIVATE spritebake_kinds spritebake_bake spritebake_dep::deflate)
 endforeach()
