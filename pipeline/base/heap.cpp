@@ -16,6 +16,8 @@ namespace {
 
 /// A block of this size gets a mapping of its own, unless the heap has room for it.
 constexpr int least_mapped_bytes = 8 << 20;
+/// Without a pad, a thread's heap grows by one system call for each sprite.
+constexpr int least_pad = 4 << 20;
 /// The size of each heap that glibc makes for a thread, and its alignment.
 constexpr int thread_heap_bytes = 64 << 20;
 constexpr uintptr_t huge_page_bytes = 2 << 20;
@@ -32,18 +34,21 @@ bool has_memory_limit() {
 }  // namespace
 
 void tune_heap() {
-  constexpr int most_kept_bytes = 128 << 20;
-  constexpr int least_pad = 4 << 20;
   // By default glibc maps and unmaps each large buffer, and the page faults cost more than drawing in it.
   ::mallopt(M_MMAP_THRESHOLD, least_mapped_bytes);
-  ::mallopt(M_TRIM_THRESHOLD, most_kept_bytes);
-  // A huge page must lie in memory that is already mapped, so each heap starts with a pad. Whatever a thread puts in
-  // its pad stays resident, so all threads share one allowance. An unused pad counts against a limit on memory.
+  ::mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  ::mallopt(M_TOP_PAD, least_pad);
+}
+
+void allow_huge_pages(int threads, uint64_t budget) {
+  // A huge page must lie in memory that is already mapped, so each thread's heap starts with a large pad. An image in
+  // the pad stays resident after it is freed, and even an unused pad counts against the system's limits on memory.
   cpu_set_t cores;
-  const bool has_room = !has_memory_limit() && ::sched_getaffinity(0, sizeof cores, &cores) == 0;
-  const int pad = has_room ? std::clamp(most_kept_bytes / CPU_COUNT(&cores), least_pad, thread_heap_bytes) : least_pad;
+  if (has_memory_limit() || ::sched_getaffinity(0, sizeof cores, &cores) != 0) return;
+  const uint64_t share = budget / 4 / static_cast<uint64_t>(threads > 0 ? threads : CPU_COUNT(&cores));
+  const auto pad = static_cast<int>(std::min<uint64_t>(share, thread_heap_bytes));
   // A sanitizer's allocator refuses the option.
-  wants_huge_pages = ::mallopt(M_TOP_PAD, pad) == 1 && pad > least_pad;
+  wants_huge_pages = pad >= 2 * least_pad && ::mallopt(M_TOP_PAD, pad) == 1;
 }
 
 void prefer_huge_pages(const void* block, size_t size) {
@@ -71,6 +76,7 @@ void prefer_huge_pages(const void* block, size_t size) {
 #else
 
 void spritebake::tune_heap() {}
+void spritebake::allow_huge_pages(int /*threads*/, uint64_t /*budget*/) {}
 void spritebake::prefer_huge_pages(const void* /*block*/, size_t /*size*/) {}
 
 #endif

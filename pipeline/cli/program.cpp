@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/heap.hpp"
 #include "base/parallel.hpp"
 #include "cli/command.hpp"
 #include "cli/generate_command.hpp"
@@ -23,6 +24,7 @@ Exit run_command(std::span<char* const> arguments, std::span<const Command> comm
     if (const char* target = std::getenv("SPRITEBAKE_SIMD")) use_simd_target(target);
     Project project(system_disk(), all_kinds(), common.project, common.out, common.cache);
     project.memory = common.memory;
+    allow_huge_pages(common.threads, common.memory);
     console.start();
     Exit exit = Exit::failure;
     with_threads(common.threads, [&] { exit = command->run(project, console); });
