@@ -1,6 +1,9 @@
 #include "recipe/recipe.hpp"
 
 #include <algorithm>
+#include <climits>
+#include <map>
+#include <tuple>
 #include <unordered_set>
 
 #include "base/per_thread.hpp"
@@ -31,6 +34,81 @@ std::vector<Recipe> inputs_of(const Node& recipe) {
       recipe.operation);
 }
 
+Recipe drawn_at(node::Drawn leaf, Size size) {
+  const Digest key = hash_of("drawn", leaf.art, size);
+  return make(key, size, 1, std::move(leaf));
+}
+
+/// Where an edge lies once a length is stretched. Halves go up on both sides of 0, so that a shift changes no size.
+int stretched_edge(int edge, int from, int to) {
+  const int64_t twice = 2 * int64_t{edge} * to + from;
+  const int64_t step = 2 * int64_t{from};
+  const int64_t far = INT_MAX / 2;
+  return static_cast<int>(std::clamp(twice / step - (twice % step < 0 ? 1 : 0), -far, far));
+}
+
+/// Makes a recipe again at another size, by handing that size down to its drawn leaves.
+class Redrawer {
+ public:
+  /// Null if the recipe has a leaf of another type.
+  Recipe at_size(const Node& recipe, Size size) {
+    return std::visit([&](const auto& operation) { return this->redraw(operation, recipe, size); }, recipe.operation);
+  }
+
+ private:
+  template <class Operation>
+  Recipe redraw(const Operation& operation, const Node& recipe, Size size) {
+    if constexpr (std::is_same_v<Operation, node::Drawn>) {
+      return drawn_at(operation, size);
+    } else if constexpr (requires { operation.layers; }) {
+      const auto place = std::tuple(&recipe, size.w, size.h);
+      if (const auto known = stacks_.find(place); known != stacks_.end()) return known->second;
+      std::vector<Layer> layers = layers_at(operation.layers, recipe.size, size);
+      return layers.empty() ? nullptr : stacks_[place] = over(operation, size, std::move(layers));
+    } else if constexpr (requires { over(operation, Recipe()); }) {
+      Recipe input = at_size(*operation.input, size);
+      return input ? over(operation, std::move(input)) : nullptr;
+    } else {
+      return nullptr;
+    }
+  }
+
+  /// Empty if any of them cannot be drawn anew.
+  std::vector<Layer> layers_at(std::span<const Layer> layers, Size from, Size to) {
+    std::vector<Layer> result;
+    for (const Layer& layer : layers) {
+      const Rect box = rect_of(layer.recipe->size, layer.at);
+      const Point at{stretched_edge(box.x, from.w, to.w), stretched_edge(box.y, from.h, to.h)};
+      Recipe recipe = at_size(*layer.recipe, {std::max(1, stretched_edge(box.right(), from.w, to.w) - at.x),
+                                              std::max(1, stretched_edge(box.bottom(), from.h, to.h) - at.y)});
+      if (!recipe) return {};
+      result.push_back({std::move(recipe), layer.mode, layer.opacity, at});
+    }
+    for (const Layer& layer : result) check_image_size(layer.recipe->size.w, layer.recipe->size.h);
+    return result;
+  }
+
+  // Each applies an operation to new inputs.
+
+  static Recipe over(const node::Tint& tint, Recipe input) {
+    return tinted(std::move(input), tint.color, tint.rounding);
+  }
+  static Recipe over(const node::Recolor& swap, Recipe input) { return recolored(std::move(input), swap.table); }
+  static Recipe over(const node::Ramp& ramp, Recipe input) { return ramped(std::move(input), ramp.colors); }
+  static Recipe over(const node::Mirror& /*mirror*/, Recipe input) { return mirrored(std::move(input)); }
+  static Recipe over(const node::Trim& trim, Recipe input) { return trimmed_above(std::move(input), trim.threshold); }
+  static Recipe over(const node::Exact& /*exact*/, Recipe input) { return exact(std::move(input)); }
+  static Recipe over(const node::Stack& /*stack*/, Size size, std::vector<Layer> layers) {
+    return stacked(size, std::move(layers));
+  }
+  static Recipe over(const node::Mosaic& tiles, Size size, std::vector<Layer> layers) {
+    return mosaic(size, std::move(layers), tiles.extrude);
+  }
+
+  /// Without these, a chain of stacks that each name the next twice would take exponential time.
+  std::map<std::tuple<const Node*, int, int>, Recipe> stacks_;
+};
+
 }  // namespace
 
 Digest cell_key(const PatchFacts& facts) { return hash_of("cell", facts); }
@@ -42,6 +120,10 @@ Recipe solid(Size size, Rgba color) { return make(hash_of("solid", size, color),
 Recipe computed(formula::SharedProgram program) {
   const formula::Program& steps = *program;
   return make(steps.key(), steps.size, 1, node::Formula{std::move(program)});
+}
+
+Recipe drawn(const Digest& key, Size size, Painter paint) {
+  return drawn_at({key, std::make_shared<const Painter>(std::move(paint))}, size);
 }
 
 Recipe tinted(Recipe input, Rgba color, Rounding rounding) {
@@ -77,6 +159,7 @@ Recipe mirrored(Recipe input) {
 Recipe scaled(Recipe input, Size size, ScaleFilter filter, Recipe coverage) {
   const Node& below = *input;
   if (below.size == size) return input;
+  if (Recipe anew = Redrawer().at_size(below, size)) return anew;
   const Digest key = hash_of("scale", below.key, size, filter, coverage ? coverage->key : Digest{});
   const int depth = std::max(below.depth, coverage ? coverage->depth : 0) + 1;
   return make(key, size, depth, node::Scale{std::move(input), filter, std::move(coverage)});

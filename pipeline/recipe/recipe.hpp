@@ -72,6 +72,9 @@ struct SwapTable {
 };
 using SharedSwaps = std::shared_ptr<const SwapTable>;
 
+/// Draws vector art, stretched to fill an image of the given size. It is pure, and safe from any thread.
+using Painter = std::function<Image(Size size)>;
+
 namespace node {
 
 /// Cell `cell` of the engine's source file number `file`.
@@ -87,6 +90,11 @@ struct Solid {
 };
 struct Formula {
   std::shared_ptr<const formula::Program> program;
+};
+struct Drawn {
+  /// The key of the art, which is the same at every size.
+  Digest art;
+  std::shared_ptr<const Painter> paint;
 };
 struct Tint {
   Recipe input;
@@ -137,8 +145,8 @@ struct Node {
   Size size;
   /// Nodes on the longest path down from here. Rendering recurses, so kinds bound what users can nest.
   int depth = 1;
-  std::variant<node::Cell, node::Solid, node::Formula, node::Tint, node::Recolor, node::Ramp, node::Mirror, node::Scale,
-               node::Trim, node::Mosaic, node::Exact, node::Stack, node::JobImage>
+  std::variant<node::Cell, node::Solid, node::Formula, node::Drawn, node::Tint, node::Recolor, node::Ramp, node::Mirror,
+               node::Scale, node::Trim, node::Mosaic, node::Exact, node::Stack, node::JobImage>
       operation;
 };
 
@@ -148,6 +156,8 @@ Digest cell_key(const PatchFacts& facts);
 Recipe solid(Size size, Rgba color);
 /// What a compiled formula draws.
 Recipe computed(std::shared_ptr<const formula::Program> program);
+/// Art that can be drawn at any size, here at `size`. `key` is a digest of all that `paint` reads.
+Recipe drawn(const Digest& key, Size size, Painter paint);
 /// Multiplies all four channels by `color`.
 Recipe tinted(Recipe input, Rgba color, Rounding rounding);
 /// Swaps colours by a table from `make_swap_table`.
@@ -158,6 +168,9 @@ Recipe ramped(Recipe input, std::vector<Rgba> colors);
 Recipe mirrored(Recipe input);
 /// Stretched to `size`, as `resampled` does it. An input of that size is returned as it is.
 /// With a `coverage` of the input's size, the filter is `smooth_data`, and `resampled_under` does the work.
+///
+/// An input whose leaves are all `drawn` is drawn anew instead, whatever the filter. The edges of a stack's layers are
+/// then rounded to whole pixels. Throws an Error, with no position, if a layer would be past the limits of an image.
 Recipe scaled(Recipe input, Size size, ScaleFilter filter, Recipe coverage = nullptr);
 /// Clear outside the box around the pixels whose alpha is above `threshold`. Nothing inside that changes.
 Recipe trimmed_above(Recipe input, int threshold);

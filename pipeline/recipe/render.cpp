@@ -53,7 +53,9 @@ class Renderer {
     const auto& operation = recipe->operation;
     const bool is_costly =
         std::holds_alternative<node::Stack>(operation) || std::holds_alternative<node::Formula>(operation);
-    if (recipe.use_count() == 1 || !is_costly) return draw(*recipe);
+    // Each crop of a drawing is scaled by itself, so equal drawings need not be one node.
+    const bool is_drawn = std::holds_alternative<node::Drawn>(operation);
+    if (!is_drawn && (recipe.use_count() == 1 || !is_costly)) return draw(*recipe);
     SharedPatch& pixels = shared_[recipe->key];
     if (!pixels) pixels = leaves_.kept(recipe->key);
     if (!pixels) {
@@ -71,8 +73,12 @@ class Renderer {
     return share(solid.color == clear_pixel ? Patch{recipe.size} : whole_patch(Image(recipe.size, solid.color)));
   }
 
-  SharedPatch draw(const Node& /*recipe*/, const node::Formula& drawn) {
-    return share(whole_patch(formula::evaluate(*drawn.program)));
+  SharedPatch draw(const Node& /*recipe*/, const node::Formula& leaf) {
+    return share(whole_patch(formula::evaluate(*leaf.program)));
+  }
+
+  SharedPatch draw(const Node& recipe, const node::Drawn& leaf) {
+    return share(whole_patch((*leaf.paint)(recipe.size)));
   }
 
   SharedPatch draw(const Node& recipe, const node::Tint& tint) {
