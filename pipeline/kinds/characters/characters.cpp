@@ -1,7 +1,7 @@
 // The kind `characters`: paper dolls from raw generated art. Each body and each item is a job whose images are sheets.
 #include <algorithm>
-#include <array>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 
@@ -9,131 +9,8 @@
 #include "kinds/characters/body_files.hpp"
 #include "kinds/characters/jobs.hpp"
 #include "kinds/characters/look.hpp"
-#include "runtime/spritebake_look.hpp"
+#include "kinds/characters/section.hpp"
 #include "sources/rule.hpp"
-
-namespace spritebake::characters {
-namespace {
-
-// The manifest's `characters` section: all that a game needs to compose a look from the sheets.
-
-void write_ramp(JsonWriter& json) {
-  const auto write_channels = [&](std::string_view key, const std::array<int, 3>& thousandths) {
-    json.key(key).array();
-    for (const int value : thousandths) json.value(value / 1000.0);
-    json.end();
-  };
-  json.key("ramp").array(JsonWriter::lines);
-  for (const runtime::RampBand& band : runtime::ramp_bands) {
-    json.object();
-    write_channels("add", band.add);
-    write_channels("scale", band.scale);
-    json.end();
-  }
-  json.end();
-}
-
-void write_color_list(JsonWriter& json, std::span<const Rgba> colors) {
-  json.array();
-  for (const Rgba color : colors) json.value(to_hex(color));
-  json.end();
-}
-
-void write_colors(JsonWriter& json, const Colors& colors, const Wardrobe& wardrobe) {
-  json.object();
-  for (const auto& [id, color] : colors)
-    wardrobe.has_own_colors(id) ? json.member(id, true) : json.member(id, to_hex(color));
-  json.end();
-}
-
-void write_lengths(JsonWriter& json, const SheetLayout& layout, const Motion& motion, size_t move) {
-  json.object();
-  for (const Direction direction : motion.rows) json.member(name_of(direction), shown_length(layout, direction, move));
-  json.end();
-}
-
-/// Leaves the figure's object open.
-void start_figure(JsonWriter& json, const FigureFiles& figure, const Motion& motion) {
-  const SheetLayout& layout = figure.layout;
-  json.key(figure.name).object().member("cell", layout.cell);
-  if (motion.has_one_sheet())
-    return write_lengths(json.member("columns", layout.columns()).key("walk"), layout, motion, 1);
-  json.key("moves").object();
-  for (size_t move = 0; move < motion.moves.size(); ++move) {
-    if (layout.width(move) == 0) continue;
-    write_lengths(json.key(motion.moves[move].name).object().member("columns", layout.width(move)).key("frames"),
-                  layout, motion, move);
-    json.end();
-  }
-  json.end();
-}
-
-void write_motion(JsonWriter& json, const Motion& motion) {
-  json.key("directions").array();
-  for (const Direction direction : motion.rows) json.value(name_of(direction));
-  json.end();
-  if (motion.has_one_sheet()) return;
-  json.key("moves").array(JsonWriter::lines);
-  for (const Move& move : motion.moves)
-    json.object().member("frame_ms", move.frame_ms).member("name", move.name).member("repeat", move.repeat).end();
-  json.end();
-}
-
-void write_cast(JsonWriter& json, const Cast& cast, const Motion& motion) {
-  json.key("bodies").object(JsonWriter::lines);
-  for (const BodyFiles& body : cast.bodies) {
-    start_figure(json, body, motion);
-    json.key("items").array();
-    for (const ItemFiles& item : body.items) json.value(item.id);
-    json.end().end();
-  }
-  json.end().key("npcs").object(JsonWriter::lines);
-  for (const NpcFiles& npc : cast.npcs) {
-    start_figure(json, npc, motion);
-    json.member("portrait", npc.portrait != nullptr).end();
-  }
-  json.end();
-}
-
-void write_items(JsonWriter& json, const Wardrobe& wardrobe, std::span<const BodyFiles> bodies) {
-  std::map<std::string, std::vector<std::string>> wearers;
-  for (const BodyFiles& body : bodies) {
-    for (const ItemFiles& item : body.items) wearers[item.id].push_back(body.name);
-  }
-  json.key("items").object(JsonWriter::lines);
-  for (const auto& [id, names] : wearers) {
-    const std::string slot = wardrobe.slot_of(id);
-    const auto z = std::ranges::find(wardrobe.slots, slot) - wardrobe.slots.begin();
-    json.key(id).object().key("bodies").list(names).member("slot", slot).member("z", z);
-    if (wardrobe.has_own_colors(id)) json.member("colors", "own");
-    if (!wardrobe.slots_hidden_by(id).empty()) json.key("hide").list(wardrobe.slots_hidden_by(id));
-    json.end();
-  }
-  json.end();
-}
-
-/// JSON text that starts on a line of depth 1.
-std::string manifest_section(const Wardrobe& wardrobe, const Cast& cast, const Colors& base_colors,
-                             const Looks& looks) {
-  JsonWriter json(1);
-  write_colors(json.object(JsonWriter::lines).key("base_colors"), base_colors, wardrobe);
-  write_cast(json, cast, wardrobe.motion);
-  write_motion(json, wardrobe.motion);
-  write_items(json, wardrobe, cast.bodies);
-  json.key("looks").object(JsonWriter::lines);
-  for (const auto& [name, look] : looks) {
-    write_colors(json.key(name).object().member("body", look.body->name).member("skin", to_hex(look.skin)).key("wear"),
-                 look.wear, wardrobe);
-    json.end();
-  }
-  write_color_list(json.end().key("palette"), wardrobe.palette);
-  write_ramp(json);
-  write_color_list(json.key("skin_tones"), wardrobe.skin_tones);
-  return json.member("shade_step", shade_step).key("slots").list(wardrobe.slots).take();
-}
-
-}  // namespace
-}  // namespace spritebake::characters
 
 namespace spritebake {
 namespace characters {
@@ -192,9 +69,17 @@ Description describe(const Rule& rule, Sources& sources) {
   Dresser dresser(wardrobe, describe_sheets(cast, wardrobe, description, diagnostics));
 
   const LookReader reader(rule.json, wardrobe, cast.bodies, diagnostics);
-  const Looks looks = reader.read_all();
-  for (const auto& [name, look] : looks) dresser.add(name, look, rule.json.position().file, description);
-  description.section = manifest_section(wardrobe, cast, reader.base_colors(), looks);
+  Looks looks = reader.read_all();
+  std::map<std::string, SpriteGroup> sprites;
+  for (const auto& [name, look] : looks) {
+    const size_t first = description.sprites.size();
+    dresser.add(name, look, rule.json.position().file, description);
+    sprites[name] = sprites_since(first, description);
+  }
+  const auto content = std::make_shared<const SectionContent>(
+      SectionContent{wardrobe, std::move(cast), reader.base_colors(), std::move(looks), std::move(sprites),
+                     SectionNames(description)});
+  description.section.write = [content](const SectionView& view) { return manifest_section(*content, view); };
   return description;
 }
 

@@ -1,5 +1,6 @@
 // The kind `hats`: a folder of Hedgewars hats, in every team's colour, alone or on a wearer.
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -13,6 +14,7 @@
 #include "image/image.hpp"
 #include "kinds/hats/hat_sheet.hpp"
 #include "sources/rule.hpp"
+#include "sources/section_names.hpp"
 
 namespace spritebake::hats {
 namespace {
@@ -158,17 +160,37 @@ void add_game_files(Description& description, std::span<const Hat> all, Rgba ico
   }
 }
 
-std::string manifest_section(std::span<const Hat> all, std::span<const Team> teams, bool is_worn) {
+/// What the manifest's section says of a hat.
+struct HatEntry {
+  std::string name;
+  Format format;
+  /// Its sprites in each team's colour, or one group if it has no team half.
+  std::vector<SpriteGroup> sprites;
+};
+
+std::string manifest_section(std::span<const HatEntry> all, std::span<const Team> teams, bool is_worn,
+                             const SectionNames& names, const SectionView& view) {
   JsonWriter json(1);
   json.object(JsonWriter::lines).key("hats").object(JsonWriter::lines);
-  for (const Hat& hat : all) {
-    json.key(hat.name).object().member("format", hat.sheet.format.name).key("teams").array();
-    for (const Team& team : teams.first(hat.sheet.format.team ? teams.size() : 0)) json.value(team.name);
+  std::set<std::string_view> shown_teams;
+  for (const HatEntry& hat : all) {
+    const auto is_excluded = [&](const SpriteGroup& group) { return names.is_excluded(group, view); };
+    if (std::ranges::all_of(hat.sprites, is_excluded)) continue;
+    json.key(hat.name).object().member("format", hat.format.name).key("teams").array();
+    for (size_t i = 0; hat.format.team && i < teams.size(); ++i) {
+      if (is_excluded(hat.sprites[i])) continue;
+      json.value(teams[i].name);
+      shown_teams.insert(teams[i].name);
+    }
     json.end().end();
   }
   json.end().key("teams").object(JsonWriter::lines);
-  for (const Team& team : teams) json.member(team.name, to_hex(team.color));
-  return json.end().member("worn", is_worn).take();
+  for (const Team& team : teams) {
+    // Where no hat has teams, none of them was excluded.
+    if (shown_teams.empty() || shown_teams.contains(team.name)) json.member(team.name, to_hex(team.color));
+  }
+  names.write_renamed(json.end(), view);
+  return json.member("worn", is_worn).take();
 }
 
 Description describe(const Rule& rule, Sources& sources) {
@@ -182,16 +204,24 @@ Description describe(const Rule& rule, Sources& sources) {
   const std::vector<Hat> all = read_hats(rule, sources, description.excluded);
   check_sprite_count(sprite_count(all, teams.size(), wearer.has_value()), source.position());
 
+  std::vector<HatEntry> entries;
   for (const Hat& hat : all) {
+    HatEntry& entry = entries.emplace_back(HatEntry{hat.name, hat.sheet.format});
+    const auto add = [&](const std::string& name, Rgba color) {
+      const size_t first = description.sprites.size();
+      add_frames(description, name, hat, color, wearer);
+      entry.sprites.push_back(sprites_since(first, description));
+    };
     if (hat.sheet.format.team) {
-      for (const Team& team : teams) add_frames(description, hat.name + "/" + team.name, hat, team.color, wearer);
+      for (const Team& team : teams) add(hat.name + "/" + team.name, team.color);
     } else {
-      add_frames(description, hat.name, hat, white_pixel, wearer);
+      add(hat.name, white_pixel);
     }
     description.jobs.push_back(pixel_checks(hat.sheet, hat.file.path));
   }
   if (rule.exports_to("hedgewars")) add_game_files(description, all, teams.front().color, sources.diagnostics());
-  description.section = manifest_section(all, teams, wearer.has_value());
+  description.section.write =
+      std::bind_front(manifest_section, std::move(entries), teams, wearer.has_value(), SectionNames(description));
   return description;
 }
 

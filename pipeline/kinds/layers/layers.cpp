@@ -1,12 +1,14 @@
 // The kind `layers`: recipes that stack images, cells and colours, drawn for every value of the user's own axes.
 #include <algorithm>
 #include <climits>
+#include <functional>
 #include <unordered_set>
 
 #include "base/json_writer.hpp"
 #include "base/limits.hpp"
 #include "kinds/layers/builder.hpp"
 #include "sources/rule.hpp"
+#include "sources/section_names.hpp"
 
 namespace spritebake::layers {
 namespace {
@@ -123,8 +125,27 @@ void choose(Choice& choice, std::span<const size_t> axes, size_t index) {
   }
 }
 
+/// What the manifest's section lists: each word with the sprites that it names.
+struct Listing {
+  using Entry = std::pair<std::string, SpriteGroup>;
+
+  /// For each axis, its name and its values.
+  std::vector<std::pair<std::string, std::vector<Entry>>> axes;
+  std::vector<Entry> families;
+};
+
+Listing listing_of(const Axes& axes) {
+  Listing listing;
+  for (const Axis& axis : axes) {
+    std::vector<Listing::Entry>& values = listing.axes.emplace_back(axis.name, std::vector<Listing::Entry>()).second;
+    for (const std::string& value : axis.values) values.push_back({value, {}});
+  }
+  return listing;
+}
+
 void add_family(const Family& family, const Timing& timing, Builder& builder, std::unordered_set<std::string>& names,
-                Description& description) {
+                Listing& listing, Description& description) {
+  SpriteGroup& listed = listing.families.emplace_back(family.key, SpriteGroup()).second;
   Choice& choice = builder.choice();
   choice.sprites = family.key;
   const Position& where = family.name.where();
@@ -150,17 +171,32 @@ void add_family(const Family& family, const Timing& timing, Builder& builder, st
       if (play.repeat > 0) description.repeats[title] = play.repeat;
     }
     if (Recipe recipe = builder.sprite(family.layer)) {
+      listed.push_back(description.sprites.size());
+      for (const size_t axis : axes)
+        listing.axes[axis].second[static_cast<size_t>(choice.places[axis])].second.push_back(listed.back());
       description.sprites.push_back({std::move(name), std::move(recipe), where.file});
     }
   }
 }
 
-std::string section_of(const Axes& axes, std::span<const Family> families) {
+std::string section_of(const Listing& listing, const SectionNames& names, const SectionView& view) {
   JsonWriter json(1);
+  const auto write_list = [&](std::string_view key, std::span<const Listing::Entry> entries) {
+    json.key(key).array();
+    for (const auto& [word, sprites] : entries) {
+      if (!names.is_excluded(sprites, view)) json.value(word);
+    }
+    json.end();
+  };
   json.object(JsonWriter::lines).key("axes").array(JsonWriter::lines);
-  for (const Axis& axis : axes) json.object().member("name", axis.name).key("values").list(axis.values).end();
-  json.end().key("names").array();
-  for (const Family& family : families) json.value(family.key);
+  for (const auto& [name, values] : listing.axes) {
+    json.object().member("name", name);
+    write_list("values", values);
+    json.end();
+  }
+  json.end();
+  write_list("names", listing.families);
+  names.write_renamed(json, view);
   return json.take();
 }
 
@@ -185,10 +221,11 @@ Description describe(const Rule& rule, Sources& sources) {
   Builder builder(named_layers, palettes, art, size ? read_size(*size) : Size{}, choice, diagnostics);
   Description description;
   std::unordered_set<std::string> names;
+  Listing listing = listing_of(axes);
   for (const Family& family : families) {
-    diagnostics.attempt([&] { add_family(family, timing, builder, names, description); });
+    diagnostics.attempt([&] { add_family(family, timing, builder, names, listing, description); });
   }
-  description.section = section_of(axes, families);
+  description.section.write = std::bind_front(section_of, std::move(listing), SectionNames(description));
   description.remedy_for_blanks =
       R"(if they lie past the end of a shorter animation, give its "frames" under "animations")";
   return description;

@@ -1,11 +1,14 @@
 // The kind `textures`: a folder of formulas, each drawn at every size of the rule.
 #include <algorithm>
+#include <functional>
 #include <map>
 
+#include "atlas/settings.hpp"
 #include "base/json_writer.hpp"
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "sources/rule.hpp"
+#include "sources/section_names.hpp"
 #include "sources/texture_file.hpp"
 
 namespace spritebake {
@@ -123,11 +126,41 @@ std::map<std::string, Position> wanted_textures(const Json& rule, const TextureB
   return wanted;
 }
 
-std::string manifest_section(const TextureBook& book, const Sizes& sizes) {
+/// By the name of a type or a size.
+using SpriteGroups = std::map<std::string, SpriteGroup>;
+
+std::string manifest_section(const Sizes& sizes, const SpriteGroups& by_size, const SpriteGroups& by_type,
+                             const SectionNames& names, const SectionView& view) {
   JsonWriter json(1);
   json.object(JsonWriter::lines).key("sizes").object();
-  for (const auto& [name, size] : sizes) json.key(name).list({size.w, size.h});
-  return json.end().key("types").list(book.names()).take();
+  for (const auto& [name, group] : by_size) {
+    const Size size = scaled_size(sizes.at(name), view.scale);
+    if (!names.is_excluded(group, view)) json.key(name).list({size.w, size.h});
+  }
+  json.end().key("types").array();
+  for (const auto& [name, group] : by_type) {
+    if (!names.is_excluded(group, view)) json.value(name);
+  }
+  names.write_renamed(json.end(), view);
+  return json.take();
+}
+
+/// The description still has a place for each texture in each size, in that order.
+void add_section(std::span<const Texture> textures, const TextureBook& book, const Sizes& sizes,
+                 Description& description) {
+  SpriteGroups by_size;
+  SpriteGroups by_type;
+  for (const auto& [name, size] : sizes) by_size.try_emplace(name);
+  for (const std::string_view name : book.names()) by_type.try_emplace(std::string(name));
+  size_t sprite = 0;
+  for (const Texture& texture : textures) {
+    for (auto& [name, group] : by_size) {
+      if (by_type.contains(texture.name)) by_type.at(texture.name).push_back(sprite);
+      group.push_back(sprite++);
+    }
+  }
+  description.section.write =
+      std::bind_front(manifest_section, sizes, std::move(by_size), std::move(by_type), SectionNames(description));
 }
 
 Description describe(const Rule& rule, Sources& sources) {
@@ -155,8 +188,8 @@ Description describe(const Rule& rule, Sources& sources) {
       }
     });
   });
+  add_section(textures, book, sizes, description);
   std::erase_if(description.sprites, [](const NamedRecipe& sprite) { return !sprite.recipe; });
-  description.section = manifest_section(book, sizes);
   return description;
 }
 
