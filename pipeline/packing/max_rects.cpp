@@ -174,10 +174,11 @@ std::vector<size_t> GapFiller::first_boxes(size_t area) const {
 }
 
 void GapFiller::remove(std::span<const PlacedBox> placed) {
-  std::vector<size_t> gone(placed.size());
-  std::ranges::transform(placed, gone.begin(), &PlacedBox::box);
-  std::ranges::sort(gone);
-  std::erase_if(waiting_, [&](const Waiting& one) { return std::ranges::binary_search(gone, one.box); });
+  size_t count = 0;
+  for (const PlacedBox& one : placed) count = std::max(count, one.box + 1);
+  std::vector<bool> is_gone(count);
+  for (const PlacedBox& one : placed) is_gone[one.box] = true;
+  std::erase_if(waiting_, [&](const Waiting& one) { return one.box < count && is_gone[one.box]; });
 }
 
 }  // namespace spritebake
