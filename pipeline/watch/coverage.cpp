@@ -1,5 +1,6 @@
 #include "watch/coverage.hpp"
 
+#include <algorithm>
 #include <set>
 #include <unordered_map>
 
@@ -52,6 +53,7 @@ class Tracer {
     const std::optional<std::string> target = disk_.read_link(path);
     if (!target || links == most_links) return path;
     coverage_.has_links = true;
+    coverage_.ways.insert(fold_case(path));
     return targets_[path] = trace(place, *target, links + 1);
   }
 
@@ -62,6 +64,7 @@ class Tracer {
       if (const std::optional<WatchId> id = notifier_.watch(place)) {
         known->second = &coverage_.folders[*id];
         known->second->path = place;
+        coverage_.ways.insert(fold_case(place));
       }
     } catch (const Error& error) {
       coverage_.gap = error.diagnostic();
@@ -90,6 +93,22 @@ bool Coverage::lists(const FolderEvent& event, const std::set<std::string>& unli
   const auto folder = folders.find(event.folder);
   return folder != folders.end() && folder->second.listed && !event.name.starts_with('.') &&
          !unlisted.contains(join_path(folder->second.path, event.name));
+}
+
+std::optional<std::string> Coverage::place_of(const FolderEvent& event) const {
+  const auto folder = folders.find(event.folder);
+  if (event.type == FolderEvent::Type::overflow || folder == folders.end() || event.name.empty()) return std::nullopt;
+  return join_path(folder->second.path, event.name);
+}
+
+bool Coverage::outlasts(const std::set<std::string>& places, Disk& disk) const {
+  const auto is_plain = [&](const std::string& place) {
+    const FileKind kind = disk.stat_link(place).kind;
+    return (kind == FileKind::file || kind == FileKind::absent) && !ways.contains(fold_case(place));
+  };
+  bool holds = false;
+  Diagnostics().attempt([&] { holds = !gap && std::ranges::all_of(places, is_plain); });
+  return holds;
 }
 
 void Coverage::add_save(const FolderEvent& event, const std::set<std::string>& unlisted, Saves& saves) const {

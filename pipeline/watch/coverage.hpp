@@ -5,7 +5,9 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
+#include <string>
 #include <unordered_set>
 
 #include "bake/session.hpp"
@@ -33,6 +35,8 @@ struct Coverage {
   /// The project's folder, with no link in it.
   std::string root;
   std::map<WatchId, Folder> folders;
+  /// The folders and links that the paths lead through, folded, and with no link above them.
+  std::unordered_set<std::string> ways;
   /// Whether a path leads through a link, so that a file may have several paths.
   bool has_links = false;
   /// Why some folders have no watch, if they have none.
@@ -42,6 +46,11 @@ struct Coverage {
   bool names(const FolderEvent& event) const;
   /// Whether it changes a listing. Those leave out hidden names, and the `unlisted` paths.
   bool lists(const FolderEvent& event, const std::set<std::string>& unlisted) const;
+  /// The path, with no link above it, that the event is about. Nothing if that is not known.
+  std::optional<std::string> place_of(const FolderEvent& event) const;
+  /// Whether the same paths still need just these watches, after events about these places. That is so if none of the
+  /// places was a way or has become one.
+  bool outlasts(const std::set<std::string>& places, Disk& disk) const;
   /// Adds the paths that the event is about.
   void add_save(const FolderEvent& event, const std::set<std::string>& unlisted, Saves& saves) const;
 };

@@ -123,6 +123,7 @@ void Watcher::take_report(AtlasReport report, double seconds, const Tell& tell) 
   const std::string name = report.name;
   // An atlas that was not asked for is followed too, once another has read its output.
   Subject& atlas = atlases_[name];
+  atlas.is_covered = atlas.is_covered && report.has_same_paths && !report.failed;
   const bool is_check = std::exchange(atlas.due, Due::nothing) != Due::bake;
   auto last = std::lower_bound(reports_.begin(), reports_.end(), name,
                                [](const AtlasReport& one, const std::string& key) { return one.name < key; });
@@ -146,6 +147,9 @@ void Watcher::take_report(AtlasReport report, double seconds, const Tell& tell) 
 }
 
 void Watcher::follow(const AtlasReport& report, Subject& atlas) {
+  const std::set<std::string> touched = std::exchange(atlas.touched, {});
+  if (atlas.is_covered && atlas.coverage.outlasts(touched, project_.disk)) return;
+  atlas.is_covered = !report.failed;
   // A bake that fails stops short of some inputs, so the earlier ones stay.
   if (!report.failed) atlas.paths = {};
   atlas.paths.named.insert(rule_path(report.name).path);
@@ -197,6 +201,9 @@ void Watcher::hear(const FolderEvent& event, Burst& burst) {
     if (!named && event.type != FolderEvent::Type::overflow && !subject->coverage.lists(event, own_folders_)) continue;
     subject->due = Due::bake;
     subject->coverage.add_save(event, own_folders_, subject->saves);
+    const std::optional<std::string> place = subject->coverage.place_of(event);
+    subject->is_covered = subject->is_covered && place;
+    if (subject->is_covered) subject->touched.insert(*place);
     is_input = is_input || named;
     matters = true;
   }

@@ -63,6 +63,10 @@ class Watcher {
     Due due = Due::bake;
     FollowedPaths paths;
     Coverage coverage;
+    /// Whether `paths` are those of every report since `coverage` was made, and the place of every event is known.
+    bool is_covered = false;
+    /// The places of those events.
+    std::set<std::string> touched;
     Saves saves;
     /// Null until the atlas's first bake, and for the rules.
     std::unique_ptr<Session> session;

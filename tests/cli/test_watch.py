@@ -202,6 +202,22 @@ def test_the_preview_follows_saves_and_errors(project):
         until(lambda: BOX not in status.read_text() and sheet.read_bytes() != before)
 
 
+def test_the_same_paths_are_followed_when_they_lead_elsewhere(project):
+    with watching(project, "--preview", "look"):
+        project.paint("elsewhere/box.png", GOLD)
+        (project.root / "art_src/props/.link").symlink_to(project.root / "elsewhere/box.png")
+        (project.root / "art_src/props/.link").rename(project.root / BOX)
+        shows(project, "box", GOLD)
+        project.paint("elsewhere/box.png", BLUE)
+        shows(project, "box", BLUE)
+        project.paint("other/box.png", GREEN)
+        (project.root / "elsewhere").rename(project.root / "old")
+        (project.root / "other").rename(project.root / "elsewhere")
+        shows(project, "box", GREEN)
+        project.paint("elsewhere/box.png", RED)
+        shows(project, "box", RED)
+
+
 def test_a_preview_among_the_art_is_refused_and_bakes_go_on(project):
     with watching(project, "--preview", "art_src/props/look") as watch:
         assert "would be read as art" in watch.first
