@@ -86,6 +86,12 @@ std::set<std::string_view> retimed_sprites(const Animations& before, const Anima
 
 }  // namespace
 
+std::vector<uint64_t> fingerprints_of(const BakedAtlas& atlas) {
+  Entries all;
+  for (const Manifest::Entry& sprite : atlas.manifest.sprites) all.push_back(&sprite);
+  return looks_of(atlas, all);
+}
+
 AtlasDiff diff_atlases(const BakedAtlas& before, const BakedAtlas& after) {
   const auto old_sprites = by_name(before.manifest);
   const auto new_sprites = by_name(after.manifest);

@@ -37,6 +37,9 @@ struct AtlasDiff {
   bool empty() const { return files_to_ship.empty() && files_removed.empty(); }
 };
 
+/// The fingerprint of each sprite, in the manifest's order. It decodes every page that is not lossy.
+std::vector<uint64_t> fingerprints_of(const BakedAtlas& atlas);
+
 /// Decodes only the pages that it must.
 AtlasDiff diff_atlases(const BakedAtlas& before, const BakedAtlas& after);
 

@@ -17,7 +17,7 @@ struct PreviewArguments {
 
 Exit run_preview(const PreviewArguments& arguments, const Project& project, Console& console) {
   const std::vector<std::string> names = project.select(arguments.names);
-  Preview preview(project, arguments.folder);
+  Preview preview(project, arguments.folder, false);
   preview.check_folder(names);
   std::vector<AtlasReport> reports;
   Round round(project, {.finds_origins = true}, Goal::publish, console.progress(),
@@ -55,7 +55,7 @@ std::optional<Diagnostic> update_preview(Preview& preview, const Watcher& watche
   BakeOptions options = arguments.options;
   options.finds_origins = !arguments.preview.empty();
   Watcher watcher(project, arguments.names, options, arguments.poll);
-  Preview preview(project, arguments.preview);
+  Preview preview(project, arguments.preview, true);
   std::optional<Pulse> pulse;
   if (!arguments.preview.empty()) preview.check_folder(project.select(arguments.names));
   std::optional<Diagnostic> refusal;

@@ -2,23 +2,36 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
+#include "base/json_writer.hpp"
 #include "base/path.hpp"
+#include "base/text.hpp"
 #include "codecs/png_writer.hpp"
 #include "image/edges.hpp"
 
 namespace spritebake {
 namespace {
 
-/// The pages in each format, their maps, the tilesets and the loose images, all of the first scale.
-std::set<std::string> images_of(const Manifest& manifest) {
-  std::set<std::string> images;
-  for (const std::string& name : manifest.image_files()) images.insert(name);
+/// In each format, and with their maps.
+std::set<std::string> page_files(const Manifest& manifest) {
+  std::set<std::string> files;
+  const auto add = [&](const std::map<std::string, std::string>& named) {
+    for (const auto& [name, file] : named) files.insert(file);
+  };
   for (const Manifest::Page& page : manifest.pages) {
-    for (const auto& [format, maps] : page.alternative_maps) {
-      for (const auto& [map, file] : maps) images.insert(file);
-    }
+    files.insert(page.file);
+    add(page.maps);
+    add(page.alternatives);
+    for (const auto& [format, maps] : page.alternative_maps) add(maps);
   }
+  return files;
+}
+
+/// The pages' files, the tilesets and the loose images, all of the first scale.
+std::set<std::string> images_of(const Manifest& manifest) {
+  std::set<std::string> images = page_files(manifest);
+  for (const std::string& name : manifest.image_files()) images.insert(name);
   for (const auto& [name, facts] : manifest.files) {
     const bool is_of_a_scale = manifest.files.contains(join_path(name.substr(0, name.find('/')), manifest_name));
     if (name.ends_with(".png") && !is_of_a_scale) images.insert(name);
@@ -45,26 +58,74 @@ std::string script_call(std::string_view function, const std::string& json) {
   return fmt::format("spritebake.{}(JSON.parse({}));\n", function, json_string(json));
 }
 
-void write_atlas_script(StagedFile& script, JsonWriter atlas, const ShippedAtlas& shipped, const Manifest& manifest) {
+// A manifest has each of its members at the start of a line, indented once, and no string holds a line end.
+SplitManifest::SplitManifest(std::string_view text) {
+  constexpr std::string_view closing = "\n  }";
+  ByteWriter key;
+  std::string_view rest = text;
+  for (const std::string_view name : {"animations", "repeats", "sprites"}) {
+    const std::string opening = fmt::format("\n  \"{}\": {{", name);
+    const size_t start = rest.find(opening);
+    const size_t end = start == rest.npos ? start : rest.find(closing, start);
+    if (end == rest.npos || !rest.substr(start).starts_with(opening + '\n')) continue;
+    head += rest.substr(0, start + opening.size());
+    pieces.push_back(rest.substr(start, end + closing.size() - start));
+    key.put(hash_bytes(pieces.back()));
+    rest.remove_prefix(end);
+  }
+  head += rest;
+  const bool has_cut_sprites = !pieces.empty() && pieces.back().starts_with("\n  \"sprites");
+  lists_key = hash_of("lists", has_cut_sprites ? hash_bytes(key.bytes()) : hash_bytes(text));
+}
+
+std::string SplitManifest::lists() const {
+  std::string json = "{";
+  for (const std::string_view& piece : pieces) json.append(&piece == pieces.data() ? "" : ",").append(piece);
+  json += '}';
+  return json;
+}
+
+std::map<Digest, std::vector<std::string>> image_parts(const Manifest& manifest) {
+  constexpr size_t shared_parts = 16;
+  const std::set<std::string> pages = page_files(manifest);
+  std::vector<std::vector<std::string>> groups(shared_parts);
+  for (const std::string& name : images_of(manifest))
+    (pages.contains(name) ? groups.emplace_back() : groups[hash_bytes(name).low % shared_parts]).push_back(name);
+  const std::set<std::string> premultiplied = premultiplied_pages(manifest);
+  std::map<Digest, std::vector<std::string>> parts;
+  for (std::vector<std::string>& group : groups) {
+    ByteWriter key;
+    for (const std::string& name : group) key.put(name, manifest.files.at(name).digest, premultiplied.contains(name));
+    if (!group.empty()) parts[hash_of("images", key.bytes())] = std::move(group);
+  }
+  return parts;
+}
+
+void write_image_part(StagedFile& script, const std::vector<std::string>& images, const ShippedAtlas& shipped,
+                      const Manifest& manifest) {
   const auto append_json = [&](std::string_view json) {
     const std::string quoted = json_string(json);
     script.append(std::string_view(quoted).substr(1, quoted.size() - 2));
   };
-  script.append("spritebake.atlas(JSON.parse(\"");
-  std::string start = atlas.take();
-  start.pop_back();
-  append_json(start + R"(, "images": {)");
+  script.append("spritebake.part(JSON.parse(\"");
+  append_json(R"({"images": {)");
   const std::set<std::string> premultiplied = premultiplied_pages(manifest);
   std::string_view separator;
-  for (const std::string& name : images_of(manifest)) {
+  for (const std::string& name : images) {
+    // The part is named by the manifest's digests, and would be taken for those files ever after.
+    std::string bytes = shipped.bytes(name);
+    if (facts_of_file(bytes) != manifest.files.at(name))
+      throw Error({shipped.path_of(name)}, "this file is not the one that the manifest lists", "bake again");
     // A browser shows no compressed blocks, and takes every image's alpha for straight.
     const PageEncoder& encoder = page_encoder_for(name);
     const bool is_converted = encoder.block > 0 || premultiplied.contains(name);
     append_json(fmt::format(R"({}{}: "data:image/{};base64,)", std::exchange(separator, ", "), json_string(name),
                             is_converted ? "png" : encoder.name));
-    const std::string bytes = !is_converted                  ? shipped.bytes(name)
-                              : premultiplied.contains(name) ? encode_png(with_straight_alpha(shipped.image(name)))
-                                                             : encode_png(shipped.image(name));
+    if (premultiplied.contains(name)) {
+      bytes = encode_png(with_straight_alpha(shipped.image(name)));
+    } else if (is_converted) {
+      bytes = encode_png(shipped.image(name));
+    }
     constexpr size_t piece = 3 << 18;  // a multiple of three, so that only the last piece is padded
     for (size_t at = 0; at < bytes.size(); at += piece)
       script.append(to_base64(std::string_view(bytes).substr(at, piece)));

@@ -1,100 +1,113 @@
 #include "preview/changes.hpp"
 
-#include "base/json_writer.hpp"
+#include <span>
+
+#include "base/bytes.hpp"
 
 namespace spritebake {
-
 namespace {
 
-constexpr std::string_view snapshot_start = "sprites and animations";
+constexpr std::string_view snapshot_start = "parts and fingerprints";
 
-Digest digest_of(const SpriteSettings& settings) {
+/// Of its pivot, borders and content box.
+uint64_t settings_digest(const Manifest::Entry& sprite) {
+  if (!sprite.settings) return 0;
+  const SpriteSettings& settings = *sprite.settings;
   const Pivot pivot = settings.pivot.value_or(Pivot{});
   return hash_of(settings.pivot.has_value(), pivot.x, pivot.y, settings.borders.value_or(Borders{}),
-                 settings.content.value_or(Borders{}));
+                 settings.content.value_or(Borders{}))
+      .low;
 }
 
-/// Empty if it is as it was.
-std::string_view change_between(const Snapshot::Seen& before, const Snapshot::Seen& now) {
-  if (before.look != now.look) return "repainted";
-  return before.settings != now.settings ? "adjusted" : "";
+uint64_t frames_digest(std::span<const Frame> frames, int repeat) {
+  ByteWriter all;
+  for (const Frame& frame : frames) all.put(frame.sprite, frame.ms, frame.dx, frame.dy);
+  return hash_bytes(all.put(repeat).bytes()).low;
 }
 
 }  // namespace
 
-void Snapshot::add(const Manifest& manifest, size_t index, const Patch& pixels) {
-  const Manifest::Entry& sprite = manifest.sprites[index];
-  const uint64_t look = sprite.fingerprint != 0 ? sprite.fingerprint : fingerprint_of(facts_of(pixels));
-  sprites[sprite.name] = {hash_of(look), digest_of(sprite.own_settings())};
-}
-
-void Snapshot::add_animations(const Manifest& manifest) {
-  for (const auto& [name, frames] : manifest.animations) {
-    ByteWriter all;
-    for (const Frame& frame : frames) all.put(frame.sprite, frame.ms, frame.dx, frame.dy);
-    animations[name] = hash_of(all.bytes(), repeat_of(manifest.repeats, name));
-  }
-}
-
 std::string write_snapshot(const Snapshot& snapshot) {
   ByteWriter out;
-  out.put(snapshot_start, snapshot.version.value_or(Digest{}), snapshot.output, snapshot.sprites.size());
-  for (const auto& [name, seen] : snapshot.sprites) out.put(name, seen);
-  for (const auto& [name, digest] : snapshot.animations) out.put(name, digest);
+  out.put(snapshot_start, snapshot.version, snapshot.output, snapshot.sheet, snapshot.roster_file);
+  out.put(bytes_of(std::span(snapshot.fingerprints)));
+  for (const std::string& part : snapshot.parts) out.put(part);
   return out.take();
 }
 
-Snapshot read_snapshot(std::string_view bytes) {
-  Snapshot snapshot;
-  const bool is_whole = Diagnostics().attempt([&] {
+std::optional<Snapshot> read_snapshot(std::string_view bytes) {
+  std::optional<Snapshot> whole;
+  Diagnostics().attempt([&] {
     ByteReader in(bytes);
     if (in.text() != snapshot_start) return;
-    snapshot = {in.get<Digest>(), in.get<Digest>()};
-    for (auto count = in.get<size_t>(); count > 0; --count) {
-      Snapshot::Seen& seen = snapshot.sprites[std::string(in.text())];
-      seen = in.get<Snapshot::Seen>();
+    Snapshot snapshot{in.get<Digest>(), in.get<Digest>(), in.get<Digest>(), std::string(in.text())};
+    const std::string_view numbers = in.text();
+    snapshot.fingerprints.resize(numbers.size() / sizeof(uint64_t));
+    numbers.copy(reinterpret_cast<char*>(snapshot.fingerprints.data()), std::span(snapshot.fingerprints).size_bytes());
+    while (!in.done()) snapshot.parts.emplace_back(in.text());
+    whole = std::move(snapshot);
+  });
+  return whole;
+}
+
+std::string write_roster(const Manifest& manifest) {
+  ByteWriter out;
+  out.put(manifest.sprites.size());
+  for (const Manifest::Entry& sprite : manifest.sprites) out.put(sprite.name, settings_digest(sprite));
+  for (const auto& [name, frames] : manifest.animations)
+    out.put(name, frames_digest(frames, repeat_of(manifest.repeats, name)));
+  return out.take();
+}
+
+Changes find_repaints(const Snapshot& earlier, const Snapshot& now, const Manifest& manifest) {
+  Changes changes;
+  if (earlier.fingerprints.size() != now.fingerprints.size()) return changes;
+  for (size_t i = 0; i < now.fingerprints.size(); ++i) {
+    if (earlier.fingerprints[i] != now.fingerprints[i])
+      changes.sprites.emplace_back(manifest.sprites[i].name, "repainted");
+  }
+  return changes;
+}
+
+Changes find_changes(const Snapshot& earlier, std::string_view earlier_roster, const Snapshot& now,
+                     const Manifest& manifest) {
+  const std::vector<Manifest::Entry>& sprites = manifest.sprites;
+  Changes changes;
+  const bool is_whole = Diagnostics().attempt([&] {
+    ByteReader in(earlier_roster);
+    if (in.get<size_t>() != earlier.fingerprints.size()) return;
+    size_t i = 0;
+    for (const uint64_t fingerprint : earlier.fingerprints) {
+      const std::string_view name = in.text();
+      const auto settings = in.get<uint64_t>();
+      for (; i < sprites.size() && sprites[i].name < name; ++i) changes.sprites.emplace_back(sprites[i].name, "added");
+      if (i == sprites.size() || sprites[i].name != name) {
+        changes.removed.push_back(name);
+        continue;
+      }
+      if (now.fingerprints[i] != fingerprint) {
+        changes.sprites.emplace_back(name, "repainted");
+      } else if (settings_digest(sprites[i]) != settings) {
+        changes.sprites.emplace_back(name, "adjusted");
+      }
+      ++i;
     }
+    for (; i < sprites.size(); ++i) changes.sprites.emplace_back(sprites[i].name, "added");
     while (!in.done()) {
-      Digest& digest = snapshot.animations[std::string(in.text())];
-      digest = in.get<Digest>();
+      const auto found = manifest.animations.find(std::string(in.text()));
+      const auto frames = in.get<uint64_t>();
+      if (found == manifest.animations.end()) continue;
+      if (frames_digest(found->second, repeat_of(manifest.repeats, found->first)) != frames)
+        changes.retimed.emplace_back(found->first);
     }
   });
-  return is_whole ? snapshot : Snapshot{};
+  return is_whole ? changes : Changes{};
 }
 
-void write_changes(JsonWriter& json, const Snapshot& earlier, const Snapshot& now) {
+void write_changes(JsonWriter& json, const Changes& changes) {
   json.key("changes").object();
-  for (const auto& [name, seen] : now.sprites) {
-    const auto old = earlier.sprites.find(name);
-    const std::string_view change = old == earlier.sprites.end() ? "added" : change_between(old->second, seen);
-    if (earlier.version && !change.empty()) json.member(name, change);
-  }
-  json.end().key("removed").array();
-  for (const auto& [name, seen] : earlier.sprites) {
-    if (!now.sprites.contains(name)) json.value(name);
-  }
-  json.end().key("retimed").array();
-  for (const auto& [name, digest] : now.animations) {
-    const auto old = earlier.animations.find(name);
-    if (old != earlier.animations.end() && old->second != digest) json.value(name);
-  }
-  json.end();
-}
-
-void for_each_sprite(const ShippedAtlas& shipped, const Manifest& manifest,
-                     const std::function<void(size_t, const Patch&)>& visit) {
-  std::map<int, std::vector<size_t>> by_page;
-  for (size_t i = 0; i < manifest.sprites.size(); ++i) by_page[manifest.sprites[i].place.page].push_back(i);
-  for (const auto& [page, indices] : by_page) {
-    const Image pixels = page < 0 ? Image() : shipped.image(manifest.pages[static_cast<size_t>(page)].file);
-    for (const size_t i : indices) {
-      Patch stored = page < 0 ? Patch{manifest.sprites[i].size} : manifest.cut_out(pixels, manifest.sprites[i]);
-      Patch visible = trim(std::move(stored.pixels));
-      visible.size = stored.size;
-      if (!visible.box().empty()) visible.offset = visible.box().moved(stored.offset).corner();
-      visit(i, visible);
-    }
-  }
+  for (const auto& [name, change] : changes.sprites) json.member(name, change);
+  json.end().key("removed").list(changes.removed).key("retimed").list(changes.retimed);
 }
 
 }  // namespace spritebake

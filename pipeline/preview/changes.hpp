@@ -1,44 +1,55 @@
 // What a preview last showed of an atlas, kept so that the next can mark what has changed.
 #pragma once
 
-#include <functional>
-#include <map>
+#include <cstdint>
 #include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
-#include "publish/shipped.hpp"
+#include "atlas/manifest.hpp"
+#include "base/json_writer.hpp"
 
 namespace spritebake {
 
+/// It is written after every repaint, so it holds no sprite's name. Those are in a roster, which is a file of its own.
 struct Snapshot {
-  struct Seen {
-    Digest look;
-    /// Of its pivot, borders and content box.
-    Digest settings;
-  };
-
-  /// Of all that the page was given. Absent if there was no earlier preview.
-  std::optional<Digest> version;
+  /// Of all that the page was given.
+  Digest version;
   /// Of the same without the sprites' origins.
   Digest output;
-  std::map<std::string, Seen> sprites;
-  /// The digest of each one's frames and repeat count.
-  std::map<std::string, Digest> animations;
-
-  void add(const Manifest& manifest, size_t index, const Patch& pixels);
-  void add_animations(const Manifest& manifest);
+  /// The key of the contact sheet that is in the folder.
+  Digest sheet;
+  std::string roster_file;
+  /// The scripts that the atlas's own script names.
+  std::vector<std::string> parts;
+  /// For each sprite, in the roster's order.
+  std::vector<uint64_t> fingerprints;
 };
 
 std::string write_snapshot(const Snapshot& snapshot);
-/// Bytes that are none give one with no version.
-Snapshot read_snapshot(std::string_view bytes);
+/// Nothing if the bytes are no snapshot.
+std::optional<Snapshot> read_snapshot(std::string_view bytes);
 
-/// Adds three members, which are empty for a first preview. "changes" says of sprites whether they were "added",
-/// "repainted" or "adjusted", and "removed" lists those that are gone. "retimed" lists the animations
-/// whose frames, timing or repeat count changed.
-void write_changes(JsonWriter& json, const Snapshot& earlier, const Snapshot& now);
+/// The names of the sprites and animations, each with a digest of its settings or its frames.
+std::string write_roster(const Manifest& manifest);
 
-/// Calls `visit` with each sprite's index and trimmed, upright pixels. One page is in memory at a time.
-void for_each_sprite(const ShippedAtlas& shipped, const Manifest& manifest,
-                     const std::function<void(size_t, const Patch&)>& visit);
+/// Each list is sorted. The names point into the manifest and the earlier roster.
+struct Changes {
+  /// Says of sprites whether they were "added", "repainted" or "adjusted".
+  std::vector<std::pair<std::string_view, std::string_view>> sprites;
+  std::vector<std::string_view> removed;
+  /// The animations whose frames, timing or repeat count changed.
+  std::vector<std::string_view> retimed;
+};
+
+/// For two snapshots that have one roster, which is the manifest's.
+Changes find_repaints(const Snapshot& earlier, const Snapshot& now, const Manifest& manifest);
+/// Finds none if the earlier roster is missing or damaged.
+Changes find_changes(const Snapshot& earlier, std::string_view earlier_roster, const Snapshot& now,
+                     const Manifest& manifest);
+
+/// Adds the members "changes", "removed" and "retimed".
+void write_changes(JsonWriter& json, const Changes& changes);
 
 }  // namespace spritebake

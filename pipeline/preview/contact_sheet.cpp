@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <map>
+#include <utility>
 
 #include "base/limits.hpp"
 #include "base/natural_order.hpp"
@@ -106,68 +109,131 @@ Image fitted(const Image& image, Size room) {
                    ScaleFilter::smooth);
 }
 
-}  // namespace
-
-ContactSheet::ContactSheet(const Manifest& manifest, Disk& disk)
-    : manifest_(manifest),
-      room_{usual_length(manifest, &Rect::w, 56), usual_length(manifest, &Rect::h, 24)},
-      cell_{room_.w + sheet_gutter, room_.h + label_lines * letter_size.h + 2 + sheet_gutter},
-      is_shown_(manifest.sprites.size()),
-      fitted_(disk, nullptr) {
-  const auto count = static_cast<int>(std::max<size_t>(manifest.sprites.size(), 1));
-  columns_ = std::clamp(static_cast<int>(std::sqrt(1.6 * count * cell_.h / cell_.w)) + 1, 4,
-                        (widest_sheet - sheet_gutter) / cell_.w);
-  rows_ = std::min((count + columns_ - 1) / columns_, (limits::image_side - footer_height) / cell_.h);
-  std::vector<std::pair<std::string, size_t>> keys(manifest.sprites.size());
-  parallel_for(keys.size(), [&](size_t i) { keys[i] = {natural_key(manifest.sprites[i].name), i}; });
-  std::ranges::sort(keys);
-  keys.resize(std::min(keys.size(), Size{columns_, rows_}.area()));
-  for (const auto& [key, index] : keys) {
-    order_.push_back(index);
-    is_shown_[index] = true;
+/// Calls `visit` with the key and the trimmed, upright pixels of each sprite. One page is in memory at a time.
+void for_each_sprite(const ShippedAtlas& shipped, const Manifest& manifest, const std::map<Digest, size_t>& sprites,
+                     const std::function<void(const Digest&, const Image&)>& visit) {
+  std::map<int, std::vector<std::pair<Digest, size_t>>> by_page;
+  for (const auto& [key, index] : sprites) by_page[manifest.sprites[index].place.page].emplace_back(key, index);
+  for (const auto& [page, on_page] : by_page) {
+    const Image pixels = page < 0 ? Image() : shipped.image(manifest.pages[static_cast<size_t>(page)].file);
+    for (const auto& [key, index] : on_page)
+      visit(key, page < 0 ? Image() : trim(manifest.cut_out(pixels, manifest.sprites[index]).pixels).pixels);
   }
 }
 
-void ContactSheet::add(size_t index, const Patch& pixels) {
-  if (!is_shown_[index]) return;
-  const SharedPatch sprite = share(whole_patch(manifest_.premultiply ? fitted(with_straight_alpha(pixels.pixels), room_)
-                                                                     : fitted(pixels.pixels, room_)));
-  fitted_.put(hash_of(index), {&sprite, 1});
+}  // namespace
+
+void ContactSheet::arrange(const Manifest& manifest) {
+  room_ = {usual_length(manifest, &Rect::w, 56), usual_length(manifest, &Rect::h, 24)};
+  cell_ = {room_.w + sheet_gutter, room_.h + label_lines * letter_size.h + 2 + sheet_gutter};
+  const auto count = static_cast<int>(std::max<size_t>(manifest.sprites.size(), 1));
+  columns_ = std::clamp(static_cast<int>(std::sqrt(1.6 * count * cell_.h / cell_.w)) + 1, 4,
+                        (widest_sheet - sheet_gutter) / cell_.w);
+  const int rows = std::min((count + columns_ - 1) / columns_, (limits::image_side - footer_height) / cell_.h);
+  std::vector<std::pair<std::string, size_t>> keys(manifest.sprites.size());
+  parallel_for(keys.size(), [&](size_t i) { keys[i] = {natural_key(manifest.sprites[i].name), i}; });
+  std::ranges::sort(keys);
+  tiles_.resize(std::min(keys.size(), Size{columns_, rows}.area()));
+  for (size_t i = 0; i < tiles_.size(); ++i) tiles_[i] = {keys[i].second};
+  rows_.resize(static_cast<size_t>(rows));
+  for (size_t row = 0; row < rows_.size(); ++row) {
+    ByteWriter labels;
+    for (const Tile& tile : tiles_of(row)) labels.put(manifest.sprites[tile.sprite].name);
+    rows_[row] = {hash_of(labels.bytes(), room_, columns_)};
+  }
 }
 
-std::string ContactSheet::png() {
-  const int width = columns_ * cell_.w + sheet_gutter;
+std::span<const ContactSheet::Tile> ContactSheet::tiles_of(size_t row) const {
   const auto columns = static_cast<size_t>(columns_);
-  std::vector<std::string> bands(static_cast<size_t>(rows_));
-  parallel_for(bands.size(), [&](size_t band) {
-    Image row({width, cell_.h}, sheet_paper);
-    for (size_t place = band * columns; place < std::min(order_.size(), (band + 1) * columns); ++place)
-      draw(order_[place], static_cast<int>(place % columns), row);
-    bands[band] = encode_band(row, Compression::fast);
-  });
-  Image footer({width, footer_height}, sheet_paper);
-  const size_t left_out = manifest_.sprites.size() - order_.size();
-  const std::string summary =
-      left_out > 0 ? fmt::format("{} more did not fit", left_out) : count_of(order_.size(), "sprite");
-  draw_text(footer, letters_of(summary), {sheet_gutter, sheet_gutter}, sheet_ink);
-  bands.push_back(encode_band(footer, Compression::fast));
-  return assemble_png({width, rows_ * cell_.h + footer_height}, bands);
+  return std::span(tiles_).subspan(row * columns, std::min(columns, tiles_.size() - row * columns));
 }
 
-void ContactSheet::draw(size_t index, int column, Image& row) {
-  const std::optional<std::vector<SharedPatch>> stored = fitted_.find(hash_of(index));
+Digest ContactSheet::follow(const Manifest& manifest, std::span<const uint64_t> fingerprints) {
+  const uint64_t style = hash_of(room_, manifest.premultiply).low;
+  for (Tile& tile : tiles_) {
+    const Manifest::Entry& sprite = manifest.sprites[tile.sprite];
+    tile.key = {style, fingerprints[tile.sprite]};
+    // On a lossy page, the neighbours have a part in how a sprite comes out.
+    if (sprite.fingerprint != 0 && !sprite.is_blank()) {
+      const std::string& page = manifest.pages.at(static_cast<size_t>(sprite.place.page)).file;
+      tile.key = hash_of(tile.key, manifest.files.at(page).digest, sprite.place.at, sprite.place.rotated, sprite.box);
+    }
+  }
+  ByteWriter all;
+  ByteWriter keys;
+  for (size_t row = 0; row < rows_.size(); ++row) {
+    keys.clear();
+    for (const Tile& tile : tiles_of(row)) keys.put(tile.key);
+    rows_[row].key = hash_of(rows_[row].labels, hash_bytes(keys.bytes()));
+    all.put(rows_[row].key);
+  }
+  return hash_bytes(all.put(manifest.sprites.size()).bytes());
+}
+
+void ContactSheet::fetch(std::span<const size_t> rows, const Manifest& manifest, const ShippedAtlas& shipped) {
+  // The store only grows, so it starts afresh once most of it is out of date.
+  if (!fitted_ || fitted_keys_.size() > 2 * tiles_.size()) {
+    fitted_.emplace(disk_, nullptr);
+    fitted_keys_.clear();
+  }
+  std::map<Digest, size_t> wanted;
+  for (const size_t row : rows) {
+    for (const Tile& tile : tiles_of(row)) {
+      if (!fitted_keys_.contains(tile.key)) wanted.emplace(tile.key, tile.sprite);
+    }
+  }
+  for_each_sprite(shipped, manifest, wanted, [&](const Digest& key, const Image& pixels) {
+    const SharedPatch sprite =
+        share(whole_patch(manifest.premultiply ? fitted(with_straight_alpha(pixels), room_) : fitted(pixels, room_)));
+    fitted_->put(key, {&sprite, 1});
+    fitted_keys_.insert(key);
+  });
+}
+
+std::string ContactSheet::png(const Manifest& manifest, const ShippedAtlas& shipped) {
+  const int width = columns_ * cell_.w + sheet_gutter;
+  bands_.resize(rows_.size() + 1);
+  band_keys_.resize(rows_.size());
+  std::vector<size_t> stale;
+  for (size_t row = 0; row < rows_.size(); ++row) {
+    if (band_keys_[row] != rows_[row].key) stale.push_back(row);
+  }
+  try {
+    fetch(stale, manifest, shipped);
+    parallel_for(stale.size(), [&](size_t i) {
+      Image row({width, cell_.h}, sheet_paper);
+      int column = 0;
+      for (const Tile& tile : tiles_of(stale[i])) draw(tile, manifest.sprites[tile.sprite].name, column++, row);
+      bands_[stale[i]] = encode_band(row, Compression::fast);
+      band_keys_[stale[i]] = rows_[stale[i]].key;
+    });
+  } catch (const Error&) {
+    fitted_.reset();  // it may have lost a sprite, which the next picture then fetches again
+    throw;
+  }
+  Image footer({width, footer_height}, sheet_paper);
+  const size_t left_out = manifest.sprites.size() - tiles_.size();
+  const std::string summary =
+      left_out > 0 ? fmt::format("{} more did not fit", left_out) : count_of(tiles_.size(), "sprite");
+  draw_text(footer, letters_of(summary), {sheet_gutter, sheet_gutter}, sheet_ink);
+  bands_.back() = encode_band(footer, Compression::fast);
+  return assemble_png({width, static_cast<int>(rows_.size()) * cell_.h + footer_height}, bands_);
+}
+
+void ContactSheet::draw(const Tile& tile, const std::string& name, int column, Image& row) {
+  const std::optional<std::vector<SharedPatch>> stored = fitted_->find(tile.key);
   if (!stored) {
     throw Error({}, "cannot keep the contact sheet's sprites in the temporary folder", "free some space there");
   }
   const Point corner{sheet_gutter + column * cell_.w, sheet_gutter};
   const Image& sprite = stored->front()->pixels;
   const Image centred = crop(sprite, rect_of(room_, {(sprite.width() - room_.w) / 2, (sprite.height() - room_.h) / 2}));
-  Image tile = checked_ground(room_);
-  blend_pixels(tile.pixels(), centred.pixels(), Blend::over, 255);
-  paste(row, tile, corner);
+  Image ground = checked_ground(room_);
+  blend_pixels(ground.pixels(), centred.pixels(), Blend::over, 255);
+  paste(row, ground, corner);
 
   const auto line_length = static_cast<size_t>(room_.w / letter_size.w);
-  const std::vector<Letter> letters = letters_of(manifest_.sprites[index].name);
+  const std::vector<Letter> letters = letters_of(name);
   std::span<const Letter> rest = std::span(letters).last(std::min(letters.size(), label_lines * line_length));
   for (int y = corner.y + room_.h + 1; !rest.empty(); y += letter_size.h) {
     const size_t length = std::min(rest.size(), line_length);

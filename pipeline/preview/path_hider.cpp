@@ -88,13 +88,6 @@ std::string PathHider::in_text(std::string_view text) const {
   return result;
 }
 
-Origins PathHider::hide(Origins origins) const {
-  for (auto& [sprite, files] : origins.sources) {
-    for (std::string& file : files) file = in_path(file);
-  }
-  return origins;
-}
-
 std::vector<Diagnostic> PathHider::hide(std::span<const Diagnostic> diagnostics) const {
   std::vector<Diagnostic> hidden(diagnostics.begin(), diagnostics.end());
   for (Diagnostic& one : hidden) {

@@ -22,11 +22,10 @@ class PathHider {
   /// `inputs` is what the atlas read, if the paths are those of an atlas.
   explicit PathHider(const Project& project, std::span<const Observation> inputs = {});
 
-  Origins hide(Origins origins) const;
   std::vector<Diagnostic> hide(std::span<const Diagnostic> diagnostics) const;
+  std::string in_path(const std::string& path) const;
 
  private:
-  std::string in_path(const std::string& path) const;
   std::string in_text(std::string_view text) const;
   /// The longest of `shown_` that the text starts with, as a whole path or as the folder of one. Null if there is none.
   const std::pair<const std::string, std::string>* known_start(std::string_view text) const;

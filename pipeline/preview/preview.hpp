@@ -3,22 +3,26 @@
 #pragma once
 
 #include <future>
+#include <map>
 #include <set>
 #include <span>
 #include <string>
 #include <thread>
 
 #include "bake/report.hpp"
+#include "preview/shown_atlas.hpp"
 #include "project/project.hpp"
 
 namespace spritebake {
 
 class Preview {
  public:
-  Preview(const Project& project, std::string folder) : project_(project), folder_(std::move(folder)) {}
+  /// With `is_kept`, it holds on to what makes later updates quick.
+  Preview(const Project& project, std::string folder, bool is_kept)
+      : project_(project), folder_(std::move(folder)), is_kept_(is_kept) {}
 
   /// Throws an Error if showing these atlases would replace a file that this project's preview did not write.
-  void check_folder(std::span<const std::string> atlases) const { claim(atlases); }
+  void check_folder(std::span<const std::string> atlases) const;
 
   /// Shows what the output folder holds of these atlases, with their diagnostics and the `general` ones. Rewrites only
   /// what has changed, and removes the files of atlases whose rules are gone. Throws an Error if it cannot or may not
@@ -26,22 +30,16 @@ class Preview {
   void update(std::span<const AtlasReport> reports, std::span<const Diagnostic> general);
 
  private:
-  Owner owner() const;
-  /// The files that are this preview's once it shows the atlases. Throws as `check_folder` does.
-  std::set<std::string> claim(std::span<const std::string> atlases) const;
-  /// Returns the version of the atlas's data, or nothing if it has no output.
-  std::string update_atlas(const AtlasReport& report) const;
-  /// The same for an atlas that failed.
-  std::string last_good_version(const AtlasReport& report) const;
-  void remove_files_of_gone_rules(std::set<std::string>& files) const;
-  void refuse_source_folder(std::span<const AtlasReport> reports) const;
-  bool has(const std::string& name) const;
-  /// Empty if there is no such file.
-  std::string read(const std::string& name) const;
-  void write(const std::string& name, std::string_view bytes) const;
+  void refuse_source_folder(std::span<const AtlasReport> reports);
+  /// `shown` has the parts and the roster of each atlas that was just updated, by the prefix of its files.
+  void remove_stale_files(PreviewFolder& folder, const std::map<std::string, std::set<std::string>>& shown) const;
 
   const Project& project_;
   std::string folder_;
+  bool is_kept_;
+  std::map<std::string, ShownAtlas> atlases_;
+  /// A digest of the folders that `refuse_source_folder` last let pass.
+  Digest passed_;
 };
 
 /// Writes the time into a preview's folder once a second, for as long as it lives. That tells the page that it follows

@@ -2,7 +2,6 @@
 import base64
 import io
 import json
-import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -12,6 +11,7 @@ import pytest
 from PIL import Image
 
 from blocks import decode, ktx_levels, painting, premultiplied, psnr
+from previews import atlas_data
 from project import RED, contents, noise, schema
 
 LOSSY = ["bc7", {"format": "bc7", "container": "dds"}, {"format": "astc", "block": "6x6"},
@@ -36,8 +36,7 @@ def bake(project, image, rule=None, **atlas):
 
 def shown_in_preview(project):
     project.run("preview", "-o", "view")
-    [script] = [seen.with_suffix(".js") for seen in (project.root / "view/data").glob("*.seen")]
-    return json.loads(json.loads(re.fullmatch(r"spritebake.atlas\(JSON.parse\((.*)\)\);\n", script.read_text())[1]))
+    return atlas_data(project.root / "view", "a")
 
 
 def page_in_preview(project, name):

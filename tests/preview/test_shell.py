@@ -63,6 +63,16 @@ def test_a_save_is_marked_and_the_page_keeps_its_place(two, watch):
     assert watch.run(place) == before
 
 
+def test_a_repaint_loads_only_its_page(two, tab, watching):
+    with watching(two):
+        tab.wait("$$('.exhibit').length")
+        tab.run("void (spritebake.part = ((part) => (data) => {"
+                " (window.loaded ??= []).push(...Object.keys(data)); part(data); })(spritebake.part))")
+        two.paint("art/loot/first.png", GREEN)
+        tab.wait("$$('#changes .repainted').length")
+        assert tab.run("window.loaded") == ["images"]
+
+
 def test_an_error_comes_and_goes_over_the_last_good_bake(two, watch):
     two.write("art/units/first.png", b"\x89PNG")
     watch.wait("$('#problems').textContent.includes('art/units/first.png')")

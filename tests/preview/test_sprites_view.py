@@ -74,7 +74,7 @@ def test_each_frame_lasts_its_own_time_and_is_shifted(art, preview):
     assert [[color for _, color in each if color[3]] for each in colors] == [[RED], [GREEN], [GREEN], [RED]]
 
     # No rule of this kind shifts a frame, so the data is edited.
-    [data] = [seen.with_suffix(".js") for seen in (art.root / "preview/data").glob("*.seen")]
+    [data] = [part for part in (art.root / "preview/data").glob("*.js") if r'\"ms\"' in part.read_text()]
     data.write_text(data.read_text().replace(r'\"ms\"', r'\"dx\": 2, \"dy\": -1, \"ms\"', 1))
     tab.open(art.root / "preview")
     first, second = picture_at(tab, 0).getbbox(), picture_at(tab, 70).getbbox()

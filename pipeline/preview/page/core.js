@@ -10,7 +10,7 @@
  * @typedef {{sprites: Record<string, Sprite>, animations: Record<string, Frame[]>, pages: Page[],
  *            files: Record<string, {bytes: number}>, repeats?: Record<string, number>, scale?: number,
  *            [section: string]: any}} Manifest
- * @typedef {{name: string, version: string, kind: string, manifest: Manifest, images: Record<string, string>,
+ * @typedef {{name: string, version: string, kind: string, manifest: Manifest, parts: string[],
  *            sources: Record<string, string[]>, changes: Record<string, string>, removed: string[], retimed: string[],
  *            bitmaps: Record<string, HTMLImageElement>}} Atlas Its images all have straight alpha.
  */

@@ -5,6 +5,8 @@
  * @typedef {{file?: string, line?: number, column?: number, severity: string, message: string, note?: string}} Problem
  * @typedef {{name: string, file: string | null, version: string, failed: boolean, diagnostics: Problem[]}} Listing
  * @typedef {{atlases: Listing[], diagnostics: Problem[]}} Status
+ * @typedef {{lists?: Partial<Manifest>, sources?: Atlas["sources"], images?: Record<string, string>,
+ *            bitmaps?: Atlas["bitmaps"]}} Part A piece of an atlas's data, which has a script of its own.
  */
 {
   const POLL_MS = 250;
@@ -21,8 +23,10 @@
   let status = {atlases: [], diagnostics: []};
   /** @type {Status | undefined} */
   let received;
-  /** @type {Map<string, Atlas>} What the data files handed over, not yet decoded. */
-  const arrived = new Map();
+  /** @type {WeakMap<Element, any>} What each data script handed over. */
+  const arrived = new WeakMap();
+  /** @type {Map<string, Promise<Part | undefined>>} By file, whose name changes whenever its contents do. */
+  const loadedParts = new Map();
   /** @type {Map<string, object>} By view and atlas. */
   const states = new Map();
   /** The last pulse, which is 0 if no `watch` runs, when it was first seen, and whether it came after another. */
@@ -34,26 +38,54 @@
   let loads = 0;
   let mustRetry = false;
 
-  /** A script is the only thing that a page opened from a file may load. @param {string} file */
+  /**
+   * A script is the only thing that a page opened from a file may load. Gives what it handed over, if anything.
+   * @param {string} file
+   */
   const load = (file) => new Promise((resolve) => {
-    const done = () => resolve(script.remove());
+    const done = () => {
+      script.remove();
+      resolve(arrived.get(script));
+    };
     const script = element("script", {src: `${file}?${Date.now()}-${loads++}`, onload: done, onerror: done});
     document.head.append(script);
   });
+
+  /** @param {unknown} data */
+  const handOver = (data) => void arrived.set(/** @type {Element} */ (document.currentScript), data);
+
+  /** Gives nothing if the file is missing or damaged. @param {string} file */
+  const loadPart = async (file) => {
+    /** @type {Part | undefined} */
+    const loaded = await load(file);
+    /** @type {Atlas["bitmaps"]} */
+    const bitmaps = Object.create(null);
+    const images = Object.entries(loaded?.images ?? {});
+    const decoded = await Promise.all(images.map(([name, src]) => new Promise((resolve) => {
+      bitmaps[name] = element("img", {src, onload: () => resolve(true), onerror: () => resolve(false)});
+    })));
+    if (loaded && decoded.every(Boolean)) return {lists: loaded.lists, sources: loaded.sources, bitmaps};
+    loadedParts.delete(file);
+    return undefined;
+  };
 
   /** @param {Listing} listing */
   const loadAtlas = async ({name, file, version}) => {
     if (shown?.atlas.name === name && shown.atlas.version === version) return shown.atlas;
     if (file === null) return undefined;
-    await load(file);
-    const atlas = arrived.get(name);
-    arrived.delete(name);
-    if (!atlas) return undefined;
+    /** @type {Atlas | undefined} */
+    const atlas = await load(file);
+    if (!atlas?.parts) return undefined;
+    for (const old of loadedParts.keys()) if (!atlas.parts.includes(old)) loadedParts.delete(old);
+    for (const wanted of atlas.parts) if (!loadedParts.has(wanted)) loadedParts.set(wanted, loadPart(wanted));
     atlas.bitmaps = Object.create(null);
-    const decoded = await Promise.all(Object.entries(atlas.images).map(([image, src]) => new Promise((resolve) => {
-      atlas.bitmaps[image] = element("img", {src, onload: () => resolve(true), onerror: () => resolve(false)});
-    })));
-    return decoded.every(Boolean) ? atlas : undefined;
+    for (const loaded of await Promise.all(atlas.parts.map((wanted) => loadedParts.get(wanted)))) {
+      if (!loaded) return undefined;
+      Object.assign(atlas.manifest, loaded.lists);
+      Object.assign(atlas.bitmaps, loaded.bitmaps);
+      atlas.sources = loaded.sources ?? atlas.sources;
+    }
+    return atlas;
   };
 
   // The address holds the place, so that reloading and the Back button keep it.
@@ -201,7 +233,7 @@
     else if (!listing.file) showNothing("This atlas has not been baked yet.");
     // Under `watch` a newer bake may have just replaced the file, so what is on show stays until the next try.
     else if (isSilent() || shown?.atlas.name !== listing.name) {
-      showNothing(`${listing.file} is missing or damaged. Run spritebake preview again.`);
+      showNothing(`${listing.file} or a part of it is missing or damaged. Run spritebake preview again.`);
     }
   };
 
@@ -254,7 +286,8 @@
     pulse: (/** @type {number} */ value) => {
       if (value !== pulse.value) pulse = {value, seen: Date.now(), beats: !Number.isNaN(pulse.value)};
     },
-    atlas: (/** @type {Atlas} */ atlas) => void arrived.set(atlas.name, atlas),
+    atlas: handOver,
+    part: handOver,
   });
   const showBackground = () => void (document.body.dataset.background = background.value);
   background.addEventListener("change", showBackground);
