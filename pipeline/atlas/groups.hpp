@@ -21,7 +21,8 @@ struct GroupingInput {
   std::span<const Pin* const> pins;
 };
 
-/// A number for each sprite, or Boxes::no_group. Every group fits on a page, with equal sprites counted once.
+/// For each sprite a number below the count of sprites, or Boxes::no_group. Every group fits on a page, with equal
+/// sprites counted once.
 std::vector<size_t> group_sprites(const GroupingInput& input, const Animations& animations, Together together);
 
 }  // namespace spritebake

@@ -421,20 +421,6 @@ Digest shape_key(std::span<const Sprite> sprites, const Pins& pins) {
   return hash_bytes(bytes_of(std::span(shapes)));
 }
 
-Digest layout_key(std::span<const Sprite> sprites, const Pins& pins, const Animations& animations) {
-  ByteWriter key;
-  key.put(shape_key(sprites, pins), sprites.size(), pins.size());
-  for (const Sprite& sprite : sprites) key.put(hash_of(sprite.name, sprite.section));
-  for (const auto& [name, pin] : pins) key.put(hash_of(name, pin.page, pin.rect, pin.rotated));
-  ByteWriter animation;
-  for (const auto& [name, frames] : animations) {
-    animation.clear();
-    for (const Frame& frame : frames) animation.put(frame.sprite);
-    key.put(hash_of(name, animation.bytes()));
-  }
-  return hash_bytes(key.bytes());
-}
-
 std::string stored_layout(const Layout& layout, const Digest& key) {
   ByteWriter out;
   out.put(key, layout.pages.size(), layout.places.size());
