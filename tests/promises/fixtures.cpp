@@ -83,7 +83,7 @@ constexpr Fixture fixtures[] = {
         "sprites": {"{palette}/{n}": [{"sheet": "body.png", "cell": "{n}", "tint": "{palette}.c"}, "lines.png"]},)",
      17, "lines.png"},
     {"pelts", pelts_art, R"("colors": "MARMALADE", "poses": "kitten",)", 25, "dicts/pelt_color_palettes.json"},
-    {"characters", characters_art, "", 64, "bo/items/hat_cap/frame_0.png"},
+    {"characters", characters_art, "", 64, "bo/rotations/south.png"},
     {"textures", textures_art, R"("sizes": {"tile": [8, 8]}, "definitions": {"level": 40},)", 16, "flat.json"},
     {"hats", hats_art, R"("teams": {"red": "#ff0000", "blue": "#0000ff"},)", 16, "fez.png"},
 };
@@ -116,7 +116,7 @@ void Fixture::repaint(TestProject& project, uint8_t red) const {
     return project.write(file, text.replace(text.find('#') + 1, 2, std::to_string(red)));
   }
   Image image = project.read_image(file);
-  for (Rgba& pixel : image.pixels()) pixel.r = pixel.r > 0 ? static_cast<uint8_t>(pixel.r / 2 + red / 8) : 0;
+  for (Rgba& pixel : image.pixels()) pixel.r = static_cast<uint8_t>(pixel.r / 2 + red / 8);
   project.write(file, image);
 }
 
