@@ -69,12 +69,6 @@ struct SectionView {
 struct Section {
   using Writer = std::function<std::string(const SectionView&)>;
 
-  /// For a section that names no sprite and no length.
-  Section& operator=(std::string text) {
-    write = [text = std::move(text)](const SectionView& /*view*/) { return text; };
-    return *this;
-  }
-
   /// Empty for none.
   Writer write;
 };
