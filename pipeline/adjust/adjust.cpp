@@ -150,6 +150,9 @@ Assembly assemble(const Rule& rule, const UnitReader& reader, const Section& sec
   for (uint32_t unit = 0; unit < summaries.size(); ++unit) add_unit(summaries[unit], unit, draft, diagnostics);
   if (rule.warns_of_color_profiles) warn_of_unusual_colors(draft, diagnostics);
   reader.join(draft.numbered, draft.memos, draft.animations, diagnostics);
+  size_t frames = 0;
+  for (const auto& animation : draft.animations) frames += animation.second.size();
+  check_frame_count(frames * rule.copies(), rule.json.position());
   compose_names(draft);
 
   if (!rule.settings.empty()) apply_settings(rule, draft, diagnostics);

@@ -9,7 +9,19 @@ namespace spritebake {
 namespace {
 
 /// A summary has its counts, and then a run of entries that each start with one of these.
-enum class Entry : uint8_t { diagnostic, colors, excluded, memo, remedy, section, sprite, image, tileset, animation };
+enum class Entry : uint8_t {
+  diagnostic,
+  colors,
+  excluded,
+  memo,
+  remedy,
+  section,
+  sprite,
+  image,
+  tileset,
+  animation,
+  indexed
+};
 
 template <class T>
 void put_optional(ByteWriter& out, const std::optional<T>& value) {
@@ -46,12 +58,15 @@ void put_animation(ByteWriter& out, const Animations::value_type& animation, con
   for (const Frame& frame : frames) out.put(frame.sprite, frame.ms, frame.dx, frame.dy);
 }
 
+Frame get_frame(ByteReader& in) { return {std::string(in.text()), in.get<int>(), in.get<int>(), in.get<int>()}; }
+
 /// Returns the animation's name if there is one of that name already, and then leaves that as it is.
-std::optional<std::string_view> get_animation(ByteReader& in, Animations& animations, Repeats& repeats) {
+template <class GetFrame>
+std::optional<std::string_view> get_animation(ByteReader& in, Animations& animations, Repeats& repeats, GetFrame next) {
   const std::string_view name = in.text();
   if (const auto repeat = in.get<int>(); repeat > 0) repeats.emplace(name, repeat);
   std::vector<Frame> frames(in.get<size_t>());
-  for (Frame& frame : frames) frame = {std::string(in.text()), in.get<int>(), in.get<int>(), in.get<int>()};
+  for (Frame& frame : frames) frame = next(in);
   const size_t count = animations.size();
   animations.emplace_hint(animations.end(), name, std::move(frames));
   return animations.size() == count ? std::optional(name) : std::nullopt;
@@ -69,11 +84,45 @@ DraftRow& add_item(ByteReader& in, const RowSource& source, std::vector<DraftRow
   return row;
 }
 
+template <class GetFrame>
+void add_animation(ByteReader& in, Draft& draft, Diagnostics& diagnostics, GetFrame next) {
+  if (const auto taken = get_animation(in, draft.animations, draft.repeats, next)) {
+    diagnostics.error({std::string(draft.sprites.back().origin)},
+                      fmt::format("the animation {} also comes from other files", in_quotes(*taken)),
+                      "rename one of them");
+  }
+}
+
+void put_indexed_animations(ByteWriter& out, const Description& description) {
+  out.put(description.sprites.size(), description.indexed_animations.size());
+  for (size_t i = 0; i < description.sprites.size(); ++i) out.put(description.durations[i]);
+  for (const auto& [name, indices] : description.indexed_animations) {
+    out.put(name, repeat_of(description.repeats, name), indices.size());
+    for (const uint32_t index : indices) out.put(index);
+  }
+}
+
+/// The unit's sprites are the last of the draft's.
+void add_indexed_animations(ByteReader& in, Draft& draft, Diagnostics& diagnostics) {
+  std::vector<int> durations(in.get<size_t>());
+  const auto count = in.get<size_t>();
+  for (int& ms : durations) ms = in.get<int>();
+  const std::span<const DraftRow> sprites = std::span(draft.sprites).last(durations.size());
+  for (size_t i = 0; i < count; ++i) {
+    add_animation(in, draft, diagnostics, [&](ByteReader& frames) {
+      const auto index = frames.get<uint32_t>();
+      return Frame{sprites[index].name, durations[index]};
+    });
+  }
+}
+
 }  // namespace
 
 std::string summarise_unit(const Description& description, Sources& sources) {
   UnitCounts counts{static_cast<uint32_t>(description.sprites.size())};
   for (const auto& [name, frames] : description.animations) counts.frames += static_cast<uint32_t>(frames.size());
+  for (const auto& [name, frames] : description.indexed_animations)
+    counts.frames += static_cast<uint32_t>(frames.size());
   // A section may hold what no row does. With this view it changes whenever that does.
   const auto same = [](const std::string& name) { return std::optional(name); };
   const std::string section =
@@ -102,6 +151,7 @@ std::string summarise_unit(const Description& description, Sources& sources) {
   }
   for (const auto& animation : description.animations)
     put_animation(out.put(Entry::animation), animation, description.repeats);
+  if (!description.indexed_animations.empty()) put_indexed_animations(out.put(Entry::indexed), description);
   return out.bytes();
 }
 
@@ -147,12 +197,8 @@ void add_unit(std::string_view summary, uint32_t unit, Draft& draft, Diagnostics
         source.item += static_cast<uint32_t>(tileset.source.grid.area());
         break;
       }
-      case Entry::animation:
-        if (const auto taken = get_animation(in, draft.animations, draft.repeats)) {
-          diagnostics.error({std::string(draft.sprites.back().origin)},
-                            fmt::format("the animation {} also comes from other files", in_quotes(*taken)),
-                            "rename one of them");
-        }
+      case Entry::animation: add_animation(in, draft, diagnostics, get_frame); break;
+      case Entry::indexed: add_indexed_animations(in, draft, diagnostics);
     }
   }
 }
@@ -214,7 +260,7 @@ Assembly decode_assembly(std::string_view bytes) {
   assembly.diagnostics.resize(in.get<size_t>());
   for (std::string& section : assembly.sections) section = in.text();
   for (Diagnostic& diagnostic : assembly.diagnostics) diagnostic = get_diagnostic(in);
-  while (!in.done()) get_animation(in, assembly.animations, assembly.repeats);
+  while (!in.done()) get_animation(in, assembly.animations, assembly.repeats, get_frame);
   return assembly;
 }
 

@@ -12,7 +12,7 @@ namespace {
 using Entries = std::vector<const Manifest::Entry*>;
 
 /// What each sprite looks like, with its maps, apart from how it is stored.
-std::vector<uint64_t> looks_of(const BakedAtlas& atlas, const Entries& sprites) {
+std::vector<uint64_t> appearances_of(const BakedAtlas& atlas, const Entries& sprites) {
   const Manifest& manifest = atlas.manifest;
   std::vector<uint64_t> fingerprints(sprites.size());
   std::vector<std::vector<size_t>> on_page(manifest.pages.size());
@@ -89,7 +89,7 @@ std::set<std::string_view> retimed_sprites(const Animations& before, const Anima
 std::vector<uint64_t> fingerprints_of(const BakedAtlas& atlas) {
   Entries all;
   for (const Manifest::Entry& sprite : atlas.manifest.sprites) all.push_back(&sprite);
-  return looks_of(atlas, all);
+  return appearances_of(atlas, all);
 }
 
 AtlasDiff diff_atlases(const BakedAtlas& before, const BakedAtlas& after) {
@@ -128,10 +128,10 @@ AtlasDiff diff_atlases(const BakedAtlas& before, const BakedAtlas& after) {
     old_doubtful.push_back(&then);
     new_doubtful.push_back(now);
   }
-  const std::vector<uint64_t> old_looks = looks_of(before, old_doubtful);
-  const std::vector<uint64_t> new_looks = looks_of(after, new_doubtful);
-  for (size_t i = 0; i < new_looks.size(); ++i) {
-    if (old_looks[i] != new_looks[i]) diff.repainted.push_back(new_doubtful[i]->name);
+  const std::vector<uint64_t> old_appearances = appearances_of(before, old_doubtful);
+  const std::vector<uint64_t> new_appearances = appearances_of(after, new_doubtful);
+  for (size_t i = 0; i < new_appearances.size(); ++i) {
+    if (old_appearances[i] != new_appearances[i]) diff.repainted.push_back(new_doubtful[i]->name);
   }
   return diff;
 }

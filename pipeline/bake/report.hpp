@@ -70,8 +70,6 @@ struct AtlasReport {
   std::shared_ptr<const Origins> origins;
   /// For each sprite in the manifest's order, a digest of its size, its visible pixels and its maps.
   std::vector<uint64_t> fingerprints;
-  /// It changes whenever the text of the manifest's sprites or animations may have.
-  Digest lists;
 
   size_t files_removed() const {
     return static_cast<size_t>(std::ranges::count(changes, FileChange::Cause::unwanted, &FileChange::cause));

@@ -173,7 +173,6 @@ AtlasReport Session::run(Progress& progress, const BeforeOutput& before_output, 
   if (options_.is_kept) pass_.reset();
   report.origins = origins_;
   report.fingerprints = fingerprints_;
-  report.lists = lists_;
   report.has_same_paths = has_same_paths_;
   if (!report.is_partly_checked) has_same_paths_ = !report.failed;
   return report;
@@ -328,7 +327,6 @@ void Session::show_sprites() {
   const ScalePlan& scale = plan.scales.front();
   fingerprints_.resize(scale.sprites().size());
   parallel_for(fingerprints_.size(), [&](size_t i) { fingerprints_[i] = scale.fingerprint(i); });
-  lists_ = scale.table.lists_key;
 }
 
 std::vector<Diagnostic> Session::findings() const {

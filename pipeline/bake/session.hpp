@@ -88,7 +88,6 @@ class Session {
   /// As the report has them.
   std::shared_ptr<const Origins> origins_;
   std::vector<uint64_t> fingerprints_;
-  Digest lists_;
   bool has_same_paths_ = false;
 };
 

@@ -5,6 +5,7 @@
 #include "cli/generate_command.hpp"
 #include "cli/reports.hpp"
 #include "cli/stamp.hpp"
+#include "platform/system.hpp"
 
 namespace spritebake {
 namespace {
@@ -37,11 +38,11 @@ Exit bake(const Arguments& arguments, const Project& project, Console& console) 
     const Baker baker(project, arguments.options, console.progress());
     for (const AtlasReport& report : baker.remove_orphans(false)) show(report, describe_bake(report, 0), console);
   }
-  Round round(project, arguments.options, Goal::publish, console.progress(),
-              [&](const AtlasReport& report, double seconds) {
-                show(report, describe_bake(report, seconds), console);
-                stamp.add(report);
-              });
+  Round round(project, arguments.options, Goal::publish, console.progress(), [&](AtlasReport report, double seconds) {
+    show(report, describe_bake(report, seconds), console);
+    stamp.add(report);
+    if (report.name == names.back()) leave_to_exit(std::make_shared<AtlasReport>(std::move(report)));
+  });
   for (const std::string& name : names) round.take(name, name == names.back());
   if (console.result() == Result::ok) stamp.write(console);
   return exit_for(console);

@@ -11,12 +11,13 @@ std::string write_inputs(std::span<const Observation> inputs) {
   JsonWriter json(1);
   json.reserve(ample_per_input * inputs.size());
   json.object(JsonWriter::lines);
-  // The rule's label comes before most, and its path after. Given first, it spares the writer from sorting.
-  for (const bool is_rule : {true, false}) {
+  // The labels of the lock and the rule come before most, and their paths after. Given first, they spare the writer
+  // from sorting.
+  const auto rank_of = [](std::string_view label) { return label == "lock" ? 0 : label == "rule" ? 1 : 2; };
+  for (int rank = 0; rank <= 2; ++rank) {
     for (size_t i = 0; i < inputs.size(); ++i) {
       const auto& [path, label] = inputs[i].source;
-      if (inputs[i].type != Observation::Type::file || (label == "rule") != is_rule || inputs[i].value == Digest{})
-        continue;
+      if (inputs[i].type != Observation::Type::file || rank_of(label) != rank || inputs[i].value == Digest{}) continue;
       // A file that two keys name goes by the first of its labels.
       if (i > 0 && inputs[i - 1].source.path == path) continue;
       (is_ascii(label) ? json.key(label) : json.key(composed(label))).value(to_hex(inputs[i].value));

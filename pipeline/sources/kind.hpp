@@ -78,6 +78,10 @@ struct Description {
   /// In any order.
   std::vector<NamedRecipe> sprites;
   Animations animations;
+  /// More animations, whose frames are indices into `sprites` and `durations`. A small file can ask for millions of
+  /// frames, and this form stays small until the atlas is known to be within its limit.
+  std::map<std::string, std::vector<uint32_t>> indexed_animations;
+  std::vector<int> durations;
   Repeats repeats;
   /// Written whole as RGBA PNG files. The name is the path in the atlas's folder, with its ending.
   std::vector<NamedRecipe> loose_images;

@@ -185,10 +185,12 @@ void assign_layer_plans(LayerPlans& plans, std::vector<ArtFile>& files, Diagnost
 }  // namespace
 
 std::vector<ArtFile> select_files(const Rule& rule, std::span<SheetPlan> sheets, LayerPlans& layers,
-                                  std::span<const MapPlan> maps, Patterns* exclude, Sources& sources) {
+                                  std::span<const MapPlan> maps, bool keeps_endings, Patterns* exclude,
+                                  Sources& sources) {
   Diagnostics& diagnostics = sources.diagnostics();
   const Json& source = rule.json.at("source");
   std::vector<ArtFile> files = list_source(source, sources);
+  for (ArtFile& file : files) file.keeps_ending = keeps_endings;
   mark_nine_patches(rule.json, files, diagnostics);
   if (!maps.empty()) {
     PatternTable excluded(std::array{exclude});

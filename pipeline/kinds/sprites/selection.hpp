@@ -11,6 +11,7 @@ namespace spritebake {
 
 /// Each can be read, and may point into `sheets` and `layers`. `exclude` is a copy of the rule's, or null.
 std::vector<ArtFile> select_files(const Rule& rule, std::span<SheetPlan> sheets, LayerPlans& layers,
-                                  std::span<const MapPlan> maps, Patterns* exclude, Sources& sources);
+                                  std::span<const MapPlan> maps, bool keeps_endings, Patterns* exclude,
+                                  Sources& sources);
 
 }  // namespace spritebake

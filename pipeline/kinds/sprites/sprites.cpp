@@ -46,7 +46,7 @@ class SpriteFiles final : public UnitReader {
   Survey survey(Sources& sources) override {
     std::optional<Patterns> exclude = rule_.exclude;
     std::vector<ArtFile> files =
-        select_files(rule_, sheets_, layers_, map_plans_, exclude ? &*exclude : nullptr, sources);
+        select_files(rule_, sheets_, layers_, map_plans_, options_.endings, exclude ? &*exclude : nullptr, sources);
     check_sprite_count(files.size() * rule_.copies(), rule_.json.at("source").position());
     Survey found{std::vector<std::string>(files.size()), exclude ? exclude->matches() : ""};
     parallel_for(files.size(), [&](size_t i) { found.addresses[i] = address_of(std::exchange(files[i], {})); });
@@ -62,11 +62,6 @@ class SpriteFiles final : public UnitReader {
     check_frame_count(art.frame_count() * rule_.copies(), {file.source.path});
 
     Description description{.repeats = std::move(art.repeats)};
-    for (const auto& [name, indices] : art.animations) {
-      std::vector<Frame>& frames = description.animations[name];
-      frames.reserve(indices.size());
-      for (const uint32_t index : indices) frames.push_back({art.sprites[index].name, art.durations[index]});
-    }
     // Only `settings` and `separate` go by a file's path.
     const bool needs_paths = !rule_.settings.empty() || rule_.atlas.separates();
     for (NamedRecipe& sprite : art.sprites) {
@@ -77,6 +72,8 @@ class SpriteFiles final : public UnitReader {
       description.tilesets.push_back({std::string(file.stem()), art.tileset_columns, std::move(art.sprites)});
     } else {
       description.sprites = std::move(art.sprites);
+      description.indexed_animations = std::move(art.animations);
+      description.durations = std::move(art.durations);
     }
     if (file.layers == nullptr) return description;
     ByteWriter memo;
