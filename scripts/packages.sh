@@ -20,6 +20,7 @@ declare -A packages_for=(
   [windows]="g++-mingw-w64-x86-64-posix dpkg-dev make nasm tcl"
   [wine]="wine wine64"
   [npm]="npm"
+  [web]="chromium python3-pytest python3-pil python3-numpy python3-jsonschema"
   [preview]="chromium firefox-esr python3-pytest python3-pil python3-numpy python3-jsonschema"
   [engines]="chromium godot3-server love xvfb xauth libgl1-mesa-dri g++ python3-pytest python3-pil python3-numpy
              python3-jsonschema"
@@ -39,6 +40,7 @@ declare -A tools_for=(
   [windows]="x86_64-w64-mingw32-g++-posix apt-get dpkg-source make tclsh"
   [wine]="wine"
   [npm]="npm"
+  [web]="chromium python3"
   [preview]="chromium firefox-esr python3"
   [engines]="chromium godot3-server love xvfb-run c++ python3"
 )
