@@ -113,22 +113,28 @@ void write_line(std::FILE* stream, std::string line) {
 
 }  // namespace
 
-Console::Console(bool prints_json)
-    : prints_json_(prints_json), colors_(terminal_columns() > 0 && std::getenv("NO_COLOR") == nullptr) {
-  json_.object(JsonWriter::lines);
-  diagnostics_.array(JsonWriter::lines);
-  atlases_.object(JsonWriter::lines);
+Console::Console(ResultFormat format)
+    : format_(format), colors_(terminal_columns() > 0 && std::getenv("NO_COLOR") == nullptr) {
+  const JsonWriter::Layout layout = format == ResultFormat::json_line ? JsonWriter::one_line : JsonWriter::lines;
+  json_.object(layout);
+  diagnostics_.array(layout);
+  atlases_.object(layout);
 }
 
 void Console::print(std::string_view line) {
   progress_.clear();
-  if (!prints_json_) write_line(stdout, printable(line));
+  if (format_ == ResultFormat::text) write_line(stdout, printable(line));
+}
+
+bool Console::record(const Diagnostic& diagnostic) {
+  if (diagnostic.severity == Severity::error) conclude(Result::error);
+  if (!reported_.insert(diagnostic).second) return false;
+  if (format_ != ResultFormat::text) diagnostics_.value(diagnostic);
+  return true;
 }
 
 void Console::report(const Diagnostic& diagnostic) {
-  if (diagnostic.severity == Severity::error) conclude(Result::error);
-  if (!reported_.insert(diagnostic).second) return;
-  if (prints_json_) diagnostics_.value(diagnostic);
+  if (!record(diagnostic)) return;
   if (diagnostic.severity == Severity::error) return errors_.push_back(diagnostic);
   Alike& alike = alike_[pattern_of(diagnostic)];
   if (++alike.count <= most_alike_shown) announce(diagnostic);
@@ -162,7 +168,7 @@ void Console::flush() {
 void Console::finish() {
   flush();
   progress_.clear();
-  if (!prints_json_ || (!started_ && result_ == Result::ok)) return;
+  if (format_ == ResultFormat::text || (!started_ && result_ == Result::ok)) return;
   json_.member("result", result_ == Result::ok ? "ok" : result_ == Result::differs ? "differs" : "error");
   json_.key("atlases").raw(atlases_.take()).key("diagnostics").raw(diagnostics_.take());
   write_line(stdout, json_.take());

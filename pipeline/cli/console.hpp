@@ -49,10 +49,14 @@ class ProgressBar final : public Progress {
 
 enum class Result : uint8_t { ok, differs, error };
 
+/// What goes to standard output: lines of text, one JSON object, or that object on a single line.
+enum class ResultFormat : uint8_t { text, json, json_line };
+
 class Console {
  public:
-  explicit Console(bool prints_json);
+  explicit Console(ResultFormat format);
 
+  ResultFormat format() const { return format_; }
   Progress& progress() { return progress_; }
 
   /// A line of the result. Left out under --json.
@@ -60,6 +64,9 @@ class Console {
   /// Each is printed once, though several atlases may share a bad file. Errors wait for `flush`, so that they come
   /// last, and so does the count of the warnings and notes that are left out for being like many others.
   void report(const Diagnostic& diagnostic);
+  /// Counts a diagnostic that an earlier console printed towards the result and the JSON, and never prints it.
+  /// Returns false if this console has it already.
+  bool record(const Diagnostic& diagnostic);
   /// A note on work in progress, which is printed at once however many there are.
   void announce(const Diagnostic& note);
   void flush();
@@ -78,7 +85,7 @@ class Console {
   void finish();
 
  private:
-  bool prints_json_;
+  ResultFormat format_;
   bool colors_;
   bool started_ = false;
   ProgressBar progress_;

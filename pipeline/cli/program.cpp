@@ -44,12 +44,17 @@ Exit run_command(std::span<char* const> arguments, std::span<const Command> comm
   return Exit::failure;
 }
 
+/// Decided ahead of the parser, so that wrong usage is reported in that format too.
+ResultFormat format_for(std::span<char* const> arguments) {
+  const auto has = [&](std::string_view word) { return std::ranges::count(arguments, word) > 0; };
+  if (!has("--json")) return ResultFormat::text;
+  return has("watch") ? ResultFormat::json_line : ResultFormat::json;
+}
+
 }  // namespace
 
 int run_program(std::span<char* const> arguments, std::span<const Command> commands) {
-  // Looked for ahead of the parser, so that wrong usage is reported as JSON too.
-  Console console(
-      std::any_of(arguments.begin(), arguments.end(), [](std::string_view word) { return word == "--json"; }));
+  Console console(format_for(arguments));
   const Exit exit = run_command(arguments, commands, console);
   console.finish();
   return static_cast<int>(std::ferror(stdout) != 0 ? Exit::failure : exit);

@@ -59,6 +59,7 @@ void show(const AtlasReport& report, std::string_view line, Console& console) {
   const Counters& counters = report.counters;
   JsonWriter& json =
       console.atlas_json(report.name).member("failed", report.failed).key("reasons").list(report.reasons);
+  if (report.orphaned) json.member("orphaned", true);
   json.member("sprites", report.summary.sprites).member("pages", report.summary.pages);
   json.member("invalidated", counters.invalidated).member("resumed", counters.resumed);
   json.member("pages_encoded", counters.pages_encoded).member("files_decoded", counters.files_decoded);

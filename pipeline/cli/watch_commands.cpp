@@ -1,5 +1,6 @@
 // preview and watch.
 #include <algorithm>
+#include <set>
 
 #include "bake/round.hpp"
 #include "cli/reports.hpp"
@@ -37,6 +38,8 @@ struct WatchArguments {
   BakeOptions options;
   std::string preview;
   bool poll = false;
+  /// Only the parser reads it. The console knows the format.
+  bool json = false;
 };
 
 /// Returns why the preview was not written, which is no reason to stop baking. `earlier` is the last call's result.
@@ -51,7 +54,23 @@ std::optional<Diagnostic> update_preview(Preview& preview, const Watcher& watche
   }
 }
 
-[[noreturn]] void watch_forever(const WatchArguments& arguments, const Project& project) {
+/// Adds what earlier rounds found and still stands, so that each JSON report describes the whole project.
+void complete_report(const Watcher& watcher, const std::set<std::string>& told, std::span<const Diagnostic> problems,
+                     Console& console) {
+  console.start();
+  for (const Diagnostic& problem : problems) console.record(problem);
+  for (const AtlasReport& last : watcher.reports()) {
+    if (told.contains(last.name)) continue;
+    for (const Diagnostic& diagnostic : last.diagnostics) console.record(diagnostic);
+    AtlasReport idle;
+    idle.name = last.name;
+    idle.failed = last.failed;
+    idle.summary = last.summary;
+    show(idle, "", console);
+  }
+}
+
+[[noreturn]] void watch_forever(const WatchArguments& arguments, const Project& project, ResultFormat format) {
   BakeOptions options = arguments.options;
   options.finds_origins = !arguments.preview.empty();
   Watcher watcher(project, arguments.names, options, arguments.poll);
@@ -62,8 +81,11 @@ std::optional<Diagnostic> update_preview(Preview& preview, const Watcher& watche
   std::vector<Diagnostic> standing;
   for (bool is_first = true;; is_first = false) {
     // One for each round, since a console prints a diagnostic only once and keeps them all.
-    Console console(false);
+    Console console(format);
+    const size_t atlases_before = watcher.reports().size();
+    std::set<std::string> told;
     watcher.bake(console.progress(), [&](const AtlasReport& report, double seconds) {
+      told.insert(report.name);
       show(report, describe_bake(report, seconds), console);
     });
     std::vector<Diagnostic> problems = watcher.problems();
@@ -74,6 +96,9 @@ std::optional<Diagnostic> update_preview(Preview& preview, const Watcher& watche
     for (const Diagnostic& problem : problems) {
       if (std::find(standing.begin(), standing.end(), problem) == standing.end()) console.report(problem);
     }
+    // A deleted rule that never had output is not told of, but it leaves one atlas fewer.
+    const bool has_news = !told.empty() || problems != standing || watcher.reports().size() != atlases_before;
+    if (has_news && format != ResultFormat::text) complete_report(watcher, told, problems, console);
     standing = std::move(problems);
     console.finish();
     if (is_first) console.print("watching for changes; Ctrl-C stops");
@@ -81,9 +106,9 @@ std::optional<Diagnostic> update_preview(Preview& preview, const Watcher& watche
   }
 }
 
-Exit run_watch(const WatchArguments& arguments, const Project& project, Console& /*console*/) {
+Exit run_watch(const WatchArguments& arguments, const Project& project, Console& console) {
   try {
-    watch_forever(arguments, project);
+    watch_forever(arguments, project, console.format());
   } catch (const Interrupted&) {
     exit_interrupted();  // with no message, for this is how it is meant to end
   }
@@ -101,6 +126,7 @@ Command watch_command() {
           .options = {atlas_names(arguments->names),
                       {"--preview", &arguments->preview, "DIR", "Keep a page in DIR that shows each save"},
                       {"--poll", &arguments->poll, "", "Look for saves twice a second: for network drives and WSL"},
+                      {"--json", &arguments->json, "", "Print one JSON report a line, after each bake"},
                       {"--strict", &options.strict, "", "Fail on warnings"},
                       {"--explain", &options.explain, "", "Say why each part is remade"},
                       {"--cache-size", &options.cache_size, "SIZE", "The bound on each atlas's cache (default: 512M)"}},
