@@ -1,0 +1,90 @@
+// Reads a baked atlas whole, though another bake may be replacing it.
+//
+// A bake removes the manifest before it touches any other file, and renames the new one in last. So whatever is read
+// while one and the same manifest.json stands belongs to that manifest.
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+
+import type { Manifest } from "../atlas.js";
+import type { Report } from "../report.js";
+
+const RETRY_MS = 20;
+const MOST_RETRIES = 250;
+
+export interface Baked {
+  /** Tells this manifest.json from any that replaces it. */
+  stamp: string;
+  manifest: Manifest;
+  /** The manifests of further scales, with their folders. */
+  scales: [string, Manifest][];
+  /** The digest of each file that a game needs, by its path in the atlas's folder. */
+  digests: Map<string, string>;
+  /** Those files' bytes by digest, if they were asked for. */
+  bytes?: Map<string, Buffer>;
+}
+
+/** The atlases that have a rule. */
+export function atlasNames(report: Report): string[] {
+  return Object.entries(report.atlases).flatMap(([name, atlas]) => (atlas.orphaned ? [] : [name]));
+}
+
+/** Undefined if the folder has no manifest just now. */
+export function stampOf(folder: string): string | undefined {
+  try {
+    const { ino, size, mtimeNs, birthtimeNs } = statSync(join(folder, "manifest.json"), { bigint: true });
+    return [ino, size, mtimeNs, birthtimeNs].join();
+  } catch {
+    return undefined;
+  }
+}
+
+/** The pages in every format, with their maps. */
+function pageFiles(manifest: Manifest): string[] {
+  return manifest.pages.flatMap((page) => [
+    page.file,
+    ...[page.maps, page.alternatives, ...Object.values(page.alternative_maps ?? {})].flatMap((files) =>
+      Object.values(files ?? {}),
+    ),
+  ]);
+}
+
+function readOnce(folder: string, stamp: string, known: Map<string, Buffer> | undefined): Baked {
+  const parse = (path: string) => JSON.parse(readFileSync(join(folder, path), "utf8")) as Manifest;
+  const manifest = parse("manifest.json");
+  const pages = new Set(pageFiles(manifest));
+  const scales: Baked["scales"] = [];
+  for (const path of Object.keys(manifest.files)) {
+    const subfolder = /^([\d.]+x)\/manifest\.json$/.exec(path)?.[1];
+    if (subfolder === undefined) continue;
+    const scale = parse(path);
+    scales.push([subfolder, scale]);
+    for (const file of pageFiles(scale)) pages.add(`${subfolder}/${file}`);
+  }
+  const baked: Baked = { stamp, manifest, scales, digests: new Map() };
+  if (known) baked.bytes = new Map();
+  for (const [path, { xxh128 }] of Object.entries(manifest.files)) {
+    // Tilesets and loose images are always PNG files, and exports never are.
+    if (!pages.has(path) && !path.endsWith(".png")) continue;
+    baked.digests.set(path, xxh128);
+    baked.bytes?.set(xxh128, known?.get(xxh128) ?? readFileSync(join(folder, path)));
+  }
+  return baked;
+}
+
+/** With `known`, it gets the files' bytes too, and reads only those whose digests `known` lacks. */
+export async function readBaked(folder: string, known?: Map<string, Buffer>): Promise<Baked> {
+  for (let retries = 0; retries < MOST_RETRIES; ++retries) {
+    const stamp = stampOf(folder);
+    if (stamp !== undefined) {
+      try {
+        const baked = readOnce(folder, stamp, known);
+        if (stampOf(folder) === stamp) return baked;
+      } catch (error) {
+        if (stampOf(folder) === stamp) throw error;
+      }
+    }
+    await setTimeout(RETRY_MS);
+  }
+  throw new Error(`${folder}: the atlas has lost its manifest since it was baked; bake it again`);
+}

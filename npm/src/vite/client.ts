@@ -1,0 +1,70 @@
+// Runs in the page under `vite dev`. It is served by itself, so it imports only types.
+import type { ViteHotContext } from "vite/types/hot.d.ts";
+
+import type { AtlasModule } from "../atlas.js";
+import type { Patch, Update, Version } from "./updates.js";
+
+type Listener = (next: AtlasModule) => void;
+
+// Vite looks for these very words, and the compiled file has them.
+const hot = (import.meta as { hot?: ViteHotContext }).hot;
+
+/** Leaves `before` as it is, and shares with it whatever did not change. */
+function patched(before: unknown, patch: Patch): unknown {
+  if ("value" in patch) return patch.value;
+  const old = before as Record<string, unknown>;
+  const members = Object.fromEntries(patch.members.map(([key, member]) => [key, patched(old[key], member)]));
+  return Array.isArray(before) ? Object.assign([...(before as unknown[])], members) : { ...old, ...members };
+}
+
+/** Returns the atlas's module, and keeps it up to date. `assign` hears of each new one before the subscribers do. */
+export function follow({ name, revision }: Version, first: AtlasModule, assign: Listener): AtlasModule {
+  const subscriptions = new Set<{ listener: Listener; seen: AtlasModule }>();
+  const tell = () => {
+    for (const subscription of subscriptions) {
+      if (subscription.seen === current) continue;
+      subscription.seen = current;
+      try {
+        subscription.listener(current);
+      } catch (error) {
+        reportError(error);
+      }
+    }
+  };
+  const withSubscribe = (atlas: AtlasModule) => {
+    const seen: AtlasModule = {
+      ...atlas,
+      subscribe(listener) {
+        const subscription = { listener, seen };
+        subscriptions.add(subscription);
+        // A loader subscribes once its pages have arrived, and there may have been a save since it started.
+        queueMicrotask(tell);
+        return () => void subscriptions.delete(subscription);
+      },
+    };
+    return seen;
+  };
+  let current = withSubscribe(first);
+
+  hot?.on("spritebake:update", (update: Update) => {
+    if (update.name !== name || update.revision <= revision) return;
+    if (update.from !== revision) return hot.send("spritebake:has", { name, revision });
+    revision = update.revision;
+    current = withSubscribe(patched(current, update.patch) as AtlasModule);
+    assign(current);
+    tell();
+  });
+  // An update may have been sent while the module was on its way here.
+  hot?.send("spritebake:has", { name, revision });
+  return current;
+}
+
+// Vite's own way to clear the overlay is an update of a module, which reloads a page that has had none before.
+if (typeof document !== "undefined") {
+  hot?.on("spritebake:mended", () => {
+    for (const overlay of document.querySelectorAll<HTMLElement & { close(): void }>("vite-error-overlay")) {
+      if (overlay.shadowRoot?.querySelector(".plugin")?.textContent?.includes("spritebake")) overlay.close();
+    }
+  });
+  hot?.send("spritebake:hello");
+}

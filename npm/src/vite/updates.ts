@@ -1,0 +1,46 @@
+// What the dev server and its pages tell each other.
+
+/** A whole new value, or changes to the members of an object or an array that keeps its keys. */
+export type Patch = { value: unknown } | { members: [key: string, patch: Patch][] };
+
+/** The version of an atlas that a page has. The server counts them. */
+export interface Version {
+  name: string;
+  revision: number;
+}
+
+export interface Update extends Version {
+  /** The revision that `patch` applies to. */
+  from: number;
+  patch: Patch;
+}
+
+declare module "vite/types/customEvent.d.ts" {
+  interface CustomEventMap {
+    /** From a page, which gets an update if it is behind. */
+    "spritebake:has": Version;
+    "spritebake:update": Update;
+    /** From a page, which gets "spritebake:mended" if no error stands. */
+    "spritebake:hello": undefined;
+    "spritebake:mended": undefined;
+  }
+}
+
+function isContainer(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null;
+}
+
+/** What turns one JSON value into another, or undefined if they are equal. */
+export function patchBetween(before: unknown, value: unknown): Patch | undefined {
+  if (before === value) return undefined;
+  if (!isContainer(before) || !isContainer(value) || Array.isArray(before) !== Array.isArray(value)) return { value };
+  const keys = Object.keys(value);
+  const oldKeys = Object.keys(before);
+  if (keys.length !== oldKeys.length || keys.some((key, i) => key !== oldKeys[i])) return { value };
+  const members: [string, Patch][] = [];
+  for (const key of keys) {
+    const patch = patchBetween(before[key], value[key]);
+    if (patch) members.push([key, patch]);
+  }
+  return members.length > 0 ? { members } : undefined;
+}
