@@ -14,6 +14,12 @@ export interface Ending {
   error?: Error;
 }
 
+const running = new Set<Run>();
+
+function stopAll(): void {
+  for (const run of running) void run.stop();
+}
+
 export class Run {
   /** Its standard output. */
   readonly lines: AsyncIterable<string>;
@@ -46,7 +52,8 @@ export class Run {
       });
       child.once("close", (status, signal) => resolve({ status, signal }));
     }).finally(() => {
-      process.off("exit", stop);
+      running.delete(this);
+      if (running.size === 0) process.off("exit", stopAll);
       abort?.removeEventListener("abort", stop);
     });
     const { stdout, stderr } = child;
@@ -55,7 +62,8 @@ export class Run {
       this.#stderr = (this.#stderr + text).slice(-MOST_STDERR_KEPT);
     });
     this.lines = createInterface({ input: stdout, crlfDelay: Infinity });
-    process.on("exit", stop);
+    if (running.size === 0) process.on("exit", stopAll);
+    running.add(this);
     abort?.addEventListener("abort", stop);
   }
 

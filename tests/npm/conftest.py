@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-sys.path += [str(Path(__file__).resolve().parents[1] / folder) for folder in ("cli", "engines")]
+sys.path += [str(Path(__file__).resolve().parents[1] / folder) for folder in ("cli", "engines", "preview")]
 pytest.register_assert_rewrite("project")
 
 from project import REPOSITORY, Project  # noqa: E402

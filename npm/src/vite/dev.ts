@@ -63,9 +63,8 @@ export function devPlugin(options: PluginOptions): Plugin {
       const settings = settingsFor(options, server.config.root);
       const session = new Session(server, settings);
       sessions.set(server.config, session);
-      // The watcher ends if it finds no rule, or crashes. A change to the rules is a reason to try again.
       const rules = join(settings.project, "rules");
-      server.watcher.add(rules).on("all", (_, path) => isWithin(path, rules) && session.start());
+      server.watcher.add(rules).on("all", (_, path) => isWithin(path, rules) && session.hearOfRules());
       server.httpServer?.once("close", () => void session.stop());
       // Added after Vite's own middleware, which checks the request's host and origin.
       return () => void server.middlewares.use(serveFiles(session, server));

@@ -31,6 +31,7 @@ export class Session {
   readonly #abort = new AbortController();
   /** Set while the watcher runs. */
   #watching: Promise<void> | undefined;
+  #hasNewRules = false;
   /** Reports and imports take turns, and the first turn lasts until the first report. */
   #turns: Promise<unknown> = Promise.resolve();
   #report: Report | undefined;
@@ -49,26 +50,41 @@ export class Session {
     this.#settings = settings;
     this.prefix = `${server.config.base}@spritebake/`;
     server.ws.on("connection", (socket) => {
+      this.start();
       if (this.#fault) socket.send(JSON.stringify({ type: "error", err: this.#fault }));
     });
-    server.ws.on("spritebake:hello", (_, page) => {
+    server.ws.on("spritebake:hello", (_: unknown, page: WebSocketClient) => {
       if (!this.#fault && this.#refused.size === 0) page.send("spritebake:mended");
     });
-    server.ws.on("spritebake:has", (version, page) => this.#catchUp(version, page));
+    server.ws.on("spritebake:has", (version: Version | undefined, page: WebSocketClient) => {
+      this.#catchUp(version, page);
+    });
   }
 
   /** Starts the watcher, unless it runs or the server has closed. */
   start(): void {
     if (this.#watching || this.#abort.signal.aborted) return;
+    this.#hasNewRules = false;
     const reports = watch({ ...this.#settings, signal: this.#abort.signal });
-    const fail = (error: unknown) => this.#show(faultOf(error));
+    const fail = (error: unknown) => {
+      this.#show(faultOf(`${faultOf(error).message}\n  note: reloading the page starts the watcher again`));
+    };
     const first = this.#inTurn(() => reports.next().then(({ value }) => value && this.#take(value)).catch(fail));
     this.#watching = first
       .then(async () => {
         for await (const report of reports) await this.#inTurn(() => this.#take(report));
       })
       .catch(fail)
-      .finally(() => (this.#watching = undefined));
+      .finally(() => {
+        this.#watching = undefined;
+        if (this.#hasNewRules) this.start();
+      });
+  }
+
+  /** A watcher that finds no rule ends, and one that is about to end may have looked before this change. */
+  hearOfRules(): void {
+    this.#hasNewRules = true;
+    this.start();
   }
 
   async stop(): Promise<void> {
