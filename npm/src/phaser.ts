@@ -173,7 +173,7 @@ class LoadedAtlas implements Atlas {
     const scaleMode = texture.source[0]?.scaleMode ?? filter;
     this.#sources = new Map();
     const sourceOf = (picture: Picture) => {
-      const source = old.get(picture) ?? newSource(texture, picture, scaleMode);
+      const source = this.#sources.get(picture) ?? old.get(picture) ?? newSource(texture, picture, scaleMode);
       source.resolution = scale;
       this.#sources.set(picture, source);
       return source;

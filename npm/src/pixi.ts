@@ -309,12 +309,8 @@ class Atlas<SpriteName extends string = string, AnimationName extends string = s
       page.show(picture, loaded.scale);
       return page;
     });
-    const kept = new Set(loaded.pages.map((page) => page.picture));
-    for (const { picture } of this.#loaded?.pages ?? []) {
-      if (!kept.has(picture) && !Array.isArray(picture.resource)) picture.resource.close();
-    }
-    this.#loaded = loaded;
     this.#replacePages(pages);
+    this.#loaded = loaded;
 
     const before = new Map<Texture, Defaults>();
     for (const cut of this.#cuts.values()) {
@@ -326,8 +322,13 @@ class Atlas<SpriteName extends string = string, AnimationName extends string = s
     for (const sprite of this.#playing ?? []) sprite.reload();
   }
 
+  /** Frees the sources and the decoded images that the new pages do not use. */
   #replacePages(pages: PageSource[]): void {
     for (const page of this.#pages) if (!pages.includes(page)) page.source.destroy();
+    for (const { picture } of this.#loaded?.pages ?? []) {
+      const isKept = pages.some((page) => page.picture === picture);
+      if (!isKept && !Array.isArray(picture.resource)) picture.resource.close();
+    }
     this.#pages = pages;
   }
 }
