@@ -103,6 +103,8 @@ def test_a_save_reaches_the_page_with_new_addresses_for_changed_files_only(game,
         assert tab.run("latest() === seen[1] && seen[0].manifest.sprites === seen[1].manifest.sprites")
         assert tab.run("new Promise((resolve) => seen[0].subscribe((next) => resolve(next === seen[1])))")
 
+        game.paint("art/__proto__.png", GREEN, (8, 7))
+        until(lambda: game.manifest("props")["sprites"]["__proto__"]["h"] == 7 and has_the_output())
         game.paint("art/ball.png", RED, (4, 4))
         until(lambda: '"ball"' in (game.root / "spritebake-env.d.ts").read_text() and has_the_output())
         rule = (game.root / "rules/props.json").rename(game.root / "rules/things.json")

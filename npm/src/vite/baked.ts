@@ -22,6 +22,14 @@ export interface Baked {
   digests: Map<string, string>;
   /** Those files' bytes by digest, if they were asked for. */
   bytes?: Map<string, Buffer>;
+  /** Each top-level member of each manifest, with its text. */
+  sections: { text: string; value: object }[];
+}
+
+interface Wanted {
+  withBytes?: boolean;
+  /** An earlier version of the atlas, with which the result shares what has not changed. */
+  earlier?: Baked | undefined;
 }
 
 /** The atlases that have a rule. */
@@ -49,8 +57,24 @@ function pageFiles(manifest: Manifest): string[] {
   ]);
 }
 
-function readOnce(folder: string, stamp: string, known: Map<string, Buffer> | undefined): Baked {
-  const parse = (path: string) => JSON.parse(readFileSync(join(folder, path), "utf8")) as Manifest;
+/**
+ * Most saves change only `files`, in a manifest that may be megabytes long. So a top-level member whose text is in
+ * `known` is not parsed again, and stays the same object. Those members are the lines that are indented by two spaces.
+ */
+function parseSections(json: string, known: Baked["sections"]): Baked["sections"] {
+  const members = json.slice(json.indexOf("{") + 1, json.lastIndexOf("}")).split(/,\n(?= {2}")/);
+  return members.map(
+    (text) => known.find((section) => section.text === text) ?? { text, value: JSON.parse(`{${text}}`) as object },
+  );
+}
+
+function readOnce(folder: string, stamp: string, { withBytes, earlier }: Wanted): Baked {
+  const sections: Baked["sections"] = [];
+  const parse = (path: string) => {
+    const own = parseSections(readFileSync(join(folder, path), "utf8"), earlier?.sections ?? []);
+    sections.push(...own);
+    return Object.assign({}, ...own.map(({ value }) => value)) as Manifest;
+  };
   const manifest = parse("manifest.json");
   const pages = new Set(pageFiles(manifest));
   const scales: Baked["scales"] = [];
@@ -61,24 +85,23 @@ function readOnce(folder: string, stamp: string, known: Map<string, Buffer> | un
     scales.push([subfolder, scale]);
     for (const file of pageFiles(scale)) pages.add(`${subfolder}/${file}`);
   }
-  const baked: Baked = { stamp, manifest, scales, digests: new Map() };
-  if (known) baked.bytes = new Map();
+  const baked: Baked = { stamp, manifest, scales, digests: new Map(), sections };
+  if (withBytes) baked.bytes = new Map();
   for (const [path, { xxh128 }] of Object.entries(manifest.files)) {
     // Tilesets and loose images are always PNG files, and exports never are.
     if (!pages.has(path) && !path.endsWith(".png")) continue;
     baked.digests.set(path, xxh128);
-    baked.bytes?.set(xxh128, known?.get(xxh128) ?? readFileSync(join(folder, path)));
+    baked.bytes?.set(xxh128, earlier?.bytes?.get(xxh128) ?? readFileSync(join(folder, path)));
   }
   return baked;
 }
 
-/** With `known`, it gets the files' bytes too, and reads only those whose digests `known` lacks. */
-export async function readBaked(folder: string, known?: Map<string, Buffer>): Promise<Baked> {
+export async function readBaked(folder: string, wanted: Wanted = {}): Promise<Baked> {
   for (let retries = 0; retries < MOST_RETRIES; ++retries) {
     const stamp = stampOf(folder);
     if (stamp !== undefined) {
       try {
-        const baked = readOnce(folder, stamp, known);
+        const baked = readOnce(folder, stamp, wanted);
         if (stampOf(folder) === stamp) return baked;
       } catch (error) {
         if (stampOf(folder) === stamp) throw error;

@@ -93,7 +93,7 @@ export function buildPlugin(options: PluginOptions): Plugin {
       if (name === undefined || !report) return undefined;
       const names = atlasNames(report);
       if (!names.includes(name)) this.error(unknownAtlas(name, names, settings));
-      const baked = await readBaked(join(settings.out, name), new Map());
+      const baked = await readBaked(join(settings.out, name), { withBytes: true });
       const atlas = moduleOf(baked, (path, digest) => {
         const plainName = `${name}-${path}`.replace(/[^\w.-]+/g, "-").slice(-100);
         const reference = this.emitFile({ type: "asset", name: plainName, source: baked.bytes?.get(digest) });

@@ -13,8 +13,7 @@ const hot = (import.meta as { hot?: ViteHotContext }).hot;
 function patched(before: unknown, patch: Patch): unknown {
   if ("value" in patch) return patch.value;
   const old = before as Record<string, unknown>;
-  const members = Object.fromEntries(patch.members.map(([key, member]) => [key, patched(old[key], member)]));
-  return Array.isArray(before) ? Object.assign([...(before as unknown[])], members) : { ...old, ...members };
+  return { ...old, ...Object.fromEntries(patch.members.map(([key, member]) => [key, patched(old[key], member)])) };
 }
 
 /** Returns the atlas's module, and keeps it up to date. `assign` hears of each new one before the subscribers do. */

@@ -16,8 +16,13 @@ function literal(text: string): string {
   return JSON.stringify(text).replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
 }
 
+/** Most saves leave a manifest's tables the very same objects. */
+const unions = new WeakMap<object, string>();
+
 function union(byName: object): string {
-  return Object.keys(byName).map((name) => `\n    | ${literal(name)}`).join("") || " never";
+  const text = unions.get(byName) ?? Object.keys(byName).map((name) => `\n    | ${literal(name)}`).join("");
+  unions.set(byName, text);
+  return text || " never";
 }
 
 function declare([name, manifest]: [string, Manifest]): string {

@@ -153,7 +153,7 @@ export class Session {
   /** Reads the atlas, and sends the pages what changed. */
   async #refresh(name: string): Promise<Live> {
     const old = this.#live.get(name);
-    const baked = await readBaked(this.#folder(name), old?.baked.bytes ?? new Map<string, Buffer>());
+    const baked = await readBaked(this.#folder(name), { withBytes: true, earlier: old?.baked });
     const start = (this.#server.config.server.origin ?? "") + this.prefix;
     const atlas = moduleOf(baked, (path, digest) => `${start}${digest}/${path.replace(/[^/]+/g, encodeURIComponent)}`);
     const patch = old && patchBetween(old.atlas, atlas);
@@ -203,8 +203,9 @@ export class Session {
     const declared = new Map<string, Baked>();
     for (const name of names) {
       const stamp = stampOf(this.#folder(name));
-      const known = [this.#live.get(name)?.baked, this.#declared.get(name)].find((baked) => baked?.stamp === stamp);
-      const baked = stamp && (known ?? (await readBaked(this.#folder(name)).catch(() => undefined)));
+      const earlier = this.#declared.get(name);
+      const known = [this.#live.get(name)?.baked, earlier].find((baked) => baked?.stamp === stamp);
+      const baked = stamp && (known ?? (await readBaked(this.#folder(name), { earlier }).catch(() => undefined)));
       // The file may hold the names of an atlas that cannot be baked just now, and so it stays as it is.
       if (!baked) return;
       declared.set(name, baked);

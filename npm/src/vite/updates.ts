@@ -1,6 +1,6 @@
 // What the dev server and its pages tell each other.
 
-/** A whole new value, or changes to the members of an object or an array that keeps its keys. */
+/** A whole new value, or changes to the members of an object that keeps its keys. */
 export type Patch = { value: unknown } | { members: [key: string, patch: Patch][] };
 
 /** The version of an atlas that a page has. The server counts them. */
@@ -26,14 +26,18 @@ declare module "vite/types/customEvent.d.ts" {
   }
 }
 
-function isContainer(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null;
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** What turns one JSON value into another, or undefined if they are equal. */
 export function patchBetween(before: unknown, value: unknown): Patch | undefined {
   if (before === value) return undefined;
-  if (!isContainer(before) || !isContainer(value) || Array.isArray(before) !== Array.isArray(value)) return { value };
+  if (Array.isArray(before) && Array.isArray(value)) {
+    const isEqual = before.length === value.length && value.every((item, i) => !patchBetween(before[i], item));
+    return isEqual ? undefined : { value };
+  }
+  if (!isObject(before) || !isObject(value)) return { value };
   const keys = Object.keys(value);
   const oldKeys = Object.keys(before);
   if (keys.length !== oldKeys.length || keys.some((key, i) => key !== oldKeys[i])) return { value };
