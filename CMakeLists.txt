@@ -48,7 +48,7 @@ if(SPRITEBAKE_TESTS)
   add_subdirectory(tests)
 endif()
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT EMSCRIPTEN)
   include(cmake/package.cmake)
   include(cmake/packaging.cmake)
 endif()

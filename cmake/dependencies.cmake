@@ -3,7 +3,11 @@
 find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
-find_package(TBB CONFIG REQUIRED)
+if(NOT EMSCRIPTEN)
+  find_package(TBB CONFIG REQUIRED)
+  # For spritebake-generate alone.
+  find_package(CURL REQUIRED)
+endif()
 find_package(Threads REQUIRED)
 
 # Makes the target spritebake_dep::NAME from a header and, if any is named, the first of the libraries found.
@@ -52,5 +56,3 @@ if(astcenc_FOUND)
 else()
   message(STATUS "astcenc was not found, so this build will not write ASTC pages")
 endif()
-# For spritebake-generate alone.
-find_package(CURL REQUIRED)

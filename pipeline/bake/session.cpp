@@ -10,6 +10,7 @@
 #include "bake/write.hpp"
 #include "base/parallel.hpp"
 #include "platform/files.hpp"
+#include "platform/system.hpp"
 #include "publish/publisher.hpp"
 
 namespace spritebake {
@@ -113,7 +114,7 @@ void reporting(AtlasReport& report, const std::function<void()>& work) {
     report.diagnostics.push_back(error.diagnostic());
   } catch (const std::bad_alloc&) {
     report.diagnostics.push_back(
-        {{rule_path(report.name).path}, Severity::error, "out of memory", "lower --memory or -j"});
+        {{rule_path(report.name).path}, Severity::error, "out of memory", std::string(remedy_for_memory())});
   }
 }
 

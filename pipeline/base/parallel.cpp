@@ -1,11 +1,14 @@
 #include "base/parallel.hpp"
 
+#ifndef SPRITEBAKE_PLAIN_THREADS
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#endif
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <exception>
 #include <mutex>
 #include <thread>
@@ -18,19 +21,71 @@ namespace {
 
 #ifdef SPRITEBAKE_PLAIN_THREADS
 
-// ThreadSanitizer cannot see the synchronisation inside the system's oneTBB, and would report every task as a race.
-// Its build therefore starts plain threads for each loop.
+// Debian's oneTBB does not build as WebAssembly, and ThreadSanitizer cannot see the synchronisation inside it. Those
+// two builds have this pool instead.
 std::atomic<size_t> thread_limit = 0;
 
 size_t thread_count() {
-  return thread_limit != 0 ? thread_limit.load() : std::max(2U, std::thread::hardware_concurrency());
+  static const size_t cores = std::max(1U, std::thread::hardware_concurrency());
+  return thread_limit != 0 ? thread_limit.load() : cores;
 }
 
+/// Threads that start when they are first wanted, and stay until the process ends.
+class Pool {
+ public:
+  /// Runs `task` here, and on up to `helpers` other threads that are free before it returns here.
+  void run(size_t helpers, const std::function<void()>& task) {
+    std::unique_lock lock(mutex_);
+    for (; threads_ < helpers; ++threads_) std::thread([this] { serve(); }).detach();
+    Offer offer{task, ++offers_made_, helpers};
+    offers_.push_back(&offer);
+    lock.unlock();
+    changed_.notify_all();
+    task();
+    lock.lock();
+    std::erase(offers_, &offer);
+    // An older loop is one around this one, and a turn of that could keep us from returning for long.
+    while (offer.running > 0) help_or_wait(lock, offer.number);
+  }
+
+ private:
+  struct Offer {
+    const std::function<void()>& task;
+    uint64_t number;
+    size_t wanted;
+    size_t running = 0;
+  };
+
+  [[noreturn]] void serve() {
+    std::unique_lock lock(mutex_);
+    while (true) help_or_wait(lock, 0);
+  }
+
+  void help_or_wait(std::unique_lock<std::mutex>& lock, uint64_t after) {
+    const auto found =
+        std::ranges::find_if(offers_, [&](const Offer* one) { return one->number > after && one->wanted > 0; });
+    if (found == offers_.end()) return changed_.wait(lock);
+    Offer& offer = **found;
+    --offer.wanted;
+    ++offer.running;
+    lock.unlock();
+    offer.task();
+    lock.lock();
+    // The task returns only when no work is left.
+    offer.wanted = 0;
+    if (--offer.running == 0) changed_.notify_all();
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<Offer*> offers_;
+  uint64_t offers_made_ = 0;
+  size_t threads_ = 0;
+};
+
 void run_tasks(size_t count, const std::function<void()>& task) {
-  std::vector<std::thread> others;
-  for (size_t i = 1; i < count; ++i) others.emplace_back(task);
-  task();
-  for (std::thread& other : others) other.join();
+  static auto* const pool = new Pool();
+  pool->run(count - 1, task);
 }
 
 void run_with_limit(int threads, const std::function<void()>& work) {

@@ -7,8 +7,11 @@
 
 namespace spritebake {
 
-#ifdef _WIN32
+#if defined(_WIN32)
 constexpr bool windows_paths = true;
+#elif defined(SPRITEBAKE_NODE)
+/// One WebAssembly program serves every system, so `prepare_process` finds this out.
+inline bool windows_paths = false;
 #else
 constexpr bool windows_paths = false;
 #endif

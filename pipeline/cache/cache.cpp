@@ -19,7 +19,8 @@ std::vector<std::pair<std::string, std::string>> versions() {
 const Digest& build_digest() {
   static const Digest digest = [] {
     ByteWriter all;
-    all.put(source_digest());
+    // The npm package stores sizes in half as many bytes.
+    all.put(source_digest(), sizeof(size_t));
     for (const auto& [name, version] : versions()) all.put(version);
     return hash_bytes(all.bytes());
   }();

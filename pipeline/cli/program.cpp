@@ -38,6 +38,8 @@ Exit run_command(std::span<char* const> arguments, std::span<const Command> comm
     console.report({{}, Severity::error, "interrupted", "the next run resumes from here"});
     console.finish();
     exit_interrupted();
+  } catch (const std::bad_alloc&) {
+    console.report({{}, Severity::error, "out of memory", std::string(remedy_for_memory())});
   } catch (const std::exception& error) {
     console.report({{}, Severity::error, error.what()});
   }

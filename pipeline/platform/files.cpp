@@ -39,6 +39,16 @@ void at_path(const std::string& path, Work work) {
   }
 }
 
+std::string resolve_from(Disk& disk, const std::string& from, const std::string& path, int& links_left) {
+  std::string real = is_absolute(path) ? "/" : from;
+  for (const std::string_view part : parts_of(path)) {
+    const std::string next = part == ".." ? parent_of(real) : join_path(real, part);
+    const std::optional<std::string> target = disk.read_link(next);
+    real = !target || --links_left < 0 ? next : resolve_from(disk, real, *target, links_left);
+  }
+  return real;
+}
+
 }  // namespace
 
 DiskError::DiskError(const std::string& path, std::string_view action, DiskFault fault, std::string reason)
@@ -143,6 +153,11 @@ std::unique_ptr<FolderLock> make_and_lock(Disk& disk, const std::string& path, c
 
 void remove_quietly(Disk& disk, const std::string& path) noexcept {
   Diagnostics().attempt([&] { disk.remove(path); });
+}
+
+std::string resolve_links(Disk& disk, const std::string& path) {
+  int links_left = most_links;
+  return resolve_from(disk, "/", disk.absolute(path), links_left);
 }
 
 std::string absolute_path(Disk& disk, const std::string& path) {

@@ -65,6 +65,9 @@ void remove_quietly(Disk& disk, const std::string& path) noexcept;
 /// The path from the root, with no "." or ".." in it. Links are kept, except those that a ".." leads back out of.
 std::string absolute_path(Disk& disk, const std::string& path);
 
+/// `Disk::real_path` for a POSIX system. Unlike realpath(3), it follows a link whose target does not exist yet.
+std::string resolve_links(Disk& disk, const std::string& path);
+
 /// A chain of more links than this is taken for a loop, as Linux takes it.
 constexpr int most_links = 40;
 

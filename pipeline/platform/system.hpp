@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/progress.hpp"
@@ -28,6 +29,9 @@ inline void leave_to_exit(std::shared_ptr<const void> memory) {
 /// Passes the command line to the executable `name` that lies beside this one, so that one kill stops either.
 /// `arguments` are main's, the program's name first. Throws an Error if it cannot be started.
 [[noreturn]] void hand_over_to(const std::string& name, std::span<char* const> arguments);
+
+/// What to do about "out of memory".
+std::string_view remedy_for_memory();
 
 /// The width of the terminal that standard error writes to, or 0 if it is none that can redraw a line.
 int terminal_columns();

@@ -3,8 +3,11 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/file.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -60,7 +63,10 @@ class SystemFile final : public File, public FolderLock {
   }
   SystemFile(const SystemFile&) = delete;
   SystemFile& operator=(const SystemFile&) = delete;
-  ~SystemFile() override { ::close(descriptor_); }
+  ~SystemFile() override {
+    if (socket_ >= 0) ::close(socket_);
+    ::close(descriptor_);
+  }
 
   FileStat stat() override {
     struct stat status = {};
@@ -110,8 +116,8 @@ class SystemFile final : public File, public FolderLock {
 
   bool lock(bool wait) {
     // Polled: a Ctrl-C that came just before a blocking call would go unnoticed for as long as the lock is held.
-    while (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0) {
-      if (errno != EWOULDBLOCK && errno != EINTR) throw posix_error(path_, "lock this folder");
+    while (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0 || !take_name()) {
+      if (errno != EWOULDBLOCK && errno != EINTR && errno != EADDRINUSE) throw posix_error(path_, "lock this folder");
       if (!wait) return false;
       std::this_thread::sleep_for(std::chrono::milliseconds(5));
       stop_if_interrupted();
@@ -120,6 +126,22 @@ class SystemFile final : public File, public FolderLock {
   }
 
  private:
+  /// The npm package has no flock on Linux. It locks a folder by giving its name to a socket that has no file, so we
+  /// take that name too. Nothing listens there, and a sandbox that allows no socket leaves us with the flock alone.
+  bool take_name() {
+#ifdef __linux__
+    const FileId id = stat().id;
+    sockaddr_un address = {.sun_family = AF_UNIX};
+    const std::span<char> name = std::span(address.sun_path).subspan(1);
+    std::ranges::fill(name, '.');
+    fmt::format_to_n(name.data(), name.size(), "spritebake-{:x}-{:x}", id.volume, id.number);
+    if (socket_ < 0) socket_ = ::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    return ::bind(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0 || errno != EADDRINUSE;
+#else
+    return true;
+#endif
+  }
+
   size_t check(ssize_t result, std::string_view action) const {
     if (result < 0) throw posix_error(path_, action);
     return static_cast<size_t>(result);
@@ -127,6 +149,7 @@ class SystemFile final : public File, public FolderLock {
 
   std::string path_;
   int descriptor_;
+  int socket_ = -1;
   /// As of the last `stat`.
   std::optional<uint64_t> known_size_;
 };
@@ -150,10 +173,7 @@ class SystemDisk final : public Disk {
     return join_path(current, path);
   }
 
-  std::string real_path(const std::string& path) override {
-    int links_left = most_links;
-    return resolve("/", absolute(path), links_left);
-  }
+  std::string real_path(const std::string& path) override { return resolve_links(*this, path); }
 
   std::vector<FolderEntry> list(const std::string& folder) override {
     const std::unique_ptr<DIR, int (*)(DIR*)> listing(::opendir(folder.c_str()), ::closedir);
@@ -243,17 +263,6 @@ class SystemDisk final : public Disk {
   }
 
  private:
-  /// Unlike realpath(3), this follows a link whose target does not exist yet.
-  std::string resolve(const std::string& from, const std::string& path, int& links_left) {
-    std::string real = is_absolute(path) ? "/" : from;
-    for (const std::string_view part : parts_of(path)) {
-      const std::string next = part == ".." ? parent_of(real) : join_path(real, part);
-      const std::optional<std::string> target = read_link(next);
-      real = !target || --links_left < 0 ? next : resolve(real, *target, links_left);
-    }
-    return real;
-  }
-
   static FileStat stat_with(const std::string& path, int flags) {
     struct stat status = {};
     if (::fstatat(AT_FDCWD, path.c_str(), &status, flags) == 0) return convert(status);

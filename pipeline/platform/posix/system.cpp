@@ -104,6 +104,8 @@ void hand_over_to(const std::string& name, std::span<char* const> arguments) {
   throw Error({path}, "this command needs a program that is not installed", "scripts/build makes it beside spritebake");
 }
 
+std::string_view remedy_for_memory() { return "lower --memory or -j"; }
+
 int terminal_columns() {
   const char* terminal = std::getenv("TERM");
   winsize size = {};

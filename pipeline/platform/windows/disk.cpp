@@ -325,24 +325,21 @@ class SystemDisk final : public Disk {
     if (const Handle folder = open_handle(path, GENERIC_WRITE)) FlushFileBuffers(folder.get());
   }
 
-  /// Windows cannot lock a folder, and a lock file would ship with the atlas. So the lock is a kernel object that is
-  /// named after the folder's identity. It exists while its holder does, on this machine only.
+  /// Windows cannot lock a folder, and a lock file would ship with the atlas. So the lock is a pipe that is
+  /// named after the folder's identity, as in the npm package. It exists while its holder does, on this machine only.
   std::unique_ptr<FolderLock> lock_folder(const std::string& path, bool wait) override {
     const FileStat folder = stat(path);
     if (folder.kind != FileKind::folder) return nullptr;
-    const std::wstring name =
-        to_utf16(fmt::format(R"(Global\spritebake-{:x}-{:x})", folder.id.volume, folder.id.number));
+    const std::wstring name = to_utf16(
+        fmt::format(R"(\\.\pipe\spritebake-{:x}-{:x})", static_cast<uint32_t>(folder.id.volume), folder.id.number));
     while (true) {
-      SetLastError(0);
-      Handle event = owned(CreateEventW(nullptr, TRUE, FALSE, name.c_str()));
-      const DWORD code = GetLastError();
+      Handle pipe = owned(CreateNamedPipeW(name.c_str(), PIPE_ACCESS_INBOUND | FILE_FLAG_FIRST_PIPE_INSTANCE,
+                                           PIPE_REJECT_REMOTE_CLIENTS, 1, 0, 0, 0, nullptr));
       // The last holder may have removed the folder.
-      if (code == 0) return folder.is_same_file(stat(path)) ? std::make_unique<HeldHandle>(std::move(event)) : nullptr;
-      // Access is denied if the holder is another user.
-      if (code != ERROR_ALREADY_EXISTS && code != ERROR_ACCESS_DENIED)
+      if (pipe) return folder.is_same_file(stat(path)) ? std::make_unique<HeldHandle>(std::move(pipe)) : nullptr;
+      if (const DWORD code = GetLastError(); code != ERROR_PIPE_BUSY && code != ERROR_ACCESS_DENIED)
         throw windows_error(path, "lock this folder", code);
       if (!wait) return nullptr;
-      event.reset();
       std::this_thread::sleep_for(std::chrono::milliseconds(5));
       stop_if_interrupted();
     }

@@ -97,6 +97,8 @@ void hand_over_to(const std::string& name, std::span<char* const> /*arguments*/)
   std::_Exit(static_cast<int>(status));
 }
 
+std::string_view remedy_for_memory() { return "lower --memory or -j"; }
+
 int terminal_columns() {
   HANDLE console = GetStdHandle(STD_ERROR_HANDLE);
   CONSOLE_SCREEN_BUFFER_INFO screen = {};

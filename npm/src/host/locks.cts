@@ -1,0 +1,69 @@
+// Locks on folders. Node has no flock, so each system lends something else that ends with the process and leaves no
+// file. The native program takes the same thing, so the two wait for each other.
+import fs from "node:fs";
+import type { Memory, Pointer } from "./memory.cjs";
+import { codeOf, isSameFile, isWindows, type Path, pathAt, statOf } from "./paths.cjs";
+
+/** What a lock holds, in the order in which it lets go. */
+type Held = (() => void)[];
+
+/** On macOS and the BSDs this makes `open` take the file's flock. */
+const O_EXLOCK = 0x20;
+/** Versions of Node differ in how they pad a socket's name that is shorter than this. */
+const socketNameLength = 108;
+
+/** Takes a name that only one process can have: that of a pipe on Windows, and of a socket with no file on Linux. */
+function takeName(folder: fs.BigIntStats, held: Held): boolean {
+  const volume = BigInt.asUintN(isWindows ? 32 : 64, folder.dev);
+  const name = `spritebake-${volume.toString(16)}-${BigInt.asUintN(64, folder.ino).toString(16)}`;
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- only the main thread spends time on loading it
+  const { createServer } = require("node:net") as typeof import("node:net");
+  const server = createServer((visitor) => visitor.destroy());
+  // Listening succeeds or fails at once, but the reason comes later.
+  server.on("error", (error) => {
+    if (codeOf(error) === "EADDRINUSE") return;
+    process.stderr.write(`spritebake: error: cannot lock a folder: ${codeOf(error)}\n`);
+    process.exit(1);
+  });
+  server.listen(isWindows ? `\\\\.\\pipe\\${name}` : `\0${name}`.padEnd(socketNameLength, "."));
+  if (server.listening) held.unshift(() => server.close());
+  return server.listening;
+}
+
+function take(path: Path, held: Held): boolean {
+  let folder = fs.statSync(path, { bigint: true });
+  const goesByName = isWindows || process.platform === "linux" || process.platform === "android";
+  if (!isWindows) {
+    // While it is open, no other folder can get its number.
+    const open = fs.openSync(path, goesByName ? fs.constants.O_RDONLY : O_EXLOCK | fs.constants.O_NONBLOCK);
+    held.push(() => fs.closeSync(open));
+    folder = fs.fstatSync(open, { bigint: true });
+  }
+  // The last holder may have removed the folder.
+  return (!goesByName || takeName(folder, held)) && isSameFile(folder, statOf(path, true));
+}
+
+export function lockCalls(memory: Memory) {
+  const locks = new Map<number, Held>();
+  let last = 0;
+
+  function unlock(lock: number): void {
+    for (const release of locks.get(lock) ?? []) release();
+    locks.delete(lock);
+  }
+
+  function lock(at: Pointer): number {
+    const held: Held = [];
+    locks.set(++last, held);
+    try {
+      if (take(pathAt(memory, at), held)) return last;
+    } catch (error) {
+      unlock(last);
+      if (codeOf(error) !== "EAGAIN") throw error;
+    }
+    unlock(last);
+    return 0;
+  }
+
+  return { lock, unlock };
+}

@@ -1,0 +1,37 @@
+// The program's paths as Node's functions take them.
+import fs from "node:fs";
+import { win32 } from "node:path";
+import type { Memory, Pointer } from "./memory.cjs";
+
+export const isWindows = process.platform === "win32";
+
+/** Windows has Unicode names. Elsewhere a name is any bytes, and only a Buffer keeps those. */
+export type Path = string | Buffer;
+
+export function pathAt(memory: Memory, at: Pointer): Path {
+  const bytes = memory.text(at);
+  if (!isWindows) return bytes;
+  // This form has no limit of 260 characters. A colon after the drive's would name a hidden stream of another file. No
+  // name may hold a bar, so Windows refuses that.
+  const path = win32.toNamespacedPath(win32.resolve(bytes.toString()));
+  const rootLength = "\\\\?\\C:".length;
+  return path.slice(0, rootLength) + path.slice(rootLength).replaceAll(":", "|");
+}
+
+export function codeOf(error: unknown): string {
+  return (error as NodeJS.ErrnoException).code ?? "";
+}
+
+/** Undefined if the path leads nowhere. */
+export function statOf(path: Path, follows: boolean): fs.BigIntStats | undefined {
+  try {
+    return (follows ? fs.statSync : fs.lstatSync)(path, { bigint: true, throwIfNoEntry: false });
+  } catch (error) {
+    if (codeOf(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+export function isSameFile(one: fs.BigIntStats, other: fs.BigIntStats | undefined): boolean {
+  return one.dev === other?.dev && one.ino === other.ino;
+}

@@ -1,0 +1,73 @@
+// Ctrl-C and the standard streams. These run on Node's main thread.
+import fs from "node:fs";
+import type { Memory, Pointer } from "./memory.cjs";
+import { codeOf, isWindows } from "./paths.cjs";
+
+const signals = ["SIGINT", "SIGTERM"] as const;
+const windowsInterrupted = 0xc000013a;
+/** As a shell reports a program that wrote to a closed pipe. */
+const brokenPipe = 141;
+
+/** Node's stream for a terminal, which alone writes Unicode to a Windows console. Undefined for a file or a pipe. */
+function terminalOf(stream: number): NodeJS.WriteStream | undefined {
+  if (!fs.fstatSync(stream).isCharacterDevice()) return undefined;
+  const terminal = stream === 1 ? process.stdout : process.stderr;
+  return terminal.isTTY ? terminal : undefined;
+}
+
+/** Returns false if the bytes cannot be written. */
+export function print(stream: number, bytes: Uint8Array): boolean {
+  const terminal = terminalOf(stream);
+  if (terminal) terminal.write(Buffer.from(bytes));
+  for (let done = 0; !terminal && done < bytes.length; ) {
+    try {
+      done += fs.writeSync(stream, bytes, done);
+    } catch (error) {
+      if (codeOf(error) === "EPIPE") process.exit(brokenPipe);
+      if (codeOf(error) !== "EAGAIN") return false;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+  return true;
+}
+
+export function processCalls(memory: Memory) {
+  let news: Int32Array | undefined;
+  let caught: NodeJS.Signals = "SIGTERM";
+
+  function wake(): void {
+    if (news === undefined) return;
+    Atomics.add(news, 0, 1);
+    Atomics.notify(news, 0);
+  }
+
+  function catchInterrupts(flag: Pointer, counter: Pointer): void {
+    news = memory.words(counter, 1);
+    const interrupt = (signal: NodeJS.Signals): void => {
+      caught = signal;
+      Atomics.store(memory.bytes(flag, 1), 0, 1);
+      wake();
+    };
+    // With no listener left, a second signal ends the process.
+    for (const signal of signals) process.once(signal, interrupt);
+    // A parent that has a channel to us closes it to stop us, since Windows has no gentle signal.
+    if (process.send === undefined) return;
+    process.once("disconnect", () => interrupt("SIGTERM"));
+    if (!process.connected) interrupt("SIGTERM");
+  }
+
+  function exitInterrupted(): void {
+    if (isWindows) process.exit(windowsInterrupted);
+    process.removeAllListeners(caught);
+    process.kill(process.pid, caught);
+    // The first process of a container outlives the signal.
+    process.exit(caught === "SIGINT" ? 130 : 143);
+  }
+
+  function terminalColumns(): number {
+    const terminal = process.env.TERM === "dumb" ? undefined : terminalOf(2);
+    return terminal === undefined ? 0 : terminal.columns || 80;
+  }
+
+  return { wake, calls: { catchInterrupts, exitInterrupted, terminalColumns } };
+}
