@@ -46,8 +46,12 @@ as_library() {
   emar rcs "$libraries/lib/lib$1.a" "$1.o"
 }
 
-# It turns exceptions off, which our usual flags contradict.
-build_highway() { with_cmake . -DHWY_ENABLE_{TESTS,EXAMPLES,CONTRIB}=OFF -DCMAKE_CXX_FLAGS="-pthread -msimd128"; }
+# It turns exceptions off, which our usual flags contradict. Linking its one program would take minutes.
+build_highway() {
+  configure_for_wasm . -DHWY_ENABLE_{TESTS,EXAMPLES,CONTRIB}=OFF -DCMAKE_CXX_FLAGS="-pthread -msimd128"
+  cmake --build built --target hwy hwy_test
+  cmake --install built
+}
 build_libdeflate() { as_library deflate -O3 -I. lib/*.c && with_headers libdeflate.h; }
 build_libjpeg-turbo() {
   configure_for_wasm . -DENABLE_SHARED=OFF -DWITH_TURBOJPEG=OFF -DWITH_SIMD=OFF

@@ -90,7 +90,7 @@ Recipe image_recipe(const Row& row, std::span<const NamedRecipe> items, const Ru
   const int margin = rule.atlas.extrude;
   const Size step = grown(rect_of(scaled_size(row.size, scale)), margin).size();
   std::vector<Layer> layers;
-  for (const NamedRecipe& cell : items.subspan(source.item, source.grid.area())) {
+  for (const NamedRecipe& cell : items.subspan(source.item, source.grid.count())) {
     const RowArt art = art_of(cell, row, rule, scale);
     if (layers.empty()) {
       check_size(int64_t{step.w} * source.grid.w, int64_t{step.h} * source.grid.h, cell,

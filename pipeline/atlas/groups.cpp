@@ -52,7 +52,8 @@ class Grouper {
       const std::pair<size_t, size_t> both = std::minmax(group_of_[other], group_of_[sprite]);
       if (groups_[both.first].is_pinned != groups_[both.second].is_pinned) continue;
       if (both.first == both.second || !tried_.emplace(both.first, both.second).second) continue;
-      const size_t most = std::max({input_.rules.room.area() / 4, groups_[both.first].area, groups_[both.second].area});
+      const uint64_t most =
+          std::max({input_.rules.room.area() / 4, groups_[both.first].area, groups_[both.second].area});
       join({other, sprite}, most);
     }
   }
@@ -79,7 +80,7 @@ class Grouper {
     Members members;
     /// Their originals, rising, each once, and the area of those.
     Members stored;
-    size_t area = 0;
+    uint64_t area = 0;
     bool is_pinned = false;
   };
 
@@ -106,7 +107,7 @@ class Grouper {
 
   /// Makes one group of these sprites and of the groups that they are in, if that fits on a page and within
   /// `most_area`.
-  bool join(Members sprites, size_t most_area = SIZE_MAX) {
+  bool join(Members sprites, uint64_t most_area = UINT64_MAX) {
     std::erase_if(sprites,
                   [&](size_t i) { return input_.boxes[i].area() == 0 || !input_.rules.holds(input_.boxes[i]); });
     if (sprites.size() < 2) return true;
@@ -125,7 +126,7 @@ class Grouper {
     for (const size_t group : touched) std::ranges::copy(groups_[group].stored, std::back_inserter(stored));
     std::ranges::sort(stored);
     stored.erase(std::unique(stored.begin(), stored.end()), stored.end());
-    size_t area = 0;
+    uint64_t area = 0;
     for (const size_t sprite : stored) area += input_.boxes[sprite].area();
     if (area > most_area || !fits_a_page(stored)) return false;
 

@@ -395,8 +395,8 @@ Digest Sprite::identity() const {
   return hash_of("stored", facts.pixels, stored.size(), inset, may_turn, maps);
 }
 
-size_t Layout::page_area() const {
-  size_t area = 0;
+uint64_t Layout::page_area() const {
+  uint64_t area = 0;
   for (const Page& page : pages) area += page.size.area();
   return area;
 }

@@ -39,7 +39,7 @@ struct Layout {
   /// The sprites that are drawn: of those that share a place, the first.
   std::vector<size_t> distinct;
 
-  size_t page_area() const;
+  uint64_t page_area() const;
 };
 
 /// The sprites are sorted by name, and each can be stored. Those that `pins` names stay where they are if they still

@@ -83,7 +83,7 @@ void Describer::describe_due(UnitDelta& delta) {
   }
   described_ = due.size();
   // A few small files can ask for very many sprites, so describing stops once the atlas is past a limit.
-  const size_t copies = rule_.copies();
+  const uint64_t copies = rule_.copies();
   std::atomic<size_t> sprites = 0;
   std::atomic<size_t> frames = 0;
   std::atomic<bool> is_reshaped = delta.is_reshaped;

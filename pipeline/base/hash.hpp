@@ -23,7 +23,7 @@ struct Digest {
 
 /// For hash tables. No output may depend on their order.
 struct DigestHash {
-  size_t operator()(const Digest& digest) const noexcept { return digest.low; }
+  size_t operator()(const Digest& digest) const noexcept { return static_cast<size_t>(digest.low); }
 };
 
 Digest hash_bytes(std::string_view bytes);

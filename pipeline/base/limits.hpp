@@ -12,7 +12,7 @@ constexpr int64_t image_pixels = int64_t{1} << 26;
 constexpr uint64_t image_file_bytes = uint64_t{640} << 20;
 /// Of one animated GIF, PNG or WebP file.
 constexpr size_t movie_frames = 65'536;
-constexpr size_t movie_pixels = size_t{1} << 27;
+constexpr uint64_t movie_pixels = uint64_t{1} << 27;
 
 constexpr uint64_t json_bytes = uint64_t{64} << 20;
 /// For the files that we write ourselves: the largest page, or a manifest of the most sprites.

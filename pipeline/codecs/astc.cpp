@@ -49,7 +49,7 @@ class AstcCodec {
   }
 
   std::string encode(const Image& image) {
-    std::string blocks(image.size().area() / Size{options_.block, options_.block}.area() * astc_block_bytes, '\0');
+    std::string blocks(image.size().count() / Size{options_.block, options_.block}.count() * astc_block_bytes, '\0');
     void* pixels = const_cast<Rgba*>(image.pixels().data());  // NOLINT(*-const-cast): astcenc only reads them
     astcenc_image view = view_of(image.size(), &pixels);
     check_astcenc(astcenc_compress_image(context_.get(), &view, &as_stored, reinterpret_cast<uint8_t*>(blocks.data()),

@@ -125,7 +125,7 @@ std::string encode_bc7(const Image& image, Compression effort, AlphaMeaning alph
   using namespace bc7;
   assert(image.width() % block_side == 0 && image.height() % block_side == 0);
   const std::vector<Stage> stages = stages_of(effort);
-  const size_t count = image.size().area() / block_pixels;
+  const size_t count = image.size().count() / block_pixels;
   std::string bytes(count * block_bytes, '\0');
   const auto bytes_at = [&](size_t block) {
     return std::span(bytes).subspan(block * block_bytes).first<block_bytes>();

@@ -61,7 +61,7 @@ class CodeTable {
     unsigned reversed = 0;
     for (unsigned length = 1; length <= longest; ++length) {
       const unsigned half = 1U << (length - 1);
-      std::copy_n(entries_.begin(), half, entries_.begin() + half);
+      std::copy_n(entries_.begin(), half, entries_.begin() + static_cast<int>(half));
       for (unsigned symbol = 0; symbol < lengths.size(); ++symbol) {
         if (lengths[symbol] != length) continue;
         entries_[reversed] = static_cast<uint8_t>(value_of(symbol, length));

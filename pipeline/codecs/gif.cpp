@@ -56,7 +56,7 @@ class GifReader {
     int bits = 0;
     GifByteType* block = nullptr;
     for (check(DGifGetCode(gif_.get(), &bits, &block)); block != nullptr;) check(DGifGetCodeNext(gif_.get(), &block));
-    const size_t pixels = frame_box().size().area();
+    const size_t pixels = frame_box().size().count();
     if (pixels / most_pixels_a_byte > before - rest_.size()) throw damaged_image("GIF");
     return pixels;
   }
@@ -139,7 +139,7 @@ class GifReader {
 /// Steps through the whole file, so that one that is cut short is refused before its canvas takes any memory.
 size_t count_gif_frames(std::string_view file) {
   size_t count = 0;
-  size_t drawn_pixels = 0;
+  uint64_t drawn_pixels = 0;
   for (GifReader reader(file); reader.next_frame(); ++count) {
     check_image_size(reader.frame_box().w, reader.frame_box().h);
     drawn_pixels += reader.skip_frame();

@@ -147,7 +147,7 @@ Image decode_rgba(Size size, std::string_view deflated) {
   const int spare_bytes = size.h + static_cast<int>(inflate_slack);
   Image image = Image::uninitialised({size.w, size.h + spare_bytes / (4 * size.w) + 1});
   const std::span rows(reinterpret_cast<uint8_t*>(image.pixels().data()),
-                       size.area() * sizeof(Rgba) + static_cast<size_t>(size.h));
+                       size.count() * sizeof(Rgba) + static_cast<size_t>(size.h));
   image.crop_in_place(rect_of(size));
   if (inflate(deflated, rows) != rows.size()) check(hook_failed);
   if (!unfilter_rows(image, rows)) check(unknown_filter);
@@ -212,7 +212,7 @@ Image decode_any(const PngParts& parts, Size size, std::string_view deflated) {
     colors.fill({0, 0, 0, 255});
     std::copy_n(mode.palette, std::min(mode.palettesize * sizeof(Rgba), sizeof colors),
                 reinterpret_cast<unsigned char*>(colors.data()));
-    std::transform(stored, stored + size.area(), image.pixels().begin(), [&](uint8_t index) { return colors[index]; });
+    std::transform(stored, stored + size.count(), image.pixels().begin(), [&](uint8_t index) { return colors[index]; });
     return image;
   }
   const LodePNGColorMode rgba = lodepng_color_mode_make(LCT_RGBA, 8);

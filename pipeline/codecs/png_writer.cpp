@@ -230,7 +230,7 @@ std::string encode_band(const Image& rows, Compression compression, std::span<co
   if (palette.empty()) return deflate_band({bytes_of(rows.pixels()), rows.size(), sizeof(Rgba)}, compression);
   ColorTable table;
   table.add(palette);
-  std::string indices(rows.size().area(), '\0');
+  std::string indices(rows.size().count(), '\0');
   table.number(indices, rows.pixels());
   return deflate_band({indices, rows.size(), 1}, compression);
 }

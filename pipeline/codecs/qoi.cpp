@@ -63,14 +63,14 @@ Size qoi_size(std::string_view file) {
 Image decode_qoi(std::string_view file) {
   const Size size = qoi_size(file);
   // A file that is cut short is refused here, before its image takes any memory.
-  for_each_qoi_operation(file, size.area(), [](int, std::string_view, size_t) {});
+  for_each_qoi_operation(file, size.count(), [](int, std::string_view, size_t) {});
 
   const bool has_alpha = file[12] == 4;
   Image image = Image::uninitialised(size);
   Rgba* out = image.pixels().data();
   std::array<Rgba, 64> seen = {};
   Rgba pixel{0, 0, 0, 255};
-  for_each_qoi_operation(file, size.area(), [&](int code, std::string_view operands, size_t count) {
+  for_each_qoi_operation(file, size.count(), [&](int code, std::string_view operands, size_t count) {
     pixel = next_qoi_pixel(pixel, code, operands, seen);
     seen[static_cast<size_t>(3 * pixel.r + 5 * pixel.g + 7 * pixel.b + 11 * pixel.a) % seen.size()] = pixel;
     out = std::fill_n(out, count, Rgba{pixel.r, pixel.g, pixel.b, has_alpha ? pixel.a : uint8_t{255}});

@@ -85,7 +85,7 @@ Rgba tga_color(uint32_t stored, size_t bits, bool has_alpha) {
 /// A packet may go on into the next row.
 template <class Use>
 void for_each_tga_packet(std::string_view data, const TgaHeader& header, Use use) {
-  const size_t total = header.size.area();
+  const size_t total = header.size.count();
   for (size_t done = 0; done < total;) {
     const uint32_t code = header.has_runs ? little_endian_at(data, 0, 1) : 0;
     const size_t count = header.has_runs ? std::min<size_t>((code & 0x7F) + 1, total - done) : total;

@@ -56,7 +56,7 @@ void read_palette(Fields& in, Palette& palette) {
     const bool named = (in.word() & 1) != 0;
     const auto color = in.get<Rgba>();
     if (named) in.text();
-    if (index < palette.size()) palette[index] = color;
+    if (index < palette.size()) palette[static_cast<size_t>(index)] = color;
   }
 }
 

@@ -32,13 +32,13 @@ class CelReader {
 
   const File& document_;
   std::map<const Tileset*, std::string> tiles_;
-  size_t tile_pixels_ = 0;
+  uint64_t tile_pixels_ = 0;
 };
 
 /// Deflate needs two bits for a run of 258 bytes.
 constexpr size_t best_deflate_ratio = 1032;
 
-void check_held_pixels(size_t count, std::string_view what) {
+void check_held_pixels(uint64_t count, std::string_view what) {
   if (count <= limits::image_pixels) return;
   throw Error({}, fmt::format("{} past the limit of {}", what, count_of(limits::image_pixels, "pixel")),
               "crop the sprite in Aseprite, or split it into several files");
@@ -46,7 +46,7 @@ void check_held_pixels(size_t count, std::string_view what) {
 
 std::string unpack(const StoredGrid& grid) {
   check_held_pixels(grid.size.area(), "a cel is");
-  const size_t size = grid.size.area() * grid.item_bytes;
+  const size_t size = grid.size.count() * grid.item_bytes;
   if (size > grid.bytes.size() * (grid.compressed ? best_deflate_ratio : 1)) {
     throw damaged("an image has fewer pixels than it claims");
   }
@@ -62,7 +62,7 @@ std::string unpack(const StoredGrid& grid) {
   return bytes;
 }
 
-size_t place_of(int x, int y, Size size) { return Size{size.w, y}.area() + static_cast<size_t>(x); }
+size_t place_of(int x, int y, Size size) { return Size{size.w, y}.count() + static_cast<size_t>(x); }
 
 Rgba color_at(std::string_view pixels, size_t place, Depth depth, const Palette& palette) {
   const auto byte = [&](size_t i) { return static_cast<uint8_t>(pixels[place * static_cast<size_t>(depth) + i]); };
@@ -125,7 +125,7 @@ Image CelReader::read(const Cel& cel, const Palette& palette) {
 Image CelReader::read_tilemap(const Cel& cel, const Palette& palette) {
   const Tileset& tileset = tileset_of(cel);
   const Size tile = tileset.tile;
-  const size_t count = tileset.strip->size.area() / tile.area();
+  const size_t count = tileset.strip->size.count() / tile.count();
   const std::string_view tiles = tiles_of(tileset);
   const std::string numbers = unpack(cel.grid);
   const Rect part = box_of(cel).moved({-cel.at.x, -cel.at.y});
@@ -141,7 +141,7 @@ Image CelReader::read_tilemap(const Cel& cel, const Palette& palette) {
       const std::optional<Point> from = unflipped({x % tile.w, y % tile.h}, tile, number, *cel.tile_bits);
       if (!from) continue;
       image.at(x - part.x, y - part.y) =
-          color_at(tiles, index * tile.area() + place_of(from->x, from->y, tile), document_.depth, palette);
+          color_at(tiles, index * tile.count() + place_of(from->x, from->y, tile), document_.depth, palette);
     }
   }
   return image;
@@ -176,7 +176,7 @@ void sort_steps(std::vector<Step>& steps, const File& document) {
   for (Step& step : steps) sort_steps(step.inside, document);
 }
 
-void check_pixel_total(size_t count, size_t most, std::string_view what) {
+void check_pixel_total(uint64_t count, uint64_t most, std::string_view what) {
   if (count <= most) return;
   throw Error({}, fmt::format("this file's {} are past the limit of {} in all", what, count_of(most, "pixel")),
               "split it into several files, or make the canvas smaller");
@@ -241,7 +241,7 @@ class Painter {
   const File& document_;
   const std::vector<bool>& drawn_;
   CelReader cels_;
-  size_t work_ = 0;
+  uint64_t work_ = 0;
 };
 
 class AsepriteDocument final : public Document {

@@ -21,7 +21,7 @@ constexpr Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
 template <class T>
 class Grid {
  public:
-  explicit Grid(Size size, T fill = {}) : size_(size), values_(size.area(), fill) {}
+  explicit Grid(Size size, T fill = {}) : size_(size), values_(size.count(), fill) {}
 
   Size size() const { return size_; }
   bool contains(Point p) const { return p.x >= 0 && p.y >= 0 && p.x < size_.w && p.y < size_.h; }

@@ -13,7 +13,7 @@ enum class Bled : uint8_t { no, next, yes, outside };
 class Bleeder {
  public:
   explicit Bleeder(Image& image)
-      : image_(image), states_(Size{image.width() + 2, image.height() + 2}.area(), Bled::outside) {
+      : image_(image), states_(Size{image.width() + 2, image.height() + 2}.count(), Bled::outside) {
     for (int y = 0; y < image.height(); ++y) {
       std::ranges::transform(image.row(y), &state({0, y}),
                              [](Rgba pixel) { return pixel.a > 0 ? Bled::yes : Bled::no; });
@@ -30,7 +30,7 @@ class Bleeder {
   }
 
  private:
-  Bled& state(Point at) { return states_[Size{image_.width() + 2, at.y + 1}.area() + static_cast<size_t>(at.x + 1)]; }
+  Bled& state(Point at) { return states_[Size{image_.width() + 2, at.y + 1}.count() + static_cast<size_t>(at.x + 1)]; }
 
   template <class Visit>
   void around(Point at, Bled wanted, Visit visit) {

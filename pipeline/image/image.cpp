@@ -65,7 +65,7 @@ void check_image_size(int64_t w, int64_t h) {
 Image Image::uninitialised(Size size) {
   Image image;
   image.size_ = size;
-  image.pixels_ = std::make_unique_for_overwrite<Rgba[]>(size.area());
+  image.pixels_ = std::make_unique_for_overwrite<Rgba[]>(size.count());
   prefer_huge_pages(image.pixels_.get(), image.pixels().size_bytes());
   return image;
 }
@@ -74,12 +74,12 @@ Image::Image(Size size, Rgba fill) : Image(uninitialised(size)) {
   if (fill == clear_pixel) {
     std::memset(pixels_.get(), 0, pixels().size_bytes());
   } else {
-    std::fill_n(pixels_.get(), size.area(), fill);
+    std::fill_n(pixels_.get(), size.count(), fill);
   }
 }
 
 Image::Image(const Image& other) : Image(uninitialised(other.size_)) {
-  std::copy_n(other.pixels_.get(), size_.area(), pixels_.get());
+  std::copy_n(other.pixels_.get(), size_.count(), pixels_.get());
 }
 
 bool Image::operator==(const Image& other) const {

@@ -41,7 +41,10 @@ struct Size {
   int h = 0;
 
   auto operator<=>(const Size&) const = default;
-  size_t area() const { return static_cast<size_t>(w) * static_cast<size_t>(h); }
+  /// Sums and multiples of areas need 64 bits, and size_t has only 32 in WebAssembly.
+  uint64_t area() const { return static_cast<uint64_t>(w) * static_cast<uint64_t>(h); }
+  /// The area as a number of things in memory, for a size that is known to be within the limits.
+  size_t count() const { return static_cast<size_t>(area()); }
 };
 
 struct Rect {
@@ -91,8 +94,8 @@ class Image {
   int height() const { return size_.h; }
   bool contains(int x, int y) const { return x >= 0 && y >= 0 && x < size_.w && y < size_.h; }
 
-  std::span<Rgba> pixels() { return {pixels_.get(), size_.area()}; }
-  std::span<const Rgba> pixels() const { return {pixels_.get(), size_.area()}; }
+  std::span<Rgba> pixels() { return {pixels_.get(), size_.count()}; }
+  std::span<const Rgba> pixels() const { return {pixels_.get(), size_.count()}; }
   /// `count` pixels from (x, y) on, which may run over several rows.
   std::span<Rgba> run(int x, int y, int count) { return pixels().subspan(index(x, y), static_cast<size_t>(count)); }
   std::span<const Rgba> run(int x, int y, int count) const {

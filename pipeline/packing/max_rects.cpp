@@ -161,9 +161,9 @@ std::vector<PlacedBox> GapFiller::fill(Size page, std::vector<Rect> taken) {
   return placed;
 }
 
-std::vector<size_t> GapFiller::first_boxes(size_t area) const {
+std::vector<size_t> GapFiller::first_boxes(uint64_t area) const {
   std::vector<size_t> boxes;
-  for (size_t sum = 0; boxes.size() < waiting_.size();) {
+  for (uint64_t sum = 0; boxes.size() < waiting_.size();) {
     const std::span<const Waiting> unit = unit_at(boxes.size());
     for (const Waiting& one : unit) sum += one.size.area();
     if (sum > area && !boxes.empty()) break;

@@ -65,7 +65,7 @@ class GapFiller {
   std::vector<PlacedBox> fill(Size page, std::vector<Rect> taken = {});
 
   /// The boxes, rising, of the first unit and of as many more from the front as stay within this area.
-  std::vector<size_t> first_boxes(size_t area) const;
+  std::vector<size_t> first_boxes(uint64_t area) const;
   void remove(std::span<const PlacedBox> placed);
 
  private:

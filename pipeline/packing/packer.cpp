@@ -34,11 +34,11 @@ Size final_size(const PackedPage& page, const PageRules& rules) {
 
 /// Where bytes count, a tenth of the area of each box that has none of its height on its left. Such a pair is often two
 /// frames, of which deflate then stores little more than one.
-size_t cost_in_bytes(const PackedPage& page, const PageRules& rules) {
+uint64_t cost_in_bytes(const PackedPage& page, const PageRules& rules) {
   if (!rules.favours_bytes) return 0;
   std::vector<Rect> boxes = page.rectangles();
   std::ranges::sort(boxes, {}, [](const Rect& box) { return std::tuple(box.y, box.h, box.x); });
-  size_t alone = 0;
+  uint64_t alone = 0;
   for (size_t i = 0; i < boxes.size(); ++i) {
     if (i == 0 || boxes[i - 1].y != boxes[i].y || boxes[i - 1].h != boxes[i].h) alone += boxes[i].size().area();
   }
@@ -46,15 +46,15 @@ size_t cost_in_bytes(const PackedPage& page, const PageRules& rules) {
 }
 
 /// The area, and a little for the longer side, so that a square wins over a strip that is barely smaller.
-size_t cost(const PackedPage& page, const PageRules& rules) {
+uint64_t cost(const PackedPage& page, const PageRules& rules) {
   const Size size = final_size(page, rules);
   const auto excess = static_cast<size_t>(std::abs(size.w - size.h));
   return size.area() + excess * excess / 64 + cost_in_bytes(page, rules);
 }
 
 /// The count of pages first.
-std::pair<size_t, size_t> total_cost(std::span<const PackedPage> pages, const PageRules& rules) {
-  size_t sum = 0;
+std::pair<uint64_t, uint64_t> total_cost(std::span<const PackedPage> pages, const PageRules& rules) {
+  uint64_t sum = 0;
   for (const PackedPage& page : pages) sum += cost(page, rules);
   return {pages.size(), sum};
 }
@@ -71,18 +71,18 @@ struct Contents {
   }
 
   std::vector<size_t> boxes;
-  size_t area = 0;
+  uint64_t area = 0;
   Size largest;
 };
 
-size_t area_of(std::span<const Size> sizes, std::span<const size_t> chosen) {
-  size_t area = 0;
+uint64_t area_of(std::span<const Size> sizes, std::span<const size_t> chosen) {
+  uint64_t area = 0;
   for (const size_t box : chosen) area += sizes[box].area();
   return area;
 }
 
 /// The widths at which boxes of this area, none wider than `widest`, might make a good page within `room`.
-std::vector<int> widths_to_try(size_t area, int widest, size_t tries, Size room, const PageRules& rules) {
+std::vector<int> widths_to_try(uint64_t area, int widest, size_t tries, Size room, const PageRules& rules) {
   const auto square = static_cast<int>(std::sqrt(static_cast<double>(area)));
   const int least =
       std::max({widest, rules.square ? square : square * 2 / 3, static_cast<int>(area / static_cast<size_t>(room.h))});
@@ -99,10 +99,10 @@ std::vector<int> widths_to_try(size_t area, int widest, size_t tries, Size room,
 template <class Refill>
 void reshape(PackedPage& page, std::span<const int> widths, const PageRules& rules, Refill refill) {
   std::vector<std::optional<PackedPage>> tried(widths.size());
-  std::vector<size_t> costs(widths.size());
+  std::vector<uint64_t> costs(widths.size());
   parallel_for(widths.size(), [&](size_t i) {
     tried[i] = refill(widths[i]);
-    costs[i] = tried[i] ? cost(*tried[i], rules) : SIZE_MAX;
+    costs[i] = tried[i] ? cost(*tried[i], rules) : UINT64_MAX;
   });
   const auto best = std::ranges::min_element(costs);
   if (best != costs.end() && *best < cost(page, rules))
@@ -111,7 +111,7 @@ void reshape(PackedPage& page, std::span<const int> widths, const PageRules& rul
 
 /// One page of level rows, from the tallest units that are left. Fewer are tried until all of them fit.
 PackedPage rows_of_whole_groups(std::span<const Size> sizes, GapFiller& rest, Size room) {
-  size_t area = room.area();
+  uint64_t area = room.area();
   for (size_t attempt = 1;; ++attempt) {
     const std::vector<size_t> chosen = rest.first_boxes(area);
     BoxPool pool(sizes, chosen);
@@ -178,7 +178,7 @@ Pages pack_into_gaps(const Boxes& all, std::span<const size_t> boxes, const Page
 
   // The last page is yet to be reshaped, so it counts for its boxes.
   const auto promise = [&](const Pages& pages) {
-    const size_t full = total_cost(std::span(pages).first(pages.size() - 1), rules).second;
+    const uint64_t full = total_cost(std::span(pages).first(pages.size() - 1), rules).second;
     return std::pair(pages.size(), full + Contents(pages.back()).area * 102 / 100 + cost_in_bytes(pages.back(), rules));
   };
   Pages pages = std::move(*std::ranges::min_element(tried, {}, promise));
@@ -202,7 +202,7 @@ Pages pack_into_gaps(const Boxes& all, std::span<const size_t> boxes, const Page
 Pages pack_as_given(const Boxes& all, std::span<const size_t> boxes, const PageRules& rules) {
   Pages rows = pack_in_rows(all, boxes, rules);
   const auto [count, area] = total_cost(rows, rules);
-  size_t covered = area;
+  uint64_t covered = area;
   for (const PackedPage& page : rows) covered -= cost_in_bytes(page, rules);
   if (boxes.size() > search_work || covered * 98 <= area_of(all.sizes, boxes) * 100) return rows;
   Pages filled = pack_into_gaps(all, boxes, rules);
@@ -265,11 +265,11 @@ Pages pack_boxes(const Boxes& boxes, std::span<const size_t> chosen, const PageR
 
   // Strips are coarser than their boxes. They are given up if that parts a group, or costs a page or much room.
   const auto area = [&](const Pages& some) {
-    size_t sum = 0;
+    uint64_t sum = 0;
     for (const PackedPage& page : some) sum += final_size(page, rules).area();
     return sum;
   };
-  const size_t wanted = area_of(boxes.sizes, chosen);
+  const uint64_t wanted = area_of(boxes.sizes, chosen);
   const size_t splits = count_splits(boxes, pages);
   const bool has_fewest_pages = (pages.size() - 1) * rules.room.area() * 99 < wanted * 100;
   if (all.size() == chosen.size() || (splits == 0 && has_fewest_pages && area(pages) * 97 <= wanted * 100))

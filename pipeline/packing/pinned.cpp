@@ -119,8 +119,8 @@ class BulkFiller {
     // What is left did not fit below. It gets strips of the full height, each about as wide as it needs.
     for (bool has_grown = true; has_grown;) {
       const int left = page.size.w;
-      const auto needed = static_cast<size_t>(widest_) + area_left_ / static_cast<size_t>(room.h);
-      fill(page, {left, 0, static_cast<int>(std::min(needed, static_cast<size_t>(room.w - left))), room.h});
+      const auto needed = static_cast<uint64_t>(widest_) + area_left_ / static_cast<uint64_t>(room.h);
+      fill(page, {left, 0, static_cast<int>(std::min(needed, static_cast<uint64_t>(room.w - left))), room.h});
       has_grown = page.size.w > left;
     }
   }
@@ -140,7 +140,7 @@ class BulkFiller {
   std::vector<bool> is_placed_;
   Size smallest_;
   int widest_ = 0;
-  size_t area_left_ = 0;
+  uint64_t area_left_ = 0;
 };
 
 /// Places sizes[i] for each i of `boxes`, which rises: first in the holes of `pages`, and then by enlarging the pages,
@@ -213,7 +213,7 @@ bool fill_gap(std::span<OpenPage> pages, size_t box, Size upright, bool may_turn
       for (const bool turned : {false, may_turn}) {
         const Size size = lying(turned);
         if (room.w < size.w || room.h < size.h) continue;
-        const size_t growth = unite(extent, rect_of(size, room.corner())).size().area() - extent.size().area();
+        const uint64_t growth = unite(extent, rect_of(size, room.corner())).size().area() - extent.size().area();
         const Score score(growth, !pages[i].changes, turned, i, room.y, room.x);
         if (!best || score < *best) best = score;
       }

@@ -61,7 +61,7 @@ PackedPage squeeze_page(const Boxes& boxes, std::vector<size_t>& waiting, Size r
 
 std::optional<std::vector<PackedPage>> squeeze(const Boxes& boxes, std::span<const size_t> chosen,
                                                const PageRules& rules) {
-  size_t area = 0;
+  uint64_t area = 0;
   for (const size_t box : chosen) area += boxes.sizes[box].area();
   if (chosen.size() > most_squeezed || area > rules.most_pages * rules.room.area()) return std::nullopt;
   // The standard fixes this generator's numbers, so the layout is the same everywhere.

@@ -9,7 +9,7 @@
 namespace spritebake {
 
 Strips::Strips(const Boxes& boxes, std::span<const size_t> chosen, Size room) : sizes_(boxes.sizes) {
-  size_t area = 0;
+  uint64_t area = 0;
   for (const size_t box : chosen) area += sizes_[box].area();
   const int widest = std::min(room.w, static_cast<int>(std::sqrt(static_cast<double>(area)))) / 2;
   constexpr size_t reach = 4;

@@ -133,7 +133,7 @@ void ContactSheet::arrange(const Manifest& manifest) {
   std::vector<std::pair<std::string, size_t>> keys(manifest.sprites.size());
   parallel_for(keys.size(), [&](size_t i) { keys[i] = {natural_key(manifest.sprites[i].name), i}; });
   std::ranges::sort(keys);
-  tiles_.resize(std::min(keys.size(), Size{columns_, rows}.area()));
+  tiles_.resize(std::min(keys.size(), Size{columns_, rows}.count()));
   for (size_t i = 0; i < tiles_.size(); ++i) tiles_[i] = {keys[i].second};
   rows_.resize(static_cast<size_t>(rows));
   for (size_t row = 0; row < rows_.size(); ++row) {

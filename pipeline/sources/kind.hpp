@@ -229,8 +229,8 @@ struct Kind {
 using Kinds = std::span<const Kind* const>;
 
 /// Throws an Error at `where` if an atlas of `count` sprites is past the limit. Call it before building a large matrix.
-void check_sprite_count(size_t count, const Position& where);
+void check_sprite_count(uint64_t count, const Position& where);
 /// Likewise for the frames of all its animations together. `count` may be of those found so far.
-void check_frame_count(size_t count, const Position& where);
+void check_frame_count(uint64_t count, const Position& where);
 
 }  // namespace spritebake

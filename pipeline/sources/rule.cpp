@@ -12,7 +12,7 @@ Rgba read_color(const Json& value) {
   return *color;
 }
 
-void check_sprite_count(size_t count, const Position& where) {
+void check_sprite_count(uint64_t count, const Position& where) {
   if (count <= limits::sprites) return;
   throw Error(where,
               fmt::format("this atlas would have {}, past the limit of {}", count_of(count, "sprite"),
@@ -20,7 +20,7 @@ void check_sprite_count(size_t count, const Position& where) {
               "split it into several rules");
 }
 
-void check_frame_count(size_t count, const Position& where) {
+void check_frame_count(uint64_t count, const Position& where) {
   if (count <= limits::frames) return;
   throw Error(where,
               fmt::format("this atlas's animations would have at least {}, past the limit of {}",

@@ -53,7 +53,7 @@ struct Rule {
   std::string home;
 
   /// How many sprites each one that the kind describes will become.
-  size_t copies() const { return 1 + variants.size(); }
+  uint64_t copies() const { return 1 + variants.size(); }
   bool exports_to(std::string_view format) const { return exports.contains(format); }
 };
 

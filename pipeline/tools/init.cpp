@@ -96,7 +96,7 @@ ArtSurvey survey(const Project& project, const std::string& source, Progress& pr
   }
   art.read = [&disk, folder](const std::string& file, size_t most_bytes) {
     const std::string path = join_path(folder, file);
-    return read_start(disk, path, std::min<size_t>(most_bytes, disk.stat(path).size));
+    return read_start(disk, path, static_cast<size_t>(std::min<uint64_t>(most_bytes, disk.stat(path).size)));
   };
   return art;
 }

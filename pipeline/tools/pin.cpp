@@ -27,7 +27,7 @@ void count_changes(const ScalePlan& plan, PinReport& report) {
 }
 
 void measure_waste(const ScalePlan& plan, const AtlasSettings& settings, PinReport& report) {
-  const size_t area = plan.table.layout.page_area();
+  const uint64_t area = plan.table.layout.page_area();
   report.pages += plan.table.layout.pages.size();
   report.page_area += area;
   report.wasted_area += area;

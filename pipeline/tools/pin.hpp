@@ -18,9 +18,9 @@ struct PinReport {
   size_t moved = 0;
   size_t removed = 0;
   /// In pixels: the pages, the part of them that no sprite covers, and the pages of a layout made afresh.
-  size_t page_area = 0;
-  size_t wasted_area = 0;
-  size_t repacked_area = 0;
+  uint64_t page_area = 0;
+  uint64_t wasted_area = 0;
+  uint64_t repacked_area = 0;
 };
 
 /// Pins the layout that a bake would give now or, with `repack`, would give with no pins.

@@ -2,6 +2,7 @@
 import fcntl
 import json
 import os
+import socket
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,12 +39,15 @@ def contents(folder):
 
 @contextmanager
 def locked(folder):
-    """Holds the lock that a bake takes on an atlas's folder."""
+    """Holds the lock that a bake takes on an atlas's folder: the flock, and the name that the npm package goes by."""
     folder.mkdir(parents=True, exist_ok=True)
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
+        stat = os.fstat(descriptor)
+        with socket.socket(socket.AF_UNIX) as name:
+            name.bind(f"\0spritebake-{stat.st_dev:x}-{stat.st_ino:x}".ljust(108, "."))
+            yield
     finally:
         os.close(descriptor)
 

@@ -131,7 +131,7 @@ void LookReader::add_crowd(const Json& crowd, Looks& looks) const {
   size_t most_sprites = 0;
   for (const BodyFiles& body : bodies_)
     most_sprites = std::max(most_sprites, sprites_of_a_look(body, wardrobe_.motion));
-  check_sprite_count(static_cast<size_t>(count) * most_sprites, count_value.position());
+  check_sprite_count(static_cast<uint64_t>(count) * most_sprites, count_value.position());
   if (bodies_.empty() || wardrobe_.palette.empty() || wardrobe_.skin_tones.empty()) return;
   for (int number = 0; number < count; ++number) {
     const std::string name = fmt::format("crowd/{}", number);

@@ -105,8 +105,8 @@ std::vector<Hat> read_hats(const Rule& rule, Sources& sources, std::string& excl
   return found;
 }
 
-size_t sprite_count(std::span<const Hat> all, size_t teams, bool is_worn) {
-  size_t count = 0;
+uint64_t sprite_count(std::span<const Hat> all, uint64_t teams, bool is_worn) {
+  uint64_t count = 0;
   for (const Hat& hat : all) {
     const Format& format = hat.sheet.format;
     count += (format.team ? teams : 1) * static_cast<size_t>(is_worn ? frame_count : format.frames());

@@ -18,7 +18,7 @@ struct Family {
   std::string_view key;
   Pattern name;
   LayerRule layer;
-  size_t count = 1;
+  uint64_t count = 1;
 };
 
 /// How one animation plays.
@@ -91,9 +91,9 @@ Timing read_timing(const Json& rule, const Axes& axes, Diagnostics& diagnostics)
 
 std::vector<Family> read_families(const Json& sprites, LayerReader& reader, Diagnostics& diagnostics) {
   // Counts stop growing here, far past the limit, so that they cannot overflow.
-  constexpr size_t countless = 1'000'000'000'000;
+  constexpr uint64_t countless = 1'000'000'000'000;
   std::vector<Family> families;
-  size_t total = 0;
+  uint64_t total = 0;
   for (const Json& member : sprites.members()) {
     LayerRule layer = reader.read(member);
     const bool named = diagnostics.attempt([&] {

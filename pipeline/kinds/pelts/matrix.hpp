@@ -15,7 +15,7 @@ struct Matrix {
   std::vector<const Palette*> palettes;
   std::vector<const Pose*> poses;
 
-  size_t size() const { return recipes.size() * palettes.size() * poses.size(); }
+  uint64_t size() const { return uint64_t{recipes.size()} * palettes.size() * poses.size(); }
 };
 
 /// "Tabby/GINGER/adult_short0".

@@ -188,7 +188,7 @@ Portraits::Portraits(const Json& rule, const GameFolder& folder, Sources& source
 }
 
 std::vector<NamedRecipe> Portraits::of_matrix(const Matrix& matrix) {
-  std::vector<NamedRecipe> sprites(matrix.size());
+  std::vector<NamedRecipe> sprites(static_cast<size_t>(matrix.size()));
   const size_t per_pose = matrix.recipes.size() * matrix.palettes.size();
   const CatFields no_fields;
   MissingColors missing_colors;

@@ -17,18 +17,18 @@ class Islands {
   /// Every frame is added before `find` is called.
   void add(const Image& frame) {
     size_ = frame.size();
-    labels_.resize(size_.area());
+    labels_.resize(size_.count());
     for (size_t i = 0; i < labels_.size(); ++i) labels_[i] |= frame.pixels()[i].a != 0 ? unlabelled : 0;
     ++frames_;
   }
 
   GridFacts find() {
-    size_t boxed_pixels = 0;
+    uint64_t boxed_pixels = 0;
     for (size_t i = 0; i < labels_.size(); ++i) {
       if (labels_[i] != unlabelled) continue;
       flood({static_cast<int>(i % static_cast<size_t>(size_.w)), static_cast<int>(i / static_cast<size_t>(size_.w))});
       boxed_pixels += found_.back().box.size().area() * frames_;
-      if (found_.size() * frames_ <= limits::sprites && boxed_pixels <= limits::movie_pixels) continue;
+      if (uint64_t{found_.size()} * frames_ <= limits::sprites && boxed_pixels <= limits::movie_pixels) continue;
       throw Error({},
                   fmt::format("its islands are past the limit of {} or {} in all", count_of(limits::sprites, "sprite"),
                               count_of(limits::movie_pixels, "pixel")),
@@ -59,7 +59,7 @@ class Islands {
     uint32_t label;
   };
 
-  uint32_t& label_at(Point at) { return labels_[Size{size_.w, at.y}.area() + static_cast<size_t>(at.x)]; }
+  uint32_t& label_at(Point at) { return labels_[Size{size_.w, at.y}.count() + static_cast<size_t>(at.x)]; }
 
   void flood(Point start) {
     Island& island = found_.emplace_back(Island{{}, static_cast<uint32_t>(found_.size() + 1)});
@@ -167,7 +167,7 @@ class Cutter {
     GridFacts all;
     size_t cells = 0;
     draw([&](Image&& frame) {
-      check_sprite_count(cells += all.count.area(), {});
+      check_sprite_count(cells += all.count.count(), {});
       const GridFacts one = cut_into_cells(std::move(frame), grid_, hidden_, sink);
       all = {one.size, one.count, one.has_art_left_over | all.has_art_left_over};
     });
@@ -188,7 +188,7 @@ class Cutter {
     constexpr size_t most_canvas_pixels = size_t{1} << 31;
     std::vector<int> indices;
     size_t cells = 0;
-    size_t kept_pixels = 0;
+    uint64_t kept_pixels = 0;
     for (size_t i = 0; i < drawn.size(); ++i) {
       if (!drawn[i] || !document.outline.layers[i].has_art) continue;
       std::vector<bool> alone(drawn.size());

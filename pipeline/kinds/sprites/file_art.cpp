@@ -49,7 +49,7 @@ class ArtCollector {
   void add_slices(std::span<const Recipe> frames) {
     if (outline_.slices.empty())
       warn("this file has no slice to cut out", R"(add some, or remove its entry from "sheets")");
-    check_sprite_count(outline_.slices.size() * frames.size(), {file_.source.path});
+    check_sprite_count(uint64_t{outline_.slices.size()} * frames.size(), {file_.source.path});
     for (const Slice& slice : outline_.slices) {
       if (slice.name.empty() || !is_utf8(slice.name)) {
         warn("a slice has no name that a sprite could have", "name it");
@@ -68,7 +68,7 @@ class ArtCollector {
   }
 
   void add_cells(const Sheet& sheet) {
-    const size_t count = Size{sheet.columns, sheet.rows}.area();
+    const size_t count = Size{sheet.columns, sheet.rows}.count();
     const std::vector<SpriteSettings> none(outline_.durations.size());
     for (const auto& [cell, name] : named_cells(file_, sheet)) {
       std::vector<Recipe> frames;

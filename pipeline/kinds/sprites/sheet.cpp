@@ -93,7 +93,7 @@ class SheetReader {
                             "tag them in the file, or save them side by side in one frame");
     }
     if (plan.names != nullptr) read_names(*plan.names);
-    const size_t count = Size{sheet_.columns, sheet_.rows}.area();
+    const size_t count = Size{sheet_.columns, sheet_.rows}.count();
     std::vector<std::pair<size_t, std::string>> cells;
     for (size_t cell = 0; cell < count; ++cell) {
       bool is_wanted = plan.keep_empty || file_.is_map || cell < names_.size();

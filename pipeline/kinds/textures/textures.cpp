@@ -115,14 +115,14 @@ std::map<std::string, Position> wanted_textures(const Json& rule, const TextureB
   if (duals != nullptr && !duals->is_boolean()) {
     for (const Json& pair : duals->one_or_many()) wanted.emplace(pair.string(), pair.position());
   } else if (duals != nullptr && duals->boolean()) {
-    check_sprite_count(names.size() * names.size() * sizes, duals->position());
+    check_sprite_count(uint64_t{names.size()} * names.size() * sizes, duals->position());
     for (const std::string_view first : names) {
       for (const std::string_view second : names) {
         if (first != second) wanted.emplace(fmt::format("{}+{}", first, second), duals->position());
       }
     }
   }
-  check_sprite_count(wanted.size() * sizes, rule.position());
+  check_sprite_count(uint64_t{wanted.size()} * sizes, rule.position());
   return wanted;
 }
 

@@ -1,0 +1,79 @@
+"""The package's command beside the native program. scripts/test-npm also gives it some of the tests in tests/cli."""
+import itertools
+import resource
+import shutil
+
+import pytest
+
+from project import GOLD, RED, REPOSITORY, TIMEOUT, Project, contents, locked, noise
+
+
+@pytest.fixture
+def both(game, command):
+    """One project, as the native program and as the package run it."""
+    game.paint("art/box.png", RED)
+    game.rule("a", source="art")
+    return {"native": game, "package": Project(command, game.root)}
+
+
+def test_every_kind_and_page_format_has_the_native_bytes(both):
+    native, package = both.values()
+    shutil.copytree(REPOSITORY / "rules", native.root / "rules", dirs_exist_ok=True)
+    (native.root / "art_src").symlink_to(REPOSITORY / "art_src")
+    native.save("art/noise.png", noise((70, 50), 1))
+    native.rule("a", source="art", atlas={"image": ["png", "bc7", "webp"], "scales": [1, 0.75]},
+                exports=["json-hash", "cpp"])
+    package.run("bake")
+    native.run("bake", "--out", "native", "--cache", "native-cache")
+    ours, theirs = contents(package.out), contents(native.root / "native")
+    assert [name for name in sorted({*ours, *theirs}) if ours.get(name) != theirs.get(name)] == []
+
+
+def test_the_two_programs_take_turns_with_one_cache(both):
+    for number, project in enumerate([*both.values()] * 2):
+        project.save("art/box.png", noise((9, 9 + number), number))
+        project.run("bake")
+        assert (project.stored("a", "box") == noise((9, 9 + number), number)).all()
+
+
+@pytest.mark.parametrize("first, second", list(itertools.product(["native", "package"], repeat=2)))
+def test_bakes_wait_for_each_other_and_a_killed_one_leaves_no_lock(both, first, second):
+    # The first holds the output's lock while it waits for the cache's.
+    with locked(both[first].cache / "a"), both[first].start("bake") as holder:
+        assert ".spritebake/a" in holder.stderr.readline()
+        with both[second].start("bake", "--cache", "other") as waiter:
+            assert 'waiting for another spritebake to finish with "out/a"' in waiter.stderr.readline()
+            assert contents(both[first].out) == {}
+            holder.kill()
+            assert waiter.wait(TIMEOUT) == 0
+    assert sorted(contents(both[first].out)) == ["a/manifest.json", "a/page-0.png", "a/provenance.json"]
+
+
+def test_a_full_disk_keeps_the_old_atlas(both):
+    package = both["package"]
+    package.run("bake")
+    before = contents(package.out)
+    package.save("art/noise.png", noise((300, 300), 1))
+    done = package.run("bake", status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000,) * 2))
+    assert "free some space" in done.stderr
+    assert contents(package.out) == before
+
+
+def test_running_out_of_memory_names_the_native_program(both):
+    package = both["package"]
+    package.run("bake")
+    before = contents(package.out)
+    package.paint("art/huge.png", GOLD, (8192, 8192))
+    package.rule("a", source="art", atlas={"max_size": 16384})
+    # This lets WebAssembly's memory grow to 192 MiB in place of 4 GiB.
+    node = Project("node", package.root)
+    messages = node.run("--wasm-max-mem-pages=3072", package.program, "bake", status=1).stderr
+    assert "out of memory" in messages and "native spritebake" in messages
+    assert contents(package.out) == before
+
+
+def test_what_the_package_lacks_is_refused_by_name(both):
+    package = both["package"]
+    assert "not in the npm package" in package.run("generate", "a", status=1).stderr
+    package.rule("a", source="art", atlas={"image": "astc"})
+    assert "ASTC" in package.run("bake", status=1).stderr
