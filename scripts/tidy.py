@@ -33,11 +33,12 @@ def configure() -> dict[Path, Command]:
                    check=True, stdout=subprocess.DEVNULL)
     commands = json.loads((BUILD / "compile_commands.json").read_text())
     by_file = {Path(command["file"]).resolve(): command for command in commands}
-    # The Windows files are read with the flags of a POSIX one and with mingw-w64's headers.
+    # The other systems' files are read with the flags of a POSIX one, and Windows' with mingw-w64's headers.
     model = by_file[ROOT / "pipeline/platform/posix/disk.cpp"]
-    for source in ROOT.glob("pipeline/platform/windows/*.cpp"):
-        command = model["command"].replace(model["file"], str(source)) + " " + WINDOWS_FLAGS
-        by_file[source] = {"directory": model["directory"], "file": str(source), "command": command}
+    for system, flags in ("windows", WINDOWS_FLAGS), ("node", "-DSPRITEBAKE_NODE"):
+        for source in ROOT.glob(f"pipeline/platform/{system}/*.cpp"):
+            command = model["command"].replace(model["file"], str(source)) + " " + flags
+            by_file[source] = {"directory": model["directory"], "file": str(source), "command": command}
     return by_file
 
 

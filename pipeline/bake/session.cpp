@@ -158,7 +158,8 @@ AtlasReport Session::run(Progress& progress, const BeforeOutput& before_output, 
       throw;
     }
     // Each sprite has the facts of its file and of its recipe, at each scale.
-    cache_->shrink_to(options_.cache_size, report.summary.sprites * (1 + (table_ ? table_->scales.size() : 1)));
+    cache_->shrink_to(options_.cache_size,
+                      static_cast<size_t>(report.summary.sprites) * (1 + (table_ ? table_->scales.size() : 1)));
     report.counters.cache_damaged = cache_->damaged_entries();
     if (const std::optional<Diagnostic>& failure = cache_->failure()) {
       report.diagnostics.push_back(

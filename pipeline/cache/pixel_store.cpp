@@ -98,7 +98,7 @@ std::optional<std::string> StoredPixels::find_aside(const Digest& key) {
   const auto found = aside_.find(key);
   if (found == aside_.end()) return std::nullopt;
   const Extent extent = found->second;
-  if (extent.offset < held_.size()) return held_.substr(extent.offset, extent.size);
+  if (extent.offset < held_.size()) return held_.substr(static_cast<size_t>(extent.offset), extent.size);
   std::string packed(extent.size, '\0');
   size_t count = 0;
   Diagnostics().attempt([&] { count = scratch_->read(extent.offset - held_.size(), packed); });
@@ -123,7 +123,7 @@ std::optional<std::vector<SharedPatch>> StoredPixels::find(const Digest& key) {
   std::optional<std::string> packed = find_aside(key);
   if (!packed && cache_ != nullptr) packed = cache_->blob(hash_of("patches", key));
   if (!packed) return std::nullopt;
-  std::string plain(ZSTD_getFrameContentSize(packed->data(), packed->size()), '\0');
+  std::string plain(static_cast<size_t>(ZSTD_getFrameContentSize(packed->data(), packed->size())), '\0');
   if (ZSTD_decompress(plain.data(), plain.size(), packed->data(), packed->size()) != plain.size()) return std::nullopt;
   std::vector<SharedPatch> patches;
   for (ByteReader in(plain); !in.done();) {

@@ -99,8 +99,8 @@ Exit run_verify(const ReleaseArguments& arguments, const Project& project, Conso
   return exit_for(console);
 }
 
-std::string percent(size_t part, size_t whole) {
-  return fmt::format("{:.1f}%", 100.0 * static_cast<double>(part) / static_cast<double>(std::max<size_t>(whole, 1)));
+std::string percent(uint64_t part, uint64_t whole) {
+  return fmt::format("{:.1f}%", 100.0 * static_cast<double>(part) / static_cast<double>(std::max<uint64_t>(whole, 1)));
 }
 
 Exit run_pin(const ReleaseArguments& arguments, const Project& project, Console& console) {

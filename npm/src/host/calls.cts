@@ -21,7 +21,8 @@ const outputFailed = 29;
 class Thread extends Worker {
   constructor(file: string, options: WorkerOptions) {
     // One thread may close a file that another opened, and all print through the main thread.
-    super(file, { ...options, trackUnmanagedFds: false, stdout: true, stderr: true, resourceLimits: { stackSizeMb: 16 } });
+    const sharing = { trackUnmanagedFds: false, stdout: true, stderr: true };
+    super(file, { ...options, ...sharing, resourceLimits: { stackSizeMb: 16 } });
   }
 }
 

@@ -6,7 +6,10 @@ export type Pointer = number;
 export class Memory {
   private whole = Buffer.alloc(0) as Buffer;
 
-  constructor(private readonly memory: () => WebAssembly.Memory, private readonly allocate: (size: number) => Pointer) {}
+  constructor(
+    private readonly memory: () => WebAssembly.Memory,
+    private readonly allocate: (size: number) => Pointer,
+  ) {}
 
   /** All of the memory, which reaches at least to `end`. */
   private upTo(end: number): Buffer {

@@ -5,13 +5,15 @@ addToLibrary({
   $host__postset: `host = require("./host/calls.cjs").connect(() => wasmMemory, (size) => _malloc(size));`,
   $host: undefined,
 
-  fd_write__deps: ["$host"],
+  $flush_NO_FILESYSTEM__deps: ["fflush"],
+  $flush_NO_FILESYSTEM: () => _fflush(0),
+  fd_write__deps: ["$host", "$flush_NO_FILESYSTEM"],
   fd_write__proxy: "sync",
   fd_write: (stream, pieces, count, written) => host.print(stream, pieces, count, written),
 
   // SQLite looks for /dev/urandom, and does without.
   __syscall_openat__proxy: "none",
-  __syscall_openat: () => -{{{ cDefs.ENOENT }}},
+  __syscall_openat: (folder, path, flags, rest) => -{{{ cDefs.ENOENT }}},
 
   emscripten_num_logical_cores__deps: ["$host"],
   emscripten_num_logical_cores: () => host.threadCount(),
