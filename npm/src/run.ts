@@ -41,27 +41,33 @@ export class Run {
             windowsHide: true,
           })
         : spawn(program, words, { stdio: ["ignore", "pipe", "pipe"], windowsHide: true }));
+    const { stdout, stderr } = child;
+    if (!stdout || !stderr) {
+      child.on("error", () => {});
+      throw new Error(`cannot start ${this.#name}: this process has too many open files`);
+    }
+    stderr.setEncoding("utf8").on("data", (text: string) => {
+      this.#stderr = (this.#stderr + text).slice(-MOST_STDERR_KEPT);
+    });
+    const lines = (this.lines = createInterface({ input: stdout, crlfDelay: Infinity }));
     const stop = () => void this.stop();
     this.ended = new Promise<Ending>((resolve) => {
       child.on("error", (error) => {
         if (child.pid === undefined) resolve({ status: null, signal: null, error });
       });
-      // Node may never emit "close" once the parent has closed the IPC channel.
+      // "close" may never come: once we have closed the IPC channel, or if `program` is a script whose child lives on.
       child.once("exit", (status, signal) => {
-        if (this.#isStopping) resolve({ status, signal });
+        if (this.#isStopping || signal === "SIGKILL") resolve({ status, signal });
       });
       child.once("close", (status, signal) => resolve({ status, signal }));
     }).finally(() => {
+      lines.close();
+      stdout.destroy();
+      stderr.destroy();
       running.delete(this);
       if (running.size === 0) process.off("exit", stopAll);
       abort?.removeEventListener("abort", stop);
     });
-    const { stdout, stderr } = child;
-    if (!stdout || !stderr) throw new Error(`cannot start ${this.#name}: this process has too many open files`);
-    stderr.setEncoding("utf8").on("data", (text: string) => {
-      this.#stderr = (this.#stderr + text).slice(-MOST_STDERR_KEPT);
-    });
-    this.lines = createInterface({ input: stdout, crlfDelay: Infinity });
     if (running.size === 0) process.on("exit", stopAll);
     running.add(this);
     abort?.addEventListener("abort", stop);
