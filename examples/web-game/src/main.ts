@@ -90,7 +90,8 @@ async function play(): Promise<void> {
     const step = (SPEED * deltaMS) / 1000;
     const moved = walk(knight, goalFrom(knight.position) ?? knight.position, step);
     const isWalking = Math.hypot(moved.x, moved.y) > step / 10;
-    if (isWalking && Math.abs(moved.x) >= Math.abs(moved.y)) facing = moved.x > 0 ? "east" : "west";
+    // On a diagonal he faces sideways.
+    if (isWalking && Math.abs(moved.x) > 0.9 * Math.abs(moved.y)) facing = moved.x > 0 ? "east" : "west";
     else if (isWalking) facing = moved.y > 0 ? "south" : "north";
     knight.animation = `knight/${isWalking ? "walk" : "stand"}/${facing}`;
 
@@ -98,7 +99,7 @@ async function play(): Promise<void> {
       if (distance(coin.position, knight.position) > 16) continue;
       write("coins", ++purse);
       while (distance(coin.position, knight.position) < 80)
-        coin.position.set(between(FIELD.left, FIELD.right), between(FIELD.top, FIELD.bottom));
+        coin.position.set(between(FIELD.left, FIELD.right), between(FIELD.top + 20, FIELD.bottom));
     }
 
     for (const [slime, color] of sleepers) {
