@@ -30,7 +30,8 @@ class Figure:
         if self.output.wrong_sprites:
             return f"{self.output.wrong_sprites:,} wrong sprites"
         text = f"{self.value:,.{self.unit[1]}f}{self.unit[0]}"
-        return text if self is ours or self.unit == PERCENT else f"{text} ({self.value / ours.value:,.2f}×)"
+        has_ratio = self is not ours and self.unit != PERCENT and ours.value > 0
+        return f"{text} ({self.value / ours.value:,.2f}×)" if has_ratio else text
 
 
 @contextmanager
@@ -46,7 +47,7 @@ def inspected(packer: Packer, project: Path) -> Output:
     """In a process of its own, since a child's peak memory starts from this one's."""
     with ProcessPoolExecutor(1) as pool:
         output = pool.submit(inspect, packer, project).result()
-    if output.wrong_sprites and packer.name == "spritebake":
+    if output.wrong_sprites and packer.name.startswith("spritebake"):
         sys.exit("error: spritebake's output differs from its sources")
     return output
 

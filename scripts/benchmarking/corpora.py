@@ -44,13 +44,16 @@ def copy_files(files: list[Path], source: Path, target: Path) -> list[Path]:
     return copies
 
 
+def first_visible(image: Image.Image) -> tuple[int, int]:
+    """The place of an RGBA image's first visible pixel, or of its first pixel if it is blank."""
+    index = next((index for index, alpha in enumerate(image.getchannel("A").tobytes()) if alpha > 0), 0)
+    return index % image.width, index // image.width
+
+
 def repainted(image: Image.Image, number: int) -> Image.Image:
     """Gives the first visible pixel another colour for each number, which keeps the trim box."""
     image = image.convert("RGBA")
-    for index, alpha in enumerate(image.getchannel("A").tobytes()):
-        if alpha > 0:
-            image.putpixel((index % image.width, index // image.width), (number % 256, number // 256, 1, 255))
-            break
+    image.putpixel(first_visible(image), (number % 256, number // 256, 1, 255))
     return image
 
 

@@ -36,6 +36,8 @@ class Packer:
     name: str
     command: list[str]
     read: Callable[[Path], Frames]
+    # It takes so long that it gets fewer runs.
+    is_slow: bool = False
 
 
 @dataclass(frozen=True)
@@ -75,13 +77,28 @@ def read_spright(project: Path) -> Frames:
     return frames
 
 
-def read_free_tex_packer(project: Path) -> Frames:
+def read_sheets(folder: Path) -> Frames:
+    """From a file in TexturePacker's JSON hash format for each page."""
     frames: Frames = {}
-    for file in (project / "out").glob("*.json"):
-        for name, entry in json.loads(file.read_text())["frames"].items():
+    for file in folder.glob("*.json"):
+        sheet = json.loads(file.read_text())
+        for name, entry in sheet["frames"].items():
             trimmed = entry["spriteSourceSize"]
-            frames[name] = frame_of(file.with_suffix(".png"), entry["frame"], trimmed["x"], trimmed["y"])
+            frames[name] = frame_of(folder / sheet["meta"]["image"], entry["frame"], trimmed["x"], trimmed["y"])
     return frames
+
+
+def read_free_tex_packer(project: Path) -> Frames:
+    return read_sheets(project / "out")
+
+
+def read_assetpack(project: Path) -> Frames:
+    return read_sheets(project / "out/sheets")
+
+
+def assetpack(folder: Path) -> Packer:
+    command = ["node", str(Path(__file__).with_name("assetpack.mjs")), str(folder)]
+    return Packer("AssetPack", command, read_assetpack, is_slow=True)
 
 
 def all_packers(setup: Setup, spright: Path | None, free_tex_packer: Path | None) -> list[Packer]:
@@ -90,7 +107,7 @@ def all_packers(setup: Setup, spright: Path | None, free_tex_packer: Path | None
         packers.append(Packer("spright", [str(spright.resolve())], read_spright))
     if free_tex_packer:
         command = ["node", str(Path(__file__).with_name("free_tex_packer.cjs")), str(free_tex_packer.resolve())]
-        packers.append(Packer("free-tex-packer-core", command, read_free_tex_packer))
+        packers.append(Packer("free-tex-packer-core", command, read_free_tex_packer, is_slow=True))
     return packers
 
 
