@@ -109,8 +109,10 @@ void Describer::describe_due(UnitDelta& delta) {
     Unit& unit = table_.units[i];
     if (unit.summary.empty()) items_[i] = describe(unit);
     const UnitCounts counts = counts_of(unit.summary);
-    check_sprite_count((sprites += counts.sprites) * copies, source);
-    if ((frames += counts.frames) * copies <= limits::frames) continue;
+    sprites += counts.sprites;
+    frames += counts.frames;
+    check_sprite_count(sprites * copies, source);
+    if (frames * copies <= limits::frames) continue;
     check_frame_count(frames * copies,
                       is_whole() ? source : Position{work_.reader.at(unit.inputs.front()).source.path});
   }

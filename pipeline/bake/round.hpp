@@ -22,7 +22,7 @@ class Round {
       : project_(project), options_(options), goal_(goal), progress_(progress), tell_(std::move(tell)) {}
 
   /// Runs one atlas, in place of a fresh session.
-  using Run = std::function<AtlasReport(const std::string& name, BeforeOutput)>;
+  using Run = std::function<AtlasReport(const std::string& name, const BeforeOutput&)>;
   void run_with(Run run) { run_ = std::move(run); }
 
   /// Takes the atlas, after those whose output it reads. Each atlas is taken once a round.

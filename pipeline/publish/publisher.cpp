@@ -97,12 +97,12 @@ void Publisher::sync_subfolders(const std::set<std::string>& names) {
 void Publisher::make_subfolders() {
   const auto subfolders = subfolders_of(staged_);
   std::set<std::string> parents;
-  for (auto subfolder = subfolders.rbegin(); subfolder != subfolders.rend(); ++subfolder) {
-    bool is_free = disk().stat_link(path_of(*subfolder)).kind != FileKind::folder;
-    for (std::string above = *subfolder; above != "."; above = parent_of(above)) {
-      is_free = is_free && !(is_obsolete(above) && disk().stat_link(path_of(above)).kind == FileKind::file);
+  for (const std::string& subfolder : std::vector(subfolders.rbegin(), subfolders.rend())) {
+    bool is_free = disk().stat_link(path_of(subfolder)).kind != FileKind::folder;
+    for (std::string above = subfolder; above != "."; above = parent_of(above)) {
+      if (is_free && is_obsolete(above)) is_free = disk().stat_link(path_of(above)).kind != FileKind::file;
     }
-    if (is_free && disk().make_folder(path_of(*subfolder))) parents.insert(parent_of(path_of(*subfolder)));
+    if (is_free && disk().make_folder(path_of(subfolder))) parents.insert(parent_of(path_of(subfolder)));
   }
   disk().sync_together({}, std::vector(parents.begin(), parents.end()));
 }

@@ -86,10 +86,10 @@ void Watcher::bake(Progress& progress, const Tell& tell) {
   if (std::exchange(rules_.due, Due::nothing) != Due::nothing) read_rules(baker, tell);
   Round round(project_, options_, Goal::publish, progress,
               [&](AtlasReport report, double seconds) { take_report(std::move(report), seconds, tell); });
-  round.run_with([&](const std::string& name, BeforeOutput before_output) {
+  round.run_with([&](const std::string& name, const BeforeOutput& before_output) {
     Subject& atlas = atlases_[name];
     if (!atlas.session) atlas.session = std::make_unique<Session>(project_, name, options_, Goal::publish);
-    return atlas.session->run(progress, std::move(before_output), std::exchange(atlas.saves, {}));
+    return atlas.session->run(progress, before_output, std::exchange(atlas.saves, {}));
   });
   for (const auto& [name, atlas] : atlases_) {
     if (atlas.due != Due::nothing) round.take(name);

@@ -99,8 +99,10 @@ TEST_CASE("profiles are found in JPEG, WebP and BMP files, and no cut of them th
   const std::string length(forward.rbegin(), forward.rend());
   const std::string bmp_header =
       std::string(124, '\0').replace(0, 1, "|").replace(56, 4, "DEBM").replace(112, 1, "|").replace(116, 4, length);
-  for (const std::string& file : {"\xFF\xD8" + segment(2, profile.substr(99)) + segment(1, profile.substr(0, 99)),
-                                  "RIFF....WEBPICCP" + length + profile, "BM............" + bmp_header + profile}) {
+  const std::string jpeg = "\xFF\xD8" + segment(2, profile.substr(99)) + segment(1, profile.substr(0, 99));
+  const std::string webp = "RIFF....WEBPICCP" + length + profile;
+  const std::string bmp = "BM............" + bmp_header + profile;
+  for (const std::string& file : {jpeg, webp, bmp}) {
     CHECK_THAT(unusual_colors(file), mentions("Wide"));
     for (size_t size = 0; size < file.size(); ++size) CHECK_NOTHROW(unusual_colors(file.substr(0, size)));
   }
