@@ -74,8 +74,9 @@ def write_unity_files(units: list[Unit], commands: dict[Path, Command]) -> None:
 
 def tidy(path: Path) -> tuple[bool, str]:
     # The members of a unity file count as headers, so it is HeaderFilterRegex in .clang-tidy that has them reported.
-    done = subprocess.run(["clang-tidy-16", "--quiet", "-p", str(UNITY), f"--config-file={ROOT / '.clang-tidy'}",
-                           str(path)], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    # clang-tidy finds that file by itself. With --config-file it would spend time on the names in system headers too.
+    done = subprocess.run(["clang-tidy-16", "--quiet", "-p", str(UNITY), str(path)],
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     return done.returncode == 0, NOISE.sub("", done.stdout)
 
 
