@@ -89,6 +89,12 @@ class PageSource {
     }
     this.source.resize(picture.width / scale, picture.height / scale, scale);
   }
+
+  /** On WebGPU, PixiJS keeps every source that it has drawn with, and warns if one is destroyed. */
+  free(): void {
+    this.source.unload();
+    this.source.resource = null;
+  }
 }
 
 /** The turn or mirroring that sets a stored box upright. */
@@ -324,7 +330,7 @@ class Atlas<SpriteName extends string = string, AnimationName extends string = s
 
   /** Frees the sources and the decoded images that the new pages do not use. */
   #replacePages(pages: PageSource[]): void {
-    for (const page of this.#pages) if (!pages.includes(page)) page.source.destroy();
+    for (const page of this.#pages) if (!pages.includes(page)) page.free();
     for (const { picture } of this.#loaded?.pages ?? []) {
       const isKept = pages.some((page) => page.picture === picture);
       if (!isKept && !Array.isArray(picture.resource)) picture.resource.close();

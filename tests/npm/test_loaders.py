@@ -247,7 +247,8 @@ def test_the_format_is_the_best_that_is_drawn_rightly(
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_a_page_that_does_not_arrive_is_named(stage, engine):
-    stage.tab.run("window.lost = { ...modules.exact, urls: { 'page-0.webp': '/@spritebake/0/page-0.webp' } }")
+    urls = "{ ...modules.exact.urls, 'page-0.webp': '/@spritebake/0/page-0.webp' }"
+    stage.tab.run(f"void (window.lost = {{ ...modules.exact, urls: {urls} }})")
     error = stage.start(engine, "lost", late=True)
     assert "cannot load /@spritebake/0/page-0.webp" in error and "404" in error
 
