@@ -5,6 +5,10 @@ import { createRequire } from "node:module";
 interface Settings {
   arguments: string[];
   thisProgram: string;
+  instantiateWasm: (
+    imports: WebAssembly.Imports,
+    done: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,
+  ) => void;
   preRun: (program: { ENV: Record<string, string | undefined> }) => void;
   onExit: (status: number) => void;
 }
@@ -15,10 +19,14 @@ if (process.platform === "linux" && /^20\.[0-7]\./.test(process.versions.node)) 
   process.exit(1);
 }
 
-const start = createRequire(import.meta.url)("./spritebake.cjs") as (settings: Settings) => Promise<unknown>;
+const load = createRequire(import.meta.url);
+const { compile } = load("./host/compiling.cjs") as typeof import("./host/compiling.cjs");
+const module = compile(load.resolve("./spritebake.wasm"));
+const start = load("./spritebake.cjs") as (settings: Settings) => Promise<unknown>;
 await start({
   arguments: process.argv.slice(2),
   thisProgram: "spritebake",
+  instantiateWasm: (imports, done) => done(new WebAssembly.Instance(module, imports), module),
   preRun: (program) => Object.assign(program.ENV, process.env),
   onExit: (status) => process.exit(status),
 });

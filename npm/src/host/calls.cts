@@ -2,6 +2,7 @@
 import os from "node:os";
 import { getSystemErrorMap } from "node:util";
 import { isMainThread, Worker, type WorkerOptions } from "node:worker_threads";
+import { leaveLoopsAlone } from "./compiling.cjs";
 import { fileCalls } from "./files.cjs";
 import { lockCalls } from "./locks.cjs";
 import { Memory, type Pointer } from "./memory.cjs";
@@ -45,6 +46,8 @@ export function connect(getMemory: () => WebAssembly.Memory, allocate: (size: nu
   if (isMainThread) {
     const { wake, calls } = processCalls(memory);
     plain = { ...plain, ...calls, ...lockCalls(memory), ...watchCalls(memory, wake) };
+  } else {
+    leaveLoopsAlone();
   }
 
   const asImport = (call: Call): Import => (reply, a, b, c, d) => {
