@@ -6,6 +6,7 @@ import { codeOf, isWindows, type Path, pathAt, statOf } from "./paths.cjs";
 
 /** As in platform/notifier.hpp. */
 const types = { arrived: 1, removed: 2, changed: 5, overflow: 7 };
+const inotifyLimits: Partial<Record<string, string>> = { ENOSPC: "watches", EMFILE: "instances" };
 
 /** `wake` tells the program that there are events. */
 export function watchCalls(memory: Memory, wake: () => void) {
@@ -53,7 +54,7 @@ export function watchCalls(memory: Memory, wake: () => void) {
     add(id, types.changed, name);
   }
 
-  function watch(at: Pointer): number {
+  function watch(at: Pointer): number | Buffer {
     const path = pathAt(memory, at);
     const folder = Buffer.from(path);
     try {
@@ -70,6 +71,8 @@ export function watchCalls(memory: Memory, wake: () => void) {
       return id;
     } catch (error) {
       if (["ENOENT", "EACCES", "EPERM", "ELOOP"].includes(codeOf(error))) return 0;
+      const limit = process.platform === "linux" ? inotifyLimits[codeOf(error)] : undefined;
+      if (limit !== undefined) return Buffer.from(limit);
       throw error;
     }
   }

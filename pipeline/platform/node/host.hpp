@@ -63,7 +63,8 @@ int node_wait(Reply*, const void* counter, int32_t seen, double milliseconds);
 /// Returns a number for `node_unlock`, or 0 if another process holds the lock.
 int node_lock(Reply*, const char* folder);
 int node_unlock(Reply*, int lock);
-/// Returns a WatchId, or 0 if the path is no folder that can be read.
+/// Returns a WatchId, or 0 if the path is no folder that can be read. It also returns 0 at a limit of inotify, and
+/// then gives that limit's name.
 int node_watch(Reply*, const char* folder);
 int node_unwatch(Reply*, int watch);
 /// Gives, for each event, its WatchId and its type as decimal numbers, then its name, each followed by a zero byte.

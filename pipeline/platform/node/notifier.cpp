@@ -6,6 +6,7 @@
 
 #include "base/progress.hpp"
 #include "base/text.hpp"
+#include "platform/inotify_limit.hpp"
 #include "platform/node/host.hpp"
 
 namespace spritebake {
@@ -22,10 +23,9 @@ class NodeWatchers final : public Notifier {
     Reply reply;
     const WatchId id = node_watch(&reply, folder.c_str());
     if (id > 0) return *watches_.insert(id).first;
-    if (id == 0) return std::nullopt;
-    if (reply.code() != "ENOSPC" && reply.code() != "EMFILE") throw reply.error(folder, "watch this folder");
-    throw Error({}, "the system's limit on watched folders is used up, so saves are noticed late",
-                "close other programs that watch files, or raise it; on Linux it is fs.inotify.max_user_watches");
+    if (id < 0) throw reply.error(folder, "watch this folder");
+    if (!reply.bytes().empty()) throw inotify_limit_reached(reply.bytes());
+    return std::nullopt;
   }
 
   size_t watch_count() const override { return watches_.size(); }

@@ -16,6 +16,7 @@
 
 #include "base/progress.hpp"
 #include "platform/disk.hpp"
+#include "platform/inotify_limit.hpp"
 #include "platform/posix/posix.hpp"
 
 namespace spritebake {
@@ -23,13 +24,6 @@ namespace {
 
 constexpr uint32_t wanted_events = IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO | IN_MODIFY | IN_CLOSE_WRITE |
                                    IN_ATTRIB | IN_ONLYDIR | IN_EXCL_UNLINK;
-
-Error limit_reached(std::string_view what, int enough) {
-  return {{},
-          fmt::format("the system's limit on inotify {} is used up, so saves are noticed late", what),
-          fmt::format("close other programs that watch files, or raise it: sudo sysctl fs.inotify.max_user_{}={}", what,
-                      enough)};
-}
 
 FolderEvent::Type type_of(uint32_t mask) {
   using Type = FolderEvent::Type;
@@ -65,12 +59,12 @@ class Inotify final : public Notifier {
   std::optional<WatchId> watch(const std::string& folder) override {
     if (descriptor_ < 0) descriptor_ = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     if (descriptor_ < 0) {
-      if (errno == EMFILE) throw limit_reached("instances", 1024);
+      if (errno == EMFILE) throw inotify_limit_reached("instances");
       throw posix_error(folder, "watch this folder");
     }
     const WatchId id = inotify_add_watch(descriptor_, folder.c_str(), wanted_events);
     if (id >= 0) return *held_.insert(id).first;
-    if (errno == ENOSPC) throw limit_reached("watches", 1 << 20);
+    if (errno == ENOSPC) throw inotify_limit_reached("watches");
     if (errno == ENOMEM) throw posix_error(folder, "watch this folder");
     return std::nullopt;
   }
