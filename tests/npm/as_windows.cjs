@@ -65,4 +65,6 @@ net.Server.prototype.listen = function (name) {
 };
 
 Object.defineProperty(process, "platform", { value: "win32" });
-process.cwd = () => "C:\\Games";
+// Node's own loader still needs the real folder.
+const cwd = process.cwd();
+process.cwd = () => (new Error().stack.includes("/host/") ? "C:\\Games" : cwd);

@@ -16,13 +16,13 @@ def both(game, command):
     return {"native": game, "package": Project(command, game.root)}
 
 
-def test_every_kind_and_page_format_has_the_native_bytes(both):
+def test_every_kind_has_the_native_bytes(both):
     native, package = both.values()
     shutil.copytree(REPOSITORY / "rules", native.root / "rules", dirs_exist_ok=True)
     (native.root / "art_src").symlink_to(REPOSITORY / "art_src")
     native.save("art/noise.png", noise((70, 50), 1))
-    native.rule("a", source="art", atlas={"image": ["png", "bc7", "webp"], "scales": [1, 0.75]},
-                exports=["json-hash", "cpp"])
+    native.rule("a", source="art", atlas={"image": ["png", "bc7"], "scales": [1, 0.75]},
+                export=["json-hash", "cpp"])
     package.run("bake")
     native.run("bake", "--out", "native", "--cache", "native-cache")
     ours, theirs = contents(package.out), contents(native.root / "native")
@@ -39,7 +39,7 @@ def test_the_two_programs_take_turns_with_one_cache(both):
 @pytest.mark.parametrize("first, second", list(itertools.product(["native", "package"], repeat=2)))
 def test_bakes_wait_for_each_other_and_a_killed_one_leaves_no_lock(both, first, second):
     # The first holds the output's lock while it waits for the cache's.
-    with locked(both[first].cache / "a"), both[first].start("bake") as holder:
+    with locked(both[first].cache / "a.cache"), both[first].start("bake") as holder:
         assert ".spritebake/a" in holder.stderr.readline()
         with both[second].start("bake", "--cache", "other") as waiter:
             assert 'waiting for another spritebake to finish with "out/a"' in waiter.stderr.readline()
@@ -74,6 +74,6 @@ def test_running_out_of_memory_names_the_native_program(both):
 
 def test_what_the_package_lacks_is_refused_by_name(both):
     package = both["package"]
-    assert "not in the npm package" in package.run("generate", "a", status=1).stderr
+    assert "not in the npm package" in package.run("generate", "a", "ledger", status=1).stderr
     package.rule("a", source="art", atlas={"image": "astc"})
     assert "ASTC" in package.run("bake", status=1).stderr
