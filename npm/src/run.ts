@@ -1,6 +1,6 @@
 // Runs the baker in a process of its own, which never outlives the caller's interest in it.
 import { spawn } from "node:child_process";
-import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
 
 /** How long the baker may take to stop when it is asked to. Killing it after that loses nothing but work. */
@@ -49,7 +49,14 @@ export class Run {
     stderr.setEncoding("utf8").on("data", (text: string) => {
       this.#stderr = (this.#stderr + text).slice(-MOST_STDERR_KEPT);
     });
-    const lines = (this.lines = createInterface({ input: stdout, crlfDelay: Infinity }));
+    // Node's readline would also end a line at U+2028, which a file's name may hold.
+    const lines = (this.lines = new Readable({ objectMode: true, read() {} }));
+    let unfinished = "";
+    stdout.setEncoding("utf8").on("data", (text: string) => {
+      const parts = (unfinished + text).split("\n");
+      unfinished = parts.pop() ?? "";
+      for (const line of parts) lines.push(line);
+    });
     const stop = () => void this.stop();
     this.ended = new Promise<Ending>((resolve) => {
       child.on("error", (error) => {
@@ -61,8 +68,8 @@ export class Run {
       });
       child.once("close", (status, signal) => resolve({ status, signal }));
     }).finally(() => {
-      lines.close();
-      stdout.destroy();
+      stdout.removeAllListeners("data").destroy();
+      lines.push(null);
       stderr.destroy();
       running.delete(this);
       if (running.size === 0) process.off("exit", stopAll);

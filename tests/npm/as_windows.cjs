@@ -5,7 +5,7 @@
 const fs = require("node:fs");
 const net = require("node:net");
 const { constants } = require("node:os");
-const { basename } = require("node:path");
+const { basename, win32 } = require("node:path");
 
 const real = { ...fs };
 const drives = process.env.DRIVES;
@@ -16,10 +16,11 @@ function fail(code) {
   throw Object.assign(new Error(code), { code, errno: -constants.errno[code] });
 }
 
-/** Node's own files keep their paths. Any other must come in the long form, which takes no "/" and no "..". */
+/** Node's own files keep their paths. Node puts any other in the long form, which takes no "/" and no "..". */
 function onLinux(path) {
-  const text = String(path);
-  if (text.startsWith("/") && !text.startsWith(drives)) return path;
+  if (String(path).startsWith("/") && !String(path).startsWith(drives)) return path;
+  if (!/^(\w:|\\)\\/.test(path)) fail("ENOENT");
+  const text = win32.toNamespacedPath(String(path));
   const [root, folder] = roots.find(([one]) => text.toUpperCase().startsWith(one.toUpperCase())) ?? fail("ENOENT");
   const rest = text.slice(root.length);
   if (/[/<>:"|?*]|(^|\\)\.\.?(\\|$)/.test(rest)) fail("ENOENT");
@@ -34,9 +35,11 @@ function onWindows(path) {
 
 const isOpen = (path) => real.existsSync(`${drives}/open`) && real.readFileSync(`${drives}/open`, "utf8") === basename(path);
 
-for (const name of ["readdirSync", "mkdirSync", "rmdirSync", "chmodSync", "utimesSync", "watch"]) {
+for (const name of ["readdirSync", "mkdirSync", "rmdirSync", "chmodSync", "utimesSync"]) {
   fs[name] = (path, ...rest) => real[name](onLinux(path), ...rest);
 }
+// A link with "~" in its name stands for a short name, at which libuv fails an assertion.
+fs.watch = (path, ...rest) => (/~\d/.test(path) ? process.exit(3) : real.watch(onLinux(path), ...rest));
 for (const name of ["statSync", "lstatSync"]) {
   fs[name] = (path, options) => {
     try {
@@ -46,7 +49,10 @@ for (const name of ["statSync", "lstatSync"]) {
     }
   };
 }
-fs.realpathSync.native = (path) => onWindows(real.realpathSync(onLinux(path)));
+fs.realpathSync.native = (path, encoding) => {
+  const bytes = onWindows(real.realpathSync(onLinux(path)));
+  return encoding === "buffer" ? bytes : bytes.toString();
+};
 fs.openSync = (path, flags, mode) => {
   if (flags === unshared) return isOpen(onLinux(path)) ? fail("EBUSY") : real.openSync(onLinux(path), "r");
   return real.openSync(onLinux(path), flags, mode);

@@ -24,7 +24,7 @@ def script(game, code):
     """What the code gives to `print`."""
     done = subprocess.run(node(code), cwd=game.root, capture_output=True, text=True, timeout=TIMEOUT)
     assert (done.returncode, done.stderr) == (0, "")
-    return [json.loads(line) for line in done.stdout.splitlines()]
+    return [json.loads(line) for line in done.stdout.split("\n")[:-1]]
 
 
 def has_ended(pid):
@@ -65,6 +65,12 @@ def test_bad_input_resolves_with_its_place(game):
     schema("report").validate(report)
     fault, = report["diagnostics"]
     assert (report["result"], fault["file"], fault["line"]) == ("error", "rules/props.json", 2)
+
+
+def test_a_line_separator_in_a_name_does_not_split_a_report(game):
+    game.write("art/line\u2028break.png", "no picture")
+    reports = script(game, "print(await bake()); for await (const report of watch()) { print(report); break; }")
+    assert [report["diagnostics"][0]["file"] for report in reports] == ["art/line\u2028break.png"] * 2
 
 
 def test_a_missing_or_crashing_program_is_an_error(game):

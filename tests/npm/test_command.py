@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from project import GOLD, RED, REPOSITORY, TIMEOUT, Project, contents, locked, noise
+from watching import until, watching
 
 
 @pytest.fixture
@@ -47,6 +48,37 @@ def test_bakes_wait_for_each_other_and_a_killed_one_leaves_no_lock(both, first, 
             holder.kill()
             assert waiter.wait(TIMEOUT) == 0
     assert sorted(contents(both[first].out)) == ["a/manifest.json", "a/page-0.png", "a/provenance.json"]
+
+
+def test_a_drive_whose_listings_have_no_kinds_is_read(both):
+    package = both["package"]
+    package.paint("art/héros/épée.png", GOLD)
+    package.write("kindless.cjs", '''const files = process.binding("fs"), { readdir } = files;
+        files.readdir = (...given) => {
+            const listing = readdir(...given);
+            if (given[2]) listing[1].fill(require("node:fs").constants.UV_DIRENT_UNKNOWN);
+            return listing;
+        };''')
+    Project("node", package.root).run("--require", "./kindless.cjs", package.program, "bake")
+    assert package.colors("a", "héros/épée") == {GOLD}
+
+
+def test_watch_follows_a_renamed_folder_where_watches_go_by_path(both, monkeypatch):
+    package = both["package"]
+    package.paint("art/old/deep/gem.png", RED)
+    # As on macOS, a watch hears only of what lies under the path that it was given.
+    package.write("by_path.cjs", '''const fs = require("node:fs"), { watch } = fs;
+        fs.watch = (path, options, hear) => {
+            const kept = Buffer.from(path);
+            return watch(path, options, (...event) => fs.existsSync(kept) && hear(...event));
+        };''')
+    monkeypatch.setenv("NODE_OPTIONS", "--require ./by_path.cjs")
+    with watching(package):
+        (package.root / "art/old").rename(package.root / "art/new")
+        until(lambda: package.colors("a", "new/deep/gem") == {RED})
+        for color in (GOLD, RED):
+            package.paint("art/new/deep/gem.png", color)
+            until(lambda: package.colors("a", "new/deep/gem") == {color})
 
 
 def test_a_full_disk_keeps_the_old_atlas(both):

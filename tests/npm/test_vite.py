@@ -143,3 +143,10 @@ def test_a_watching_build_follows_the_art_through_an_error(game, node_modules):
             until(lambda: game.colors("props", "box") == {BLUE} and ships_the_page())
         finally:
             process.terminate()
+
+
+def test_a_vite_with_no_environments_is_refused_by_name(game):
+    game.write("old.js", '''import spritebake from "spritebake/vite";
+        for (const plugin of spritebake()) plugin.configResolved?.({ root: "." });''')
+    done = subprocess.run(["node", "old.js"], cwd=game.root, capture_output=True, text=True, timeout=TIMEOUT)
+    assert "Error: spritebake/vite needs Vite 6 or later" in done.stderr

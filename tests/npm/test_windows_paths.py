@@ -68,3 +68,19 @@ def test_watch_sees_a_save_and_a_new_folder(mine):
         until(lambda: mine.colors("a", "héros/box") == {GOLD})
         mine.paint("art/new/gem.png", RED)
         until(lambda: mine.colors("a", "new/gem") == {RED})
+
+
+@pytest.mark.parametrize("folder, root", [("c", "C:\\"), ("share", r"\\server\share")])
+def test_a_project_may_lie_at_a_root(command, drives, folder, root):
+    project = Project(command, drives / folder)
+    project.paint("art/box.png", RED)
+    project.rule("a", source="art")
+    project.run("-C", root, "bake")
+    assert project.colors("a", "box") == {RED}
+
+
+def test_watch_follows_a_project_that_is_named_by_a_short_name(mine):
+    mine.root.with_name("MINE~1").symlink_to(mine.root)
+    with watching(mine, "-C", "MINE~1"):
+        mine.paint("art/héros/box.png", GOLD)
+        until(lambda: mine.colors("a", "héros/box") == {GOLD})

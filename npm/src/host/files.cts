@@ -84,10 +84,11 @@ export function fileCalls(memory: Memory) {
     },
     realPath: (at: Pointer) => fs.realpathSync.native(path(at), "buffer"),
     list(at: Pointer): Buffer {
-      // Latin-1 has a character for each byte, so it keeps any name.
-      const entries = fs.readdirSync(path(at), { withFileTypes: true, encoding: "latin1" }).map((entry) => {
+      // Where a listing has no kinds, as on some network drives, Node looks each up, and needs the names as bytes.
+      const entries = fs.readdirSync(path(at), { withFileTypes: true, encoding: "buffer" }).map((entry) => {
         const kind = entry.isFile() ? kinds.file : entry.isDirectory() ? kinds.folder : kinds.other;
-        return `${String.fromCharCode(kind)}${entry.name}\0`;
+        // Latin-1 has a character for each byte, so it keeps any name.
+        return `${String.fromCharCode(kind)}${entry.name.toString("latin1")}\0`;
       });
       return Buffer.from(entries.join(""), "latin1");
     },

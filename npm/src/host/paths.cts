@@ -11,9 +11,12 @@ export type Path = string | Buffer;
 export function pathAt(memory: Memory, at: Pointer): Path {
   const bytes = memory.text(at);
   if (!isWindows) return bytes;
+  const whole = win32.resolve(bytes.toString());
+  // Node takes the last backslash off a root in the long form, which then names the drive and not its top folder.
+  if (whole === win32.dirname(whole)) return whole;
   // This form has no limit of 260 characters. A colon after the drive's would name a hidden stream of another file. No
   // name may hold a bar, so Windows refuses that.
-  const path = win32.toNamespacedPath(win32.resolve(bytes.toString()));
+  const path = win32.toNamespacedPath(whole);
   const rootLength = "\\\\?\\C:".length;
   return path.slice(0, rootLength) + path.slice(rootLength).replaceAll(":", "|");
 }

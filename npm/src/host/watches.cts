@@ -8,6 +8,15 @@ import { codeOf, isWindows, type Path, pathAt, statOf } from "./paths.cjs";
 const types = { arrived: 1, removed: 2, changed: 5, overflow: 7 };
 const inotifyLimits: Partial<Record<string, string>> = { ENOSPC: "watches", EMFILE: "instances" };
 
+function realPathOf(path: Path): Path {
+  try {
+    return isWindows ? fs.realpathSync.native(path) : fs.realpathSync.native(path, "buffer");
+  } catch {
+    // Some virtual drives know no real paths.
+    return path;
+  }
+}
+
 /** `wake` tells the program that there are events. */
 export function watchCalls(memory: Memory, wake: () => void) {
   const watchers = new Map<number, { watcher: fs.FSWatcher; identity: string }>();
@@ -60,11 +69,14 @@ export function watchCalls(memory: Memory, wake: () => void) {
     try {
       const stat = statOf(path, true);
       if (!stat?.isDirectory()) return 0;
-      const identity = `${stat.dev} ${stat.ino}`;
+      // A watch on macOS follows a path, so a folder that has moved needs a new one.
+      const realPath = realPathOf(path);
+      const identity = `${stat.dev} ${stat.ino} ${realPath.toString("latin1")}`;
       const known = byIdentity.get(identity);
       if (known !== undefined) return known;
       const id = ++last;
-      const watcher = fs.watch(path, "latin1", (event, name) => hear(id, folder, event, name));
+      // On Windows, some versions of Node crash if the path holds a short name, such as RUNNER~1.
+      const watcher = fs.watch(isWindows ? realPath : path, "latin1", (event, name) => hear(id, folder, event, name));
       watcher.on("error", () => lose(id));
       watchers.set(id, { watcher, identity });
       byIdentity.set(identity, id);
