@@ -148,6 +148,7 @@ Assembly assemble(const Rule& rule, const UnitReader& reader, const Section& sec
   draft.numbered.reserve(summaries.size());
   add_unit(survey, 0, draft, diagnostics);
   for (uint32_t unit = 0; unit < summaries.size(); ++unit) add_unit(summaries[unit], unit, draft, diagnostics);
+  for (const auto& [cause, files] : rule.unusual_colors) draft.unusual_colors[cause].insert(files.begin(), files.end());
   if (rule.warns_of_color_profiles) warn_of_unusual_colors(draft, diagnostics);
   reader.join(draft.numbered, draft.memos, draft.animations, diagnostics);
   size_t frames = 0;

@@ -120,6 +120,7 @@ void add_indexed_animations(ByteReader& in, Draft& draft, Diagnostics& diagnosti
 
 std::string summarise_unit(const Description& description, Sources& sources) {
   UnitCounts counts{static_cast<uint32_t>(description.sprites.size())};
+  for (const TilesetArt& tileset : description.tilesets) counts.sprites += static_cast<uint32_t>(tileset.cells.size());
   for (const auto& [name, frames] : description.animations) counts.frames += static_cast<uint32_t>(frames.size());
   for (const auto& [name, frames] : description.indexed_animations)
     counts.frames += static_cast<uint32_t>(frames.size());

@@ -34,10 +34,14 @@ Describer::Describer(const Rule& rule, UnitTable& table, Workspace& work, Diagno
     : rule_(rule),
       table_(table),
       work_(work),
-      reader_(is_whole() ? std::make_unique<WholeRule>(rule) : rule.kind.open(rule, diagnostics)) {}
+      reader_(is_whole() ? std::make_unique<WholeRule>(rule) : rule.kind.open(rule, diagnostics)),
+      rule_errors_(diagnostics.sorted()) {
+  std::erase_if(rule_errors_, [](const Diagnostic& one) { return one.severity != Severity::error; });
+}
 
 UnitDelta Describer::survey() {
   Reading reading(work_);
+  for (const Diagnostic& error : rule_errors_) reading.diagnostics.add(error);
   UnitReader::Survey found;
   reading.diagnostics.attempt([&] { found = reader_->survey(reading.sources); });
   Unit survey{"", summarise_unit({.excluded = found.excluded}, reading.sources), std::move(reading.inputs)};
@@ -64,6 +68,9 @@ UnitDelta Describer::survey() {
 
 std::vector<NamedRecipe> Describer::describe(Unit& unit) {
   auto reading = std::make_unique<Reading>(work_);
+  if (is_whole()) {
+    for (const Diagnostic& error : rule_errors_) reading->diagnostics.add(error);
+  }
   Description description;
   reading->diagnostics.attempt([&] { description = reader_->describe(unit.address, reading->sources); });
   unit.summary = summarise_unit(description, reading->sources);
@@ -124,7 +131,7 @@ UnitDelta Describer::update(const Digest& rule_key, bool reads_atlases) {
   UnitDelta delta;
   // Only the survey finds out that another atlas must be baked first.
   if (std::exchange(table_.surroundings, surroundings) != surroundings || reads_atlases ||
-      !work_.reader.all_hold(table_.survey.inputs)) {
+      !work_.reader.all_hold(table_.survey.inputs) || work_.reader.may_have_moved_into_output()) {
     delta = survey();
   } else {
     delta.earlier.resize(table_.units.size());

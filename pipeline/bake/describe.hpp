@@ -49,6 +49,8 @@ class Describer {
   UnitTable& table_;
   Workspace& work_;
   std::unique_ptr<UnitReader> reader_;
+  /// Later steps are told of these, so that they do not warn of what a mistake in the rule has lost.
+  std::vector<Diagnostic> rule_errors_;
   /// Empty for a unit that has not been described.
   std::vector<std::vector<NamedRecipe>> items_;
   std::array<std::mutex, 64> mutexes_;

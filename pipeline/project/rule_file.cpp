@@ -108,6 +108,7 @@ Rule parse_rule(const std::string& name, const Json& json, Kinds kinds, Diagnost
 Rule read_rule(const std::string& name, Kinds kinds, Sources& sources) {
   Rule rule = parse_rule(name, sources.json(rule_path(name)), kinds, sources.diagnostics());
   read_variants(rule, sources);
+  rule.unusual_colors = sources.unusual_colors();
   return rule;
 }
 

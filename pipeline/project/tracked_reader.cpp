@@ -37,8 +37,11 @@ void check_agreement(const Observation& a, const Observation& b) {
   if (a.digest != b.digest || a.stat.kind != b.stat.kind) throw SourceChanged(a.source.path);
 }
 
-Digest digest_of(const std::vector<FolderEntry>& entries) {
+/// The links count, since one may lead into an atlas's output.
+Digest digest_of(const std::vector<FolderEntry>& entries, const std::vector<std::string>& links) {
   ByteWriter out;
+  out.put(links.size());
+  for (const std::string& link : links) out.put(link);
   for (const FolderEntry& entry : entries) out.put(entry.name, entry.kind);
   return hash_bytes(out.bytes());
 }
@@ -119,13 +122,27 @@ Digest TrackedReader::surroundings() {
   return hash_bytes(all.bytes());
 }
 
-void TrackedReader::enter(const SourcePath& path) {
-  std::unique_lock lock(mutex_);
-  if (outputs().empty()) return;
+std::string TrackedReader::atlas_around(const SourcePath& path) {
+  if (outputs().empty()) return {};
   std::string real = site_.disk.real_path(on_disk(path));
   while (!outputs_.contains(real) && real != parent_of(real)) real = parent_of(real);
-  if (!outputs_.contains(real)) return;
-  const std::string atlas = outputs_.at(real);
+  return outputs_.contains(real) ? outputs_.at(real) : std::string();
+}
+
+bool TrackedReader::may_have_moved_into_output() {
+  // Following more paths than this takes longer than the survey that it might spare.
+  constexpr size_t most_followed = 256;
+  const std::scoped_lock lock(mutex_);
+  for (size_t i = 0, followed = 0; i < known_.size(); ++i) {
+    if (has_changed_[i] != 0 && (++followed > most_followed || !atlas_around(known_[i].source).empty())) return true;
+  }
+  return false;
+}
+
+void TrackedReader::enter(const SourcePath& path) {
+  std::unique_lock lock(mutex_);
+  const std::string atlas = atlas_around(path);
+  if (atlas.empty()) return;
   if (atlas == site_.name) {
     throw Error({path.path}, "this is where the atlas itself is baked, and a bake never reads its own output",
                 "move the art, or name another folder with --out");
@@ -187,7 +204,7 @@ std::vector<FolderEntry> TrackedReader::entries_of(const SourcePath& folder, std
 std::vector<FolderEntry> TrackedReader::list(const SourcePath& folder, InputList& asked) {
   std::vector<std::string> links;
   std::vector<FolderEntry> entries = entries_of(folder, links);
-  note({.type = Type::listing, .source = folder, .digest = digest_of(entries)}, asked);
+  note({.type = Type::listing, .source = folder, .digest = digest_of(entries, links)}, asked);
   for (const std::string& link : links) enter(folder / link);
   return entries;
 }
@@ -242,7 +259,7 @@ bool TrackedReader::still_holds(Observation& seen) const {
   std::vector<std::string> links;
   switch (seen.type) {
     case Type::file: return file_is_unchanged(site_.disk, on_disk(seen.source), seen);
-    case Type::listing: return digest_of(entries_of(seen.source, links)) == seen.digest;
+    case Type::listing: return digest_of(entries_of(seen.source, links), links) == seen.digest;
     case Type::probe: break;
   }
   return site_.disk.stat(on_disk(seen.source)).kind == seen.stat.kind;

@@ -74,6 +74,8 @@ class TrackedReader {
   std::vector<std::string> atlases_read() const;
   /// A digest of all that `enter` goes by: which folders are atlases' output.
   Digest surroundings();
+  /// Whether a changed input may now lie in an atlas's output, as it does when a link is pointed there.
+  bool may_have_moved_into_output();
 
   // Each of these adds its observation to `asked`, which several threads may share.
 
@@ -116,6 +118,8 @@ class TrackedReader {
   bool is_excluded(const FileStat& folder) const;
   /// The caller holds the lock.
   const std::map<std::string, std::string>& outputs();
+  /// The atlas in whose output the path lies, or "". The caller holds the lock.
+  std::string atlas_around(const SourcePath& path);
   /// The number of the earlier input that has this one's path, type and label.
   std::optional<uint32_t> find_known(const Observation& seen) const;
   uint32_t note(Observation seen, InputList& asked);

@@ -48,6 +48,8 @@ struct Rule {
   std::vector<Variant> variants;
   /// The paths of the images that the variants read for their colours, which are no art.
   std::set<std::string> palette_files;
+  /// Those of them that have a colour profile, as `Sources::unusual_colors` gives them.
+  std::map<std::string, std::set<std::string>> unusual_colors;
   bool warns_of_color_profiles = true;
   /// For `pack`, the folder above the art as it was typed, which tells two packs of one name apart.
   std::string home;

@@ -64,3 +64,18 @@ def test_an_output_that_is_linked_into_the_art_is_left_out(project):
     for _ in range(2):
         project.run("bake")
         assert set(project.manifest("props")["sprites"]) == {"box", "pole"}
+
+
+def test_a_file_that_becomes_a_link_to_another_atlas_waits_for_it(baked):
+    (baked.root / "art_src/props/box.png").unlink()
+    (baked.root / "art_src/props/box.png").symlink_to("../../out/units/page-0.png")
+    baked.run("bake")
+    baked.paint("art_src/units/walk_1.png", BLUE, (6, 10))
+    baked.run("bake")
+    assert RED not in baked.colors("props", "box")
+
+
+def test_a_file_that_becomes_a_link_to_its_own_page_is_refused(baked):
+    (baked.root / "art_src/props/box.png").unlink()
+    (baked.root / "art_src/props/box.png").symlink_to("../../out/props/page-0.png")
+    assert "never reads its own output" in baked.run("bake", status=1).stderr

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from project import GOLD, RED, REPOSITORY, contents
+from project import GOLD, GREEN, RED, REPOSITORY, contents
 
 LFS_POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 12345\n"
 
@@ -104,3 +104,12 @@ def test_nothing_is_written_or_removed_through_a_linked_subfolder(empty):
     assert "a bake writes through none" in refusal(empty)
     empty.run("clean")
     assert contents(elsewhere) == before
+
+
+@pytest.mark.parametrize("keys", [
+    {"sheets": [{"match": "s.png", "cell": "x"}], "settings": [{"match": "s/0", "trim": False}], "exclude": "s/1"},
+    {"variants": {"v": {"tint": "zz"}}, "rename": {"s@v": "b"}}])
+def test_a_mistake_in_the_rule_brings_no_warning_of_what_it_lost(empty, keys):
+    empty.paint("art/s.png", GREEN, (16, 8))
+    empty.rule("a", source="art", **keys)
+    assert "warning" not in empty.run("bake", status=1).stderr

@@ -125,3 +125,11 @@ def test_sprites_share_their_variants_table_of_swaps(project, capped):
     capped("render", "all", "sheet/59999@blue", "-o", "picture.png")
     with Image.open(project.root / "picture.png") as picture:
         assert picture.convert("RGBA").getpixel((0, 0)) == (0, 0, 255, 255)
+
+
+def test_the_cells_of_a_tileset_count_towards_the_limit(empty):
+    empty.paint("art/t.png", RED, (200, 200))
+    empty.paint("pal.png", RED, (1, 52))
+    empty.rule("a", source="art", sheets=[{"match": "t.png", "cell": 1, "tileset": True}],
+               variants={"v": {"palette": "pal.png"}})
+    assert "2,080,000 sprites, past the limit" in empty.run("check", status=1).stderr

@@ -1,8 +1,9 @@
 """Recoloured copies of sprites: by swap, tint, palette image and team colour."""
 import json
+import struct
 
 import pytest
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 from project import BLUE, GOLD, GREEN, RED, schema
 
@@ -80,3 +81,12 @@ def test_a_mistake_in_a_variant_is_named(project, variant, message):
     project.rule("units", source="art_src/units", variants={"odd": variant})
     errors = project.run("bake", "units", status=1).stderr
     assert "rules/units.json:1:" in errors and message in errors
+
+
+def test_a_palette_with_unusual_colours_gets_a_warning(empty):
+    empty.paint("art/a.png", RED)
+    linear = PngImagePlugin.PngInfo()
+    linear.add(b"gAMA", struct.pack(">I", 100000))
+    Image.new("RGBA", (1, 2), RED).save(empty.root / "pal.png", pnginfo=linear)
+    empty.rule("a", source="art", variants={"v": {"palette": "pal.png"}})
+    assert "pal.png: warning: this file has a gamma" in empty.run("bake").stderr

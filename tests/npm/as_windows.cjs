@@ -1,7 +1,7 @@
 // Preloaded, this makes Node on Linux answer as its documentation says that it does on Windows.
 //
 // The folders c and share in $DRIVES are C:\ and \\server\share. While $DRIVES/open holds a file's name, another program
-// has that file open.
+// has that file open. While $DRIVES/unnumbered exists, every file has the number 0.
 const fs = require("node:fs");
 const net = require("node:net");
 const { constants } = require("node:os");
@@ -43,7 +43,9 @@ fs.watch = (path, ...rest) => (/~\d/.test(path) ? process.exit(3) : real.watch(o
 for (const name of ["statSync", "lstatSync"]) {
   fs[name] = (path, options) => {
     try {
-      return real[name](onLinux(path), options);
+      const stat = real[name](onLinux(path), options);
+      if (stat && real.existsSync(`${drives}/unnumbered`)) stat.ino = 0n;
+      return stat;
     } catch (error) {
       if (error.code !== "ENOENT" || options?.throwIfNoEntry !== false) throw error;
     }

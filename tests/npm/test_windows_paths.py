@@ -84,3 +84,11 @@ def test_watch_follows_a_project_that_is_named_by_a_short_name(mine):
     with watching(mine, "-C", "MINE~1"):
         mine.paint("art/héros/box.png", GOLD)
         until(lambda: mine.colors("a", "héros/box") == {GOLD})
+
+
+def test_a_drive_that_numbers_every_file_alike(mine, drives):
+    (drives / "unnumbered").touch()
+    for color in RED, GOLD:
+        mine.paint("art/héros/box.png", color)
+        mine.run("-C", "Mine é", "bake")
+        assert mine.colors("a", "héros/box") == {color}

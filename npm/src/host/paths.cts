@@ -25,10 +25,19 @@ export function codeOf(error: unknown): string {
   return (error as NodeJS.ErrnoException).code ?? "";
 }
 
+function numberFor(path: Path): bigint {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- few bakes need it, and it is slow to load
+  const { createHash } = require("node:crypto") as typeof import("node:crypto");
+  return createHash("sha256").update(path.toString().toLowerCase()).digest().readBigUInt64LE();
+}
+
 /** Undefined if the path leads nowhere. */
 export function statOf(path: Path, follows: boolean): fs.BigIntStats | undefined {
   try {
-    return (follows ? fs.statSync : fs.lstatSync)(path, { bigint: true, throwIfNoEntry: false });
+    const stat = (follows ? fs.statSync : fs.lstatSync)(path, { bigint: true, throwIfNoEntry: false });
+    // Some network drives give every file the same number, with no bit set or with all.
+    if (isWindows && stat && (stat.ino === 0n || BigInt.asIntN(64, stat.ino) === -1n)) stat.ino = numberFor(path);
+    return stat;
   } catch (error) {
     if (codeOf(error) === "ENOTDIR") return undefined;
     throw error;

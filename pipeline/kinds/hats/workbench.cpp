@@ -101,7 +101,8 @@ Image draw_template(const KindCommand::Call& call) {
   }
   HatSheet guide{format};
   for (int cell = 0; cell < format.cells(); ++cell) {
-    std::vector<Layer> layers{{solid(cell_size, field_color(format, cell))}};
+    std::vector<Layer> layers;
+    layers.push_back({solid(cell_size, field_color(format, cell))});
     if (poses && format.is_used(cell)) {
       const Recipe pose = lowered(poses->cell(format.frame_of(cell)), lift);
       layers.push_back({format.is_overlay(cell) ? ramped(pose, {black_pixel, white_pixel}) : pose, Blend::over});
