@@ -134,7 +134,7 @@ class SystemFile final : public File, public FolderLock {
     sockaddr_un address = {.sun_family = AF_UNIX};
     const std::span<char> name = std::span(address.sun_path).subspan(1);
     std::ranges::fill(name, '.');
-    fmt::format_to_n(name.data(), name.size(), "spritebake-{:x}-{:x}", id.volume, id.number);
+    fmt::format("spritebake-{:x}-{:x}", id.volume, id.number).copy(name.data(), name.size());
     if (socket_ < 0) socket_ = ::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     return ::bind(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0 || errno != EADDRINUSE;
 #else
