@@ -31,7 +31,8 @@ function takeName(folder: fs.BigIntStats, held: Held): boolean {
 }
 
 function take(path: Path, held: Held): boolean {
-  let folder = fs.statSync(path, { bigint: true });
+  let folder = statOf(path, true);
+  if (folder === undefined) return false;
   const goesByName = isWindows || process.platform === "linux" || process.platform === "android";
   if (!isWindows) {
     // While it is open, no other folder can get its number.
