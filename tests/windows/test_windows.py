@@ -23,7 +23,9 @@ def drive(path):
 def test_every_kind_gives_the_same_bytes_and_verifies_on_the_other_system(windows, linux):
     for folder in ["rules", "art_src"]:
         shutil.copytree(REPOSITORY / folder, windows.root / folder, dirs_exist_ok=True)
-    shutil.copytree(REPOSITORY / "tests/fixtures/images", windows.root / "art_src/props/types")
+    # Each type gets a folder, since some files differ only in their endings.
+    for file in (REPOSITORY / "tests/fixtures/images").iterdir():
+        windows.write(f"art_src/props/{file.suffix[1:]}/{file.name}", file.read_bytes())
     windows.rule("blocks", source="art_src/props", atlas={"image": {"format": "bc7", "mipmaps": True}})
     windows.run("bake", "--out", "theirs")
     linux.run("bake")
