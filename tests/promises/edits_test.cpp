@@ -106,7 +106,10 @@ class Sequence {
     if (std::exchange(watched_out_, project_.out) != project_.out) session_.emplace(project_, subject);
     AtlasReport report = counted(session_->run(std::exchange(saves_, {})));
     // As under `watch`, a check of all inputs follows such a bake.
-    if (report.is_partly_checked) report = session_->run();
+    if (report.is_partly_checked) {
+      last_good_ = output_of(project_);
+      report = session_->run();
+    }
     return outcome_of(std::move(report), project_);
   }
 
@@ -148,19 +151,19 @@ class Sequence {
 
   void compare() {
     INFO(history_);
-    const Tree before = output_of(project_);
+    last_good_ = output_of(project_);
     const Outcome clean = outcome_of_clean_bake(project_);
     Outcome baked = bake();
     Progress progress;
     Baker(project_.project(), {}, progress).remove_orphans(false);
     if (baked.failed && !clean.failed && !editor_.foreign().empty()) {
       REQUIRE_THAT(baked.messages, mentions("is in the way") || mentions("is a link"));
-      REQUIRE(own_part(baked.files) == own_part(before));
+      REQUIRE(own_part(baked.files) == own_part(last_good_));
       history_ += editor_.remove_foreign() + "\n";
       baked = bake();
     }
     REQUIRE(baked.messages == clean.messages);
-    REQUIRE(differing(own_part(baked.files), clean.failed ? own_part(before) : clean.files) == no_files);
+    REQUIRE(differing(own_part(baked.files), clean.failed ? own_part(last_good_) : clean.files) == no_files);
     failed_ = baked.failed;
     if (editor_.below(4) == 0) history_ += editor_.remove_foreign() + "\n";
   }
@@ -168,6 +171,8 @@ class Sequence {
   TestProject project_;
   Editor editor_;
   std::string history_;
+  /// What a failed bake must leave. A save is published before the check that may find a mistake whose event was lost.
+  Tree last_good_;
   bool failed_ = false;
   bool is_watched_;
   std::optional<KeptSession> session_;
