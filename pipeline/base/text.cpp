@@ -125,6 +125,12 @@ Words split(std::string_view text, char separator) {
   return parts;
 }
 
+std::string with_all_replaced(std::string text, std::string_view mark, std::string_view replacement) {
+  for (size_t at = 0; (at = text.find(mark, at)) != std::string::npos; at += replacement.size())
+    text.replace(at, mark.size(), replacement);
+  return text;
+}
+
 std::string to_lower(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) {

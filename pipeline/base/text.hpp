@@ -51,6 +51,9 @@ class Suggester {
 std::string in_quotes(std::string_view text);
 std::string join(std::span<const std::string> parts, std::string_view separator);
 Words split(std::string_view text, char separator);
+/// `mark` is not empty.
+std::string with_all_replaced(std::string text, std::string_view mark, std::string_view replacement);
+
 /// For keywords and file extensions. It changes ASCII letters only, whatever the locale.
 std::string to_lower(std::string_view text);
 /// For users' names. The result is equal for two that differ only in letter case or in how their accents are encoded.

@@ -150,13 +150,6 @@ void add_to_menus(const Command& command, Menus& menus) {
   }
 }
 
-std::string with_all_replaced(std::string text, std::string_view mark, std::string_view replacement) {
-  for (size_t at = text.find(mark); at != std::string::npos; at = text.find(mark, at + replacement.size())) {
-    text.replace(at, mark.size(), replacement);
-  }
-  return text;
-}
-
 /// All three shells read this spelling alike.
 std::string shell_words(const std::set<std::string>& words, std::string_view separator) {
   std::vector<std::string> quoted;

@@ -215,9 +215,7 @@ std::string ExportRequest::file_of_page(std::string usual, size_t page) const {
   std::string file = given_file(*this, std::move(usual), true);
   if (page > 0 && file.find(page_mark) == std::string::npos)
     file.insert(without_extension(file).size(), fmt::format("-{}", page));
-  for (size_t at = 0; (at = file.find(page_mark, at)) != std::string::npos;)
-    file.replace(at, page_mark.size(), std::to_string(page));
-  return with_format(*this, std::move(file));
+  return with_format(*this, with_all_replaced(std::move(file), page_mark, std::to_string(page)));
 }
 
 std::vector<PageChoice> choose_pages(const Exporter& exporter, const Json& entry, const AtlasSettings& settings) {

@@ -225,8 +225,7 @@ std::string with_flags_spelled(std::string text) {
   for (const char* flag : {"first", "last", "rotated", "blank", "trimmed", "premultiply"}) {
     const std::string tag = fmt::format("{{{{{}}}}}", flag);
     const std::string words = fmt::format("{{{{#{0}}}}}true{{{{/{0}}}}}{{{{^{0}}}}}false{{{{/{0}}}}}", flag);
-    for (size_t at = 0; (at = text.find(tag, at)) != std::string::npos; at += words.size())
-      text.replace(at, tag.size(), words);
+    text = with_all_replaced(std::move(text), tag, words);
   }
   return text;
 }

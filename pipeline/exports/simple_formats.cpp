@@ -88,13 +88,9 @@ std::optional<Point> find_clear_pixel(const Manifest& manifest) {
 std::string cocos2d_template_for(const Manifest& manifest) {
   const bool has_blank = std::ranges::any_of(manifest.sprites, &Manifest::Entry::is_blank);
   const std::optional<Point> clear = has_blank ? find_clear_pixel(manifest) : std::nullopt;
-  std::string text = cocos2d_template;
-  const auto replace = [&](std::string_view word, const std::string& value) {
-    for (size_t at = 0; (at = text.find(word, at)) != std::string::npos;) text.replace(at, word.size(), value);
-  };
-  replace("BLANK_CORNER", clear ? fmt::format("{},{}", clear->x, clear->y) : "0,0");
-  replace("BLANK_SIZE", clear ? "1,1" : "1,0");
-  return text;
+  const std::string corner = clear ? fmt::format("{},{}", clear->x, clear->y) : "0,0";
+  return with_all_replaced(with_all_replaced(cocos2d_template, "BLANK_CORNER", corner), "BLANK_SIZE",
+                           clear ? "1,1" : "1,0");
 }
 
 /// HTML parts its classes at white space.

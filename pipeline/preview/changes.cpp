@@ -3,6 +3,7 @@
 #include <span>
 
 #include "base/bytes.hpp"
+#include "base/stored.hpp"
 
 namespace spritebake {
 namespace {
@@ -30,7 +31,7 @@ uint64_t frames_digest(std::span<const Frame> frames, int repeat) {
 std::string write_snapshot(const Snapshot& snapshot) {
   ByteWriter out;
   out.put(snapshot_start, snapshot.version, snapshot.output, snapshot.sheet, snapshot.roster_file);
-  out.put(bytes_of(std::span(snapshot.fingerprints)));
+  put_all<uint64_t>(out, snapshot.fingerprints);
   for (const std::string& part : snapshot.parts) out.put(part);
   return out.take();
 }
@@ -41,9 +42,7 @@ std::optional<Snapshot> read_snapshot(std::string_view bytes) {
     ByteReader in(bytes);
     if (in.text() != snapshot_start) return;
     Snapshot snapshot{in.get<Digest>(), in.get<Digest>(), in.get<Digest>(), std::string(in.text())};
-    const std::string_view numbers = in.text();
-    snapshot.fingerprints.resize(numbers.size() / sizeof(uint64_t));
-    numbers.copy(reinterpret_cast<char*>(snapshot.fingerprints.data()), std::span(snapshot.fingerprints).size_bytes());
+    snapshot.fingerprints = get_all<uint64_t>(in);
     while (!in.done()) snapshot.parts.emplace_back(in.text());
     whole = std::move(snapshot);
   });

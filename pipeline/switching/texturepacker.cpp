@@ -121,7 +121,7 @@ class TpsImporter {
     for (size_t i = 0; old_.has(fmt::format("autoSDSettings.{}.extension", i)); ++i)
       variants.push_back(old_.text(fmt::format("autoSDSettings.{}.extension", i)));
     for (const std::string& variant : variants) {
-      std::string name = with_placeholder(sheet, "{v}", variant);
+      std::string name = with_all_replaced(sheet, "{v}", variant);
       sources_.leave_out_sheet(name);
       if (with_page(name, "") == name) {
         if (!is_multipack()) continue;
@@ -324,7 +324,7 @@ class TpsImporter {
   /// The name of a file that TexturePacker wrote, with our placeholders. Empty if it is not set.
   std::string output_name(const std::string& key) {
     if (old_.text(key).empty()) return "";
-    const std::string path = with_placeholder(tidy_path(old_.text(key)), "{v}", variant_name_);
+    const std::string path = with_all_replaced(tidy_path(old_.text(key)), "{v}", variant_name_);
     if (path.find("{n1}") != std::string::npos) old_.warn(key, "pages are numbered from 0");
     return with_page(std::string(file_name(path)), "{page}");
   }
@@ -370,7 +370,7 @@ class TpsImporter {
     options.member("format", exporter_->name);
     const bool is_one_file = exporter_->name == "phaser" || exporter_->name == "libgdx";
     if (const std::string file = data_file(); !file.empty() && !export_for(data_format_).empty())
-      options.member("file", is_one_file ? with_placeholder(file, "{page}", "") : file);
+      options.member("file", is_one_file ? with_all_replaced(file, "{page}", "") : file);
     // Unreal's importer takes only the sheets of programs that it knows.
     if (data_format_ == "unreal-paper2d") options.member("app", "http://www.codeandweb.com/texturepacker");
     if (exporter_->name != "libgdx") return;

@@ -74,14 +74,8 @@ class TpsReader {
 
 TpsLists read_tps(const TexturePackerFile& file, OldSettings& settings) { return TpsReader(file, settings).take(); }
 
-std::string with_placeholder(std::string name, std::string_view placeholder, std::string_view value) {
-  for (size_t at = 0; (at = name.find(placeholder, at)) != std::string::npos; at += value.size())
-    name.replace(at, placeholder.size(), value);
-  return name;
-}
-
 std::string with_page(std::string name, std::string_view page) {
-  for (const char* placeholder : {"{n}", "{n0}", "{n1}"}) name = with_placeholder(std::move(name), placeholder, page);
+  for (const char* placeholder : {"{n}", "{n0}", "{n1}"}) name = with_all_replaced(std::move(name), placeholder, page);
   return name;
 }
 

@@ -21,9 +21,7 @@ struct TpsLists {
 /// Sets each of the file's keys. Throws an Error at the first mistake.
 TpsLists read_tps(const TexturePackerFile& file, OldSettings& settings);
 
-/// The name of a file that TexturePacker writes, with `value` in place of one placeholder, such as "{v}".
-std::string with_placeholder(std::string name, std::string_view placeholder, std::string_view value);
-/// Likewise for each placeholder that stands for a page.
+/// The name of a file that TexturePacker writes, with `page` in place of each placeholder for a page.
 std::string with_page(std::string name, std::string_view page);
 
 }  // namespace spritebake
