@@ -421,25 +421,6 @@ Digest shape_key(std::span<const Sprite> sprites, const Pins& pins) {
   return hash_bytes(bytes_of(std::span(shapes)));
 }
 
-std::string stored_layout(const Layout& layout, const Digest& key) {
-  ByteWriter out;
-  out.put(key, layout.pages.size(), layout.places.size());
-  for (const Layout::Page& page : layout.pages) out.put(page);
-  for (const Place& place : layout.places) out.put(place.page, place.at, place.rotated);
-  for (const size_t index : layout.distinct) out.put(static_cast<uint32_t>(index));
-  return out.take();
-}
-
-std::optional<Layout> load_layout(std::string_view stored, const Digest& key) {
-  ByteReader in(stored);
-  if (in.done() || in.get<Digest>() != key) return std::nullopt;
-  Layout layout{std::vector<Layout::Page>(in.get<size_t>()), std::vector<Place>(in.get<size_t>())};
-  for (Layout::Page& page : layout.pages) page = in.get<Layout::Page>();
-  for (Place& place : layout.places) place = {in.get<int>(), in.get<Point>(), in.get<bool>()};
-  while (!in.done()) layout.distinct.push_back(in.get<uint32_t>());
-  return layout;
-}
-
 Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins,
                const Animations& animations) {
   const JoinedPins own_pins = joined(sprites, pins);

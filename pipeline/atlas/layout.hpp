@@ -50,8 +50,4 @@ Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, c
 /// A digest of what `lay_out` takes from the sprites' pixels: their stored sizes, whether they may turn, which of them
 /// are equal, and each one's right to its pin. The names, sections, animations and the pins themselves are left out.
 Digest shape_key(std::span<const Sprite> sprites, const Pins& pins);
-std::string stored_layout(const Layout& layout, const Digest& key);
-/// Nothing unless the bytes were stored with this key.
-std::optional<Layout> load_layout(std::string_view stored, const Digest& key);
-
 }  // namespace spritebake

@@ -59,11 +59,25 @@ void name_column(Column& column, std::span<const Row> rows) {
   });
 }
 
+void put_layout(ByteWriter& out, const Layout& layout) {
+  put_all<Layout::Page>(out, layout.pages);
+  put_all<size_t>(out, layout.distinct);
+  out.put(layout.places.size());
+  for (const Place& place : layout.places) out.put(place.page, place.at, place.rotated);
+}
+
+Layout get_layout(ByteReader& in) {
+  Layout layout{.pages = get_all<Layout::Page>(in), .distinct = get_all<size_t>(in)};
+  layout.places.resize(in.get<size_t>());
+  for (Place& place : layout.places) place = {in.get<int>(), in.get<Point>(), in.get<bool>()};
+  return layout;
+}
+
 std::string encode_scale(const ScaleTable& scale) {
   constexpr size_t ample_per_sprite = 256;
   ByteWriter out;
   out.reserve(ample_per_sprite * scale.sprites.keys.size());
-  out.put(scale.pins_key, stored_pins(scale.pins), scale.layout_key, stored_layout(scale.layout, {}), scale.lists_key);
+  put_layout(out.put(scale.pins_key, stored_pins(scale.pins), scale.layout_key, scale.lists_key), scale.layout);
   put_column(out, scale.sprites);
   put_column(out, scale.images);
   for (const Column& map : scale.maps) put_column(out, map);
@@ -75,8 +89,8 @@ void decode_scale(std::string_view bytes, ScaleTable& scale) {
   scale.pins_key = in.get<Digest>();
   scale.pins = load_pins(in.text());
   scale.layout_key = in.get<Digest>();
-  scale.layout = load_layout(in.text(), {}).value();
   scale.lists_key = in.get<Digest>();
+  scale.layout = get_layout(in);
   scale.sprites = get_column(in);
   scale.images = get_column(in);
   while (!in.done()) scale.maps.push_back(get_column(in));
