@@ -45,6 +45,7 @@ std::string_view find_webp_chunk(std::string_view file, std::string_view tag) {
   for (file = bytes_at(file, 12); file.size() >= 8;) {
     const size_t length = little_endian_at(file, 4);
     if (file.starts_with(tag)) return file.substr(8, length);
+    if (length > file.size() - 8) break;  // or the sum below could wrap where size_t has 32 bits
     file = bytes_at(file, 8 + length + length % 2);
   }
   return {};

@@ -4,6 +4,7 @@ import resource
 import shutil
 
 import pytest
+from PIL import Image
 
 from project import GOLD, RED, REPOSITORY, TIMEOUT, Project, contents, locked, noise
 from watching import until, watching
@@ -28,6 +29,16 @@ def test_every_kind_has_the_native_bytes(both):
     native.run("bake", "--out", "native", "--cache", "native-cache")
     ours, theirs = contents(package.out), contents(native.root / "native")
     assert [name for name in sorted({*ours, *theirs}) if ours.get(name) != theirs.get(name)] == []
+
+
+def test_a_webp_chunk_of_nearly_four_gigabytes_ends_the_search(both):
+    """The sum of its length and its head is 0 in 32 bits."""
+    package = both["package"]
+    Image.fromarray(noise((4, 4), 1)).save(package.root / "art/odd.webp", lossless=True)
+    with open(package.root / "art/odd.webp", "ab") as file:
+        file.write(b"JUNK\xf8\xff\xff\xff")
+    package.run("bake")
+    assert (package.stored("a", "odd") == noise((4, 4), 1)).all()
 
 
 def test_the_two_programs_take_turns_with_one_cache(both):
