@@ -65,13 +65,18 @@ std::vector<Row> sorted_rows(std::vector<DraftRow>& drafts, std::string_view nou
   std::vector<uint32_t> order(drafts.size());
   std::iota(order.begin(), order.end(), 0);
   std::vector<Digest> folded(drafts.size());
-  in_parallel(
-      {[&] {
-         std::ranges::stable_sort(order, {}, [&](size_t i) { return std::tie(drafts[i].name, drafts[i].origin); });
-       },
-       [&] {
-         std::ranges::transform(drafts, folded.begin(), [](const Row& row) { return hash_bytes(fold_case(row.name)); });
-       }});
+  std::vector<uint8_t> is_text(drafts.size());
+  const auto comes_first = [&](size_t a, size_t b) {
+    const int by_name = drafts[a].name.compare(drafts[b].name);
+    return by_name != 0 ? by_name < 0 : drafts[a].origin < drafts[b].origin;
+  };
+  in_parallel({[&] { std::ranges::stable_sort(order, comes_first); },
+               [&] {
+                 parallel_for(drafts.size(), [&](size_t i) {
+                   folded[i] = hash_bytes(fold_case(drafts[i].name));
+                   is_text[i] = is_utf8(drafts[i].name) ? 1 : 0;
+                 });
+               }});
   FirstIndices first_folded(drafts.size());
   std::vector<Row> rows;
   rows.reserve(drafts.size());
@@ -80,7 +85,7 @@ std::vector<Row> sorted_rows(std::vector<DraftRow>& drafts, std::string_view nou
     const std::string& name = rows.emplace_back(std::move(drafts[index])).name;
     const auto where = [&] { return Position{std::string(drafts[order[at]].origin)}; };
     const size_t alike = first_folded.add(folded[index], at);
-    if (!is_utf8(name)) {
+    if (is_text[index] == 0) {
       diagnostics.error(where(), "this name is not UTF-8, so a manifest cannot hold it", "rename the file");
     } else if (alike != at && rows[at - 1].name == name) {
       diagnostics.error(

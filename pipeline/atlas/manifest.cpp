@@ -124,20 +124,13 @@ std::string file_table_text(const FileTable& files) {
 }
 
 ManifestLists write_lists(const Manifest& manifest) {
-  constexpr size_t ample_per_sprite = 192;
-  JsonWriter animations(1);
-  JsonWriter sprites(1);
-  in_parallel({[&] {
-                 sprites.reserve(ample_per_sprite * manifest.sprites.size());
-                 sprites.object(JsonWriter::lines).keep_order();
-                 for (const Manifest::Entry& sprite : manifest.sprites) write_entry(sprites, sprite);
-               },
-               [&] {
-                 animations.reserve(ample_per_sprite * manifest.sprites.size());
-                 animations.object(JsonWriter::lines);
-                 for (const auto& [name, frames] : manifest.animations) write_frames(animations.key(name), frames);
-               }});
-  return {animations.take(), sprites.take()};
+  std::vector<const Animations::value_type*> animations;
+  for (const auto& animation : manifest.animations) animations.push_back(&animation);
+  return {JsonWriter::object_in_parallel(
+              1, animations.size(),
+              [&](JsonWriter& json, size_t i) { write_frames(json.key(animations[i]->first), animations[i]->second); }),
+          JsonWriter::object_in_parallel(1, manifest.sprites.size(),
+                                         [&](JsonWriter& json, size_t i) { write_entry(json, manifest.sprites[i]); })};
 }
 
 std::string write_manifest(const Manifest& manifest, const ManifestLists& lists) {

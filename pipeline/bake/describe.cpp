@@ -28,6 +28,31 @@ class WholeRule final : public UnitReader {
   const Rule& rule_;
 };
 
+/// Finds the earlier unit of each address. Both lists mostly start and end alike, so only their middles are hashed.
+class EarlierUnits {
+ public:
+  EarlierUnits(std::span<const Unit> units, std::span<const std::string> addresses)
+      : count_(addresses.size()), earlier_count_(units.size()) {
+    const size_t most = std::min(count_, earlier_count_);
+    while (head_ < most && units[head_].address == addresses[head_]) ++head_;
+    while (head_ + tail_ < most && units[earlier_count_ - 1 - tail_].address == addresses[count_ - 1 - tail_]) ++tail_;
+    for (size_t i = head_; i + tail_ < earlier_count_; ++i) middle_.add(hash_bytes(units[i].address), i);
+  }
+
+  std::optional<size_t> find(size_t index, std::string_view address) const {
+    if (index < head_) return index;
+    if (index + tail_ >= count_) return index + earlier_count_ - count_;
+    return head_ + tail_ == earlier_count_ ? std::nullopt : middle_.find(hash_bytes(address));
+  }
+
+ private:
+  size_t count_;
+  size_t earlier_count_;
+  size_t head_ = 0;
+  size_t tail_ = 0;
+  FirstIndices middle_;
+};
+
 }  // namespace
 
 Describer::Describer(const Rule& rule, UnitTable& table, Workspace& work, Diagnostics& diagnostics)
@@ -50,10 +75,9 @@ UnitDelta Describer::survey() {
   table_.survey = std::move(survey);
 
   std::vector<Unit> before = std::exchange(table_.units, std::vector<Unit>(found.addresses.size()));
-  FirstIndices by_address(before.size());
-  for (size_t i = 0; i < before.size(); ++i) by_address.add(hash_bytes(before[i].address), i);
+  const EarlierUnits earlier(before, found.addresses);
   for (size_t i = 0; i < found.addresses.size(); ++i) {
-    const std::optional<size_t> old = before.empty() ? std::nullopt : by_address.find(hash_bytes(found.addresses[i]));
+    const std::optional<size_t> old = earlier.find(i, found.addresses[i]);
     // A rule may list one file twice, and only the first takes over the unit.
     if (old && !before[*old].summary.empty()) {
       table_.units[i] = std::exchange(before[*old], {});

@@ -26,11 +26,11 @@ std::vector<uint32_t> match_rows(std::span<const Row> earlier, std::span<const R
 
 void move_rows(Column& column, std::span<const uint32_t> matches) {
   Column moved{std::vector<Digest>(matches.size()), std::vector<Sprite>(matches.size())};
-  for (size_t i = 0; i < matches.size(); ++i) {
-    if (matches[i] >= column.keys.size()) continue;
+  parallel_for(matches.size(), [&](size_t i) {
+    if (matches[i] >= column.keys.size()) return;
     moved.keys[i] = column.keys[matches[i]];
     moved.sprites[i] = std::move(column.sprites[matches[i]]);
-  }
+  });
   column = std::move(moved);
 }
 

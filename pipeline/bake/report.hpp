@@ -52,7 +52,9 @@ struct AtlasReport {
   /// Why each part is remade, one line each, if that was asked for.
   std::vector<std::string> reasons;
   /// What was read, listed and looked for, as in a BakeRecord. After a failure, as far as the bake came.
-  std::vector<Observation> inputs;
+  /// A kept session shares one list among its reports while the paths stay, so only types, paths and labels are
+  /// current.
+  std::shared_ptr<const std::vector<Observation>> shared_inputs;
   /// The atlases whose output is among the inputs.
   std::vector<std::string> atlases_read;
   /// One of those is stale, so a bake would change the inputs first.
@@ -71,6 +73,9 @@ struct AtlasReport {
   /// For each sprite in the manifest's order, a digest of its size, its visible pixels and its maps.
   std::vector<uint64_t> fingerprints;
 
+  std::span<const Observation> inputs() const {
+    return shared_inputs ? *shared_inputs : std::span<const Observation>();
+  }
   size_t files_removed() const {
     return static_cast<size_t>(std::ranges::count(changes, FileChange::Cause::unwanted, &FileChange::cause));
   }

@@ -37,9 +37,18 @@ class RecordCheck {
   }
 
   std::vector<size_t> changed_inputs() {
-    std::vector<size_t> all(record_.inputs.size());
-    std::iota(all.begin(), all.end(), 0);
-    return changed_among(std::move(all));
+    constexpr size_t batch = 256;
+    const std::span<const Observation> all = record_.inputs;
+    std::vector<uint8_t> proven(all.size());
+    parallel_for((all.size() + batch - 1) / batch, [&](size_t i) {
+      const size_t count = std::min(batch, all.size() - i * batch);
+      reader_.prove_by_stat(all.subspan(i * batch, count), std::span(proven).subspan(i * batch, count));
+    });
+    std::vector<size_t> doubtful;
+    for (size_t i = 0; i < all.size(); ++i) {
+      if (proven[i] == 0) doubtful.push_back(i);
+    }
+    return changed_among(std::move(doubtful));
   }
 
   bool outputs_hold() {
@@ -184,6 +193,7 @@ void Session::forget() {
   pass_.reset();
   record_.reset();
   table_.reset();
+  inputs_.reset();
   origins_.reset();
   fingerprints_.clear();
   has_same_paths_ = false;
@@ -230,7 +240,7 @@ std::optional<std::vector<size_t>> Session::find_changes(AtlasReport& report, co
   report.atlases_read = record_->atlases_read;
   report.summary = record_->summary;
   report.diagnostics = record_->warnings;
-  report.inputs = options_.is_kept ? record_->inputs : std::move(record_->inputs);
+  share_inputs(*record_, report);
   report.outputs = record_->outputs;
   return std::nullopt;
 }
@@ -265,7 +275,8 @@ void Session::bake(AtlasReport& report, std::span<const size_t> changed, Progres
     if (goal_ == Goal::check) return add_advice(plan, work, pass_->reading.diagnostics);
     if (!has_failure(findings(), options_.strict)) write(report, earlier);
   });
-  if (report.outputs.empty()) report.inputs = work.reader.seen_so_far();
+  if (report.outputs.empty())
+    report.shared_inputs = std::make_shared<std::vector<Observation>>(work.reader.seen_so_far());
   report.atlases_read = work.reader.atlases_read();
   work.pending.close();
   report.diagnostics = findings();
@@ -314,10 +325,17 @@ void Session::write(AtlasReport& report, const std::optional<BakeRecord>& earlie
     save_record(*cache_, record);
   }
   report.outputs = record.outputs;
-  report.inputs = options_.is_kept ? record.inputs : std::move(record.inputs);
+  if (!plan.has_same_paths || plan.is_reassembled) inputs_.reset();
+  share_inputs(record, report);
   if (!options_.is_kept) return;
   record_ = std::move(record);
   table_ = std::move(plan.table);
+}
+
+void Session::share_inputs(BakeRecord& record, AtlasReport& report) {
+  if (!options_.is_kept) inputs_ = std::make_shared<std::vector<Observation>>(std::move(record.inputs));
+  if (!inputs_) inputs_ = std::make_shared<std::vector<Observation>>(record.inputs);
+  report.shared_inputs = inputs_;
 }
 
 void Session::show_sprites() {

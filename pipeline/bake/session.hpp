@@ -73,6 +73,8 @@ class Session {
   void write(AtlasReport& report, const std::optional<BakeRecord>& earlier);
   /// What the pass has found that this goal shows.
   std::vector<Diagnostic> findings() const;
+  /// Takes the inputs out of the record unless the session is kept.
+  void share_inputs(BakeRecord& record, AtlasReport& report);
   void show_sprites();
   void forget();
 
@@ -86,6 +88,7 @@ class Session {
   std::optional<Table> table_;
   std::unique_ptr<Pass> pass_;
   /// As the report has them.
+  std::shared_ptr<const std::vector<Observation>> inputs_;
   std::shared_ptr<const Origins> origins_;
   std::vector<uint64_t> fingerprints_;
   bool has_same_paths_ = false;

@@ -4,12 +4,14 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <memory>
 
 #if defined(__linux__) && defined(__GLIBC__)
 #include <malloc.h>
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 namespace spritebake {
 namespace {
@@ -23,6 +25,19 @@ constexpr int thread_heap_bytes = 64 << 20;
 constexpr uintptr_t huge_page_bytes = 2 << 20;
 
 bool wants_huge_pages = false;
+
+/// Where the heap that holds this address ends. The first thread's heap is the one below the program's break.
+uintptr_t end_of_heap(uintptr_t address) {
+  const auto program_break = reinterpret_cast<uintptr_t>(::sbrk(0));
+  return address <= program_break ? program_break : address + thread_heap_bytes - address % thread_heap_bytes;
+}
+
+/// It is only advice. The kernel follows it for the mapped parts of the range, and its answer does not matter.
+void advise_huge_pages(uintptr_t start, uintptr_t end) {
+  start = (start + huge_page_bytes - 1) / huge_page_bytes * huge_page_bytes;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  if (start < end) ::madvise(reinterpret_cast<void*>(start), end - start, MADV_HUGEPAGE);
+}
 
 bool has_memory_limit() {
   return std::ranges::any_of(std::array{RLIMIT_DATA, RLIMIT_AS}, [](auto resource) {
@@ -64,11 +79,17 @@ void prefer_huge_pages(const void* block, size_t size) {
     // Clearing a huge page takes a while, which a small bake would not earn back.
     static std::atomic<size_t> pages_reached = 0;
     if (constexpr size_t small_bake = 4; ++pages_reached <= small_bake) return;
-    end += thread_heap_bytes - end % thread_heap_bytes;
+    end = end_of_heap(end);
   }
-  // It is only advice. The kernel follows it for the mapped parts of the range, and its answer does not matter.
-  const uintptr_t start = (address + huge_page_bytes - 1) / huge_page_bytes * huge_page_bytes;
-  ::madvise(reinterpret_cast<void*>(start), end - start, MADV_HUGEPAGE);  // NOLINT(performance-no-int-to-ptr)
+  advise_huge_pages(address, end);
+}
+
+void prefer_huge_heap() {
+  if (!wants_huge_pages) return;
+  // A block this large comes from the part of the heap that is still unused. It is never touched.
+  const auto probe = std::make_unique_for_overwrite<char[]>(huge_page_bytes);
+  const auto address = reinterpret_cast<uintptr_t>(probe.get());
+  advise_huge_pages(address, end_of_heap(address + huge_page_bytes));
 }
 
 }  // namespace spritebake
@@ -78,5 +99,6 @@ void prefer_huge_pages(const void* block, size_t size) {
 void spritebake::tune_heap() {}
 void spritebake::allow_huge_pages(int /*threads*/, uint64_t /*budget*/) {}
 void spritebake::prefer_huge_pages(const void* /*block*/, size_t /*size*/) {}
+void spritebake::prefer_huge_heap() {}
 
 #endif

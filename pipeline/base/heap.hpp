@@ -17,4 +17,7 @@ void allow_huge_pages(int threads, uint64_t budget);
 /// system call, and does nothing without `allow_huge_pages`.
 void prefer_huge_pages(const void* block, size_t size);
 
+/// The same for the calling thread's heap, in a bake that is known to need tens of megabytes for its table.
+void prefer_huge_heap();
+
 }  // namespace spritebake

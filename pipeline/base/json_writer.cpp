@@ -8,6 +8,7 @@
 #include <span>
 #include <utility>
 
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 
 namespace spritebake {
@@ -80,6 +81,25 @@ JsonWriter& JsonWriter::end() {
   }
   out_ += container.bracket == '{' ? '}' : ']';
   return *this;
+}
+
+std::string JsonWriter::object_in_parallel(int depth, size_t count,
+                                           const std::function<void(JsonWriter&, size_t)>& write) {
+  constexpr size_t run = 1024;
+  std::vector<std::string> runs(std::max<size_t>((count + run - 1) / run, 1));
+  parallel_for(runs.size(), [&](size_t i) {
+    JsonWriter json(depth);
+    json.object(lines).keep_order();
+    for (size_t index = i * run; index < std::min((i + 1) * run, count); ++index) write(json, index);
+    runs[i] = json.take();
+  });
+  // Each run is an object. Between two, a comma takes the place of the line that closes one and the brace of the next.
+  size_t bytes = 0;
+  for (const std::string& text : runs) bytes += text.size();
+  std::string all = std::move(runs.front());
+  all.reserve(bytes);
+  for (const std::string& text : std::span(runs).subspan(1)) all.erase(all.rfind('\n')).append(",").append(text, 1);
+  return all;
 }
 
 JsonWriter& JsonWriter::keep_order() {

@@ -8,6 +8,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -24,6 +25,11 @@ class JsonWriter {
 
   /// `depth` is the indentation, in levels, of the line on which the text will start.
   explicit JsonWriter(int depth = 0) : depth_(depth) {}
+
+  /// The text of an object with a line for each of many members, written on all threads. `write` adds member number
+  /// `index`, and they stay in that order.
+  static std::string object_in_parallel(int depth, size_t count,
+                                        const std::function<void(JsonWriter&, size_t index)>& write);
 
   /// Makes room for a large text, which spares it from being moved as it grows.
   void reserve(size_t bytes) { out_.reserve(bytes); }

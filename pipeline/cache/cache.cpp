@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <numeric>
+#include "base/heap.hpp"
 #include "base/path.hpp"
 #include "cache/database.hpp"
 #include "codecs/decoders.hpp"
@@ -36,6 +37,8 @@ constexpr size_t batch_bytes = 64 << 10;
 constexpr size_t spare_facts = 20'000;
 constexpr size_t spare_batches = 256;
 constexpr size_t piece_bytes = 256 << 10;
+/// An entry of this many pieces shows that the bake will need far more memory than a huge page has.
+constexpr size_t pieces_of_large_atlas = 12;
 
 int64_t checksum(const Digest& key, std::string_view data) {
   return static_cast<int64_t>(hash_of(build_digest(), key, hash_bytes(data)).low);
@@ -178,6 +181,7 @@ std::optional<std::string> Cache::large(const Digest& key, const std::optional<D
   if (head.empty()) return std::nullopt;
   ByteReader in(head);
   const auto pieces = in.get<size_t>();
+  if (pieces >= pieces_of_large_atlas) prefer_huge_heap();
   std::string data;
   data.reserve(pieces * piece_bytes + head.size());
   bool is_whole = !digest || hash_bytes(head) == digest;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "base/stored.hpp"
 
 namespace spritebake {
@@ -23,29 +24,51 @@ std::string read_path(ByteReader& in, std::string_view last) {
   return std::move(path.append(shared).append(rest));
 }
 
-void write_observations(ByteWriter& out, const std::vector<Observation>& observations) {
-  out.put(observations.size());
-  const SourcePath none;
-  const SourcePath* last = &none;
-  for (const Observation& seen : observations) {
-    write_path(out, seen.source.path, last->path);
-    write_path(out, seen.source.label, last->label);
-    out.put(seen.type, seen.stat, seen.settled, seen.digest, seen.value != seen.digest);
-    if (seen.value != seen.digest) out.put(seen.value);
-    last = &seen.source;
-  }
+/// Observations are stored in runs of this many, which threads can write and read side by side.
+constexpr size_t observations_in_run = 2048;
+
+size_t count_runs(size_t observations) { return (observations + observations_in_run - 1) / observations_in_run; }
+
+template <class Seen>
+std::span<Seen> run_of(std::span<Seen> all, size_t run) {
+  return all.subspan(run * observations_in_run)
+      .first(std::min(observations_in_run, all.size() - run * observations_in_run));
 }
 
-std::vector<Observation> read_observations(ByteReader& in) {
-  std::vector<Observation> observations(in.get<size_t>());
-  const SourcePath none;
-  const SourcePath* last = &none;
-  for (Observation& seen : observations) {
-    SourcePath source{read_path(in, last->path), read_path(in, last->label)};
-    seen = {in.get<Observation::Type>(), std::move(source), in.get<FileStat>(), in.get<bool>(), in.get<Digest>()};
-    seen.value = in.get<bool>() ? in.get<Digest>() : seen.digest;
-    last = &seen.source;
-  }
+void write_observations(ByteWriter& out, std::span<const Observation> observations) {
+  std::vector<ByteWriter> runs(count_runs(observations.size()));
+  parallel_for(runs.size(), [&](size_t run) {
+    const SourcePath none;
+    const SourcePath* last = &none;
+    ByteWriter bytes;
+    for (const Observation& seen : run_of(observations, run)) {
+      write_path(bytes, seen.source.path, last->path);
+      write_path(bytes, seen.source.label, last->label);
+      bytes.put(seen.type, seen.stat, seen.settled, seen.digest, seen.value != seen.digest);
+      if (seen.value != seen.digest) bytes.put(seen.value);
+      last = &seen.source;
+    }
+    runs[run] = std::move(bytes);
+  });
+  out.put(observations.size());
+  for (const ByteWriter& run : runs) out.put(run.bytes());
+}
+
+std::vector<Observation> read_observations(ByteReader& all) {
+  std::vector<Observation> observations(all.get<size_t>());
+  std::vector<std::string_view> runs(count_runs(observations.size()));
+  for (std::string_view& run : runs) run = all.text();
+  parallel_for(runs.size(), [&](size_t run) {
+    ByteReader in(runs[run]);
+    const SourcePath none;
+    const SourcePath* last = &none;
+    for (Observation& seen : run_of(std::span(observations), run)) {
+      SourcePath source{read_path(in, last->path), read_path(in, last->label)};
+      seen = {in.get<Observation::Type>(), std::move(source), in.get<FileStat>(), in.get<bool>(), in.get<Digest>()};
+      seen.value = in.get<bool>() ? in.get<Digest>() : seen.digest;
+      last = &seen.source;
+    }
+  });
   return observations;
 }
 

@@ -97,7 +97,7 @@ Stamp::Stamp(const Project& project, StampOptions options) : project_(project), 
 
 void Stamp::add(const AtlasReport& report) {
   if (options_.stamp.empty() || report.failed) return;
-  for (const Observation& seen : report.inputs) add_input(seen);
+  for (const Observation& seen : report.inputs()) add_input(seen);
   const std::string folder = absolute_path(project_.disk, project_.out_of(report.name));
   for (const Observation& seen : report.outputs) dependencies_.insert(join_path(folder, seen.source.path));
   for (const auto& [name, cause] : report.changes) {

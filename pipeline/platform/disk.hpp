@@ -81,6 +81,9 @@ class Disk {
   /// Follows links. A path that leads nowhere has the kind `absent`.
   virtual FileStat stat(const std::string& path) = 0;
   virtual FileStat stat_link(const std::string& path) = 0;
+  /// `stat` for many entries of one folder, which spares the system from finding that folder again for each. An entry
+  /// that cannot be looked at counts as absent.
+  virtual std::vector<FileStat> stat_entries(const std::string& folder, std::span<const char* const> names);
   /// What a link points at, as it is spelled there. Nothing if the path is no link.
   virtual std::optional<std::string> read_link(const std::string& path) = 0;
   /// The path from the root, if it is relative to the current folder.

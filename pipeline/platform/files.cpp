@@ -56,6 +56,13 @@ DiskError::DiskError(const std::string& path, std::string_view action, DiskFault
       fault_(fault),
       reason_(std::move(reason)) {}
 
+std::vector<FileStat> Disk::stat_entries(const std::string& folder, std::span<const char* const> names) {
+  std::vector<FileStat> stats(names.size());
+  for (size_t i = 0; i < names.size(); ++i)
+    Diagnostics().attempt([&] { stats[i] = stat(join_path(folder, names[i])); });
+  return stats;
+}
+
 void Disk::sync_together(std::span<const std::string> files, std::span<const std::string> folders) {
   for (const std::string& path : files) open(path, OpenMode::update)->sync();
   for (const std::string& path : folders) sync_folder(path);

@@ -93,7 +93,7 @@ void Preview::refuse_source_folder(std::span<const AtlasReport> reports) {
   ByteWriter all;
   all.put(nearest.id);
   for (const AtlasReport& report : reports) {
-    for (const Observation& input : report.inputs) {
+    for (const Observation& input : report.inputs()) {
       if (report.failed || input.type != Observation::Type::listing) continue;
       listed.emplace_back(&report, &input.source.path);
       all.put(input.source.path, input.digest);
@@ -150,7 +150,7 @@ void Preview::update(std::span<const AtlasReport> reports, std::span<const Diagn
     const AtlasFiles files(report.name);
     std::set<std::string>& own = parts[files.prefix];
     status.object().member("name", report.name).member("failed", report.failed);
-    status.key("diagnostics").list(without_paths(report.diagnostics, project_, report.inputs));
+    status.key("diagnostics").list(without_paths(report.diagnostics, project_, report.inputs()));
     if (shown) {
       own.insert(shown->parts.begin(), shown->parts.end());
       own.insert(shown->roster_file);

@@ -141,7 +141,7 @@ std::string ShownAtlas::sources_script(const AtlasReport& report) const {
   JsonWriter json;
   json.object().key("sources").object();
   if (report.origins) {
-    const PathHider hider(project_, report.inputs);
+    const PathHider hider(project_, report.inputs());
     for (const auto& [sprite, files] : report.origins->sources) {
       json.key(sprite).array();
       for (const std::string& file : files) json.value(hider.in_path(file));

@@ -265,6 +265,34 @@ bool TrackedReader::still_holds(Observation& seen) const {
   return site_.disk.stat(on_disk(seen.source)).kind == seen.stat.kind;
 }
 
+void TrackedReader::prove_by_stat(std::span<const Observation> all, std::span<uint8_t> proven) const {
+  std::vector<size_t> indices;
+  std::vector<const char*> names;
+  std::string_view folder;
+  const auto ask = [&] {
+    // Opening a folder takes as long as it saves on a few files.
+    constexpr size_t least_names = 4;
+    if (names.size() >= least_names) {
+      const std::vector<FileStat> stats = site_.disk.stat_entries(join_path(site_.root, folder), names);
+      for (size_t n = 0; n < stats.size(); ++n) proven[indices[n]] = stats[n] == all[indices[n]].stat ? 1 : 0;
+    }
+    indices.clear();
+    names.clear();
+  };
+  for (size_t i = 0; i < all.size(); ++i) {
+    const std::string& path = all[i].source.path;
+    const size_t name = path.rfind('/') + 1;
+    if (all[i].type != Type::file || !all[i].settled || name == 0) continue;
+    if (const std::string_view own(path.data(), name); own != folder) {
+      ask();
+      folder = own;
+    }
+    indices.push_back(i);
+    names.push_back(&path[name]);
+  }
+  ask();
+}
+
 bool TrackedReader::settle(std::span<InputList* const> lists) {
   const size_t known_count = known_.size();
   const auto observation = [&](uint32_t number) -> Observation& {

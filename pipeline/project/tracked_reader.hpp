@@ -101,6 +101,8 @@ class TrackedReader {
   const Observation& at(uint32_t number) const;
   /// Whether what another run observed still holds. Brings its stat data up to date if so, and notes nothing.
   bool still_holds(Observation& seen) const;
+  /// A quicker test for many: sets `proven` for each file whose stat data alone shows that it holds.
+  void prove_by_stat(std::span<const Observation> all, std::span<uint8_t> proven) const;
 
   /// Makes `inputs` exactly what these lists name, and renumbers them to match. Returns whether the paths are those of
   /// the earlier inputs. Throws SourceChanged if two observations of one path disagree. Nothing else may run meanwhile.

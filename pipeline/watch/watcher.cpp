@@ -153,7 +153,7 @@ void Watcher::follow(const AtlasReport& report, Subject& atlas) {
   // A bake that fails stops short of some inputs, so the earlier ones stay.
   if (!report.failed) atlas.paths = {};
   atlas.paths.named.insert(rule_path(report.name).path);
-  for (const Observation& input : report.inputs) {
+  for (const Observation& input : report.inputs()) {
     (input.type == Observation::Type::listing ? atlas.paths.listed : atlas.paths.named).insert(input.source.path);
   }
   // A file that could not be read is no input, but an error names it.

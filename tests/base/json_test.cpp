@@ -104,4 +104,14 @@ TEST_CASE("columns count characters on a very long line too") {
   }
 }
 
+TEST_CASE("an object that is written on all threads has the text of one that is not") {
+  const auto write = [](JsonWriter& json, size_t i) { json.key(fmt::format("k{}", i)).list({1, 2}); };
+  for (const size_t count : {0U, 1U, 1024U, 1025U, 5000U}) {
+    JsonWriter alone(1);
+    alone.object(JsonWriter::lines).keep_order();
+    for (size_t i = 0; i < count; ++i) write(alone, i);
+    CHECK(JsonWriter::object_in_parallel(1, count, write) == alone.take());
+  }
+}
+
 }  // namespace spritebake

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/limits.hpp"
+#include "base/parallel.hpp"
 #include "base/path.hpp"
 
 namespace spritebake {
@@ -128,17 +129,20 @@ void add_numbered_animations(const Rule& rule, std::span<const NumberedSprite> s
   FrameGroups groups;
   // The sprites come nearly sorted, so each group is most often the last one or new beside it.
   auto last = groups.end();
-  for (const NumberedSprite& sprite : sprites) {
-    const NumberedName name = part_name(sprite);
+  std::vector<NumberedName> names(sprites.size());
+  parallel_for(sprites.size(), [&](size_t i) { names[i] = part_name(sprites[i]); });
+  for (const NumberedName& name : names) {
     if (name.digits.empty()) continue;
     last = groups.try_emplace(last, {name.before, name.after});
     last->second.frames.push_back(name);
   }
   join_negative_frames(groups);
+  std::vector<FrameGroup*> all;
+  for (auto& [around, group] : groups) all.push_back(&group);
+  parallel_for(all.size(), [&](size_t i) { std::ranges::sort(all[i]->frames, &NumberedName::comes_before); });
   std::map<std::string, std::vector<const FrameGroup*>> by_name;
-  for (auto& [around, group] : groups) {
+  for (const auto& [around, group] : groups) {
     if (group.frames.size() < 2) continue;
-    std::ranges::sort(group.frames, &NumberedName::comes_before);
     if (const NumberedSprite* doubled = group.doubled_frame()) {
       diagnostics.add({{std::string(doubled->origin)},
                        Severity::advice,

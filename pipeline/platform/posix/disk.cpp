@@ -159,6 +159,17 @@ class SystemDisk final : public Disk {
   FileStat stat(const std::string& path) override { return stat_with(path, 0); }
   FileStat stat_link(const std::string& path) override { return stat_with(path, AT_SYMLINK_NOFOLLOW); }
 
+  std::vector<FileStat> stat_entries(const std::string& folder, std::span<const char* const> names) override {
+    std::vector<FileStat> stats(names.size());
+    const int descriptor = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0) return stats;
+    for (size_t i = 0; i < names.size(); ++i) {
+      if (struct stat status = {}; ::fstatat(descriptor, names[i], &status, 0) == 0) stats[i] = convert(status);
+    }
+    ::close(descriptor);
+    return stats;
+  }
+
   std::optional<std::string> read_link(const std::string& path) override {
     std::error_code is_no_link;
     std::string target = std::filesystem::read_symlink(path, is_no_link);
