@@ -69,8 +69,10 @@ export interface Manifest<SpriteName extends string = string, AnimationName exte
   tilesets?: Record<string, Tileset>;
   /** Every file of the atlas but the manifest and provenance.json. */
   files: Record<string, { bytes: number; xxh128: string }>;
-  /** What the art was scaled by, unless that is 1. */
+  /** How many of its pixels make one of the game's, unless that is 1. */
   scale?: number;
+  /** The paths of the further scales' manifests, if any of those has a suffix. */
+  scale_manifests?: string[];
   /** The pages' colours are multiplied by alpha. */
   premultiply?: true;
   /** The alternatives that are premultiplied, if they differ from the pages' own files in that. */
@@ -92,7 +94,10 @@ export interface AtlasModule<SpriteName extends string = string, AnimationName e
    * An address changes when the file's bytes do, and only then.
    */
   urls: Record<string, string>;
-  /** The manifests of the further scales, by their folder: "2x". Absent if there is only one scale. */
+  /**
+   * The manifests of the further scales, by their folder, such as "2x". One that has a suffix goes by its file, such as
+   * "manifest@2x.json". Absent if there is only one scale.
+   */
   scales?: Record<string, Manifest<SpriteName, AnimationName>>;
   /**
    * Only under `vite dev`. Calls `listener` with the new module after each bake that changes the atlas, and returns a

@@ -11,7 +11,7 @@ export interface Options {
   project?: string | undefined;
   /** Atlases, by the name of their rule. With none, all are baked. */
   names?: readonly string[] | undefined;
-  /** Where atlases are written. The default is `out` in the project. */
+  /** Where atlases are written. The default is what spritebake.json says, or `out` in the project. */
   out?: string | undefined;
   /** The default is `.spritebake` in the project. */
   cache?: string | undefined;

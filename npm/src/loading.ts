@@ -58,10 +58,10 @@ const scaleOf = (manifest: Manifest) => manifest.scale ?? 1;
 
 function chooseScale(atlas: AtlasModule, resolution: number): { folder: string; manifest: Manifest } {
   let best = { folder: "", manifest: atlas.manifest };
-  for (const [folder, manifest] of Object.entries(atlas.scales ?? {})) {
+  for (const [key, manifest] of Object.entries(atlas.scales ?? {})) {
     const [scale, bestScale] = [scaleOf(manifest), scaleOf(best.manifest)];
     const isBetter = bestScale < resolution ? scale > bestScale : scale >= resolution && scale < bestScale;
-    if (isBetter) best = { folder: `${folder}/`, manifest };
+    if (isBetter) best = { folder: key.endsWith(".json") ? "" : `${key}/`, manifest };
   }
   return best;
 }

@@ -51,7 +51,7 @@ void add_variants(std::span<const Variant> variants, Draft& draft) {
 
 void add_tileset_images(std::span<const MapKind> maps, Draft& draft) {
   for (const DraftRow& tileset : draft.tilesets) {
-    const Manifest::Tileset entry = tileset_entry(tileset, maps, 1, 0);
+    const Manifest::Tileset entry = tileset_entry(tileset, maps, 1, 0, "");
     for (uint32_t map = 0; map <= maps.size(); ++map) {
       DraftRow& image = draft.images.emplace_back(tileset);
       image.name = map == 0 ? entry.file : entry.maps.at(maps[map - 1].name);
@@ -128,7 +128,8 @@ void check_shifts(const Animations& animations, const Rule& rule, double scale, 
   report_at_scale(found, scale, rule.atlas, diagnostics);
 }
 
-std::string section_at(const Section& section, const Draft& draft, const Assembly& assembly, double scale) {
+std::string section_at(const Section& section, const Draft& draft, const Assembly& assembly, double scale,
+                       bool is_in_top_folder) {
   if (!section.write) return "";
   const auto new_name = [](const Draft::NewNames& names) {
     return [&names](const std::string& name) {
@@ -139,8 +140,8 @@ std::string section_at(const Section& section, const Draft& draft, const Assembl
   const auto has_file = [&](const std::string& name) {
     return std::ranges::binary_search(assembly.images, composed(name), {}, &Row::name);
   };
-  return composed(section.write({new_name(draft.new_sprite_names), new_name(draft.new_animation_names), has_file, scale,
-                                 assembly.sections.empty()}));
+  return composed(section.write(
+      {new_name(draft.new_sprite_names), new_name(draft.new_animation_names), has_file, scale, is_in_top_folder}));
 }
 
 }  // namespace
@@ -176,9 +177,11 @@ Assembly assemble(const Rule& rule, const UnitReader& reader, const Section& sec
                     sorted_rows(draft.images, "output file", diagnostics),
                     std::vector<Row>(draft.tilesets.begin(), draft.tilesets.end()), std::move(draft.animations),
                     std::move(draft.repeats)};
-  for (const double scale : rule.atlas.scales) {
+  for (size_t i = 0; i < rule.atlas.scales.size(); ++i) {
+    const double scale = rule.atlas.scales[i].factor;
     check_shifts(assembly.animations, rule, scale, diagnostics);
-    assembly.sections.push_back(section_at(section, draft, assembly, scale));
+    assembly.sections.push_back(
+        section_at(section, draft, assembly, scale, place_of_scale(rule.atlas, i).folder.empty()));
   }
   assembly.remedy_for_blanks = draft.remedy_for_blanks;
   assembly.diagnostics = diagnostics.sorted();

@@ -44,6 +44,7 @@ class OverrideList {
     for (const size_t index : table_.selecting(aliases)) {
       const Override& one = overrides_[index];
       if (one.settings.trim) settings.trim = one.settings.trim;
+      if (one.settings.scale) settings.scale = one.settings.scale;
       if (one.settings.pivot) settings.pivot = one.settings.pivot;
       if (one.settings.borders) {
         settings.borders = one.settings.borders;
@@ -100,6 +101,11 @@ void apply_settings(const Rule& rule, Draft& draft, Diagnostics& diagnostics) {
       all.push_back(split(use.first, '/'));
     }
     overrides.set_sprite(sprite, all);
+    const double scale = sprite.settings ? sprite.settings->scale.value_or(1) : 1;
+    for (const auto& [animation, frame] : uses[sprite.name]) {
+      frame->dx = scaled_length(frame->dx, scale);
+      frame->dy = scaled_length(frame->dy, scale);
+    }
   }
   // Of all settings only a colour key applies to a tileset, and that was made clear when it was cut.
   for (DraftRow copy : draft.tilesets) overrides.set_sprite(copy, {split(copy.name, '/'), split(copy.file_path, '/')});

@@ -61,6 +61,10 @@ void scale_art(RowArt& art, Size to, double scale, const SpriteSettings* own, co
   art.recipe = scaled_by_parts(art.recipe, to, for_sprite, nullptr, own);
 }
 
+double own_scale(const Row& row, double scale) {
+  return row.settings && row.settings->scale ? scale_product(scale, *row.settings->scale) : scale;
+}
+
 RowArt art_of(const NamedRecipe& item, const Row& row, const Rule& rule, double scale) {
   RowArt art{item.recipe, item.maps};
   if (row.source.color_key > 0)
@@ -70,6 +74,7 @@ RowArt art_of(const NamedRecipe& item, const Row& row, const Rule& rule, double 
     if (variant.swaps) art.recipe = recolored(std::move(art.recipe), variant.swaps);
     if (variant.tint != white_pixel) art.recipe = tinted(std::move(art.recipe), variant.tint, Rounding::exact);
   }
+  scale = own_scale(row, scale);
   if (scale == 1) return art;
   const Size to = scaled_size(row.size, scale);
   check_size(to.w, to.h, item, R"(make it smaller, or lower the rule's "scales")");
@@ -104,9 +109,15 @@ Recipe image_recipe(const Row& row, std::span<const NamedRecipe> items, const Ru
   return exact(mosaic({step.w * source.grid.w, step.h * source.grid.h}, std::move(layers), margin));
 }
 
-bool is_trimmed(const Row& row, const AtlasSettings& settings) {
+Trim trim_of(const Row& row, const AtlasSettings& settings) {
   const SpriteSettings* own = row.settings.get();
-  return own == nullptr ? settings.trim : !own->borders && own->trim.value_or(settings.trim);
+  return own == nullptr ? settings.trim : own->borders ? Trim::off : own->trim.value_or(settings.trim);
+}
+
+Rect stored_box(const PatchFacts& facts, const Row& row, const AtlasSettings& settings) {
+  const Rect whole = rect_of(facts.size);
+  if (!is_trimmed(row, settings)) return whole;
+  return facts.box.empty() ? facts.box : intersect(grown(facts.box, settings.trim_margin), whole);
 }
 
 Recipe as_stored(Recipe recipe, const Row& row, const AtlasSettings& settings) {
@@ -116,6 +127,7 @@ Recipe as_stored(Recipe recipe, const Row& row, const AtlasSettings& settings) {
 }
 
 SharedSettings settings_at(const Row& row, double scale) {
+  scale = own_scale(row, scale);
   if (scale == 1 || !row.settings || (!row.settings->borders && !row.settings->content)) return row.settings;
   SpriteSettings own = *row.settings;
   for (std::optional<Borders>* margins : {&own.borders, &own.content}) {
@@ -124,9 +136,25 @@ SharedSettings settings_at(const Row& row, double scale) {
   return std::make_shared<const SpriteSettings>(own);
 }
 
-Manifest::Tileset tileset_entry(const Row& tileset, std::span<const MapKind> maps, double scale, int extrude) {
-  Manifest::Tileset entry{tileset.name + ".png", scaled_size(tileset.size, scale), tileset.source.grid, extrude};
-  for (const MapKind& map : maps) entry.maps[map.name] = fmt::format("{}.{}.png", tileset.name, map.name);
+SharedSettings cropped_settings(SharedSettings settings, Size whole, const Rect& box, Trim trim) {
+  if (!settings || box.empty()) return settings;
+  SpriteSettings own = *settings;
+  if (own.pivot && trim == Trim::crop)
+    own.pivot = Pivot{(own.pivot->x * whole.w - box.x) / box.w, (own.pivot->y * whole.h - box.y) / box.h};
+  if (std::optional<Borders>& margins = own.content) {
+    const int left = std::clamp(margins->left - box.x, 0, box.w);
+    const int top = std::clamp(margins->top - box.y, 0, box.h);
+    margins = Borders{left, top, std::clamp(margins->right - (whole.w - box.right()), 0, box.w - left),
+                      std::clamp(margins->bottom - (whole.h - box.bottom()), 0, box.h - top)};
+  }
+  return std::make_shared<const SpriteSettings>(own);
+}
+
+Manifest::Tileset tileset_entry(const Row& tileset, std::span<const MapKind> maps, double scale, int extrude,
+                                std::string_view suffix) {
+  Manifest::Tileset entry{fmt::format("{}{}.png", tileset.name, suffix), scaled_size(tileset.size, scale),
+                          tileset.source.grid, extrude};
+  for (const MapKind& map : maps) entry.maps[map.name] = fmt::format("{}{}.{}.png", tileset.name, suffix, map.name);
   return entry;
 }
 

@@ -24,12 +24,21 @@ RowArt sprite_art(const Row& row, std::span<const NamedRecipe> items, const Rule
 Recipe image_recipe(const Row& row, std::span<const NamedRecipe> items, const Rule& rule, std::span<const MapKind> maps,
                     double scale);
 
-bool is_trimmed(const Row& row, const AtlasSettings& settings);
+Trim trim_of(const Row& row, const AtlasSettings& settings);
+inline bool is_trimmed(const Row& row, const AtlasSettings& settings) { return trim_of(row, settings) != Trim::off; }
+inline bool is_cropped(const Row& row, const AtlasSettings& settings) { return trim_of(row, settings) >= Trim::crop; }
+/// The part of a sprite that a page holds.
+Rect stored_box(const PatchFacts& facts, const Row& row, const AtlasSettings& settings);
 /// Puts the rule's `trim_threshold` and `clear_pixels` into a sprite's recipe.
 Recipe as_stored(Recipe recipe, const Row& row, const AtlasSettings& settings);
 
 /// With its borders at that scale.
 SharedSettings settings_at(const Row& row, double scale);
-Manifest::Tileset tileset_entry(const Row& tileset, std::span<const MapKind> maps, double scale, int extrude);
+/// The settings of a sprite of the size `whole`, once `box` is all of it.
+SharedSettings cropped_settings(SharedSettings settings, Size whole, const Rect& box, Trim trim);
+
+/// `suffix` is the scale's.
+Manifest::Tileset tileset_entry(const Row& tileset, std::span<const MapKind> maps, double scale, int extrude,
+                                std::string_view suffix);
 
 }  // namespace spritebake

@@ -40,14 +40,17 @@ void put_settings(ByteWriter& out, const SharedSettings& settings) {
   put_optional(out, settings->trim);
   put_optional(out, settings->borders);
   put_optional(out, settings->content);
+  put_optional(out, settings->scale);
   out.put(settings->pivot.has_value());
   if (const std::optional<Pivot>& pivot = settings->pivot) out.put(pivot->x, pivot->y);
 }
 
 SharedSettings get_settings(ByteReader& in) {
   if (!in.get<bool>()) return nullptr;
-  SpriteSettings settings{
-      .trim = get_optional<bool>(in), .borders = get_optional<Borders>(in), .content = get_optional<Borders>(in)};
+  SpriteSettings settings{.trim = get_optional<Trim>(in),
+                          .borders = get_optional<Borders>(in),
+                          .content = get_optional<Borders>(in),
+                          .scale = get_optional<double>(in)};
   if (in.get<bool>()) settings.pivot = Pivot{in.get<double>(), in.get<double>()};
   return std::make_shared<const SpriteSettings>(settings);
 }

@@ -156,6 +156,7 @@ std::string write_manifest(const Manifest& manifest, const ManifestLists& lists)
   }
   if (manifest.anticlockwise) json.member("rotation", "anticlockwise");
   if (manifest.scale != 1) json.member("scale", manifest.scale);
+  if (!manifest.scale_manifests.empty()) json.key("scale_manifests").list(manifest.scale_manifests);
   write_tilesets(json.key("sprites").raw(lists.sprites), manifest.tilesets);
   if (!manifest.section.empty()) json.key(manifest.section_name).raw(manifest.section);
   return json.take_file();

@@ -76,7 +76,10 @@ struct Manifest {
   std::string section;
   bool premultiply = false;
   int extrude = 0;
+  /// The resolution of its pixels in a game: the atlas's scale times its `source_scale`.
   double scale = 1;
+  /// The paths of the further scales' manifests, if this is the first and any of those has a suffix.
+  std::vector<std::string> scale_manifests;
   bool anticlockwise = false;
   std::map<std::string, Tileset> tilesets;
   /// The alternative formats that are premultiplied, if that is not as `premultiply` says for all.

@@ -11,32 +11,44 @@
 namespace spritebake {
 namespace {
 
-std::vector<double> read_scales(const Json& list) {
+AtlasScale read_scale(const Json& entry, Diagnostics& diagnostics) {
+  if (!entry.is_object()) return {read_scale_factor(entry)};
+  entry.check_keys({"scale", "suffix"}, diagnostics);
+  AtlasScale scale{read_scale_factor(entry.at("scale"))};
+  if (const Json* suffix = entry.find("suffix")) {
+    const std::string& text = scale.suffix.emplace(suffix->string());
+    if (!text.empty() && (!suits_file_names(text) || text.find_first_of("{}") != std::string::npos))
+      suffix->fail("this cannot be a part of a file's name on every system", R"(write, say, "@2x" or "-hd")");
+  }
+  return scale;
+}
+
+std::vector<AtlasScale> read_scales(const Json& list, Diagnostics& diagnostics) {
   constexpr size_t most_scales = 8;
   if (list.one_or_many().empty() || list.one_or_many().size() > most_scales) {
     list.fail(fmt::format("an atlas has from 1 to {} scales", most_scales), "write, say, [1, 0.5]");
   }
-  std::vector<double> scales;
-  for (const Json& value : list.one_or_many()) {
-    const double scale = value.number(0.01, 16);
-    if (std::ranges::count(scales, scale) > 0) value.fail("this scale is listed twice");
+  std::vector<AtlasScale> scales;
+  std::set<std::string> suffixes;
+  for (const Json& entry : list.one_or_many()) {
+    const AtlasScale scale = read_scale(entry, diagnostics);
+    if (std::ranges::count(scales, scale.factor, &AtlasScale::factor) > 0) entry.fail("this scale is listed twice");
+    if ((scale.suffix || scales.empty()) && !suffixes.insert(fold_case(scale.suffix.value_or(""))).second)
+      entry.fail("this scale's files would have the names of another's", R"(give each its own "suffix")");
     scales.push_back(scale);
   }
   return scales;
-}
-
-std::string filled_page_name(const std::string& pattern, std::string_view atlas, int number, const std::string& hash) {
-  return fmt::format(fmt::runtime(pattern), fmt::arg("atlas", atlas), fmt::arg("page", number), fmt::arg("hash", hash));
 }
 
 std::string read_page_name(const Json& value) {
   const std::string& name = value.string();
   for (size_t at = 0; (at = name.find_first_of("{}", at)) != std::string::npos; at = name.find('}', at) + 1) {
     const std::string_view rest = std::string_view(name).substr(at);
-    if (!rest.starts_with("{atlas}") && !rest.starts_with("{page}") && !rest.starts_with("{hash}"))
-      value.fail("braces in a page's name hold one of three words", "write {atlas}, {page} or {hash}");
+    if (!rest.starts_with("{atlas}") && !rest.starts_with("{page}") && !rest.starts_with("{hash}") &&
+        !rest.starts_with("{suffix}"))
+      value.fail("braces in a page's name hold one of four words", "write {atlas}, {page}, {hash} or {suffix}");
   }
-  if (!suits_file_names(name) || name.starts_with('.') || name.starts_with(' ')) {
+  if (!suits_file_names(name) || with_all_replaced(name, "{suffix}", "").find_first_not_of(". ") != 0) {
     value.fail("this cannot be a file's name on every system",
                R"(use none of / \ < > : " | ? *, and start with no dot or space)");
   }
@@ -64,6 +76,13 @@ void settle_conflicts(const Json& atlas, AtlasSettings& settings, Diagnostics& d
                       R"(lower "border" or "align", or raise "max_size")");
     settings.border = 0;
   }
+  if (const Size least = settings.page_for({1, 1}), most = settings.largest_page();
+      atlas.find("min_size") != nullptr && (least.w > most.w || least.h > most.h)) {
+    diagnostics.error(
+        atlas.at("min_size").position(),
+        fmt::format("this asks for a page of {}, and the largest is {}", to_string(least), to_string(most)),
+        R"(lower it, or raise "max_size")");
+  }
   if (settings.keeps_hidden_color && (settings.bleed || settings.premultiply)) {
     diagnostics.error(
         atlas.at("clear_pixels").position(),
@@ -81,6 +100,7 @@ void settle_conflicts(const Json& atlas, AtlasSettings& settings, Diagnostics& d
 }  // namespace
 
 Size AtlasSettings::page_for(Size reach) const {
+  reach = {std::max(reach.w, min_size.w), std::max(reach.h, min_size.h)};
   const auto side = [&](int length) {
     length = round_up(square ? std::max(reach.w, reach.h) : length, multiple_of);
     return power_of_two ? static_cast<int>(std::bit_ceil(static_cast<unsigned>(length))) : length;
@@ -135,6 +155,13 @@ Size read_extent(const Json& value, int least) {
   return {numbers.front().integer(least, limits::image_side), numbers.back().integer(least, limits::image_side)};
 }
 
+Trim read_trim(const Json& value) {
+  if (!value.is_string()) return value.boolean() ? Trim::on : Trim::off;
+  return value.choice({"crop", "crop_flush"}) == 0 ? Trim::crop : Trim::crop_flush;
+}
+
+double read_scale_factor(const Json& value) { return value.number(0.01, 16); }
+
 bool suits_file_names(std::string_view text) {
   constexpr size_t longest = 100;
   return !text.empty() && text.size() <= longest && text.find_first_of(R"(/\<>:"|?*)") == std::string_view::npos &&
@@ -143,10 +170,13 @@ bool suits_file_names(std::string_view text) {
 
 std::string name_hash(const Digest& digest) { return to_hex(digest).substr(0, 16); }
 
-std::string page_file_name(const AtlasSettings& settings, std::string_view atlas, int number, std::string_view map,
-                           const PageFormat& format, const Digest& digest) {
-  return fmt::format("{}{}{}{}", filled_page_name(settings.page_name, atlas, number, name_hash(digest)),
-                     map.empty() ? "" : ".", map, format.ending());
+std::string page_file_name(const AtlasSettings& settings, std::string_view atlas, int number, std::string_view suffix,
+                           std::string_view map, const PageFormat& format, const Digest& digest) {
+  const bool places_suffix = settings.page_name.find("{suffix}") != std::string::npos;
+  const std::string name =
+      fmt::format(fmt::runtime(settings.page_name), fmt::arg("atlas", atlas), fmt::arg("page", number),
+                  fmt::arg("hash", name_hash(digest)), fmt::arg("suffix", suffix));
+  return fmt::format("{}{}{}{}{}", name, places_suffix ? "" : suffix, map.empty() ? "" : ".", map, format.ending());
 }
 
 AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics) {
@@ -166,7 +196,9 @@ AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics) {
   const auto flag = [&](std::string_view key, bool& setting) {
     read(key, [&](const Json& value) { setting = value.boolean(); });
   };
-  flag("trim", settings.trim);
+  read("min_size", [&](const Json& value) { settings.min_size = read_extent(value, 1); });
+  read("trim", [&](const Json& value) { settings.trim = read_trim(value); });
+  read("source_scale", [&](const Json& value) { settings.source_scale = read_scale_factor(value); });
   flag("square", settings.square);
   read("rotate", [&](const Json& value) { read_rotation(value, settings); });
   read("align", [&](const Json& value) { settings.align = value.integer(1, widest_padding); });
@@ -190,7 +222,7 @@ AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics) {
   flag("power_of_two", settings.power_of_two);
   flag("indexed", settings.indexed);
   read("image", [&](const Json& value) { read_page_formats(value, settings, diagnostics); });
-  read("scales", [&](const Json& value) { settings.scales = read_scales(value); });
+  read("scales", [&](const Json& value) { settings.scales = read_scales(value, diagnostics); });
   read("filter", [&](const Json& value) {
     settings.filter = static_cast<ScaleFilter>(value.choice({"nearest", "smooth"}));
   });
@@ -218,8 +250,26 @@ void scale_margins(int& first, int& second, int from, int to) {
 
 }  // namespace
 
-std::string scale_folder(const AtlasSettings& settings, double scale) {
-  return scale == settings.scales.front() ? "" : fmt::format("{}x", scale);
+std::string ScalePlace::manifest_path() const {
+  if (name.empty() || !folder.empty()) return path_of("manifest.json");
+  return fmt::format("manifest{}.json", suffix.empty() ? "@" + name : suffix);
+}
+
+ScalePlace place_of_scale(const AtlasSettings& settings, size_t index) {
+  const AtlasScale& scale = settings.scales[index];
+  const std::string name = index == 0 ? "" : fmt::format("{}x", scale.factor);
+  return {name, scale.suffix ? "" : name, scale.suffix.value_or("")};
+}
+
+std::string with_suffix(std::string file, std::string_view suffix) {
+  constexpr std::string_view mark = "{suffix}";
+  if (file.find(mark) != std::string::npos) return with_all_replaced(std::move(file), mark, suffix);
+  return file.insert(without_extension(file).size(), suffix);
+}
+
+double scale_product(double a, double b) {
+  constexpr double parts = 1e9;
+  return a == 1 ? b : b == 1 ? a : static_cast<double>(std::llround(a * b * parts)) / parts;
 }
 
 ScaleFilter filter_at(const AtlasSettings& settings, double scale) {

@@ -19,12 +19,19 @@ inline int round_up(int length, int step) { return (length + step - 1) / step * 
 /// Which sprites stay on one page.
 enum class Together : uint8_t { animations, folders, none };
 
+struct AtlasScale {
+  double factor = 1;
+  /// If there is one, even an empty one, the scale's files lie in the atlas's own folder and have it in their names.
+  std::optional<std::string> suffix;
+};
+
 struct AtlasSettings {
   Size max_size{2048, 2048};
+  Size min_size{1, 1};
   int padding = 1;
   /// How much of `padding` only an export's default of `bleed` asked for. Pinned sprites do without it, and stay.
   int optional_padding = 0;
-  bool trim = true;
+  Trim trim = Trim::on;
   Compression compression = Compression::standard;
   bool rotate = false;
   /// The way that a rotated sprite is turned.
@@ -42,7 +49,9 @@ struct AtlasSettings {
   std::set<std::string_view> formats_that_state_flip;
   /// Whether a PNG page of few colours gets a palette.
   bool indexed = true;
-  std::vector<double> scales{1};
+  std::vector<AtlasScale> scales = std::vector<AtlasScale>(1);
+  /// The resolution that the art is drawn at.
+  double source_scale = 1;
   /// Absent unless the rule says it. See `filter_at`.
   std::optional<ScaleFilter> filter;
   /// Absent unless the rule says it. Animations then stay whole, as long as `max_pages` allows.
@@ -92,19 +101,42 @@ AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics);
 /// One number for both directions, or one for each, of at least `least`.
 Size read_extent(const Json& value, int least);
 
+/// true, false, "crop" or "crop_flush".
+Trim read_trim(const Json& value);
+double read_scale_factor(const Json& value);
+
 /// Whether the text can be a part of a file's name on every system.
 bool suits_file_names(std::string_view text);
 
-/// `digest` is of the page's bytes. `map` names the companion map that it is, or is empty.
-std::string page_file_name(const AtlasSettings& settings, std::string_view atlas, int number, std::string_view map,
-                           const PageFormat& format, const Digest& digest);
+/// `digest` is of the page's bytes. `map` names the companion map that it is, or is empty. `suffix` is its scale's.
+std::string page_file_name(const AtlasSettings& settings, std::string_view atlas, int number, std::string_view suffix,
+                           std::string_view map, const PageFormat& format, const Digest& digest);
+
 /// What `{hash}` stands for.
 std::string name_hash(const Digest& digest);
 
 // What becomes of an atlas's lengths and paths at each of its scales.
 
-/// Empty for the first scale, which lies in the atlas's own folder, and such as "0.5x" for the others.
-std::string scale_folder(const AtlasSettings& settings, double scale);
+/// Where the files of one scale lie.
+struct ScalePlace {
+  /// Empty for the first scale, and such as "0.5x" for the others. A lock knows the scale by it.
+  std::string name;
+  /// Within the atlas's folder. Empty for the first scale, and for one that has a suffix.
+  std::string folder;
+  std::string suffix;
+
+  /// The path in the atlas's folder of one of this scale's files.
+  std::string path_of(const std::string& file) const { return folder.empty() ? file : folder + "/" + file; }
+  std::string manifest_path() const;
+};
+
+ScalePlace place_of_scale(const AtlasSettings& settings, size_t index);
+
+/// Puts the suffix in place of "{suffix}", or else before the file's ending.
+std::string with_suffix(std::string file, std::string_view suffix);
+
+/// The product of two scales, in decimals as they were typed.
+double scale_product(double a, double b);
 
 /// The rule's filter. Without one it is nearest for a whole multiple, which repeats every pixel alike, and smooth for
 /// any other scale, where nearest would drop or double lines.

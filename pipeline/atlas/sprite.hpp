@@ -31,13 +31,19 @@ struct Borders {
   bool operator==(const Borders&) const = default;
 };
 
+/// What becomes of a sprite's clear edges. The last two make the trimmed box its size: with `crop` a pivot stays on its
+/// pixel, and with `crop_flush` it is a share of that box.
+enum class Trim : uint8_t { off, on, crop, crop_flush };
+
 struct SpriteSettings {
-  std::optional<bool> trim;
+  std::optional<Trim> trim;
   std::optional<Pivot> pivot;
   /// Engines cannot stretch what is not stored, so a sprite that has them is not trimmed.
   std::optional<Borders> borders;
   /// The margins around what a nine-slice holds, such as a button's label.
   std::optional<Borders> content;
+  /// It multiplies the atlas's scales.
+  std::optional<double> scale;
 
   bool operator==(const SpriteSettings&) const = default;
 };

@@ -142,12 +142,8 @@ std::vector<size_t> find_facts(std::span<const Node* const> recipes, std::span<c
 
 /// Fills in what a layout needs to know of a sprite besides its facts.
 void finish_sprite(Sprite& sprite, const Row& row, const AtlasSettings& settings) {
-  const Rect whole = rect_of(sprite.facts.size);
-  const Rect& box = sprite.facts.box;
   sprite.name = row.name;
-  sprite.stored = !is_trimmed(row, settings) ? whole
-                  : box.empty()              ? box
-                                             : intersect(grown(box, settings.trim_margin), whole);
+  sprite.stored = stored_box(sprite.facts, row, settings);
   sprite.may_turn = settings.may_turn(row.settings.get());
   sprite.maps = {};
   sprite.section = row.section;

@@ -38,7 +38,7 @@ class ScaleArt {
   const Assembly& assembly() const { return assembly_; }
   std::span<const MapKind> maps() const { return units_.maps(); }
   size_t index() const { return index_; }
-  double scale() const { return rule_.atlas.scales[index_]; }
+  double scale() const { return rule_.atlas.scales[index_].factor; }
 
  private:
   const Rule& rule_;

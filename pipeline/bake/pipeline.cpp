@@ -27,14 +27,14 @@ void update_pins(AtlasPlan& plan, Pinning pinning, TrackedReader& reader, Readin
     const bool is_pinned = pinning == Pinning::obey && reading.sources.kind_of(path) != FileKind::absent;
     const std::optional<Digest> known = is_pinned ? reader.known_digest(path, reading.inputs) : Digest{};
     const auto is_kept = [&](const ScalePlan& scale) {
-      return scale.table.pins_key == hash_of(known.value_or(Digest{}), scale.folder);
+      return scale.table.pins_key == hash_of(known.value_or(Digest{}), scale.place.name);
     };
     if (known && std::ranges::all_of(plan.scales, is_kept)) return;
     const Json* file = is_pinned ? &reading.sources.json(path, DuplicateKeys::last_wins) : nullptr;
     const Digest digest = is_pinned ? reader.at(reading.inputs.back()).digest : Digest{};
     for (const ScalePlan& scale : plan.scales) {
-      scale.table.pins = is_pinned ? read_pin_file(*file, scale.folder) : Pins();
-      scale.table.pins_key = hash_of(digest, scale.folder);
+      scale.table.pins = is_pinned ? read_pin_file(*file, scale.place.name) : Pins();
+      scale.table.pins_key = hash_of(digest, scale.place.name);
     }
   } catch (const Error& error) {
     Diagnostic diagnostic = error.diagnostic();
@@ -124,8 +124,8 @@ std::unique_ptr<AtlasPlan> plan_atlas(PlanRequest request, Workspace& work, Read
                                   units, settings.scales.size(), plan->units.maps().size());
   for (const Diagnostic& diagnostic : table.assembly.diagnostics) diagnostics.add(diagnostic);
   for (size_t i = 0; i < settings.scales.size(); ++i) {
-    plan->scales.push_back({ScaleArt(plan->rule, table.assembly, plan->units, i), table.scales[i],
-                            scale_folder(settings, settings.scales[i])});
+    plan->scales.push_back(
+        {ScaleArt(plan->rule, table.assembly, plan->units, i), table.scales[i], place_of_scale(settings, i)});
   }
   update_pins(*plan, request.pinning, work.reader, reading);
   read_templates(*plan, reading.sources);

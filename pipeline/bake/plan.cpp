@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/parallel.hpp"
+#include "base/path.hpp"
 #include "image/scale.hpp"
 
 namespace spritebake {
@@ -14,9 +15,39 @@ std::string name_of_page(const ScalePlan& scale, size_t index, std::span<const F
   const std::vector<Layout::Page>& pages = scale.table.layout.pages;
   const size_t layers = 1 + scale.art.maps().size();
   const size_t layer = index / pages.size() % layers;
-  return page_file_name(
-      rule.atlas, rule.name, pages[index % pages.size()].number, layer == 0 ? "" : scale.art.maps()[layer - 1].name,
-      rule.atlas.formats[index / pages.size() / layers], facts.empty() ? Digest{} : facts[index].digest);
+  return page_file_name(rule.atlas, rule.name, pages[index % pages.size()].number, scale.place.suffix,
+                        layer == 0 ? "" : scale.art.maps()[layer - 1].name,
+                        rule.atlas.formats[index / pages.size() / layers],
+                        facts.empty() ? Digest{} : facts[index].digest);
+}
+
+/// A tileset's files have the scale's suffix. Other loose images are never scaled, and have none.
+std::string name_of_image(const ScalePlan& scale, const Row& image) {
+  if (!image.source.is_tileset()) return image.name;
+  const std::string_view stem = without_extension(image.name);
+  return std::string(image.name)
+      .insert((image.source.map > 0 ? without_extension(stem) : stem).size(), scale.place.suffix);
+}
+
+/// A cropped sprite has the size of its stored box, and a blank one that of a pixel.
+PatchFacts shown_facts(const ScalePlan& scale, size_t index) {
+  const Sprite& sprite = scale.sprites()[index];
+  if (!is_cropped(scale.art.assembly().sprites[index], scale.art.rule().atlas)) return sprite.facts;
+  if (sprite.stored.empty()) return {{1, 1}, {}, sprite.facts.pixels};
+  return {sprite.stored.size(), sprite.facts.box.moved({-sprite.stored.x, -sprite.stored.y}), sprite.facts.pixels};
+}
+
+Manifest::Entry sprite_entry(const ScalePlan& scale, size_t index) {
+  const Sprite& sprite = scale.sprites()[index];
+  const Row& row = scale.art.assembly().sprites[index];
+  Manifest::Entry entry{sprite.name, scale.table.layout.places[index], sprite.stored, shown_facts(scale, index).size,
+                        settings_at(row, scale.art.scale())};
+  if (const AtlasSettings& settings = scale.art.rule().atlas; is_cropped(row, settings)) {
+    entry.settings =
+        cropped_settings(std::move(entry.settings), sprite.facts.size, sprite.stored, trim_of(row, settings));
+    entry.box = rect_of(sprite.stored.size());
+  }
+  return entry;
 }
 
 Manifest::Page page_entry(const ScalePlan& scale, size_t index, std::span<const FileFacts> facts, size_t main_format) {
@@ -36,7 +67,7 @@ Manifest::Page page_entry(const ScalePlan& scale, size_t index, std::span<const 
 }  // namespace
 
 uint64_t ScalePlan::fingerprint(size_t sprite) const {
-  uint64_t all = fingerprint_of(sprites()[sprite].facts);
+  uint64_t all = fingerprint_of(shown_facts(*this, sprite));
   for (size_t i = 0; i < table.maps.size(); ++i)
     all = fingerprint_of(all, art.maps()[i].name, table.maps[i].sprites[sprite].facts);
   return all;
@@ -56,12 +87,12 @@ ScaleImages::ScaleImages(const ScalePlan& scale) : scale_(scale) {
   for (size_t row = 0; row < table.images.sprites.size(); ++row) {
     if (!scale.art.has_image(row)) continue;
     PagePlan& image = images_.emplace_back(plan_loose_image(table.images.sprites[row], row));
-    image.file = scale.path_of(image.file);
+    image.file = scale.place.path_of(name_of_image(scale, scale.art.assembly().images[row]));
   }
 }
 
 void ScaleImages::name_pages(std::span<const FileFacts> facts) {
-  for (size_t i = 0; i < page_count_; ++i) images_[i].file = scale_.path_of(name_of_page(scale_, i, facts));
+  for (size_t i = 0; i < page_count_; ++i) images_[i].file = scale_.place.path_of(name_of_page(scale_, i, facts));
 }
 
 SharedPatch ScaleImages::pixels(size_t image, size_t row, RecipePixels& source) const {
@@ -88,7 +119,7 @@ Manifest manifest_head(const ScalePlan& scale, std::span<const FileFacts> pages,
                     .section = assembly.sections[scale.art.index()],
                     .premultiply = formats[format].premultiply,
                     .extrude = rule.atlas.extrude,
-                    .scale = scale.art.scale(),
+                    .scale = scale_product(scale.art.scale(), rule.atlas.source_scale),
                     .anticlockwise = rule.atlas.anticlockwise};
   for (size_t i = 0; i < scale.table.layout.pages.size(); ++i)
     manifest.pages.push_back(page_entry(scale, i, pages, format));
@@ -99,7 +130,14 @@ Manifest manifest_head(const ScalePlan& scale, std::span<const FileFacts> pages,
     }
   }
   for (const Row& tileset : assembly.tilesets)
-    manifest.tilesets[tileset.name] = tileset_entry(tileset, scale.art.maps(), manifest.scale, rule.atlas.extrude);
+    manifest.tilesets[tileset.name] =
+        tileset_entry(tileset, scale.art.maps(), scale.art.scale(), rule.atlas.extrude, scale.place.suffix);
+  const auto further = std::span(rule.atlas.scales).subspan(1);
+  if (scale.art.index() == 0 &&
+      std::ranges::any_of(further, [](const AtlasScale& one) { return one.suffix.has_value(); })) {
+    for (size_t i = 1; i <= further.size(); ++i)
+      manifest.scale_manifests.push_back(place_of_scale(rule.atlas, i).manifest_path());
+  }
   return manifest;
 }
 
@@ -109,21 +147,18 @@ void add_lists(Manifest& manifest, const ScalePlan& scale, size_t format) {
   const auto add_sprites = [&] {
     manifest.sprites.reserve(assembly.sprites.size());
     for (size_t i = 0; i < assembly.sprites.size(); ++i) {
-      const Sprite& sprite = scale.sprites()[i];
-      const Place& place = scale.table.layout.places[i];
-      if (place.page >= 0) manifest.pages[static_cast<size_t>(place.page)].folder = sprite.section;
-      manifest.sprites.push_back({sprite.name, place, sprite.stored, sprite.facts.size,
-                                  settings_at(assembly.sprites[i], manifest.scale),
-                                  is_lossy ? scale.fingerprint(i) : 0});
+      Manifest::Entry& entry = manifest.sprites.emplace_back(sprite_entry(scale, i));
+      if (!entry.is_blank()) manifest.pages[static_cast<size_t>(entry.place.page)].folder = scale.sprites()[i].section;
+      if (is_lossy) entry.fingerprint = scale.fingerprint(i);
     }
   };
   const auto add_animations = [&] {
     manifest.animations = assembly.animations;
-    if (manifest.scale == 1) return;
+    if (scale.art.scale() == 1) return;
     for (auto& [name, frames] : manifest.animations) {
       for (Frame& frame : frames) {
-        frame.dx = scaled_length(frame.dx, manifest.scale);
-        frame.dy = scaled_length(frame.dy, manifest.scale);
+        frame.dx = scaled_length(frame.dx, scale.art.scale());
+        frame.dy = scaled_length(frame.dy, scale.art.scale());
       }
     }
   };
@@ -139,15 +174,6 @@ Digest lists_key(const ScalePlan& scale) {
   // The layout's key covers the rule, the assembly and the stored sizes.
   return hash_of(scale.table.layout_key, hash_bytes(bytes_of(std::span(offsets))),
                  hash_bytes(bytes_of(std::span(fingerprints))));
-}
-
-FileTable files_within(const ScalePlan& scale, const FileTable& files) {
-  const std::string prefix = scale.path_of("");
-  FileTable within;
-  for (const auto& [path, facts] : files) {
-    if (path.starts_with(prefix)) within.emplace(path.substr(prefix.size()), facts);
-  }
-  return within;
 }
 
 AtlasSummary summarise(const AtlasPlan& plan) {

@@ -10,12 +10,9 @@ namespace spritebake {
 struct ScalePlan {
   ScaleArt art;
   ScaleTable& table;
-  /// Within the atlas's folder. Empty for the first scale.
-  std::string folder;
+  ScalePlace place;
 
   std::span<const Sprite> sprites() const { return table.sprites.sprites; }
-  /// The path in the atlas's folder of one of this scale's files.
-  std::string path_of(const std::string& file) const { return folder.empty() ? file : folder + "/" + file; }
   /// Stands for a sprite's size, its visible pixels and its maps.
   uint64_t fingerprint(size_t sprite) const;
 };
@@ -70,9 +67,6 @@ Manifest manifest_head(const ScalePlan& scale, std::span<const FileFacts> pages,
 void add_lists(Manifest& manifest, const ScalePlan& scale, size_t format);
 /// A digest of all that `add_lists` adds for the first format.
 Digest lists_key(const ScalePlan& scale);
-
-/// Those of the atlas's files that lie in the scale's folder, by their paths from there.
-FileTable files_within(const ScalePlan& scale, const FileTable& files);
 
 /// Sprites count once, and pages at every scale. It has no `page_bytes`.
 AtlasSummary summarise(const AtlasPlan& plan);

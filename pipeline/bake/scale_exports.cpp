@@ -2,25 +2,34 @@
 
 namespace spritebake {
 
-const Manifest& ScaleExports::manifest(size_t format) {
-  if (!manifests_.contains(format))
-    add_lists(manifests_[format] = manifest_head(scale_, page_facts_, format), scale_, format);
-  return manifests_.at(format);
+const Manifest& ScaleExports::manifest(size_t format, const std::string& image_path) {
+  const auto [found, is_new] = manifests_.try_emplace({format, image_path});
+  Manifest& manifest = found->second;
+  if (!is_new) return manifest;
+  add_lists(manifest = manifest_head(scale_, page_facts_, format), scale_, format);
+  for (Manifest::Page& page : manifest.pages) {
+    page.file.insert(0, image_path);
+    for (auto& [map, file] : page.maps) file.insert(0, image_path);
+  }
+  return manifest;
 }
 
 void ScaleExports::set_files(const FileTable& files) {
-  for (auto& [format, manifest] : manifests_) manifest.files = files;
+  for (auto& [key, manifest] : manifests_) {
+    for (const auto& [name, facts] : files) manifest.files[key.second + name] = facts;
+  }
 }
 
 ExportRequest ScaleExports::request_for(const Json& entry, const PageChoice& choice) {
   const Rule& rule = plan_.rule;
   ExportRequest request{rule.name,
-                        manifest(choice.format),
+                        manifest(choice.format, read_image_path(entry)),
                         rule.atlas,
                         entry.is_object() ? &entry : nullptr,
                         rule.atlas.formats[choice.format],
                         choice.names_format};
   request.home = rule.home;
+  request.suffix = scale_.place.suffix;
   if (const auto found = plan_.templates.find(&entry); found != plan_.templates.end()) {
     request.template_path = found->second.first;
     request.template_text = found->second.second;

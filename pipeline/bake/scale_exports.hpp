@@ -20,8 +20,8 @@ class ScaleExports {
   std::vector<ExportedFile> plan();
   /// Comes before the files' text is made.
   void set_files(const FileTable& files);
-  /// Made at first need. That of the first format is the scale's own.
-  const Manifest& manifest(size_t format = 0);
+  /// Made at first need. That of the first format, with no path before its pages' names, is the scale's own.
+  const Manifest& manifest(size_t format = 0, const std::string& image_path = {});
 
  private:
   ExportRequest request_for(const Json& entry, const PageChoice& choice);
@@ -29,7 +29,7 @@ class ScaleExports {
   const AtlasPlan& plan_;
   const ScalePlan& scale_;
   std::span<const FileFacts> page_facts_;
-  std::map<size_t, Manifest> manifests_;
+  std::map<std::pair<size_t, std::string>, Manifest> manifests_;
 };
 
 }  // namespace spritebake

@@ -23,7 +23,7 @@ class ScaleWriter {
   }
 
   void add_sidecar_names(std::set<std::string>& names) const {
-    for (const ExportedFile& file : sidecars_) names.insert(scale_.path_of(file.name));
+    for (const ExportedFile& file : sidecars_) names.insert(scale_.place.path_of(file.name));
   }
 
   /// Adds the text that each sidecar should have. Both maps go by paths in the atlas's `folder`.
@@ -31,10 +31,10 @@ class ScaleWriter {
                        std::vector<Diagnostic>& warnings) const {
     Sidecars within;
     for (const auto& [path, text] : present) {
-      if (path == scale_.path_of(std::string(file_name(path)))) within.emplace(file_name(path), text);
+      if (path == scale_.place.path_of(std::string(file_name(path)))) within.emplace(file_name(path), text);
     }
     for (const ExportedFile& file : sidecars_) {
-      const std::string path = scale_.path_of(file.name);
+      const std::string path = scale_.place.path_of(file.name);
       Diagnostics found;
       found.attempt([&] { revised[path] = file.revise(within, found); });
       for (Diagnostic& diagnostic : found.sorted()) {
@@ -53,29 +53,30 @@ class ScaleWriter {
         rule_.json.fail("two files of this atlas would be named " + in_quotes(name),
                         R"(give an export another "file")");
     };
-    add(scale_.path_of(manifest_name));
+    add(scale_.place.manifest_path());
     std::set<std::string> pages;
     for (const PagePlan& page : images_.all().first(images_.page_count())) pages.insert(page.file);
     std::ranges::for_each(pages, add);
     for (const PagePlan& image : images_.all().subspan(images_.page_count())) add(image.file);
-    for (const ExportedFile& file : exports_) add(scale_.path_of(file.name));
-    for (const ExportedFile& file : sidecars_) add(scale_.path_of(file.name));
+    for (const ExportedFile& file : exports_) add(scale_.place.path_of(file.name));
+    for (const ExportedFile& file : sidecars_) add(scale_.place.path_of(file.name));
   }
 
   /// Encodes and exports, and adds what that gave to `files` and `written`.
   void write(Output& output, FileTable& files, WrittenAtlas& written) {
-    in_parallel({[&] { files.merge(encoder().write(output)); }, [&] { update_lists(); }});
-    write_exports(output, files);
+    in_parallel({[&] { own_files_ = encoder().write(output); }, [&] { update_lists(); }});
+    write_exports(output);
+    files.insert(own_files_.begin(), own_files_.end());
     for (const PagePlan& page : images_.all().first(images_.page_count()))
       written.summary.page_bytes += files.at(page.file).bytes;
     std::ranges::copy(encoder().new_pages(), std::back_inserter(written.new_pages));
     written.resumed += encoder().resumed();
   }
 
-  /// Comes after `write`.
+  /// Comes after `write`. The first scale's manifest lists all the atlas's `files`, and any other its own.
   std::string manifest_text(const FileTable& files) const {
     Manifest head = manifest_head(scale_, page_facts_, 0);
-    head.files = files_within(scale_, files);
+    head.files = scale_.art.index() == 0 ? files : from_own_folder();
     return write_manifest(head, scale_.table.lists);
   }
 
@@ -92,12 +93,21 @@ class ScaleWriter {
     return encoder_ ? *encoder_ : encoder_.emplace(images_.all(), images_.page_count(), rule_.atlas, pixels, work_);
   }
 
-  void write_exports(Output& output, FileTable& files) {
-    planner_->set_files(files_within(scale_, files));
+  /// The scale's files, by their paths from its folder.
+  FileTable from_own_folder() const {
+    const size_t prefix = scale_.place.path_of("").size();
+    FileTable files;
+    for (const auto& [path, facts] : own_files_) files.emplace(path.substr(prefix), facts);
+    return files;
+  }
+
+  void write_exports(Output& output) {
+    planner_->set_files(from_own_folder());
     std::vector<FileFacts> facts(exports_.size());
-    parallel_for(exports_.size(),
-                 [&](size_t i) { facts[i] = output.offer(scale_.path_of(exports_[i].name), exports_[i].text()); });
-    for (size_t i = 0; i < exports_.size(); ++i) files[scale_.path_of(exports_[i].name)] = facts[i];
+    parallel_for(exports_.size(), [&](size_t i) {
+      facts[i] = output.offer(scale_.place.path_of(exports_[i].name), exports_[i].text());
+    });
+    for (size_t i = 0; i < exports_.size(); ++i) own_files_[scale_.place.path_of(exports_[i].name)] = facts[i];
   }
 
   const Rule& rule_;
@@ -110,6 +120,8 @@ class ScaleWriter {
   std::optional<ScaleExports> planner_;
   std::vector<ExportedFile> exports_;
   std::vector<ExportedFile> sidecars_;
+  /// By their paths in the atlas's folder.
+  FileTable own_files_;
 };
 
 }  // namespace
@@ -134,7 +146,7 @@ WrittenAtlas write_atlas(AtlasPlan& plan, const Owner& owner, Output& output, Wo
     // Backwards, since the first scale's manifest lists the others'.
     for (size_t i = scales.size(); i-- > 0;) {
       scales[i].write(output, files, written);
-      const std::string name = plan.scales[i].path_of(manifest_name);
+      const std::string name = plan.scales[i].place.manifest_path();
       if (i > 0) files[name] = output.offer(name, scales[i].manifest_text(files));
     }
   };

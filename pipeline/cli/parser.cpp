@@ -114,7 +114,7 @@ std::vector<Option> options_of(const Command& command, CommonOptions& common) {
   std::vector<Option> options = command.options;
   if (command.takes != Takes::nothing && command.takes != Takes::json) {
     options.push_back({"-C", &common.project, "PROJECT", "The project's folder"});
-    options.push_back({"--out", &common.out, "DIR", "The output folder (default: out in the project)"});
+    options.push_back({"--out", &common.out, "DIR", "The output folder (default: as spritebake.json says, or out)"});
     options.push_back({"--cache", &common.cache, "DIR", "The cache folder (default: .spritebake in the project)"});
     options.push_back({"-j,--jobs", &common.threads, "N", "Threads (default: one for each core)"});
     options.push_back(memory_option(common.memory));

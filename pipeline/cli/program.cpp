@@ -24,6 +24,7 @@ Exit run_command(std::span<char* const> arguments, std::span<const Command> comm
     if (const char* target = std::getenv("SPRITEBAKE_SIMD")) use_simd_target(target);
     Project project(system_disk(), all_kinds(), common.project, common.out, common.cache);
     project.memory = common.memory;
+    if (command->takes == Takes::project || command->takes == Takes::project_and_json) project.read_settings();
     allow_huge_pages(common.threads, common.memory);
     console.start();
     Exit exit = Exit::failure;

@@ -92,6 +92,8 @@ Stamp::Stamp(const Project& project, StampOptions options) : project_(project), 
   if (options_.stamp.empty()) return;
   root_ = absolute_path(project_.disk, join_path(project.root, "."));
   dependencies_.insert(join_path(root_, rules_folder));
+  if (const std::string file = join_path(root_, project_file); project.disk.stat(file).exists())
+    dependencies_.insert(file);
   start_ns_ = dividing_date_ns();
 }
 

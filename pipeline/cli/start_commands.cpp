@@ -27,6 +27,7 @@ using FlagType = PackFlag::Type;
 
 constexpr std::array atlas_flags = std::to_array<PackFlag>({
     {"--max-size", "max_size", FlagType::numbers, "N", "The largest side of a page, or W,H (default: 2048)"},
+    {"--min-size", "min_size", FlagType::numbers, "N", "The least side of a page, or W,H"},
     {"--max-pages", "max_pages", FlagType::numbers, "N", "Fail if it takes more pages"},
     {"--padding", "padding", FlagType::numbers, "N", "Clear pixels between sprites (default: 1)"},
     {"--extrude", "extrude", FlagType::numbers, "N", "Repeat each sprite's edge pixels outward"},
@@ -43,6 +44,7 @@ constexpr std::array atlas_flags = std::to_array<PackFlag>({
     {"--separate", "separate", FlagType::on, "", "Give each folder pages of its own"},
     {"--clear-pixels", "clear_pixels", FlagType::word, "ACTION", "The colour under alpha 0: zero (default) or keep"},
     {"--no-trim", "trim", FlagType::off, "", "Keep transparent borders"},
+    {"--crop", "trim", FlagType::own_word, "", "Make the trimmed box each sprite's size"},
     {"--rotate", "rotate", FlagType::on, "", "Let sprites be stored turned"},
     {"--anticlockwise", "rotate", FlagType::own_word, "", "Let them be stored turned anticlockwise, as libGDX needs"},
     {"--bleed", "bleed", FlagType::on, "", "Give clear pixels the colour of the nearest visible ones"},
@@ -51,6 +53,7 @@ constexpr std::array atlas_flags = std::to_array<PackFlag>({
     {"--image", "image", FlagType::formats, "LIST", "Formats of the pages: png (default), webp, bc7 or astc"},
     {"--compression", "compression", FlagType::word, "EFFORT", "fast, default or best"},
     {"--scales", "scales", FlagType::numbers, "LIST", "Such as 1,0.5"},
+    {"--source-scale", "source_scale", FlagType::numbers, "N", "The resolution that the art is drawn at (default: 1)"},
     {"--filter", "filter", FlagType::word, "FILTER", "nearest or smooth (default: nearest for whole multiples)"},
 });
 
@@ -232,9 +235,9 @@ Command init_command() {
           .example = "-C my-game init --kind hats",
           .takes = Takes::project,
           .options = {{"FOLDER", &arguments->folder, "",
-                       "Art that is there already, or TexturePacker's .tps file (default: write some art)"},
+                       "Art that is there already, or another packer's settings file (default: write some art)"},
                       {"--from", &arguments->from, "PACKER",
-                       "Carry over the settings of libgdx (default: if FOLDER has a pack.json) or texturepacker"},
+                       "libgdx, texturepacker, free-tex-packer or gdx-texture-packer-gui (default: by the file)"},
                       {"--kind", &arguments->kind, "KIND", kinds_help},
                       {"--name", &arguments->name, "NAME", "The atlas's name (default: FOLDER's, or the kind's)"},
                       {"--schemas", &arguments->only_schemas, "", "Only write rules/schemas afresh, after an upgrade"}},

@@ -70,7 +70,8 @@ void complete_report(const Watcher& watcher, const std::set<std::string>& told, 
   }
 }
 
-[[noreturn]] void watch_forever(const WatchArguments& arguments, const Project& project, ResultFormat format) {
+/// Returns the project as it is once spritebake.json names another output folder.
+Project watch_until_moved(const WatchArguments& arguments, const Project& project, ResultFormat format) {
   BakeOptions options = arguments.options;
   options.finds_origins = !arguments.preview.empty();
   Watcher watcher(project, arguments.names, options, arguments.poll);
@@ -79,6 +80,7 @@ void complete_report(const Watcher& watcher, const std::set<std::string>& told, 
   if (!arguments.preview.empty()) preview.check_folder(project.select(arguments.names));
   std::optional<Diagnostic> refusal;
   std::vector<Diagnostic> standing;
+  std::vector<Diagnostic> of_settings;
   for (bool is_first = true;; is_first = false) {
     // One for each round, since a console prints a diagnostic only once and keeps them all.
     Console console(format);
@@ -89,6 +91,7 @@ void complete_report(const Watcher& watcher, const std::set<std::string>& told, 
       show(report, describe_bake(report, seconds), console);
     });
     std::vector<Diagnostic> problems = watcher.problems();
+    problems.insert(problems.end(), of_settings.begin(), of_settings.end());
     if (!arguments.preview.empty()) refusal = update_preview(preview, watcher, refusal);
     if (refusal) pulse.reset();
     if (!refusal && !pulse && !arguments.preview.empty()) pulse.emplace(project.disk, arguments.preview);
@@ -103,12 +106,17 @@ void complete_report(const Watcher& watcher, const std::set<std::string>& told, 
     console.finish();
     if (is_first) console.print("watching for changes; Ctrl-C stops");
     watcher.wait();
+    Project now = project;
+    Diagnostics mistakes;
+    mistakes.attempt([&] { now.read_settings(); });
+    if (now.own_out != project.own_out) return now;
+    of_settings = mistakes.sorted();
   }
 }
 
 Exit run_watch(const WatchArguments& arguments, const Project& project, Console& console) {
   try {
-    watch_forever(arguments, project, console.format());
+    for (std::optional<Project> now = project;;) now.emplace(watch_until_moved(arguments, *now, console.format()));
   } catch (const Interrupted&) {
     exit_interrupted();  // with no message, for this is how it is meant to end
   }

@@ -97,8 +97,9 @@ std::string css_escaped(std::string_view text) {
 }
 
 std::string url_escaped(std::string_view path) {
-  return replacing_bytes(
-      path, [](char c, int byte) { return is_word_character(c) || c == '.' ? "" : fmt::format("%{:02X}", byte); });
+  return replacing_bytes(path, [](char c, int byte) {
+    return is_word_character(c) || c == '.' || c == '/' || c == ':' ? "" : fmt::format("%{:02X}", byte);
+  });
 }
 
 }  // namespace spritebake

@@ -15,7 +15,7 @@ std::string lua_escaped(std::string_view text);
 std::string xml_escaped(std::string_view text);
 /// For class names and strings.
 std::string css_escaped(std::string_view text);
-/// For a relative URL.
+/// For a URL. Slashes and colons stay, which no page has in its own name.
 std::string url_escaped(std::string_view path);
 
 }  // namespace spritebake

@@ -9,8 +9,9 @@ namespace spritebake {
 
 // Each is in the file of its engine.
 using ExportPlan = std::vector<ExportedFile>(const ExportRequest& request);
-ExportPlan plan_cocos2d, plan_cpp, plan_css, plan_godot, plan_godot4, plan_json_array, plan_json_hash, plan_libgdx,
-    plan_love, plan_phaser, plan_pixi, plan_starling, plan_template, plan_unity;
+ExportPlan plan_aseprite, plan_cocos2d, plan_cpp, plan_css, plan_defold, plan_godot, plan_godot4, plan_json_array,
+    plan_json_hash, plan_libgdx, plan_love, plan_phaser, plan_pixi, plan_starling, plan_template, plan_tpsheet,
+    plan_unity;
 bool libgdx_needs_bleed(const Json* options);
 std::optional<Diagnostic> find_libgdx_block_mismatch(const ExportRequest& request);
 
@@ -83,6 +84,7 @@ std::span<const Exporter> all_exporters() {
   constexpr unsigned generic_json =
       turn_clockwise | premultiply | load_any | take_flipped_pages | animate | pivot | nine_slice | hold_blank;
   static const std::vector<Exporter> exporters = {
+      {"aseprite", "Aseprite's format", details | load_webp | premultiply, plan_aseprite, {"frame_name"}},
       // It premultiplies PNG and WebP itself, whatever the plist says.
       {"cocos2d", "cocos2d", turn_clockwise | load_webp | pivot | hold_blank, plan_cocos2d},
       {"cpp",
@@ -92,10 +94,11 @@ std::span<const Exporter> all_exporters() {
        {},
        always_needs_bleed},
       {"css", "CSS", load_webp | have_no_page | hold_blank, plan_css, {"prefix"}},
-      {"godot", "Godot", details | premultiply | load_webp | have_no_page, plan_godot},
+      {"defold", "Defold", turn_clockwise | pivot | hold_blank, plan_defold},
+      {"godot", "Godot", details | premultiply | load_webp | have_no_page | find_pages_itself, plan_godot},
       {"godot4",
        "Godot",
-       details | hold_content_box | premultiply | load_any | have_no_page | show_normal_maps,
+       details | hold_content_box | premultiply | load_any | have_no_page | show_normal_maps | find_pages_itself,
        plan_godot4,
        {},
        nullptr,
@@ -132,8 +135,17 @@ std::span<const Exporter> all_exporters() {
        nullptr,
        find_pixi_block_mismatch},
       {"starling", "Starling", turn_clockwise | pivot | hold_blank, plan_starling},
-      {"template", "a template", ~choose_format, plan_template, {"template", "escape"}},
-      {"unity", "Unity", pivot | nine_slice | have_no_page, plan_unity, {"filter", "pixels_per_unit"}},
+      {"template", "a template", ~(choose_format | find_pages_itself), plan_template, {"template", "escape"}},
+      {"tpsheet",
+       "TexturePacker's importer",
+       load_webp | pivot | nine_slice | show_normal_maps,
+       plan_tpsheet,
+       {"engine"}},
+      {"unity",
+       "Unity",
+       pivot | nine_slice | have_no_page | find_pages_itself,
+       plan_unity,
+       {"filter", "pixels_per_unit"}},
   };
   return exporters;
 }
@@ -147,34 +159,37 @@ namespace {
 
 constexpr std::string_view page_mark = "{page}";
 
-/// Refuses every word in braces but {page}, and that too unless the export has a file for each page.
+/// Refuses every word in braces but {suffix} and {page}, and the last too unless the export has a file for each page.
 void check_words_in_braces(const Json& file, bool is_per_page) {
   const std::string_view name = file.string();
   for (size_t at = name.find('{'); at != std::string_view::npos; at = name.find('{', at + 1)) {
     const size_t end = name.find('}', at);
     if (end == std::string_view::npos) return;
     const std::string_view word = name.substr(at, end + 1 - at);
-    if (word == page_mark && is_per_page) continue;
+    if ((word == page_mark && is_per_page) || word == "{suffix}") continue;
     if (word == page_mark)
       file.fail("this export has one file for all pages, so {page} means nothing here", "remove it");
-    file.fail(fmt::format(R"({} cannot be filled in an export's "file")", word),
-              word == "{hash}"
-                  ? R"(remove it; "page_name" in "atlas" takes {hash}, and the export then names those pages)"
-                  : "write the name out; only {page} is filled, in an export that has a file for each page");
+    file.fail(
+        fmt::format(R"({} cannot be filled in an export's "file")", word),
+        word == "{hash}"
+            ? R"(remove it; "page_name" in "atlas" takes {hash}, and the export then names those pages)"
+            : "write the name out; only {suffix} is filled, and {page} in an export that has a file for each page");
   }
 }
 
 std::string given_file(const ExportRequest& request, std::string usual, bool is_per_page) {
   const Json* file = request.option("file");
   if (file == nullptr) return usual;
-  if (!suits_file_names(file->string()) || file->string().starts_with('.') || file->string().ends_with('.'))
+  if (!suits_file_names(file->string()) ||
+      with_all_replaced(file->string(), "{suffix}", "").find_first_not_of('.') != 0 || file->string().ends_with('.'))
     file->fail("this cannot be a file's name on every system",
                "give a name with no folder, since it lies beside the pages");
   check_words_in_braces(*file, is_per_page);
   return file->string();
 }
 
-std::string with_format(const ExportRequest& request, std::string file) {
+std::string with_suffix_and_format(const ExportRequest& request, std::string file) {
+  file = with_suffix(std::move(file), request.suffix);
   if (request.names_format)
     file.insert(without_extension(file).size(), fmt::format(".{}", request.pages.encoder->name));
   return file;
@@ -208,14 +223,22 @@ std::optional<Diagnostic> find_page_mismatch(const Exporter& exporter, const Exp
 }  // namespace
 
 std::string ExportRequest::main_file(std::string usual) const {
-  return with_format(*this, given_file(*this, std::move(usual), false));
+  return with_suffix_and_format(*this, given_file(*this, std::move(usual), false));
 }
 
 std::string ExportRequest::file_of_page(std::string usual, size_t page) const {
   std::string file = given_file(*this, std::move(usual), true);
   if (page > 0 && file.find(page_mark) == std::string::npos)
     file.insert(without_extension(file).size(), fmt::format("-{}", page));
-  return with_format(*this, with_all_replaced(std::move(file), page_mark, std::to_string(page)));
+  return with_suffix_and_format(*this, with_all_replaced(std::move(file), page_mark, std::to_string(page)));
+}
+
+std::string read_image_path(const Json& entry) {
+  const Json* value = entry.is_object() ? entry.find("image_path") : nullptr;
+  if (value == nullptr) return "";
+  if (std::ranges::any_of(value->string(), [](unsigned char c) { return c < ' '; }))
+    value->fail("this path has a line break or another control character");
+  return value->string();
 }
 
 std::vector<PageChoice> choose_pages(const Exporter& exporter, const Json& entry, const AtlasSettings& settings) {
@@ -253,6 +276,9 @@ std::vector<Diagnostic> find_mismatches(const Exporter& exporter, const ExportRe
                        settings.anticlockwise ? "true" : R"("anticlockwise")"));
   }
   if (std::optional<Diagnostic> mismatch = find_page_mismatch(exporter, request)) found.push_back(std::move(*mismatch));
+  if (request.option("image_path") != nullptr && !lacks(can::find_pages_itself))
+    refuse(R"(take "image_path", since its settings lie beside the pages)",
+           "remove it, and choose the folder with --out");
   if (manifest.pages.empty() && lacks(can::have_no_page))
     refuse("load an atlas that has no page", "add a sprite that is not blank, or remove this export");
 

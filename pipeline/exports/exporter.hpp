@@ -33,6 +33,8 @@ struct ExportRequest {
   bool is_check = false;
   /// What tells the atlas from another of its name in one game. It is empty for a rule, whose name is enough.
   std::string_view home;
+  /// The scale's. Every file's name has it, and the next two functions add it.
+  std::string_view suffix;
 
   /// Null if it is absent.
   const Json* option(std::string_view key) const { return options != nullptr ? options->find(key) : nullptr; }
@@ -83,6 +85,8 @@ constexpr unsigned choose_format = 1U << 16;
 /// It takes premultiplied and flipped pages if they are compressed, whatever it does with others.
 constexpr unsigned take_prepared_blocks = 1U << 17;
 constexpr unsigned take_flipped_pages = 1U << 18;
+/// The engine ties its settings to the pages where they lie, so it cannot take the option "image_path".
+constexpr unsigned find_pages_itself = 1U << 19;
 }  // namespace can
 
 struct Exporter {
@@ -93,7 +97,7 @@ struct Exporter {
   /// Called only if `find_mismatches` found no error. Throws an Error for a name or an option that it cannot take. One
   /// with no position is put at the rule's export.
   std::vector<ExportedFile> (*plan)(const ExportRequest& request);
-  /// The keys that its object may have, besides "format", "file" and "pages".
+  /// The keys that its object may have, besides "format", "file", "pages" and "image_path".
   Words keys;
   /// Whether the engine filters straight alpha and leaves the dark fringe to us, so that `bleed` defaults to true. It
   /// is given the export's object, or null, and may throw as `plan` does. Null if it never does, or if it is not known
@@ -106,6 +110,9 @@ struct Exporter {
 std::span<const Exporter> all_exporters();
 /// Null if there is none of that name.
 const Exporter* find_exporter(std::string_view name);
+
+/// The option "image_path" of an entry of `export`, or empty. Throws an Error if no format could hold it.
+std::string read_image_path(const Json& entry);
 
 /// One run of an exporter's `plan`.
 struct PageChoice {

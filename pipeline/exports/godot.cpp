@@ -28,6 +28,8 @@ std::string godot_string(std::string_view text) {
 
 struct GodotSyntax {
   int version;
+  /// The scale's.
+  std::string_view suffix;
 
   std::string folder() const { return version == 3 ? "godot" : "godot4"; }
   std::string header(std::string_view type, size_t steps) const {
@@ -52,7 +54,8 @@ struct GodotSyntax {
   /// What sprites are cut from: the page, or in Godot 4 a CanvasTexture of it and its normal map.
   std::string texture_of(const Manifest& manifest, size_t page) const {
     const bool is_lit = version == 4 && manifest.pages[page].maps.contains("normal");
-    return is_lit ? fmt::format("{}/lit-{}.tres", folder(), manifest.pages[page].number) : manifest.pages[page].file;
+    return is_lit ? fmt::format("{}/lit-{}{}.tres", folder(), manifest.pages[page].number, suffix)
+                  : manifest.pages[page].file;
   }
 };
 
@@ -220,7 +223,7 @@ std::vector<ExportedFile> plan_resources(GodotSyntax syntax, const ExportRequest
 
   std::vector<ExportedFile> files;
   for (size_t i = 0; i < paths.size(); ++i) {
-    const std::string file = fmt::format("{}/sprites/{}.tres", syntax.folder(), paths[i]);
+    const std::string file = fmt::format("{}/sprites/{}{}.tres", syntax.folder(), paths[i], syntax.suffix);
     files.push_back({file, [=, &manifest] { return godot_sprite(syntax, manifest, manifest.sprites[i], file); }});
   }
   for (const auto& [name, frames] : manifest.animations)
@@ -231,7 +234,7 @@ std::vector<ExportedFile> plan_resources(GodotSyntax syntax, const ExportRequest
   }
   if (manifest.premultiply) {
     // 4 is BLEND_MODE_PREMULT_ALPHA.
-    files.push_back({syntax.folder() + "/material.tres",
+    files.push_back({with_suffix(syntax.folder() + "/material.tres", syntax.suffix),
                      [=] { return syntax.header("CanvasItemMaterial", 0) + "[resource]\nblend_mode = 4\n"; }});
   }
   return files;
@@ -279,8 +282,12 @@ std::vector<ExportedFile> plan_for_godot(GodotSyntax syntax, const ExportRequest
 
 }  // namespace
 
-std::vector<ExportedFile> plan_godot(const ExportRequest& request) { return plan_for_godot({3}, request); }
+std::vector<ExportedFile> plan_godot(const ExportRequest& request) {
+  return plan_for_godot({3, request.suffix}, request);
+}
 
-std::vector<ExportedFile> plan_godot4(const ExportRequest& request) { return plan_for_godot({4}, request); }
+std::vector<ExportedFile> plan_godot4(const ExportRequest& request) {
+  return plan_for_godot({4, request.suffix}, request);
+}
 
 }  // namespace spritebake

@@ -214,14 +214,14 @@ bool has_blank_sprite(const Manifest& manifest) {
   return std::ranges::any_of(manifest.sprites, &Manifest::Entry::is_blank);
 }
 
-std::string libgdx_atlas(const Manifest& manifest, const LibgdxOptions& options) {
+std::string libgdx_atlas(const Manifest& manifest, const LibgdxOptions& options, const std::string& blank_file) {
   // A page is sampled as its first sprite asks.
   std::vector<std::string> pages(manifest.pages.size() + (has_blank_sprite(manifest) ? 1 : 0));
   const auto add = [&](std::string_view name, int index, const Manifest::Entry& region) -> std::string& {
     const size_t page = region.is_blank() ? manifest.pages.size() : page_listing(region);
     if (pages[page].empty()) {
       const Manifest::Page sheet =
-          region.is_blank() ? Manifest::Page{libgdx_blank_file, libgdx_blank_size} : manifest.pages[page];
+          region.is_blank() ? Manifest::Page{blank_file, libgdx_blank_size} : manifest.pages[page];
       pages[page] =
           libgdx_page(sheet, manifest.premultiply, options.sampling_for(region.name, sheet.folder), options.is_legacy);
     }
@@ -271,10 +271,12 @@ std::vector<ExportedFile> plan_libgdx(const ExportRequest& request) {
   if (options.indexes == Indexes::names) check_libgdx_indexes(manifest);
 
   std::vector<ExportedFile> files;
-  files.push_back(
-      {request.main_file(request.atlas + ".atlas"), [&manifest, options] { return libgdx_atlas(manifest, options); }});
+  const std::string blank_file = with_suffix(libgdx_blank_file, request.suffix);
+  const std::string path = request.options != nullptr ? read_image_path(*request.options) : "";
+  files.push_back({request.main_file(request.atlas + ".atlas"),
+                   [=, &manifest] { return libgdx_atlas(manifest, options, path + blank_file); }});
   if (has_blank_sprite(manifest)) {
-    files.push_back({libgdx_blank_file, [] { return encode_png(Image(libgdx_blank_size)); }});
+    files.push_back({blank_file, [] { return encode_png(Image(libgdx_blank_size)); }});
   } else if (manifest.pages.empty()) {
     throw Error({}, "libGDX cannot load an atlas that has no page", "add a sprite, or remove this export");
   }

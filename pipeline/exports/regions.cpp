@@ -104,6 +104,12 @@ std::vector<Listing> listings_by_page(const Manifest& manifest) {
   return pages;
 }
 
+Pivot unity_pivot(const Manifest::Entry& sprite) {
+  const Pivot pivot = sprite.own_settings().pivot.value_or(Pivot{0.5, 0.5});
+  const Rect& box = sprite.box;
+  return {(pivot.x * sprite.size.w - box.x) / box.w, (box.bottom() - pivot.y * sprite.size.h) / box.h};
+}
+
 size_t page_listing(const Manifest::Entry& region) { return static_cast<size_t>(std::max(region.place.page, 0)); }
 
 }  // namespace spritebake

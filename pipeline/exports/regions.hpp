@@ -41,6 +41,10 @@ std::vector<PageSheet> page_sheets(const Manifest& manifest);
 /// The sprites of each page, in the manifest's order. The first page has the blank ones.
 std::vector<Listing> listings_by_page(const Manifest& manifest);
 
+/// The pivot as Unity takes it: as shares of the stored box, from its bottom left. By default it is the sprite's
+/// centre.
+Pivot unity_pivot(const Manifest::Entry& sprite);
+
 /// The page that lists the region.
 size_t page_listing(const Manifest::Entry& region);
 

@@ -63,7 +63,7 @@ int64_t unity_id(const Manifest::Entry& sprite) {
 /// Unity knows no trimming, so the pivot is moved to where it lies from the stored part. All its y values point up.
 std::string unity_sprite(const Manifest::Entry& sprite, Size page) {
   const SpriteSettings own = sprite.own_settings();
-  const Pivot pivot = own.pivot.value_or(Pivot{0.5, 0.5});
+  const Pivot pivot = unity_pivot(sprite);
   const Borders borders = own.borders.value_or(Borders{});
   const Rect& box = sprite.box;
   return fmt::format(R"(    - serializedVersion: 2
@@ -81,9 +81,8 @@ std::string unity_sprite(const Manifest::Entry& sprite, Size page) {
       internalID: {}
 )",
                      yaml_string(sprite.name), sprite.place.at.x, page.h - sprite.place.at.y - box.h, box.w, box.h,
-                     (pivot.x * sprite.size.w - box.x) / box.w, (box.bottom() - pivot.y * sprite.size.h) / box.h,
-                     borders.left, borders.bottom, borders.right, borders.top, to_hex(unity_sprite_digest(sprite)),
-                     unity_id(sprite));
+                     pivot.x, pivot.y, borders.left, borders.bottom, borders.right, borders.top,
+                     to_hex(unity_sprite_digest(sprite)), unity_id(sprite));
 }
 
 /// The page is a sprite texture (type 8) of many sprites (mode 2), neither shrunk nor compressed. Unity fills in the

@@ -4,27 +4,17 @@
 
 #include "base/path.hpp"
 #include "exports/exporter.hpp"
+#include "exports/json_frames.hpp"
 #include "exports/regions.hpp"
 
 namespace spritebake {
 namespace {
 
-void write_size(JsonWriter& json, Size size) { json.object().member("h", size.h).member("w", size.w).end(); }
-
-void write_rect(JsonWriter& json, const Rect& rect) {
-  json.object().member("h", rect.h).member("w", rect.w).member("x", rect.x).member("y", rect.y).end();
-}
-
 /// All of a frame's members but the name and the nine-slice borders, which each engine spells in its own way.
 void write_frame_members(JsonWriter& json, const Manifest::Entry& region, const char* pivot_key = "anchor") {
   if (const std::optional<Pivot> pivot = region.own_settings().pivot)
     json.key(pivot_key).object().member("x", pivot->x).member("y", pivot->y).end();
-  // The frame of a rotated sprite has its upright size too: the loader swaps the sides.
-  write_rect(json.key("frame"), rect_of(region.box.size(), region.place.at));
-  json.member("rotated", region.place.rotated);
-  write_size(json.key("sourceSize"), region.size);
-  write_rect(json.key("spriteSourceSize"), region.box);
-  json.member("trimmed", region.box != rect_of(region.size));
+  write_frame_place(json, region);
 }
 
 /// Throws an Error if `name`, of a sprite or an animation as `noun` says, is one that `engine` keeps for itself.
@@ -214,7 +204,10 @@ std::vector<ExportedFile> plan_phaser(const ExportRequest& request) {
   const std::string file = request.main_file("phaser.json");
   std::vector<ExportedFile> files = {{file, [&manifest, regions] { return phaser_textures(manifest, *regions); }}};
   if (request.names_format) return files;
-  files.push_back({fmt::format("{}-animations.json", without_extension(file)), [request, regions] {
+  std::string_view stem = without_extension(file);
+  const std::string_view suffix = stem.ends_with(request.suffix) ? request.suffix : "";
+  stem.remove_suffix(suffix.size());
+  files.push_back({fmt::format("{}-animations{}.json", stem, suffix), [request, regions] {
                      return phaser_animations(request.atlas, regions->animations, request.manifest.repeats);
                    }});
   return files;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/limits.hpp"
 #include "base/text.hpp"
+#include "platform/files.hpp"
 
 namespace spritebake {
 namespace {
@@ -29,7 +31,27 @@ Project::Project(Disk& on_disk, Kinds known_kinds, std::string folder, const std
       kinds(known_kinds),
       root(std::move(folder)),
       out(out_folder.empty() ? join_path(root, default_out_folder) : out_folder),
-      cache(cache_folder.empty() ? join_path(root, default_cache_folder) : cache_folder) {}
+      cache(cache_folder.empty() ? join_path(root, default_cache_folder) : cache_folder),
+      was_given_out(!out_folder.empty()) {}
+
+void Project::read_settings() {
+  const std::string path = join_path(root, project_file);
+  std::string folder = default_out_folder;
+  if (disk.stat(path).exists()) {
+    const JsonFile file(path, read_file(disk, path, limits::json_bytes).bytes);
+    Diagnostics mistakes;
+    file.root().check_keys({"out"}, mistakes);
+    for (const Diagnostic& twice : file.duplicate_keys()) mistakes.add(twice);
+    for (const Diagnostic& mistake : mistakes.sorted()) throw Error(mistake.position, mistake.message, mistake.note);
+    if (const Json* value = file.root().find("out")) {
+      if (value->string().empty() || value->string().find('\0') != std::string::npos)
+        value->fail("this must be the path of a folder", R"(write, say, "public/atlas")");
+      folder = tidy_path(value->string());
+    }
+  }
+  own_out = folder;
+  if (!was_given_out) out = join_path(root, own_out);
+}
 
 std::vector<std::string> Project::rule_names_if_any() const {
   return names_in(disk, join_path(root, rules_folder), ".json", false);

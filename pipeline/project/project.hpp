@@ -14,6 +14,7 @@
 namespace spritebake {
 
 constexpr const char* rules_folder = "rules";
+constexpr const char* project_file = "spritebake.json";
 constexpr const char* default_out_folder = "out";
 constexpr const char* default_cache_folder = ".spritebake";
 constexpr uint64_t default_memory = uint64_t{512} << 20;
@@ -28,8 +29,14 @@ struct Project {
   std::string root;
   std::string out;
   std::string cache;
+  /// The output folder as spritebake.json names it, from the project's folder. `out` is another if one was given.
+  std::string own_out = default_out_folder;
+  bool was_given_out = false;
   /// The budget for pixels in memory, in bytes.
   uint64_t memory = default_memory;
+
+  /// Reads spritebake.json, if there is one. Throws an Error at its first mistake.
+  void read_settings();
 
   std::string out_of(const std::string& atlas) const { return join_path(out, atlas); }
   std::string cache_of(const std::string& atlas) const { return join_path(cache, atlas + ".cache"); }

@@ -29,7 +29,7 @@ void read_export(const Json& entry, Rule& rule, Diagnostics& diagnostics) {
   if (entry.is_object()) {
     Words keys = index < exporters.size() ? exporters[index].keys : Words();
     keys.emplace_back("format");
-    if (index < exporters.size()) keys.insert(keys.end(), {"file", "pages"});
+    if (index < exporters.size()) keys.insert(keys.end(), {"file", "pages", "image_path"});
     entry.check_keys(keys, diagnostics);
   }
   const bool is_template = formats[index] == "template";
@@ -42,6 +42,9 @@ void read_export(const Json& entry, Rule& rule, Diagnostics& diagnostics) {
   if (index < exporters.size() && exporters[index].needs_bleed != nullptr &&
       exporters[index].needs_bleed(entry.is_object() ? &entry : nullptr))
     bleed_by_default(rule.json.find("atlas"), rule.atlas);
+  // Aseprite trims nothing unless it is asked to, and most readers of its format could not undo it.
+  const Json* atlas = rule.json.find("atlas");
+  if (formats[index] == "aseprite" && (atlas == nullptr || atlas->find("trim") == nullptr)) rule.atlas.trim = Trim::off;
 }
 
 /// It may lie outside the sprite, but not so far that pixels could be taken for shares.
@@ -64,11 +67,13 @@ Borders read_borders(const Json& value) {
 }
 
 Override read_override(const Json& entry, Diagnostics& diagnostics) {
-  entry.check_keys({"match", "pivot", "borders", "content", "trim", "frame_ms", "repeat", "color_key"}, diagnostics);
+  entry.check_keys({"match", "pivot", "borders", "content", "trim", "frame_ms", "repeat", "color_key", "scale"},
+                   diagnostics);
   Override result{Patterns(entry.at("match")), &entry};
   if (const Json* value = entry.find("pivot")) result.settings.pivot = read_pivot(*value);
   if (const Json* value = entry.find("borders")) result.settings.borders = read_borders(*value);
-  if (const Json* value = entry.find("trim")) result.settings.trim = value->boolean();
+  if (const Json* value = entry.find("trim")) result.settings.trim = read_trim(*value);
+  if (const Json* value = entry.find("scale")) result.settings.scale = read_scale_factor(*value);
   if (const Json* value = entry.find("frame_ms")) result.frame_ms = read_frame_ms(*value);
   if (const Json* value = entry.find("content")) result.settings.content = read_borders(*value);
   if (const Json* value = entry.find("repeat")) result.repeat = value->integer(0, limits::repeat);

@@ -95,7 +95,8 @@ TrackedReader::TrackedReader(const AtlasSite& site, BeforeOutput before_output)
     : site_(site), before_output_(std::move(before_output)), excluded_{site.disk.stat(site.folder)} {
   if (site.project == nullptr) return;
   // The project's own out/ too, so that baking it elsewhere does not turn an earlier bake's pages into sources.
-  for (const std::string& folder : {site.project->out, site.project->cache, join_path(site.root, default_out_folder)})
+  for (const std::string& folder : {site.project->out, site.project->cache, join_path(site.root, default_out_folder),
+                                    join_path(site.root, site.project->own_out)})
     excluded_.push_back(site.disk.stat(folder));
 }
 

@@ -22,7 +22,12 @@ std::set<std::string, std::greater<>> subfolders_of(const std::set<std::string>&
   return folders;
 }
 
-bool is_scale_manifest(const std::string& name) { return name.ends_with(std::string("/") + manifest_name); }
+/// It lies in its scale's folder, or has its scale's suffix.
+bool is_scale_manifest(const std::string& name) {
+  return name.ends_with(std::string("/") + manifest_name) ||
+         (name != manifest_name && name.starts_with(without_extension(manifest_name)) && name.ends_with(".json") &&
+          file_name(name) == name);
+}
 
 }  // namespace
 
@@ -131,7 +136,7 @@ void Publisher::remove_obsolete(const std::vector<FileChange>& changes) {
   for (const auto& [name, cause] : changes) {
     if (!is_scale_manifest(name) || disk().stat_link(path_of(name)).kind != FileKind::file) continue;
     remove_held(name);
-    disk().sync_folder(path_of(parent_of(name)));
+    disk().sync_folder(parent_of(path_of(name)));
   }
   std::set<std::string> removed;
   for (const auto& [name, cause] : changes) {
@@ -161,7 +166,7 @@ void Publisher::swap_files(const std::vector<FileChange>& changes) {
   for (const std::string& name : staged_) {
     if (!is_scale_manifest(name)) continue;
     swap_in(name);
-    disk().sync_folder(path_of(parent_of(name)));
+    disk().sync_folder(parent_of(path_of(name)));
   }
   disk().sync_folder(folder());
 }

@@ -62,7 +62,8 @@ struct SectionView {
   /// Whether a loose image is written. Those lie beside the first scale only, and are never scaled.
   std::function<bool(const std::string& name)> has_file;
   double scale = 1;
-  bool is_first_scale = true;
+  /// Whether the scale's manifest lies beside the loose images.
+  bool is_in_top_folder = true;
 };
 
 /// A kind's own part of the manifest, under the kind's name. Its JSON text starts on a line of depth 1.

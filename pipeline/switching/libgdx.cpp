@@ -11,58 +11,18 @@
 #include "sources/nine_patch.hpp"
 #include "sources/patterns.hpp"
 #include "switching/importers.hpp"
+#include "switching/libgdx_settings.hpp"
 #include "switching/pack_json.hpp"
+#include "switching/rule_parts.hpp"
 
 namespace spritebake {
 namespace {
 
 constexpr std::string_view pack_json = "pack.json";
 
-/// What libGDX and spritebake can both set for each folder.
-struct FolderChoices {
-  bool trims = false;
-  bool is_ignored = false;
-  bool is_flattened = false;
-  bool combines = false;
-  std::vector<std::string> filter;
-  std::string wrap;
-  std::string pixel_format;
-
-  bool samples_like(const FolderChoices& other) const {
-    return filter == other.filter && wrap == other.wrap && pixel_format == other.pixel_format;
-  }
-};
-
-FolderChoices read_folder_choices(OldSettings& old) {
-  const Words filters = {
-      "Nearest",           "Linear", "MipMap", "MipMapNearestNearest", "MipMapLinearNearest", "MipMapNearestLinear",
-      "MipMapLinearLinear"};
-  const bool trims_x = old.flag("stripWhitespaceX");
-  const bool trims_y = old.flag("stripWhitespaceY");
-  if (trims_x != trims_y)
-    old.warn(trims_x ? "stripWhitespaceX" : "stripWhitespaceY", "both axes are trimmed or neither, so neither is");
-  std::string wrap;
-  for (const auto& [key, axis] : {std::pair("wrapX", "x"), {"wrapY", "y"}}) {
-    // The atlas's format has no word for mirroring, so libGDX's own packer loses that too.
-    if (old.word(key, {"ClampToEdge", "Repeat", "MirroredRepeat"}) == "Repeat") wrap += axis;
-  }
-  return {trims_x && trims_y,
-          old.flag("ignore"),
-          old.flag("flattenPaths"),
-          old.flag("combineSubdirectories"),
-          {old.word("filterMin", filters), old.word("filterMag", filters)},
-          wrap.empty() ? "none" : wrap,
-          old.word("format", {"RGBA8888", "RGBA4444", "RGB888", "RGB565", "Alpha", "Intensity", "LuminanceAlpha"})};
-}
-
 /// "ui/" for "ui/ok.png", and "" for "ok.png".
 std::string folder_of(std::string_view path) { return std::string(path.substr(0, path.rfind('/') + 1)); }
 std::string folder_above(std::string_view folder) { return folder_of(folder.substr(0, folder.size() - 1)); }
-
-bool is_packed_by_libgdx(const std::string& file) {
-  const std::string ending = extension_of(file);
-  return ending == ".png" || ending == ".jpg" || ending == ".jpeg";
-}
 
 bool is_libgdx_patch(std::string_view file) { return without_extension(file).ends_with(".9"); }
 
@@ -73,19 +33,13 @@ std::string without_index_zeros(std::string name) {
   return name.erase(mark + 1, std::min(name.find_first_not_of('0', mark + 1), name.size() - 1) - mark - 1);
 }
 
-/// Text that stands for itself in a rule's `rename`.
-std::string with_doubled_braces(std::string_view text) {
-  std::string plain;
-  for (const char c : text) plain.append(c == '{' || c == '}' ? 2 : 1, c);
-  return plain;
-}
-
 class LibgdxImporter {
  public:
-  LibgdxImporter(const ArtSurvey& art, const std::string& shown_as, const std::string& name, Diagnostics& diagnostics)
-      : art_(art), shown_as_(shown_as), name_(name), diagnostics_(diagnostics) {
+  LibgdxImporter(const ArtSurvey& art, const std::string& shown_as, const std::string& top_file,
+                 const std::string& name, Diagnostics& diagnostics)
+      : art_(art), shown_as_(shown_as), top_file_(top_file), name_(name), diagnostics_(diagnostics) {
     for (const std::string& file : art.files) {
-      if (file_name(file) == pack_json) with_settings_.insert(folder_of(file));
+      if (file == settings_file(folder_of(file))) with_settings_.insert(folder_of(file));
       if (is_packed_by_libgdx(file)) with_art_.insert(folder_of(file));
     }
     // A folder sorts before those in it.
@@ -103,18 +57,13 @@ class LibgdxImporter {
     rule.end().end();
     for (auto& [folder, old] : settings_) {
       if (!folder.empty()) warn_of_differences(old);
-      old.report_unused(is_harmless);
+      old.report_unused(is_harmless_in_libgdx);
     }
   }
 
  private:
-  static bool is_harmless(const std::string& key, const std::string& value) {
-    const Words tuning = {"fast",        "silent",      "limitMemory",       "bleedIterations",
-                          "jpegQuality", "prettyPrint", "ignoreBlankImages", "alias"};
-    const Words switches = {"debug", "grid"};
-    const Words least_sizes = {"minWidth", "minHeight"};
-    return std::ranges::count(tuning, key) > 0 || (std::ranges::count(switches, key) > 0 && value == "false") ||
-           (std::ranges::count(least_sizes, key) > 0 && parse_number<double>(value).value_or(0) <= 16);
+  std::string settings_file(const std::string& folder) const {
+    return folder.empty() ? top_file_ : folder + std::string(pack_json);
   }
 
   /// Those of the nearest folder above that has a file, with its own file over them.
@@ -122,7 +71,7 @@ class LibgdxImporter {
     if (const auto found = settings_.find(folder); found != settings_.end()) return found->second;
     if (!folder.empty() && !with_settings_.contains(folder)) return settings_for(folder_above(folder));
     OldSettings old = folder.empty() ? OldSettings(diagnostics_) : settings_for(folder_above(folder));
-    if (const std::string file = folder + std::string(pack_json); with_settings_.contains(folder))
+    if (const std::string file = settings_file(folder); with_settings_.contains(folder))
       read_pack_json(join_path(shown_as_, file), art_.read(file, limits::json_bytes), old);
     return settings_.emplace(folder, std::move(old)).first->second;
   }
@@ -184,16 +133,7 @@ class LibgdxImporter {
   }
 
   void write_selection(JsonWriter& rule) {
-    const auto is_other_art = [](const std::string& file) {
-      return !is_packed_by_libgdx(file) && (is_read_image(file) || extension_of(file).starts_with(".ase"));
-    };
-    if (std::ranges::any_of(art_.files, is_other_art)) {
-      std::set<std::string> patterns;
-      for (const std::string& file : art_.files) {
-        if (is_packed_by_libgdx(file)) patterns.insert("*" + extension_of(file));
-      }
-      rule.key("include").list(patterns);
-    }
+    write_include(art_.files, is_packed_by_libgdx, rule);
     std::vector<std::string> excluded(choices_.at("").is_ignored ? 1 : 0, "*");
     for_each_change(&FolderChoices::is_ignored, [&](const std::string& pattern, bool is_ignored) {
       excluded.push_back((is_ignored ? "" : "!") + pattern);
@@ -258,70 +198,16 @@ class LibgdxImporter {
     if (!own.empty()) atlas.key("separate").list(own);
   }
 
-  /// All pages have one set of these, so sizes and gaps are the largest that any folder asks for.
   void write_atlas(JsonWriter& atlas) {
-    OldSettings& old = settings_for("");
-    const auto largest = [&](const char* key, int usual, int least, int most) {
-      int value = least;
-      for (auto& [folder, some] : settings_) value = std::max(value, some.integer(key, usual, least, most));
-      return value;
-    };
-    atlas.key("max_size")
-        .list({largest("maxWidth", 1024, 1, limits::image_side), largest("maxHeight", 1024, 1, limits::image_side)});
-    const int gap = std::max(largest("paddingX", 2, 0, 128), largest("paddingY", 2, 0, 128));
-    const int extrude = old.flag("duplicatePadding") ? gap / 2 : 0;
-    atlas.member("padding", gap - 2 * extrude);
-    if (extrude > 0) atlas.member("extrude", extrude);
-    if (old.flag("edgePadding", true) && extrude == 0 && gap > 0) atlas.member("border", gap);
-    atlas.member("trim", choices_.at("").trims);
+    std::vector<OldSettings*> all;
+    for (auto& [folder, old] : settings_) all.push_back(&old);
     const bool trims_any = std::ranges::any_of(choices_, [](const auto& entry) { return entry.second.trims; });
-    if (trims_any && old.flag("duplicatePadding")) atlas.member("trim_margin", 1);
-    if (const int threshold = old.integer("alphaThreshold", 0, 0, 254); threshold > 0)
-      atlas.member("trim_threshold", threshold);
-    if (old.flag("rotation")) atlas.member("rotate", "anticlockwise");
-    if (old.flag("pot", true)) atlas.member("power_of_two", true);
-    if (old.flag("multipleOfFour")) atlas.member("multiple_of", 4);
-    if (const bool was_forced = old.flag("forceSquareOutput"); old.flag("square") || was_forced)
-      atlas.member("square", true);
-    const bool bleeds = old.flag("bleed", true);
-    if (old.flag("premultiplyAlpha")) {
-      atlas.member("premultiply", true);
-    } else {
-      atlas.member("bleed", bleeds);
-    }
-    if (to_lower(old.text("outputFormat", "png")) != "png")
-      old.warn("outputFormat", "the pages are PNG files, which the atlas names");
-    write_scales(old, atlas);
+    write_libgdx_atlas(all, choices_.at("").trims, trims_any, atlas);
     write_sections(atlas);
-    atlas.member("page_name", "{atlas}-{page}");
-  }
-
-  static void write_scales(OldSettings& old, JsonWriter& atlas) {
-    std::vector<double> scales;
-    for (const std::string& text : old.list("scale", {"1"})) scales.push_back(parse_number<double>(text).value_or(0));
-    const bool is_nearest = old.list("scaleResampling") == std::vector<std::string>(scales.size(), "nearest");
-    if (!join(old.list("scaleSuffix"), "").empty())
-      old.warn("scaleSuffix", "each scale after the first is in a folder such as 0.5x/");
-    if (scales.empty() || std::ranges::min(scales) < 0.01 || std::ranges::max(scales) > 16)
-      return old.warn("scale", "a scale is from 0.01 to 16");
-    if (scales != std::vector<double>{1})
-      atlas.key("scales").list(scales).member("filter", is_nearest ? "nearest" : "smooth");
-  }
-
-  static void write_sampling(const FolderChoices& choices, JsonWriter& options) {
-    options.key("filter")
-        .list(choices.filter)
-        .member("wrap", choices.wrap)
-        .member("pixel_format", choices.pixel_format);
   }
 
   void write_export(JsonWriter& options) {
-    OldSettings& old = settings_for("");
-    options.member("format", "libgdx").member("indexes", old.flag("useIndexes", true) ? "names" : "none");
-    options.member("legacy", old.flag("legacyOutput", true));
-    if (const std::string ending = old.text("atlasExtension", ".atlas"); ending != ".atlas")
-      options.member("file", name_ + ending);
-    write_sampling(choices_.at(""), options);
+    write_libgdx_export(settings_for(""), choices_.at(""), name_, options);
     bool is_open = false;
     for (const auto& [folder, choices] : choices_) {
       if (folder.empty() || choices.samples_like(choices_for(folder_above(folder)))) continue;
@@ -358,6 +244,7 @@ class LibgdxImporter {
 
   const ArtSurvey& art_;
   const std::string& shown_as_;
+  const std::string& top_file_;
   const std::string& name_;
   Diagnostics& diagnostics_;
   /// Folders end with a slash, and the top one is "".
@@ -375,9 +262,9 @@ bool has_libgdx_settings(const ArtSurvey& art) {
   return std::ranges::any_of(art.files, [](const std::string& file) { return file_name(file) == pack_json; });
 }
 
-void import_libgdx(const ArtSurvey& art, const std::string& folder, const std::string& name, JsonWriter& rule,
-                   Diagnostics& diagnostics) {
-  LibgdxImporter(art, folder, name, diagnostics).write(rule);
+void import_libgdx(const ArtSurvey& art, const std::string& folder, const std::string& top_file,
+                   const std::string& name, JsonWriter& rule, Diagnostics& diagnostics) {
+  LibgdxImporter(art, folder, top_file, name, diagnostics).write(rule);
 }
 
 }  // namespace spritebake

@@ -1,6 +1,7 @@
 #include "switching/old_settings.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace spritebake {
 
@@ -8,10 +9,21 @@ void OldSettings::set(const std::string& key, std::vector<std::string> values, P
   settings_[key] = {std::move(values), std::move(position)};
 }
 
+void OldSettings::name_group(const std::string& prefix, std::span<const std::string> files) {
+  if (files.empty()) return;
+  groups_[prefix] = files.front() + (files.size() > 1 ? fmt::format(" and {} more", files.size() - 1) : "");
+}
+
+std::string OldSettings::shown(const std::string& key) const {
+  const size_t last = key.rfind('.') + 1;
+  const auto group = groups_.find(key.substr(0, last));
+  return group != groups_.end() ? fmt::format("{} of {}", in_quotes(key.substr(last)), group->second) : in_quotes(key);
+}
+
 void OldSettings::fail(const std::string& key, std::string_view wanted) const {
   const Setting& setting = settings_.at(key);
   throw Error(setting.position,
-              fmt::format("{} must be {}, not {}", in_quotes(key), wanted, in_quotes(join(setting.values, ", "))));
+              fmt::format("{} must be {}, not {}", shown(key), wanted, in_quotes(join(setting.values, ", "))));
 }
 
 std::vector<std::string> OldSettings::list(const std::string& key, std::vector<std::string> usual) {
@@ -56,23 +68,26 @@ void OldSettings::warn(const std::string& key, std::string_view instead) {
   setting.is_used = true;
   diagnostics_->warn(
       setting.position,
-      fmt::format("{} is {}, which is not carried over", in_quotes(key), in_quotes(join(setting.values, ", "))),
+      fmt::format("{} is {}, which is not carried over", shown(key), in_quotes(join(setting.values, ", "))),
       std::string(instead));
 }
 
 void OldSettings::report_unused(const std::function<bool(const std::string&, const std::string&)>& is_harmless) {
-  std::map<std::string, std::vector<std::string>> harmless_by_file;
+  std::map<std::string, std::set<std::string>> harmless_by_file;
   for (const auto& [key, setting] : settings_) {
     if (setting.is_used) continue;
     if (is_harmless(key, join(setting.values, ", "))) {
-      harmless_by_file[setting.position.file].push_back(key);
+      harmless_by_file[setting.position.file].insert(
+          groups_.contains(key.substr(0, key.rfind('.') + 1)) ? key.substr(key.rfind('.') + 1) : key);
     } else {
       warn(key, "spritebake has nothing like it");
     }
   }
   for (const auto& [file, keys] : harmless_by_file)
-    diagnostics_->add(
-        {{file}, Severity::note, "these change nothing that the game sees, and are left out: " + join(keys, ", ")});
+    diagnostics_->add({{file},
+                       Severity::note,
+                       "these change nothing that the game sees, and are left out: " +
+                           join(std::vector(keys.begin(), keys.end()), ", ")});
 }
 
 }  // namespace spritebake

@@ -26,6 +26,9 @@ class OldSettings {
   void set(const std::string& key, std::vector<std::string> values, Position position);
   bool has(const std::string& key) const { return settings_.contains(key); }
 
+  /// Messages name a setting whose key has this prefix by the rest of its key, and then by the files that it is for.
+  void name_group(const std::string& prefix, std::span<const std::string> files);
+
   // Each marks the setting as used, gives `usual` if it is absent, and throws an Error if it has another type.
 
   std::vector<std::string> list(const std::string& key, std::vector<std::string> usual = {});
@@ -43,10 +46,12 @@ class OldSettings {
   void report_unused(const std::function<bool(const std::string& key, const std::string& value)>& is_harmless);
 
  private:
+  std::string shown(const std::string& key) const;
   [[noreturn]] void fail(const std::string& key, std::string_view wanted) const;
 
   Diagnostics* diagnostics_;
   std::map<std::string, Setting> settings_;
+  std::map<std::string, std::string> groups_;
 };
 
 }  // namespace spritebake

@@ -7,30 +7,46 @@ namespace {
 
 class PackJsonReader {
  public:
-  PackJsonReader(const std::string& path, std::string text) : path_(path), text_(std::move(text)) {}
+  PackJsonReader(const std::string& path, std::string text, int line)
+      : path_(path), text_(std::move(text)), line_(line) {}
 
   void read(OldSettings& settings) {
     skip(" \t\n");
     if (at_ == text_.size()) return;
     if (!take('{')) fail(R"(this file must start with "{")");
+    read_members("", 0, settings);
+  }
+
+  void read_value(const std::string& key, const Position& where, int depth, OldSettings& settings) {
+    constexpr int deepest = 8;
+    if (depth > deepest) fail(fmt::format("this is nested past the limit of {} levels", deepest));
+    skip(" \t\n");
+    if (take('{')) return read_members(key + ".", depth + 1, settings);
+    if (!take('[')) return settings.set(key, {word(",}\n")}, where);
+    std::vector<std::string> values;
+    size_t objects = 0;
+    for (skip(separators); !take(']'); skip(separators)) {
+      if (take('{')) {
+        read_members(fmt::format("{}.{}.", key, objects++), depth + 1, settings);
+      } else {
+        values.push_back(word(",]\n"));
+      }
+    }
+    if (objects == 0) settings.set(key, std::move(values), where);
+  }
+
+ private:
+  static constexpr std::string_view separators = " \t\n,";
+
+  void read_members(const std::string& prefix, int depth, OldSettings& settings) {
     for (skip(separators); !take('}'); skip(separators)) {
       const Position where = position();
       const std::string key = word(":\n");
       skip(" \t\n");
       if (!take(':')) fail(fmt::format(R"({} must be followed by ":")", in_quotes(key)));
-      skip(" \t\n");
-      std::vector<std::string> values;
-      if (take('[')) {
-        for (skip(separators); !take(']'); skip(separators)) values.push_back(word(",]\n"));
-      } else {
-        values.push_back(word(",}\n"));
-      }
-      settings.set(key, std::move(values), where);
+      read_value(prefix + key, where, depth, settings);
     }
   }
-
- private:
-  static constexpr std::string_view separators = " \t\n,";
 
   std::string_view rest() const { return std::string_view(text_).substr(at_); }
   bool starts_comment() const { return rest().starts_with("//") || rest().starts_with("/*"); }
@@ -88,14 +104,18 @@ class PackJsonReader {
   std::string text_;
   size_t at_ = 0;
   /// The line of the character `counted_`.
-  int line_ = 1;
+  int line_;
   size_t counted_ = 0;
 };
 
 }  // namespace
 
 void read_pack_json(const std::string& path, std::string_view bytes, OldSettings& settings) {
-  PackJsonReader(path, plain_text(bytes, path)).read(settings);
+  PackJsonReader(path, plain_text(bytes, path), 1).read(settings);
+}
+
+void read_lenient_value(const std::string& key, std::string_view text, const Position& where, OldSettings& settings) {
+  PackJsonReader(where.file, std::string(text), where.line).read_value(key, where, 0, settings);
 }
 
 }  // namespace spritebake

@@ -1,5 +1,6 @@
 // The rule that does what TexturePacker does with a .tps file.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <optional>
 #include <utility>
@@ -63,6 +64,9 @@ std::string_view export_for(std::string_view data_format) {
       {"pixi", {"pixijs", "pixijs4"}},
       {"starling", {"sparrow"}},
       {"cocos2d", {"cocos2d", "cocos2d-x", "cocos2d-v2"}},
+      {"defold", {"defold", "defold-atlas"}},
+      {"tpsheet",
+       {"unity-texture2d", "godot", "godot3-spritesheet", "godot3-tileset", "godot-spritesheet", "godot-tileset"}},
       {"libgdx", {"libgdx", "spine"}}};
   for (const auto& [ours, theirs] : table) {
     if (std::ranges::count(theirs, data_format) > 0) return ours;
@@ -72,7 +76,7 @@ std::string_view export_for(std::string_view data_format) {
 
 class TpsImporter {
  public:
-  TpsImporter(const TexturePackerFile& file, Diagnostics& diagnostics)
+  TpsImporter(const SettingsFile& file, Diagnostics& diagnostics)
       : file_(file), old_(diagnostics), tps_(read_tps(file, old_)), sources_(file, old_, tps_.file_lists, diagnostics) {
     data_format_ = old_.text("dataFormat", "json");
     std::string_view format = export_for(data_format_);
@@ -219,18 +223,23 @@ class TpsImporter {
       const bool has_content = old_.text(key + "scale9Paddings") != old_.text(key + "scale9Borders");
       if (old_.flag(key + "scale9FromFile") && exporter_->name != "libgdx")
         old_.warn(key + "scale9FromFile", R"(set "nine_patches" to true in the rule)");
-      if (old_.number(key + "spriteScale", 1, 0, 1e6) != 1)
-        old_.warn(key + "spriteScale", "all sprites have one scale");
+      double scale = old_.number(key + "spriteScale", 1, 0, 1e6);
+      if (scale < 0.01 || scale > 16) {
+        old_.warn(key + "spriteScale", "a scale is from 0.01 to 16");
+        scale = 1;
+      }
+      has_own_scales_ = has_own_scales_ || scale != 1;
       const bool has_pivot = has_pivots && pivot != usual;
       const bool is_near = std::ranges::min(pivot) >= -1 && std::ranges::max(pivot) <= 2;
       if (has_pivot && !is_near) old_.warn(key + "pivotPoint", "a pivot's numbers lie between -1 and 2");
       for (const std::string& typed : tps_.sprite_groups[i]) {
-        const std::string* name = is_sliced || (has_pivot && is_near) ? sources_.name_of(typed) : nullptr;
+        const std::string* name = is_sliced || (has_pivot && is_near) || scale != 1 ? sources_.name_of(typed) : nullptr;
         if (name == nullptr) continue;
         entry().value(pattern_for(*name));
         if (has_pivot && is_near) rule.key("pivot").list(pivot);
-        if (is_sliced) write_margins(rule, "borders", key + "scale9Borders", tidy_path(typed));
-        if (is_sliced && has_content) write_margins(rule, "content", key + "scale9Paddings", tidy_path(typed));
+        if (scale != 1) rule.member("scale", scale);
+        if (is_sliced) write_margins(rule, "borders", key + "scale9Borders", file_.find(typed));
+        if (is_sliced && has_content) write_margins(rule, "content", key + "scale9Paddings", file_.find(typed));
         rule.end();
       }
     }
@@ -238,22 +247,26 @@ class TpsImporter {
   }
 
   void write_size(JsonWriter& atlas) {
+    const auto fixed = [&](const std::string& axis) {
+      return std::min(old_.integer("fixedTextureSize." + axis, -1, -1, 1 << 20), limits::image_side);
+    };
     const auto side = [&](const std::string& axis) {
       const int most = old_.integer("maxTextureSize." + axis, 2048, -1, 1 << 20);
-      const int fixed = old_.integer("fixedTextureSize." + axis, -1, -1, 1 << 20);
-      if (fixed > 0)
-        old_.warn("fixedTextureSize." + axis, "it is the largest size, and a page is cropped to its sprites");
-      return fixed > 0  ? std::min(fixed, limits::image_side)
-             : most > 0 ? std::min(most, limits::image_side)
-                        : limits::image_side;
+      return fixed(axis) > 0 ? fixed(axis) : most > 0 ? std::min(most, limits::image_side) : limits::image_side;
     };
     atlas.key("max_size").list({side("width"), side("height")});
+    const bool is_fixed = fixed("width") > 0 || fixed("height") > 0;
+    if (is_fixed) atlas.key("min_size").list({std::max(fixed("width"), 1), std::max(fixed("height"), 1)});
     const std::string constraint = old_.text("algorithmSettings.sizeConstraints", "AnySize");
-    if (constraint == "POT") atlas.member("power_of_two", true);
+    // A fixed size wins over the constraints.
+    const auto is_power = [&](const char* axis) {
+      return fixed(axis) <= 0 || std::has_single_bit(static_cast<unsigned>(fixed(axis)));
+    };
+    if (constraint == "POT" && is_power("width") && is_power("height")) atlas.member("power_of_two", true);
     if (const bool is_forced = old_.flag("algorithmSettings.forceWordAligned");
-        is_forced || constraint == "WordAligned" || constraint == "MultipleOf4")
+        !is_fixed && (is_forced || constraint == "WordAligned" || constraint == "MultipleOf4"))
       atlas.member("multiple_of", 4);
-    if (old_.flag("algorithmSettings.forceSquared")) atlas.member("square", true);
+    if (old_.flag("algorithmSettings.forceSquared") && !is_fixed) atlas.member("square", true);
     if (!is_multipack()) atlas.member("max_pages", 1);
     const std::string algorithm = old_.text("algorithmSettings.algorithm");
     if (algorithm == "Polygon" || algorithm == "Grid")
@@ -268,8 +281,10 @@ class TpsImporter {
     const std::string sprite = "globalSpriteSettings.";
     const std::string trim = old_.text(sprite + "trimMode", "Trim");
     if (trim == "None") atlas.member("trim", false);
-    if (trim != "None" && trim != "Trim")
-      old_.warn(sprite + "trimMode", "sprites are trimmed to rectangles, and keep their untrimmed size");
+    if (trim == "CropKeepPos") atlas.member("trim", "crop");
+    if (trim == "Crop") atlas.member("trim", "crop_flush");
+    if (trim != "None" && trim != "Trim" && !trim.starts_with("Crop"))
+      old_.warn(sprite + "trimMode", "sprites are trimmed to rectangles");
     if (const int margin = old_.integer(sprite + "trimMargin", 0, 0, 64); margin > 0 && trim != "None")
       atlas.member("trim_margin", margin);
     // There the threshold is the least alpha that stays.
@@ -278,7 +293,8 @@ class TpsImporter {
     if (const int extrude = old_.integer(sprite + "extrude", 0, 0, 64); extrude > 0) atlas.member("extrude", extrude);
     const std::string alpha = old_.text("alphaHandling");
     const bool was_bled = old_.flag("reduceBorderArtifacts");
-    if (old_.flag("premultiplyAlpha") || alpha == "PremultiplyAlpha") {
+    const bool is_premultiplied = old_.flag("premultiplyAlpha") || alpha == "PremultiplyAlpha";
+    if (is_premultiplied) {
       if (is_able(can::premultiply)) atlas.member("premultiply", true);
       if (!is_able(can::premultiply))
         old_.warn(alpha == "PremultiplyAlpha" ? "alphaHandling" : "premultiplyAlpha",
@@ -290,7 +306,11 @@ class TpsImporter {
     }
     const std::string image = old_.text("textureFormat", "png");
     if (image == "webp" && is_able(can::load_webp)) {
-      atlas.member("image", "webp");
+      // There a quality above 100 is lossless.
+      const int quality = old_.integer("webpQualityLevel", 101, 0, 101);
+      quality > 100 || is_premultiplied
+          ? atlas.member("image", "webp")
+          : atlas.key("image").object().keep_order().member("format", "webp").member("quality", quality).end();
     } else if (image == "png8") {
       old_.warn("textureFormat", "no colour is dropped, so a page with more than 256 is a larger, 32-bit PNG file");
     } else if (image != "png") {
@@ -300,31 +320,62 @@ class TpsImporter {
       old_.warn("outputFormat", "pages keep 8 bits of each channel");
   }
 
-  void write_scales(JsonWriter& atlas) {
+  /// What tells the first scale's files from the others' in old versions, such as "-hd.". Empty if the names lack it.
+  std::string main_extension() {
+    std::string given = old_.text("mainExtension");
+    return old_.has("autoSDSettings.0.scale") && !data_file_key().empty() &&
+                   old_.text(data_file_key()).find(given) != std::string::npos
+               ? given
+               : "";
+  }
+
+  std::vector<AtlasScale> read_variants() {
     const double common = old_.number("globalSpriteSettings.scale", 1, 0.01, 16);
-    std::vector<double> scales;
+    const auto without_dot = [](std::string text) { return text.ends_with('.') ? text.erase(text.size() - 1) : text; };
+    std::vector<AtlasScale> scales;
+    if (!main_extension().empty()) scales.push_back({common, without_dot(main_extension())});
+    const bool has_place =
+        !scales.empty() || (!data_file_key().empty() &&
+                            file_name(tidy_path(old_.text(data_file_key()))).find("{v}") != std::string_view::npos);
     for (size_t i = 0; old_.has(fmt::format("autoSDSettings.{}.scale", i)); ++i) {
       const std::string key = fmt::format("autoSDSettings.{}.", i);
-      const double scale = std::clamp(common * old_.number(key + "scale", 1, 0.01, 16), 0.01, 16.0);
-      if (std::ranges::count(scales, scale) == 0) scales.push_back(scale);
+      AtlasScale scale{std::clamp(scale_product(common, old_.number(key + "scale", 1, 0.01, 16)), 0.01, 16.0)};
+      const std::string suffix = without_dot(old_.text(key + "extension"));
       old_.flag(key + "acceptFractionalValues");
-      if (i == 0) variant_name_ = old_.text(key + "extension");
-      if (i > 0 && old_.has(key + "extension"))
+      const bool is_free = std::ranges::count(scales, suffix, &AtlasScale::suffix) == 0;
+      if (has_place && is_free && (suffix.empty() || suits_file_names(suffix))) scale.suffix = suffix;
+      if (std::ranges::count(scales, scale.factor, &AtlasScale::factor) > 0) {
+        old_.warn(key + "scale", "each scale is baked once; give this variant a rule of its own");
+        continue;
+      }
+      if (!scales.empty() && !scale.suffix && old_.has(key + "extension"))
         old_.warn(key + "extension",
-                  fmt::format("this scale has the first one's file names, in the folder {}x/", scale));
+                  fmt::format("this scale has the first one's file names, in the folder {}x/", scale.factor));
+      scales.push_back(scale);
     }
-    if (scales.empty()) scales.push_back(common);
+    if (scales.empty()) scales.push_back({common});
+    if (scales.size() == 1 && scales.front().suffix == "") scales.front().suffix.reset();
+    return scales;
+  }
+
+  void write_variants(JsonWriter& atlas) {
+    const std::vector<AtlasScale> scales = read_variants();
     if (scales.size() == 1) old_.flag("forceIdenticalLayout");
     const std::string mode = old_.text("globalSpriteSettings.scaleMode", "Smooth");
-    if (scales == std::vector<double>{1}) return;
-    if (mode != "Smooth" && mode != "Fast") old_.warn("globalSpriteSettings.scaleMode", "the nearest pixel is taken");
-    atlas.key("scales").list(scales).member("filter", mode == "Smooth" ? "smooth" : "nearest");
+    const bool is_scaled = scales.size() > 1 || scales.front().factor != 1;
+    if ((is_scaled || has_own_scales_) && mode != "Smooth" && mode != "Fast")
+      old_.warn("globalSpriteSettings.scaleMode", "the nearest pixel is taken");
+    write_scales(scales, mode != "Smooth", atlas);
+    if (has_own_scales_ && !is_scaled && !scales.front().suffix)
+      atlas.member("filter", mode == "Smooth" ? "smooth" : "nearest");
   }
 
   /// The name of a file that TexturePacker wrote, with our placeholders. Empty if it is not set.
   std::string output_name(const std::string& key) {
     if (old_.text(key).empty()) return "";
-    const std::string path = with_all_replaced(tidy_path(old_.text(key)), "{v}", variant_name_);
+    std::string path = with_all_replaced(tidy_path(old_.text(key)), "{v}", "{suffix}");
+    if (const std::string mark = main_extension(); !mark.empty())
+      path = with_all_replaced(path, mark, mark.ends_with('.') ? "{suffix}." : "{suffix}");
     if (path.find("{n1}") != std::string::npos) old_.warn(key, "pages are numbered from 0");
     return with_page(std::string(file_name(path)), "{page}");
   }
@@ -356,7 +407,7 @@ class TpsImporter {
       }
     }
     write_pixels(atlas);
-    write_scales(atlas);
+    write_variants(atlas);
     std::string texture = output_name("textureFileName");
     // A compressed texture has two endings, as a.pvr.ccz does.
     if (const std::string ending = extension_of(texture); ending == ".ccz" || ending == ".gz")
@@ -368,7 +419,14 @@ class TpsImporter {
 
   void write_export(JsonWriter& options) {
     options.member("format", exporter_->name);
-    const bool is_one_file = exporter_->name == "phaser" || exporter_->name == "libgdx";
+    const bool is_for_unity = data_format_ == "unity-texture2d";
+    if (is_for_unity) options.member("engine", "unity");
+    const Words with_one_file = {"phaser", "libgdx", "defold", "tpsheet"};
+    const bool is_one_file = std::ranges::count(with_one_file, exporter_->name) > 0 && !is_for_unity;
+    if (const std::string path = old_.text("textureSubPath"); !path.empty()) {
+      if (is_able(can::find_pages_itself)) old_.warn("textureSubPath", "the pages lie beside their settings");
+      if (!is_able(can::find_pages_itself)) options.member("image_path", path.ends_with('/') ? path : path + "/");
+    }
     if (const std::string file = data_file(); !file.empty() && !export_for(data_format_).empty())
       options.member("file", is_one_file ? with_all_replaced(file, "{page}", "") : file);
     // Unreal's importer takes only the sheets of programs that it knows.
@@ -379,21 +437,20 @@ class TpsImporter {
         std::vector{old_.text("libGdx.filtering.x", "Linear"), old_.text("libGdx.filtering.y", "Linear")});
   }
 
-  const TexturePackerFile& file_;
+  const SettingsFile& file_;
   OldSettings old_;
   TpsLists tps_;
   TpsSources sources_;
   std::string data_format_;
   const Exporter* exporter_ = nullptr;
   bool has_normals_ = false;
-  /// What "{v}" stands for at the first scale.
-  std::string variant_name_;
+  bool has_own_scales_ = false;
 };
 
 }  // namespace
 
-void import_texturepacker(const TexturePackerFile& file, JsonWriter& rule, Diagnostics& diagnostics) {
-  TpsImporter(file, diagnostics).write(rule);
+void import_texturepacker(const SettingsFile& file, const RuleStarter& start, Diagnostics& diagnostics) {
+  TpsImporter(file, diagnostics).write(start(""));
 }
 
 }  // namespace spritebake

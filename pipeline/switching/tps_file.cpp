@@ -9,12 +9,18 @@ namespace {
 
 class TpsReader {
  public:
-  TpsReader(const TexturePackerFile& file, OldSettings& settings) : file_(file), settings_(settings) {
+  TpsReader(const SettingsFile& file, OldSettings& settings) : file_(file), settings_(settings) {
     for (size_t at = 0; (at = file.bytes.find('\n', at)) != std::string::npos;)
       line_starts_.push_back(static_cast<ptrdiff_t>(++at));
     pugi::xml_document document;
-    if (const pugi::xml_parse_result result = document.load_buffer(file.bytes.data(), file.bytes.size()); !result)
+    if (const pugi::xml_parse_result result = document.load_buffer(file.bytes.data(), file.bytes.size()); !result) {
+      if (file.bytes.find('\0') != std::string::npos) {
+        throw Error(
+            {file.path}, "this is a binary .tps file, as early versions of TexturePacker wrote",
+            "open it in TexturePacker and save it again, which gives XML; or run `init` on the folder of its art");
+      }
       throw Error(position(result.offset), fmt::format("this is no XML: {}", result.description()));
+    }
     const pugi::xml_node root = document.child("data").find_child_by_attribute("struct", "type", "Settings");
     if (root.empty()) throw Error({file.path}, "this file holds no settings of TexturePacker");
     read_members(root, "", 0);
@@ -35,6 +41,7 @@ class TpsReader {
         keys.emplace_back(node.text().get());
       } else if (prefix == "individualSpriteSettings.") {
         read_value(node, fmt::format("sprite.{}", lists_.sprite_groups.size()), depth + 1);
+        settings_.name_group(fmt::format("sprite.{}.", lists_.sprite_groups.size()), keys);
         lists_.sprite_groups.push_back(std::exchange(keys, {}));
       } else if (!keys.empty()) {
         read_value(node, prefix + std::exchange(keys, {}).back(), depth + 1);
@@ -64,7 +71,7 @@ class TpsReader {
     if (index == 0) settings_.set(key, std::move(values), where);
   }
 
-  const TexturePackerFile& file_;
+  const SettingsFile& file_;
   OldSettings& settings_;
   TpsLists lists_;
   std::vector<ptrdiff_t> line_starts_{0};
@@ -72,7 +79,7 @@ class TpsReader {
 
 }  // namespace
 
-TpsLists read_tps(const TexturePackerFile& file, OldSettings& settings) { return TpsReader(file, settings).take(); }
+TpsLists read_tps(const SettingsFile& file, OldSettings& settings) { return TpsReader(file, settings).take(); }
 
 std::string with_page(std::string name, std::string_view page) {
   for (const char* placeholder : {"{n}", "{n0}", "{n1}"}) name = with_all_replaced(std::move(name), placeholder, page);

@@ -19,7 +19,7 @@ struct TpsLists {
 };
 
 /// Sets each of the file's keys. Throws an Error at the first mistake.
-TpsLists read_tps(const TexturePackerFile& file, OldSettings& settings);
+TpsLists read_tps(const SettingsFile& file, OldSettings& settings);
 
 /// The name of a file that TexturePacker writes, with `page` in place of each placeholder for a page.
 std::string with_page(std::string name, std::string_view page);

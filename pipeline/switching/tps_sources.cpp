@@ -10,29 +10,27 @@
 
 namespace spritebake {
 
-TpsSources::TpsSources(const TexturePackerFile& file, OldSettings& old, std::span<const std::string> lists,
+TpsSources::TpsSources(const SettingsFile& file, OldSettings& old, std::span<const std::string> lists,
                        Diagnostics& diagnostics)
     : file_(file), diagnostics_(diagnostics) {
   const bool keeps_folder_names = old.flag("prependSmartFolderName");
   std::vector<std::string> files;
   for (const std::string& list : lists) {
     for (const std::string& typed : old.list(list)) {
-      if (const std::optional<ArtSurvey> art = file.survey(tidy_path(typed))) {
-        add_folder(*art, keeps_folder_names ? file.folder_name(tidy_path(typed)) + "/" : "");
+      if (const std::optional<ArtSurvey> art = file.survey(file.find(typed))) {
+        add_folder(*art, keeps_folder_names ? file.folder_name(file.find(typed)) + "/" : "");
       } else {
         files.push_back(typed);
       }
     }
   }
   for (const std::string& typed : files) add_file(typed);
-  if (sources_.empty())
-    throw Error({file.path}, "this file lists no art that is there",
-                "keep it where it was, since its paths start from its folder");
+  if (sources_.empty()) throw no_art_error(file);
   for (const std::string& typed : old.list("ignoreFileList")) ignore(typed);
 }
 
 std::string TpsSources::path_of(const std::string& typed) const {
-  const std::string path = tidy_path(typed);
+  const std::string path = file_.find(typed);
   return file_.read_start(path).empty() ? "" : join_path(file_.source_for(parent_of(path)), file_name(path));
 }
 
@@ -56,12 +54,7 @@ void TpsSources::add_folder(const ArtSurvey& art, const std::string& prefix) {
 
 void TpsSources::add_file(const std::string& typed) {
   const std::string path = path_of(typed);
-  if (path.empty() || !is_read_image(path)) {
-    diagnostics_.warn({file_.path},
-                      fmt::format("{} is listed and is {}, so it is left out", in_quotes(tidy_path(typed)),
-                                  path.empty() ? "not there" : "of a type that is not read"));
-    return;
-  }
+  if (path.empty() || !is_read_image(path)) return warn_of_lost_art(file_, file_.find(typed), diagnostics_);
   const std::string name(file_name(path));
   // A listed folder may give the same sprite already.
   if (const auto [known, is_new] = names_.emplace(path, name); !is_new && known->second == name) return;
@@ -85,7 +78,7 @@ void TpsSources::leave_out(const std::string& path) {
 void TpsSources::ignore(const std::string& typed) {
   if (typed.find_first_of("*?") != std::string::npos) {
     excluded_.insert(typed.starts_with("*/") ? "*" + typed : typed);
-  } else if (const std::optional<ArtSurvey> art = file_.survey(tidy_path(typed))) {
+  } else if (const std::optional<ArtSurvey> art = file_.survey(file_.find(typed))) {
     for (const std::string& image : art->images) leave_out(join_path(art->source, image));
   } else {
     leave_out(path_of(typed));
@@ -100,15 +93,7 @@ bool TpsSources::leave_out_sheet(const std::string& typed) {
 
 void TpsSources::write(JsonWriter& rule) const {
   if (sources_.empty()) throw Error({file_.path}, "this file ignores all the art that it lists");
-  if (sources_.size() > 1 || !sources_.contains("")) {
-    rule.key("source").object(JsonWriter::lines);
-    for (const auto& [prefix, sources] : sources_) rule.key(prefix).list(sources, JsonWriter::lines);
-    rule.end();
-  } else if (sources_.at("").size() == 1 && single_files_.empty()) {
-    rule.member("source", *sources_.at("").begin());
-  } else {
-    rule.key("source").list(sources_.at(""), JsonWriter::lines);
-  }
+  write_source(sources_, rule);
   if (!excluded_.empty()) rule.key("exclude").list(excluded_);
 }
 

@@ -8,6 +8,7 @@
 
 #include "switching/importers.hpp"
 #include "switching/old_settings.hpp"
+#include "switching/rule_parts.hpp"
 
 namespace spritebake {
 
@@ -16,8 +17,7 @@ namespace spritebake {
 class TpsSources {
  public:
   /// `lists` are the keys that list art. Throws an Error if none of it is there.
-  TpsSources(const TexturePackerFile& file, OldSettings& old, std::span<const std::string> lists,
-             Diagnostics& diagnostics);
+  TpsSources(const SettingsFile& file, OldSettings& old, std::span<const std::string> lists, Diagnostics& diagnostics);
 
   /// Leaves out a file that TexturePacker wrote, if it lies among the art. Returns whether there is such a file at all.
   bool leave_out_sheet(const std::string& typed);
@@ -34,10 +34,9 @@ class TpsSources {
   /// How a rule names the file. Empty if it is not there.
   std::string path_of(const std::string& typed) const;
 
-  const TexturePackerFile& file_;
+  const SettingsFile& file_;
   Diagnostics& diagnostics_;
-  /// The folders and single files for each prefix of names.
-  std::map<std::string, std::set<std::string>> sources_;
+  PrefixedSources sources_;
   std::set<std::string> single_files_;
   /// From each image's path as a rule names it, to its path as the rule's patterns see it.
   std::map<std::string, std::string> names_;

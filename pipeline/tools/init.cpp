@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <set>
 
 #include "bake/pipeline.hpp"
@@ -19,6 +20,9 @@ std::span<const EmbeddedFile> embedded_schemas();
 
 namespace {
 
+/// Enough of a file to tell its type and its size.
+constexpr size_t header_bytes = 1 << 18;
+
 void add_files_under(std::span<const EmbeddedFile> all, std::string_view prefix, std::vector<StarterFile>& files) {
   for (const auto& [name, bytes] : all) {
     if (name.starts_with(prefix)) files.push_back({std::string(name.substr(prefix.size())), std::string(bytes)});
@@ -31,24 +35,48 @@ std::vector<StarterFile> schema_files() {
   return files;
 }
 
-bool names_tps_file(const InitRequest& request, const Project& project) {
-  return (request.from == "texturepacker" || extension_of(request.folder) == ".tps") &&
-         project.disk.stat(request.folder).kind != FileKind::folder;
+bool names_file(const InitRequest& request, const Project& project) {
+  return !request.folder.empty() && project.disk.stat(request.folder).kind == FileKind::file;
+}
+
+/// The reader of the settings file that the request names. Null for a folder, and for libGDX's settings.
+const Importer* importer_for(const InitRequest& request, const Project& project) {
+  if (request.folder.empty() || project.disk.stat(request.folder).kind == FileKind::folder) return nullptr;
+  for (const Importer& importer : all_importers()) {
+    if (request.from.empty() ? extension_of(request.folder) == importer.ending : request.from == importer.name)
+      return &importer;
+  }
+  return nullptr;
+}
+
+/// Whether it names the file of libGDX's settings for the folder that holds it.
+bool names_libgdx_file(const InitRequest& request, const Project& project) {
+  return names_file(request, project) && extension_of(request.folder) == ".json" &&
+         (request.from == "libgdx" || file_name(request.folder) == "pack.json");
 }
 
 void check_import_usage(const InitRequest& request, const Project& project) {
-  const Words packers = {"libgdx", "texturepacker"};
+  Words packers = {"libgdx"};
+  for (const Importer& importer : all_importers()) packers.push_back(importer.name);
   if (!request.from.empty() && std::ranges::count(packers, request.from) == 0)
     throw UsageError("the settings of " + in_quotes(request.from) + " cannot be read", suggest(request.from, packers));
-  const bool is_tps = names_tps_file(request, project);
-  if (request.from.empty() && !is_tps) return;
-  if (request.folder.empty() || (!request.from.empty() && is_tps != (request.from == "texturepacker")))
-    throw UsageError("--from libgdx takes a folder, and --from texturepacker a .tps file");
+  const bool has_importer = importer_for(request, project) != nullptr;
+  if (names_file(request, project) && !has_importer && !names_libgdx_file(request, project)) {
+    refuse_lookalike(request.folder, read_start(project.disk, request.folder, header_bytes));
+    throw UsageError(in_quotes(request.folder) + " is no folder, and no packer's settings that can be read",
+                     "name a folder of art, or a .tps, .ftpp or .tpproj file; libGDX's settings need --from libgdx");
+  }
+  if (request.from.empty() && !has_importer) return;
+  if (request.folder.empty() || (request.from != "libgdx" && !has_importer))
+    throw UsageError("--from libgdx takes a folder, and any other packer its settings file, such as a .tps file");
   if (!request.kind.empty() && request.kind != project.kinds.front()->name)
     throw UsageError(fmt::format("another packer's settings give a rule of the kind {}", project.kinds.front()->name),
                      "leave --kind out");
-  if (is_tps && !project.disk.stat(request.folder).exists())
-    throw UsageError("there is no file " + in_quotes(request.folder));
+  if (has_importer && !names_file(request, project)) throw UsageError("there is no file " + in_quotes(request.folder));
+}
+
+bool can_name_rule(const std::string& name) {
+  return is_contained_name(name) && file_name(name) == name && !name.starts_with('.');
 }
 
 void check_init_usage(const InitRequest& request, const Project& project) {
@@ -58,12 +86,12 @@ void check_init_usage(const InitRequest& request, const Project& project) {
     throw UsageError("there is no kind " + in_quotes(request.kind), suggest(request.kind, kinds));
   }
   const std::string& name = request.name;
-  if (!name.empty() && (!is_contained_name(name) || file_name(name) != name || name.starts_with('.'))) {
+  if (!name.empty() && !can_name_rule(name)) {
     throw UsageError(in_quotes(name) + " cannot name a rule", "give a file name with no folder and no dot in front");
   }
   check_import_usage(request, project);
   const std::string& folder = request.folder;
-  if (!folder.empty() && !names_tps_file(request, project) && project.disk.stat(folder).kind != FileKind::folder) {
+  if (!folder.empty() && !names_file(request, project) && project.disk.stat(folder).kind != FileKind::folder) {
     throw UsageError("there is no folder " + in_quotes(folder),
                      std::ranges::count(kinds, folder) > 0
                          ? fmt::format("did you mean `spritebake init --kind {}`?", folder)
@@ -125,15 +153,14 @@ JsonWriter start_rule(std::string_view kind) {
   return json;
 }
 
-NewRule plan_rule_from_tps(const InitRequest& request, const Project& project, Progress& progress,
-                           Diagnostics& diagnostics) {
-  constexpr size_t header_bytes = 1 << 18;
+std::vector<NewRule> plan_imported_rules(const Importer& importer, const InitRequest& request, const Project& project,
+                                         Progress& progress, Diagnostics& diagnostics) {
   Disk& disk = project.disk;
   const std::string folder = parent_of(request.folder);
   make_folders(disk, project.root);
   const auto source_for = [&](const std::string& path) { return path_from_project(project, join_path(folder, path)); };
   const auto kind_of = [&](const std::string& path) { return disk.stat(join_path(folder, path)).kind; };
-  const TexturePackerFile file{
+  const SettingsFile file{
       request.folder,
       read_file(disk, request.folder, limits::json_bytes).bytes,
       [&](const std::string& path) {
@@ -146,17 +173,37 @@ NewRule plan_rule_from_tps(const InitRequest& request, const Project& project, P
       },
       [&](const std::string& path) {
         return std::string(file_name(normal_path(disk.absolute(join_path(folder, path)))));
-      }};
-  const std::string name = name_of_folder(disk, std::string(without_extension(request.folder)));
-  NewRule rule{request.name.empty() ? name : request.name, project.kinds.front()->name, source_for(".")};
-  JsonWriter json = start_rule(rule.kind);
-  import_texturepacker(file, json, diagnostics);
-  rule.text = json.take_file();
-  return rule;
+      },
+      [&](const std::string& path) { return kind_of(path) != FileKind::absent; }};
+  std::vector<NewRule> rules;
+  std::deque<JsonWriter> texts;
+  const auto start = [&](const std::string& given) -> JsonWriter& {
+    const std::string name =
+        given.empty() ? name_of_folder(disk, std::string(without_extension(request.folder))) : given;
+    if (!can_name_rule(name) || std::ranges::count(rules, name, &NewRule::name) > 0)
+      throw Error({request.folder}, fmt::format("the atlas {} cannot have a rule of its name", in_quotes(name)),
+                  "rename it there");
+    return texts.emplace_back(
+        start_rule(rules.emplace_back(NewRule{name, project.kinds.front()->name, source_for(".")}).kind));
+  };
+  importer.import(file, start, diagnostics);
+  for (size_t i = 0; i < rules.size(); ++i) rules[i].text = texts[i].take_file();
+  if (request.name.empty()) return rules;
+  if (rules.size() == 1) rules.front().name = request.name;
+  const auto chosen = std::ranges::find(rules, request.name, &NewRule::name);
+  if (chosen == rules.end())
+    throw UsageError("this file has several atlases, and none is named " + in_quotes(request.name),
+                     "leave --name out, and each gets a rule");
+  return {*chosen};
 }
 
-NewRule plan_rule(const InitRequest& request, const Project& project, Progress& progress, Diagnostics& diagnostics) {
-  if (names_tps_file(request, project)) return plan_rule_from_tps(request, project, progress, diagnostics);
+NewRule plan_rule(InitRequest request, const Project& project, Progress& progress, Diagnostics& diagnostics) {
+  std::string top_file = "pack.json";
+  if (names_libgdx_file(request, project)) {
+    top_file = file_name(request.folder);
+    request.folder = parent_of(request.folder);
+    request.from = "libgdx";
+  }
   NewRule rule{request.name};
   if (request.folder.empty()) {
     if (rule.name.empty()) rule.name = choose_kind(request, project.kinds, nullptr).name;
@@ -176,7 +223,7 @@ NewRule plan_rule(const InitRequest& request, const Project& project, Progress& 
 
   JsonWriter json = start_rule(kind.name);
   if (is_libgdx) {
-    import_libgdx(*given, request.folder, rule.name, json, diagnostics);
+    import_libgdx(*given, request.folder, top_file, rule.name, json, diagnostics);
   } else if (art) {
     json.member("source", rule.source);
     if (kind.propose_keys != nullptr) kind.propose_keys(*art, json);
@@ -233,8 +280,8 @@ void ignore_our_folders(const Project& project, std::string_view preview, const 
     listed.insert(line.substr(0, line.find_last_not_of("/* \t\r") + 1));
   }
   std::vector<std::string> missing;
-  for (const std::string_view folder : Words{default_out_folder, default_cache_folder, preview}) {
-    if (!listed.contains(folder)) missing.push_back(fmt::format("/{}/", folder));
+  for (const std::string_view folder : Words{project.own_out, default_cache_folder, preview}) {
+    if (!listed.contains(folder) && is_contained_name(folder)) missing.push_back(fmt::format("/{}/", folder));
   }
   if (!exists) {
     const StarterFile file{".gitignore", join(missing, "\n") + "\n"};
@@ -265,12 +312,16 @@ void init(const InitRequest& request, const Project& project, const InitListener
                 "run `spritebake bake`, or add a rule with `spritebake init FOLDER` or `spritebake init --kind KIND`");
   }
   Diagnostics carried_over;
-  const NewRule rule = plan_rule(request, project, listener.progress, carried_over);
-  const std::string rule_file = rule_path(rule.name).path;
-  if (project.disk.stat_link(join_path(project.root, rule_file)).exists()) {
-    throw Error({join_path(project.root, rule_file)}, "this rule is there already", "name the new one with --name");
+  const Importer* importer = importer_for(request, project);
+  const std::vector<NewRule> all =
+      importer != nullptr ? plan_imported_rules(*importer, request, project, listener.progress, carried_over)
+                          : std::vector{plan_rule(request, project, listener.progress, carried_over)};
+  for (const NewRule& one : all) {
+    if (project.has_rule(one.name))
+      throw Error({join_path(project.root, rule_path(one.name).path)}, "this rule is there already",
+                  "name the new one with --name");
   }
-
+  const NewRule& rule = all.front();
   for (const Diagnostic& found : carried_over.sorted()) listener.report(found);
   write_starter_files(project.disk, join_path(project.root, rule.source), rule.starter.files, IfPresent::keep,
                       listener);
@@ -279,10 +330,12 @@ void init(const InitRequest& request, const Project& project, const InitListener
   const auto is_way_up = [](std::string_view part) { return part == "." || part == ".."; };
   const std::string_view preview = std::ranges::all_of(split(rule.source, '/'), is_way_up) ? ".preview" : "preview";
   ignore_our_folders(project, preview, listener);
-  const StarterFile rule_text{rule_file, rule.text};
-  write_starter_files(project.disk, project.root, {&rule_text, 1}, IfPresent::keep, listener);
-  listener.print(fmt::format("the atlas {} is of the kind {}, and its art is in {}", in_quotes(rule.name), rule.kind,
-                             rule.source));
+  for (const NewRule& one : all) {
+    const StarterFile text{rule_path(one.name).path, one.text};
+    write_starter_files(project.disk, project.root, {&text, 1}, IfPresent::keep, listener);
+    listener.print(
+        fmt::format("the atlas {} is of the kind {}, and its art is in {}", in_quotes(one.name), one.kind, one.source));
+  }
   listener.print(
       fmt::format("next, in the project's folder: `spritebake bake`, or `spritebake watch --preview {}`", preview));
   if (!rule.starter.sprite.empty()) {

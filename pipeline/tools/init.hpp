@@ -9,7 +9,8 @@
 namespace spritebake {
 
 struct InitRequest {
-  /// Each of these four may be empty. The folder is named from the current one, and may be a .tps file instead.
+  /// Each of these four may be empty. The folder is named from the current one, and may be a packer's settings file
+  /// instead.
   std::string folder;
   std::string kind;
   std::string name;

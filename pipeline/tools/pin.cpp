@@ -44,7 +44,7 @@ PinReport pin(const Project& project, const std::string& name, bool repack, Prog
     for (const ScalePlan& scale : plan.scales) {
       count_changes(scale, report);
       measure_waste(scale, plan.rule.atlas, report);
-      layouts.push_back({scale.folder, scale.sprites(), scale.table.layout});
+      layouts.push_back({scale.place.name, scale.sprites(), scale.table.layout});
     }
     const std::string text = write_pin_file(layouts);
     if (text.size() > limits::json_bytes) {

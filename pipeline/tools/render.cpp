@@ -23,7 +23,7 @@ using Rows = std::vector<std::vector<Recipe>>;
 class Subjects {
  public:
   Subjects(const Rule& rule, Workspace& work, Diagnostics& diagnostics)
-      : rule_(rule), units_(rule, table_, work, diagnostics) {
+      : rule_(rule), work_(work), units_(rule, table_, work, diagnostics) {
     units_.update(hash_of("rule"), false);
     assembly_ = units_.assemble();
     for (const Diagnostic& diagnostic : assembly_.diagnostics) diagnostics.add(diagnostic);
@@ -37,11 +37,16 @@ class Subjects {
   Recipe at(std::string_view name) {
     const auto [row, is_sprite] = rows_.at(name);
     const std::span<const NamedRecipe> items = units_.items(row->source.unit);
-    return is_sprite ? sprite_art(*row, items, rule_, 1).recipe : image_recipe(*row, items, rule_, units_.maps(), 1);
+    if (!is_sprite) return image_recipe(*row, items, rule_, units_.maps(), 1);
+    Recipe whole = sprite_art(*row, items, rule_, 1).recipe;
+    if (!is_cropped(*row, rule_.atlas)) return whole;
+    const Rect box = stored_box(work_.pixels.measure(*as_stored(whole, *row, rule_.atlas)), *row, rule_.atlas);
+    return cropped(std::move(whole), box.empty() ? Rect{0, 0, 1, 1} : box);
   }
 
  private:
   const Rule& rule_;
+  Workspace& work_;
   UnitTable table_;
   Describer units_;
   Assembly assembly_;

@@ -79,6 +79,7 @@ Watcher::Watcher(const Project& project, std::span<const std::string> names, Bak
   for (const std::string& name : project.select(names)) atlases_.try_emplace(name);
   own_folders_ = {project.disk.real_path(project.out), project.disk.real_path(project.cache)};
   rules_.paths.listed.insert(rules_folder);
+  rules_.paths.named.insert(project_file);
 }
 
 void Watcher::bake(Progress& progress, const Tell& tell) {

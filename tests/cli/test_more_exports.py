@@ -176,11 +176,10 @@ int main(void) {
 
 
 @pytest.mark.parametrize("scale", [1, 2])
-def test_the_example_templates_work_side_by_side(art, scale):
+def test_the_example_template_compiles(art, scale):
     shutil.copytree(REPOSITORY / "examples/templates", art.root / "rules")
-    bake(art, [{"format": "template", "template": f"rules/{name}.{ending}.mustache", "file": f"atlas.{ending}"}
-               for name, ending in [("raylib", "h"), ("defold", "lua")]], atlas={"scales": [scale]})
-    assert 'animation("walk", 0, 100, { 4 + 1, 3 + 1, })' in text(art, "atlas.lua")
+    bake(art, [{"format": "template", "template": "rules/raylib.h.mustache", "file": "atlas.h"}],
+         atlas={"scales": [scale]})
     art.write("game.c", RAYLIB_GAME)
     subprocess.run(["cc", "game.c", "-o", "game"], cwd=art.root, check=True)
     assert subprocess.run(art.root / "game", capture_output=True, text=True).stdout == "8 11 22 walk_05"

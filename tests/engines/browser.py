@@ -18,6 +18,7 @@ from project import REPOSITORY, TIMEOUT
 PACKAGES = REPOSITORY / "build/engines/node_modules"
 IMPORTS = {
     "pixi.js": "/packages/pixi.js/dist/pixi.mjs",
+    "kaplay": "/packages/kaplay/dist/kaplay.mjs",
     "phaser": "/packages/phaser/dist/phaser.esm.js",
     "@esotericsoftware/spine-webgl": "/packages/@esotericsoftware/spine-webgl/dist/esm/spine-webgl.mjs",
 }

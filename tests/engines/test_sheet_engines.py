@@ -1,15 +1,22 @@
-"""CSS in Chromium at other scales, and the Defold example in LÖVE's Lua."""
+"""CSS at other scales, and Aseprite's format, in Chromium."""
 import html
-import shutil
-import subprocess
 
 import numpy as np
-import pytest
 
 from browser import screenshot
-from project import BLUE, RED, REPOSITORY, TIMEOUT, noise
+from project import BLUE, GREEN, RED, REPOSITORY, noise
 
 NAMES = ["q\"'\\", "\x7f\x85\x90", "\u2028\ufeff\uffff", "é\U0001f600"]
+
+PHASER_ASEPRITE = """import * as Phaser from "phaser";
+new Phaser.Game({ width: 32, height: 32, scene: {
+  preload() { this.load.aseprite("a", "a/page-0.png", "a/a.json"); },
+  create() {
+    const [{ frames, duration }] = this.anims.createFromAseprite("a");
+    finish(this.game.canvas, { frames: frames.map((frame) => frame.textureFrame), ms: duration });
+  },
+} });
+"""
 
 
 def test_chromium_shows_a_sprite_at_its_own_size_from_a_larger_scale(empty):
@@ -29,33 +36,23 @@ def test_chromium_shows_a_sprite_at_its_own_size_from_a_larger_scale(empty):
     assert np.array_equal(*pictures)
 
 
-DEFOLD_GAME = """
-function love.errorhandler(message) print(message) os.exit(1) end
-for _, geometry in ipairs(dofile("out/a/atlas.lua")("page").geometries) do
-  print(geometry.id:gsub(".", function(c) return ("%02x"):format(c:byte()) end), geometry.width, geometry.height,
-        table.concat(geometry.vertices, " "), table.concat(geometry.uvs, " "))
-end
-os.exit(0)
-"""
-
-
-def corners(x, y, w, h):
-    return [x, y, x, y + h, x + w, y + h, x + w, y]
-
-
-@pytest.mark.parametrize("scale", [1, 2])
-def test_the_defold_example_counts_from_the_top_left(empty, scale):
-    shutil.copytree(REPOSITORY / "examples/templates", empty.root / "rules")
-    for number, name in enumerate(NAMES + ["a\n1"]):
-        empty.save(f"art/{name}.png", np.pad(noise((8, 6), number) | np.uint8(128), [(2, 5), (1, 4), (0, 0)]))
-    empty.rule("a", source="art", atlas={"scales": [scale], "max_size": [20 * scale, 256]},
-               export=[{"format": "template", "template": "rules/defold.lua.mustache", "file": "atlas.lua"}])
+def test_kaplay_plays_an_animation_of_the_aseprite_export(empty, browser):
+    for number, color in enumerate([RED, GREEN, BLUE]):
+        margins = [(number, 4 - number)] * 2 + [(0, 0)]
+        empty.save(f"art/walk_{number}.png", np.pad(np.full((8, 8, 4), color, np.uint8), margins))
+    empty.rule("a", source="art", export=["aseprite"])
     empty.run("bake")
-    empty.write("conf.lua", "function love.conf(t) for name in pairs(t.modules) do t.modules[name] = false end end")
-    empty.write("main.lua", DEFOLD_GAME)
-    done = subprocess.run(["love", "."], cwd=empty.root, capture_output=True, text=True, timeout=TIMEOUT)
-    assert done.returncode == 0, done.stdout + done.stderr
-    got = {bytes.fromhex(name).decode(): list(map(float, numbers))
-           for name, *numbers in map(str.split, done.stdout.splitlines())}
-    assert got == {name: [13, 13, *corners(1, 2, 8, 6), *corners(*(sprite[key] for key in "xywh"))]
-                   for name, sprite in empty.manifest("a")["sprites"].items()}
+    picture, facts = browser.run(empty.out, (REPOSITORY / "tests/engines/web/kaplay.js").read_text(), {})
+    assert facts["frames"] == [0, 1, 2]
+    for number, color in enumerate([RED, GREEN, BLUE]):
+        shown = picture.convert("RGBA").crop((20 * number, 0, 20 * number + 12, 12))
+        assert shown.getbbox() == (number, number, number + 8, number + 8) and shown.getpixel((6, 6)) == color
+
+
+def test_phaser_makes_animations_of_the_aseprite_export(empty, browser):
+    for number in range(3):
+        empty.save(f"art/walk_{number}.png", noise((8, 8), number))
+    empty.rule("a", source="art", frame_ms=70, export=[{"format": "aseprite", "frame_name": "{index}"}])
+    empty.run("bake")
+    _, facts = browser.run(empty.out, PHASER_ASEPRITE, {})
+    assert facts == {"frames": ["0", "1", "2"], "ms": 210}

@@ -97,14 +97,20 @@ std::string Editor::edit_rule() {
                                    R"("page_name": "{atlas}{page}.{hash}")",
                                    R"("scales": [1, 0.5])",
                                    R"("scales": [0.5, 0.25], "filter": "smooth")",
+                                   R"("trim": "crop", "min_size": [16, 8])",
+                                   R"("source_scale": 2, "scales": [{"scale": 1, "suffix": "@2x"}, {"scale": 0.5, "suffix": ""}])",
                                    R"("mistake": 1)"};
   const char* setting = settings[random_() % settings.size()];
   Fixture resized = fixture_;
   resized.max_size *= 1 + below(2);
   constexpr std::array exports = {"", "", R"("export": "pixi",)", R"("export": ["godot", "libgdx"],)",
-                                  R"("export": ["starling", "unity"],)"};
+                                  R"("export": ["starling", "unity"],)",
+ R"("export": ["defold", {"format": "tpsheet", "image_path": "img/"}],)", R"("export": "aseprite",)"};
+  constexpr std::array own_settings = {R"("trim": "crop", "pivot": [0.5, 1])", R"("scale": 0.5)"};
   std::string keys = fmt::format("{} {}", fixture_.keys, exports[random_() % exports.size()]);
   if (fixture_.kind == "sprites" && below(4) == 0) keys += R"( "endings": true,)";
+  if (below(4) == 0)
+    keys += fmt::format(R"( "settings": [{{"match": "*a*", {}}}],)", own_settings[random_() % own_settings.size()]);
   if (fixture_.keys.find(R"("export")") == std::string_view::npos) resized.keys = keys;
   resized.write_rule(project_, setting);
   return fmt::format("gave the rule a max_size of {}, {} and {}", resized.max_size, resized.keys, setting);

@@ -11,12 +11,13 @@ import type { Report } from "../report.js";
 
 const RETRY_MS = 20;
 const MOST_RETRIES = 250;
+const IN_SCALE_FOLDER = /^[\d.]+x\/manifest\.json$/;
 
 export interface Baked {
   /** Tells this manifest.json from any that replaces it. */
   stamp: string;
   manifest: Manifest;
-  /** The manifests of further scales, with their folders. */
+  /** The manifests of further scales, with the keys that `AtlasModule.scales` has for them. */
   scales: [string, Manifest][];
   /** The digest of each file that a game needs, by its path in the atlas's folder. */
   digests: Map<string, string>;
@@ -78,12 +79,12 @@ function readOnce(folder: string, stamp: string, { withBytes, earlier }: Wanted)
   const manifest = parse("manifest.json");
   const pages = new Set(pageFiles(manifest));
   const scales: Baked["scales"] = [];
-  for (const path of Object.keys(manifest.files)) {
-    const subfolder = /^([\d.]+x)\/manifest\.json$/.exec(path)?.[1];
-    if (subfolder === undefined) continue;
+  const paths = manifest.scale_manifests ?? Object.keys(manifest.files).filter((file) => IN_SCALE_FOLDER.test(file));
+  for (const path of paths) {
     const scale = parse(path);
-    scales.push([subfolder, scale]);
-    for (const file of pageFiles(scale)) pages.add(`${subfolder}/${file}`);
+    const folder = path.slice(0, path.indexOf("/") + 1);
+    scales.push([folder ? folder.slice(0, -1) : path, scale]);
+    for (const file of pageFiles(scale)) pages.add(folder + file);
   }
   const baked: Baked = { stamp, manifest, scales, digests: new Map(), sections };
   if (withBytes) baked.bytes = new Map();

@@ -1,23 +1,11 @@
 // The plug-in's options, and the places that they lead to.
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, isAbsolute, join, relative, resolve, sep } from "node:path";
 
-/** Relative paths start from Vite's root. */
-export interface PluginOptions {
-  /** The folder that holds `rules/`. The default is Vite's root. */
-  project?: string | undefined;
-  /** The atlases to bake. With none, all are baked. */
-  names?: readonly string[] | undefined;
-  /** Where atlases are written. The default is `out` in the project. */
-  out?: string | undefined;
-  /** The default is `.spritebake` in the project. */
-  cache?: string | undefined;
-  /** A warning fails its atlas. */
-  strict?: boolean | undefined;
-  /** Looks for saves twice a second, as network drives and WSL need. */
-  poll?: boolean | undefined;
-  /** The path or the name of a native spritebake, to run in place of the one in this package. */
-  program?: string | undefined;
+import type { Options } from "../index.js";
+
+/** Relative paths start from Vite's root, which is also the default of `project`. */
+export interface PluginOptions extends Omit<Options, "signal"> {
   /** The declaration file to write, or false for none. The default is `spritebake-env.d.ts`, in `src` if it exists. */
   types?: string | boolean | undefined;
 }
@@ -30,6 +18,16 @@ export interface Settings extends PluginOptions {
   types: string | false;
 }
 
+/** The output folder that spritebake.json names. That file may have comments, and the baker reports its mistakes. */
+function savedOut(project: string): string {
+  const file = join(project, "spritebake.json");
+  const text = existsSync(file) ? readFileSync(file, "utf8") : "";
+  const strings: string[] = text.match(/"(?:[^"\\]|\\["\\/bfnrt]|\\u[\da-f]{4})*"|\/\/.*|\/\*[^]*?\*\//gi) ?? [];
+  const words = strings.filter((word) => word.startsWith('"'));
+  const value = words.includes('"out"') ? words[words.indexOf('"out"') + 1] : undefined;
+  return value === undefined ? "out" : (JSON.parse(value) as string).replaceAll("\\", "/");
+}
+
 export function settingsFor(options: PluginOptions, root: string): Settings {
   const { program, types = true } = options;
   const project = resolve(root, options.project ?? ".");
@@ -37,7 +35,7 @@ export function settingsFor(options: PluginOptions, root: string): Settings {
   return {
     ...options,
     project,
-    out: resolve(root, options.out ?? join(project, "out")),
+    out: resolve(root, options.out ?? resolve(project, savedOut(project))),
     cache: resolve(root, options.cache ?? join(project, ".spritebake")),
     // A bare name is looked for on the PATH.
     program: program === undefined || basename(program) === program ? program : resolve(root, program),

@@ -179,7 +179,7 @@ std::string manifest_section(const SectionContent& content, const SectionView& v
   write_motion(json, wardrobe.motion);
   write_items(json, wardrobe, left);
   content.names.write_renamed(json, view);
-  if (!view.is_first_scale) json.member("sheets_folder", "..");
+  if (!view.is_in_top_folder) json.member("sheets_folder", "..");
   json.key("looks").object(JsonWriter::lines);
   for (const auto& [name, look] : left.looks) {
     write_colors(
