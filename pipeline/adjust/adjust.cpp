@@ -168,8 +168,11 @@ Assembly assemble(const Rule& rule, const UnitReader& reader, const Section& sec
   apply_renaming(rule, draft, diagnostics);
   add_tileset_images(reader.maps, draft);
   if (rule.atlas.separates()) {
-    for (DraftRow& row : draft.sprites)
+    for (DraftRow& row : draft.sprites) {
       row.section = rule.atlas.section_of(row.file_path.empty() ? row.name : composed(row.file_path));
+      if (rule.atlas.separates_lossless && row.settings && row.settings->lossless == true)
+        row.section += lossless_section;
+    }
   }
 
   check_image_names(draft.images, diagnostics);

@@ -45,6 +45,7 @@ class OverrideList {
       const Override& one = overrides_[index];
       if (one.settings.trim) settings.trim = one.settings.trim;
       if (one.settings.scale) settings.scale = one.settings.scale;
+      if (one.settings.lossless) settings.lossless = one.settings.lossless;
       if (one.settings.pivot) settings.pivot = one.settings.pivot;
       if (one.settings.borders) {
         settings.borders = one.settings.borders;

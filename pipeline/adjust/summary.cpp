@@ -41,6 +41,7 @@ void put_settings(ByteWriter& out, const SharedSettings& settings) {
   put_optional(out, settings->borders);
   put_optional(out, settings->content);
   put_optional(out, settings->scale);
+  put_optional(out, settings->lossless);
   out.put(settings->pivot.has_value());
   if (const std::optional<Pivot>& pivot = settings->pivot) out.put(pivot->x, pivot->y);
 }
@@ -50,7 +51,8 @@ SharedSettings get_settings(ByteReader& in) {
   SpriteSettings settings{.trim = get_optional<Trim>(in),
                           .borders = get_optional<Borders>(in),
                           .content = get_optional<Borders>(in),
-                          .scale = get_optional<double>(in)};
+                          .scale = get_optional<double>(in),
+                          .lossless = get_optional<bool>(in)};
   if (in.get<bool>()) settings.pivot = Pivot{in.get<double>(), in.get<double>()};
   return std::make_shared<const SpriteSettings>(settings);
 }

@@ -20,9 +20,12 @@ void add_placement(PagePlan& page, const Sprite& sprite, size_t index, const Pla
                       grown(place.covered(sprite.stored.size()), page.finish.extrude + page.finish.halo),
                       sprite.facts.pixels,
                       {visible.x - sprite.stored.x, visible.y - sprite.stored.y},
-                      place.rotated};
-  if (is_plain(placement, page.finish))
+                      place.rotated,
+                      sprite.stored.corner()};
+  if (is_plain(placement, page.finish)) {
     placement.rect = rect_of(visible.size(), place.at).moved(std::exchange(placement.inset, {}));
+    placement.origin = visible.corner();
+  }
   if (page.finish.flip) placement.rect.y = page.size.h - placement.rect.bottom();
   page.placements.push_back(placement);
 }
@@ -53,7 +56,9 @@ std::vector<PagePlan> pages_like(const PagePlan& model, std::span<const Sprite> 
   for (size_t i = 0; i < pages.size(); ++i) pages[i].size = layout.pages[i].size;
   for (const size_t index : layout.distinct) {
     const Place& place = layout.places[index];
-    add_placement(pages[static_cast<size_t>(place.page)], sprites[index], index, place);
+    PagePlan& page = pages[static_cast<size_t>(place.page)];
+    if (sprites[index].section.ends_with(lossless_section)) page.format = page.format.exact();
+    add_placement(page, sprites[index], index, place);
   }
   // So that a page's key does not depend on its sprites' names.
   parallel_for(pages.size(), [&](size_t i) { std::ranges::sort(pages[i].placements, {}, &Placement::rect); });
@@ -82,7 +87,7 @@ std::vector<PagePlan> plan_map_pages(std::span<const Sprite> images, Rgba fill, 
   const int extrude = settings.extrude + (format.quality ? share_of_padding(settings, webp_color_cell) : 0);
   const PagePlan model{.finish = {.extrude = extrude, .flip = format.flip},
                        .background = fill,
-                       .format = format,
+                       .format = format.quality ? format : format.exact(),
                        .alpha = AlphaMeaning::data};
   return pages_like(model, images, layout);
 }
@@ -109,6 +114,7 @@ std::vector<Band> cut_into_bands(const PagePlan& page, int rows) {
     for (const size_t i : band.placements) {
       const Placement& placement = page.placements[i];
       key.put(placement.rect.moved({0, -band.rows.y}), placement.pixels, placement.inset, placement.rotated);
+      if (page.format.dither) key.put(placement.origin);
     }
     band.key = hash_bytes(key.bytes());
   }
@@ -119,6 +125,24 @@ SharedPatch finish_placement(const PagePlan& page, size_t index, SharedPatch tri
   const Placement& placement = page.placements[index];
   return is_plain(placement, page.finish) ? std::move(trimmed)
                                           : share(whole_patch(finished(trimmed->pixels, placement, page.finish)));
+}
+
+bool has_gaps(const PagePlan& page) {
+  // Boxes that overlap could add up to the page's area and still leave a gap, so only one that covers it proves
+  // anything.
+  return std::ranges::none_of(page.placements, [&](const Placement& one) {
+    return intersect(one.rect, rect_of(page.size)) == rect_of(page.size);
+  });
+}
+
+DitherGrid dither_grid(const PagePlan& page, size_t index) {
+  const Placement& placement = page.placements[index];
+  const int margin = page.finish.extrude + page.finish.halo;
+  const Rect upright = rect_of(placement.rotated ? turned(placement.rect.size()) : placement.rect.size(),
+                               {placement.origin.x - margin, placement.origin.y - margin});
+  if (!placement.rotated) return {upright.corner()};
+  if (page.finish.anticlockwise) return {{upright.right() - 1, upright.y}, {0, 1}, {-1, 0}};
+  return {{upright.x, upright.bottom() - 1}, {0, -1}, {1, 0}};
 }
 
 Image draw_band(const PagePlan& page, const Band& band, std::span<const SharedPatch> pixels) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "atlas/layout.hpp"
+#include "image/reducer.hpp"
 
 namespace spritebake {
 
@@ -19,6 +20,8 @@ struct Placement {
   /// Where its visible pixels lie in what is drawn of it, before that is turned and extruded.
   Point inset;
   bool rotated = false;
+  /// Where the top left of what is stored of it lies in the untrimmed sprite.
+  Point origin;
 };
 
 /// What is done to each sprite of a page.
@@ -68,6 +71,12 @@ PagePlan plan_loose_image(const Sprite& image, size_t index);
 std::vector<Band> cut_into_bands(const PagePlan& page, int rows);
 /// What placement number `index` draws, from its sprite's trimmed pixels.
 SharedPatch finish_placement(const PagePlan& page, size_t index, SharedPatch trimmed);
+/// Whether the background may show anywhere.
+bool has_gaps(const PagePlan& page);
+
+/// Ties the pattern of dithering to the untrimmed, upright sprite, however the placement draws that.
+DitherGrid dither_grid(const PagePlan& page, size_t index);
+
 /// `pixels` has an entry for each placement of the page. Those of the band's placements are set, by `finish_placement`.
 Image draw_band(const PagePlan& page, const Band& band, std::span<const SharedPatch> pixels);
 

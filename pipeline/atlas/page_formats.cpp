@@ -25,6 +25,14 @@ PageFormat read_page_format(const Json& entry, Diagnostics& diagnostics) {
     return std::ranges::count(keys, key) > 0 ? entry.find(key) : nullptr;
   };
   if (const Json* value = option("quality")) format.quality = value->integer(0, 100);
+  if (const Json* value = option("colors")) format.colors = value->integer(2, ColorTable::most_colors);
+  if (const Json* value = option("dither")) format.dither = value->boolean();
+  if (const Json* value = option("near_lossless")) format.near_lossless = value->integer(0, 100);
+  if (format.dither && format.colors == 0)
+    entry.at("dither").fail("only a page of fewer colours is dithered", R"(add "colors": 256)");
+  if (std::ranges::count_if(Words{"quality", "colors", "near_lossless"},
+                            [&](std::string_view key) { return option(key) != nullptr; }) > 1)
+    entry.fail(R"(a page takes only one of "quality", "colors" and "near_lossless")");
   if (const Json* value = option("block"))
     format.block = 4 + 2 * static_cast<int>(value->choice({"4x4", "6x6", "8x8"}));
   if (const Json* value = option("container")) format.is_dds = value->choice({"ktx", "dds"}) == 1;
@@ -88,6 +96,16 @@ void adapt_to_formats(const Json& atlas, AtlasSettings& settings, Diagnostics& d
                         "lossy WebP cannot keep clear pixels black, so premultiplied sprites would glow",
                         R"(remove "premultiply", or WebP's "quality")");
     }
+    if (format.colors > 0 && settings.keeps_hidden_color) {
+      diagnostics.error(atlas.at("clear_pixels").position(),
+                        R"(the format's "colors" would change the colours that this keeps)", "remove one of the two");
+    }
+    if (format.near_lossless && (settings.bleed || settings.premultiply || settings.keeps_hidden_color)) {
+      diagnostics.error(
+          atlas.at("image").position(),
+          R"("near_lossless" changes the colours under alpha 0, which "bleed", "premultiply" and "clear_pixels" set)",
+          "remove it, or those");
+    }
     if (format.premultiply && settings.keeps_hidden_color) {
       diagnostics.error(atlas.at("clear_pixels").position(),
                         R"(the format's "premultiply" would overwrite the colours that this keeps)",
@@ -97,7 +115,7 @@ void adapt_to_formats(const Json& atlas, AtlasSettings& settings, Diagnostics& d
     grid = std::lcm(grid, std::lcm(std::max(format.block, 1), format.mipmaps ? mipmap_cell : 1));
   }
   settings.multiple_of = std::lcm(settings.multiple_of, grid);
-  if (atlas.find("bleed") == nullptr && std::ranges::any_of(settings.formats, &PageFormat::is_lossy))
+  if (atlas.find("bleed") == nullptr && std::ranges::any_of(settings.formats, &PageFormat::mixes_pixels))
     settings.bleed = !settings.premultiply && !settings.keeps_hidden_color;
   space_sprites(atlas, settings, grid);
 }

@@ -71,6 +71,9 @@ struct AtlasSettings {
   /// Or else the folders that have, each with a slash at its end. They take in those below them that are not listed.
   std::set<std::string, std::less<>> separate_folders;
 
+  /// Whether `settings` keep some sprites lossless, on pages of their own.
+  bool separates_lossless = false;
+
   /// The size of a page whose sprites, with the border, reach this far.
   Size page_for(Size reach) const;
   Size largest_page() const;
@@ -89,7 +92,7 @@ struct AtlasSettings {
   bool may_turn(const SpriteSettings* sprite) const {
     return rotate && (!anticlockwise || sprite == nullptr || !sprite->borders);
   }
-  bool separates() const { return separates_folders || !separate_folders.empty(); }
+  bool separates() const { return separates_lossless || separates_folders || !separate_folders.empty(); }
   /// Two files or names may share a page only if this is the same for both.
   std::string_view section_of(std::string_view path) const;
   bool hashes_page_names() const { return page_name.find("{hash}") != std::string::npos; }

@@ -44,6 +44,8 @@ struct SpriteSettings {
   std::optional<Borders> content;
   /// It multiplies the atlas's scales.
   std::optional<double> scale;
+  /// Whether it lies on a page that loses no pixel, where the other pages do.
+  std::optional<bool> lossless;
 
   bool operator==(const SpriteSettings&) const = default;
 };
@@ -73,6 +75,9 @@ inline int repeat_of(const Repeats& repeats, const std::string& animation) {
   const auto found = repeats.find(animation);
   return found == repeats.end() ? 0 : found->second;
 }
+
+/// What the section of a sprite that stays lossless ends with. That of any other is empty, or ends with a slash.
+constexpr std::string_view lossless_section = "lossless";
 
 /// As a layout sees it.
 struct Sprite {

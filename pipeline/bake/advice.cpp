@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "bake/losses.hpp"
+
 namespace spritebake {
 namespace {
 
@@ -54,9 +56,25 @@ void note_idle_variants(const ScalePlan& scale, Diagnostics& diagnostics) {
   }
 }
 
+void note_worst_losses(const AtlasPlan& plan, Workspace& work, Diagnostics& diagnostics) {
+  constexpr size_t most_named = 5;
+  std::vector<std::pair<double, std::string>> losses;
+  for (const ReducedPage& page : find_reduced_pages(plan, work, false))
+    losses.insert(losses.end(), page.losses.begin(), page.losses.end());
+  if (losses.empty()) return;
+  std::ranges::sort(losses);
+  std::vector<std::string> worst;
+  for (const auto& [decibels, name] : std::span(losses).first(std::min(losses.size(), most_named)))
+    worst.push_back(fmt::format("{} ({:.1f} dB)", in_quotes(name), decibels));
+  diagnostics.add({plan.rule.json.at("atlas").at("image").position(), Severity::advice,
+                   "these sprites lose most to the palette: " + join(worst, ", "),
+                   R"(look at them; "lossless": true in "settings" keeps a sprite exact)"});
+}
+
 }  // namespace
 
-void add_advice(const AtlasPlan& plan, const Workspace& work, Diagnostics& diagnostics) {
+void add_advice(const AtlasPlan& plan, Workspace& work, Diagnostics& diagnostics) {
+  note_worst_losses(plan, work, diagnostics);
   note_unportable_names(plan, work, diagnostics);
   note_idle_variants(plan.scales.front(), diagnostics);
 }

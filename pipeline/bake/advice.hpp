@@ -5,6 +5,6 @@
 
 namespace spritebake {
 
-void add_advice(const AtlasPlan& plan, const Workspace& work, Diagnostics& diagnostics);
+void add_advice(const AtlasPlan& plan, Workspace& work, Diagnostics& diagnostics);
 
 }  // namespace spritebake

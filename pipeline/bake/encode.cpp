@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "bake/canvas.hpp"
 #include "base/parallel.hpp"
 #include "cache/cache.hpp"
 #include "codecs/png_writer.hpp"
@@ -14,83 +15,6 @@
 
 namespace spritebake {
 namespace {
-
-using SpritePixels = std::function<SharedPatch(size_t sprite)>;
-
-// Draws the bands of one page, fetching each sprite's pixels once and only if a band that shows it is wanted.
-
-class PageCanvas {
- public:
-  PageCanvas(const PagePlan& page, std::span<const Band> bands, const SpritePixels& pixels)
-      : page_(page), bands_(bands), pixels_(pixels), placements_(page.placements.size()) {}
-
-  std::span<const Band> bands() const { return bands_; }
-
-  /// Calls `use` on all threads with each of the `wanted` indices and the pixels of that band.
-  void draw(std::span<const size_t> wanted, const std::function<void(size_t band, const Image& rows)>& use);
-
- private:
-  const PagePlan& page_;
-  std::span<const Band> bands_;
-  const SpritePixels& pixels_;
-  std::vector<SharedPatch> placements_;
-};
-
-void PageCanvas::draw(std::span<const size_t> wanted, const std::function<void(size_t band, const Image& rows)>& use) {
-  // Fetched for all the bands first, since many sprites lie in two.
-  std::vector<bool> is_needed(placements_.size());
-  for (const size_t band : wanted) {
-    for (const size_t placement : bands_[band].placements) is_needed[placement] = !placements_[placement];
-  }
-  parallel_for(placements_.size(), [&](size_t i) {
-    if (is_needed[i]) placements_[i] = finish_placement(page_, i, pixels_(page_.placements[i].sprite));
-  });
-  parallel_for(wanted.size(), [&](size_t i) { use(wanted[i], draw_band(page_, bands_[wanted[i]], placements_)); });
-}
-
-// Finds out whether a page has few enough colours for a palette, drawing as little of it as will tell.
-// The cache holds each band's distinct colours, or an empty list if they are too many. A list is a blob, not a fact:
-// every edit adds up to a kilobyte, and all facts are read at once.
-
-Digest band_colors_key(const Band& band) { return hash_of("band colours", band.key); }
-
-std::string band_colors(const Image& rows) {
-  ColorTable table;
-  return table.add(rows.pixels()) ? std::string(bytes_of(std::span(table.colors()))) : "";
-}
-
-bool add_band_colors(ColorTable& table, std::string_view list) {
-  std::vector<Rgba> colors;
-  for (ByteReader in(list); !in.done();) colors.push_back(in.get<Rgba>());
-  return !colors.empty() && table.add(colors);
-}
-
-/// The page's colours in their palette's order, or none if they are too many. The cache keeps each band's colours,
-/// which changes what is drawn and never the answer.
-std::vector<Rgba> find_page_palette(PageCanvas& canvas, Cache& cache) {
-  const std::span<const Band> bands = canvas.bands();
-  ColorTable table;
-  std::vector<size_t> unknown;
-  for (size_t i = 0; i < bands.size(); ++i) {
-    const std::optional<std::string> list = cache.blob(band_colors_key(bands[i]));
-    if (!list) unknown.push_back(i);
-    if (list && !add_band_colors(table, *list)) return {};
-  }
-
-  // One band settles it for most pages of many colours, so the batches start at one and double.
-  std::vector<std::string> lists(bands.size());
-  for (size_t done = 0; done < unknown.size(); done = 2 * done + 1) {
-    const auto batch = std::span(unknown).subspan(done, std::min(done + 1, unknown.size() - done));
-    canvas.draw(batch, [&](size_t band, const Image& rows) {
-      lists[band] = band_colors(rows);
-      cache.put_blob(band_colors_key(bands[band]), lists[band]);
-    });
-    for (const size_t band : batch) {
-      if (!add_band_colors(table, lists[band])) return {};
-    }
-  }
-  return ordered_palette(table.colors());
-}
 
 /// A page holds its sprites' pixels outside the memory budget, so more threads must not mean more pages at once.
 /// Their bands keep the other threads busy.
@@ -122,10 +46,12 @@ PageTask plan_task(const PagePlan& page, bool is_loose, const AtlasSettings& set
 /// Encodes the bands of one page, and keeps each in the cache under a digest that stands for its pixels.
 class BandEncoder {
  public:
-  BandEncoder(const EncodeOptions& options, Cache& cache)
+  /// `reduction` stands for the colours that the page was reduced to, if it was.
+  BandEncoder(const EncodeOptions& options, const Digest& reduction, Cache& cache)
       : options_(options),
         cache_(cache),
-        method_(hash_of(options.format.digest(), options.compression, options.alpha, bytes_of(options.palette))) {}
+        method_(hash_of(options.format.digest(), options.compression, options.alpha, bytes_of(options.palette),
+                        reduction)) {}
 
   std::optional<std::string> stored(const Digest& pixels) const { return cache_.blob(key_of(pixels)); }
   std::string encode(const Digest& pixels, const Image& rows) const {
@@ -164,10 +90,7 @@ std::vector<std::string> encode_bands(PageCanvas& canvas, const BandEncoder& enc
 /// moves every row. So its bands are known by their pixels, and only those that an edit changed are encoded.
 void add_mipmaps(const PagePlan& page, PageCanvas& canvas, const BandEncoder& encoder,
                  std::vector<std::string>& encoded) {
-  std::vector<size_t> all(canvas.bands().size());
-  std::iota(all.begin(), all.end(), 0);
-  Image level = Image::uninitialised(page.size);
-  canvas.draw(all, [&](size_t band, const Image& rows) { paste(level, rows, canvas.bands()[band].rows.corner()); });
+  Image level = canvas.draw_whole();
   const std::vector<Size> sizes = mipmap_sizes(page.size);
   for (const Size size : std::span(sizes).subspan(1)) {
     const bool is_straight = page.alpha == AlphaMeaning::straight;
@@ -188,9 +111,13 @@ void add_mipmaps(const PagePlan& page, PageCanvas& canvas, const BandEncoder& en
 
 std::string encode_page(const PagePlan& page, const PageTask& task, const SpritePixels& pixels, Workspace& work) {
   PageCanvas canvas(page, task.bands, pixels);
-  const std::vector<Rgba> palette = task.wants_palette ? find_page_palette(canvas, work.cache) : std::vector<Rgba>();
-  const EncodeOptions options{page.format, task.compression, page.alpha, palette};
-  const BandEncoder encoder(options, work.cache);
+  std::vector<Rgba> palette =
+      task.wants_palette || page.format.colors > 0 ? canvas.find_palette(work.cache) : std::vector<Rgba>();
+  const bool is_reduced = page.format.colors > 0 && (palette.empty() || std::ssize(palette) > page.format.colors);
+  if (is_reduced) palette = canvas.reduce(task.compression);
+  const EncodeOptions options{page.format, task.compression, page.alpha,
+                              task.wants_palette ? palette : std::span<const Rgba>()};
+  const BandEncoder encoder(options, is_reduced ? hash_bytes(bytes_of(std::span(palette))) : Digest{}, work.cache);
   std::vector<std::string> bands = encode_bands(canvas, encoder, work.progress);
   if (page.format.mipmaps) add_mipmaps(page, canvas, encoder, bands);
   return page.format.encoder->assemble(page.size, bands, options);

@@ -247,6 +247,7 @@ Rendered measure(const ScaleArt& art, const Delta& delta, const DeltaArt& recipe
     for (const uint32_t row : rows) {
       Sprite& part = table.maps[map].sprites[row];
       part.stored = part.facts.box;
+      part.section = sprites[row].section;
       sprites[row].maps = hash_of(sprites[row].maps, part.facts.pixels);
     }
   }

@@ -38,6 +38,19 @@ struct Origins {
   bool operator==(const Origins&) const = default;
 };
 
+/// A page that loses colours.
+struct ReducedPage {
+  size_t index = 0;
+  /// The word of the format that reduces it.
+  std::string format;
+  /// Of all that the rest depends on.
+  Digest key;
+  /// The page before it was reduced, as a PNG file.
+  std::string exact_file;
+  /// The PSNR in dB of each sprite that is not exact, with its name. The worst comes first.
+  std::vector<std::pair<double, std::string>> losses;
+};
+
 struct AtlasReport {
   std::string name;
   bool failed = false;
@@ -72,6 +85,7 @@ struct AtlasReport {
   std::shared_ptr<const Origins> origins;
   /// For each sprite in the manifest's order, a digest of its size, its visible pixels and its maps.
   std::vector<uint64_t> fingerprints;
+  std::shared_ptr<const std::vector<ReducedPage>> reduced_pages;
 
   std::span<const Observation> inputs() const {
     return shared_inputs ? *shared_inputs : std::span<const Observation>();

@@ -6,6 +6,7 @@
 
 #include "bake/advice.hpp"
 #include "bake/explain.hpp"
+#include "bake/losses.hpp"
 #include "bake/pipeline.hpp"
 #include "bake/write.hpp"
 #include "base/parallel.hpp"
@@ -184,6 +185,7 @@ AtlasReport Session::run(Progress& progress, const BeforeOutput& before_output, 
   if (options_.is_kept) pass_.reset();
   report.origins = origins_;
   report.fingerprints = fingerprints_;
+  report.reduced_pages = reduced_pages_;
   report.has_same_paths = has_same_paths_;
   if (!report.is_partly_checked) has_same_paths_ = !report.failed;
   return report;
@@ -196,6 +198,7 @@ void Session::forget() {
   inputs_.reset();
   origins_.reset();
   fingerprints_.clear();
+  reduced_pages_.reset();
   has_same_paths_ = false;
 }
 
@@ -344,6 +347,7 @@ void Session::show_sprites() {
     Origins origins = find_origins(plan, pass_->work);
     if (!origins_ || origins != *origins_) origins_ = std::make_shared<const Origins>(std::move(origins));
   }
+  reduced_pages_ = std::make_shared<const std::vector<ReducedPage>>(find_reduced_pages(plan, pass_->work, true));
   const ScalePlan& scale = plan.scales.front();
   fingerprints_.resize(scale.sprites().size());
   parallel_for(fingerprints_.size(), [&](size_t i) { fingerprints_[i] = scale.fingerprint(i); });

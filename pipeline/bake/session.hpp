@@ -91,6 +91,7 @@ class Session {
   std::shared_ptr<const std::vector<Observation>> inputs_;
   std::shared_ptr<const Origins> origins_;
   std::vector<uint64_t> fingerprints_;
+  std::shared_ptr<const std::vector<ReducedPage>> reduced_pages_;
   bool has_same_paths_ = false;
 };
 

@@ -134,6 +134,7 @@ Table load_table(Cache& cache, std::span<const Digest> parts) {
   if (!is_whole) return {};
   for (ScaleTable& scale : table.scales) {
     name_column(scale.sprites, table.assembly.sprites);
+    for (Column& map : scale.maps) name_column(map, table.assembly.sprites);
     name_column(scale.images, table.assembly.images);
   }
   return table;

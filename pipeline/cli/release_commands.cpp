@@ -3,6 +3,7 @@
 #include <map>
 
 #include "cli/reports.hpp"
+#include "publish/patch_size.hpp"
 #include "publish/shipped.hpp"
 #include "tools/pin.hpp"
 #include "tools/verify.hpp"
@@ -126,8 +127,8 @@ Exit run_pin(const ReleaseArguments& arguments, const Project& project, Console&
   return exit_for(console);
 }
 
-/// An atlas that one side lacks counts as empty there.
-AtlasDiff diff_folders(Disk& disk, const std::string& before, const std::string& after) {
+/// An atlas that one side lacks counts as empty there. It also gives the size of a patch.
+std::pair<AtlasDiff, uint64_t> diff_folders(Disk& disk, const std::string& before, const std::string& after) {
   const auto load = [](const ShippedAtlas& atlas, bool exists) {
     BakedAtlas loaded = exists ? atlas.load() : BakedAtlas{};
     for (const auto& [name, facts] : loaded.manifest.files) {
@@ -138,7 +139,10 @@ AtlasDiff diff_folders(Disk& disk, const std::string& before, const std::string&
   };
   const ShippedAtlas old_atlas(disk, before);
   const ShippedAtlas new_atlas(disk, after);
-  return diff_atlases(load(old_atlas, !before.empty()), load(new_atlas, !after.empty()));
+  const BakedAtlas then = load(old_atlas, !before.empty());
+  const BakedAtlas now = load(new_atlas, !after.empty());
+  const AtlasDiff diff = diff_atlases(then, now);
+  return {diff, estimate_patch(old_atlas, then, new_atlas, now, diff.files_to_ship)};
 }
 
 Exit run_diff(const ReleaseArguments& arguments, const Project& project, Console& console) {
@@ -147,25 +151,31 @@ Exit run_diff(const ReleaseArguments& arguments, const Project& project, Console
   for (const auto& [name, folder] : atlas_folders(project.disk, arguments.after)) pairs[name].second = folder;
   if (pairs.empty()) throw Error({arguments.after}, "neither folder holds an atlas");
   uint64_t bytes = 0;
+  uint64_t patches = 0;
   for (const auto& [key, folders] : pairs) {
     const std::string& name = key.empty() ? arguments.after : key;
-    const AtlasDiff diff = diff_folders(project.disk, folders.first, folders.second);
+    const auto [diff, patch] = diff_folders(project.disk, folders.first, folders.second);
+    patches += patch;
     bytes += diff.bytes_to_ship;
     if (!diff.empty()) console.conclude(Result::differs);
     const std::string adjusted = diff.adjusted.empty() ? "" : fmt::format(", {} adjusted", diff.adjusted.size());
-    console.print(diff.empty() ? name + ": the same"
-                               : fmt::format("{}: {} added, {} removed, {} repainted, {} moved{}; {} to re-ship", name,
-                                             diff.added.size(), diff.removed.size(), diff.repainted.size(),
-                                             diff.moved.size(), adjusted, byte_size(diff.bytes_to_ship)));
-    JsonWriter& json =
-        console.atlas_json(name).member("differs", !diff.empty()).member("bytes_to_ship", diff.bytes_to_ship);
+    console.print(
+        diff.empty()
+            ? name + ": the same"
+            : fmt::format("{}: {} added, {} removed, {} repainted, {} moved{}; {} to re-ship, or about {} as a patch",
+                          name, diff.added.size(), diff.removed.size(), diff.repainted.size(), diff.moved.size(),
+                          adjusted, byte_size(diff.bytes_to_ship), byte_size(patch)));
+    JsonWriter& json = console.atlas_json(name)
+                           .member("differs", !diff.empty())
+                           .member("bytes_to_ship", diff.bytes_to_ship)
+                           .member("patch_bytes", patch);
     show_sprites(diff, console, json);
     show_list("files_to_ship", "re-ship", diff.files_to_ship, console, json);
     show_list("files_to_delete", "delete", diff.files_removed, console, json);
     json.end();
   }
   console.print(byte_size(bytes) + " to re-ship in all");
-  console.json().member("bytes_to_ship", bytes);
+  console.json().member("bytes_to_ship", bytes).member("patch_bytes", patches);
   return exit_for(console);
 }
 

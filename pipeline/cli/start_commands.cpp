@@ -13,8 +13,8 @@ namespace spritebake {
 namespace {
 
 struct PackFlag {
-  /// The value of an `own_word` flag is its name.
-  enum class Type : uint8_t { on, off, own_word, numbers, word, words, formats };
+  /// The value of an `own_word` flag is its name. A `colors` flag is an option of each format that --image names.
+  enum class Type : uint8_t { on, off, own_word, numbers, word, words, formats, colors };
 
   const char* name;
   const char* key;
@@ -51,6 +51,7 @@ constexpr std::array atlas_flags = std::to_array<PackFlag>({
     {"--premultiply", "premultiply", FlagType::on, "", "Store premultiplied alpha"},
     {"--no-indexed", "indexed", FlagType::off, "", "Write RGBA pages, however few their colours"},
     {"--image", "image", FlagType::formats, "LIST", "Formats of the pages: png (default), webp, bc7 or astc"},
+    {"--colors", "image", FlagType::colors, "N", "Reduce each PNG or WebP page to N colours, from 2 to 256"},
     {"--compression", "compression", FlagType::word, "EFFORT", "fast, default or best"},
     {"--scales", "scales", FlagType::numbers, "LIST", "Such as 1,0.5"},
     {"--source-scale", "source_scale", FlagType::numbers, "N", "The resolution that the art is drawn at (default: 1)"},
@@ -99,7 +100,21 @@ void write_numbers(JsonWriter& json, const GivenFlag& given) {
   if (parts.size() > 1) json.end();
 }
 
-void write_flag(JsonWriter& json, const GivenFlag& given) {
+/// `others` are the flags of the same table.
+void write_reduced_formats(JsonWriter& json, const GivenFlag& given, std::span<const GivenFlag> others) {
+  const auto image =
+      std::ranges::find_if(others, [](const GivenFlag& one) { return one.flag->type == FlagType::formats; });
+  const std::string formats = image->is_given() ? join(image->texts, ",") : "png";
+  json.array();
+  for (const std::string_view format : split(formats, ',')) {
+    json.object().member("format", format);
+    if (format == "png" || format == "webp" || formats == format) write_numbers(json.key("colors"), given);
+    json.end();
+  }
+  json.end();
+}
+
+void write_flag(JsonWriter& json, const GivenFlag& given, std::span<const GivenFlag> others) {
   json.key(given.flag->key);
   switch (given.flag->type) {
     case FlagType::on: json.value(true); break;
@@ -109,6 +124,7 @@ void write_flag(JsonWriter& json, const GivenFlag& given) {
     case FlagType::word: json.value(given.text); break;
     case FlagType::words: json.list(given.texts); break;
     case FlagType::formats: json.list(split(join(given.texts, ","), ',')); break;
+    case FlagType::colors: write_reduced_formats(json, given, others); break;
   }
 }
 
@@ -145,7 +161,7 @@ class RuleOfFlags {
         return &other > &given && other.is_given() && std::string_view(other.flag->key) == given.flag->key;
       };
       if (!given.is_given() || std::ranges::any_of(flags, overrules)) continue;
-      write_flag(json, given);
+      write_flag(json, given, flags);
       flags_by_line_[++line_] = given.flag->name;
     }
   }

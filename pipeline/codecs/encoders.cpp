@@ -68,9 +68,13 @@ std::span<const PageEncoder> all_page_encoders() {
       {
           .name = "png",
           .title = "PNG",
+          .keys = {"colors", "dither"},
           .longest_side = limits::image_side,
           .takes_palette = true,
-          .band_rows = [](Size page, const PageFormat&) { return band_rows(page.w); },
+          // An edit changes a reduced page's palette, and so every band. Few, large bands then cost nothing and save
+          // bytes.
+          .band_rows = [](Size page,
+                          const PageFormat& format) { return band_rows(page.w) * (format.colors > 0 ? 16 : 1); },
           .encode_band = [](const Image& rows,
                             const EncodeOptions& how) { return encode_band(rows, how.compression, how.palette); },
           .assemble = [](Size page, Bands bands,
@@ -80,7 +84,7 @@ std::span<const PageEncoder> all_page_encoders() {
       {
           .name = "webp",
           .title = "WebP",
-          .keys = {"quality"},
+          .keys = {"quality", "colors", "dither", "near_lossless"},
           .longest_side = webp_side,
           // A WebP file cannot be joined from pieces, so it is one band.
           .band_rows = [](Size page, const PageFormat&) { return page.h; },
@@ -122,7 +126,12 @@ std::string PageFormat::ending() const {
 }
 
 Digest PageFormat::digest() const {
-  return hash_of(encoder->name, encoder->library.second, quality.value_or(-1), block, is_dds, mipmaps, flip);
+  return hash_of(encoder->name, encoder->library.second, quality.value_or(-1), block, is_dds, mipmaps, flip, colors,
+                 dither, near_lossless.value_or(-1));
+}
+
+PageFormat PageFormat::exact() const {
+  return block > 0 ? *this : PageFormat{.encoder = encoder, .premultiply = premultiply};
 }
 
 const PageEncoder& page_encoder_for(std::string_view path) {

@@ -36,7 +36,17 @@ struct PageFormat {
   /// Whether its pages are premultiplied, by its own key or by the atlas's.
   bool premultiply = false;
 
-  bool is_lossy() const { return quality || block > 0; }
+  /// The most colours that a page keeps, or 0 for all.
+  int colors = 0;
+  bool dither = false;
+  /// libwebp's option of this name.
+  std::optional<int> near_lossless;
+
+  /// Whether a pixel takes on some of its neighbours' colours.
+  bool mixes_pixels() const { return quality || block > 0; }
+  bool is_lossy() const { return mixes_pixels() || colors > 0 || near_lossless; }
+  /// The same format with none of the options that lose pixels. A block format has no such form.
+  PageFormat exact() const;
   /// Such as ".png" or ".bc7.ktx".
   std::string ending() const;
   /// Of all that shapes the bytes of its files.

@@ -81,9 +81,9 @@ enum class Filter : char { none = 0, left = 1, up = 2, paeth = 4 };
 
 /// libdeflate takes bytes as they come, which suits indices, and searches further when there is time.
 std::string deflate_rows(std::string_view filtered, const StoredRows& rows, Compression compression) {
-  if (compression == Compression::best) return deflate_piece(filtered, 9);
+  if (compression == Compression::best) return deflate_piece(filtered, rows.pixel_bytes == sizeof(Rgba) ? 9 : 12);
   if (rows.pixel_bytes == sizeof(Rgba)) return deflate_pixel_rows(filtered, rows.row_size() + 1);
-  return deflate_piece(filtered, compression == Compression::fast ? 1 : 4);
+  return deflate_piece(filtered, compression == Compression::fast ? 1 : 5);
 }
 
 void subtract(char* __restrict out, const char* a, const char* b, size_t count) {
@@ -161,7 +161,9 @@ size_t sample_size(const StoredRows& rows, int sixteenths, int pixels, Filter fi
 /// Pixel art deflates best unfiltered and gradients filtered. The filters race on samples of the band, and those that
 /// fall behind drop out, so a clear case takes one sample.
 Filter choose_filter(const StoredRows& rows, Compression compression) {
-  if (compression == Compression::fast) return Filter::none;
+  // A large band of indices is a reduced page's, whose neighbouring indices are too unlike for a filter to help.
+  if (compression == Compression::fast || (rows.pixel_bytes == 1 && rows.bytes.size() > size_t{2} * band_pixels))
+    return Filter::none;
   struct Heat {
     int sixteenths;
     /// How far behind a filter may be after it, in halves of a percent.

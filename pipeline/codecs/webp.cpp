@@ -137,6 +137,10 @@ std::string encode_webp(const Image& image, const EncodeOptions& how) {
     throw Error({}, "libwebp does not match the headers that spritebake was built with", "build spritebake again");
   }
   config.exact = 1;
+  if (const std::optional<int> level = how.format.near_lossless) {
+    config.near_lossless = *level;
+    config.exact = 0;  // libwebp's predictors lose nothing while it must keep the colours under alpha 0
+  }
   if (how.format.quality) make_lossy(config, *how.format.quality, how);
 
   std::string file;

@@ -67,12 +67,14 @@ Borders read_borders(const Json& value) {
 }
 
 Override read_override(const Json& entry, Diagnostics& diagnostics) {
-  entry.check_keys({"match", "pivot", "borders", "content", "trim", "frame_ms", "repeat", "color_key", "scale"},
-                   diagnostics);
+  entry.check_keys(
+      {"match", "pivot", "borders", "content", "trim", "frame_ms", "repeat", "color_key", "scale", "lossless"},
+      diagnostics);
   Override result{Patterns(entry.at("match")), &entry};
   if (const Json* value = entry.find("pivot")) result.settings.pivot = read_pivot(*value);
   if (const Json* value = entry.find("borders")) result.settings.borders = read_borders(*value);
   if (const Json* value = entry.find("trim")) result.settings.trim = read_trim(*value);
+  if (const Json* value = entry.find("lossless")) result.settings.lossless = value->boolean();
   if (const Json* value = entry.find("scale")) result.settings.scale = read_scale_factor(*value);
   if (const Json* value = entry.find("frame_ms")) result.frame_ms = read_frame_ms(*value);
   if (const Json* value = entry.find("content")) result.settings.content = read_borders(*value);
@@ -80,6 +82,20 @@ Override read_override(const Json& entry, Diagnostics& diagnostics) {
   if (const Json* value = entry.find("color_key"))
     result.color_key = make_swap_table({{read_color(*value), clear_pixel}}, Match::rgb);
   return result;
+}
+
+/// Gives the sprites that `settings` keep lossless pages of their own, if any format could lose their pixels.
+void separate_lossless(Rule& rule) {
+  const auto entry =
+      std::ranges::find_if(rule.settings, [](const Override& one) { return one.settings.lossless == true; });
+  if (entry == rule.settings.end()) return;
+  const std::vector<PageFormat>& formats = rule.atlas.formats;
+  if (std::ranges::all_of(formats, [](const PageFormat& format) { return format.exact().is_lossy(); }))
+    entry->entry->at("lossless")
+        .fail("a block format cannot keep a sprite lossless",
+              R"(list "png" in "image" too, or give these sprites a rule of their own)");
+  rule.atlas.separates_lossless = std::ranges::any_of(
+      formats, [](const PageFormat& format) { return format.is_lossy() && !format.exact().is_lossy(); });
 }
 
 }  // namespace
@@ -104,6 +120,7 @@ Rule parse_rule(const std::string& name, const Json& json, Kinds kinds, Diagnost
         diagnostics.attempt([&] { rule.settings.push_back(read_override(entry, diagnostics)); });
     });
   }
+  diagnostics.attempt([&] { separate_lossless(rule); });
   if (const Json* value = json.find("exclude")) diagnostics.attempt([&] { rule.exclude.emplace(*value); });
   if (const Json* value = json.find("color_profiles"))
     diagnostics.attempt([&] { rule.warns_of_color_profiles = value->choice({"warn", "ignore"}) == 0; });

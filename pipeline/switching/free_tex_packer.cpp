@@ -122,6 +122,8 @@ void write_ftpp_atlas(OldSettings& old, const Exporter& exporter, JsonWriter& at
       old.warn("allowRotation", "no sprite is turned, which the game need not know");
   }
   write_scales(std::array{AtlasScale{scale}}, false, atlas);
+  // It has a web service reduce the colours.
+  if (old.flag("tinify")) atlas.key("image").object().keep_order().member("format", "png").member("colors", 256).end();
   if (old.text("textureFormat", "png") != "png") old.warn("textureFormat", "the pages are PNG files");
 }
 

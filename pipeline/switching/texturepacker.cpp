@@ -301,7 +301,7 @@ class TpsImporter {
                   "this export takes straight alpha");
     } else if (was_bled || alpha == "ReduceBorderArtifacts") {
       atlas.member("bleed", true);
-    } else if (alpha == "KeepTransparentPixels") {
+    } else if (alpha == "KeepTransparentPixels" && old_.text("textureFormat") != "png8") {
       atlas.member("clear_pixels", "keep");
     }
     const std::string image = old_.text("textureFormat", "png");
@@ -312,7 +312,10 @@ class TpsImporter {
           ? atlas.member("image", "webp")
           : atlas.key("image").object().keep_order().member("format", "webp").member("quality", quality).end();
     } else if (image == "png8") {
-      old_.warn("textureFormat", "no colour is dropped, so a page with more than 256 is a larger, 32-bit PNG file");
+      const Words plain = {"NearestNeighbour", "Linear", "PngQuantLow"};
+      atlas.key("image").object().keep_order().member("format", "png").member("colors", 256);
+      if (std::ranges::count(plain, old_.text("ditherType", "NearestNeighbour")) == 0) atlas.member("dither", true);
+      atlas.end().member("compression", "best");
     } else if (image != "png") {
       old_.warn("textureFormat", "the pages are PNG files");
     }

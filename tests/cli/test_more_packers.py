@@ -27,7 +27,7 @@ def test_an_ftpp_file_finds_the_art_of_another_machine(empty, home, options, nam
         "packOptions": {"textureName": "field", "exporter": "JSON (hash)", "padding": "2", "fixedSize": True,
                         "width": 64, "height": 32, "tinify": True, "tinifyKey": "SECRET", **options}}))
     said = switch(empty, "assets/sheets/g.ftpp")
-    assert '"tinify"' in said and "SECRET" not in said
+    assert '"colors": 256' in (empty.root / "rules/g.json").read_text() and "SECRET" not in said
     sheet = json.loads((empty.out / "g/field.json").read_text())
     assert set(sheet["frames"]) == names
     assert (sheet["meta"]["image"], sheet["meta"]["size"]) == ("field.png", {"w": 64, "h": 32})

@@ -206,11 +206,12 @@ def test_a_compressed_texture_loses_both_its_endings(raw):
     assert manifest["pages"][0]["file"] == "a.png" and '"pvr2ccz"' in said
 
 
-def test_a_palette_and_the_names_of_manual_sheets_are_named_in_warnings(raw):
+def test_a_palette_is_carried_over_and_the_names_of_manual_sheets_are_named_in_a_warning(raw):
     lists = {"menus": {"files": ["../raw/ui"]}, "relics": {"files": ["../raw/old"]}}
-    said, _, manifest = from_tps(raw, textureFormat="png8", multiPackMode="MultiPackManual", fileLists=lists,
-                                 fileList=[], textureFileName="sheet-{n}.png")
-    assert 'warning: "textureFormat" is "png8"' in said and "the sheets menus, relics are" in said
+    said, rule, manifest = from_tps(raw, textureFormat="png8", ditherType="PngQuantHigh", fileLists=lists, fileList=[],
+                                    multiPackMode="MultiPackManual", textureFileName="sheet-{n}.png")
+    assert rule["atlas"]["image"] == {"format": "png", "colors": 256, "dither": True}
+    assert "the sheets menus, relics are" in said
     assert "shape4.png" in manifest["sprites"]
 
 

@@ -80,33 +80,41 @@ std::string Editor::copy_image(bool keep_original) {
 }
 
 std::string Editor::edit_rule() {
-  constexpr std::array settings = {"",
-                                   "/* no change */",
-                                   R"("padding": 0)",
-                                   R"("padding": 3)",
-                                   R"("trim": false)",
-                                   R"("rotate": true, "extrude": 1)",
-                                   R"("bleed": true, "padding": 2)",
-                                   R"("premultiply": true, "multiple_of": 2)",
-                                   R"("compression": "fast")",
-                                   R"("together": "folders", "square": true)",
-                                   R"("together": "none", "align": 4)",
-                                   R"("border": 2, "oversize": "own_page")",
-                                   R"("trim_threshold": 200, "rotate": "anticlockwise")",
-                                   R"("clear_pixels": "keep", "separate": true, "trim_margin": 1)",
-                                   R"("page_name": "{atlas}{page}.{hash}")",
-                                   R"("scales": [1, 0.5])",
-                                   R"("scales": [0.5, 0.25], "filter": "smooth")",
-                                   R"("trim": "crop", "min_size": [16, 8])",
-                                   R"("source_scale": 2, "scales": [{"scale": 1, "suffix": "@2x"}, {"scale": 0.5, "suffix": ""}])",
-                                   R"("mistake": 1)"};
+  constexpr std::array settings = {
+      "",
+      "/* no change */",
+      R"("padding": 0)",
+      R"("padding": 3)",
+      R"("trim": false)",
+      R"("rotate": true, "extrude": 1)",
+      R"("bleed": true, "padding": 2)",
+      R"("premultiply": true, "multiple_of": 2)",
+      R"("compression": "fast")",
+      R"("together": "folders", "square": true)",
+      R"("together": "none", "align": 4)",
+      R"("border": 2, "oversize": "own_page")",
+      R"("trim_threshold": 200, "rotate": "anticlockwise")",
+      R"("clear_pixels": "keep", "separate": true, "trim_margin": 1)",
+      R"("page_name": "{atlas}{page}.{hash}")",
+      R"("scales": [1, 0.5])",
+      R"("scales": [0.5, 0.25], "filter": "smooth")",
+      R"("trim": "crop", "min_size": [16, 8])",
+      R"("source_scale": 2, "scales": [{"scale": 1, "suffix": "@2x"}, {"scale": 0.5, "suffix": ""}])",
+      R"("image": {"format": "png", "colors": 5, "dither": true}, "rotate": true)",
+      R"("image": {"format": "png", "colors": 24}, "bleed": true)",
+      R"("mistake": 1)"};
   const char* setting = settings[random_() % settings.size()];
   Fixture resized = fixture_;
   resized.max_size *= 1 + below(2);
-  constexpr std::array exports = {"", "", R"("export": "pixi",)", R"("export": ["godot", "libgdx"],)",
+  constexpr std::array exports = {"",
+                                  "",
+                                  R"("export": "pixi",)",
+                                  R"("export": ["godot", "libgdx"],)",
                                   R"("export": ["starling", "unity"],)",
- R"("export": ["defold", {"format": "tpsheet", "image_path": "img/"}],)", R"("export": "aseprite",)"};
-  constexpr std::array own_settings = {R"("trim": "crop", "pivot": [0.5, 1])", R"("scale": 0.5)"};
+                                  R"("export": ["defold", {"format": "tpsheet", "image_path": "img/"}],)",
+                                  R"("export": "aseprite",)"};
+  constexpr std::array own_settings = {R"("trim": "crop", "pivot": [0.5, 1])", R"("scale": 0.5)",
+                                       R"("lossless": true)"};
   std::string keys = fmt::format("{} {}", fixture_.keys, exports[random_() % exports.size()]);
   if (fixture_.kind == "sprites" && below(4) == 0) keys += R"( "endings": true,)";
   if (below(4) == 0)
