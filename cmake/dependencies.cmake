@@ -47,6 +47,12 @@ target_compile_definitions(spritebake_dep::utf8proc INTERFACE UTF8PROC_STATIC)
 spritebake_find(fast_float fast_float/fast_float.h)
 spritebake_find(kainjow mustache.hpp)
 spritebake_find(pugixml pugixml.hpp libpugixml.a pugixml)
+spritebake_find(zlib zlib.h libz.a z zlib)
+spritebake_find(minizip unzip.h libminizip.a minizip)
+target_link_libraries(spritebake_dep::minizip INTERFACE spritebake_dep::zlib)
+# Debian's HarfBuzz is shared only, and loads the shared FreeType.
+spritebake_find(freetype2 ft2build.h freetype)
+spritebake_find(harfbuzz hb.h harfbuzz)
 # Optional: a build without it refuses ASTC pages. Its target defines ASTCENC_DYNAMIC_LIBRARY, which its header needs.
 find_package(astcenc CONFIG QUIET)
 add_library(spritebake_dep::astcenc INTERFACE IMPORTED)

@@ -36,7 +36,7 @@ endif()
 # The C libraries named here bring macros that must not reach the other files.
 function(spritebake_keep_out_of_unity)
   foreach(source IN LISTS ARGN)
-    file(STRINGS "${source}" reasons REGEX "HWY_TARGET_INCLUDE|#include <(CLI/|curl/|jpeglib)")
+    file(STRINGS "${source}" reasons REGEX "HWY_TARGET_INCLUDE|#include <(CLI/|curl/|jpeglib|unzip)")
     if(reasons)
       set_source_files_properties("${source}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
     endif()

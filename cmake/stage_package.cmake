@@ -10,6 +10,9 @@ string(REGEX MATCHALL "[^\n]+-dev" packages "${packages}")
 if(CPACK_GENERATOR STREQUAL "ZIP")
   # The Windows programs hold their C runtime and its threads too.
   list(APPEND packages mingw-w64-x86-64-dev)
+elseif(CPACK_GENERATOR STREQUAL "TGZ")
+  # The tarball also carries the libraries that FreeType and HarfBuzz load.
+  list(APPEND packages libbrotli-dev libglib2.0-dev libgraphite2-dev libpcre2-dev libpng-dev)
 endif()
 file(MAKE_DIRECTORY "${doc}/licences/common-licenses")
 foreach(package IN LISTS packages)

@@ -13,14 +13,15 @@ target_compile_definitions(spritebake_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)>")
 spritebake_layer(codecs USES image LINKS hwy::hwy spritebake_dep::lodepng spritebake_dep::deflate spritebake_dep::webp
   spritebake_dep::jpeg spritebake_dep::gif spritebake_dep::astcenc)
-spritebake_layer(documents USES codecs LINKS spritebake_dep::deflate)
+spritebake_layer(documents USES codecs LINKS spritebake_dep::minizip spritebake_dep::pugixml)
+spritebake_layer(fonts COLD USES image LINKS spritebake_dep::freetype2 spritebake_dep::harfbuzz spritebake_dep::pugixml)
 spritebake_layer(formula USES image LINKS hwy::hwy)
 spritebake_layer(runtime)
 set_target_properties(spritebake_runtime PROPERTIES LINKER_LANGUAGE CXX DISABLE_PRECOMPILE_HEADERS ON)  # it is one header
 spritebake_layer(extraction USES image runtime)
 spritebake_layer(packing USES image)
 spritebake_layer(recipe USES formula)
-spritebake_layer(atlas USES codecs packing)
+spritebake_layer(atlas USES codecs fonts packing)
 spritebake_layer(exports COLD USES atlas LINKS spritebake_dep::kainjow)
 spritebake_layer(sources USES atlas recipe documents extraction)
 spritebake_layer(project USES platform exports sources)

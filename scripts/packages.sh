@@ -6,9 +6,9 @@ declare -A packages_for=(
   [build]="g++ cmake ninja-build rapidjson-dev liblodepng-dev libdeflate-dev libxxhash-dev libhwy-dev libtbb-dev
            libsqlite3-dev libwebp-dev libzstd-dev libcli11-dev libfmt-dev libcurl4-openssl-dev
            libutf8proc-dev libfast-float-dev libjpeg62-turbo-dev libgif-dev libpugixml-dev
-           libkainjow-mustache-dev libastcenc-dev"
+           libkainjow-mustache-dev libastcenc-dev libminizip-dev zlib1g-dev libfreetype-dev libharfbuzz-dev"
   [test]="catch2 make python3-pytest python3-pil python3-numpy python3-xxhash python3-jsonschema locales
-          python3-pytest-xdist python3-yaml time astcenc libstb-dev"
+          python3-pytest-xdist python3-yaml time astcenc libstb-dev fonts-dejavu-core"
   [lint]="clang-format-16 clang-tidy-16 flake8 mypy shellcheck git python3-pil python3-numpy
           g++-mingw-w64-x86-64-posix"
   [ci]="astcenc ca-certificates git python3-pil python3-numpy python3-xxhash"

@@ -18,6 +18,22 @@ with_headers() { cp "$@" "$libraries/include/"; }
 # Each of these runs in its source's unpacked folder.
 build_fmtlib() { with_cmake . -DFMT_TEST=OFF -DFMT_DOC=OFF; }
 build_giflib() { as_library gif {d,e}gif_lib.c gif{alloc,_err,_hash}.c openbsd-reallocarray.c && with_headers gif_lib.h; }
+build_freetype() {
+  with_cmake . -DFT_DISABLE_{BZIP2,PNG,HARFBUZZ,BROTLI}=ON -DCMAKE_DISABLE_FIND_PACKAGE_ZLIB=ON -DFT_DISABLE_ZLIB=ON \
+    -DCMAKE_C_FLAGS_{RELEASE,MINSIZEREL}=-O1
+}
+# It only finds kerning pairs, so the parts that draw, name or serialise glyphs are left out.
+build_harfbuzz() {
+  as_library harfbuzz -O1 -fno-rtti \
+    -DHB_NO_{BITMAP,BUFFER_MESSAGE,BUFFER_SERIALIZE,BUFFER_VERIFY,CFF,COLOR,DRAW,MATH,META,MMAP,NAME,OPEN,STYLE} \
+    -DHB_NO_{GETENV,SETLOCALE,OT_FONT_GLYPH_NAMES} src/harfbuzz.cc
+  with_headers src/hb*.h
+}
+build_zlib() {
+  as_library z {adler32,crc32,inffast,inflate,inftrees,zutil}.c && with_headers z{lib,conf}.h
+  rm -rf built
+  as_library minizip -DIOAPI_NO_64 -I. contrib/minizip/{unzip,ioapi}.c && with_headers contrib/minizip/{unzip,ioapi}.h
+}
 build_libwebp() {
   with_cmake . -DWEBP_BUILD_{ANIM_UTILS,CWEBP,DWEBP,GIF2WEBP,IMG2WEBP,VWEBP,WEBPINFO,WEBPMUX,LIBWEBPMUX,EXTRAS}=OFF
 }

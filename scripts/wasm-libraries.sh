@@ -5,7 +5,8 @@ source scripts/source-libraries.sh
 
 emscripten_version=4.0.9
 wasm_toolchain=$PWD/cmake/wasm.cmake
-library_sources=(sqlite3 libwebp libjpeg-turbo libzstd highway fmtlib libdeflate lodepng xxhash utf8proc giflib pugixml)
+library_sources=(sqlite3 harfbuzz libwebp libjpeg-turbo freetype libzstd highway fmtlib libdeflate lodepng xxhash
+  utf8proc giflib pugixml zlib)
 
 # Puts Emscripten's own folder on the PATH. conda-forge's bin/ would bring another Node, Python and linker with it.
 need_emscripten() {

@@ -7,8 +7,8 @@ windows_prefix=$libraries
 windows_toolchain=$PWD/cmake/windows.cmake
 mingw=x86_64-w64-mingw32
 
-library_sources=(sqlite3 curl onetbb libwebp libjpeg-turbo libzstd highway fmtlib libdeflate lodepng xxhash
-  utf8proc giflib pugixml)
+library_sources=(sqlite3 harfbuzz curl onetbb libwebp libjpeg-turbo freetype libzstd highway fmtlib libdeflate
+  lodepng xxhash utf8proc giflib pugixml zlib)
 
 describe_compiler() { "$mingw-gcc-posix" -dumpversion; }
 

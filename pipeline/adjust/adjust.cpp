@@ -25,8 +25,15 @@ void warn_of_unusual_colors(const Draft& draft, Diagnostics& diagnostics) {
 }
 
 /// Adds each variant of every sprite, animation and tileset.
-void add_variants(std::span<const Variant> variants, Draft& draft) {
+void add_variants(std::span<const Variant> variants, Draft& draft, Diagnostics& diagnostics) {
   if (variants.empty()) return;
+  for (const Variant& variant : variants) {
+    if (variant.effects.empty() || draft.tilesets.empty()) continue;
+    diagnostics.error(variant.where,
+                      fmt::format("the tiles of {} cannot grow to hold an outline or a shadow",
+                                  in_quotes(draft.tilesets.front().name)),
+                      "give the tilesets a rule of their own");
+  }
   for (std::vector<DraftRow>* rows : {&draft.sprites, &draft.tilesets}) {
     const size_t originals = rows->size();
     rows->reserve(originals * (1 + variants.size()));
@@ -35,6 +42,7 @@ void add_variants(std::span<const Variant> variants, Draft& draft) {
         DraftRow& copy = rows->emplace_back((*rows)[i]);
         copy.name.append("@").append(variants[number - 1].name);
         copy.source.variant = number;
+        make_room_for(variants[number - 1].effects, copy);
       }
     }
   }
@@ -164,9 +172,10 @@ Assembly assemble(const Rule& rule, const UnitReader& reader, const Section& sec
 
   if (!rule.settings.empty()) apply_settings(rule, draft, diagnostics);
   if (draft.exclude) apply_exclude(*draft.exclude, draft, diagnostics);
-  add_variants(rule.variants, draft);
+  add_variants(rule.variants, draft, diagnostics);
   apply_renaming(rule, draft, diagnostics);
   add_tileset_images(reader.maps, draft);
+  std::ranges::move(draft.glyphs, std::back_inserter(draft.sprites));
   if (rule.atlas.separates()) {
     for (DraftRow& row : draft.sprites) {
       row.section = rule.atlas.section_of(row.file_path.empty() ? row.name : composed(row.file_path));
@@ -178,8 +187,10 @@ Assembly assemble(const Rule& rule, const UnitReader& reader, const Section& sec
   check_image_names(draft.images, diagnostics);
   Assembly assembly{sorted_rows(draft.sprites, "sprite", diagnostics),
                     sorted_rows(draft.images, "output file", diagnostics),
-                    std::vector<Row>(draft.tilesets.begin(), draft.tilesets.end()), std::move(draft.animations),
-                    std::move(draft.repeats)};
+                    std::vector<Row>(draft.tilesets.begin(), draft.tilesets.end()),
+                    std::move(draft.animations),
+                    std::move(draft.repeats),
+                    std::move(draft.fonts)};
   for (size_t i = 0; i < rule.atlas.scales.size(); ++i) {
     const double scale = rule.atlas.scales[i].factor;
     check_shifts(assembly.animations, rule, scale, diagnostics);

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "adjust/row_art.hpp"
+
 namespace spritebake {
 namespace {
 
@@ -46,6 +48,8 @@ class OverrideList {
       if (one.settings.trim) settings.trim = one.settings.trim;
       if (one.settings.scale) settings.scale = one.settings.scale;
       if (one.settings.lossless) settings.lossless = one.settings.lossless;
+      if (one.settings.effects.outline) settings.effects.outline = one.settings.effects.outline;
+      if (one.settings.effects.shadow) settings.effects.shadow = one.settings.effects.shadow;
       if (one.settings.pivot) settings.pivot = one.settings.pivot;
       if (one.settings.borders) {
         settings.borders = one.settings.borders;
@@ -60,6 +64,7 @@ class OverrideList {
     if (borders_from != nullptr) check_borders(*settings.borders, sprite, borders_from->at("borders"));
     if (content_from != nullptr) check_borders(*settings.content, sprite, content_from->at("content"));
     if (settings != SpriteSettings{}) sprite.settings = std::make_shared<SpriteSettings>(settings);
+    make_room_for(settings.effects, sprite);
   }
 
   void warn_of_unmatched(std::string_view example) const {

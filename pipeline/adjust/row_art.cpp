@@ -65,16 +65,38 @@ double own_scale(const Row& row, double scale) {
   return row.settings && row.settings->scale ? scale_product(scale, *row.settings->scale) : scale;
 }
 
-RowArt art_of(const NamedRecipe& item, const Row& row, const Rule& rule, double scale) {
-  RowArt art{item.recipe, item.maps};
+/// The maps grow with the sprite, and have their fills under its effects.
+void add_effects(RowArt& art, const Effects& effects, std::span<const MapKind> maps) {
+  if (effects.empty()) return;
+  art.recipe = with_effects(std::move(art.recipe), effects);
+  const Borders margins = effects.margins();
+  for (size_t i = 0; i < art.maps.size(); ++i) {
+    if (!art.maps[i]) continue;
+    const Size size = art.recipe->size;
+    art.maps[i] =
+        mosaic(size, {{solid(size, maps[i].fill)}, {.recipe = art.maps[i], .at = {margins.left, margins.top}}}, 0);
+  }
+}
+
+RowArt glyph_art(const NamedRecipe& item, const AtlasSettings& settings, double scale) {
+  const auto found = std::ranges::find(settings.scales, scale, &AtlasScale::factor);
+  return {item.at_scales.at(static_cast<size_t>(found - settings.scales.begin()))};
+}
+
+RowArt art_of(const NamedRecipe& item, const Row& row, const Rule& rule, std::span<const MapKind> maps, double scale) {
+  if (row.is_glyph()) return glyph_art(item, rule.atlas, scale);
+  scale = own_scale(row, scale);
+  RowArt art{scale != 1 && item.drawing ? item.drawing : item.recipe, item.maps};
+  if (row.size != art.recipe->size) check_size(row.size.w, row.size.h, item, "make it or its effects smaller");
   if (row.source.color_key > 0)
     art.recipe = recolored(std::move(art.recipe), rule.settings[row.source.color_key - 1].color_key);
+  if (row.settings) add_effects(art, row.settings->effects, maps);
   if (row.source.variant > 0) {
     const Variant& variant = rule.variants[row.source.variant - 1];
     if (variant.swaps) art.recipe = recolored(std::move(art.recipe), variant.swaps);
     if (variant.tint != white_pixel) art.recipe = tinted(std::move(art.recipe), variant.tint, Rounding::exact);
+    add_effects(art, variant.effects, maps);
   }
-  scale = own_scale(row, scale);
   if (scale == 1) return art;
   const Size to = scaled_size(row.size, scale);
   check_size(to.w, to.h, item, R"(make it smaller, or lower the rule's "scales")");
@@ -84,8 +106,9 @@ RowArt art_of(const NamedRecipe& item, const Row& row, const Rule& rule, double 
 
 }  // namespace
 
-RowArt sprite_art(const Row& row, std::span<const NamedRecipe> items, const Rule& rule, double scale) {
-  return art_of(items[row.source.item], row, rule, scale);
+RowArt sprite_art(const Row& row, std::span<const NamedRecipe> items, const Rule& rule, std::span<const MapKind> maps,
+                  double scale) {
+  return art_of(items[row.source.item], row, rule, maps, scale);
 }
 
 Recipe image_recipe(const Row& row, std::span<const NamedRecipe> items, const Rule& rule, std::span<const MapKind> maps,
@@ -96,7 +119,7 @@ Recipe image_recipe(const Row& row, std::span<const NamedRecipe> items, const Ru
   const Size step = grown(rect_of(scaled_size(row.size, scale)), margin).size();
   std::vector<Layer> layers;
   for (const NamedRecipe& cell : items.subspan(source.item, source.grid.count())) {
-    const RowArt art = art_of(cell, row, rule, scale);
+    const RowArt art = art_of(cell, row, rule, maps, scale);
     if (layers.empty()) {
       check_size(int64_t{step.w} * source.grid.w, int64_t{step.h} * source.grid.h, cell,
                  R"(split the tileset, or lower "extrude")");
@@ -124,6 +147,22 @@ Recipe as_stored(Recipe recipe, const Row& row, const AtlasSettings& settings) {
   if (settings.trim_threshold == 0 && !settings.keeps_hidden_color) return recipe;
   if (is_trimmed(row, settings)) recipe = trimmed_above(std::move(recipe), settings.trim_threshold);
   return settings.keeps_hidden_color ? exact(std::move(recipe)) : recipe;
+}
+
+void make_room_for(const Effects& effects, Row& row) {
+  if (effects.empty()) return;
+  const Borders by = effects.margins();
+  const Size before = std::exchange(row.size, with_margins(row.size, by));
+  if (!row.settings) return;
+  SpriteSettings own = *row.settings;
+  if (own.pivot)
+    own.pivot =
+        Pivot{(own.pivot->x * before.w + by.left) / row.size.w, (own.pivot->y * before.h + by.top) / row.size.h};
+  for (std::optional<Borders>* margins : {&own.borders, &own.content}) {
+    if (const std::optional<Borders> old = *margins)
+      *margins = Borders{old->left + by.left, old->top + by.top, old->right + by.right, old->bottom + by.bottom};
+  }
+  row.settings = std::make_shared<const SpriteSettings>(own);
 }
 
 SharedSettings settings_at(const Row& row, double scale) {

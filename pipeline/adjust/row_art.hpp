@@ -19,7 +19,8 @@ struct RowArt {
 
 // `items` are those of the row's unit. Both throw an Error for what would be past the limits of an image.
 
-RowArt sprite_art(const Row& row, std::span<const NamedRecipe> items, const Rule& rule, double scale);
+RowArt sprite_art(const Row& row, std::span<const NamedRecipe> items, const Rule& rule, std::span<const MapKind> maps,
+                  double scale);
 /// A tileset is scaled, and any other loose image is not.
 Recipe image_recipe(const Row& row, std::span<const NamedRecipe> items, const Rule& rule, std::span<const MapKind> maps,
                     double scale);
@@ -32,6 +33,8 @@ Rect stored_box(const PatchFacts& facts, const Row& row, const AtlasSettings& se
 /// Puts the rule's `trim_threshold` and `clear_pixels` into a sprite's recipe.
 Recipe as_stored(Recipe recipe, const Row& row, const AtlasSettings& settings);
 
+/// Grows the row by the margins of the effects. Its pivot and its borders stay on their pixels.
+void make_room_for(const Effects& effects, Row& row);
 /// With its borders at that scale.
 SharedSettings settings_at(const Row& row, double scale);
 /// The settings of a sprite of the size `whole`, once `box` is all of it.

@@ -7,6 +7,7 @@
 #include "atlas/sprite.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "fonts/metrics.hpp"
 
 namespace spritebake {
 
@@ -30,11 +31,13 @@ struct RowSource {
 struct Row {
   std::string name;
   RowSource source;
-  /// Untrimmed and unscaled. For a tileset it is that of one cell.
+  /// Untrimmed and unscaled, with its outline and its shadow. For a tileset it is that of one cell.
   Size size;
   SharedSettings settings;
   /// Only sprites of one section share a page.
   std::string section;
+
+  bool is_glyph() const { return settings && settings->is_glyph; }
 };
 
 /// What the adjust stage makes of all the units. No pixel shows in it, so a repaint leaves it as it is.
@@ -45,6 +48,8 @@ struct Assembly {
   std::vector<Row> tilesets;
   Animations animations;
   Repeats repeats;
+  /// Their glyphs are among the sprites.
+  std::vector<Font> fonts;
   /// The kind's part of the manifest, for each scale.
   std::vector<std::string> sections;
   std::string remedy_for_blanks;

@@ -16,6 +16,7 @@ enum class Entry : uint8_t {
   memo,
   remedy,
   section,
+  font,
   sprite,
   image,
   tileset,
@@ -42,7 +43,9 @@ void put_settings(ByteWriter& out, const SharedSettings& settings) {
   put_optional(out, settings->content);
   put_optional(out, settings->scale);
   put_optional(out, settings->lossless);
-  out.put(settings->pivot.has_value());
+  put_optional(out, settings->effects.outline);
+  put_optional(out, settings->effects.shadow);
+  out.put(settings->is_glyph, settings->pivot.has_value());
   if (const std::optional<Pivot>& pivot = settings->pivot) out.put(pivot->x, pivot->y);
 }
 
@@ -52,9 +55,22 @@ SharedSettings get_settings(ByteReader& in) {
                           .borders = get_optional<Borders>(in),
                           .content = get_optional<Borders>(in),
                           .scale = get_optional<double>(in),
-                          .lossless = get_optional<bool>(in)};
+                          .lossless = get_optional<bool>(in),
+                          .effects = {get_optional<Stroke>(in), get_optional<Shadow>(in)},
+                          .is_glyph = in.get<bool>()};
   if (in.get<bool>()) settings.pivot = Pivot{in.get<double>(), in.get<double>()};
   return std::make_shared<const SpriteSettings>(settings);
+}
+
+void put_font(ByteWriter& out, const Font& font) {
+  out.put(font.name, font.scales.size());
+  for (const FontMetrics& metrics : font.scales) out.put(encode_metrics(metrics));
+}
+
+Font get_font(ByteReader& in) {
+  Font font{std::string(in.text()), std::vector<FontMetrics>(in.get<size_t>())};
+  for (FontMetrics& metrics : font.scales) metrics = decode_metrics(in.text());
+  return font;
 }
 
 void put_animation(ByteWriter& out, const Animations::value_type& animation, const Repeats& repeats) {
@@ -146,6 +162,7 @@ std::string summarise_unit(const Description& description, Sources& sources) {
   if (!description.memo.empty()) out.put(Entry::memo, description.memo);
   if (!description.remedy_for_blanks.empty()) out.put(Entry::remedy, description.remedy_for_blanks);
   if (!section.empty()) out.put(Entry::section, hash_bytes(section));
+  if (description.font) put_font(out.put(Entry::font), *description.font);
   for (const NamedRecipe& sprite : description.sprites) {
     put_item(out, Entry::sprite, sprite.name, sprite);
     put_optional(out, sprite.ending_of_frame);
@@ -175,6 +192,7 @@ void add_unit(std::string_view summary, uint32_t unit, Draft& draft, Diagnostics
   in.get<UnitCounts>();
   RowSource source{unit};
   std::string_view name;
+  bool is_font = false;
   while (!in.done()) {
     switch (in.get<Entry>()) {
       case Entry::diagnostic: diagnostics.add(get_diagnostic(in)); break;
@@ -187,8 +205,12 @@ void add_unit(std::string_view summary, uint32_t unit, Draft& draft, Diagnostics
       case Entry::memo: draft.memos.push_back(in.text()); break;
       case Entry::remedy: draft.remedy_for_blanks = in.text(); break;
       case Entry::section: in.get<Digest>(); break;
+      case Entry::font:
+        draft.fonts.push_back(get_font(in));
+        is_font = true;
+        break;
       case Entry::sprite: {
-        const DraftRow& sprite = add_item(in, source, draft.sprites, name);
+        const DraftRow& sprite = add_item(in, source, is_font ? draft.glyphs : draft.sprites, name);
         if (const auto ending = get_optional<uint8_t>(in)) draft.numbered.push_back({name, sprite.origin, *ending});
         ++source.item;
         break;
@@ -242,7 +264,8 @@ std::string encode_assembly(const Assembly& assembly) {
     out.put(rows->size());
     for (const Row& row : *rows) put_settings(out.put(row.name, row.source, row.size, row.section), row.settings);
   }
-  out.put(assembly.sections.size(), assembly.diagnostics.size());
+  out.put(assembly.fonts.size(), assembly.sections.size(), assembly.diagnostics.size());
+  for (const Font& font : assembly.fonts) put_font(out, font);
   for (const std::string& section : assembly.sections) out.put(section);
   for (const Diagnostic& diagnostic : assembly.diagnostics) put_diagnostic(out, diagnostic);
   for (const auto& animation : assembly.animations) put_animation(out, animation, assembly.repeats);
@@ -262,8 +285,10 @@ Assembly decode_assembly(std::string_view bytes) {
       row.settings = get_settings(in);
     }
   }
+  assembly.fonts.resize(in.get<size_t>());
   assembly.sections.resize(in.get<size_t>());
   assembly.diagnostics.resize(in.get<size_t>());
+  for (Font& font : assembly.fonts) font = get_font(in);
   for (std::string& section : assembly.sections) section = in.text();
   for (Diagnostic& diagnostic : assembly.diagnostics) diagnostic = get_diagnostic(in);
   while (!in.done()) get_animation(in, assembly.animations, assembly.repeats, get_frame);

@@ -40,6 +40,9 @@ struct Draft {
   std::vector<DraftRow> tilesets;
   Animations animations;
   Repeats repeats;
+  /// The rule's keys for sprites do not apply to glyphs, so those join the sprites last.
+  std::vector<DraftRow> glyphs;
+  std::vector<Font> fonts;
   std::string remedy_for_blanks;
   std::vector<NumberedSprite> numbered;
   std::vector<std::string_view> memos;

@@ -63,6 +63,43 @@ void write_tilesets(JsonWriter& json, const std::map<std::string, Manifest::Tile
   json.end();
 }
 
+void write_fonts(JsonWriter& json, const std::map<std::string, Manifest::PlacedFont>& fonts) {
+  if (fonts.empty()) return;
+  json.key("fonts").object(JsonWriter::lines);
+  for (const auto& [name, font] : fonts) {
+    const FontMetrics& metrics = font.metrics;
+    json.key(name)
+        .object(JsonWriter::lines)
+        .member("base", metrics.base)
+        .key("glyphs")
+        .object(JsonWriter::lines)
+        .keep_order();
+    for (size_t i = 0; i < metrics.glyphs.size(); ++i) {
+      const auto& [character, box, advance] = metrics.glyphs[i];
+      json.key(to_utf8({&character, 1}))
+          .object()
+          .member("advance", advance)
+          .member("h", box.h)
+          .key("offset")
+          .list({box.x, box.y});
+      if (const Place& place = font.places[i]; place.page >= 0)
+        json.member("page", place.page).member("x", place.at.x).member("y", place.at.y);
+      json.member("w", box.w).end();
+    }
+    json.end().key("kerning").object(JsonWriter::lines).keep_order();
+    for (size_t i = 0; i < metrics.kerning.size(); ++i) {
+      const auto& [first, second, amount] = metrics.kerning[i];
+      if (i == 0 || metrics.kerning[i - 1].first != first) json.key(to_utf8({&first, 1})).object().keep_order();
+      json.member(to_utf8({&second, 1}), amount);
+      if (i + 1 == metrics.kerning.size() || metrics.kerning[i + 1].first != first) json.end();
+    }
+    json.end().member("line_height", metrics.line_height).member("size", metrics.size);
+    if (metrics.spread > 0) json.member("spread", metrics.spread);
+    json.end();
+  }
+  json.end();
+}
+
 void write_frames(JsonWriter& json, std::span<const Frame> frames) {
   json.array();
   for (const Frame& frame : frames) {
@@ -140,11 +177,8 @@ std::string write_manifest(const Manifest& manifest, const ManifestLists& lists)
   json.reserve(lists.animations.size() + lists.sprites.size() + ample_per_file * (manifest.files.size() + 16));
   json.object(JsonWriter::lines).key("animations").raw(lists.animations);
   if (manifest.extrude > 0) json.member("extrude", manifest.extrude);
-  json.key("files")
-      .raw(file_table_text(manifest.files))
-      .member("format", manifest_format)
-      .key("pages")
-      .array(JsonWriter::lines);
+  write_fonts(json.key("files").raw(file_table_text(manifest.files)), manifest.fonts);
+  json.member("format", manifest_format).key("pages").array(JsonWriter::lines);
   for (const Manifest::Page& page : manifest.pages) write_page(json, page);
   json.end();
   if (const auto& formats = manifest.premultiplied_alternatives) json.key("premultiplied_alternatives").list(*formats);

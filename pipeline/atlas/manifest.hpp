@@ -9,6 +9,7 @@
 #include "atlas/sprite.hpp"
 #include "base/json.hpp"
 #include "base/json_writer.hpp"
+#include "fonts/metrics.hpp"
 
 namespace spritebake {
 
@@ -50,6 +51,12 @@ struct Manifest {
     int margin = 0;
     std::map<std::string, std::string> maps;
   };
+  struct PlacedFont {
+    FontMetrics metrics;
+    /// One for each glyph.
+    std::vector<Place> places;
+  };
+
   struct Entry {
     std::string name;
     Place place;
@@ -84,6 +91,8 @@ struct Manifest {
   std::map<std::string, Tileset> tilesets;
   /// The alternative formats that are premultiplied, if that is not as `premultiply` says for all.
   std::optional<std::vector<std::string>> premultiplied_alternatives;
+  /// They are written, and not read back.
+  std::map<std::string, PlacedFont> fonts;
 
   /// Null if there is no such sprite.
   const Entry* find(std::string_view name) const;

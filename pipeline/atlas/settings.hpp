@@ -90,7 +90,7 @@ struct AtlasSettings {
   bool can_store(Size sprite, bool may_turn) const;
   /// libGDX, which takes the anticlockwise turn, cannot stretch a turned nine-patch.
   bool may_turn(const SpriteSettings* sprite) const {
-    return rotate && (!anticlockwise || sprite == nullptr || !sprite->borders);
+    return rotate && (sprite == nullptr || (!sprite->is_glyph && !(anticlockwise && sprite->borders)));
   }
   bool separates() const { return separates_lossless || separates_folders || !separate_folders.empty(); }
   /// Two files or names may share a page only if this is the same for both.

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "image/patch.hpp"
+#include "image/effects.hpp"
 
 namespace spritebake {
 
@@ -21,16 +21,6 @@ struct Pivot {
   bool operator==(const Pivot&) const = default;
 };
 
-/// The fixed margins of a nine-slice, in pixels of the untrimmed sprite.
-struct Borders {
-  int left = 0;
-  int top = 0;
-  int right = 0;
-  int bottom = 0;
-
-  bool operator==(const Borders&) const = default;
-};
-
 /// What becomes of a sprite's clear edges. The last two make the trimmed box its size: with `crop` a pivot stays on its
 /// pixel, and with `crop_flush` it is a share of that box.
 enum class Trim : uint8_t { off, on, crop, crop_flush };
@@ -38,7 +28,7 @@ enum class Trim : uint8_t { off, on, crop, crop_flush };
 struct SpriteSettings {
   std::optional<Trim> trim;
   std::optional<Pivot> pivot;
-  /// Engines cannot stretch what is not stored, so a sprite that has them is not trimmed.
+  /// The fixed margins of a nine-slice. Engines cannot stretch what is not stored, so such a sprite is not trimmed.
   std::optional<Borders> borders;
   /// The margins around what a nine-slice holds, such as a button's label.
   std::optional<Borders> content;
@@ -46,6 +36,9 @@ struct SpriteSettings {
   std::optional<double> scale;
   /// Whether it lies on a page that loses no pixel, where the other pages do.
   std::optional<bool> lossless;
+  Effects effects;
+  /// A glyph is packed like a sprite, but is never turned, and the manifest lists it under its font.
+  bool is_glyph = false;
 
   bool operator==(const SpriteSettings&) const = default;
 };

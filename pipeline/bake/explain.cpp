@@ -97,16 +97,19 @@ Origins find_origins(AtlasPlan& plan, Workspace& work) {
   parallel_for(rows.size(), [&](size_t i) {
     auto& [name, files] = origins.sources[i];
     const RowSource& source = rows[i].source;
+    if (rows[i].is_glyph()) return;
     name = rows[i].name;
     if (plan.units.is_whole()) {
       files = sources_of(plan.units.items(source.unit)[source.item], work.images);
       return;
     }
     for (const uint32_t number : plan.table.units.units[source.unit].inputs) {
-      const std::string& path = work.reader.at(number).source.path;
-      if (files.empty() || files.back() != path) files.push_back(path);
+      const Observation& input = work.reader.at(number);
+      if (input.type == Observation::Type::file && std::ranges::count(files, input.source.path) == 0)
+        files.push_back(input.source.path);
     }
   });
+  std::erase_if(origins.sources, [](const auto& sprite) { return sprite.first.empty(); });
   return origins;
 }
 

@@ -188,7 +188,7 @@ Delta update_rows(Table& table, std::optional<Assembly> assembly, const UnitDelt
 
 RowArt ScaleArt::sprite(size_t row) const {
   const Row& sprite = assembly_.sprites[row];
-  RowArt art = sprite_art(sprite, units_.items(sprite.source.unit), rule_, scale());
+  RowArt art = sprite_art(sprite, units_.items(sprite.source.unit), rule_, maps(), scale());
   art.recipe = as_stored(std::move(art.recipe), sprite, rule_.atlas);
   return art;
 }

@@ -56,6 +56,17 @@ void read_templates(AtlasPlan& plan, Sources& sources) {
   }
 }
 
+/// A font's glyphs stay on one page just as an animation's frames do, so the layout is given each font as one.
+Animations animations_and_fonts(const Assembly& assembly) {
+  Animations groups = assembly.animations;
+  for (const Font& font : assembly.fonts) {
+    std::vector<Frame>& frames = groups[glyph_name(font.name, 0)];
+    for (const GlyphMetrics& glyph : font.scales.front().glyphs)
+      frames.push_back({glyph_name(font.name, glyph.character)});
+  }
+  return groups;
+}
+
 /// Returns whether it had to pack. An edit that changes no size, and makes or parts no equal sprites, packs nothing.
 bool update_layout(const ScalePlan& scale) {
   const Rule& rule = scale.art.rule();
@@ -63,7 +74,9 @@ bool update_layout(const ScalePlan& scale) {
   ScaleTable& table = scale.table;
   const Digest key = hash_of(rule.json.digest(), assembly.key, table.pins_key, shape_key(scale.sprites(), table.pins));
   if (std::exchange(table.layout_key, key) == key) return false;
-  table.layout = lay_out(scale.sprites(), rule.atlas, table.pins, assembly.animations);
+  const Animations with_fonts = assembly.fonts.empty() ? Animations() : animations_and_fonts(assembly);
+  table.layout =
+      lay_out(scale.sprites(), rule.atlas, table.pins, assembly.fonts.empty() ? assembly.animations : with_fonts);
   return true;
 }
 

@@ -50,6 +50,17 @@ Manifest::Entry sprite_entry(const ScalePlan& scale, size_t index) {
   return entry;
 }
 
+Manifest::PlacedFont font_entry(const ScalePlan& scale, const Font& font) {
+  const std::span<const Sprite> sprites = scale.sprites();
+  Manifest::PlacedFont placed{font.scales[scale.art.index()]};
+  for (const GlyphMetrics& glyph : placed.metrics.glyphs) {
+    const auto sprite = std::ranges::lower_bound(sprites, glyph_name(font.name, glyph.character), {}, &Sprite::name);
+    placed.places.push_back(
+        glyph.box.empty() ? Place{} : scale.table.layout.places[static_cast<size_t>(sprite - sprites.begin())]);
+  }
+  return placed;
+}
+
 Manifest::Page page_entry(const ScalePlan& scale, size_t index, std::span<const FileFacts> facts, size_t main_format) {
   const std::vector<Layout::Page>& pages = scale.table.layout.pages;
   const std::vector<PageFormat>& formats = scale.art.rule().atlas.formats;
@@ -132,6 +143,7 @@ Manifest manifest_head(const ScalePlan& scale, std::span<const FileFacts> pages,
   for (const Row& tileset : assembly.tilesets)
     manifest.tilesets[tileset.name] =
         tileset_entry(tileset, scale.art.maps(), scale.art.scale(), rule.atlas.extrude, scale.place.suffix);
+  for (const Font& font : assembly.fonts) manifest.fonts[font.name] = font_entry(scale, font);
   const auto further = std::span(rule.atlas.scales).subspan(1);
   if (scale.art.index() == 0 &&
       std::ranges::any_of(further, [](const AtlasScale& one) { return one.suffix.has_value(); })) {
@@ -147,6 +159,7 @@ void add_lists(Manifest& manifest, const ScalePlan& scale, size_t format) {
   const auto add_sprites = [&] {
     manifest.sprites.reserve(assembly.sprites.size());
     for (size_t i = 0; i < assembly.sprites.size(); ++i) {
+      if (assembly.sprites[i].is_glyph()) continue;
       Manifest::Entry& entry = manifest.sprites.emplace_back(sprite_entry(scale, i));
       if (!entry.is_blank()) manifest.pages[static_cast<size_t>(entry.place.page)].folder = scale.sprites()[i].section;
       if (is_lossy) entry.fingerprint = scale.fingerprint(i);
@@ -178,6 +191,7 @@ Digest lists_key(const ScalePlan& scale) {
 
 AtlasSummary summarise(const AtlasPlan& plan) {
   AtlasSummary summary{.sprites = plan.table.assembly.sprites.size(), .loose_files = plan.table.assembly.images.size()};
+  for (const Font& font : plan.table.assembly.fonts) summary.sprites -= font.scales.front().glyphs.size();
   for (const ScaleTable& scale : plan.table.scales) summary.pages += scale.layout.pages.size();
   return summary;
 }

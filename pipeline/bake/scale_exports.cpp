@@ -1,5 +1,7 @@
 #include "bake/scale_exports.hpp"
 
+#include "exports/bmfont.hpp"
+
 namespace spritebake {
 
 const Manifest& ScaleExports::manifest(size_t format, const std::string& image_path) {
@@ -61,6 +63,7 @@ void ScaleExports::check(Diagnostics& diagnostics) {
 
 std::vector<ExportedFile> ScaleExports::plan() {
   std::vector<ExportedFile> files;
+  if (!plan_.table.assembly.fonts.empty()) files = plan_font_files(manifest(), scale_.place.suffix, FontForm::text);
   for (const auto& [format, entry] : plan_.rule.exports) {
     const Exporter* exporter = find_exporter(format);
     if (exporter == nullptr) continue;

@@ -349,8 +349,12 @@ void Session::show_sprites() {
   }
   reduced_pages_ = std::make_shared<const std::vector<ReducedPage>>(find_reduced_pages(plan, pass_->work, true));
   const ScalePlan& scale = plan.scales.front();
-  fingerprints_.resize(scale.sprites().size());
-  parallel_for(fingerprints_.size(), [&](size_t i) { fingerprints_[i] = scale.fingerprint(i); });
+  std::vector<size_t> listed;
+  for (size_t row = 0; row < scale.sprites().size(); ++row) {
+    if (!plan.table.assembly.sprites[row].is_glyph()) listed.push_back(row);
+  }
+  fingerprints_.resize(listed.size());
+  parallel_for(listed.size(), [&](size_t i) { fingerprints_[i] = scale.fingerprint(listed[i]); });
 }
 
 std::vector<Diagnostic> Session::findings() const {

@@ -39,6 +39,9 @@ class Reading final : public SourceReader {
   }
   SharedPatch pixels(const Digest& key, const node::Cell& cell) override { return work_.images.pixels(key, cell); }
 
+  Program program(const std::string& name) override { return work_.reader.program(name, inputs); }
+  std::string path_on_disk(const SourcePath& file) override { return work_.reader.on_disk(file); }
+
   InputList inputs;
   Diagnostics diagnostics;
   Sources sources;

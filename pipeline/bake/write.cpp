@@ -156,8 +156,8 @@ WrittenAtlas write_atlas(AtlasPlan& plan, const Owner& owner, Output& output, Wo
   const FileFacts facts = facts_of_file(manifest);
   in_parallel({[&] { output.offer(manifest_name, manifest, facts); },
                [&] {
-                 output.offer(provenance_name,
-                              write_provenance(inputs, {plan.rule.atlas, owner, facts.digest, files, sidecars}));
+                 output.offer(provenance_name, write_provenance(inputs, {plan.rule.atlas, owner, facts.digest, files,
+                                                                         sidecars, work.reader.inputs()}));
                }});
   written.summary.loose_files = files.size() - written.summary.pages;
   return written;

@@ -14,6 +14,10 @@ constexpr uint64_t image_file_bytes = uint64_t{640} << 20;
 constexpr size_t movie_frames = 65'536;
 constexpr uint64_t movie_pixels = uint64_t{1} << 27;
 
+/// With the images that it links to.
+constexpr uint64_t svg_bytes = uint64_t{64} << 20;
+constexpr uint64_t font_file_bytes = uint64_t{256} << 20;
+constexpr size_t glyphs = 65'536;
 constexpr uint64_t json_bytes = uint64_t{64} << 20;
 /// For the files that we write ourselves: the largest page, or a manifest of the most sprites.
 constexpr uint64_t written_file_bytes = uint64_t{2} << 30;

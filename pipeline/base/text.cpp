@@ -6,6 +6,8 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <functional>
@@ -53,6 +55,47 @@ std::string composed(std::string_view text) {
 
 std::string decomposed(std::string_view text) {
   return is_ascii(text) ? std::string(text) : mapped(text, UTF8PROC_DECOMPOSE | UTF8PROC_STABLE);
+}
+
+std::u32string code_points(std::string_view text) {
+  std::u32string characters;
+  while (!text.empty()) {
+    utf8proc_int32_t code_point = 0;
+    const utf8proc_ssize_t length = utf8proc_iterate(utf8_bytes(text), std::ssize(text), &code_point);
+    if (length > 0) characters += static_cast<char32_t>(code_point);
+    text.remove_prefix(length > 0 ? static_cast<size_t>(length) : 1);
+  }
+  return characters;
+}
+
+std::string to_utf8(std::u32string_view characters) {
+  std::string text;
+  for (const char32_t character : characters) {
+    std::array<utf8proc_uint8_t, 4> bytes{};
+    const utf8proc_ssize_t length = utf8proc_encode_char(static_cast<utf8proc_int32_t>(character), bytes.data());
+    text.append(bytes.begin(), bytes.begin() + length);
+  }
+  return text;
+}
+
+std::u32string with_surrogates_joined(std::u32string_view units) {
+  const auto is_half = [&](size_t i, char32_t first) { return i < units.size() && units[i] >> 10 == first >> 10; };
+  std::u32string characters;
+  for (size_t i = 0; i < units.size(); ++i) {
+    if (is_half(i, 0xD800) && is_half(i + 1, 0xDC00)) {
+      characters += static_cast<char32_t>(0x10000 + ((units[i] & 0x3FF) << 10 | (units[i + 1] & 0x3FF)));
+    } else if (!is_half(i, 0xD800) && !is_half(i, 0xDC00)) {
+      characters += units[i];
+    }
+  }
+  return characters;
+}
+
+std::optional<uint32_t> parse_hex(std::string_view text, size_t digits) {
+  uint32_t value = 0;
+  const char* end = text.data() + text.size();
+  return text.size() == digits && std::from_chars(text.data(), end, value, 16).ptr == end ? std::optional(value)
+                                                                                          : std::nullopt;
 }
 
 bool is_utf8(std::string_view text) {

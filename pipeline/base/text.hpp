@@ -66,6 +66,11 @@ std::string decomposed(std::string_view text);
 
 bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
+/// The characters of UTF-8 text. A byte that is not UTF-8 is left out.
+std::u32string code_points(std::string_view text);
+std::string to_utf8(std::u32string_view characters);
+/// Turns UTF-16's pairs of units into the characters that they stand for, and drops a half that has no partner.
+std::u32string with_surrogates_joined(std::u32string_view units);
 inline bool is_utf8_continuation(char c) { return (c & 0xC0) == 0x80; }
 inline std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
@@ -83,6 +88,9 @@ size_t number_length(std::string_view text);
 /// Nothing unless all of `text` is a decimal number in the range of `Float`, which is float or double.
 template <class Float>
 std::optional<Float> parse_number(std::string_view text);
+
+/// Nothing unless `text` is exactly so many hexadecimal digits, which are at most eight.
+std::optional<uint32_t> parse_hex(std::string_view text, size_t digits);
 
 std::string to_base64(std::string_view bytes);
 /// Skips whatever is no digit, such as padding and line ends.

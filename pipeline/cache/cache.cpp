@@ -7,12 +7,14 @@
 #include "base/path.hpp"
 #include "cache/database.hpp"
 #include "codecs/decoders.hpp"
+#include "fonts/typeface.hpp"
 #include "platform/files.hpp"
 
 namespace spritebake {
 
 std::vector<std::pair<std::string, std::string>> versions() {
   auto all = codec_versions();
+  std::ranges::copy(font_library_versions(), std::back_inserter(all));
   all.emplace_back("spritebake", program_version());
   return all;
 }

@@ -32,12 +32,17 @@ class ImageLibrary {
     CellReader reader;
     Digest digest;
     std::vector<Digest> cell_keys;
+    /// For a slow file, the number of the batch in which the cache keeps each cell.
+    std::vector<uint32_t> batches;
     std::mutex decoding;
     int times_decoded = 0;
   };
 
   Entry& entry(uint32_t file);
-  FileDetails decode(Entry& file, std::string_view bytes, const CellSink& sink);
+  /// Null if the cache lacks it.
+  SharedPatch from_stored_batch(const Entry& file, uint32_t cell);
+  /// It stores the cells of a slow file.
+  FileDetails decode(Entry& file, std::string_view bytes, const std::function<void(const SharedPatch&)>& sink);
 
   TrackedReader& reader_;
   Cache& cache_;

@@ -42,9 +42,9 @@ SharedPatch RecipePixels::trimmed(const Node& recipe, const PatchFacts& facts) {
   return draw(recipe);
 }
 
-RecipePixels::JobState& RecipePixels::state_of(const Job& job) {
+RecipePixels::JobState& RecipePixels::state_of(const Digest& key) {
   const std::scoped_lock lock(mutex_);
-  return jobs_[job.key];
+  return jobs_[key];
 }
 
 void RecipePixels::keep_images(const Job& job, std::span<const SharedPatch> images) {
@@ -83,10 +83,20 @@ std::vector<JobNote> RecipePixels::notes(const Job& job) {
   uint64_t input_bytes = 0;
   for (const Recipe& input : job.inputs) input_bytes += input->size.area() * sizeof(Rgba);
   const PixelStore::Reservation room(store_, 2 * input_bytes);
-  JobState& state = state_of(job);
+  JobState& state = state_of(job.key);
   const std::scoped_lock lock(state.running);
   if (!state.notes) run(job, state);
   return *state.notes;
+}
+
+SharedPatch RecipePixels::drawing(const Node& recipe, const node::Drawn& leaf) {
+  const std::scoped_lock lock(state_of(recipe.key).running);
+  if (SharedPatch pixels = store_.find(recipe.key)) return pixels;
+  const std::optional<std::vector<SharedPatch>> stored = stored_.find(recipe.key);
+  SharedPatch pixels = stored ? stored->front() : PixelSource::drawing(recipe, leaf);
+  if (!stored) stored_.put(recipe.key, {&pixels, 1});
+  store_.put(recipe.key, pixels);
+  return pixels;
 }
 
 SharedPatch RecipePixels::job_image(const node::JobImage& image) {
@@ -94,7 +104,7 @@ SharedPatch RecipePixels::job_image(const node::JobImage& image) {
   const Digest key = image_key(job, image.index);
   if (SharedPatch pixels = store_.find(key)) return pixels;
   // Jobs form no cycle, so locking one while its inputs run cannot deadlock.
-  JobState& state = state_of(job);
+  JobState& state = state_of(job.key);
   const std::scoped_lock lock(state.running);
   if (SharedPatch pixels = store_.find(key)) return pixels;
   const std::optional<std::vector<SharedPatch>> stored = stored_.find(job.key);

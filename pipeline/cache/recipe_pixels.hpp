@@ -28,6 +28,8 @@ class RecipePixels final : public PixelSource {
 
   SharedPatch cell(const Digest& key, const node::Cell& cell) override { return images_.pixels(key, cell); }
   SharedPatch job_image(const node::JobImage& image) override;
+  /// Drawn once, and then kept in the cache.
+  SharedPatch drawing(const Node& recipe, const node::Drawn& leaf) override;
   SharedPatch kept(const Digest& key) override { return store_.find(key); }
   void keep(const Digest& key, SharedPatch pixels) override { store_.put(key, std::move(pixels)); }
 
@@ -37,7 +39,7 @@ class RecipePixels final : public PixelSource {
     std::optional<std::vector<JobNote>> notes;
   };
 
-  JobState& state_of(const Job& job);
+  JobState& state_of(const Digest& key);
   std::vector<SharedPatch> run(const Job& job, JobState& state);
   void keep_images(const Job& job, std::span<const SharedPatch> images);
 

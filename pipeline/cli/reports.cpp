@@ -31,7 +31,7 @@ std::string describe_failure(const AtlasReport& report) {
 
 std::string describe_atlas(const AtlasSummary& summary) {
   std::string loose = count_of(summary.loose_files, "loose file");
-  if (summary.sprites == 0 && summary.loose_files > 0) return loose;
+  if (summary.sprites == 0 && summary.pages == 0 && summary.loose_files > 0) return loose;
   std::string text = fmt::format("{} on {}", count_of(summary.sprites, "sprite"), count_of(summary.pages, "page"));
   if (summary.page_bytes > 0) text += fmt::format(" ({})", byte_size(summary.page_bytes));
   return summary.loose_files > 0 ? text + " and " + loose : text;

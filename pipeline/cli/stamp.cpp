@@ -108,6 +108,7 @@ void Stamp::add(const AtlasReport& report) {
 }
 
 void Stamp::add_input(const Observation& seen) {
+  if (seen.type == Observation::Type::program) return;
   std::string path = absolute_path(project_.disk, join_path(root_, seen.source.path));
   Disk& disk = project_.disk;
   // A missing dependency would be out of date for ever. The nearest folder above it changes when it appears.

@@ -3,7 +3,6 @@
 #include "codecs/color_profile.hpp"
 
 #include <fmt/core.h>
-#include <libdeflate.h>
 
 #include <algorithm>
 #include <array>
@@ -13,6 +12,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "codecs/inflate.hpp"
 #include "codecs/metadata.hpp"
 #include "codecs/png_format.hpp"
 
@@ -150,15 +150,10 @@ std::string inflated_profile(std::string_view chunk) {
   const size_t name_end = chunk.find('\0');
   if (name_end == std::string_view::npos) return {};
   const std::string_view stream = bytes_at(chunk, name_end + 2);
-  const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
-      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  for (size_t room = 4096; inflater && !stream.empty() && room <= largest; room *= 8) {
+  for (size_t room = 4096; !stream.empty() && room <= largest; room *= 8) {
     std::string profile(room, '\0');
-    size_t size = 0;
-    const libdeflate_result result =
-        libdeflate_zlib_decompress(inflater.get(), stream.data(), stream.size(), profile.data(), room, &size);
-    if (result == LIBDEFLATE_SUCCESS) return profile.substr(0, size);
-    if (result != LIBDEFLATE_INSUFFICIENT_SPACE) break;
+    if (const auto size = inflate_into(std::as_writable_bytes(std::span(profile)), stream))
+      return profile.substr(0, *size);
   }
   return {};
 }

@@ -29,7 +29,8 @@ const std::vector<ImageDecoder>& all_decoders() {
       {"BMP", {".bmp"}, "BM", bmp_size, decode_bmp},
       {"TGA", {".tga"}, "", tga_size, decode_tga},
       {"QOI", {".qoi"}, "qoif", qoi_size, decode_qoi},
-      // Documents of painting and drawing programs. No signature here may fit the start of a TGA file.
+      // Documents of painting and drawing programs, some of which documents/ reads. No signature here may fit the start
+      // of a TGA file.
       {"SVG", {".svg", ".svgz"}, "<svg"},
       {"Photoshop", {".psd", ".psb"}, "8BPS"},
       {"GIMP", {".xcf"}, "gimp xcf"},
@@ -82,6 +83,8 @@ Error misnamed_image(std::string_view type) {
           "export it as PNG"};
 }
 
+bool is_lfs_pointer(std::string_view file) { return file.starts_with("version https://git-lfs"); }
+
 const ImageDecoder& decoder_for_bytes(std::string_view file, const ImageDecoder* named) {
   for (const ImageDecoder& decoder : all_decoders()) {
     if (decoder.signature.empty() || !file.starts_with(decoder.signature)) continue;
@@ -90,8 +93,7 @@ const ImageDecoder& decoder_for_bytes(std::string_view file, const ImageDecoder*
   }
   if (bytes_at(file, 4, 7) == "ftypavi") throw misnamed_image("AVIF");
   if (bytes_at(file, 4, 7) == "ftyphei") throw misnamed_image("HEIC");
-  if (file.starts_with("version https://git-lfs"))
-    throw Error({}, "this is a Git LFS pointer, not the image itself", "run `git lfs pull`");
+  if (is_lfs_pointer(file)) throw not_of_type("image", file);
   return named != nullptr && named->decode != nullptr ? *named : all_decoders().front();
 }
 
@@ -165,6 +167,15 @@ void check_movie_size(Size canvas, size_t frames) {
       fmt::format("{} of {} are past the limit of {} or {} in all", count_of(frames, "frame"), to_string(canvas),
                   count_of(limits::movie_frames, "frame"), count_of(limits::movie_pixels, "pixel")),
       "split it into several files, or scale it down");
+}
+
+Error not_of_type(std::string_view type, std::string_view file) {
+  if (is_lfs_pointer(file)) return {{}, "this is a Git LFS pointer, not the image itself", "run `git lfs pull`"};
+  for (const ImageDecoder& decoder : all_decoders()) {
+    if (decoder.decode != nullptr && !decoder.signature.empty() && file.starts_with(decoder.signature))
+      return {{}, fmt::format("this is a {} file, whatever its name says", decoder.name), "correct its ending"};
+  }
+  return damaged_image(type);
 }
 
 Error damaged_image(std::string_view type, std::string_view fault) {

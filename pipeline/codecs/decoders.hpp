@@ -60,6 +60,8 @@ std::vector<std::pair<std::string, std::string>> codec_versions();
 Size checked_size(int64_t w, int64_t h);
 /// Throws an Error if so many frames of this size are past the limit.
 void check_movie_size(Size canvas, size_t frames);
+/// The error for a file that is named like one of this type, and does not start like one.
+Error not_of_type(std::string_view type, std::string_view file);
 /// The error for a file of this type that cannot be decoded.
 Error damaged_image(std::string_view type, std::string_view fault = "it is cut short, or holds something else");
 

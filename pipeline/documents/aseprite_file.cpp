@@ -260,7 +260,7 @@ class Parser {
     Layer& layer = document_.layers.emplace_back();
     layer.name = in.text();
     check_part_count(document_.layers.size(), "layer");
-    if (type > static_cast<int>(LayerType::tilemap) || mode > static_cast<int>(Mode::divide)) {
+    if (type > static_cast<int>(LayerType::tilemap) || mode > static_cast<int>(MixMode::divide)) {
       throw Error({}, fmt::format("the layer {} has an unknown type or blend mode", in_quotes(layer.name)),
                   "flatten it in Aseprite, or export the frames as PNG");
     }
@@ -272,7 +272,7 @@ class Parser {
     layer.visible = (flags & 1) != 0;
     layer.background = (flags & 8) != 0;
     layer.reference = (flags & 64) != 0;
-    if (!layer.background) layer.mode = static_cast<Mode>(mode);
+    if (!layer.background) layer.mode = static_cast<MixMode>(mode);
     if (!layer.background && has_layer_opacity_) layer.opacity = opacity;
     if (layer.type == LayerType::tilemap) layer.tileset = in.dword();
     open_groups_.resize(level);

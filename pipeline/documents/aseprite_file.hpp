@@ -36,7 +36,7 @@ struct Layer {
   bool background = false;
   /// A picture to trace over, which is no part of the art.
   bool reference = false;
-  Mode mode = Mode::normal;
+  MixMode mode = MixMode::normal;
   uint8_t opacity = 255;
   uint32_t tileset = 0;
 };

@@ -1,5 +1,4 @@
 // Flattens a document's layers into one picture a frame.
-#include <libdeflate.h>
 
 #include <algorithm>
 #include <cstring>
@@ -8,6 +7,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "codecs/inflate.hpp"
 #include "documents/aseprite_file.hpp"
 
 namespace spritebake::aseprite {
@@ -51,12 +51,8 @@ std::string unpack(const StoredGrid& grid) {
     throw damaged("an image has fewer pixels than it claims");
   }
   if (!grid.compressed || size == 0) return std::string(grid.bytes.substr(0, size));
-  const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
-      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  if (!inflater) throw std::bad_alloc();
   std::string bytes(size, '\0');
-  if (libdeflate_zlib_decompress(inflater.get(), grid.bytes.data(), grid.bytes.size(), bytes.data(), size, nullptr) !=
-      LIBDEFLATE_SUCCESS) {
+  if (inflate_into(std::as_writable_bytes(std::span(bytes)), grid.bytes) != size) {
     throw damaged("an image's pixels cannot be decompressed");
   }
   return bytes;
@@ -231,9 +227,10 @@ class Painter {
       const bool is_group = step.cel == nullptr;
       const Image pixels = is_group ? draw(step.inside, palette) : cels_.read(*step.cel, palette);
       const Rect box = is_group ? rect_of(document_.size) : cels_.box_of(*step.cel);
-      const int opacity = is_group ? layer.opacity : scaled(layer.opacity, step.cel->opacity);
-      const Mode mode = document_.depth == Depth::grey && needs_color(layer.mode) ? Mode::normal : layer.mode;
-      for (int y = 0; y < box.h; ++y) mix_pixels(canvas.run(box.x, box.y + y, box.w), pixels.row(y), mode, opacity);
+      const int opacity = is_group ? layer.opacity : times(layer.opacity, step.cel->opacity);
+      const MixMode mode = document_.depth == Depth::grey && needs_color(layer.mode) ? MixMode::normal : layer.mode;
+      for (int y = 0; y < box.h; ++y)
+        mix_as_aseprite(canvas.run(box.x, box.y + y, box.w), pixels.row(y), mode, opacity);
     }
     return canvas;
   }

@@ -6,6 +6,7 @@
 #include "base/path.hpp"
 #include "codecs/color_profile.hpp"
 #include "documents/aseprite_file.hpp"
+#include "documents/readers.hpp"
 
 namespace spritebake {
 namespace {
@@ -44,24 +45,49 @@ std::unique_ptr<Document> open_image(std::string_view bytes, const ImageDecoder*
 
 const DocumentReader* reader_for_name(std::string_view path) {
   static const DocumentReader images{"image", {}, open_image};
-  static const std::vector<DocumentReader> layered = {
+  static const std::vector<DocumentReader> others = {
       {.name = "Aseprite",
        .extensions = {".aseprite", ".ase"},
        .open = aseprite::open,
        .is_layered = true,
        .numbers_one_frame = true},
+      {.name = "Photoshop",
+       .extensions = {".psd", ".psb"},
+       .open = open_photoshop,
+       .is_layered = true,
+       .is_working_file = true},
+      {.name = "OpenRaster",
+       .extensions = {".ora"},
+       .open = open_openraster,
+       .is_layered = true,
+       .is_working_file = true},
+      {.name = "Krita",
+       .extensions = {".kra"},
+       .open = open_krita,
+       .is_layered = true,
+       .is_working_file = true,
+       .remedy_for_layers = "save it as OpenRaster (.ora)"},
+      {.name = "SVG", .extensions = {".svg", ".svgz"}, .is_working_file = true},
   };
   if (path.ends_with(".png") || is_read_image(path)) return &images;
   const std::string extension = extension_of(path);
-  for (const DocumentReader& reader : layered) {
+  for (const DocumentReader& reader : others) {
     if (std::ranges::count(reader.extensions, extension) > 0) return &reader;
   }
   return nullptr;
 }
 
+std::vector<bool> visible_layers(std::span<const DocumentLayer> layers) {
+  std::vector<bool> visible;
+  for (const DocumentLayer& layer : layers) {
+    visible.push_back(layer.visible && (layer.parent == no_parent || visible[static_cast<size_t>(layer.parent)]));
+  }
+  return visible;
+}
+
 std::string encode_outline(const Outline& outline) {
   ByteWriter out;
-  out.put(outline.size, outline.repeat, outline.pixel_shape);
+  out.put(outline.size, outline.repeat, outline.pixel_shape, outline.complaint);
   out.put(outline.durations.size(), outline.layers.size(), outline.tags.size(), outline.slices.size());
   for (const int ms : outline.durations) out.put(ms);
   for (const DocumentLayer& layer : outline.layers) out.put(layer.name, layer.parent, layer.visible, layer.has_art);
@@ -78,6 +104,7 @@ Outline decode_outline(std::string_view bytes) {
   const auto fill = [&]<class... Values>(Values&... values) { ((values = in.get<Values>()), ...); };
   Outline outline;
   fill(outline.size, outline.repeat, outline.pixel_shape);
+  outline.complaint = in.text();
   outline.durations.resize(in.get<size_t>());
   outline.layers.resize(in.get<size_t>());
   outline.tags.resize(in.get<size_t>());

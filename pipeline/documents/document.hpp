@@ -69,7 +69,12 @@ struct Outline {
   std::vector<Slice> slices;
   /// The width and the height of a pixel as the editor shows it.
   Size pixel_shape{1, 1};
+  /// What the program that drew it complained of, or empty.
+  std::string complaint;
 };
+
+/// Whether the editor shows each layer, which it does if the layer and all its groups are visible.
+std::vector<bool> visible_layers(std::span<const DocumentLayer> layers);
 
 std::string encode_outline(const Outline& outline);
 Outline decode_outline(std::string_view bytes);
@@ -81,6 +86,10 @@ class Document {
 
   /// Draws each frame in turn. `layers` says for each of the outline's whether it counts.
   virtual void draw(const std::vector<bool>& layers, const FrameSink& sink) = 0;
+  /// The same, but it may leave out clear margins. That is much quicker for a small layer of a large canvas.
+  virtual void draw_parts(const std::vector<bool>& layers, const std::function<void(Patch)>& sink) {
+    draw(layers, [&](Image&& frame) { sink(whole_patch(std::move(frame))); });
+  }
 
   /// An image file tells its size and its timing only as it is decoded, so those are set once `draw` has returned.
   Outline outline;
@@ -93,12 +102,19 @@ struct DocumentReader {
   std::string_view name;
   /// In lower case, with their dots. The row for image files has none, since the decoders have them.
   Words extensions;
-  /// `named` is the decoder for the file's name, or null.
+  /// `named` is the decoder for the file's name, or null. The row for SVG has none, since another program draws those.
   std::unique_ptr<Document> (*open)(std::string_view bytes, const ImageDecoder* named) = nullptr;
   /// Whether its files can have layers and slices.
   bool is_layered = false;
   /// Whether a file with one frame gives NAME/0, and not NAME, so that adding a frame renames nothing.
   bool numbers_one_frame = false;
+  /// Whether artists export such files. One that lies beside its export gives way to that. They are also slow to
+  /// decode, so the cache keeps their pixels.
+  bool is_working_file = false;
+  /// If its files have layers that we cannot read, what to do about that.
+  std::string_view remedy_for_layers;
+
+  bool is_vector() const { return open == nullptr; }
 };
 
 /// The row for a file of this name, or null if we do not read such files.

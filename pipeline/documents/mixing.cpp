@@ -5,7 +5,7 @@
 #include <array>
 #include <cmath>
 
-namespace spritebake::aseprite {
+namespace spritebake {
 namespace {
 
 /// Red, green and blue, from 0 to 1.
@@ -15,8 +15,8 @@ Rgba pixel_of(int r, int g, int b, int a) {
   return {static_cast<uint8_t>(r), static_cast<uint8_t>(g), static_cast<uint8_t>(b), static_cast<uint8_t>(a)};
 }
 
-int screened(int b, int s) { return b + s - scaled(b, s); }
-int hard_lit(int b, int s) { return s < 128 ? scaled(b, 2 * s) : screened(b, 2 * s - 255); }
+int screened(int b, int s) { return b + s - times(b, s); }
+int hard_lit(int b, int s) { return s < 128 ? times(b, 2 * s) : screened(b, 2 * s - 255); }
 
 int divided(int b, int s) {
   if (b == 0) return 0;
@@ -31,22 +31,25 @@ int soft_lit(int backdrop, int source) {
   return static_cast<int>(std::floor(result * 255 + 0.5));
 }
 
-int mix_channel(int b, int s, Mode mode) {
+int mix_channel(int b, int s, MixMode mode) {
   switch (mode) {
-    case Mode::multiply: return scaled(b, s);
-    case Mode::screen: return screened(b, s);
-    case Mode::overlay: return hard_lit(s, b);
-    case Mode::darken: return std::min(b, s);
-    case Mode::lighten: return std::max(b, s);
-    case Mode::color_dodge: return divided(b, 255 - s);
-    case Mode::color_burn: return 255 - divided(255 - b, s);
-    case Mode::hard_light: return hard_lit(b, s);
-    case Mode::soft_light: return soft_lit(b, s);
-    case Mode::difference: return std::abs(b - s);
-    case Mode::exclusion: return b + s - 2 * scaled(b, s);
-    case Mode::addition: return std::min(b + s, 255);
-    case Mode::subtract: return std::max(b - s, 0);
-    case Mode::divide: return divided(b, s);
+    case MixMode::multiply: return times(b, s);
+    case MixMode::screen: return screened(b, s);
+    case MixMode::overlay: return hard_lit(s, b);
+    case MixMode::darken: return std::min(b, s);
+    case MixMode::lighten: return std::max(b, s);
+    case MixMode::color_dodge: return divided(b, 255 - s);
+    case MixMode::color_burn: return 255 - divided(255 - b, s);
+    case MixMode::hard_light: return hard_lit(b, s);
+    case MixMode::soft_light: return soft_lit(b, s);
+    case MixMode::difference: return std::abs(b - s);
+    case MixMode::exclusion: return b + s - 2 * times(b, s);
+    case MixMode::addition: return std::min(b + s, 255);
+    case MixMode::subtract: return std::max(b - s, 0);
+    case MixMode::divide: return divided(b, s);
+    case MixMode::linear_burn: return std::max(b + s - 255, 0);
+    case MixMode::linear_light: return std::clamp(b + 2 * s - 255, 0, 255);
+    case MixMode::pin_light: return s < 128 ? std::min(b, 2 * s) : std::max(b, 2 * s - 255);
     default: return s;
   }
 }
@@ -74,23 +77,13 @@ Shares with_saturation(const Shares& color, double wanted) {
   return result;
 }
 
-Shares mix_colors(const Shares& b, const Shares& s, Mode mode) {
+Shares mix_colors(const Shares& b, const Shares& s, MixMode mode) {
   switch (mode) {
-    case Mode::hue: return with_luminosity(with_saturation(s, saturation_of(b)), luminosity_of(b));
-    case Mode::saturation: return with_luminosity(with_saturation(b, saturation_of(s)), luminosity_of(b));
-    case Mode::color: return with_luminosity(s, luminosity_of(b));
+    case MixMode::hue: return with_luminosity(with_saturation(s, saturation_of(b)), luminosity_of(b));
+    case MixMode::saturation: return with_luminosity(with_saturation(b, saturation_of(s)), luminosity_of(b));
+    case MixMode::color: return with_luminosity(s, luminosity_of(b));
     default: return with_luminosity(b, luminosity_of(s));
   }
-}
-
-/// The mode's function of the two colours, with the alpha of the source.
-Rgba apply_mode(Rgba b, Rgba s, Mode mode) {
-  if (!needs_color(mode)) {
-    return pixel_of(mix_channel(b.r, s.r, mode), mix_channel(b.g, s.g, mode), mix_channel(b.b, s.b, mode), s.a);
-  }
-  const Shares color = mix_colors(shares_of(b), shares_of(s), mode);
-  const auto level = [&](size_t i) { return static_cast<int>(255 * std::clamp(color[i], 0.0, 1.0)); };
-  return pixel_of(level(0), level(1), level(2), s.a);
 }
 
 /// `s.a` is not 0.
@@ -101,27 +94,37 @@ Rgba laid_over(Rgba b, Rgba s) {
   return pixel_of(channel(b.r, s.r), channel(b.g, s.g), channel(b.b, s.b), alpha);
 }
 
-/// Both have the same alpha.
+}  // namespace
+
+Rgba mixed_color(Rgba backdrop, Rgba source, MixMode mode) {
+  const Rgba b = backdrop;
+  const Rgba s = source;
+  if (!needs_color(mode)) {
+    return pixel_of(mix_channel(b.r, s.r, mode), mix_channel(b.g, s.g, mode), mix_channel(b.b, s.b, mode), s.a);
+  }
+  const Shares color = mix_colors(shares_of(b), shares_of(s), mode);
+  const auto level = [&](size_t i) { return static_cast<int>(255 * std::clamp(color[i], 0.0, 1.0)); };
+  return pixel_of(level(0), level(1), level(2), s.a);
+}
+
 Rgba moved_towards(Rgba from, Rgba to, int share) {
-  const auto channel = [&](int start, int end) { return start + scaled(end - start, share); };
+  const auto channel = [&](int start, int end) { return start + times(end - start, share); };
   return pixel_of(channel(from.r, to.r), channel(from.g, to.g), channel(from.b, to.b), from.a);
 }
 
-}  // namespace
-
-void mix_pixels(std::span<Rgba> target, std::span<const Rgba> source, Mode mode, int opacity) {
+void mix_as_aseprite(std::span<Rgba> target, std::span<const Rgba> source, MixMode mode, int opacity) {
   assert(target.size() == source.size());
   for (size_t i = 0; i < target.size(); ++i) {
     Rgba s = source[i];
-    s.a = static_cast<uint8_t>(scaled(s.a, opacity));
+    s.a = static_cast<uint8_t>(times(s.a, opacity));
     if (s.a == 0) continue;
     const Rgba b = target[i];
     target[i] = laid_over(b, s);
-    if (mode == Mode::normal || b.a == 0) continue;
+    if (mode == MixMode::normal || b.a == 0) continue;
     // The mode counts for as much as there is a backdrop, and again for as much as the two overlap.
-    const Rgba mixed = laid_over(b, apply_mode(b, s, mode));
-    target[i] = moved_towards(moved_towards(target[i], mixed, b.a), mixed, scaled(b.a, s.a));
+    const Rgba mixed = laid_over(b, mixed_color(b, s, mode));
+    target[i] = moved_towards(moved_towards(target[i], mixed, b.a), mixed, times(b.a, s.a));
   }
 }
 
-}  // namespace spritebake::aseprite
+}  // namespace spritebake

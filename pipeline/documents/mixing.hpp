@@ -1,13 +1,14 @@
-// Aseprite's blend modes. They round, and treat a half-clear backdrop, otherwise than those of image/blend.hpp, and a
-// sprite should look as it does in the editor.
+// The blend modes of painting programs, which are more than those of image/blend.hpp.
 #pragma once
+
+#include <span>
 
 #include "image/image.hpp"
 
-namespace spritebake::aseprite {
+namespace spritebake {
 
-/// In the order of the file's numbers.
-enum class Mode : uint8_t {
+/// Up to `divide`, these are in the order of Aseprite's numbers.
+enum class MixMode : uint8_t {
   normal,
   multiply,
   screen,
@@ -27,18 +28,27 @@ enum class Mode : uint8_t {
   addition,
   subtract,
   divide,
+  linear_burn,
+  linear_light,
+  pin_light,
 };
 
 /// a * b / 255, rounded. `a` may be negative.
-constexpr int scaled(int a, int b) {
+constexpr int times(int a, int b) {
   const int product = a * b + 128;
   return (product + (product >> 8)) >> 8;
 }
 
 /// Whether the mode works on whole colours rather than on each channel.
-constexpr bool needs_color(Mode mode) { return mode >= Mode::hue && mode <= Mode::luminosity; }
+constexpr bool needs_color(MixMode mode) { return mode >= MixMode::hue && mode <= MixMode::luminosity; }
 
-/// Blends `source` onto `target`. Both have the same length, and `opacity` is from 0 to 255.
-void mix_pixels(std::span<Rgba> target, std::span<const Rgba> source, Mode mode, int opacity);
+/// The mode's function of a backdrop and a source, with the alpha of the source.
+Rgba mixed_color(Rgba backdrop, Rgba source, MixMode mode);
+/// Moves the colour by `share` / 255 of the way, and keeps the alpha.
+Rgba moved_towards(Rgba from, Rgba to, int share);
 
-}  // namespace spritebake::aseprite
+/// Blends `source` onto `target` with Aseprite's rounding, and with its treatment of a half-clear backdrop. Both have
+/// the same length, and `opacity` is from 0 to 255.
+void mix_as_aseprite(std::span<Rgba> target, std::span<const Rgba> source, MixMode mode, int opacity);
+
+}  // namespace spritebake

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "base/path.hpp"
+#include "exports/bmfont.hpp"
 #include "exports/exporter.hpp"
 #include "exports/json_frames.hpp"
 #include "exports/regions.hpp"
@@ -204,6 +205,7 @@ std::vector<ExportedFile> plan_phaser(const ExportRequest& request) {
   const std::string file = request.main_file("phaser.json");
   std::vector<ExportedFile> files = {{file, [&manifest, regions] { return phaser_textures(manifest, *regions); }}};
   if (request.names_format) return files;
+  std::ranges::move(plan_font_files(manifest, request.suffix, FontForm::xml), std::back_inserter(files));
   std::string_view stem = without_extension(file);
   const std::string_view suffix = stem.ends_with(request.suffix) ? request.suffix : "";
   stem.remove_suffix(suffix.size());

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/program.hpp"
 #include "base/progress.hpp"
 
 namespace spritebake {
@@ -29,6 +30,9 @@ inline void leave_to_exit(std::shared_ptr<const void> memory) {
 /// Passes the command line to the executable `name` that lies beside this one, so that one kill stops either.
 /// `arguments` are main's, the program's name first. Throws an Error if it cannot be started.
 [[noreturn]] void hand_over_to(const std::string& name, std::span<char* const> arguments);
+
+/// Runs a program from the PATH, with no shell, and ends it when its time is up. Safe from any thread.
+ProgramResult run_other_program(const std::string& name, const ProgramCall& call);
 
 /// What to do about "out of memory".
 std::string_view remedy_for_memory();

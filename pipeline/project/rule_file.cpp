@@ -66,11 +66,12 @@ Borders read_borders(const Json& value) {
   return {side(0), side(1), side(2), side(3)};
 }
 
-Override read_override(const Json& entry, Diagnostics& diagnostics) {
-  entry.check_keys(
-      {"match", "pivot", "borders", "content", "trim", "frame_ms", "repeat", "color_key", "scale", "lossless"},
-      diagnostics);
+Override read_override(const Json& entry, const AtlasSettings& atlas, Diagnostics& diagnostics) {
+  entry.check_keys({"match", "pivot", "borders", "content", "trim", "frame_ms", "repeat", "color_key", "scale",
+                    "lossless", "outline", "shadow"},
+                   diagnostics);
   Override result{Patterns(entry.at("match")), &entry};
+  result.settings.effects = read_effects(entry, atlas, diagnostics);
   if (const Json* value = entry.find("pivot")) result.settings.pivot = read_pivot(*value);
   if (const Json* value = entry.find("borders")) result.settings.borders = read_borders(*value);
   if (const Json* value = entry.find("trim")) result.settings.trim = read_trim(*value);
@@ -117,7 +118,7 @@ Rule parse_rule(const std::string& name, const Json& json, Kinds kinds, Diagnost
   if (const Json* list = json.find("settings")) {
     diagnostics.attempt([&] {
       for (const Json& entry : list->items())
-        diagnostics.attempt([&] { rule.settings.push_back(read_override(entry, diagnostics)); });
+        diagnostics.attempt([&] { rule.settings.push_back(read_override(entry, rule.atlas, diagnostics)); });
     });
   }
   diagnostics.attempt([&] { separate_lossless(rule); });

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "platform/files.hpp"
+#include "platform/system.hpp"
 
 namespace spritebake {
 namespace {
@@ -35,6 +36,13 @@ bool comes_before(const Observation& a, const Observation& b) {
 void check_agreement(const Observation& a, const Observation& b) {
   if (a.type != b.type || a.source.path != b.source.path) return;
   if (a.digest != b.digest || a.stat.kind != b.stat.kind) throw SourceChanged(a.source.path);
+}
+
+/// Empty if the program is not there.
+std::string version_of(const std::string& program) {
+  const ProgramResult result = run_other_program(program, {{"--version"}});
+  const std::string line = result.output.substr(0, result.output.find_first_of("\r\n"));
+  return result.end == ProgramResult::End::succeeded && is_utf8(line) ? line : "";
 }
 
 /// The links count, since one may lead into an atlas's output.
@@ -180,6 +188,21 @@ FileStat TrackedReader::probe(const SourcePath& path, InputList& asked) {
   return stat;
 }
 
+Program TrackedReader::program(const std::string& name, InputList& asked) {
+  std::unique_lock lock(mutex_);
+  if (!versions_.contains(name)) versions_[name] = version_of(name);
+  const std::string version = versions_[name];
+  lock.unlock();
+  note({.type = Type::program, .source = {name, version}, .digest = hash_bytes(version)}, asked);
+  return {version, [name](const ProgramCall& call) { return run_other_program(name, call); }};
+}
+
+uint64_t TrackedReader::size_of(const SourcePath& file) const {
+  uint64_t size = 0;
+  Diagnostics().attempt([&] { size = site_.disk.stat(on_disk(file)).size; });
+  return size;
+}
+
 std::vector<FolderEntry> TrackedReader::entries_of(const SourcePath& folder, std::vector<std::string>& links) const {
   const std::string path = on_disk(folder);
   std::vector<FolderEntry> entries = naming(folder, [&] { return site_.disk.list(path); });
@@ -261,6 +284,7 @@ bool TrackedReader::still_holds(Observation& seen) const {
   switch (seen.type) {
     case Type::file: return file_is_unchanged(site_.disk, on_disk(seen.source), seen);
     case Type::listing: return digest_of(entries_of(seen.source, links), links) == seen.digest;
+    case Type::program: return version_of(seen.source.path) == seen.source.label;
     case Type::probe: break;
   }
   return site_.disk.stat(on_disk(seen.source)).kind == seen.stat.kind;

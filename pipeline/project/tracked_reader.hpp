@@ -22,6 +22,7 @@ struct Observation {
     file,     ///< was read: `digest` is of its bytes
     listing,  ///< was listed: `digest` is of its entries' names and kinds
     probe,    ///< was looked for: only `stat.kind` matters
+    program,  ///< was asked for its version, which is its label
   };
 
   Type type = Type::file;
@@ -82,6 +83,12 @@ class TrackedReader {
   FileStat probe(const SourcePath& path, InputList& asked);
   /// Sorted, with links followed, and without hidden names or the output and cache folders.
   std::vector<FolderEntry> list(const SourcePath& folder, InputList& asked);
+  /// The program of that name on the PATH.
+  Program program(const std::string& name, InputList& asked);
+  std::string on_disk(const SourcePath& path) const { return join_path(site_.root, path.path); }
+  /// A hint, which is not noted. It is 0 if the file cannot be looked at.
+  uint64_t size_of(const SourcePath& file) const;
+
   struct Content {
     /// Of these very bytes.
     Digest digest;
@@ -114,7 +121,6 @@ class TrackedReader {
   std::vector<Observation> seen_so_far() const;
 
  private:
-  std::string on_disk(const SourcePath& path) const { return join_path(site_.root, path.path); }
   /// Adds the names of the entries that are links to `links`.
   std::vector<FolderEntry> entries_of(const SourcePath& folder, std::vector<std::string>& links) const;
   bool is_excluded(const FileStat& folder) const;
@@ -137,6 +143,8 @@ class TrackedReader {
   /// Each rule's name, by the real path of its folder in `out`. Filled at first need.
   std::map<std::string, std::string> outputs_;
   std::set<std::string> atlases_read_;
+  /// By the name of each program that was asked for.
+  std::map<std::string, std::string> versions_;
 };
 
 }  // namespace spritebake

@@ -102,8 +102,9 @@ class VariantReader {
  private:
   void read(const Json& value) {
     if (value.key().empty()) throw Error(value.key_position(), "a variant needs a name");
-    value.check_keys({"swap", "tint", "palette", "row", "team"}, sources_.diagnostics());
+    value.check_keys({"swap", "tint", "palette", "row", "team", "outline", "shadow"}, sources_.diagnostics());
     Variant variant{composed(value.key()), value.key_position()};
+    variant.effects = read_effects(value, rule_.atlas, sources_.diagnostics());
     if (const Json* tint = value.find("tint")) variant.tint = read_color(*tint);
     std::vector<ColorSwap> swaps;
     if (const Json* swap = value.find("swap")) swaps = read_swap(*swap);

@@ -38,6 +38,9 @@ std::string write_provenance(std::string_view inputs, const ProvenanceParts& par
   for (const PageFormat& format : parts.settings.formats) {
     if (const auto& [name, version] = format.encoder->library; !name.empty()) json.member(name, version);
   }
+  for (const Observation& input : parts.inputs) {
+    if (input.type == Observation::Type::program) json.member(input.source.path, input.source.label);
+  }
   for (const auto& [name, version] : versions()) json.member(name, version);
   write_owner(json.end(), parts.owner);
   return json.take_file();

@@ -38,6 +38,8 @@ struct ProvenanceParts {
   /// The manifest's table is repeated, so that a bake still knows what it wrote if one of the two files is lost.
   const FileTable& files;
   const std::set<std::string>& sidecars;
+  /// For the programs among them.
+  std::span<const Observation> inputs;
 };
 
 std::string write_provenance(std::string_view inputs, const ProvenanceParts& parts);

@@ -60,6 +60,12 @@ class Redrawer {
   Recipe redraw(const Operation& operation, const Node& recipe, Size size) {
     if constexpr (std::is_same_v<Operation, node::Drawn>) {
       return drawn_at(operation, size);
+    } else if constexpr (std::is_same_v<Operation, node::Decorate>) {
+      const Effects effects = operation.effects.scaled(static_cast<double>(size.w) / recipe.size.w);
+      const Size margins = with_margins({}, effects.margins());
+      Recipe input = at_size(*operation.input, {std::max(size.w - margins.w, 1), std::max(size.h - margins.h, 1)});
+      if (input) input = with_effects(std::move(input), effects);
+      return input && input->size == size ? input : nullptr;
     } else if constexpr (requires { operation.layers; }) {
       const auto place = std::tuple(&recipe, size.w, size.h);
       if (const auto known = stacks_.find(place); known != stacks_.end()) return known->second;
@@ -154,6 +160,15 @@ Recipe ramped(Recipe input, std::vector<Rgba> colors) {
 Recipe mirrored(Recipe input) {
   const Node& below = *input;
   return make(hash_of("mirror", below.key), below.size, below.depth + 1, node::Mirror{std::move(input)});
+}
+
+Recipe with_effects(Recipe input, const Effects& effects) {
+  if (effects.empty()) return input;
+  const Node& below = *input;
+  const Digest key = hash_of("effects", below.key, effects.outline.has_value(), effects.outline.value_or(Stroke{}),
+                             effects.shadow.has_value(), effects.shadow.value_or(Shadow{}));
+  return make(key, with_margins(below.size, effects.margins()), below.depth + 1,
+              node::Decorate{std::move(input), effects});
 }
 
 Recipe scaled(Recipe input, Size size, ScaleFilter filter, Recipe coverage) {

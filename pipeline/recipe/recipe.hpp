@@ -13,6 +13,7 @@
 
 #include "base/hash.hpp"
 #include "image/blend.hpp"
+#include "image/effects.hpp"
 #include "image/patch.hpp"
 #include "image/recolor.hpp"
 
@@ -112,6 +113,10 @@ struct Ramp {
 struct Mirror {
   Recipe input;
 };
+struct Decorate {
+  Recipe input;
+  Effects effects;
+};
 struct Scale {
   Recipe input;
   ScaleFilter filter;
@@ -146,7 +151,7 @@ struct Node {
   /// Nodes on the longest path down from here. Rendering recurses, so kinds bound what users can nest.
   int depth = 1;
   std::variant<node::Cell, node::Solid, node::Formula, node::Drawn, node::Tint, node::Recolor, node::Ramp, node::Mirror,
-               node::Scale, node::Trim, node::Mosaic, node::Exact, node::Stack, node::JobImage>
+               node::Decorate, node::Scale, node::Trim, node::Mosaic, node::Exact, node::Stack, node::JobImage>
       operation;
 };
 
@@ -166,6 +171,8 @@ Recipe recolored(Recipe input, SharedSwaps table);
 Recipe ramped(Recipe input, std::vector<Rgba> colors);
 /// Left for right.
 Recipe mirrored(Recipe input);
+/// Over an outline and a shadow, and larger by their margins. With neither, the input is returned as it is.
+Recipe with_effects(Recipe input, const Effects& effects);
 /// Stretched to `size`, as `resampled` does it. An input of that size is returned as it is.
 /// With a `coverage` of the input's size, the filter is `smooth_data`, and `resampled_under` does the work.
 ///

@@ -53,9 +53,7 @@ class Renderer {
     const auto& operation = recipe->operation;
     const bool is_costly =
         std::holds_alternative<node::Stack>(operation) || std::holds_alternative<node::Formula>(operation);
-    // Each crop of a drawing is scaled by itself, so equal drawings need not be one node.
-    const bool is_drawn = std::holds_alternative<node::Drawn>(operation);
-    if (!is_drawn && (recipe.use_count() == 1 || !is_costly)) return draw(*recipe);
+    if (recipe.use_count() == 1 || !is_costly) return draw(*recipe);
     SharedPatch& pixels = shared_[recipe->key];
     if (!pixels) pixels = leaves_.kept(recipe->key);
     if (!pixels) {
@@ -77,8 +75,10 @@ class Renderer {
     return share(whole_patch(formula::evaluate(*leaf.program)));
   }
 
-  SharedPatch draw(const Node& recipe, const node::Drawn& leaf) {
-    return share(whole_patch((*leaf.paint)(recipe.size)));
+  SharedPatch draw(const Node& recipe, const node::Drawn& leaf) { return leaves_.drawing(recipe, leaf); }
+
+  SharedPatch draw(const Node& /*recipe*/, const node::Decorate& decorate) {
+    return share(drawn_with(decorate.effects, *input(decorate.input)));
   }
 
   SharedPatch draw(const Node& recipe, const node::Tint& tint) {

@@ -14,6 +14,10 @@ class PixelSource {
   virtual SharedPatch cell(const Digest& key, const node::Cell& cell) = 0;
   virtual SharedPatch job_image(const node::JobImage& image) = 0;
 
+  virtual SharedPatch drawing(const Node& recipe, const node::Drawn& leaf) {
+    return share(trim((*leaf.paint)(recipe.size)));
+  }
+
   /// Subtrees that several recipes share are offered to `keep`, and asked for again by `kept`, which may return null.
   virtual SharedPatch kept(const Digest& key) = 0;
   virtual void keep(const Digest& key, SharedPatch pixels) = 0;

@@ -11,6 +11,7 @@
 #include "atlas/sprite.hpp"
 #include "base/json_writer.hpp"
 #include "base/text.hpp"
+#include "fonts/metrics.hpp"
 #include "recipe/recipe.hpp"
 
 namespace spritebake {
@@ -31,6 +32,10 @@ struct NamedRecipe {
   std::vector<Recipe> maps;
   /// If it may be a numbered frame, how many characters at the end of its name are a file's ending.
   std::optional<uint8_t> ending_of_frame;
+  /// For vector art, the same picture in a form that is drawn anew at any other scale. Else null.
+  Recipe drawing;
+  /// For a glyph, its recipe at each of the rule's scales. Else empty.
+  std::vector<Recipe> at_scales;
 };
 
 /// A companion map, such as the normals of lit sprites.
@@ -92,6 +97,8 @@ struct Description {
   std::string excluded;
   /// Whatever the kind's `join` must know of this unit.
   std::string memo;
+  /// If the unit is a font. Its sprites are then its glyphs, named by `glyph_name`.
+  std::optional<Font> font;
 
   // These are for a kind whose unit is the whole rule.
 

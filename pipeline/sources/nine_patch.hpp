@@ -12,7 +12,9 @@ struct NinePatch {
 };
 
 inline bool has_nine_patch_name(std::string_view path) {
-  return path.size() > 6 && to_lower(path.substr(path.size() - 6)) == ".9.png";
+  if (path.size() <= 6 || path.substr(path.size() - 6, 3) != ".9.") return false;
+  const std::string ending = to_lower(path.substr(path.size() - 3));
+  return ending == "png" || ending == "psd" || ending == "psb" || ending == "ora" || ending == "kra";
 }
 /// What the marks in the image's outer ring say. Nothing unless that is all clear, black or red, with some black.
 std::optional<NinePatch> read_nine_patch(const Image& image);

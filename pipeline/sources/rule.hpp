@@ -24,13 +24,14 @@ struct Override {
   SharedSwaps color_key;
 };
 
-/// A recoloured copy of every sprite, named NAME@VARIANT. The swaps come first, then the tint.
+/// A recoloured copy of every sprite, named NAME@VARIANT. The swaps come first, then the tint, and then the effects.
 struct Variant {
   std::string name;
   Position where;
   /// Null for none.
   SharedSwaps swaps;
   Rgba tint = white_pixel;
+  Effects effects;
 };
 
 /// It does not change once it is read. Patterns remember what they matched, so whoever tries some makes a copy.
@@ -62,6 +63,8 @@ struct Rule {
 /// "#RRGGBB" or "#RRGGBBAA"; anything else is an Error at the value.
 Rgba read_color(const Json& value);
 
+/// The keys "outline" and "shadow" of an object.
+Effects read_effects(const Json& object, const AtlasSettings& atlas, Diagnostics& diagnostics);
 /// How long a frame lasts.
 int read_frame_ms(const Json& value);
 

@@ -184,6 +184,22 @@ std::string Sources::text(const SourcePath& file, uint64_t limit) {
   return text;
 }
 
+std::string Sources::text_of_any_encoding(const SourcePath& file, uint64_t limit) {
+  std::string content;
+  reader_.read(file, limit, [&](std::string bytes) {
+    content = bytes;
+    std::erase(bytes, '\r');
+    return hash_bytes(bytes);
+  });
+  return content;
+}
+
+std::string Sources::bytes(const SourcePath& file, uint64_t limit) {
+  std::string content;
+  reader_.read(file, limit, [&](std::string bytes) { return hash_bytes(content = std::move(bytes)); });
+  return content;
+}
+
 Recipe Sources::image(const SourcePath& file, HiddenColor hidden) {
   return sheet(file, {.count = {1, 1}}, hidden).cells.front();
 }

@@ -17,6 +17,7 @@
 #include "base/file_stat.hpp"
 #include "base/json.hpp"
 #include "base/path.hpp"
+#include "base/program.hpp"
 #include "codecs/decoders.hpp"
 #include "recipe/recipe.hpp"
 
@@ -81,6 +82,10 @@ struct CellReader {
   /// Whether the cells come trimmed.
   bool trims = false;
   std::function<FileDetails(std::string_view bytes, const CellSink& sink)> decode;
+  /// Whether decoding takes so long that the cache should keep the cells' pixels.
+  bool is_slow = false;
+  /// False if `decode` holds all that it needs, and `key` covers that. It is then given no bytes.
+  bool reads_file = true;
 };
 
 struct LoadedImage : FileDetails {
@@ -115,6 +120,8 @@ class SourceReader {
   virtual void read(const SourcePath& file, uint64_t limit, const std::function<Digest(std::string)>& parse) = 0;
   virtual LoadedImage load(const SourcePath& path, CellReader reader) = 0;
   virtual SharedPatch pixels(const Digest& key, const node::Cell& cell) = 0;
+  virtual Program program(const std::string& name) = 0;
+  virtual std::string path_on_disk(const SourcePath& file) = 0;
 };
 
 class Sources {
@@ -141,6 +148,15 @@ class Sources {
 
   /// A text file of at most `limit` bytes, with no byte-order mark and with LF at its lines' ends.
   std::string text(const SourcePath& file, uint64_t limit);
+
+  /// The bytes of a file whose format has its own rules for encodings. Its line ends do not count in provenance.json.
+  std::string text_of_any_encoding(const SourcePath& file, uint64_t limit);
+  std::string bytes(const SourcePath& file, uint64_t limit);
+
+  /// A program on the PATH. Its version becomes an input of the atlas.
+  Program program(const std::string& name) { return reader_.program(name); }
+  /// For such a program, which must read only files that were also read here.
+  std::string path_on_disk(const SourcePath& file) { return reader_.path_on_disk(file); }
 
   /// A whole image file.
   Recipe image(const SourcePath& file, HiddenColor hidden = HiddenColor::cleared);

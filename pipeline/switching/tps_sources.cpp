@@ -6,6 +6,7 @@
 
 #include "base/path.hpp"
 #include "codecs/decoders.hpp"
+#include "documents/document.hpp"
 #include "sources/patterns.hpp"
 
 namespace spritebake {
@@ -41,12 +42,12 @@ const std::string* TpsSources::name_of(const std::string& typed) const {
 
 void TpsSources::add_folder(const ArtSurvey& art, const std::string& prefix) {
   // We read these types, and TexturePacker passes them over.
-  const Words only_ours = {".qoi", ".jfif", ".jpe", ".apng", ".ase", ".aseprite"};
+  const Words only_ours = {".qoi", ".jfif", ".jpe", ".apng", ".ase", ".aseprite", ".psb", ".ora", ".kra"};
   sources_[prefix].insert(art.source);
   for (const std::string& file : art.files) {
     if (const std::string ending = extension_of(file); std::ranges::count(only_ours, ending) > 0) {
       excluded_.insert("*" + ending);
-    } else if (is_read_image(file)) {
+    } else if (reader_for_name(file) != nullptr) {
       names_[join_path(art.source, file)] = prefix + file;
     }
   }
@@ -54,7 +55,7 @@ void TpsSources::add_folder(const ArtSurvey& art, const std::string& prefix) {
 
 void TpsSources::add_file(const std::string& typed) {
   const std::string path = path_of(typed);
-  if (path.empty() || !is_read_image(path)) return warn_of_lost_art(file_, file_.find(typed), diagnostics_);
+  if (path.empty() || reader_for_name(path) == nullptr) return warn_of_lost_art(file_, file_.find(typed), diagnostics_);
   const std::string name(file_name(path));
   // A listed folder may give the same sprite already.
   if (const auto [known, is_new] = names_.emplace(path, name); !is_new && known->second == name) return;

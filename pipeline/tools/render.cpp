@@ -27,7 +27,9 @@ class Subjects {
     units_.update(hash_of("rule"), false);
     assembly_ = units_.assemble();
     for (const Diagnostic& diagnostic : assembly_.diagnostics) diagnostics.add(diagnostic);
-    for (const Row& row : assembly_.sprites) rows_.emplace(row.name, std::pair(&row, true));
+    for (const Row& row : assembly_.sprites) {
+      if (!row.is_glyph()) rows_.emplace(row.name, std::pair(&row, true));
+    }
     for (const Row& row : assembly_.images) rows_.emplace(row.name, std::pair(&row, false));
   }
 
@@ -38,7 +40,7 @@ class Subjects {
     const auto [row, is_sprite] = rows_.at(name);
     const std::span<const NamedRecipe> items = units_.items(row->source.unit);
     if (!is_sprite) return image_recipe(*row, items, rule_, units_.maps(), 1);
-    Recipe whole = sprite_art(*row, items, rule_, 1).recipe;
+    Recipe whole = sprite_art(*row, items, rule_, units_.maps(), 1).recipe;
     if (!is_cropped(*row, rule_.atlas)) return whole;
     const Rect box = stored_box(work_.pixels.measure(*as_stored(whole, *row, rule_.atlas)), *row, rule_.atlas);
     return cropped(std::move(whole), box.empty() ? Rect{0, 0, 1, 1} : box);

@@ -155,6 +155,7 @@ void Watcher::follow(const AtlasReport& report, Subject& atlas) {
   if (!report.failed) atlas.paths = {};
   atlas.paths.named.insert(rule_path(report.name).path);
   for (const Observation& input : report.inputs()) {
+    if (input.type == Observation::Type::program) continue;
     (input.type == Observation::Type::listing ? atlas.paths.listed : atlas.paths.named).insert(input.source.path);
   }
   // A file that could not be read is no input, but an error names it.

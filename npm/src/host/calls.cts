@@ -7,6 +7,7 @@ import { fileCalls } from "./files.cjs";
 import { lockCalls } from "./locks.cjs";
 import { Memory, type Pointer } from "./memory.cjs";
 import { print, processCalls } from "./process.cjs";
+import { programCalls } from "./programs.cjs";
 import { watchCalls } from "./watches.cjs";
 
 /** It gives a number or bytes, or nothing for 0. */
@@ -41,6 +42,7 @@ export function connect(getMemory: () => WebAssembly.Memory, allocate: (size: nu
   const memory = new Memory(getMemory, allocate);
   let plain: Record<string, Call> = {
     ...fileCalls(memory),
+    ...programCalls(memory),
     wait: (counter, seen, milliseconds) => void Atomics.wait(memory.words(counter, 1), 0, seen, milliseconds),
   };
   if (isMainThread) {

@@ -37,6 +37,9 @@ struct ArtFile {
   bool may_be_nine_patch = false;
   /// The rule has `endings`.
   bool keeps_ending = false;
+  /// For an SVG file: the fonts that its text may use, and the folders and files that its links must stay within.
+  std::vector<SourcePath> typefaces;
+  std::span<const std::string> source_places;
 
   std::string_view stem() const { return without_extension(path); }
   /// Its sprite's name, or what precedes a slash in the names of its sprites and animations.

@@ -7,6 +7,7 @@
 #include "image/recolor.hpp"
 #include "kinds/sprites/layer_choice.hpp"
 #include "kinds/sprites/sheet.hpp"
+#include "kinds/sprites/vector_art.hpp"
 
 namespace spritebake {
 namespace {
@@ -88,8 +89,9 @@ class Islands {
 /// All that decides a file's cells besides its bytes. It is a copy, since it may outlive the rule's plans.
 class Cutter {
  public:
-  explicit Cutter(const ArtFile& file)
+  Cutter(const ArtFile& file, std::optional<VectorArt> vector)
       : reader_(file.reader),
+        vector_(std::move(vector)),
         named_(decoder_for_name(file.source.path)),
         color_key_(file.color_key),
         hidden_(file.hidden),
@@ -103,11 +105,12 @@ class Cutter {
 
   Digest key() const {
     return hash_of("document", named_ != nullptr ? named_->name : reader_->name, choice_ ? choice_->key : Digest{},
-                   by_.has_value(), by_.value_or(CutBy::grid), grid_, color_key_, hidden_, may_be_nine_patch_);
+                   vector_ ? vector_->key() : Digest{}, by_.has_value(), by_.value_or(CutBy::grid), grid_, color_key_,
+                   hidden_, may_be_nine_patch_);
   }
 
   FileDetails operator()(std::string_view bytes, const CellSink& sink) const {
-    const std::unique_ptr<Document> document = reader_->open(bytes, named_);
+    const std::unique_ptr<Document> document = vector_ ? vector_->open() : reader_->open(bytes, named_);
     const DocumentLayers layers = document->outline.layers;
     const std::vector<bool> drawn = (choice_ ? LayerChoice(*choice_) : LayerChoice()).apply(layers);
     const Draw draw = [&](const FrameSink& take) {
@@ -122,7 +125,8 @@ class Cutter {
     if (by_ == CutBy::grid) found.grid = cut_by_grid(draw, sink);
     if (by_ == CutBy::islands) found.grid = cut_islands(draw, sink);
     if (by_ == CutBy::layers) found.layers = cut_layers(*document, drawn, sink);
-    const bool is_plain = !by_ && !found.nine_patch && !reader_->is_layered && document->outline.durations.size() == 1;
+    const bool is_plain = !by_ && !found.nine_patch && !reader_->is_layered &&
+                          document->outline.durations.size() == 1 && document->outline.complaint.empty();
     return {is_plain ? "" : encode(document->outline, found), std::move(document->unusual_colors)};
   }
 
@@ -189,19 +193,21 @@ class Cutter {
     std::vector<int> indices;
     size_t cells = 0;
     uint64_t kept_pixels = 0;
+    uint64_t drawn_pixels = 0;
     for (size_t i = 0; i < drawn.size(); ++i) {
       if (!drawn[i] || !document.outline.layers[i].has_art) continue;
       std::vector<bool> alone(drawn.size());
       alone[i] = true;
-      document.draw(alone, [&](Image&& frame) {
-        Patch cell = cell_of(std::move(frame), hidden_);
+      document.draw_parts(alone, [&](const Patch& frame) {
+        drawn_pixels += frame.pixels.size().area();
+        Patch cell = hidden_ == HiddenColor::cleared ? trim(frame) : cell_of(expand(frame), hidden_);
         kept_pixels += cell.pixels.size().area();
         ++cells;
         sink(std::move(cell));
       });
       indices.push_back(static_cast<int>(i));
       check_sprite_count(cells, {});
-      if (kept_pixels > limits::movie_pixels || cells * document.outline.size.area() > most_canvas_pixels) {
+      if (kept_pixels > limits::movie_pixels || drawn_pixels > most_canvas_pixels) {
         throw Error({},
                     fmt::format("its layers are past the limit of {} drawn, or {} of canvas",
                                 count_of(limits::movie_pixels, "pixel"), count_of(most_canvas_pixels, "pixel")),
@@ -212,6 +218,7 @@ class Cutter {
   }
 
   const DocumentReader* reader_;
+  std::optional<VectorArt> vector_;
   const ImageDecoder* named_;
   /// Null for the layers that are visible in the editor.
   std::shared_ptr<const LayerChoice> choice_;
@@ -226,9 +233,24 @@ class Cutter {
 }  // namespace
 
 DocumentCells load_cells(const ArtFile& file, Sources& sources) {
-  const Cutter cutter(file);
-  return Cutter::decode(
-      sources.load(file.source, {cutter.key(), file.hidden == HiddenColor::cleared, cutter}, file.is_map));
+  const DocumentReader& reader = *file.reader;
+  const std::optional<CutBy> by = file.sheet != nullptr ? std::optional(file.sheet->by) : std::nullopt;
+  if (!reader.remedy_for_layers.empty() && (file.layers != nullptr || by == CutBy::layers)) {
+    throw Error({file.source.path},
+                fmt::format("the rule asks for this file's layers, and those of {} files are not read", reader.name),
+                std::string(reader.remedy_for_layers));
+  }
+  if (reader.is_vector() && by == CutBy::islands)
+    throw Error({file.source.path}, "vector art cannot be cut into islands, which would differ at each scale",
+                "cut it by a grid");
+
+  const std::optional<VectorArt> vector = reader.is_vector() ? std::optional(VectorArt(file, sources)) : std::nullopt;
+  const Cutter cutter(file, vector);
+  DocumentCells found = Cutter::decode(sources.load(
+      file.source, {cutter.key(), file.hidden == HiddenColor::cleared, cutter, reader.is_working_file, !vector},
+      file.is_map));
+  if (vector) found.drawing = vector->drawing();
+  return found;
 }
 
 }  // namespace spritebake

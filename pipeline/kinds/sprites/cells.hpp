@@ -20,6 +20,8 @@ struct DocumentCells {
   GridFacts grid;
   /// Of a file that is cut by its layers, those that were drawn.
   std::vector<int> layers;
+  /// Of vector art, the whole picture in a form that is drawn anew at any scale.
+  Recipe drawing;
 };
 
 /// Runs on any thread, and throws an Error for a file that it cannot read.

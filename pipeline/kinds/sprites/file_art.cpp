@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <unordered_map>
 
 #include "base/limits.hpp"
 #include "kinds/sprites/cells.hpp"
@@ -222,11 +223,8 @@ class ArtCollector {
   FileArt art_;
 };
 
-}  // namespace
-
-FileArt read_file_art(const ArtFile& file, int frame_ms, Sources& sources, std::vector<Outline>& outlines) {
-  Diagnostics& diagnostics = sources.diagnostics();
-  DocumentCells document = load_cells(file, sources);
+FileArt art_of_cells(const ArtFile& file, DocumentCells document, int frame_ms, Diagnostics& diagnostics,
+                     std::vector<Outline>& outlines) {
   if (!document.outline) {
     FileArt art;
     art.sprites.push_back({std::string(file.name()), std::move(document.cells.front()), file.source.path});
@@ -240,6 +238,8 @@ FileArt read_file_art(const ArtFile& file, int frame_ms, Sources& sources, std::
         fmt::format("this file has a pixel ratio of {}:{}, and a game shows its pixels square", shape.w, shape.h),
         "set the ratio to 1:1 in the file's properties, and stretch the art there or in the game");
   }
+  if (!outline.complaint.empty())
+    diagnostics.warn({file.source.path}, outline.complaint, "look at the sprite, and simplify the file if it is wrong");
   ArtCollector art(file, outline, frame_ms, diagnostics);
   const size_t frames = outline.durations.size();
   if (document.nine_patch) {
@@ -249,6 +249,8 @@ FileArt read_file_art(const ArtFile& file, int frame_ms, Sources& sources, std::
   } else if (file.sheet->by == CutBy::slices) {
     art.add_slices(document.cells);
   } else if (file.sheet->by == CutBy::layers) {
+    if (document.layers.empty())
+      diagnostics.warn({file.source.path}, "this file has no layer to cut out", R"(remove its entry from "sheets")");
     for (size_t i = 0; i < document.layers.size(); ++i) {
       std::string name(file.name());
       for (const std::string_view part : layer_path(outline.layers, document.layers[i])) name.append("/").append(part);
@@ -261,6 +263,32 @@ FileArt read_file_art(const ArtFile& file, int frame_ms, Sources& sources, std::
     art.add_cells(sheet);
   }
   return art.take();
+}
+
+/// For each cell of vector art, its part of the drawing. Empty for any other file.
+std::unordered_map<Recipe, Recipe> drawings_of_cells(const ArtFile& file, const DocumentCells& document) {
+  std::unordered_map<Recipe, Recipe> drawings;
+  if (!document.drawing) return drawings;
+  if (file.sheet == nullptr) return {{document.cells.front(), document.drawing}};
+  const SheetGrid& grid = file.sheet->grid;
+  for (int i = 0; i < std::ssize(document.cells); ++i) {
+    const Recipe& cell = document.cells[static_cast<size_t>(i)];
+    const Point at{grid.margin.w + i % document.grid.count.w * (cell->size.w + grid.spacing.w),
+                   grid.margin.h + i / document.grid.count.w * (cell->size.h + grid.spacing.h)};
+    drawings[cell] = cropped(document.drawing, rect_of(cell->size, at));
+  }
+  return drawings;
+}
+
+}  // namespace
+
+FileArt read_file_art(const ArtFile& file, int frame_ms, Sources& sources, std::vector<Outline>& outlines) {
+  DocumentCells document = load_cells(file, sources);
+  const std::unordered_map<Recipe, Recipe> drawings = drawings_of_cells(file, document);
+  FileArt art = art_of_cells(file, std::move(document), frame_ms, sources.diagnostics(), outlines);
+  for (size_t i = 0; i < art.sprites.size() && !drawings.empty(); ++i)
+    art.sprites[i].drawing = drawings.at(art.sprites[i].recipe);
+  return art;
 }
 
 }  // namespace spritebake

@@ -32,14 +32,6 @@ std::vector<bool> named_layers(std::optional<Patterns>& patterns, DocumentLayers
   return named;
 }
 
-std::vector<bool> visible_layers(DocumentLayers layers) {
-  std::vector<bool> visible;
-  for (const DocumentLayer& layer : layers) {
-    visible.push_back(layer.visible && (layer.parent == no_parent || visible[static_cast<size_t>(layer.parent)]));
-  }
-  return visible;
-}
-
 }  // namespace
 
 std::vector<bool> LayerChoice::apply(DocumentLayers layers) {

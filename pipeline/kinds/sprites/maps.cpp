@@ -137,20 +137,23 @@ void add_maps(const ArtFile& file, FileArt& art, const std::function<FileArt(con
                       .hidden = HiddenColor::kept,
                       .is_map = true,
                       .may_be_nine_patch = file.may_be_nine_patch && has_nine_patch_name(source.path),
-                      .keeps_ending = file.keeps_ending};
+                      .keeps_ending = file.keeps_ending,
+                      .typefaces = file.typefaces,
+                      .source_places = file.source_places};
     if (file.sheet != nullptr && file.sheet->by == CutBy::islands)
       refuse_map(map, file, "which is cut into islands", "cut it by a grid");
     if (file.sheet != nullptr && file.sheet->by != CutBy::grid && !map.is_layered())
-      refuse_map(map, file, "whose slices or layers it lacks", "save it as an Aseprite file");
+      refuse_map(map, file, "whose slices or layers it lacks", "save it with the same slices or layers");
     const FileArt parts = read(map);
     if (!rect_of(parts.sheet_size).empty() && !rect_of(art.sheet_size).empty())
       check_map_size(map, parts.sheet_size, file, art.sheet_size);
 
+    const auto recipe_of = [](const NamedRecipe& part) { return part.drawing ? part.drawing : part.recipe; };
     std::unordered_map<std::string_view, Recipe> by_name;
-    for (const NamedRecipe& part : parts.sprites) by_name.emplace(part.name, part.recipe);
+    for (const NamedRecipe& part : parts.sprites) by_name.emplace(part.name, recipe_of(part));
     // One picture is the map of one sprite, whatever its type of file would call it.
     if (parts.sprites.size() == 1 && art.sprites.size() == 1)
-      by_name.emplace(art.sprites[0].name, parts.sprites[0].recipe);
+      by_name.emplace(art.sprites[0].name, recipe_of(parts.sprites[0]));
     for (NamedRecipe& sprite : art.sprites) {
       const auto part = by_name.find(sprite.name);
       if (part == by_name.end())

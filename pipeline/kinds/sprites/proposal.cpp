@@ -1,10 +1,15 @@
 #include "kinds/sprites/proposal.hpp"
 
 #include <algorithm>
+#include <set>
 
+#include "atlas/settings.hpp"
 #include "base/limits.hpp"
+#include "base/path.hpp"
 #include "codecs/png_writer.hpp"
 #include "documents/document.hpp"
+#include "fonts/bitmap_font.hpp"
+#include "fonts/typeface.hpp"
 #include "sources/patterns.hpp"
 
 namespace spritebake {
@@ -37,6 +42,29 @@ bool has_magenta_background(const Image& image) {
          !std::ranges::all_of(pixels, is_magenta);
 }
 
+/// An entry for each font that can be read. Each is named after its file.
+void propose_fonts(const ArtSurvey& art, JsonWriter& rule) {
+  constexpr int usual_size = 32;
+  std::set<std::string> names;
+  for (const std::string& file : art.files) {
+    const bool is_bitmap = extension_of(file) == ".fnt";
+    const auto read = [&] {
+      const std::string bytes = art.read(file, limits::font_file_bytes);
+      is_bitmap ? void(read_bitmap_font(bytes, file)) : void(family_of_typeface(bytes));
+    };
+    if ((!is_bitmap && !has_typeface_name(file)) || !Diagnostics().attempt(read)) continue;
+    if (names.empty()) rule.key("fonts").object(JsonWriter::lines);
+    const std::string_view stem = without_extension(file_name(file));
+    const std::string wanted(suits_file_names(stem) ? stem : "font");
+    std::string name = wanted;
+    for (int number = 2; !names.insert(fold_case(name)).second; ++number) name = fmt::format("{}-{}", wanted, number);
+    rule.key(name).object().member("file", file);
+    if (!is_bitmap) rule.member("size", usual_size);
+    rule.end();
+  }
+  if (!names.empty()) rule.end();
+}
+
 }  // namespace
 
 Starter start_sprites(const std::string& source, JsonWriter& rule) {
@@ -51,16 +79,18 @@ void propose_sprite_keys(const ArtSurvey& art, JsonWriter& rule) {
     // A file that cannot be read is the bake's to report.
     Diagnostics().attempt([&] {
       const DocumentReader* reader = reader_for_name(file);
-      if (reader != nullptr && reader->is_layered) {
+      if (reader == nullptr || reader->is_working_file) return;
+      if (reader->is_layered) {
         const std::string bytes = art.read(file, limits::image_file_bytes);
         if (std::ranges::count_if(reader->open(bytes, nullptr)->outline.slices, &Slice::has_center) > 1)
           sliced.push_back(pattern_for(file));
-      } else if (reader != nullptr) {
+      } else {
         const Image image = decode_image(art.read(file, limits::image_file_bytes), decoder_for_name(file));
         if (has_magenta_background(image)) keyed.push_back(pattern_for(file));
       }
     });
   }
+  propose_fonts(art, rule);
   if (!sliced.empty())
     rule.key("sheets").array().object().keep_order().key("match").list(sliced).member("by", "slices").end().end();
   if (!keyed.empty())

@@ -9,6 +9,7 @@
 
 #include "base/parallel.hpp"
 #include "codecs/decoders.hpp"
+#include "fonts/typeface.hpp"
 #include "sources/nine_patch.hpp"
 
 namespace spritebake {
@@ -31,35 +32,14 @@ void list_folder(const SourcePath& folder, const std::string& prefix, Sources& s
 void list_entry(const Json& value, const std::string& label, const std::string& prefix, Sources& sources,
                 std::vector<ArtFile>& files) {
   const std::string path = tidy_path(value.string());
-  const bool has_art_ending = reader_for_name(path) != nullptr || decoder_for_name(path) != nullptr;
+  const bool has_art_ending = reader_for_name(path) != nullptr || decoder_for_name(path) != nullptr ||
+                              has_typeface_name(path) || extension_of(path) == ".fnt";
   if (!has_art_ending || path.find('\0') != std::string::npos || sources.kind_of({path, label}) == FileKind::folder) {
     list_folder(sources.folder(value, label), prefix, sources, files);
     return;
   }
   const std::string name(file_name(path));
   files.push_back({sources.file(value, join_path(label, name)), prefix + name, reader_for_name(name)});
-}
-
-/// Several folders are labelled by their place in the rule, since prefixes and folder names may be alike.
-std::vector<ArtFile> list_source(const Json& source, Sources& sources) {
-  std::vector<ArtFile> files;
-  if (!source.is_array() && !source.is_object()) {
-    list_folder(sources.folder(source), "", sources, files);
-    return files;
-  }
-  const std::span<const Json> folders = source.is_array() ? source.items() : source.members();
-  if (folders.empty()) source.fail("this names no folder", "list at least one");
-  size_t number = 0;
-  for (const Json& entry : folders) {
-    for (const Json& value : entry.one_or_many()) {
-      const std::string label = fmt::format("source/{}", number++);
-      sources.diagnostics().attempt([&] { list_entry(value, label, name_prefix(entry.key()), sources, files); });
-    }
-  }
-  // Folders may overlap. A file keeps its first label, whichever thread reads it first.
-  std::map<std::string_view, const std::string*> labels;
-  for (ArtFile& file : files) file.source.label = *labels.emplace(file.source.path, &file.source.label).first->second;
-  return files;
 }
 
 /// The last list that selects the file by its path: with its ending, with that in lower case, or with none.
@@ -85,21 +65,46 @@ void filter_files(const Rule& rule, Patterns* exclude, std::vector<ArtFile>& fil
   if (include) include->warn_of_unmatched("file", example, diagnostics);
 }
 
+/// The stems that the sources of these files may have.
+std::unordered_set<std::string> exported_names(std::span<const ArtFile> files) {
+  std::unordered_set<std::string> names;
+  for (const ArtFile& file : files) {
+    names.insert(composed(file.stem()));
+    if (file.may_be_nine_patch) names.insert(composed(without_extension(file.stem())));
+  }
+  return names;
+}
+
+/// A working file beside an image of its name is that image's source, unless the rule leaves the image out. It loses
+/// its reader, and so goes the way of any file that is no art.
+void yield_to_exports(const Rule& rule, std::vector<ArtFile>& files) {
+  const auto is_working = [](const ArtFile& file) { return file.reader != nullptr && file.reader->is_working_file; };
+  if (std::ranges::none_of(files, is_working)) return;
+  std::vector<ArtFile> images;
+  std::ranges::copy_if(files, std::back_inserter(images),
+                       [&](const ArtFile& file) { return file.reader != nullptr && !is_working(file); });
+  std::optional<Patterns> exclude = rule.exclude;
+  Diagnostics reported_later;
+  filter_files(rule, exclude ? &*exclude : nullptr, images, reported_later);
+  const std::unordered_set<std::string> names = exported_names(images);
+  for (ArtFile& file : files) {
+    if (is_working(file) && names.contains(composed(file.stem()))) file.reader = nullptr;
+  }
+}
+
 /// Drops what is no art, and warns of art that we cannot read unless it has been exported under its name.
 void keep_art(const Rule& rule, std::vector<ArtFile>& files, Diagnostics& diagnostics) {
   std::vector<ArtFile> unread;
   std::erase_if(files, [&](const ArtFile& file) {
     if (rule.palette_files.contains(file.source.path)) return true;
     if (file.reader != nullptr) return false;
-    if (decoder_for_name(file.path) != nullptr) unread.push_back(file);
+    if (decoder_for_name(file.path) != nullptr && reader_for_name(file.path) == nullptr) unread.push_back(file);
     return true;
   });
   if (unread.empty()) return;
-  std::unordered_set<std::string> names;
+  const std::unordered_set<std::string> names = exported_names(files);
   std::unordered_set<std::string> maps;
   for (const ArtFile& file : files) {
-    names.insert(composed(file.stem()));
-    if (file.may_be_nine_patch) names.insert(composed(without_extension(file.stem())));
     for (const SourcePath& map : file.maps) maps.insert(composed(without_extension(map.path)));
   }
   std::vector<std::string> lost;
@@ -156,8 +161,8 @@ void assign_sheet_plans(std::span<SheetPlan> plans, std::vector<ArtFile>& files,
   assign(false, [](const SheetPlan& plan) { return plan.by == CutBy::grid || plan.by == CutBy::islands; });
   assign(true, [](const SheetPlan&) { return true; });
   for (const SheetPlan& plan : plans) {
-    const bool needs_aseprite = plan.by == CutBy::slices || plan.by == CutBy::layers;
-    plan.match.warn_of_unmatched(needs_aseprite ? "Aseprite file of this rule" : "image file of this rule",
+    const bool needs_layers = plan.by == CutBy::slices || plan.by == CutBy::layers;
+    plan.match.warn_of_unmatched(needs_layers ? "layered file of this rule" : "image file of this rule",
                                  files.empty() ? "" : files.front().path, diagnostics);
   }
 }
@@ -178,20 +183,42 @@ void assign_layer_plans(LayerPlans& plans, std::vector<ArtFile>& files, Diagnost
   }
   for (const LayerPlan& plan : plans) {
     if (!plan.match) continue;
-    plan.match->warn_of_unmatched("Aseprite file of this rule", files.empty() ? "" : files.front().path, diagnostics);
+    plan.match->warn_of_unmatched("layered file of this rule", files.empty() ? "" : files.front().path, diagnostics);
   }
 }
 
 }  // namespace
 
-std::vector<ArtFile> select_files(const Rule& rule, std::span<SheetPlan> sheets, LayerPlans& layers,
-                                  std::span<const MapPlan> maps, bool keeps_endings, Patterns* exclude,
-                                  Sources& sources) {
+// Several folders are labelled by their place in the rule, since prefixes and folder names may be alike.
+std::vector<ArtFile> list_source(const Json& source, Sources& sources) {
+  std::vector<ArtFile> files;
+  if (!source.is_array() && !source.is_object()) {
+    list_folder(sources.folder(source), "", sources, files);
+    return files;
+  }
+  const std::span<const Json> folders = source.is_array() ? source.items() : source.members();
+  if (folders.empty()) source.fail("this names no folder", "list at least one");
+  size_t number = 0;
+  for (const Json& entry : folders) {
+    for (const Json& value : entry.one_or_many()) {
+      const std::string label = fmt::format("source/{}", number++);
+      sources.diagnostics().attempt([&] { list_entry(value, label, name_prefix(entry.key()), sources, files); });
+    }
+  }
+  // Folders may overlap. A file keeps its first label, whichever thread reads it first.
+  std::map<std::string_view, const std::string*> labels;
+  for (ArtFile& file : files) file.source.label = *labels.emplace(file.source.path, &file.source.label).first->second;
+  return files;
+}
+
+std::vector<ArtFile> select_files(const Rule& rule, std::vector<ArtFile> files, std::span<SheetPlan> sheets,
+                                  LayerPlans& layers, std::span<const MapPlan> maps, bool keeps_endings,
+                                  Patterns* exclude, Sources& sources) {
   Diagnostics& diagnostics = sources.diagnostics();
   const Json& source = rule.json.at("source");
-  std::vector<ArtFile> files = list_source(source, sources);
   for (ArtFile& file : files) file.keeps_ending = keeps_endings;
   mark_nine_patches(rule.json, files, diagnostics);
+  yield_to_exports(rule, files);
   if (!maps.empty()) {
     PatternTable excluded(std::array{exclude});
     attach_maps(
@@ -204,10 +231,11 @@ std::vector<ArtFile> select_files(const Rule& rule, std::span<SheetPlan> sheets,
   keep_art(rule, files, diagnostics);
   warn_of_stray_maps(maps, files, diagnostics);
 
-  if (files.empty() && filtered) {
+  const bool is_empty = files.empty() && rule.json.find("fonts") == nullptr;
+  if (is_empty && filtered) {
     diagnostics.warn(source.position(), "the patterns leave no sprite", R"(look at "include" and "exclude")");
-  } else if (files.empty() && (source.is_string() || !diagnostics.has_errors())) {
-    diagnostics.warn(source.position(), "this folder holds no sprite", "put image or Aseprite files in it");
+  } else if (is_empty && (source.is_string() || !diagnostics.has_errors())) {
+    diagnostics.warn(source.position(), "this folder holds no sprite", "put image files in it");
   }
 
   assign_sheet_plans(sheets, files, diagnostics);

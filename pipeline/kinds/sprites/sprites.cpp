@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/parallel.hpp"
+#include "kinds/sprites/glyphs.hpp"
 #include "kinds/sprites/numbered.hpp"
 #include "kinds/sprites/proposal.hpp"
 #include "kinds/sprites/selection.hpp"
@@ -31,7 +32,28 @@ uint8_t ending_length(const ArtFile& file, const NamedRecipe& sprite) {
   return static_cast<uint8_t>(file.path.size() - (is_nine_patch ? without_extension(file.stem()) : file.stem()).size());
 }
 
-/// A unit is one file with its maps.
+/// The folders and files that `source` names. Its mistakes are the survey's to report.
+std::vector<std::string> places_of(const Json& source) {
+  if (source.is_string()) return {tidy_path(source.string())};
+  std::vector<std::string> places;
+  if (!source.is_array() && !source.is_object()) return places;
+  for (const Json& entry : source.is_array() ? source.items() : source.members())
+    std::ranges::move(places_of(entry), std::back_inserter(places));
+  return places;
+}
+
+void put_paths(ByteWriter& out, std::span<const SourcePath> paths) {
+  out.put(static_cast<uint32_t>(paths.size()));
+  for (const SourcePath& path : paths) out.put(path.path, path.label);
+}
+
+std::vector<SourcePath> get_paths(ByteReader& in) {
+  std::vector<SourcePath> paths(in.get<uint32_t>());
+  for (SourcePath& path : paths) path = {std::string(in.text()), std::string(in.text())};
+  return paths;
+}
+
+/// A unit is one file with its maps, or one font. The first byte of its address says which.
 class SpriteFiles final : public UnitReader {
  public:
   SpriteFiles(const Rule& rule, Diagnostics& diagnostics)
@@ -39,22 +61,41 @@ class SpriteFiles final : public UnitReader {
         options_(read_options(rule.json, diagnostics)),
         sheets_(read_sheet_plans(rule.json, diagnostics)),
         layers_(read_layer_plans(rule.json, diagnostics)),
-        map_plans_(read_map_plans(rule, diagnostics)) {
+        map_plans_(read_map_plans(rule, diagnostics)),
+        fonts_(read_font_plans(rule, diagnostics)) {
+    if (const Json* source = rule.json.find("source")) source_places_ = places_of(*source);
     for (const MapPlan& map : map_plans_) maps.push_back(map.kind);
   }
 
   Survey survey(Sources& sources) override {
     std::optional<Patterns> exclude = rule_.exclude;
-    std::vector<ArtFile> files =
-        select_files(rule_, sheets_, layers_, map_plans_, options_.endings, exclude ? &*exclude : nullptr, sources);
+    std::vector<ArtFile> files = list_source(rule_.json.at("source"), sources);
+    const std::vector<FontFiles> fonts = find_font_files(fonts_, files, sources);
+    std::vector<SourcePath> typefaces;
+    for (const ArtFile& file : files) {
+      if (file.reader == nullptr && has_typeface_name(file.path)) typefaces.push_back(file.source);
+    }
+    files = select_files(rule_, std::move(files), sheets_, layers_, map_plans_, options_.endings,
+                         exclude ? &*exclude : nullptr, sources);
     check_sprite_count(files.size() * rule_.copies(), rule_.json.at("source").position());
     Survey found{std::vector<std::string>(files.size()), exclude ? exclude->matches() : ""};
-    parallel_for(files.size(), [&](size_t i) { found.addresses[i] = address_of(std::exchange(files[i], {})); });
+    parallel_for(files.size(),
+                 [&](size_t i) { found.addresses[i] = address_of(std::exchange(files[i], {}), typefaces); });
+    for (const FontFiles& font : fonts) {
+      ByteWriter out;
+      put_paths(out.put(Unit::font, font.plan, font.font.path, font.font.label), font.texts);
+      found.addresses.push_back(out.take());
+    }
     return found;
   }
 
   Description describe(std::string_view address, Sources& sources) const override {
-    const ArtFile file = file_at(address);
+    ByteReader in(address);
+    if (in.get<Unit>() == Unit::font) {
+      const FontFiles files{in.get<uint32_t>(), {std::string(in.text()), std::string(in.text())}, get_paths(in)};
+      return describe_font(fonts_[files.plan], files, rule_.atlas, sources);
+    }
+    const ArtFile file = read_address(in);
     std::vector<Outline> outlines;
     const auto read = [&](const ArtFile& one) { return read_file_art(one, options_.frame_ms, sources, outlines); };
     FileArt art = read(file);
@@ -96,6 +137,8 @@ class SpriteFiles final : public UnitReader {
   }
 
  private:
+  enum class Unit : uint8_t { file, font };
+
   /// From 1, and 0 for null.
   template <class Plan>
   static uint32_t number_in(const std::vector<Plan>& plans, const Plan* plan) {
@@ -103,7 +146,7 @@ class SpriteFiles final : public UnitReader {
   }
 
   /// A file's three names end alike, so that end is stored once.
-  std::string address_of(const ArtFile& file) const {
+  std::string address_of(const ArtFile& file, std::span<const SourcePath> typefaces) const {
     const std::array<std::string_view, 3> names = {file.source.path, file.source.label, file.path};
     size_t shared = names[0].size();
     for (const std::string_view name : names) {
@@ -112,15 +155,18 @@ class SpriteFiles final : public UnitReader {
     }
     ByteWriter& out = per_thread([] { return ByteWriter(); });
     out.clear();
-    out.put(names[0].substr(names[0].size() - shared));
+    out.put(Unit::file, names[0].substr(names[0].size() - shared));
     for (const std::string_view name : names) out.put(name.substr(0, name.size() - shared));
     out.put(number_in(sheets_, file.sheet), number_in(layers_, file.layers), file.color_key, file.may_be_nine_patch);
-    for (const SourcePath& map : file.maps) out.put(map.path, map.label);
+    put_paths(out, file.maps);
+    const auto is_vector = [](const SourcePath& map) {
+      return !map.path.empty() && reader_for_name(map.path)->is_vector();
+    };
+    if (file.reader->is_vector() || std::ranges::any_of(file.maps, is_vector)) put_paths(out, typefaces);
     return out.bytes();
   }
 
-  ArtFile file_at(std::string_view address) const {
-    ByteReader in(address);
+  ArtFile read_address(ByteReader& in) const {
     const std::string_view end = in.text();
     const auto name = [&] { return std::move(std::string(in.text()).append(end)); };
     ArtFile file{{name(), name()}, name()};
@@ -129,7 +175,9 @@ class SpriteFiles final : public UnitReader {
     if (const auto number = in.get<uint32_t>(); number > 0) file.layers = &layers_[number - 1];
     file.color_key = in.get<Rgba>();
     file.may_be_nine_patch = in.get<bool>();
-    while (!in.done()) file.maps.push_back({std::string(in.text()), std::string(in.text())});
+    file.maps = get_paths(in);
+    if (!in.done()) file.typefaces = get_paths(in);
+    file.source_places = source_places_;
     file.hidden = rule_.atlas.keeps_hidden_color ? HiddenColor::kept : HiddenColor::cleared;
     file.keeps_ending = options_.endings;
     return file;
@@ -140,6 +188,8 @@ class SpriteFiles final : public UnitReader {
   std::vector<SheetPlan> sheets_;
   LayerPlans layers_;
   std::vector<MapPlan> map_plans_;
+  std::vector<FontPlan> fonts_;
+  std::vector<std::string> source_places_;
 };
 
 std::unique_ptr<UnitReader> open_sprites(const Rule& rule, Diagnostics& diagnostics) {
@@ -151,7 +201,8 @@ std::unique_ptr<UnitReader> open_sprites(const Rule& rule, Diagnostics& diagnost
 const Kind& sprites_kind() {
   static const Kind kind{
       .name = "sprites",
-      .keys = {"source", "include", "sheets", "layers", "animations", "frame_ms", "nine_patches", "maps", "endings"},
+      .keys = {"source", "include", "sheets", "layers", "animations", "frame_ms", "nine_patches", "maps", "endings",
+               "fonts"},
       .open = open_sprites,
       .start = start_sprites,
       .propose_keys = propose_sprite_keys,

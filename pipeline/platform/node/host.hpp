@@ -56,6 +56,9 @@ int node_make_folder(Reply*, const char* path);
 int node_remove_folder(Reply*, const char* path);
 int node_sync_folder(Reply*, const char* path);
 int node_set_date(Reply*, const char* path, double seconds);
+/// `command` is a JSON list of words. Gives a byte for how it ended, four for the length of its output, that output and
+/// its errors.
+int node_run_program(Reply*, const char* command, const char* input, size_t size, int seconds);
 /// Sleeps while `*counter` is `seen`.
 int node_wait(Reply*, const void* counter, int32_t seen, double milliseconds);
 

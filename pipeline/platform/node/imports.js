@@ -20,7 +20,7 @@ addToLibrary({
 });
 
 const onAnyThread = `is_windows stat stat_file read_link absolute real_path list open open_scratch read write truncate sync
-  close wait_until_closed rename remove make_folder remove_folder sync_folder set_date wait`.split(/\s+/);
+  close wait_until_closed rename remove make_folder remove_folder sync_folder set_date run_program wait`.split(/\s+/);
 const onMainThread = `lock unlock watch unwatch take_events catch_interrupts exit_interrupted
   terminal_columns`.split(/\s+/);
 

@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <thread>
 
+#include "base/bytes.hpp"
+#include "base/json_writer.hpp"
 #include "base/path.hpp"
 #include "platform/node/host.hpp"
 
@@ -21,6 +23,18 @@ void exit_interrupted() {
 
 void hand_over_to(const std::string& name, std::span<char* const> /*arguments*/) {
   throw Error({}, "this command is not in the npm package", "install the native program, which comes with " + name);
+}
+
+ProgramResult run_other_program(const std::string& name, const ProgramCall& call) {
+  JsonWriter words;
+  words.array().value(name);
+  for (const std::string& word : call.arguments) words.value(word);
+  Reply reply;
+  if (node_run_program(&reply, words.take().c_str(), call.input.data(), call.input.size(), call.most_seconds) < 0)
+    throw reply.error(name, "run this program");
+  stop_if_interrupted();
+  ByteReader in(reply.bytes());
+  return {in.get<ProgramResult::End>(), std::string(in.text()), std::string(in.take(in.remaining()))};
 }
 
 std::string_view remedy_for_memory() {

@@ -1,0 +1,16 @@
+// Inflating, through libdeflate.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace spritebake {
+
+enum class Wrapper : unsigned char { zlib, gzip };
+
+/// Returns how many bytes of `out` it filled. Nothing if the data is damaged, or would give more than that holds.
+std::optional<size_t> inflate_into(std::span<std::byte> out, std::string_view data, Wrapper wrapper = Wrapper::zlib);
+
+}  // namespace spritebake
