@@ -21,10 +21,10 @@ declare -A packages_for=(
   [wasm]="dpkg-dev make tcl catch2"
   [wine]="wine wine64"
   [npm]="npm"
-  [web]="chromium python3-pytest python3-pil python3-numpy python3-jsonschema"
+  [web]="chromium fonts-dejavu-core python3-pytest python3-pil python3-numpy python3-jsonschema"
   [preview]="chromium firefox-esr python3-pytest python3-pil python3-numpy python3-jsonschema"
   [engines]="chromium godot3-server love xvfb xauth libgl1-mesa-dri g++ python3-pytest python3-pil python3-numpy
-             python3-jsonschema"
+             python3-jsonschema fonts-dejavu-core"
 )
 
 # What must be on the PATH of a system whose packages we cannot check. CMake reports missing libraries itself.

@@ -88,13 +88,23 @@ class StackPainter {
     return parent == no_parent ? stack_.size() : static_cast<size_t>(parent);
   }
 
+  [[noreturn]] void refuse(size_t layer, std::string_view obstacle) const {
+    throw Error({},
+                fmt::format("the layer {} {}, which only its own program can draw",
+                            in_quotes(outline_.layers[layer].name), obstacle),
+                R"(rasterise or merge it, "hide" it in the rule's "layers", or use the whole picture as saved)");
+  }
+
+  /// Whether anything in a group that passes through would blend with what lies below that group.
+  bool blends_through(size_t group) const {
+    return stack_[group].passes_through && std::ranges::any_of(inside_[group], [&](size_t layer) {
+             return shows_[layer] && !stack_[layer].is_clipped &&
+                    (stack_[layer].mode != MixMode::normal || blends_through(layer));
+           });
+  }
+
   void count_work(size_t layer, const Rect& box) {
-    if (!stack_[layer].obstacle.empty()) {
-      throw Error({},
-                  fmt::format("the layer {} {}, which only its own program can draw",
-                              in_quotes(outline_.layers[layer].name), stack_[layer].obstacle),
-                  R"(rasterise or merge it, "hide" it in the rule's "layers", or use the whole picture as saved)");
-    }
+    if (!stack_[layer].obstacle.empty()) refuse(layer, stack_[layer].obstacle);
     if ((work_ += box.size().area()) <= most_drawn_pixels) return;
     throw Error({}, "this file's layers are past the limit of " + count_of(most_drawn_pixels, "pixel"), "merge some");
   }
@@ -153,6 +163,7 @@ class StackPainter {
       } else if (stack_[base].passes_through && clipped.empty()) {
         pass_through(base, target);
       } else {
+        if (blends_through(base)) refuse(clipped.front(), "is clipped to a group whose blend modes pass through");
         Placed own = draw_alone(base);
         for (const size_t index : clipped) lay_over(own, draw_alone(index), stack_[index], true);
         lay_over(target, std::move(own), stack_[base], stack_[base].keeps_alpha && !is_one_layer_);

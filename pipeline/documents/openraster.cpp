@@ -114,8 +114,8 @@ class OpenRasterDocument final : public Painting {
 
   std::optional<Image> stored_picture() override {
     const ArchivedImage merged(archive_, merged_name);
-    if (!merged.exists()) return std::nullopt;
-    if (merged.size() != outline.size) throw damaged_image(type, "its picture is not of the canvas's size");
+    // MyPaint's may cover other ground than the canvas.
+    if (merged.size() != outline.size) return std::nullopt;
     const std::string bytes = merged.bytes();
     unusual_colors = spritebake::unusual_colors(bytes);
     return ArchivedImage::decode(bytes);

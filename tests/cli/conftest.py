@@ -1,33 +1,16 @@
 """Fixtures for the end-to-end tests, which run the program named by $SPRITEBAKE on a real disk."""
-import os
-from pathlib import Path
-
 import pytest
 
 pytest.register_assert_rewrite("project", "studio")
 
+from fixtures import empty, program  # noqa: E402, F401
 from pixellab_mock import KEY, Mock  # noqa: E402
 from project import BLUE, GREEN, RED, REPOSITORY, Project, contents  # noqa: E402
 from studio import Studio  # noqa: E402
 
 
-@pytest.fixture(scope="session")
-def program():
-    path = Path(os.environ.get("SPRITEBAKE", REPOSITORY / "build/spritebake")).resolve()
-    if not path.is_file():
-        pytest.exit(f"there is no program at {path}; run scripts/build or set SPRITEBAKE", returncode=1)
-    return path
-
-
 @pytest.fixture
-def empty(program, tmp_path):
-    """A project folder with nothing in it."""
-    (tmp_path / "game").mkdir()
-    return Project(program, tmp_path / "game")
-
-
-@pytest.fixture
-def project(empty):
+def project(empty):  # noqa: F811
     """Two atlases, not yet baked: `props` with two sprites, and `units` with three that form a walk."""
     empty.rule("props", source="art_src/props")
     empty.paint("art_src/props/box.png", RED, (8, 8))
@@ -53,13 +36,13 @@ def mock():
 
 
 @pytest.fixture
-def studio(empty, mock):
+def studio(empty, mock):  # noqa: F811
     yield Studio(empty, mock)
     assert not any(KEY.encode() in content for content in contents(empty.root).values())
 
 
 @pytest.fixture(scope="session")
-def sample(program, tmp_path_factory):
+def sample(program, tmp_path_factory):  # noqa: F811
     """A baked copy of the repository's sample project. Tests share it, so none may change it."""
     copy = Project(program, tmp_path_factory.mktemp("sample"))
     for folder in ["rules", "art_src"]:

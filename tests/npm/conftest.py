@@ -10,16 +10,8 @@ import pytest
 sys.path += [str(Path(__file__).resolve().parents[1] / folder) for folder in ("cli", "engines", "preview")]
 pytest.register_assert_rewrite("project")
 
+from fixtures import program  # noqa: E402, F401
 from project import REPOSITORY, Project  # noqa: E402
-
-
-@pytest.fixture(scope="session")
-def program():
-    """The native program."""
-    path = Path(os.environ.get("SPRITEBAKE", REPOSITORY / "build/spritebake")).resolve()
-    if not path.is_file():
-        pytest.exit(f"there is no program at {path}; run scripts/build or set SPRITEBAKE", returncode=1)
-    return path
 
 
 @pytest.fixture(scope="session")
@@ -49,7 +41,7 @@ def command(node_modules):
 
 
 @pytest.fixture
-def game(program, node_modules, tmp_path):
+def game(program, node_modules, tmp_path):  # noqa: F811
     """An empty project whose scripts can import the package. Its `run` runs the native program."""
     project = Project(program, tmp_path / "game")
     project.root.mkdir()

@@ -6,6 +6,7 @@ import shutil
 import pytest
 from PIL import Image
 
+from paintings import write_working_files
 from project import GOLD, RED, REPOSITORY, TIMEOUT, Project, contents, locked, noise
 from watching import until, watching
 
@@ -25,6 +26,8 @@ def test_every_kind_has_the_native_bytes(both):
     native.save("art/noise.png", noise((70, 50), 1))
     native.rule("a", source="art", atlas={"image": ["png", "bc7"], "scales": [1, 0.75]},
                 export=["json-hash", "cpp"])
+    write_working_files(native)
+    native.write("art/blob.svg", '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle r="7"/></svg>')
     package.run("bake")
     native.run("bake", "--out", "native", "--cache", "native-cache")
     ours, theirs = contents(package.out), contents(native.root / "native")

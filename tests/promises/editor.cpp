@@ -79,6 +79,16 @@ std::string Editor::copy_image(bool keep_original) {
   return fmt::format("{} {} to {}", keep_original ? "copied" : "moved", from, to);
 }
 
+std::string Editor::add_font() {
+  project_.write("art_src/old.fnt",
+                 fmt::format("common lineHeight=6 base=4\npage id=0 file=b.png\nchar id=32 width=0 height=0\n"
+                             "char id=65 x=1 y=1 width={} height=4 xadvance={}\nchar id=66 width=3 height=3",
+                             1 + below(5), below(3)));
+  project_.write("art_src/words.txt", below(2) == 0 ? "A" : "A B");
+  return fmt::format(R"( "fonts": {{"ui": {{"file": "old.fnt", "characters": "A", "characters_from": "*.txt"{}}}}},)",
+                     below(2) == 0 ? "" : R"(, "outline": {})");
+}
+
 std::string Editor::edit_rule() {
   constexpr std::array settings = {
       "",
@@ -113,10 +123,11 @@ std::string Editor::edit_rule() {
                                   R"("export": ["starling", "unity"],)",
                                   R"("export": ["defold", {"format": "tpsheet", "image_path": "img/"}],)",
                                   R"("export": "aseprite",)"};
-  constexpr std::array own_settings = {R"("trim": "crop", "pivot": [0.5, 1])", R"("scale": 0.5)",
-                                       R"("lossless": true)"};
+  constexpr std::array own_settings = {R"("trim": "crop", "pivot": [0.5, 1])", R"("scale": 0.5)", R"("lossless": true)",
+                                       R"("outline": {"width": 2}, "shadow": {"blur": 1}, "pivot": [0, 1])"};
   std::string keys = fmt::format("{} {}", fixture_.keys, exports[random_() % exports.size()]);
   if (fixture_.kind == "sprites" && below(4) == 0) keys += R"( "endings": true,)";
+  if (fixture_.kind == "sprites" && below(4) == 0) keys += add_font();
   if (below(4) == 0)
     keys += fmt::format(R"( "settings": [{{"match": "*a*", {}}}],)", own_settings[random_() % own_settings.size()]);
   if (fixture_.keys.find(R"("export")") == std::string_view::npos) resized.keys = keys;

@@ -37,6 +37,8 @@ class Editor {
   std::string new_image_name();
   std::string add_image();
   std::string copy_image(bool keep_original);
+  /// Makes a bitmap font of one of the images, and returns its key for the rule.
+  std::string add_font();
   std::string edit_rule();
   std::string pin_layout();
   std::string repair();

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from paintings import install_font, write_working_files
 from pixellab_mock import Mock
 from project import GOLD, REPOSITORY, TIMEOUT, contents
 from studio import Studio
@@ -27,11 +28,34 @@ def test_every_kind_gives_the_same_bytes_and_verifies_on_the_other_system(window
     for file in (REPOSITORY / "tests/fixtures/images").iterdir():
         windows.write(f"art_src/props/{file.suffix[1:]}/{file.name}", file.read_bytes())
     windows.rule("blocks", source="art_src/props", atlas={"image": {"format": "bc7", "mipmaps": True}})
+    write_working_files(windows)
     windows.run("bake", "--out", "theirs")
     linux.run("bake")
     assert contents(windows.root / "theirs") == contents(linux.out)
     linux.run("verify", "--strict", "--out", "theirs")
     windows.run("verify", "--strict")
+
+
+def test_resvg_is_run_from_the_path_with_its_words_and_its_input(windows, tmp_path):
+    """A stand-in prints its arguments and its input as a warning, and then a picture."""
+    windows.write("art_src/props/s.svg", '<svg width="8" height="8"><text>x</text></svg>')
+    assert "not on the PATH" in windows.run("bake", status=1).stderr
+    (tmp_path / "resvg.c").write_text(r"""#include <fcntl.h>
+        #include <io.h>
+        #include <stdio.h>
+        int main(int count, char** words) {
+          if (count == 2) return puts("9.9") < 0;
+          char start[5] = "";
+          fread(start, 1, 4, stdin);
+          fprintf(stderr, "Warning: %s [%s]", start, words[count - 3]);
+          _setmode(1, _O_BINARY);
+          FILE* picture = fopen("art_src/props/box.png", "rb");
+          for (int byte; (byte = getc(picture)) != EOF;) putchar(byte);
+        }""")
+    subprocess.run(["x86_64-w64-mingw32-gcc-posix", "resvg.c", "-o", "resvg.exe"], cwd=tmp_path, check=True)
+    install_font(windows, "art_src/props/Sans.ttf")
+    assert "<svg [DejaVu Sans]" in windows.run("bake", env={"WINEPATH": drive(tmp_path)}).stderr
+    assert windows.pixels("props", "s") == windows.pixels("props", "box")
 
 
 def test_astc_is_refused_with_its_reason(windows):

@@ -11,7 +11,7 @@ import { isWithin, settingsFor, type PluginOptions, type Settings } from "./sett
 
 /** The address of client.ts, from Vite's base. */
 const CLIENT = "/@spritebake-client";
-const PICTURE = /\.(png|webp|jpe?g|gif|bmp|tga|ase|aseprite|ktx|dds)$/i;
+const PICTURE = /\.(png|webp|jpe?g|gif|bmp|tga|ase|aseprite|ps[db]|ora|kra|ktx|dds)$/i;
 const CONTENT_TYPES = new Map([[".png", "image/png"], [".webp", "image/webp"], [".ktx", "image/ktx"]]);
 
 /**

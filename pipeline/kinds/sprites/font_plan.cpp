@@ -106,11 +106,11 @@ std::vector<FontPlan> read_font_plans(const Rule& rule, Diagnostics& diagnostics
 }
 
 SourcePath page_of_font(const SourcePath& font, const std::string& page) {
-  const std::string path = tidy_path(page);
-  if (!is_contained_name(path)) {
-    throw Error({font.path}, fmt::format("this font's page {} lies outside its folder", in_quotes(page)),
-                "move the page beside it, and name it so");
-  }
+  // Some tools write the whole path that the page had on its author's machine.
+  std::string path = tidy_path(page);
+  if (!is_contained_name(path)) path = std::string(file_name(path));
+  if (!is_contained_name(path))
+    throw Error({font.path}, fmt::format("this font's page {} is no file", in_quotes(page)));
   return SourcePath{parent_of(font.path), parent_of(font.label)} / path;
 }
 

@@ -99,7 +99,13 @@ std::vector<ScaledFont> draw_typeface(const FontPlan& plan, const SourcePath& fi
 ScaledFont cut_bitmap_font(const SourcePath& file, std::u32string_view characters, Sources& sources) {
   const BitmapFont font = read_bitmap_font(sources.text_of_any_encoding(file, limits::json_bytes), file.path);
   std::map<int, Recipe> pages;
-  for (const auto& [number, page] : font.pages) pages[number] = sources.image(page_of_font(file, page));
+  for (const auto& [number, page] : font.pages) {
+    const SourcePath image = page_of_font(file, page);
+    if (sources.kind_of(image) != FileKind::file)
+      throw Error({file.path}, fmt::format("this font's page {} is not there", in_quotes(page)),
+                  "put it beside the font");
+    pages[number] = sources.image(image);
+  }
   ScaledFont cut{font.metrics};
   cut.metrics.glyphs.clear();
   for (size_t i = 0; i < font.sources.size(); ++i) {

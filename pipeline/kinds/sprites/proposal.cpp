@@ -10,10 +10,13 @@
 #include "documents/document.hpp"
 #include "fonts/bitmap_font.hpp"
 #include "fonts/typeface.hpp"
+#include "kinds/sprites/font_plan.hpp"
 #include "sources/patterns.hpp"
 
 namespace spritebake {
 namespace {
+
+constexpr int usual_font_size = 32;
 
 /// A ball, so that the first bake has something to show.
 Image starter_sprite() {
@@ -42,24 +45,30 @@ bool has_magenta_background(const Image& image) {
          !std::ranges::all_of(pixels, is_magenta);
 }
 
-/// An entry for each font that can be read. Each is named after its file.
+bool can_be_baked(const std::string& file, const ArtSurvey& art) {
+  bool is_font = has_typeface_name(file);
+  return Diagnostics().attempt([&] {
+    if (is_font) draw_glyphs(art.read(file, limits::font_file_bytes), U"", {.size = usual_font_size}, {});
+    if (extension_of(file) != ".fnt") return;
+    is_font =
+        std::ranges::all_of(read_bitmap_font(art.read(file, limits::json_bytes), file).pages, [&](const auto& page) {
+          return std::ranges::binary_search(art.files, page_of_font({file}, page.second).path);
+        });
+  }) && is_font;
+}
+
+/// An entry for each font that can be baked. Each is named after its file.
 void propose_fonts(const ArtSurvey& art, JsonWriter& rule) {
-  constexpr int usual_size = 32;
   std::set<std::string> names;
   for (const std::string& file : art.files) {
-    const bool is_bitmap = extension_of(file) == ".fnt";
-    const auto read = [&] {
-      const std::string bytes = art.read(file, limits::font_file_bytes);
-      is_bitmap ? void(read_bitmap_font(bytes, file)) : void(family_of_typeface(bytes));
-    };
-    if ((!is_bitmap && !has_typeface_name(file)) || !Diagnostics().attempt(read)) continue;
+    if (!can_be_baked(file, art)) continue;
     if (names.empty()) rule.key("fonts").object(JsonWriter::lines);
     const std::string_view stem = without_extension(file_name(file));
     const std::string wanted(suits_file_names(stem) ? stem : "font");
     std::string name = wanted;
     for (int number = 2; !names.insert(fold_case(name)).second; ++number) name = fmt::format("{}-{}", wanted, number);
     rule.key(name).object().member("file", file);
-    if (!is_bitmap) rule.member("size", usual_size);
+    if (has_typeface_name(file)) rule.member("size", usual_font_size);
     rule.end();
   }
   if (!names.empty()) rule.end();
