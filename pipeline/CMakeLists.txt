@@ -19,7 +19,8 @@ spritebake_layer(formula USES image LINKS hwy::hwy)
 spritebake_layer(runtime)
 set_target_properties(spritebake_runtime PROPERTIES LINKER_LANGUAGE CXX DISABLE_PRECOMPILE_HEADERS ON)  # it is one header
 spritebake_layer(extraction USES image runtime)
-spritebake_layer(packing USES image)
+spritebake_layer(shapes USES image)
+spritebake_layer(packing USES shapes)
 spritebake_layer(recipe USES formula)
 spritebake_layer(atlas USES codecs fonts packing)
 spritebake_layer(exports COLD USES atlas LINKS spritebake_dep::kainjow)
@@ -51,6 +52,9 @@ endif()
 
 file(GLOB page_files CONFIGURE_DEPENDS preview/page/*.html preview/page/*.css preview/page/*.js)
 spritebake_embed(spritebake_preview preview_page_files "${SPRITEBAKE_PIPELINE}/preview/page" ${page_files})
+
+file(GLOB runtime_files CONFIGURE_DEPENDS runtime/*)
+spritebake_embed(spritebake_exports runtime_files "${SPRITEBAKE_PIPELINE}/runtime" ${runtime_files})
 
 # What `init` writes: the schemas, and those of the sample's files whose paths start with a line of a starter_art.txt.
 file(GLOB schemas CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/schemas" "${PROJECT_SOURCE_DIR}/schemas/*.json")

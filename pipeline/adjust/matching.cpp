@@ -5,6 +5,7 @@
 #include <set>
 
 #include "adjust/row_art.hpp"
+#include "base/limits.hpp"
 
 namespace spritebake {
 namespace {
@@ -24,7 +25,8 @@ class OverrideList {
       : diagnostics_(diagnostics),
         overrides_(rule.settings),
         table_(table_of(overrides_)),
-        sets_timing_(std::ranges::any_of(overrides_, [](const Override& one) { return one.frame_ms || one.repeat; })) {}
+        sets_timing_(std::ranges::any_of(overrides_, [](const Override& one) { return one.frame_ms || one.repeat; })),
+        sets_marks_(std::ranges::any_of(overrides_, [](const Override& one) { return !one.settings.marks.empty(); })) {}
 
   /// A cell may be in several animations, so each frame is matched with the name of its own alone.
   /// A repeat count goes to the animation of a frame that matches. `counts` has the index of the last entry to give
@@ -39,8 +41,13 @@ class OverrideList {
     }
   }
 
-  void set_sprite(DraftRow& sprite, const Aliases& aliases) {
+  /// `mirror_aliases` are those of the sprite whose mirror image it is, or are empty. Boxes and points that are given
+  /// to that one are mirrored, and those that are given to this one alone are taken as they are.
+  void set_sprite(DraftRow& sprite, const Aliases& aliases, const Aliases& mirror_aliases = {}) {
     SpriteSettings settings = sprite.settings ? *sprite.settings : SpriteSettings{};
+    std::vector<size_t> mirrored;
+    if (!mirror_aliases.empty() && sets_marks_) mirrored = table_.selecting(mirror_aliases);
+    for (const size_t index : mirrored) settings.marks.add(overrides_[index].settings.marks.mirrored(sprite.size.w));
     const Json* borders_from = nullptr;
     const Json* content_from = nullptr;
     for (const size_t index : table_.selecting(aliases)) {
@@ -50,6 +57,8 @@ class OverrideList {
       if (one.settings.lossless) settings.lossless = one.settings.lossless;
       if (one.settings.effects.outline) settings.effects.outline = one.settings.effects.outline;
       if (one.settings.effects.shadow) settings.effects.shadow = one.settings.effects.shadow;
+      if (one.settings.vertices) settings.vertices = one.settings.vertices;
+      if (std::ranges::count(mirrored, index) == 0) settings.marks.add(one.settings.marks);
       if (one.settings.pivot) settings.pivot = one.settings.pivot;
       if (one.settings.borders) {
         settings.borders = one.settings.borders;
@@ -60,6 +69,11 @@ class OverrideList {
         content_from = one.entry;
       }
       if (one.color_key) sprite.source.color_key = static_cast<uint32_t>(index + 1);
+    }
+    if (std::max(settings.marks.boxes.size(), settings.marks.points.size()) > limits::marks) {
+      throw Error({std::string(sprite.origin)},
+                  fmt::format("the sprite {} is past the limit of {} boxes and as many points", in_quotes(sprite.name),
+                              limits::marks));
     }
     if (borders_from != nullptr) check_borders(*settings.borders, sprite, borders_from->at("borders"));
     if (content_from != nullptr) check_borders(*settings.content, sprite, content_from->at("content"));
@@ -86,6 +100,7 @@ class OverrideList {
   std::vector<Override> overrides_;
   PatternTable table_;
   bool sets_timing_;
+  bool sets_marks_;
   std::set<const Json*> reported_;
 };
 
@@ -106,7 +121,12 @@ void apply_settings(const Rule& rule, Draft& draft, Diagnostics& diagnostics) {
       overrides.set_timing(use, own, counts);
       all.push_back(split(use.first, '/'));
     }
-    overrides.set_sprite(sprite, all);
+    Aliases of_mirror;
+    if (!sprite.mirror_of.empty()) {
+      of_mirror.push_back(split(sprite.mirror_of, '/'));
+      for (const FrameUse& use : uses[sprite.mirror_of]) of_mirror.push_back(split(use.first, '/'));
+    }
+    overrides.set_sprite(sprite, all, of_mirror);
     const double scale = sprite.settings ? sprite.settings->scale.value_or(1) : 1;
     for (const auto& [animation, frame] : uses[sprite.name]) {
       frame->dx = scaled_length(frame->dx, scale);

@@ -155,6 +155,7 @@ void make_room_for(const Effects& effects, Row& row) {
   const Size before = std::exchange(row.size, with_margins(row.size, by));
   if (!row.settings) return;
   SpriteSettings own = *row.settings;
+  own.marks = own.marks.moved({by.left, by.top});
   if (own.pivot)
     own.pivot =
         Pivot{(own.pivot->x * before.w + by.left) / row.size.w, (own.pivot->y * before.h + by.top) / row.size.h};
@@ -167,8 +168,10 @@ void make_room_for(const Effects& effects, Row& row) {
 
 SharedSettings settings_at(const Row& row, double scale) {
   scale = own_scale(row, scale);
-  if (scale == 1 || !row.settings || (!row.settings->borders && !row.settings->content)) return row.settings;
+  if (scale == 1 || !row.settings || (!row.settings->borders && !row.settings->content && row.settings->marks.empty()))
+    return row.settings;
   SpriteSettings own = *row.settings;
+  own.marks = own.marks.stretched(row.size, scaled_size(row.size, scale));
   for (std::optional<Borders>* margins : {&own.borders, &own.content}) {
     if (*margins) *margins = scaled_borders(**margins, row.size, scaled_size(row.size, scale));
   }
@@ -178,6 +181,7 @@ SharedSettings settings_at(const Row& row, double scale) {
 SharedSettings cropped_settings(SharedSettings settings, Size whole, const Rect& box, Trim trim) {
   if (!settings || box.empty()) return settings;
   SpriteSettings own = *settings;
+  own.marks = own.marks.moved({-box.x, -box.y});
   if (own.pivot && trim == Trim::crop)
     own.pivot = Pivot{(own.pivot->x * whole.w - box.x) / box.w, (own.pivot->y * whole.h - box.y) / box.h};
   if (std::optional<Borders>& margins = own.content) {

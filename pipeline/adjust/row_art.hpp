@@ -33,9 +33,9 @@ Rect stored_box(const PatchFacts& facts, const Row& row, const AtlasSettings& se
 /// Puts the rule's `trim_threshold` and `clear_pixels` into a sprite's recipe.
 Recipe as_stored(Recipe recipe, const Row& row, const AtlasSettings& settings);
 
-/// Grows the row by the margins of the effects. Its pivot and its borders stay on their pixels.
+/// Grows the row by the margins of the effects. Its pivot, borders, boxes and points stay on their pixels.
 void make_room_for(const Effects& effects, Row& row);
-/// With its borders at that scale.
+/// With its borders, boxes and points at that scale.
 SharedSettings settings_at(const Row& row, double scale);
 /// The settings of a sprite of the size `whole`, once `box` is all of it.
 SharedSettings cropped_settings(SharedSettings settings, Size whole, const Rect& box, Trim trim);

@@ -18,6 +18,7 @@ enum class Entry : uint8_t {
   section,
   font,
   sprite,
+  mirror,
   image,
   tileset,
   animation,
@@ -45,7 +46,9 @@ void put_settings(ByteWriter& out, const SharedSettings& settings) {
   put_optional(out, settings->lossless);
   put_optional(out, settings->effects.outline);
   put_optional(out, settings->effects.shadow);
-  out.put(settings->is_glyph, settings->pivot.has_value());
+  put_optional(out.put(settings->is_glyph), settings->vertices);
+  put_marks(out, settings->marks);
+  out.put(settings->pivot.has_value());
   if (const std::optional<Pivot>& pivot = settings->pivot) out.put(pivot->x, pivot->y);
 }
 
@@ -57,7 +60,9 @@ SharedSettings get_settings(ByteReader& in) {
                           .scale = get_optional<double>(in),
                           .lossless = get_optional<bool>(in),
                           .effects = {get_optional<Stroke>(in), get_optional<Shadow>(in)},
-                          .is_glyph = in.get<bool>()};
+                          .is_glyph = in.get<bool>(),
+                          .vertices = get_optional<int>(in),
+                          .marks = get_marks(in)};
   if (in.get<bool>()) settings.pivot = Pivot{in.get<double>(), in.get<double>()};
   return std::make_shared<const SpriteSettings>(settings);
 }
@@ -166,6 +171,7 @@ std::string summarise_unit(const Description& description, Sources& sources) {
   for (const NamedRecipe& sprite : description.sprites) {
     put_item(out, Entry::sprite, sprite.name, sprite);
     put_optional(out, sprite.ending_of_frame);
+    if (!sprite.mirror_of.empty()) out.put(Entry::mirror, sprite.mirror_of);
   }
   for (const NamedRecipe& image : description.loose_images) put_item(out, Entry::image, image.name, image);
   for (const TilesetArt& tileset : description.tilesets) {
@@ -215,6 +221,7 @@ void add_unit(std::string_view summary, uint32_t unit, Draft& draft, Diagnostics
         ++source.item;
         break;
       }
+      case Entry::mirror: draft.sprites.back().mirror_of = in.text(); break;
       case Entry::image:
         add_item(in, source, draft.images, name);
         ++source.item;

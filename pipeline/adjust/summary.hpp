@@ -31,6 +31,8 @@ struct DraftRow : Row {
   std::string_view origin;
   /// The path of its file as the rule's patterns see it, if they may match it by that.
   std::string_view file_path;
+  /// The sprite whose mirror image it is, or empty.
+  std::string_view mirror_of;
 };
 
 /// The rows of all units, before and while the rule's keys are applied.

@@ -112,13 +112,19 @@ AtlasDiff diff_atlases(const BakedAtlas& before, const BakedAtlas& after) {
   diff.animations.erase(std::unique(diff.animations.begin(), diff.animations.end()), diff.animations.end());
 
   const std::set<std::string_view> retimed = retimed_sprites(before.manifest.animations, after.manifest.animations);
+  std::vector<std::string> remeshed;
   Entries old_doubtful;
   Entries new_doubtful;
   for (const auto& [name, now] : new_sprites) {
     const auto old = old_sprites.find(name);
     if (old == old_sprites.end()) continue;
     const Manifest::Entry& then = *old->second;
-    if (retimed.contains(name) || then.own_settings() != now->own_settings()) diff.adjusted.push_back(name);
+    const bool has_same_mesh = then.mesh && now->mesh ? *then.mesh == *now->mesh : then.mesh == now->mesh;
+    if (retimed.contains(name) || then.own_settings() != now->own_settings()) {
+      diff.adjusted.push_back(name);
+    } else if (!has_same_mesh) {
+      remeshed.push_back(name);
+    }
     const bool stayed = after.manifest.page_id(*now) == before.manifest.page_id(then) &&
                         now->place.at == then.place.at && now->place.rotated == then.place.rotated;
     if (!stayed && now->place.page >= 0 && then.place.page >= 0) diff.moved.push_back(name);
@@ -133,6 +139,9 @@ AtlasDiff diff_atlases(const BakedAtlas& before, const BakedAtlas& after) {
   for (size_t i = 0; i < new_appearances.size(); ++i) {
     if (old_appearances[i] != new_appearances[i]) diff.repainted.push_back(new_doubtful[i]->name);
   }
+  // A repaint explains a new mesh.
+  std::ranges::set_difference(remeshed, diff.repainted, std::back_inserter(diff.adjusted));
+  std::ranges::sort(diff.adjusted);
   return diff;
 }
 

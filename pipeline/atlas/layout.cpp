@@ -23,7 +23,8 @@ constexpr size_t rank_count = 5;
 int rank_of(const Sprite& sprite, const Pin& pin) {
   const Size size = sprite.stored.size();
   if (size == pin.rect.size()) {
-    if (!pin.shared || pin.shared == shared_digest(sprite)) return 0;
+    if (!pin.shared || pin.shared == shared_digest(sprite) || (sprite.shape && pin.shared == sprite.shape->digest))
+      return 0;
     return pin.shared == sprite.facts.pixels ? 1 : 2;  // a stored lock may not cover the maps
   }
   return size.w <= pin.rect.w && size.h <= pin.rect.h ? 3 : 4;  // one that grew may stay if nothing is in its way
@@ -88,6 +89,23 @@ JoinedPins joined(std::span<const Sprite> sprites, const Pins& pins) {
   return result;
 }
 
+/// The ink reaches as far as the gap between two boxes. With `align` it also takes the whole of each cell of the grid
+/// that the sprite draws on, so that no two sprites share a compressed block.
+Footprint footprint_of(const Shape& shape, bool turn, const AtlasSettings& settings) {
+  const auto lying = [&](const Mask& mask) { return turn ? turned(mask, settings.anticlockwise) : mask; };
+  const Mask visible = lying(shape.visible);
+  const int gap = settings.padding + 2 * settings.extrude;
+  const int margin =
+      std::max(gap, settings.align > 1 ? round_up(settings.extrude, settings.align) + settings.align : 0);
+  const auto with_reach = [&](int reach) {
+    const Mask wide = spread(visible, reach);
+    return reach == margin ? wide : crop(wide, grown(rect_of(wide.size()), margin - reach));
+  };
+  Mask ink = with_reach(gap);
+  if (settings.align > 1) ink.add(with_whole_cells(with_reach(settings.extrude), settings.align, margin));
+  return {ink, lying(pixels_under(shape.mesh, shape.visible.size())), margin};
+}
+
 // Turns sprites into the packer's boxes, and its result into places.
 //
 // A box is a sprite with the gap to its neighbours on its right and below it: the padding, and the extrusion of both.
@@ -105,7 +123,10 @@ class Arranger {
         rules_{{room_for(largest_.w), room_for(largest_.h)},
                settings.power_of_two,
                gap_ - settings.origin() - settings.far_margin(),
-               settings.square},
+               settings.square,
+               false,
+               0,
+               settings.align},
         sizes_(sprites.size()),
         originals_(find_originals(sprites)),
         has_twin_(sprites.size()) {
@@ -113,6 +134,12 @@ class Arranger {
       if (originals_[i] != i) has_twin_[i] = has_twin_[originals_[i]] = true;
       if (!sprites[i].stored.empty()) sizes_[i] = box_for(lying(i, must_turn(i)));
     }
+    footprints_.resize(settings.nests ? sprites.size() : 0);
+    parallel_for(footprints_.size(), [&](size_t i) {
+      if (originals_[i] != i || !sprites[i].shape) return;
+      footprints_[i][0] = footprint_of(*sprites[i].shape, must_turn(i), settings);
+      if (sprites[i].may_turn) footprints_[i][1] = footprint_of(*sprites[i].shape, !must_turn(i), settings);
+    });
   }
 
   Layout arrange(const Animations& animations, Together together) {
@@ -214,6 +241,7 @@ class Arranger {
     boxes.add(sizes_[i],
               sprites_[i].may_turn && sizes_[i] == Size{aligned(size.w), aligned(size.h)} && rules_.holds(sizes_[i]),
               group);
+    if (settings_.nests) boxes.footprints.push_back(&footprints_[originals_[i]]);
     return box;
   }
 
@@ -315,6 +343,8 @@ class Arranger {
   std::vector<size_t> originals_;
   /// Whether another sprite is equal to each.
   std::vector<bool> has_twin_;
+  /// Of each original, if the atlas nests.
+  std::vector<Footprints> footprints_;
   std::optional<std::vector<bool>> stays_;
 };
 
@@ -392,7 +422,7 @@ Layout arrange_sections(std::span<const Sprite> sprites, const AtlasSettings& se
 
 Digest Sprite::identity() const {
   const Point inset = facts.box.empty() ? Point{} : Point{facts.box.x - stored.x, facts.box.y - stored.y};
-  return hash_of("stored", facts.pixels, stored.size(), inset, may_turn, maps);
+  return hash_of("stored", facts.pixels, stored.size(), inset, may_turn, maps, shape ? shape->digest : Digest{});
 }
 
 uint64_t Layout::page_area() const {
@@ -402,7 +432,7 @@ uint64_t Layout::page_area() const {
 }
 
 Digest shape_key(std::span<const Sprite> sprites, const Pins& pins) {
-  struct Shape {
+  struct Traits {
     Size size;
     uint32_t original;
     int16_t rank;
@@ -411,14 +441,16 @@ Digest shape_key(std::span<const Sprite> sprites, const Pins& pins) {
   std::vector<size_t> originals;
   std::vector<const Pin*> pin_of;
   in_parallel({[&] { originals = find_originals(sprites); }, [&] { pin_of = pins.of(sprites); }});
-  std::vector<Shape> shapes;
-  shapes.reserve(sprites.size());
+  std::vector<Traits> traits;
+  ByteWriter nested;
+  traits.reserve(sprites.size());
   for (size_t i = 0; i < sprites.size(); ++i) {
     const int rank = pin_of[i] != nullptr ? rank_of(sprites[i], *pin_of[i]) : -1;
-    shapes.push_back({sprites[i].stored.size(), static_cast<uint32_t>(originals[i]), static_cast<int16_t>(rank),
+    if (const SharedShape& shape = sprites[i].shape; shape && shape->nests()) nested.put(shape->digest);
+    traits.push_back({sprites[i].stored.size(), static_cast<uint32_t>(originals[i]), static_cast<int16_t>(rank),
                       sprites[i].may_turn});
   }
-  return hash_bytes(bytes_of(std::span(shapes)));
+  return hash_of(hash_bytes(bytes_of(std::span(traits))), hash_bytes(nested.bytes()));
 }
 
 Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins,

@@ -48,6 +48,7 @@ Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, c
                const Animations& animations = {});
 
 /// A digest of what `lay_out` takes from the sprites' pixels: their stored sizes, whether they may turn, which of them
-/// are equal, and each one's right to its pin. The names, sections, animations and the pins themselves are left out.
+/// are equal, their shapes if they nest, and each one's right to its pin. The names, sections, animations and the pins
+/// themselves are left out.
 Digest shape_key(std::span<const Sprite> sprites, const Pins& pins);
 }  // namespace spritebake

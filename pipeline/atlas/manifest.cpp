@@ -16,14 +16,21 @@ void write_margins(JsonWriter& json, std::string_view key, const std::optional<B
 }
 
 void write_entry(JsonWriter& json, const Manifest::Entry& sprite) {
-  const SpriteSettings settings = sprite.own_settings();
+  const SpriteSettings& settings = sprite.own_settings();
   const Place& place = sprite.place;
   const Rect box = sprite.is_blank() ? Rect{} : sprite.box;
   json.key(sprite.name).object();
   write_margins(json, "borders", settings.borders);
+  write_marks(json, settings.marks);
   write_margins(json, "content", settings.content);
   if (sprite.fingerprint != 0) json.member("digest", fmt::format("{:016x}", sprite.fingerprint));
-  json.member("h", box.h).key("offset").list({box.x, box.y});
+  json.member("h", box.h);
+  if (sprite.mesh) {
+    json.key("mesh").object().key("triangles").list(sprite.mesh->triangles).key("vertices").array();
+    for (const Point vertex : sprite.mesh->vertices) json.value(box.x + vertex.x).value(box.y + vertex.y);
+    json.end().end();
+  }
+  json.key("offset").list({box.x, box.y});
   if (!sprite.is_blank()) json.member("page", place.page);
   if (const auto& given = settings.pivot) json.key("pivot").array().value(given->x).value(given->y).end();
   if (place.rotated) json.member("rotated", true);
@@ -100,6 +107,17 @@ void write_fonts(JsonWriter& json, const std::map<std::string, Manifest::PlacedF
   json.end();
 }
 
+void write_variants(JsonWriter& json, const Manifest& manifest) {
+  if (manifest.variants.empty()) return;
+  json.key("variants").object(JsonWriter::lines);
+  for (const auto& [name, variant] : manifest.variants) {
+    json.key(name).object().member("lookup", manifest.variant_lookup).member("row", variant.row).key("swap").object();
+    for (const ColorSwap& swap : variant.swaps) json.member(to_hex(swap.from), to_hex(swap.to));
+    json.end().member("tint", to_hex(variant.tint)).end();
+  }
+  json.end();
+}
+
 void write_frames(JsonWriter& json, std::span<const Frame> frames) {
   json.array();
   for (const Frame& frame : frames) {
@@ -112,6 +130,11 @@ void write_frames(JsonWriter& json, std::span<const Frame> frames) {
 }
 
 }  // namespace
+
+const SpriteSettings& Manifest::Entry::own_settings() const {
+  static const SpriteSettings none;
+  return settings ? *settings : none;
+}
 
 const Manifest::Entry* Manifest::find(std::string_view name) const {
   const auto found = std::ranges::lower_bound(sprites, name, {}, &Entry::name);
@@ -129,7 +152,20 @@ std::string Manifest::page_id(const Entry& sprite) const {
 Patch Manifest::cut_out(const Image& page, const Entry& sprite) const {
   Image pixels = crop(page, intersect(sprite.place.covered(sprite.box.size()), rect_of(page.size())));
   if (sprite.place.rotated) pixels = anticlockwise ? turned_clockwise(pixels) : turned_anticlockwise(pixels);
+  if (is_nested && sprite.mesh && pixels.size() == sprite.box.size()) {
+    Image own(pixels.size());
+    pixels_under(*sprite.mesh, pixels.size()).for_each_run([&](int y, int first, int end) {
+      std::ranges::copy(pixels.run(first, y, end - first), own.run(first, y, end - first).begin());
+    });
+    pixels = std::move(own);
+  }
   return {sprite.size, sprite.box.corner(), std::move(pixels)};
+}
+
+Point Manifest::on_page(const Entry& sprite, Point vertex) const {
+  if (sprite.place.rotated)
+    vertex = anticlockwise ? Point{vertex.y, sprite.box.w - vertex.x} : Point{sprite.box.h - vertex.y, vertex.x};
+  return {sprite.place.at.x + vertex.x, sprite.place.at.y + vertex.y};
 }
 
 std::vector<std::string> Manifest::image_files() const {
@@ -178,7 +214,9 @@ std::string write_manifest(const Manifest& manifest, const ManifestLists& lists)
   json.object(JsonWriter::lines).key("animations").raw(lists.animations);
   if (manifest.extrude > 0) json.member("extrude", manifest.extrude);
   write_fonts(json.key("files").raw(file_table_text(manifest.files)), manifest.fonts);
-  json.member("format", manifest_format).key("pages").array(JsonWriter::lines);
+  json.member("format", manifest_format);
+  if (manifest.is_nested) json.member("nested", true);
+  json.key("pages").array(JsonWriter::lines);
   for (const Manifest::Page& page : manifest.pages) write_page(json, page);
   json.end();
   if (const auto& formats = manifest.premultiplied_alternatives) json.key("premultiplied_alternatives").list(*formats);
@@ -192,6 +230,7 @@ std::string write_manifest(const Manifest& manifest, const ManifestLists& lists)
   if (manifest.scale != 1) json.member("scale", manifest.scale);
   if (!manifest.scale_manifests.empty()) json.key("scale_manifests").list(manifest.scale_manifests);
   write_tilesets(json.key("sprites").raw(lists.sprites), manifest.tilesets);
+  write_variants(json, manifest);
   if (!manifest.section.empty()) json.key(manifest.section_name).raw(manifest.section);
   return json.take_file();
 }
@@ -212,7 +251,7 @@ SharedSettings read_sprite_settings(const Json& line) {
       list->fail(fmt::format("{} must be a list of {} numbers", in_quotes(key), count));
     return list != nullptr ? list->items() : std::span<const Json>();
   };
-  SpriteSettings settings;
+  SpriteSettings settings{.marks = read_marks(line, INT_MAX / 2)};
   if (const auto at = numbers("pivot", 2); !at.empty()) settings.pivot = Pivot{at[0].number(), at[1].number()};
   for (const auto& [key, margins] : {std::pair("borders", &settings.borders), {"content", &settings.content}}) {
     const auto sides = numbers(key, 4);
@@ -220,6 +259,21 @@ SharedSettings read_sprite_settings(const Json& line) {
       *margins = Borders{read_length(sides[0]), read_length(sides[1]), read_length(sides[2]), read_length(sides[3])};
   }
   return settings != SpriteSettings{} ? std::make_shared<const SpriteSettings>(settings) : nullptr;
+}
+
+SharedMesh read_mesh(const Json& object, const Rect& box) {
+  const std::span<const Json> numbers = object.at("vertices").items();
+  const std::span<const Json> indices = object.at("triangles").items();
+  if (numbers.size() % 2 != 0 || numbers.size() / 2 > size_t{most_mesh_vertices} || indices.size() % 3 != 0)
+    object.fail("a mesh has two numbers for each vertex, and three for each triangle");
+  Mesh mesh;
+  for (size_t i = 0; i < numbers.size(); i += 2) {
+    mesh.vertices.push_back(
+        {numbers[i].integer(box.x, box.right()) - box.x, numbers[i + 1].integer(box.y, box.bottom()) - box.y});
+  }
+  for (const Json& index : indices)
+    mesh.triangles.push_back(static_cast<uint16_t>(index.integer(0, static_cast<int>(mesh.vertices.size()) - 1)));
+  return std::make_shared<const Mesh>(std::move(mesh));
 }
 
 Manifest::Entry read_entry(const Json& line, std::span<const Manifest::Page> pages) {
@@ -235,6 +289,7 @@ Manifest::Entry read_entry(const Json& line, std::span<const Manifest::Page> pag
     sprite.fingerprint = digest->low;
   }
   if (sprite.box.empty()) return sprite;
+  if (const Json* mesh = line.find("mesh")) sprite.mesh = read_mesh(*mesh, sprite.box);
   sprite.place = {line.at("page").integer(0, static_cast<int>(pages.size()) - 1),
                   {read_length(line.at("x")), read_length(line.at("y"))}};
   if (const Json* rotated = line.find("rotated")) sprite.place.rotated = rotated->boolean();
@@ -297,6 +352,7 @@ Manifest read_manifest(const Json& root) {
     std::vector<std::string>& formats = manifest.premultiplied_alternatives.emplace();
     for (const Json& format : list->items()) formats.push_back(format.string());
   }
+  if (const Json* value = root.find("nested")) manifest.is_nested = value->boolean();
   if (const Json* value = root.find("extrude")) manifest.extrude = read_length(*value);
   if (const Json* value = root.find("scale")) manifest.scale = value->number();
   for (const Json& page : root.at("pages").items()) manifest.pages.push_back(read_page(page, manifest.files));

@@ -10,6 +10,7 @@
 #include "base/json.hpp"
 #include "base/json_writer.hpp"
 #include "fonts/metrics.hpp"
+#include "image/recolor.hpp"
 
 namespace spritebake {
 
@@ -57,6 +58,14 @@ struct Manifest {
     std::vector<Place> places;
   };
 
+  /// A variant that is not baked, and that the game applies.
+  struct Variant {
+    std::vector<ColorSwap> swaps;
+    Rgba tint = white_pixel;
+    /// In the image `variant_lookup`.
+    int row = 0;
+  };
+
   struct Entry {
     std::string name;
     Place place;
@@ -67,9 +76,11 @@ struct Manifest {
     /// `fingerprint_of` its sources if the pages are lossy, since those cannot tell which sprites were repainted. Else
     /// 0.
     uint64_t fingerprint = 0;
+    /// Null if it has none. Its vertices count from the corner of `box`.
+    SharedMesh mesh;
 
     bool is_blank() const { return place.page < 0; }
-    SpriteSettings own_settings() const { return settings ? *settings : SpriteSettings{}; }
+    const SpriteSettings& own_settings() const;
   };
 
   std::vector<Page> pages;
@@ -91,16 +102,23 @@ struct Manifest {
   std::map<std::string, Tileset> tilesets;
   /// The alternative formats that are premultiplied, if that is not as `premultiply` says for all.
   std::optional<std::vector<std::string>> premultiplied_alternatives;
-  /// They are written, and not read back.
+  /// The fonts and the variants are written, and not read back.
   std::map<std::string, PlacedFont> fonts;
+  std::map<std::string, Variant> variants;
+  std::string variant_lookup;
+  /// Whether sprites' boxes may overlap, so that each must be drawn by its mesh.
+  bool is_nested = false;
 
   /// Null if there is no such sprite.
   const Entry* find(std::string_view name) const;
   /// What tells the sprite's page from the others across bakes: its file, or its index if a digest is in the file's
   /// name. Empty for a blank sprite.
   std::string page_id(const Entry& sprite) const;
-  /// A sprite, from the pixels of its page or of a twin.
+  /// A sprite, from the pixels of its page or of a twin. If sprites are nested, it is what lies under its mesh.
   Patch cut_out(const Image& page, const Entry& sprite) const;
+  /// Where a vertex of a sprite's mesh lies on its page.
+  Point on_page(const Entry& sprite, Point vertex) const;
+
   /// The pages in all their formats, their twins and the tilesets.
   std::vector<std::string> image_files() const;
 };

@@ -13,7 +13,8 @@ bool is_plain(const Placement& placement, const Finish& finish) {
   return !placement.rotated && finish == Finish{.anticlockwise = finish.anticlockwise};
 }
 
-void add_placement(PagePlan& page, const Sprite& sprite, size_t index, const Place& place) {
+void add_placement(PagePlan& page, const Sprite& sprite, size_t index, const Place& place,
+                   SharedShape shape = nullptr) {
   const Rect& visible = sprite.facts.box;
   if (visible.empty()) return;
   Placement placement{index,
@@ -21,7 +22,8 @@ void add_placement(PagePlan& page, const Sprite& sprite, size_t index, const Pla
                       sprite.facts.pixels,
                       {visible.x - sprite.stored.x, visible.y - sprite.stored.y},
                       place.rotated,
-                      sprite.stored.corner()};
+                      sprite.stored.corner(),
+                      std::move(shape)};
   if (is_plain(placement, page.finish)) {
     placement.rect = rect_of(visible.size(), place.at).moved(std::exchange(placement.inset, {}));
     placement.origin = visible.corner();
@@ -51,17 +53,39 @@ int share_of_padding(const AtlasSettings& settings, int reach) {
   return std::clamp(reach - settings.extrude, 0, settings.padding / 2);
 }
 
-std::vector<PagePlan> pages_like(const PagePlan& model, std::span<const Sprite> sprites, const Layout& layout) {
+/// The pixels that a nested sprite draws on: the visible ones, those that their colours are spread to, and the rest of
+/// their cells of the grid. The mask covers the placement, but is never upside down.
+Mask drawn_pixels(const Placement& placement, const Finish& finish) {
+  const Mask& upright = placement.shape->visible;
+  const Mask visible = placement.rotated ? turned(upright, finish.anticlockwise) : upright;
+  const int reach = finish.extrude + finish.halo;
+  Mask drawn = spread(visible, reach);
+  if (finish.nest_cell > 1)
+    drawn.add(with_whole_cells(crop(visible, grown(rect_of(visible.size()), reach)), finish.nest_cell, reach));
+  return drawn;
+}
+
+void paste_nested(Image& image, const Image& source, Point at, const Mask& drawn, bool flip) {
+  drawn.for_each_run([&](int row, int first, int end) {
+    const int y = flip ? source.height() - 1 - row : row;
+    const Rect run = intersect({at.x + first, at.y + y, end - first, 1}, rect_of(image.size()));
+    if (!run.empty()) std::ranges::copy(source.run(run.x - at.x, y, run.w), image.run(run.x, run.y, run.w).begin());
+  });
+}
+
+/// `images` are what is drawn for the sprites: the sprites themselves, or one of their maps.
+std::vector<PagePlan> pages_like(const PagePlan& model, std::span<const Sprite> images, std::span<const Sprite> sprites,
+                                 const Layout& layout) {
   std::vector<PagePlan> pages(layout.pages.size(), model);
   for (size_t i = 0; i < pages.size(); ++i) pages[i].size = layout.pages[i].size;
   for (const size_t index : layout.distinct) {
     const Place& place = layout.places[index];
     PagePlan& page = pages[static_cast<size_t>(place.page)];
     if (sprites[index].section.ends_with(lossless_section)) page.format = page.format.exact();
-    add_placement(page, sprites[index], index, place);
+    add_placement(page, images[index], index, place, page.finish.nest_cell > 0 ? sprites[index].shape : nullptr);
   }
   // So that a page's key does not depend on its sprites' names.
-  parallel_for(pages.size(), [&](size_t i) { std::ranges::sort(pages[i].placements, {}, &Placement::rect); });
+  parallel_for(pages.size(), [&](size_t i) { std::ranges::stable_sort(pages[i].placements, {}, &Placement::rect); });
   return pages;
 }
 
@@ -72,24 +96,30 @@ std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& 
   const bool bleeds = settings.bleed && !format.premultiply;
   // Mipmaps have room to fill the rest of a sprite's blocks, which then need no black.
   const int reach = format.quality ? webp_color_cell : format.mipmaps ? format.block : 1;
-  const int halo = bleeds ? share_of_padding(settings, reach) : 0;
-  PagePlan model{.finish = {settings.extrude, bleeds, format.premultiply, settings.anticlockwise, halo, format.flip},
+  int halo = bleeds ? share_of_padding(settings, reach) : 0;
+  // A nested sprite draws on no other pixel of its box, so it needs a halo even if it must share that with a neighbour.
+  if (bleeds && settings.nests && settings.extrude == 0) halo = std::max(halo, std::min(settings.padding, 1));
+  PagePlan model{.finish = {settings.extrude, bleeds, format.premultiply, settings.anticlockwise, halo, format.flip,
+                            settings.nests ? settings.align : 0},
                  .format = format};
   if (format.premultiply) model.alpha = AlphaMeaning::premultiplied;
   // Left to itself, libwebp paints a run of clear blocks in one colour, and so carries a sprite's bleed to the next.
   if (settings.keeps_hidden_color || (bleeds && format.quality)) model.alpha = AlphaMeaning::data;
-  return pages_like(model, sprites, layout);
+  return pages_like(model, sprites, sprites, layout);
 }
 
-std::vector<PagePlan> plan_map_pages(std::span<const Sprite> images, Rgba fill, const Layout& layout,
-                                     const AtlasSettings& settings, const PageFormat& format) {
+std::vector<PagePlan> plan_map_pages(std::span<const Sprite> images, std::span<const Sprite> sprites, Rgba fill,
+                                     const Layout& layout, const AtlasSettings& settings, const PageFormat& format) {
   // A map is not bled, so its edge is repeated to keep lossy WebP from mixing the fill into it.
   const int extrude = settings.extrude + (format.quality ? share_of_padding(settings, webp_color_cell) : 0);
-  const PagePlan model{.finish = {.extrude = extrude, .flip = format.flip},
+  const PagePlan model{.finish = {.extrude = extrude,
+
+                                  .flip = format.flip,
+                                  .nest_cell = settings.nests ? settings.align : 0},
                        .background = fill,
                        .format = format.quality ? format : format.exact(),
                        .alpha = AlphaMeaning::data};
-  return pages_like(model, images, layout);
+  return pages_like(model, images, sprites, layout);
 }
 
 PagePlan plan_loose_image(const Sprite& image, size_t index) {
@@ -115,6 +145,7 @@ std::vector<Band> cut_into_bands(const PagePlan& page, int rows) {
       const Placement& placement = page.placements[i];
       key.put(placement.rect.moved({0, -band.rows.y}), placement.pixels, placement.inset, placement.rotated);
       if (page.format.dither) key.put(placement.origin);
+      if (placement.shape) key.put(placement.shape->digest, page.finish.nest_cell);
     }
     band.key = hash_bytes(key.bytes());
   }
@@ -148,7 +179,13 @@ DitherGrid dither_grid(const PagePlan& page, size_t index) {
 Image draw_band(const PagePlan& page, const Band& band, std::span<const SharedPatch> pixels) {
   Image image(band.rows.size(), page.background);
   for (const size_t i : band.placements) {
-    paste(image, pixels[i]->pixels, page.placements[i].rect.moved({0, -band.rows.y}).corner());
+    const Placement& placement = page.placements[i];
+    const Point at = placement.rect.moved({0, -band.rows.y}).corner();
+    if (placement.shape) {
+      paste_nested(image, pixels[i]->pixels, at, drawn_pixels(placement, page.finish), page.finish.flip);
+    } else {
+      paste(image, pixels[i]->pixels, at);
+    }
   }
   return image;
 }

@@ -22,6 +22,8 @@ struct Placement {
   bool rotated = false;
   /// Where the top left of what is stored of it lies in the untrimmed sprite.
   Point origin;
+  /// On a nested page, the sprite's shape. It then draws only on and near its visible pixels.
+  SharedShape shape;
 };
 
 /// What is done to each sprite of a page.
@@ -35,6 +37,8 @@ struct Finish {
   int halo = 0;
   /// Whether the page is upside down, and so each sprite on it.
   bool flip = false;
+  /// On a nested page, the atlas's `align`. Else 0.
+  int nest_cell = 0;
 
   bool operator==(const Finish&) const = default;
 };
@@ -63,8 +67,8 @@ struct Band {
 std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout, const AtlasSettings& settings,
                                  const PageFormat& format);
 /// The pages' twins for one companion map. `images` has each sprite's stored part of it.
-std::vector<PagePlan> plan_map_pages(std::span<const Sprite> images, Rgba fill, const Layout& layout,
-                                     const AtlasSettings& settings, const PageFormat& format);
+std::vector<PagePlan> plan_map_pages(std::span<const Sprite> images, std::span<const Sprite> sprites, Rgba fill,
+                                     const Layout& layout, const AtlasSettings& settings, const PageFormat& format);
 /// `index` is its number among the loose images.
 PagePlan plan_loose_image(const Sprite& image, size_t index);
 

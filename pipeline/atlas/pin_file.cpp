@@ -27,7 +27,11 @@ void write_pins(JsonWriter& json, const PinnedLayout& scale) {
         .member("page", scale.layout.pages[static_cast<size_t>(place.page)].number);
     json.member("x", place.at.x).member("y", place.at.y).member("w", sprite.stored.w).member("h", sprite.stored.h);
     if (place.rotated) json.member("rotated", true);
-    if (users[place] > 1) json.member("shared", to_hex(shared_digest(sprite)));
+    if (users[place] > 1) {
+      json.member("shared", to_hex(shared_digest(sprite)));
+    } else if (sprite.shape && sprite.shape->nests()) {
+      json.member("shared", to_hex(sprite.shape->digest));
+    }
     json.end();
   }
   json.end();

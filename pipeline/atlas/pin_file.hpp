@@ -28,6 +28,7 @@ struct Pin {
   /// Its corner on the page, and its upright size.
   Rect rect;
   /// Only where sprites share the place: their `shared_digest`, so that when one is edited it is that one which moves.
+  /// For any other nested sprite it is its shape's digest, so that one which grows moves, and its neighbours stay.
   std::optional<Digest> shared;
   bool rotated = false;
 };

@@ -60,6 +60,17 @@ void read_rotation(const Json& value, AtlasSettings& settings) {
   settings.rotate = value.is_string() || value.boolean();
 }
 
+void read_mesh(const Json& value, AtlasSettings& settings, Diagnostics& diagnostics) {
+  constexpr int usual_vertices = 16;
+  if (!value.is_boolean() && !value.is_object())
+    value.fail(R"("mesh" takes true or an object)", R"(write, say, {"vertices": 16, "nest": true})");
+  settings.mesh_vertices = value.is_object() || value.boolean() ? usual_vertices : 0;
+  if (!value.is_object()) return;
+  value.check_keys({"vertices", "nest"}, diagnostics);
+  if (const Json* vertices = value.find("vertices")) settings.mesh_vertices = read_mesh_vertices(*vertices);
+  if (const Json* nest = value.find("nest")) settings.nests = nest->boolean();
+}
+
 void settle_conflicts(const Json& atlas, AtlasSettings& settings, Diagnostics& diagnostics) {
   const int multiple = settings.multiple_of;
   const int shorter = std::min(settings.max_size.w, settings.max_size.h);
@@ -88,6 +99,10 @@ void settle_conflicts(const Json& atlas, AtlasSettings& settings, Diagnostics& d
         atlas.at("clear_pixels").position(),
         fmt::format(R"("{}" would overwrite the colours that this keeps)", settings.bleed ? "bleed" : "premultiply"),
         "remove one of the two");
+  }
+  if (settings.keeps_hidden_color && settings.nests) {
+    diagnostics.error(atlas.at("clear_pixels").position(),
+                      R"("nest" would put other sprites over the colours that this keeps)", "remove one of the two");
   }
   if (settings.bleed && settings.premultiply) {
     diagnostics.warn(atlas.at("bleed").key_position(),
@@ -162,6 +177,8 @@ Trim read_trim(const Json& value) {
 
 double read_scale_factor(const Json& value) { return value.number(0.01, 16); }
 
+int read_mesh_vertices(const Json& value) { return value.integer(least_mesh_vertices, most_mesh_vertices); }
+
 bool suits_file_names(std::string_view text) {
   constexpr size_t longest = 100;
   return !text.empty() && text.size() <= longest && text.find_first_of(R"(/\<>:"|?*)") == std::string_view::npos &&
@@ -217,6 +234,7 @@ AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics) {
   read("together", [&](const Json& value) {
     settings.together = static_cast<Together>(value.choice({"animations", "folders", "none"}));
   });
+  read("mesh", [&](const Json& value) { read_mesh(value, settings, diagnostics); });
   flag("bleed", settings.bleed);
   flag("premultiply", settings.premultiply);
   flag("power_of_two", settings.power_of_two);
@@ -236,10 +254,6 @@ AtlasSettings read_atlas_settings(const Json& atlas, Diagnostics& diagnostics) {
 }
 
 namespace {
-
-int rounded_quotient(int64_t part, int64_t whole) {
-  return static_cast<int>((part + (part < 0 ? -whole : whole) / 2) / whole);
-}
 
 void scale_margins(int& first, int& second, int from, int to) {
   const int room = first + second < from ? to - 1 : to;
@@ -274,6 +288,10 @@ double scale_product(double a, double b) {
 
 ScaleFilter filter_at(const AtlasSettings& settings, double scale) {
   return settings.filter.value_or(scale == static_cast<int>(scale) ? ScaleFilter::nearest : ScaleFilter::smooth);
+}
+
+int rounded_quotient(int64_t part, int64_t whole) {
+  return static_cast<int>((part + (part < 0 ? -whole : whole) / 2) / whole);
 }
 
 int scaled_length(int length, double scale) {

@@ -73,6 +73,10 @@ struct AtlasSettings {
 
   /// Whether `settings` keep some sprites lossless, on pages of their own.
   bool separates_lossless = false;
+  /// The most vertices of a sprite's mesh, or 0 for no meshes.
+  int mesh_vertices = 0;
+  /// Whether sprites' boxes may overlap.
+  bool nests = false;
 
   /// The size of a page whose sprites, with the border, reach this far.
   Size page_for(Size reach) const;
@@ -107,6 +111,8 @@ Size read_extent(const Json& value, int least);
 /// true, false, "crop" or "crop_flush".
 Trim read_trim(const Json& value);
 double read_scale_factor(const Json& value);
+
+int read_mesh_vertices(const Json& value);
 
 /// Whether the text can be a part of a file's name on every system.
 bool suits_file_names(std::string_view text);
@@ -144,6 +150,9 @@ double scale_product(double a, double b);
 /// The rule's filter. Without one it is nearest for a whole multiple, which repeats every pixel alike, and smooth for
 /// any other scale, where nearest would drop or double lines.
 ScaleFilter filter_at(const AtlasSettings& settings, double scale);
+
+/// To the nearest whole number, halves away from zero. `whole` is positive.
+int rounded_quotient(int64_t part, int64_t whole);
 
 /// To the nearest pixel, halves away from zero, so that a mirrored shift stays mirrored.
 int scaled_length(int length, double scale);

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "atlas/marks.hpp"
+#include "atlas/shape.hpp"
 #include "image/effects.hpp"
 
 namespace spritebake {
@@ -39,6 +41,9 @@ struct SpriteSettings {
   Effects effects;
   /// A glyph is packed like a sprite, but is never turned, and the manifest lists it under its font.
   bool is_glyph = false;
+  /// The most vertices of its mesh.
+  std::optional<int> vertices;
+  Marks marks;
 
   bool operator==(const SpriteSettings&) const = default;
 };
@@ -83,6 +88,8 @@ struct Sprite {
   Digest maps;
   /// Only sprites of one section share a page.
   std::string section;
+  /// Null if the atlas has no meshes, or nothing of the sprite is stored.
+  SharedShape shape;
 
   /// Equal for sprites that can share a place.
   Digest identity() const;

@@ -147,6 +147,42 @@ void finish_sprite(Sprite& sprite, const Row& row, const AtlasSettings& settings
   sprite.may_turn = settings.may_turn(row.settings.get());
   sprite.maps = {};
   sprite.section = row.section;
+  sprite.shape = nullptr;
+}
+
+ShapeRequest shape_request(const Sprite& sprite, const Row& row, const AtlasSettings& settings) {
+  const SpriteSettings* own = row.settings.get();
+  // An engine draws a nine-slice or a glyph as a box.
+  const int vertices = own == nullptr                  ? settings.mesh_vertices
+                       : own->borders || own->is_glyph ? 0
+                                                       : own->vertices.value_or(settings.mesh_vertices);
+  return {sprite.stored.moved({-sprite.facts.box.x, -sprite.facts.box.y}), vertices, settings.trim_margin,
+          settings.nests ? 1 : 0};
+}
+
+/// Gives the sprites of `rows` their shapes. Only those that are not on record are worked out, and each of them once.
+void find_shapes(const ScaleArt& art, std::span<const uint32_t> rows, std::span<const RowArt> recipes,
+                 std::vector<Sprite>& sprites, Workspace& work) {
+  const auto request = [&](size_t i) {
+    return shape_request(sprites[rows[i]], art.assembly().sprites[rows[i]], art.rule().atlas);
+  };
+  std::vector<Digest> keys(rows.size());
+  std::vector<size_t> originals(rows.size());
+  FirstIndices first_with_key(rows.size());
+  for (size_t i = 0; i < rows.size(); ++i)
+    originals[i] = first_with_key.add(keys[i] = hash_of("shape", sprites[rows[i]].facts.pixels, request(i)), i);
+  parallel_for(rows.size(), [&](size_t i) {
+    Sprite& sprite = sprites[rows[i]];
+    if (originals[i] != i || sprite.stored.empty()) return;
+    if (const std::optional<std::string_view> stored = work.cache.fact(keys[i])) {
+      sprite.shape = decode_shape(*stored);
+      return;
+    }
+    const std::string bytes = find_shape(work.pixels.trimmed(*recipes[i].recipe, sprite.facts)->pixels, request(i));
+    work.cache.put_fact(keys[i], bytes);
+    sprite.shape = decode_shape(bytes);
+  });
+  for (size_t i = 0; i < rows.size(); ++i) sprites[rows[i]].shape = sprites[rows[originals[i]]].shape;
 }
 
 template <class Range, class RecipeOf>
@@ -235,6 +271,7 @@ Rendered measure(const ScaleArt& art, const Delta& delta, const DeltaArt& recipe
   parallel_for(rows.size(),
                [&](size_t i) { finish_sprite(sprites[rows[i]], art.assembly().sprites[rows[i]], settings); });
 
+  if (settings.mesh_vertices > 0) find_shapes(art, rows, recipes.sprites, sprites, work);
   find_facts(nodes_of(recipes.images, std::identity()), delta.images, table.images, work, rendered.resumed);
   for (const uint32_t row : delta.images)
     finish_sprite(table.images.sprites[row], art.assembly().images[row], settings);

@@ -42,12 +42,19 @@ Manifest::Entry sprite_entry(const ScalePlan& scale, size_t index) {
   const Row& row = scale.art.assembly().sprites[index];
   Manifest::Entry entry{sprite.name, scale.table.layout.places[index], sprite.stored, shown_facts(scale, index).size,
                         settings_at(row, scale.art.scale())};
+  if (sprite.shape) entry.mesh = SharedMesh(sprite.shape, &sprite.shape->mesh);
   if (const AtlasSettings& settings = scale.art.rule().atlas; is_cropped(row, settings)) {
     entry.settings =
         cropped_settings(std::move(entry.settings), sprite.facts.size, sprite.stored, trim_of(row, settings));
     entry.box = rect_of(sprite.stored.size());
   }
   return entry;
+}
+
+/// Whether the pages cannot tell which sprites were repainted. A nested page holds only a part of each sprite's maps.
+bool needs_fingerprints(const ScalePlan& scale, size_t format) {
+  const AtlasSettings& settings = scale.art.rule().atlas;
+  return settings.formats[format].is_lossy() || (settings.nests && !scale.table.maps.empty());
 }
 
 Manifest::PlacedFont font_entry(const ScalePlan& scale, const Font& font) {
@@ -91,7 +98,8 @@ ScaleImages::ScaleImages(const ScalePlan& scale) : scale_(scale) {
   for (const PageFormat& format : settings.formats) {
     add(plan_pages(scale.sprites(), table.layout, settings, format));
     for (size_t i = 0; i < table.maps.size(); ++i)
-      add(plan_map_pages(table.maps[i].sprites, scale.art.maps()[i].fill, table.layout, settings, format));
+      add(plan_map_pages(table.maps[i].sprites, scale.sprites(), scale.art.maps()[i].fill, table.layout, settings,
+                         format));
   }
   page_count_ = images_.size();
   name_pages({});
@@ -131,7 +139,14 @@ Manifest manifest_head(const ScalePlan& scale, std::span<const FileFacts> pages,
                     .premultiply = formats[format].premultiply,
                     .extrude = rule.atlas.extrude,
                     .scale = scale_product(scale.art.scale(), rule.atlas.source_scale),
-                    .anticlockwise = rule.atlas.anticlockwise};
+                    .anticlockwise = rule.atlas.anticlockwise,
+                    .variant_lookup = with_suffix("variants.png", scale.place.suffix),
+                    .is_nested = rule.atlas.nests};
+  for (const Variant& variant : rule.unbaked_variants) {
+    const int row = static_cast<int>(manifest.variants.size()) + 1;
+    manifest.variants[variant.name] = {variant.swaps ? variant.swaps->swaps : std::vector<ColorSwap>(), variant.tint,
+                                       row};
+  }
   for (size_t i = 0; i < scale.table.layout.pages.size(); ++i)
     manifest.pages.push_back(page_entry(scale, i, pages, format));
   if (std::ranges::count(formats, !manifest.premultiply, &PageFormat::premultiply) > 0) {
@@ -155,14 +170,14 @@ Manifest manifest_head(const ScalePlan& scale, std::span<const FileFacts> pages,
 
 void add_lists(Manifest& manifest, const ScalePlan& scale, size_t format) {
   const Assembly& assembly = scale.art.assembly();
-  const bool is_lossy = scale.art.rule().atlas.formats[format].is_lossy();
+  const bool has_fingerprints = needs_fingerprints(scale, format);
   const auto add_sprites = [&] {
     manifest.sprites.reserve(assembly.sprites.size());
     for (size_t i = 0; i < assembly.sprites.size(); ++i) {
       if (assembly.sprites[i].is_glyph()) continue;
       Manifest::Entry& entry = manifest.sprites.emplace_back(sprite_entry(scale, i));
       if (!entry.is_blank()) manifest.pages[static_cast<size_t>(entry.place.page)].folder = scale.sprites()[i].section;
-      if (is_lossy) entry.fingerprint = scale.fingerprint(i);
+      if (has_fingerprints) entry.fingerprint = scale.fingerprint(i);
     }
   };
   const auto add_animations = [&] {
@@ -179,14 +194,17 @@ void add_lists(Manifest& manifest, const ScalePlan& scale, size_t format) {
 }
 
 Digest lists_key(const ScalePlan& scale) {
-  const bool is_lossy = scale.art.rule().atlas.formats.front().is_lossy();
   std::vector<Point> offsets(scale.sprites().size());
-  std::vector<uint64_t> fingerprints(is_lossy ? offsets.size() : 0);
+  std::vector<uint64_t> fingerprints(needs_fingerprints(scale, 0) ? offsets.size() : 0);
+  ByteWriter shapes;
+  for (const Sprite& sprite : scale.sprites()) {
+    if (sprite.shape) shapes.put(sprite.shape->digest);
+  }
   std::ranges::transform(scale.sprites(), offsets.begin(), [](const Sprite& sprite) { return sprite.stored.corner(); });
   parallel_for(fingerprints.size(), [&](size_t i) { fingerprints[i] = scale.fingerprint(i); });
   // The layout's key covers the rule, the assembly and the stored sizes.
   return hash_of(scale.table.layout_key, hash_bytes(bytes_of(std::span(offsets))),
-                 hash_bytes(bytes_of(std::span(fingerprints))));
+                 hash_bytes(bytes_of(std::span(fingerprints))), hash_bytes(shapes.bytes()));
 }
 
 AtlasSummary summarise(const AtlasPlan& plan) {

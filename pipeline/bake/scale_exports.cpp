@@ -1,6 +1,7 @@
 #include "bake/scale_exports.hpp"
 
 #include "exports/bmfont.hpp"
+#include "exports/run_time.hpp"
 
 namespace spritebake {
 
@@ -55,6 +56,7 @@ void ScaleExports::check(Diagnostics& diagnostics) {
         }
         if (can_be_written) exporter->plan(request);
       }
+      plan_composer(*exporter, *entry, has_run_time_part());
     } catch (const Error& error) {
       diagnostics.add((error.diagnostic().position.file.empty() ? error.at(entry->position()) : error).diagnostic());
     }
@@ -64,11 +66,16 @@ void ScaleExports::check(Diagnostics& diagnostics) {
 std::vector<ExportedFile> ScaleExports::plan() {
   std::vector<ExportedFile> files;
   if (!plan_.table.assembly.fonts.empty()) files = plan_font_files(manifest(), scale_.place.suffix, FontForm::text);
+  if (!plan_.rule.unbaked_variants.empty()) files.push_back(plan_variant_lookup(manifest()));
   for (const auto& [format, entry] : plan_.rule.exports) {
     const Exporter* exporter = find_exporter(format);
     if (exporter == nullptr) continue;
     for (const PageChoice& choice : choose_pages(*exporter, *entry, plan_.rule.atlas))
       std::ranges::move(exporter->plan(request_for(*entry, choice)), std::back_inserter(files));
+    for (ExportedFile& file : plan_composer(*exporter, *entry, has_run_time_part())) {
+      if (scale_.art.index() == 0 && std::ranges::count(files, file.name, &ExportedFile::name) == 0)
+        files.push_back(std::move(file));
+    }
   }
   return files;
 }

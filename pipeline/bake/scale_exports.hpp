@@ -24,6 +24,11 @@ class ScaleExports {
   const Manifest& manifest(size_t format = 0, const std::string& image_path = {});
 
  private:
+  /// Whether a game has looks to compose or variants to apply.
+  bool has_run_time_part() const {
+    return plan_.rule.kind.is_composed_at_run_time || !plan_.rule.unbaked_variants.empty();
+  }
+
   ExportRequest request_for(const Json& entry, const PageChoice& choice);
 
   const AtlasPlan& plan_;

@@ -40,7 +40,8 @@ UnitTable decode_units(std::string_view bytes) {
 
 void put_column(ByteWriter& out, const Column& column) {
   put_all<Digest>(out, column.keys);
-  for (const Sprite& sprite : column.sprites) out.put(sprite.facts, sprite.stored, sprite.may_turn, sprite.maps);
+  for (const Sprite& sprite : column.sprites)
+    out.put(sprite.facts, sprite.stored, sprite.may_turn, sprite.maps, encode_shape(sprite.shape));
 }
 
 /// The sprites have no names or sections yet.
@@ -48,7 +49,8 @@ Column get_column(ByteReader& in) {
   Column column{get_all<Digest>(in)};
   column.sprites.reserve(column.keys.size());
   while (column.sprites.size() < column.keys.size())
-    column.sprites.push_back({{}, in.get<PatchFacts>(), in.get<Rect>(), in.get<bool>(), in.get<Digest>()});
+    column.sprites.push_back(
+        {{}, in.get<PatchFacts>(), in.get<Rect>(), in.get<bool>(), in.get<Digest>(), {}, decode_shape(in.text())});
   return column;
 }
 

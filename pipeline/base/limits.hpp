@@ -31,6 +31,8 @@ constexpr size_t frames = 4'000'000;
 constexpr size_t json_values = 2'000'000;
 /// A pin file takes up to seven values a sprite.
 constexpr size_t pin_file_values = 8 * sprites;
+/// The boxes of one sprite, and likewise its points.
+constexpr size_t marks = 256;
 /// The colours in one swap. Each costs a comparison for every pixel.
 constexpr int swaps = 1024;
 

@@ -93,7 +93,7 @@ std::string encode_outline(const Outline& outline) {
   for (const DocumentLayer& layer : outline.layers) out.put(layer.name, layer.parent, layer.visible, layer.has_art);
   for (const Tag& tag : outline.tags) out.put(tag.name, tag.from, tag.to, tag.direction, tag.repeat);
   for (const Slice& slice : outline.slices) {
-    out.put(slice.name, slice.has_center, slice.has_pivot, slice.keys.size());
+    out.put(slice.name, slice.has_center, slice.has_pivot, slice.is_marker, slice.keys.size());
     for (const SliceKey& key : slice.keys) out.put(key.frame, key.hidden, key.bounds, key.center, key.pivot);
   }
   return out.take();
@@ -120,7 +120,7 @@ Outline decode_outline(std::string_view bytes) {
   }
   for (Slice& slice : outline.slices) {
     slice.name = in.text();
-    fill(slice.has_center, slice.has_pivot);
+    fill(slice.has_center, slice.has_pivot, slice.is_marker);
     slice.keys.resize(in.get<size_t>());
     for (SliceKey& key : slice.keys) fill(key.frame, key.hidden, key.bounds, key.center, key.pivot);
   }

@@ -54,6 +54,8 @@ struct Slice {
   bool has_pivot = false;
   /// In order of frame.
   std::vector<SliceKey> keys;
+  /// It is no slice of the file's own, but stands for a marker layer. Where that has one pixel, it gives a point.
+  bool is_marker = false;
 };
 
 /// All of a document but its pixels. The cache keeps it, so that an unchanged file is not read.

@@ -56,7 +56,17 @@ std::string aseprite_frame_name(const Json* pattern, const AsepriteFrame& frame,
 /// The members of each slice's key in one frame, as JSON text, by the slice's name.
 std::map<std::string, std::string> slice_keys(const Manifest::Entry& region) {
   std::map<std::string, std::string> keys;
-  const SpriteSettings own = region.own_settings();
+  const SpriteSettings& own = region.own_settings();
+  // A point is the pivot of the slice of its name, which is one pixel if there is no such box.
+  std::map<std::string, Rect> boxes = own.marks.boxes;
+  for (const auto& [name, point] : own.marks.points) boxes.emplace(name, rect_of({1, 1}, point));
+  for (const auto& [name, box] : boxes) {
+    JsonWriter json;
+    write_rect(json.object().key("bounds"), box);
+    if (const auto point = own.marks.points.find(name); point != own.marks.points.end())
+      json.key("pivot").object().member("x", point->second.x - box.x).member("y", point->second.y - box.y);
+    keys[name] = json.take();
+  }
   if (own.pivot || own.borders) {
     JsonWriter json;
     write_rect(json.object().key("bounds"), rect_of(region.size));

@@ -3,6 +3,7 @@
 
 #include "exports/escapes.hpp"
 #include "exports/exporter.hpp"
+#include "exports/regions.hpp"
 #include "exports/safe_names.hpp"
 
 namespace spritebake {
@@ -26,6 +27,29 @@ struct Page {
   int w, h;
 };
 
+template <class Item>
+struct List {
+  const Item* items = nullptr;
+  std::size_t size = 0;
+  constexpr const Item* begin() const { return items; }
+  constexpr const Item* end() const { return items + size; }
+};
+
+// A named box or point, in pixels of the untrimmed sprite. A point has a w and an h of 0.
+struct Mark {
+  std::string_view name;
+  int x, y, w, h;
+};
+
+struct Vertex {
+  float x, y;  // in pixels of the untrimmed sprite
+  float u, v;  // shares of the page
+};
+
+struct Triangle {
+  unsigned short a, b, c;  // indices into the sprite's vertices, clockwise on screen
+};
+
 struct Sprite {
   std::string_view name;
   int page;  // -1 for a blank sprite
@@ -35,6 +59,9 @@ struct Sprite {
   int width, height;
   double pivot_x, pivot_y;  // shares of width and height
   int left, top, right, bottom;  // the borders of a nine-slice
+  List<Mark> boxes = {}, points = {};
+  List<Vertex> vertices = {};  // empty unless the atlas has meshes
+  List<Triangle> triangles = {};
 };
 
 struct Frame {
@@ -108,11 +135,57 @@ std::string cpp_pages(const Manifest& manifest) {
   return text;
 }
 
+/// The arrays that the sprites' lists point into.
+class CppLists {
+ public:
+  /// Returns the last members of the sprite's row, or nothing if they are all empty.
+  std::string add(const Manifest& manifest, const Manifest::Entry& sprite) {
+    const Marks& own = sprite.own_settings().marks;
+    if (own.empty() && !sprite.mesh) return "";
+    for (const auto& [name, box] : own.boxes)
+      marks_.push_back(fmt::format("{}, {}, {}, {}, {}", cpp_view(name), box.x, box.y, box.w, box.h));
+    std::string text = last_of("marks", marks_, own.boxes.size());
+    for (const auto& [name, point] : own.points)
+      marks_.push_back(fmt::format("{}, {}, {}, 0, 0", cpp_view(name), point.x, point.y));
+    text += last_of("marks", marks_, own.points.size());
+    if (!sprite.mesh) return text;
+
+    const auto& [vertices, indices] = *sprite.mesh;
+    const Size page = manifest.pages[page_listing(sprite)].size;
+    for (const Point vertex : vertices) {
+      const Point at = manifest.on_page(sprite, vertex);
+      vertices_.push_back(fmt::format("{}, {}, {}.f / {}, {}.f / {}", sprite.box.x + vertex.x, sprite.box.y + vertex.y,
+                                      at.x, page.w, at.y, page.h));
+    }
+    for (size_t i = 0; i < indices.size(); i += 3)
+      triangles_.push_back(fmt::format("{}, {}, {}", indices[i], indices[i + 1], indices[i + 2]));
+    return text + last_of("vertices", vertices_, vertices.size()) +
+           last_of("triangles", triangles_, indices.size() / 3);
+  }
+
+  std::string arrays() const {
+    return (marks_.empty() ? "" : cpp_array("Mark", "marks", marks_)) +
+           (vertices_.empty()
+                ? ""
+                : cpp_array("Vertex", "vertices", vertices_) + cpp_array("Triangle", "triangles", triangles_));
+  }
+
+ private:
+  static std::string last_of(std::string_view array, const std::vector<std::string>& rows, size_t count) {
+    return count == 0 ? ", {}" : fmt::format(", {{{}.data() + {}, {}}}", array, rows.size() - count, count);
+  }
+
+  std::vector<std::string> marks_;
+  std::vector<std::string> vertices_;
+  std::vector<std::string> triangles_;
+};
+
 std::string cpp_sprites(const Manifest& manifest) {
+  CppLists lists;
   std::vector<std::string> rows;
   Words names;
   for (const Manifest::Entry& sprite : manifest.sprites) {
-    const SpriteSettings settings = sprite.own_settings();
+    const SpriteSettings& settings = sprite.own_settings();
     const Pivot pivot = settings.pivot.value_or(Pivot{});
     const Borders borders = settings.borders.value_or(Borders{});
     const Place& place = sprite.place;
@@ -120,10 +193,11 @@ std::string cpp_sprites(const Manifest& manifest) {
     rows.push_back(fmt::format("{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}",
                                cpp_view(sprite.name), place.page, place.at.x, place.at.y, box.w, box.h, place.rotated,
                                box.x, box.y, sprite.size.w, sprite.size.h, pivot.x, pivot.y, borders.left, borders.top,
-                               borders.right, borders.bottom));
+                               borders.right, borders.bottom) +
+                   lists.add(manifest, sprite));
     names.emplace_back(sprite.name);
   }
-  return cpp_array("Sprite", "sprites", rows) + cpp_indexes("sprite", names);
+  return lists.arrays() + cpp_array("Sprite", "sprites", rows) + cpp_indexes("sprite", names);
 }
 
 std::string cpp_animations(const Manifest& manifest) {

@@ -76,29 +76,36 @@ std::optional<Diagnostic> find_phaser_block_mismatch(const ExportRequest& reques
 
 }  // namespace
 
+Diagnostic nesting_mismatch(std::string_view engine) {
+  return refusal(fmt::format("{} draws boxes, and would show a nested sprite's neighbours", engine),
+                 R"(set "nest" to false in "mesh", or use an export that draws meshes)");
+}
+
 std::span<const Exporter> all_exporters() {
   using namespace can;
   constexpr unsigned turn_either_way = turn_clockwise | turn_anticlockwise;
-  constexpr unsigned details = animate | time_frames | pivot | nine_slice | hold_blank;
+  constexpr unsigned details = animate | time_frames | pivot | nine_slice | hold_blank | hold_marks;
   constexpr unsigned load_any = load_webp | load_ktx | load_dds;
-  constexpr unsigned generic_json =
-      turn_clockwise | premultiply | load_any | take_flipped_pages | animate | pivot | nine_slice | hold_blank;
+  constexpr unsigned generic_json = turn_clockwise | premultiply | load_any | take_flipped_pages | animate | pivot |
+                                    nine_slice | hold_blank | hold_marks | draw_meshes;
   static const std::vector<Exporter> exporters = {
       {"aseprite", "Aseprite's format", details | load_webp | premultiply, plan_aseprite, {"frame_name"}},
       // It premultiplies PNG and WebP itself, whatever the plist says.
-      {"cocos2d", "cocos2d", turn_clockwise | load_webp | pivot | hold_blank, plan_cocos2d},
+      {"cocos2d", "cocos2d", turn_clockwise | load_webp | pivot | hold_blank | draw_meshes, plan_cocos2d},
       {"cpp",
        "C++",
-       details | turn_either_way | premultiply | load_any | take_flipped_pages | have_no_page | list_all_maps,
+       details | turn_either_way | premultiply | load_any | take_flipped_pages | have_no_page | list_all_maps |
+           draw_meshes,
        plan_cpp,
        {},
        always_needs_bleed},
       {"css", "CSS", load_webp | have_no_page | hold_blank, plan_css, {"prefix"}},
-      {"defold", "Defold", turn_clockwise | pivot | hold_blank, plan_defold},
+      {"defold", "Defold", turn_clockwise | pivot | hold_blank | draw_meshes, plan_defold},
       {"godot", "Godot", details | premultiply | load_webp | have_no_page | find_pages_itself, plan_godot},
       {"godot4",
        "Godot",
-       details | hold_content_box | premultiply | load_any | have_no_page | show_normal_maps | find_pages_itself,
+       details | hold_content_box | premultiply | load_any | have_no_page | show_normal_maps | find_pages_itself |
+           draw_meshes,
        plan_godot4,
        {},
        nullptr,
@@ -115,7 +122,7 @@ std::span<const Exporter> all_exporters() {
        find_libgdx_block_mismatch},
       {"love",
        "LÖVE",
-       details | turn_either_way | premultiply | load_ktx | load_dds | have_no_page | list_all_maps,
+       details | turn_either_way | premultiply | load_ktx | load_dds | have_no_page | list_all_maps | draw_meshes,
        plan_love,
        {},
        always_needs_bleed},
@@ -138,12 +145,12 @@ std::span<const Exporter> all_exporters() {
       {"template", "a template", ~(choose_format | find_pages_itself), plan_template, {"template", "escape"}},
       {"tpsheet",
        "TexturePacker's importer",
-       load_webp | pivot | nine_slice | show_normal_maps,
+       load_webp | pivot | nine_slice | show_normal_maps | draw_meshes,
        plan_tpsheet,
        {"engine"}},
       {"unity",
        "Unity",
-       pivot | nine_slice | have_no_page | find_pages_itself,
+       pivot | nine_slice | have_no_page | find_pages_itself | draw_meshes,
        plan_unity,
        {"filter", "pixels_per_unit"}},
   };
@@ -276,6 +283,8 @@ std::vector<Diagnostic> find_mismatches(const Exporter& exporter, const ExportRe
                        settings.anticlockwise ? "true" : R"("anticlockwise")"));
   }
   if (std::optional<Diagnostic> mismatch = find_page_mismatch(exporter, request)) found.push_back(std::move(*mismatch));
+  if (settings.nests && lacks(can::draw_meshes)) found.push_back(nesting_mismatch(exporter.engine));
+  if (settings.mesh_vertices > 0 && !settings.nests && lacks(can::draw_meshes)) leave_out("the meshes");
   if (request.option("image_path") != nullptr && !lacks(can::find_pages_itself))
     refuse(R"(take "image_path", since its settings lie beside the pages)",
            "remove it, and choose the folder with --out");
@@ -298,6 +307,7 @@ std::vector<Diagnostic> find_mismatches(const Exporter& exporter, const ExportRe
   advise(can::nine_slice, "borders", [](const Entry& sprite) { return sprite.settings && sprite.settings->borders; });
   advise(can::hold_content_box, "content boxes",
          [](const Entry& sprite) { return sprite.settings && sprite.settings->content; });
+  advise(can::hold_marks, "boxes and points", [](const Entry& sprite) { return !sprite.own_settings().marks.empty(); });
   advise(can::hold_blank, "blank sprites", &Entry::is_blank);
   if (!manifest.animations.empty() && lacks(can::time_frames))
     leave_out(lacks(can::animate) ? "animations" : "the animations' durations and repeats", Severity::advice);

@@ -87,6 +87,9 @@ constexpr unsigned take_prepared_blocks = 1U << 17;
 constexpr unsigned take_flipped_pages = 1U << 18;
 /// The engine ties its settings to the pages where they lie, so it cannot take the option "image_path".
 constexpr unsigned find_pages_itself = 1U << 19;
+/// Boxes and points.
+constexpr unsigned hold_marks = 1U << 20;
+constexpr unsigned draw_meshes = 1U << 21;
 }  // namespace can
 
 struct Exporter {
@@ -97,7 +100,7 @@ struct Exporter {
   /// Called only if `find_mismatches` found no error. Throws an Error for a name or an option that it cannot take. One
   /// with no position is put at the rule's export.
   std::vector<ExportedFile> (*plan)(const ExportRequest& request);
-  /// The keys that its object may have, besides "format", "file", "pages" and "image_path".
+  /// The keys that its object may have, besides "format", "file", "pages", "image_path" and "composer".
   Words keys;
   /// Whether the engine filters straight alpha and leaves the dark fringe to us, so that `bleed` defaults to true. It
   /// is given the export's object, or null, and may throw as `plan` does. Null if it never does, or if it is not known
@@ -106,6 +109,9 @@ struct Exporter {
   /// What keeps the engine from drawing compressed pages whose container it loads. Null if nothing can.
   std::optional<Diagnostic> (*find_block_mismatch)(const ExportRequest& request) = nullptr;
 };
+
+/// The mistake of an export that draws boxes, from an atlas that nests.
+Diagnostic nesting_mismatch(std::string_view engine);
 
 std::span<const Exporter> all_exporters();
 /// Null if there is none of that name.

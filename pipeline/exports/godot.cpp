@@ -1,4 +1,4 @@
-// Godot's text resources: an AtlasTexture for each sprite, and one SpriteFrames with every animation.
+// Godot's text resources: an AtlasTexture or a MeshTexture for each sprite, and one SpriteFrames with every animation.
 //
 // They name pages by relative paths, so that the atlas's folder can lie anywhere in a project. Godot 3 and Godot 4 have
 // the same resources, and spell them differently.
@@ -31,6 +31,11 @@ struct GodotSyntax {
   /// The scale's.
   std::string_view suffix;
 
+  /// A nine-slice stays an AtlasTexture, since Godot cannot stretch the parts of a mesh.
+  bool draws_mesh(const Manifest::Entry& sprite) const {
+    return version == 4 && sprite.mesh && !sprite.own_settings().borders;
+  }
+
   std::string folder() const { return version == 3 ? "godot" : "godot4"; }
   std::string header(std::string_view type, size_t steps) const {
     return fmt::format("[gd_resource type=\"{}\" {}format={}]\n\n", type,
@@ -59,6 +64,57 @@ struct GodotSyntax {
   }
 };
 
+/// The values' bytes as a PackedByteArray.
+template <class T>
+std::string godot_bytes(const std::vector<T>& values) {
+  std::string text;
+  for (const char byte : bytes_of(std::span(values)))
+    text.append(text.empty() ? "" : ", ").append(std::to_string(static_cast<unsigned char>(byte)));
+  return "PackedByteArray(" + text + ")";
+}
+
+/// The sub-resource with the sprite's mesh moved by `shift`, in the form that Godot has stored since version 4.2.
+std::string godot_mesh(const Manifest& manifest, const Manifest::Entry& sprite, Point shift, size_t id) {
+  // Two-dimensional positions, texture coordinates and indices.
+  constexpr uint64_t format = 0x8'0200'1011;
+  const Mesh& mesh = *sprite.mesh;
+  const Size page = manifest.pages[page_listing(sprite)].size;
+  const Rect box = sprite.box.moved(shift);
+  std::vector<float> places;
+  std::vector<float> on_page;
+  for (const Point vertex : mesh.vertices) {
+    const Point at = manifest.on_page(sprite, vertex);
+    places.insert(places.end(), {static_cast<float>(box.x + vertex.x), static_cast<float>(box.y + vertex.y)});
+    on_page.insert(on_page.end(), {static_cast<float>(at.x) / static_cast<float>(page.w),
+                                   static_cast<float>(at.y) / static_cast<float>(page.h)});
+  }
+  return fmt::format(R"([sub_resource type="ArrayMesh" id="mesh{}"]
+_surfaces = [{{
+"2d": true,
+"aabb": AABB({}, {}, 0, {}, {}, 0),
+"attribute_data": {},
+"format": {},
+"index_count": {},
+"index_data": {},
+"primitive": 3,
+"vertex_count": {},
+"vertex_data": {}
+}}]
+
+)",
+                     id, box.x, box.y, box.w, box.h, godot_bytes(on_page), format, mesh.triangles.size(),
+                     godot_bytes(mesh.triangles), mesh.vertices.size(), godot_bytes(places));
+}
+
+/// The properties of a MeshTexture that draws the mesh of that id, with `room` added on every side.
+std::string godot_mesh_texture(const Manifest::Entry& sprite, size_t mesh_id, Size room = {}) {
+  return fmt::format(
+      "resource_name = {}\nmesh = SubResource(\"mesh{}\")\nbase_texture = ExtResource(\"{}\")\nimage_size = "
+      "Vector2({}, {})\n",
+      godot_string(sprite.name), mesh_id, page_listing(sprite) + 1, sprite.size.w + 2 * room.w,
+      sprite.size.h + 2 * room.h);
+}
+
 /// The properties of an AtlasTexture that shows the sprite moved by `shift`, with `room` added on every side.
 /// A page's id is its index plus one.
 std::string godot_texture(GodotSyntax syntax, const Manifest::Entry& sprite, Point shift = {}, Size room = {}) {
@@ -74,9 +130,8 @@ std::string godot_texture(GodotSyntax syntax, const Manifest::Entry& sprite, Poi
              syntax.call("Rect2", box.x + shift.x + room.w, box.y + shift.y + room.h, size.w - box.w, size.h - box.h));
 }
 
-/// Pivots and borders belong to nodes in Godot, so a texture can only carry them as metadata.
-std::string godot_metadata(GodotSyntax syntax, const Manifest::Entry& sprite) {
-  const SpriteSettings own = sprite.own_settings();
+/// Pivots, borders, boxes and points belong to nodes in Godot, so a texture can only carry them as metadata.
+std::string godot_metadata(GodotSyntax syntax, const SpriteSettings& own) {
   std::vector<std::string> members;
   const auto add = [&](std::string_view key, const std::string& value) {
     members.push_back(syntax.version == 3 ? fmt::format(R"("{}": {})", key, value)
@@ -86,6 +141,13 @@ std::string godot_metadata(GodotSyntax syntax, const Manifest::Entry& sprite) {
     return fmt::format("[ {}, {}, {}, {} ]", given.left, given.top, given.right, given.bottom);
   };
   if (own.borders) add("borders", sides(*own.borders));
+  std::vector<std::string> marks;
+  for (const auto& [name, box] : own.marks.boxes)
+    marks.push_back(godot_string(name) + ": " + syntax.call("Rect2", box.x, box.y, box.w, box.h));
+  if (!marks.empty()) add("boxes", "{ " + join(std::exchange(marks, {}), ", ") + " }");
+  for (const auto& [name, point] : own.marks.points)
+    marks.push_back(godot_string(name) + ": " + syntax.call("Vector2", point.x, point.y));
+  if (!marks.empty()) add("points", "{ " + join(marks, ", ") + " }");
   if (own.content && syntax.version == 4) add("content", sides(*own.content));
   if (own.pivot) add("pivot", syntax.call("Vector2", own.pivot->x, own.pivot->y));
   return members.empty() || syntax.version == 4 ? join(members, "")
@@ -97,8 +159,13 @@ std::string godot_sprite(GodotSyntax syntax, const Manifest& manifest, const Man
                          const std::string& file) {
   const size_t page = page_listing(sprite);
   const std::string link = sprite.is_blank() ? "" : syntax.link(syntax.texture_of(manifest, page), file, page + 1);
+  if (syntax.draws_mesh(sprite)) {
+    return fmt::format("{}{}{}[resource]\n{}{}", syntax.header("MeshTexture", 3), link,
+                       godot_mesh(manifest, sprite, {}, 1), godot_mesh_texture(sprite, 1),
+                       godot_metadata(syntax, sprite.own_settings()));
+  }
   return fmt::format("{}{}[resource]\n{}{}", syntax.header("AtlasTexture", sprite.is_blank() ? 1 : 2), link,
-                     godot_texture(syntax, sprite), godot_metadata(syntax, sprite));
+                     godot_texture(syntax, sprite), godot_metadata(syntax, sprite.own_settings()));
 }
 
 std::string godot_lit_page(GodotSyntax syntax, const Manifest::Page& page, const std::string& file) {
@@ -190,12 +257,20 @@ class GodotFrames {
 
   size_t texture_id(const Frame& frame, Size room) {
     const Manifest::Entry& sprite = *manifest_.find(frame.sprite);
-    std::string properties = godot_texture(syntax_, sprite, {frame.dx, frame.dy}, room);
-    if (syntax_.version == 4 && room == Size{}) properties += godot_metadata(syntax_, sprite);
-    const auto [known, is_new] = ids_.try_emplace(std::move(properties), ids_.size() + 1);
-    if (is_new)
-      textures_ +=
-          fmt::format("[sub_resource type=\"AtlasTexture\" id={}]\n{}\n", syntax_.id(known->second), known->first);
+    const std::string properties = godot_texture(syntax_, sprite, {frame.dx, frame.dy}, room);
+    // A pivot and borders would be wrong on a texture that has grown. Boxes and points move with the pixels.
+    SpriteSettings own = syntax_.version == 4 && room == Size{} ? sprite.own_settings() : SpriteSettings{};
+    own.marks = sprite.own_settings().marks.moved({frame.dx + room.w, frame.dy + room.h});
+    const std::string metadata = godot_metadata(syntax_, own);
+    const auto [known, is_new] = ids_.try_emplace(properties + metadata, ids_.size() + 1);
+    const size_t id = known->second;
+    if (is_new && syntax_.draws_mesh(sprite)) {
+      textures_ += godot_mesh(manifest_, sprite, {frame.dx + room.w, frame.dy + room.h}, id);
+      textures_ += fmt::format("[sub_resource type=\"MeshTexture\" id={}]\n{}{}\n", syntax_.id(id),
+                               godot_mesh_texture(sprite, id, room), metadata);
+    } else if (is_new) {
+      textures_ += fmt::format("[sub_resource type=\"AtlasTexture\" id={}]\n{}\n", syntax_.id(id), known->first);
+    }
     if (!sprite.is_blank()) pages_.insert(page_listing(sprite));
     return known->second;
   }

@@ -7,6 +7,7 @@
 #include "codecs/png_writer.hpp"
 #include "exports/exporter.hpp"
 #include "exports/regions.hpp"
+#include "exports/safe_names.hpp"
 
 namespace spritebake {
 namespace {
@@ -185,10 +186,27 @@ std::string libgdx_patch(const SpriteSettings& own, bool is_legacy) {
   return has_pad ? split + field("pad", *own.content) : split;
 }
 
+/// Fields such as "box_hit" and "point_hand". Like the offsets, they count from the bottom of the sprite.
+std::string libgdx_marks(const Marks& marks, int height) {
+  if (marks.empty()) return "";
+  std::string text;
+  auto box = marks.boxes.begin();
+  for (const std::string& field : safe_identifiers("box", keys_of(marks.boxes))) {
+    const Rect& area = (box++)->second;
+    text += fmt::format("  {}: {}, {}, {}, {}\n", field, area.x, height - area.bottom(), area.w, area.h);
+  }
+  auto point = marks.points.begin();
+  for (const std::string& field : safe_identifiers("point", keys_of(marks.points))) {
+    const Point at = (point++)->second;
+    text += fmt::format("  {}: {}, {}\n", field, at.x, height - at.y);
+  }
+  return text;
+}
+
 std::string libgdx_region(std::string_view name, int index, const Manifest::Entry& region, bool is_legacy) {
   const Rect box = region.is_blank() ? rect_of(libgdx_blank_size, region.box.corner()) : region.box;
   const Point at = region.place.at;
-  const SpriteSettings own = region.own_settings();
+  const SpriteSettings& own = region.own_settings();
   // The bounds count from the top of the page, but the offsets from the bottom of the sprite.
   const int below = region.size.h - box.bottom();
   if (is_legacy) {
@@ -207,6 +225,7 @@ std::string libgdx_region(std::string_view name, int index, const Manifest::Entr
     text += fmt::format("  pivot: {}, {}\n", std::llround(own.pivot->x * millionths),
                         std::llround((1 - own.pivot->y) * millionths));
   }
+  text += libgdx_marks(own.marks, region.size.h);
   return index < 0 ? text : text + fmt::format("  index: {}\n", index);
 }
 

@@ -1,6 +1,7 @@
 // atlas.lua: a module for LÖVE that makes a quad for each sprite, and draws sprites and animations.
 #include "exports/escapes.hpp"
 #include "exports/exporter.hpp"
+#include "exports/regions.hpp"
 
 namespace spritebake {
 namespace {
@@ -16,21 +17,37 @@ local function named(entries, kind, name)
   return entries[name] or error(("this atlas has no %s %q"):format(kind, tostring(name)), 3)
 end
 
+-- A mesh takes video memory, so it is made when the sprite is first drawn.
+local function mesh_of(sprite)
+  if sprite.vertices and not sprite.mesh then
+    sprite.mesh = love.graphics.newMesh(sprite.vertices, "triangles", "static")
+    sprite.mesh:setVertexMap(sprite.indices)
+    sprite.mesh:setTexture(sprite.image)
+  end
+  return sprite.mesh
+end
+
 local function draw(atlas, sprite, dx, dy, x, y, r, sx, sy, ox, oy)
   if not sprite.quad then return end
   x, y, r, sx = x or 0, y or 0, r or 0, sx or 1
   sy = sy or sx
   ox = (ox or sprite.pivot_x * sprite.width) - sprite.offset_x - dx
   oy = (oy or sprite.pivot_y * sprite.height) - sprite.offset_y - dy
-  if sprite.rotated and anticlockwise then
+  local mesh = mesh_of(sprite)
+  local is_turned = sprite.rotated and not mesh
+  if is_turned and anticlockwise then
     r, sx, sy, ox, oy = r + math.pi / 2, sy, sx, oy, sprite.w - ox
-  elseif sprite.rotated then
+  elseif is_turned then
     r, sx, sy, ox, oy = r - math.pi / 2, sy, sx, sprite.h - oy, ox
   end
   local mode, alpha = love.graphics.getBlendMode()
   local switch = atlas.premultiplied and alpha ~= "premultiplied"
   if switch then love.graphics.setBlendMode(mode, "premultiplied") end
-  love.graphics.draw(sprite.image, sprite.quad, x, y, r, sx, sy, ox, oy)
+  if mesh then
+    love.graphics.draw(mesh, x, y, r, sx, sy, ox, oy)
+  else
+    love.graphics.draw(sprite.image, sprite.quad, x, y, r, sx, sy, ox, oy)
+  end
   if switch then love.graphics.setBlendMode(mode, alpha) end
 end
 
@@ -79,8 +96,20 @@ local function load(folder, settings)
       image = image,
       quad = image and love.graphics.newQuad(x, y, rotated and h or w, rotated and w or h, image:getPixelDimensions()),
       w = w, h = h, rotated = rotated, offset_x = offset_x, offset_y = offset_y, width = width, height = height,
-      pivot_x = pivot_x, pivot_y = pivot_y, borders = ... and {...},
+      pivot_x = pivot_x, pivot_y = pivot_y, borders = ... and {...}, boxes = {}, points = {},
     }
+  end)
+  each_row(marks, function(sprite, name, x, y, w, h)
+    atlas.sprites[sprite][w and "boxes" or "points"][name] = {x = x, y = y, w = w, h = h}
+  end)
+  each_row(meshes, function(name, vertices, indices)
+    local sprite = atlas.sprites[name]
+    local width, height = sprite.image:getPixelDimensions()
+    sprite.vertices, sprite.indices = {}, {}
+    for x, y, u, v in vertices:gmatch("(%d+) (%d+) (%d+) (%d+)") do
+      table.insert(sprite.vertices, {tonumber(x), tonumber(y), u / width, v / height})
+    end
+    for index in indices:gmatch("%d+") do table.insert(sprite.indices, index + 1) end
   end)
   each_row(frames, function(name, sprite, ms, dx, dy)
     local animation = atlas.animations[name] or {ms = 0}
@@ -107,7 +136,7 @@ std::string lua_rows(std::string_view name, std::string_view columns, const std:
 }
 
 std::string love_sprite(const Manifest::Entry& sprite) {
-  const SpriteSettings settings = sprite.own_settings();
+  const SpriteSettings& settings = sprite.own_settings();
   const Pivot pivot = settings.pivot.value_or(Pivot{});
   const Place& place = sprite.place;
   const Rect& box = sprite.box;
@@ -117,6 +146,30 @@ std::string love_sprite(const Manifest::Entry& sprite) {
   if (const auto& given = settings.borders)
     row += fmt::format(", {}, {}, {}, {}", given->left, given->top, given->right, given->bottom);
   return row;
+}
+
+/// The tables of boxes and points, and of meshes. A mesh's numbers are text, so that a row is still one constant.
+std::string love_details(const Manifest& manifest) {
+  std::vector<std::string> marks;
+  std::vector<std::string> meshes;
+  for (const Manifest::Entry& sprite : manifest.sprites) {
+    const Marks& own = sprite.own_settings().marks;
+    for (const auto& [name, box] : own.boxes)
+      marks.push_back(
+          fmt::format("{}, {}, {}, {}, {}, {}", lua_string(sprite.name), lua_string(name), box.x, box.y, box.w, box.h));
+    for (const auto& [name, point] : own.points)
+      marks.push_back(fmt::format("{}, {}, {}, {}", lua_string(sprite.name), lua_string(name), point.x, point.y));
+    if (!sprite.mesh) continue;
+    std::vector<std::string> vertices;
+    for (const Point vertex : sprite.mesh->vertices) {
+      const Point at = manifest.on_page(sprite, vertex);
+      vertices.push_back(fmt::format("{} {} {} {}", vertex.x, vertex.y, at.x, at.y));
+    }
+    meshes.push_back(fmt::format(R"({}, "{}", "{}")", lua_string(sprite.name), join(vertices, ", "),
+                                 indices_text(*sprite.mesh, " ")));
+  }
+  return lua_rows("marks", "sprite, name, x, y, and w and h for a box", marks) +
+         lua_rows("meshes", "sprite, each vertex in the trimmed box and on the page, indices", meshes);
 }
 
 std::string love_module(const Manifest& manifest) {
@@ -147,6 +200,7 @@ std::string love_module(const Manifest& manifest) {
   text += lua_rows("maps", "name, page, file", maps);
   text += lua_rows("sprites",
                    "name, page (0 if blank), x, y, w, h, rotated, offset, untrimmed size, pivot, any borders", sprites);
+  text += love_details(manifest);
   text += lua_rows("frames", "animation, sprite, ms, dx, dy", frames);
   std::vector<std::string> repeats;
   for (const auto& [name, count] : manifest.repeats) repeats.push_back(fmt::format("{}, {}", lua_string(name), count));

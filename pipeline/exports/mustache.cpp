@@ -63,6 +63,16 @@ mustache::data maps_of(const Image& image) {
   });
 }
 
+template <class Mark>
+mustache::data marks_of(const std::map<std::string, Mark>& marks) {
+  auto next = marks.begin();
+  return list_of(marks.size(), [&](Item& item, size_t) {
+    const auto& [name, mark] = *next++;
+    item.text("name", name).text("x", mark.x).text("y", mark.y);
+    if constexpr (std::is_same_v<Mark, Rect>) item.text("w", mark.w).text("h", mark.h);
+  });
+}
+
 /// What a template sees. A long list that its text never names is left out, which saves the work.
 class TemplateModel {
  public:
@@ -119,7 +129,7 @@ class TemplateModel {
   void add_sprite(Item& item, const Manifest::Entry& sprite) const {
     if (!identifiers_.empty())
       item.text("identifier", identifiers_[static_cast<size_t>(&sprite - manifest_.sprites.data())]);
-    const SpriteSettings settings = sprite.own_settings();
+    const SpriteSettings& settings = sprite.own_settings();
     const Rect box = sprite.is_blank() ? Rect{} : sprite.box;
     const Rect stored = sprite.place.covered(box.size());
     const std::string file = sprite.is_blank() ? "" : manifest_.pages[page_listing(sprite)].file;
@@ -136,6 +146,9 @@ class TemplateModel {
         .flag("blank", sprite.is_blank())
         .flag("trimmed", box != rect_of(sprite.size));
     item.set("borders", margins_or_false(settings.borders)).set("content", margins_or_false(settings.content));
+    if (names("mesh")) item.set("mesh", sprite.mesh ? mesh_of(sprite) : mustache::data(false));
+    if (names("boxes")) item.set("boxes", marks_of(settings.marks.boxes));
+    if (names("points")) item.set("points", marks_of(settings.marks.points));
     const Pivot pivot = settings.pivot.value_or(Pivot{});
     item.text("pivot_x", pivot.x).text("pivot_y", pivot.y);
     if (!settings.pivot) {
@@ -146,6 +159,25 @@ class TemplateModel {
     point.text("x", pivot.x).text("y", pivot.y).text("y_up", 1 - pivot.y);
     item.set("pivot",
              point.text("pixels_x", pivot.x * sprite.size.w).text("pixels_y", pivot.y * sprite.size.h).members);
+  }
+
+  mustache::data mesh_of(const Manifest::Entry& sprite) const {
+    const Mesh& mesh = *sprite.mesh;
+    const Size page = manifest_.pages[page_listing(sprite)].size;
+    Item item;
+    item.text("vertex_count", mesh.vertices.size()).text("triangle_count", mesh.triangles.size() / 3);
+    item.set("vertices", list_of(mesh.vertices.size(), [&](Item& one, size_t i) {
+               const Point at = manifest_.on_page(sprite, mesh.vertices[i]);
+               one.text("x", sprite.box.x + mesh.vertices[i].x).text("y", sprite.box.y + mesh.vertices[i].y);
+               one.text("page_x", at.x).text("page_y", at.y);
+               one.text("u", static_cast<double>(at.x) / page.w).text("v", static_cast<double>(at.y) / page.h);
+             }));
+    item.set("triangles", list_of(mesh.triangles.size() / 3, [&](Item& one, size_t i) {
+               one.text("a", mesh.triangles[3 * i])
+                   .text("b", mesh.triangles[3 * i + 1])
+                   .text("c", mesh.triangles[3 * i + 2]);
+             }));
+    return item.members;
   }
 
   mustache::data animations() const {

@@ -71,6 +71,11 @@ std::string unity_tpsheet(const Manifest::Page& page, const Listing& sprites) {
     text += fmt::format("{};{};{};{};{}; {};{}; {};{};{};{}", unity_sheet_name(sprite->name), sprite->place.at.x,
                         page.size.h - sprite->place.at.y - box.h, box.w, box.h, pivot.x, pivot.y, sides.left,
                         sides.right, sides.top, sides.bottom);
+    if (const SharedMesh& mesh = sprite->mesh) {
+      text += fmt::format("; {}", mesh->vertices.size());
+      for (const Point vertex : mesh->vertices) text += fmt::format(";{};{}", vertex.x, box.h - vertex.y);
+      text += fmt::format("; {};{}", mesh->triangles.size() / 3, indices_text(*mesh, ";"));
+    }
     text += '\n';
   }
   return text;
@@ -89,10 +94,10 @@ std::string defold_sprite(const Manifest::Entry& sprite) {
       box.y, rect(box), rect(sprite.place.covered(box.size())));
   if (const std::optional<Pivot> pivot = sprite.own_settings().pivot)
     text += fmt::format("    pivot {{ x: {} y: {} }}\n", pivot->x * sprite.size.w, pivot->y * sprite.size.h);
-  for (const Point corner :
-       {box.corner(), Point{box.right(), box.y}, Point{box.right(), box.bottom()}, Point{box.x, box.bottom()}})
-    text += fmt::format("    vertices {{ x: {} y: {} }}\n", corner.x, corner.y);
-  return text + "    indices: [0, 1, 2, 0, 2, 3]\n  }\n";
+  const Mesh mesh = sprite.mesh ? *sprite.mesh : box_mesh(box.size());
+  for (const Point vertex : mesh.vertices)
+    text += fmt::format("    vertices {{ x: {} y: {} }}\n", box.x + vertex.x, box.y + vertex.y);
+  return text + fmt::format("    indices: [{}]\n  }}\n", indices_text(mesh, ", "));
 }
 
 std::string defold_info(const Manifest& manifest) {
@@ -114,6 +119,10 @@ std::vector<ExportedFile> plan_tpsheet(const ExportRequest& request) {
   const Manifest& manifest = request.manifest;
   const Json* engine = request.option("engine");
   if (engine == nullptr || engine->choice({"godot", "unity"}) == 0) {
+    if (manifest.is_nested) {
+      const Diagnostic mismatch = nesting_mismatch("Godot's plug-in");
+      throw Error({}, mismatch.message, mismatch.note);
+    }
     refuse_alike_names(manifest, "Godot's plug-in",
                        [](std::string_view name) { return std::string(without_extension(name)); });
     return {{request.main_file(request.atlas + ".tpsheet"), [&manifest] { return godot_tpsheet(manifest); }}};

@@ -43,6 +43,11 @@ Manifest::Entry region_of_frame(const Manifest& manifest, const Frame& frame) {
   Manifest::Entry region = *sprite;
   region.box.x += frame.dx;
   region.box.y += frame.dy;
+  if ((frame.dx != 0 || frame.dy != 0) && !region.own_settings().marks.empty()) {
+    SpriteSettings moved = region.own_settings();
+    moved.marks = moved.marks.moved({frame.dx, frame.dy});
+    region.settings = std::make_shared<const SpriteSettings>(moved);
+  }
   return region;
 }
 
@@ -108,6 +113,12 @@ Pivot unity_pivot(const Manifest::Entry& sprite) {
   const Pivot pivot = sprite.own_settings().pivot.value_or(Pivot{0.5, 0.5});
   const Rect& box = sprite.box;
   return {(pivot.x * sprite.size.w - box.x) / box.w, (box.bottom() - pivot.y * sprite.size.h) / box.h};
+}
+
+std::string indices_text(const Mesh& mesh, std::string_view separator) {
+  std::string text;
+  for (const uint16_t index : mesh.triangles) text.append(text.empty() ? "" : separator).append(std::to_string(index));
+  return text;
 }
 
 size_t page_listing(const Manifest::Entry& region) { return static_cast<size_t>(std::max(region.place.page, 0)); }

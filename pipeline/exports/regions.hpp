@@ -45,6 +45,9 @@ std::vector<Listing> listings_by_page(const Manifest& manifest);
 /// centre.
 Pivot unity_pivot(const Manifest::Entry& sprite);
 
+/// The indices of a mesh's triangles, with this between them.
+std::string indices_text(const Mesh& mesh, std::string_view separator);
+
 /// The page that lists the region.
 size_t page_listing(const Manifest::Entry& region);
 

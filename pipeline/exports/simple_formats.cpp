@@ -50,6 +50,11 @@ constexpr const char* cocos2d_template = R"({{=[[ ]]=}}<?xml version="1.0" encod
       <key>textureRect</key><string>{{[[x]],[[y]]},{[[w]],[[h]]}}</string>
 [[/blank]]
       <key>textureRotated</key>[[#rotated]]<true/>[[/rotated]][[^rotated]]<false/>[[/rotated]]
+[[#mesh]]
+      <key>triangles</key><string>[[#triangles]][[a]] [[b]] [[c]][[^last]] [[/last]][[/triangles]]</string>
+      <key>vertices</key><string>[[#vertices]][[x]] [[y]][[^last]] [[/last]][[/vertices]]</string>
+      <key>verticesUV</key><string>[[#vertices]][[page_x]] [[page_y]][[^last]] [[/last]][[/vertices]]</string>
+[[/mesh]]
     </dict>
 [[/sprites]]
   </dict>

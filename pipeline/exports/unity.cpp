@@ -19,6 +19,7 @@ struct UnityOptions {
   /// 0 is Point and 1 Bilinear.
   size_t filter = 1;
   double pixels_per_unit = 100;
+  bool has_meshes = false;
 };
 
 /// One image file. With {hash} in their names, equal pages are one.
@@ -60,9 +61,22 @@ int64_t unity_id(const Manifest::Entry& sprite) {
   return static_cast<int64_t>(unity_sprite_digest(sprite).low >> 2 | uint64_t{1} << 62);
 }
 
+/// Unity fills the paths of a sprite's outline with triangles of its own. They count from the middle of the sprite.
+std::string unity_outline(const Manifest::Entry& sprite) {
+  if (!sprite.mesh) return "";
+  std::string text = "      outline:\n";
+  for (const std::vector<Point>& path : outlines_of(*sprite.mesh)) {
+    for (const Point& at : path) {
+      text += fmt::format("      {} - {{x: {}, y: {}}}\n", &at == path.data() ? '-' : ' ', at.x - sprite.box.w / 2.0,
+                          sprite.box.h / 2.0 - at.y);
+    }
+  }
+  return text + fmt::format("      tessellationDetail: {}\n", unity_mesh_mark);
+}
+
 /// Unity knows no trimming, so the pivot is moved to where it lies from the stored part. All its y values point up.
 std::string unity_sprite(const Manifest::Entry& sprite, Size page) {
-  const SpriteSettings own = sprite.own_settings();
+  const SpriteSettings& own = sprite.own_settings();
   const Pivot pivot = unity_pivot(sprite);
   const Borders borders = own.borders.value_or(Borders{});
   const Rect& box = sprite.box;
@@ -77,11 +91,11 @@ std::string unity_sprite(const Manifest::Entry& sprite, Size page) {
       alignment: 9
       pivot: {{x: {:.7f}, y: {:.7f}}}
       border: {{x: {}, y: {}, z: {}, w: {}}}
-      spriteID: {}
+{}      spriteID: {}
       internalID: {}
 )",
                      yaml_string(sprite.name), sprite.place.at.x, page.h - sprite.place.at.y - box.h, box.w, box.h,
-                     pivot.x, pivot.y, borders.left, borders.bottom, borders.right, borders.top,
+                     pivot.x, pivot.y, borders.left, borders.bottom, borders.right, borders.top, unity_outline(sprite),
                      to_hex(unity_sprite_digest(sprite)), unity_id(sprite));
 }
 
@@ -118,7 +132,7 @@ TextureImporter:
     wrapW: 1
   nPOTScale: 0
   spriteMode: 2
-  spriteMeshType: 0
+  spriteMeshType: {7}
   spritePixelsToUnits: {4}
   alphaUsage: 1
   alphaIsTransparency: 1
@@ -136,7 +150,7 @@ TextureImporter:
 {5}    nameFileIdTable:
 {6})",
                      guid, by_id, std::bit_ceil(static_cast<unsigned>(std::max({size.w, size.h, 2048}))),
-                     options.filter, options.pixels_per_unit, sprites, by_name);
+                     options.filter, options.pixels_per_unit, sprites, by_name, options.has_meshes ? 1 : 0);
 }
 
 /// With {hash} in its name, a repainted page is another file. It takes over the .meta file of the page that it
@@ -202,7 +216,7 @@ std::string unity_index(const Manifest& manifest, const UnityPages& pages) {
 }  // namespace
 
 std::vector<ExportedFile> plan_unity(const ExportRequest& request) {
-  UnityOptions options;
+  UnityOptions options{.has_meshes = request.settings.mesh_vertices > 0};
   if (const Json* value = request.option("filter")) options.filter = value->choice({"nearest", "linear"});
   if (const Json* value = request.option("pixels_per_unit")) options.pixels_per_unit = value->number(0.001, 1e6);
   options.pixels_per_unit *= request.manifest.scale;

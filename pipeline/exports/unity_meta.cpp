@@ -152,7 +152,15 @@ void write_id_tables(YamlEntry& importer, YamlEntry& fresh,
   set(importer.find("spriteSheet")->like(*fresh.find("spriteSheet")->find("nameFileIdTable")), std::move(by_name));
 }
 
-/// A sprite that is there keeps its ids, its outline and its physics shape. One that Unity or another tool made is
+/// A mesh replaces the sprite's outline. Without one, an outline that came from a mesh is removed, and any other stays.
+void revise_outline(YamlEntry& present, YamlEntry& wanted) {
+  if (wanted.find("outline") != nullptr) return take_numbers(present, wanted, {"outline", "tessellationDetail"});
+  if (present.value_of("tessellationDetail") != unity_mesh_mark) return;
+  std::erase_if(present.inside,
+                [](const YamlEntry& entry) { return entry.key() == "outline" || entry.key() == "tessellationDetail"; });
+}
+
+/// A sprite that is there keeps its ids and its physics shape. One that Unity or another tool made is
 /// known by its name.
 void revise_sprites(YamlEntry& importer, YamlEntry& fresh) {
   YamlEntry& wanted = *fresh.find("spriteSheet")->find("sprites");
@@ -170,7 +178,10 @@ void revise_sprites(YamlEntry& importer, YamlEntry& fresh) {
     auto old = known.find(std::string(sprite.value_of("internalID")));
     if (old == known.end()) old = known.find(name);
     const bool is_known = old != known.end() && kept.insert(old->second).second;
-    if (is_known) take_numbers(*old->second, sprite, {"rect", "alignment", "pivot", "border"});
+    if (is_known) {
+      take_numbers(*old->second, sprite, {"rect", "alignment", "pivot", "border"});
+      revise_outline(*old->second, sprite);
+    }
     YamlEntry& entry = revised.emplace_back(is_known ? *old->second : sprite);
     ids.emplace_back(name, entry.like(*sprite.find("internalID")).value());
   }
@@ -235,6 +246,7 @@ std::string revise_unity_meta(std::string_view present, std::string_view fresh) 
   YamlEntry& wanted = *model.find("TextureImporter");
   take_numbers(*importer, wanted,
                {"textureType", "spriteMode", "spritePixelsToUnits", "nPOTScale", "alphaIsTransparency"});
+  if (wanted.value_of("spriteMeshType") == "1") take_numbers(*importer, wanted, {"spriteMeshType"});
   YamlEntry& sampling = *wanted.find("textureSettings");
   take_numbers(importer->like(sampling), sampling, {"filterMode"});
   const YamlEntry& size = *wanted.find("maxTextureSize");

@@ -6,6 +6,10 @@
 
 namespace spritebake {
 
+/// The "tessellationDetail" of a sprite whose outline is our mesh. Unity keeps that value and has no use for it then,
+/// so it tells such an outline from one that somebody drew.
+constexpr std::string_view unity_mesh_mark = "0.015625";
+
 /// A simple name as it is, as Unity writes it, and any other in quotes with YAML's escapes.
 std::string yaml_string(std::string_view text);
 

@@ -16,6 +16,7 @@ void write_frame_members(JsonWriter& json, const Manifest::Entry& region, const 
   if (const std::optional<Pivot> pivot = region.own_settings().pivot)
     json.key(pivot_key).object().member("x", pivot->x).member("y", pivot->y).end();
   write_frame_place(json, region);
+  write_marks(json, region.own_settings().marks);
 }
 
 /// Throws an Error if `name`, of a sprite or an animation as `noun` says, is one that `engine` keeps for itself.
@@ -141,6 +142,20 @@ std::string phaser_animations(const std::string& atlas, const Animations& animat
 
 // The generic formats have a file for each page. Some loaders take the frames in their order.
 
+void write_frame_mesh(JsonWriter& json, const Manifest& manifest, const Manifest::Entry& sprite) {
+  const Mesh& mesh = *sprite.mesh;
+  json.key("triangles").array();
+  for (size_t i = 0; i < mesh.triangles.size(); i += 3) json.list(std::span(mesh.triangles).subspan(i, 3));
+  json.end().key("vertices").array();
+  for (const Point vertex : mesh.vertices) json.list({sprite.box.x + vertex.x, sprite.box.y + vertex.y});
+  json.end().key("verticesUV").array();
+  for (const Point vertex : mesh.vertices) {
+    const Point at = manifest.on_page(sprite, vertex);
+    json.list({at.x, at.y});
+  }
+  json.end();
+}
+
 std::string generic_sheet(const ExportRequest& request, const PageSheet& sheet, size_t page, bool is_hash) {
   JsonWriter json;
   json.object(JsonWriter::lines).key("animations").object(JsonWriter::lines);
@@ -156,6 +171,7 @@ std::string generic_sheet(const ExportRequest& request, const PageSheet& sheet, 
     is_hash ? json.key(sprite->name).object() : json.object().member("filename", sprite->name);
     write_frame_members(json, *sprite, "pivot");
     write_centre(json, *sprite);
+    if (sprite->mesh) write_frame_mesh(json, request.manifest, *sprite);
     json.end();
   }
   write_meta(json.end(), request, request.atlas + ".json", page);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "image/image.hpp"
+#include "packing/footprint.hpp"
 #include "packing/skyline.hpp"
 
 namespace spritebake {
@@ -20,6 +21,8 @@ struct Boxes {
   std::vector<bool> may_turn;
   /// The boxes of one group belong on one page.
   std::vector<size_t> groups;
+  /// Empty unless the boxes are to be nested.
+  std::vector<const Footprints*> footprints;
 
   size_t add(Size size, bool turns = false, size_t group = no_group) {
     sizes.push_back(size);

@@ -94,19 +94,24 @@ std::vector<int> widths_to_try(uint64_t area, int widest, size_t tries, Size roo
   return widths;
 }
 
-/// A page that is not full leaves a ragged last row, or is a long strip. `refill` gives its boxes at another width, or
-/// nothing if they do not all fit.
-template <class Refill>
-void reshape(PackedPage& page, std::span<const int> widths, const PageRules& rules, Refill refill) {
+/// `fill` gives the boxes on a page of some width, or nothing if they do not all fit.
+template <class Fill>
+std::optional<PackedPage> cheapest_page(std::span<const int> widths, const PageRules& rules, Fill fill) {
   std::vector<std::optional<PackedPage>> tried(widths.size());
   std::vector<uint64_t> costs(widths.size());
   parallel_for(widths.size(), [&](size_t i) {
-    tried[i] = refill(widths[i]);
+    tried[i] = fill(widths[i]);
     costs[i] = tried[i] ? cost(*tried[i], rules) : UINT64_MAX;
   });
-  const auto best = std::ranges::min_element(costs);
-  if (best != costs.end() && *best < cost(page, rules))
-    page = std::move(*tried[static_cast<size_t>(best - costs.begin())]);
+  if (tried.empty()) return std::nullopt;
+  return std::move(tried[static_cast<size_t>(std::ranges::min_element(costs) - costs.begin())]);
+}
+
+/// A page that is not full leaves a ragged last row, or is a long strip. Another width may be better.
+template <class Fill>
+void reshape(PackedPage& page, std::span<const int> widths, const PageRules& rules, Fill refill) {
+  std::optional<PackedPage> best = cheapest_page(widths, rules, refill);
+  if (best && cost(*best, rules) < cost(page, rules)) page = std::move(*best);
 }
 
 /// One page of level rows, from the tallest units that are left. Fewer are tried until all of them fit.
@@ -264,20 +269,14 @@ Pages pack_boxes(const Boxes& boxes, std::span<const size_t> chosen, const PageR
   strips.unpack(pages);
 
   // Strips are coarser than their boxes. They are given up if that parts a group, or costs a page or much room.
-  const auto area = [&](const Pages& some) {
-    uint64_t sum = 0;
-    for (const PackedPage& page : some) sum += final_size(page, rules).area();
-    return sum;
-  };
   const uint64_t wanted = area_of(boxes.sizes, chosen);
-  const size_t splits = count_splits(boxes, pages);
+  const auto [splits, count, area] = rank_of(boxes, pages, rules);
   const bool has_fewest_pages = (pages.size() - 1) * rules.room.area() * 99 < wanted * 100;
-  if (all.size() == chosen.size() || (splits == 0 && has_fewest_pages && area(pages) * 97 <= wanted * 100))
-    return pages;
+  if (all.size() == chosen.size() || (splits == 0 && has_fewest_pages && area * 97 <= wanted * 100)) return pages;
   Pages plain = pack_groups(boxes, chosen, rules);
-  const bool is_plain_better = std::tuple(count_splits(boxes, plain), plain.size(), area(plain) * 103) <
-                               std::tuple(splits, pages.size(), area(pages) * 100);
-  return is_plain_better ? plain : pages;
+  const auto [plain_splits, plain_count, plain_area] = rank_of(boxes, plain, rules);
+  return std::tuple(plain_splits, plain_count, plain_area * 103) < std::tuple(splits, count, area * 100) ? plain
+                                                                                                         : pages;
 }
 
 std::optional<std::vector<PlacedBox>> pack_one_page(std::span<const Size> sizes, std::span<const size_t> chosen,
@@ -291,6 +290,23 @@ std::optional<std::vector<PlacedBox>> pack_one_page(std::span<const Size> sizes,
     if (std::vector<PlacedBox> placed = rest.fill(room); rest.empty()) return placed;
   }
   return std::nullopt;
+}
+
+std::optional<PackedPage> best_of_widths(uint64_t area, int widest, size_t tries, const PageRules& rules,
+                                         const std::function<std::optional<PackedPage>(int width)>& fill) {
+  std::vector<int> widths = tries > 1 ? widths_to_try(area, widest, tries - 1, rules.room, rules) : std::vector<int>();
+  if (widths.empty())
+    widths = {std::clamp(static_cast<int>(std::sqrt(static_cast<double>(area)) * 1.1), widest, rules.room.w)};
+  PageRules by_area = rules;
+  by_area.favours_bytes = false;
+  return cheapest_page(widths, by_area, fill);
+}
+
+std::tuple<size_t, size_t, uint64_t> rank_of(const Boxes& boxes, std::span<const PackedPage> pages,
+                                             const PageRules& rules) {
+  uint64_t area = 0;
+  for (const PackedPage& page : pages) area += final_size(page, rules).area();
+  return {count_splits(boxes, pages), pages.size(), area};
 }
 
 size_t count_splits(const Boxes& boxes, std::span<const PackedPage> pages) {

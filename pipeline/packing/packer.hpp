@@ -1,8 +1,10 @@
 // Packs boxes onto as little page area as it can find.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "packing/max_rects.hpp"
@@ -35,6 +37,8 @@ struct PageRules {
   bool favours_bytes = false;
   /// If the usual packing takes more pages than this, a slower search follows. 0 for any number.
   size_t most_pages = 0;
+  /// What the corners of nested boxes are multiples of. Plain boxes need no such rule, since their sides are.
+  int align = 1;
 
   /// The side that a page will have if its boxes reach this far.
   int rounded(int length) const;
@@ -48,6 +52,14 @@ std::vector<PackedPage> pack_boxes(const Boxes& boxes, std::span<const size_t> c
 /// Some way to put all the chosen boxes on one page with none turned, if it finds one.
 std::optional<std::vector<PlacedBox>> pack_one_page(std::span<const Size> sizes, std::span<const size_t> chosen,
                                                     Size room);
+
+/// The cheapest page that `fill` makes, at about `tries` widths that suit boxes of this area. None is below `widest`.
+std::optional<PackedPage> best_of_widths(uint64_t area, int widest, size_t tries, const PageRules& rules,
+                                         const std::function<std::optional<PackedPage>(int width)>& fill);
+
+/// The lower, the better a packing is: by the groups that it parts, then by its pages, and then by their area.
+std::tuple<size_t, size_t, uint64_t> rank_of(const Boxes& boxes, std::span<const PackedPage> pages,
+                                             const PageRules& rules);
 
 /// How many times a group goes on to another page.
 size_t count_splits(const Boxes& boxes, std::span<const PackedPage> pages);

@@ -15,6 +15,7 @@
 #include "base/parallel.hpp"
 #include "image/image.hpp"
 #include "packing/max_rects.hpp"
+#include "packing/nesting.hpp"
 
 namespace spritebake {
 namespace {
@@ -311,9 +312,56 @@ std::vector<size_t> fill_gaps_by_group(std::span<PackedPage> pages, const Boxes&
   return left;
 }
 
+/// The pages with the homeless boxes in their gaps, and then new pages for the rest.
+std::vector<PackedPage> with_boxes(const std::vector<PackedPage>& pinned, const Boxes& boxes,
+                                   const std::vector<size_t>& homeless, const PageRules& rules,
+                                   const PinCounts& pinned_boxes) {
+  const auto completed = [&](auto fill) {
+    std::vector<PackedPage> pages = pinned;
+    const std::vector<size_t> left = fill(pages, boxes, homeless, rules, pinned_boxes);
+    std::ranges::move(pack_boxes(boxes, left, rules), std::back_inserter(pages));
+    return pages;
+  };
+  std::vector<PackedPage> pages = completed(fill_gaps);
+  if (pinned.empty() || homeless.empty() || count_splits(boxes, pages) <= count_splits(boxes, pinned)) return pages;
+  std::vector<PackedPage> by_group = completed(fill_gaps_by_group);
+  return count_splits(boxes, by_group) < count_splits(boxes, pages) ? by_group : pages;
+}
+
+std::vector<PackedPage> with_nested(std::vector<PackedPage> pages, const Boxes& boxes, std::span<const size_t> homeless,
+                                    const PageRules& rules) {
+  const std::vector<size_t> left = nest_into_gaps(pages, boxes, homeless, rules);
+  std::ranges::move(nest_boxes(boxes, left, rules), std::back_inserter(pages));
+  return pages;
+}
+
 Rect claimed_rect(const Claim& claim, const Boxes& boxes) {
   const Size size = boxes.sizes[claim.box];
   return rect_of(claim.turned ? turned(size) : size, claim.at);
+}
+
+/// Makes each of one page's claims null that leaves the page, or that an earlier one is in the way of.
+void drop_overlapping(std::vector<const Claim*>& claims, const Boxes& boxes, const PageRules& rules) {
+  Occupancy occupancy(claims.size());
+  std::optional<NestedPage> nested;
+  if (!boxes.footprints.empty()) nested.emplace(rules.room, boxes.footprints.front()->front().margin);
+  bool is_empty = true;
+  bool is_full = false;
+  const auto take = [&](const Claim& claim) {
+    const Rect rect = claimed_rect(claim, boxes);
+    if (!rules.holds(boxes.sizes[claim.box])) return is_full = is_empty && claim.at == Point{};
+    if (!rules.holds({rect.right(), rect.bottom()})) return false;
+    if (!nested) return occupancy.try_to_add(rect);
+    const Footprint& footprint = (*boxes.footprints[claim.box])[rect.size() != boxes.sizes[claim.box] ? 1 : 0];
+    if (!nested->is_free(footprint, claim.at)) return false;
+    nested->add(footprint, claim.at);
+    nested->keep();
+    return true;
+  };
+  for (const Claim*& claim : claims) {
+    if (is_full || !take(*claim)) claim = nullptr;
+    is_empty = is_empty && claim == nullptr;
+  }
 }
 
 }  // namespace
@@ -324,15 +372,7 @@ std::vector<bool> find_honoured(const Boxes& boxes, const PageRules& rules, std:
   std::vector<std::vector<const Claim*>> pages;
   pages.reserve(by_page.size());
   for (auto& [number, on_page] : by_page) pages.push_back(std::move(on_page));
-  parallel_for(pages.size(), [&](size_t page) {
-    Occupancy occupancy(pages[page].size());
-    for (const Claim*& claim : pages[page]) {
-      const Rect rect = claimed_rect(*claim, boxes);
-      const bool is_oversize = !rules.holds(boxes.sizes[claim->box]);
-      const bool is_in_reach = is_oversize ? claim->at == Point{} : rules.holds({rect.right(), rect.bottom()});
-      if (!is_in_reach || !occupancy.try_to_add(is_oversize ? rect_of(rules.room) : rect)) claim = nullptr;
-    }
-  });
+  parallel_for(pages.size(), [&](size_t page) { drop_overlapping(pages[page], boxes, rules); });
   std::vector<bool> is_honoured(boxes.sizes.size());
   for (const std::vector<const Claim*>& on_page : pages) {
     for (const Claim* claim : on_page) {
@@ -360,17 +400,8 @@ std::vector<PackedPage> pack_pinned(const Boxes& boxes, const PageRules& rules, 
     if (!has_place[box]) (rules.holds(boxes.sizes[box]) ? homeless : oversize).push_back(box);
   }
 
-  const auto completed = [&](auto fill) {
-    std::vector<PackedPage> pages = shared;
-    const std::vector<size_t> left = fill(pages, boxes, homeless, rules, pinned_boxes);
-    std::ranges::move(pack_boxes(boxes, left, rules), std::back_inserter(pages));
-    return pages;
-  };
-  std::vector<PackedPage> pages = completed(fill_gaps);
-  if (!shared.empty() && !homeless.empty() && count_splits(boxes, pages) > count_splits(boxes, shared)) {
-    std::vector<PackedPage> by_group = completed(fill_gaps_by_group);
-    if (count_splits(boxes, by_group) < count_splits(boxes, pages)) pages = std::move(by_group);
-  }
+  std::vector<PackedPage> pages = boxes.footprints.empty() ? with_boxes(shared, boxes, homeless, rules, pinned_boxes)
+                                                           : with_nested(shared, boxes, homeless, rules);
   for (const size_t box : oversize) pages.emplace_back().add({box, rect_of(boxes.sizes[box])});
 
   int number = 0;

@@ -10,14 +10,16 @@ namespace {
 
 constexpr std::string_view snapshot_start = "parts and fingerprints";
 
-/// Of its pivot, borders and content box.
+/// Of its pivot, borders, content box, boxes and points.
 uint64_t settings_digest(const Manifest::Entry& sprite) {
   if (!sprite.settings) return 0;
   const SpriteSettings& settings = *sprite.settings;
   const Pivot pivot = settings.pivot.value_or(Pivot{});
-  return hash_of(settings.pivot.has_value(), pivot.x, pivot.y, settings.borders.value_or(Borders{}),
-                 settings.content.value_or(Borders{}))
-      .low;
+  ByteWriter out;
+  out.put(settings.pivot.has_value(), pivot.x, pivot.y, settings.borders.value_or(Borders{}),
+          settings.content.value_or(Borders{}));
+  put_marks(out, settings.marks);
+  return hash_bytes(out.bytes()).low;
 }
 
 uint64_t frames_digest(std::span<const Frame> frames, int repeat) {

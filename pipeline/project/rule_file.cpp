@@ -29,7 +29,7 @@ void read_export(const Json& entry, Rule& rule, Diagnostics& diagnostics) {
   if (entry.is_object()) {
     Words keys = index < exporters.size() ? exporters[index].keys : Words();
     keys.emplace_back("format");
-    if (index < exporters.size()) keys.insert(keys.end(), {"file", "pages", "image_path"});
+    if (index < exporters.size()) keys.insert(keys.end(), {"file", "pages", "image_path", "composer"});
     entry.check_keys(keys, diagnostics);
   }
   const bool is_template = formats[index] == "template";
@@ -68,10 +68,15 @@ Borders read_borders(const Json& value) {
 
 Override read_override(const Json& entry, const AtlasSettings& atlas, Diagnostics& diagnostics) {
   entry.check_keys({"match", "pivot", "borders", "content", "trim", "frame_ms", "repeat", "color_key", "scale",
-                    "lossless", "outline", "shadow"},
+                    "lossless", "outline", "shadow", "boxes", "points", "vertices"},
                    diagnostics);
   Override result{Patterns(entry.at("match")), &entry};
   result.settings.effects = read_effects(entry, atlas, diagnostics);
+  result.settings.marks = read_marks(entry, limits::image_side);
+  if (const Json* value = entry.find("vertices")) {
+    if (atlas.mesh_vertices == 0) value->fail("this atlas has no meshes", R"(add "mesh": true to "atlas")");
+    result.settings.vertices = read_mesh_vertices(*value);
+  }
   if (const Json* value = entry.find("pivot")) result.settings.pivot = read_pivot(*value);
   if (const Json* value = entry.find("borders")) result.settings.borders = read_borders(*value);
   if (const Json* value = entry.find("trim")) result.settings.trim = read_trim(*value);
@@ -106,8 +111,8 @@ Rule parse_rule(const std::string& name, const Json& json, Kinds kinds, Diagnost
   if (json.find("format") != nullptr) check_format(json, rule_format);
   Rule rule{name, json, read_kind(json, kinds)};
   Words keys = rule.kind.keys;
-  keys.insert(keys.end(), {"kind", "atlas", "format", "export", "settings", "variants", "team_keys", "exclude",
-                           "rename", "rename_animations", "color_profiles"});
+  keys.insert(keys.end(), {"kind", "atlas", "format", "export", "settings", "variants", "bake_variants", "team_keys",
+                           "exclude", "rename", "rename_animations", "color_profiles"});
   json.check_keys(keys, diagnostics);
   if (const Json* atlas = json.find("atlas")) {
     diagnostics.attempt([&] { rule.atlas = read_atlas_settings(*atlas, diagnostics); });

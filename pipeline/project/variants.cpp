@@ -175,11 +175,55 @@ class VariantReader {
   std::map<std::string, Image> images_;
 };
 
+/// A game swaps exact colours, so they must reach it as they were drawn.
+void check_exact_colors(const Rule& rule, const Json& key) {
+  const AtlasSettings& atlas = rule.atlas;
+  if (std::ranges::any_of(atlas.formats, &PageFormat::is_lossy))
+    key.fail("a game cannot swap colours that a lossy page has changed",
+             R"(use a lossless "image", or bake the variants)");
+  std::set<double> own_scales = {1};
+  for (const Override& one : rule.settings) own_scales.insert(one.settings.scale.value_or(1));
+  for (const AtlasScale& scale : atlas.scales) {
+    for (const double own : own_scales) {
+      const double factor = scale_product(scale.factor, own);
+      if (factor != 1 && filter_at(atlas, factor) != ScaleFilter::nearest) {
+        key.fail(fmt::format("a game cannot swap colours that scaling by {} has mixed", factor),
+                 R"(set "filter" to "nearest" in "atlas", or bake the variants)");
+      }
+    }
+  }
+}
+
+/// Throws an Error if the game could not make of a sprite what the baker would.
+void leave_variants_to_the_game(Rule& rule, const Json& key) {
+  rule.unbaked_variants = std::exchange(rule.variants, {});
+  std::set<Rgba> swapped;
+  for (const Variant& variant : rule.unbaked_variants) {
+    if (!variant.effects.empty()) {
+      throw Error(
+          variant.where,
+          fmt::format("the variant {} has an outline or a shadow, which only a bake can draw", in_quotes(variant.name)),
+          R"(remove that, or "bake_variants")");
+    }
+    for (const ColorSwap& swap : variant.swaps ? variant.swaps->swaps : std::vector<ColorSwap>())
+      swapped.insert(swap.from);
+  }
+  check_swap_count(swapped.size(), key);
+  if (std::ssize(rule.unbaked_variants) >= limits::image_side)
+    key.fail("the variants are past the limit of " + count_of(limits::image_side - 1, "row"));
+  if (!swapped.empty()) check_exact_colors(rule, key);
+}
+
 }  // namespace
 
 void read_variants(Rule& rule, Sources& sources) {
   if (const Json* object = rule.json.find("variants"))
     sources.diagnostics().attempt([&] { VariantReader(rule, sources).read_all(*object); });
+  if (const Json* key = rule.json.find("bake_variants")) {
+    sources.diagnostics().attempt([&] {
+      if (!key->boolean()) leave_variants_to_the_game(rule, *key);
+    });
+  }
 }
 
 }  // namespace spritebake

@@ -7,6 +7,8 @@
 //
 // If the rule has `moves`, each move has sheets of its own. Make a Body and Items for each, and compose each in turn.
 //
+// `recolor` applies a variant of a rule that has "bake_variants": false.
+//
 // MIT licence; copyright the spritebake authors.
 #pragma once
 
@@ -158,6 +160,29 @@ inline void compose(const Look& look, std::uint8_t* rgba) {
     assert(worn.item->shades.pixels() == body.fixed.pixels() && worn.item->fixed.pixels() == body.fixed.pixels());
     worn.item->shades.draw(rgba, worn.color);
     worn.item->fixed.draw(rgba);
+  }
+}
+
+/// One of the manifest's "variants".
+struct Variant {
+  /// Each colour to replace, with its new one.
+  std::vector<std::pair<Color, Color>> swap;
+  Color tint{255, 255, 255};
+};
+
+/// Gives these pixels the variant's colours. `rgba` holds 4 bytes for each, with straight alpha.
+inline void recolor(std::uint8_t* rgba, std::size_t pixels, const Variant& variant) {
+  const auto product = [](int one, int other) { return static_cast<std::uint8_t>((one * other + 127) / 255); };
+  for (; pixels > 0; --pixels, rgba += 4) {
+    Color color{rgba[0], rgba[1], rgba[2], rgba[3]};
+    for (const auto& [from, to] : variant.swap) {
+      if (from.r == rgba[0] && from.g == rgba[1] && from.b == rgba[2])
+        color = {to.r, to.g, to.b, product(rgba[3], to.a)};
+    }
+    const Color& tint = variant.tint;
+    color = {product(color.r, tint.r), product(color.g, tint.g), product(color.b, tint.b), product(color.a, tint.a)};
+    if (color.a == 0) color = {0, 0, 0, 0};
+    std::memcpy(rgba, &color, 4);
   }
 }
 

@@ -36,6 +36,8 @@ struct NamedRecipe {
   Recipe drawing;
   /// For a glyph, its recipe at each of the rule's scales. Else empty.
   std::vector<Recipe> at_scales;
+  /// The sprite whose mirror image it is, or empty. It takes the boxes and points that the rule gives that one.
+  std::string mirror_of;
 };
 
 /// A companion map, such as the normals of lit sprites.
@@ -221,6 +223,9 @@ struct Kind {
   Drawing (*draw)(const Rule& rule, Sources& sources, const DrawRequest& request) = nullptr;
   /// The words that it alone takes in a rule's `export`.
   Words exports;
+
+  /// Whether a game draws more of its sprites by itself, with a composer.
+  bool is_composed_at_run_time = false;
 
   // For `init`. Each may be null. `rule` is the new rule's open object.
 

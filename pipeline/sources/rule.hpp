@@ -47,6 +47,8 @@ struct Rule {
   /// A kind may try it on its files, and then says in `Description::excluded` what matched.
   std::optional<Patterns> exclude;
   std::vector<Variant> variants;
+  /// In place of those, if the rule leaves the recolouring to the game.
+  std::vector<Variant> unbaked_variants;
   /// The paths of the images that the variants read for their colours, which are no art.
   std::set<std::string> palette_files;
   /// Those of them that have a colour profile, as `Sources::unusual_colors` gives them.

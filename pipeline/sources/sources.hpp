@@ -42,6 +42,12 @@ struct SheetGrid {
   Size count;
   Size margin;
   Size spacing;
+
+  /// Where cell number `index` lies in the image, once the number of columns and the cells' size are known.
+  Rect area_of(int index, int columns, Size size) const {
+    return rect_of(
+        size, {margin.w + index % columns * (size.w + spacing.w), margin.h + index / columns * (size.h + spacing.h)});
+  }
 };
 
 /// An image cut into a grid. Each cell is keyed by its own pixels.

@@ -269,12 +269,24 @@ class TpsImporter {
     if (old_.flag("algorithmSettings.forceSquared") && !is_fixed) atlas.member("square", true);
     if (!is_multipack()) atlas.member("max_pages", 1);
     const std::string algorithm = old_.text("algorithmSettings.algorithm");
-    if (algorithm == "Polygon" || algorithm == "Grid")
-      old_.warn("algorithmSettings.algorithm", "sprites are packed as rectangles, in no grid");
+    if (algorithm == "Grid") old_.warn("algorithmSettings.algorithm", "sprites are packed in no grid");
     // Untrimmed sprites in rows are how a tileset is made with TexturePacker.
     if (algorithm == "Basic" && old_.text("globalSpriteSettings.trimMode") == "None")
       old_.warn("algorithmSettings.algorithm",
                 "sprites lie in other places, so a game must find them by the data file");
+  }
+
+  /// Of TexturePacker's two plug-ins, only that for Unity does.
+  bool draws_meshes() const {
+    return is_able(can::draw_meshes) && (exporter_->name != "tpsheet" || data_format_ == "unity-texture2d");
+  }
+
+  /// TexturePacker's tolerance is the area that a vertex must save, and is 200 by default. We have a limit instead.
+  void write_mesh(JsonWriter& atlas) {
+    const int tolerance = old_.integer("globalSpriteSettings.tracerTolerance", 200, 0, 100'000);
+    atlas.key("mesh").object().keep_order().member("vertices", std::clamp(3200 / std::max(tolerance, 1), 6, 64));
+    if (old_.text("algorithmSettings.algorithm") == "Polygon") atlas.member("nest", true);
+    atlas.end();
   }
 
   void write_pixels(JsonWriter& atlas) {
@@ -283,8 +295,11 @@ class TpsImporter {
     if (trim == "None") atlas.member("trim", false);
     if (trim == "CropKeepPos") atlas.member("trim", "crop");
     if (trim == "Crop") atlas.member("trim", "crop_flush");
-    if (trim != "None" && trim != "Trim" && !trim.starts_with("Crop"))
-      old_.warn(sprite + "trimMode", "sprites are trimmed to rectangles");
+    if (trim == "Polygon" && draws_meshes()) {
+      write_mesh(atlas);
+    } else if (trim != "None" && trim != "Trim" && !trim.starts_with("Crop")) {
+      old_.warn(sprite + "trimMode", "sprites are trimmed to rectangles, since this export has no meshes");
+    }
     if (const int margin = old_.integer(sprite + "trimMargin", 0, 0, 64); margin > 0 && trim != "None")
       atlas.member("trim_margin", margin);
     // There the threshold is the least alpha that stays.
@@ -301,7 +316,7 @@ class TpsImporter {
                   "this export takes straight alpha");
     } else if (was_bled || alpha == "ReduceBorderArtifacts") {
       atlas.member("bleed", true);
-    } else if (alpha == "KeepTransparentPixels" && old_.text("textureFormat") != "png8") {
+    } else if (alpha == "KeepTransparentPixels" && old_.text("textureFormat") != "png8" && trim != "Polygon") {
       atlas.member("clear_pixels", "keep");
     }
     const std::string image = old_.text("textureFormat", "png");

@@ -30,8 +30,12 @@ void measure_waste(const ScalePlan& plan, const AtlasSettings& settings, PinRepo
   const uint64_t area = plan.table.layout.page_area();
   report.pages += plan.table.layout.pages.size();
   report.page_area += area;
-  report.wasted_area += area;
-  for (const size_t i : plan.table.layout.distinct) report.wasted_area -= plan.sprites()[i].stored.size().area();
+  uint64_t used = 0;
+  for (const size_t i : plan.table.layout.distinct) {
+    const Sprite& sprite = plan.sprites()[i];
+    used += settings.nests ? twice_the_area(sprite.shape->mesh) / 2 : sprite.stored.size().area();
+  }
+  report.wasted_area += area - std::min(used, area);
   report.repacked_area += plan.table.pins.empty() ? area : lay_out(plan.sprites(), settings, {}).page_area();
 }
 

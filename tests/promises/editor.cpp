@@ -112,6 +112,9 @@ std::string Editor::edit_rule() {
       R"("source_scale": 2, "scales": [{"scale": 1, "suffix": "@2x"}, {"scale": 0.5, "suffix": ""}])",
       R"("image": {"format": "png", "colors": 5, "dither": true}, "rotate": true)",
       R"("image": {"format": "png", "colors": 24}, "bleed": true)",
+      R"("mesh": {"vertices": 6}, "trim_margin": 1)",
+      R"("mesh": {"nest": true})",
+      R"("mesh": {"nest": true, "vertices": 32}, "rotate": true, "align": 2, "bleed": true)",
       R"("mistake": 1)"};
   const char* setting = settings[random_() % settings.size()];
   Fixture resized = fixture_;
@@ -122,12 +125,21 @@ std::string Editor::edit_rule() {
                                   R"("export": ["godot", "libgdx"],)",
                                   R"("export": ["starling", "unity"],)",
                                   R"("export": ["defold", {"format": "tpsheet", "image_path": "img/"}],)",
-                                  R"("export": "aseprite",)"};
-  constexpr std::array own_settings = {R"("trim": "crop", "pivot": [0.5, 1])", R"("scale": 0.5)", R"("lossless": true)",
+                                  R"("export": "aseprite",)",
+                                  R"("export": ["love", "json-hash"],)",
+                                  R"("export": {"format": "cpp", "composer": true},)"};
+  constexpr std::array own_settings = {R"("trim": "crop", "pivot": [0.5, 1])",
+                                       R"("scale": 0.5)",
+                                       R"("lossless": true)",
+                                       R"("boxes": {"hit": [1, 1, 2, 3]}, "points": {"hand": [2, 0]})",
+                                       R"("vertices": 4)",
                                        R"("outline": {"width": 2}, "shadow": {"blur": 1}, "pivot": [0, 1])"};
   std::string keys = fmt::format("{} {}", fixture_.keys, exports[random_() % exports.size()]);
   if (fixture_.kind == "sprites" && below(4) == 0) keys += R"( "endings": true,)";
   if (fixture_.kind == "sprites" && below(4) == 0) keys += add_font();
+  if (fixture_.keys.find(R"("variants")") == std::string_view::npos && below(5) == 0)
+    keys +=
+        fmt::format(R"( "variants": {{"dim": {{"tint": "#80808{}"}}}}, "bake_variants": {},)", below(2), below(3) == 0);
   if (below(4) == 0)
     keys += fmt::format(R"( "settings": [{{"match": "*a*", {}}}],)", own_settings[random_() % own_settings.size()]);
   if (fixture_.keys.find(R"("export")") == std::string_view::npos) resized.keys = keys;

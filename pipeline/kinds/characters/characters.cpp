@@ -132,6 +132,7 @@ const Kind& characters_kind() {
                "npcs", "base_colors", "looks", "crowd", "directions", "moves"},
       .describe = characters::describe,
       .draw = characters::draw,
+      .is_composed_at_run_time = true,
       .start = characters::start,
       .holds_art = characters::holds_art,
   };

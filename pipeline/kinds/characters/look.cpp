@@ -222,7 +222,12 @@ void Dresser::add(const std::string& name, const Look& look, const std::string& 
         const Move& move = motion.moves[index];
         int number = group.column_of(index, look.body->layout);
         for (Recipe& frame : shown_frames(sheet, look.body->layout, direction, index)) {
-          description.sprites.push_back({fmt::format("{}/{}", animation, number++), std::move(frame), origin});
+          description.sprites.push_back({fmt::format("{}/{}", animation, number), std::move(frame), origin});
+          if (look.body->layout.length(direction, index) == 0) {
+            description.sprites.back().mirror_of =
+                fmt::format("{}/{}{}/{}", name, group.prefix, name_of(opposite_side(direction)), number);
+          }
+          ++number;
           if (move.is_animated)
             description.animations[animation].push_back({description.sprites.back().name, move.frame_ms});
         }

@@ -125,6 +125,7 @@ class Cutter {
     if (by_ == CutBy::grid) found.grid = cut_by_grid(draw, sink);
     if (by_ == CutBy::islands) found.grid = cut_islands(draw, sink);
     if (by_ == CutBy::layers) found.layers = cut_layers(*document, drawn, sink);
+    if (choice_ && choice_->markers) add_markers(*document, LayerChoice(*choice_).find_markers(layers));
     const bool is_plain = !by_ && !found.nine_patch && !reader_->is_layered &&
                           document->outline.durations.size() == 1 && document->outline.complaint.empty();
     return {is_plain ? "" : encode(document->outline, found), std::move(document->unusual_colors)};
@@ -185,6 +186,25 @@ class Cutter {
     const GridFacts facts = islands.find();
     draw([&](Image&& frame) { islands.cut(frame, sink); });
     return facts;
+  }
+
+  /// Gives the outline a slice for each marker layer, around the layer's pixels in each frame.
+  static void add_markers(Document& document, const std::vector<bool>& is_marker) {
+    std::vector<Slice> markers;
+    for (size_t i = 0; i < is_marker.size(); ++i) {
+      if (!is_marker[i] || !document.outline.layers[i].has_art) continue;
+      if (markers.size() == limits::marks)
+        throw Error({}, "its marker layers are past the limit of " + count_of(limits::marks, "layer"), "match fewer");
+      Slice& marker = markers.emplace_back(Slice{.name = document.outline.layers[i].name, .is_marker = true});
+      std::vector<bool> alone(is_marker.size());
+      alone[i] = true;
+      document.draw_parts(alone, [&](const Patch& frame) {
+        const Rect box = visible_box(frame.pixels, rect_of(frame.pixels.size())).moved(frame.offset);
+        marker.keys.push_back(
+            {static_cast<uint32_t>(marker.keys.size()), box.empty(), {box.x, box.y, box.right(), box.bottom()}});
+      });
+    }
+    std::ranges::move(markers, std::back_inserter(document.outline.slices));
   }
 
   /// Draws each of the layers alone, and returns their indices.

@@ -32,6 +32,7 @@ class ArtCollector {
   ArtCollector(const ArtFile& file, const Outline& outline, int frame_ms, Diagnostics& diagnostics)
       : file_(file), outline_(outline), frame_ms_(frame_ms), diagnostics_(diagnostics) {
     read_tags();
+    read_marks();
   }
 
   FileArt take() { return std::move(art_); }
@@ -44,14 +45,17 @@ class ArtCollector {
 
   void add_nine_patch(const NinePatch& patch, std::span<const Recipe> frames) {
     canvas_settings_.assign(frames.size(), {.borders = patch.borders, .content = patch.content});
+    // The ring of marks around a nine-patch is cut off.
+    for (size_t i = 0; i < frames.size(); ++i) canvas_settings_[i].marks = marks_[i].moved({-1, -1});
     add_canvas(std::string(file_.keeps_ending ? file_.name() : without_extension(file_.stem())), frames);
   }
 
   void add_slices(std::span<const Recipe> frames) {
-    if (outline_.slices.empty())
+    if (std::ranges::all_of(outline_.slices, &Slice::is_marker))
       warn("this file has no slice to cut out", R"(add some, or remove its entry from "sheets")");
     check_sprite_count(uint64_t{outline_.slices.size()} * frames.size(), {file_.source.path});
     for (const Slice& slice : outline_.slices) {
+      if (slice.is_marker) continue;
       if (slice.name.empty() || !is_utf8(slice.name)) {
         warn("a slice has no name that a sprite could have", "name it");
         continue;
@@ -63,6 +67,7 @@ class ArtCollector {
         if (box.empty()) return;
         parts[frame] = cropped(frames[frame], box);
         settings[frame] = settings_within(slice, key, box);
+        settings[frame].marks = marks_within(box, frame);
       });
       add_part(fmt::format("{}/{}", file_.name(), slice.name), parts, settings, frames.size() > 1);
     }
@@ -70,11 +75,26 @@ class ArtCollector {
 
   void add_cells(const Sheet& sheet) {
     const size_t count = Size{sheet.columns, sheet.rows}.count();
-    const std::vector<SpriteSettings> none(outline_.durations.size());
     for (const auto& [cell, name] : named_cells(file_, sheet)) {
       std::vector<Recipe> frames;
-      for (size_t index = cell; index < sheet.cells.size(); index += count) frames.push_back(sheet.cells[index]);
-      add_part(name, frames, none, true);
+      std::vector<SpriteSettings> settings;
+      for (size_t index = cell; index < sheet.cells.size(); index += count) {
+        frames.push_back(sheet.cells[index]);
+        settings.push_back({.marks = marks_of_cell(sheet, cell, settings.size())});
+      }
+      add_part(name, frames, settings, true);
+    }
+  }
+
+  /// For the sprites of a sheet that has one frame.
+  void mark_cells(const Sheet& sheet, std::span<NamedRecipe> sprites) const {
+    if (marks_.front().empty()) return;
+    std::map<std::string, size_t> cells;
+    for (const auto& [cell, name] : named_cells(file_, sheet)) cells[name] = cell;
+    for (NamedRecipe& sprite : sprites) {
+      const auto cell = cells.find(sprite.name);
+      const Marks marks = cell != cells.end() ? marks_of_cell(sheet, cell->second, 0) : Marks();
+      if (!marks.empty()) sprite.settings = std::make_shared<const SpriteSettings>(SpriteSettings{.marks = marks});
     }
   }
 
@@ -184,31 +204,106 @@ class ArtCollector {
     return settings;
   }
 
+  /// Each slice gives a box, and a point too if it has a pivot. Those of a file that is cut by them give neither.
+  void read_marks() {
+    marks_.resize(outline_.durations.size());
+    const bool is_cut_by_slices = file_.sheet != nullptr && file_.sheet->by == CutBy::slices;
+    std::set<std::string> names;
+    for (const Slice& slice : outline_.slices) {
+      if (is_cut_by_slices && !slice.is_marker) continue;
+      if (slice.name.empty() || !is_utf8(slice.name)) {
+        warn("a slice or a marker layer has no name that a box could have", "name it");
+      } else if (names.size() == limits::marks || names.size() * marks_.size() > limits::frames) {
+        return warn(fmt::format("only its first {} slices give boxes", names.size()),
+                    R"(remove some, or cut it with {"match": ..., "by": "slices"} in the rule's "sheets")");
+      } else if (!names.insert(composed(slice.name)).second) {
+        warn(fmt::format("several slices or marker layers are named {}, and only the first gives a box",
+                         in_quotes(slice.name)),
+             "rename the others");
+      } else {
+        for_each_key(slice, [&](const SliceKey& key, size_t frame) { add_mark(slice, key, marks_[frame]); });
+      }
+    }
+  }
+
+  static void add_mark(const Slice& slice, const SliceKey& key, Marks& marks) {
+    const auto near = [](int64_t place) {
+      return static_cast<int>(std::clamp<int64_t>(place, -limits::image_side, 2 * int64_t{limits::image_side}));
+    };
+    const Point corner{near(key.bounds[0]), near(key.bounds[1])};
+    const Rect box = rect_of({near(key.bounds[2]) - corner.x, near(key.bounds[3]) - corner.y}, corner);
+    const std::string name = composed(slice.name);
+    if (slice.is_marker && box.size() == Size{1, 1}) {
+      marks.points[name] = corner;
+    } else if (!box.empty()) {
+      marks.boxes[name] = box;
+    }
+    if (slice.has_pivot) marks.points[name] = {near(key.pivot[0]), near(key.pivot[1])};
+  }
+
+  /// For a sprite that shows `area` of the canvas: the boxes whose middles lie in that, and the points that do.
+  Marks marks_within(const Rect& area, size_t frame) const {
+    const auto is_outside = [&](Point p) { return intersect(rect_of({1, 1}, p), area).empty(); };
+    Marks marks = marks_[frame];
+    std::erase_if(marks.boxes, [&](const auto& mark) {
+      const Rect& box = mark.second;
+      return is_outside({box.x + box.w / 2, box.y + box.h / 2});
+    });
+    std::erase_if(marks.points, [&](const auto& mark) { return is_outside(mark.second); });
+    return marks.moved({-area.x, -area.y});
+  }
+
+  Marks marks_of_cell(const Sheet& sheet, size_t cell, size_t frame) const {
+    if (marks_[frame].empty()) return {};
+    if (file_.sheet->by == CutBy::grid)
+      return marks_within(file_.sheet->grid.area_of(static_cast<int>(cell), sheet.columns, sheet.cells[cell]->size),
+                          frame);
+    diagnostics_.add({{file_.source.path},
+                      Severity::advice,
+                      "islands take no boxes or points from slices and marker layers",
+                      "cut the file by a grid or by its slices"});
+    return {};
+  }
+
+  /// The slice named "pivot" or "origin", or else the only one that has a pivot. Null if there is none.
+  const Slice* find_anchor() {
+    std::vector<const Slice*> with_pivots;
+    for (const Slice& slice : outline_.slices) {
+      if (slice.has_pivot) with_pivots.push_back(&slice);
+    }
+    for (const Slice& slice : outline_.slices) {
+      if (const std::string name = to_lower(slice.name); slice.is_marker || (name != "pivot" && name != "origin"))
+        continue;
+      if (!slice.has_pivot)
+        warn(fmt::format("the slice {} has no pivot, so the sprite has none", in_quotes(slice.name)),
+             "turn on Pivot in the slice's properties");
+      return &slice;
+    }
+    if (with_pivots.size() > 1) {
+      warn("several slices have a pivot, so none of them gives the sprite's own",
+           R"(name the one that should "pivot" or "origin")");
+    }
+    return with_pivots.size() == 1 ? with_pivots.front() : nullptr;
+  }
+
   void read_canvas_settings() {
-    canvas_settings_.resize(outline_.durations.size());
+    for (const Marks& marks : marks_) canvas_settings_.push_back({.marks = marks});
     const bool has_nine_slices = std::ranges::count_if(outline_.slices, &Slice::has_center) > 1;
     if (has_nine_slices && file_.sheet == nullptr) {
       warn("this file has several nine-slices, and a sprite has one",
            R"(cut it with {"match": ..., "by": "slices"} in the rule's "sheets")");
     }
+    const Slice* anchor = find_anchor();
     for (const Slice& slice : outline_.slices) {
-      if (!slice.has_center && !slice.has_pivot) continue;
-      bool overruled = false;
-      const auto offer = [&](auto& setting, const auto& value) {
-        if (!setting) setting = value;
-        overruled = overruled || (value && setting != value);
-      };
+      if (!slice.has_center && &slice != anchor) continue;
       const SliceKey* last_key = nullptr;
       SpriteSettings own;
       for_each_key(slice, [&](const SliceKey& key, size_t frame) {
         if (std::exchange(last_key, &key) != &key) own = settings_within(slice, key, rect_of(outline_.size));
-        offer(canvas_settings_[frame].pivot, own.pivot);
-        offer(canvas_settings_[frame].borders, own.borders);
+        SpriteSettings& settings = canvas_settings_[frame];
+        if (&slice == anchor) settings.pivot = own.pivot;
+        if (!settings.borders) settings.borders = own.borders;
       });
-      if (!overruled) continue;
-      std::string message =
-          fmt::format("an earlier slice gives the pivot or the borders in place of {}", in_quotes(slice.name));
-      diagnostics_.add({{file_.source.path}, Severity::advice, std::move(message), "a frame has one of each"});
     }
   }
 
@@ -217,6 +312,8 @@ class ArtCollector {
   int frame_ms_;
   Diagnostics& diagnostics_;
   std::vector<Animation> animations_;
+  /// By frame, on the whole canvas.
+  std::vector<Marks> marks_;
   /// By frame. Read at first need.
   std::vector<SpriteSettings> canvas_settings_;
   size_t frame_count_ = 0;
@@ -259,7 +356,11 @@ FileArt art_of_cells(const ArtFile& file, DocumentCells document, int frame_ms, 
   } else {
     Sheet sheet = sheet_of(document.grid, std::move(document.cells));
     check_sheet(file, sheet, diagnostics);
-    if (frames == 1) return sheet_art(file, std::move(sheet), frame_ms, diagnostics);
+    if (frames == 1) {
+      FileArt cells = sheet_art(file, sheet, frame_ms, diagnostics);
+      art.mark_cells(sheet, cells.sprites);
+      return cells;
+    }
     art.add_cells(sheet);
   }
   return art.take();
@@ -270,12 +371,9 @@ std::unordered_map<Recipe, Recipe> drawings_of_cells(const ArtFile& file, const 
   std::unordered_map<Recipe, Recipe> drawings;
   if (!document.drawing) return drawings;
   if (file.sheet == nullptr) return {{document.cells.front(), document.drawing}};
-  const SheetGrid& grid = file.sheet->grid;
   for (int i = 0; i < std::ssize(document.cells); ++i) {
     const Recipe& cell = document.cells[static_cast<size_t>(i)];
-    const Point at{grid.margin.w + i % document.grid.count.w * (cell->size.w + grid.spacing.w),
-                   grid.margin.h + i / document.grid.count.w * (cell->size.h + grid.spacing.h)};
-    drawings[cell] = cropped(document.drawing, rect_of(cell->size, at));
+    drawings[cell] = cropped(document.drawing, file.sheet->grid.area_of(i, document.grid.count.w, cell->size));
   }
   return drawings;
 }

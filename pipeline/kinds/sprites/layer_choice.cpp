@@ -38,14 +38,17 @@ std::vector<bool> LayerChoice::apply(DocumentLayers layers) {
   std::vector<bool> drawn = only ? named_layers(only, layers) : visible_layers(layers);
   const std::vector<bool> shown = named_layers(show, layers);
   const std::vector<bool> hidden = matched_layers(hide, layers);
-  for (size_t i = 0; i < drawn.size(); ++i) drawn[i] = (drawn[i] || shown[i]) && !hidden[i];
+  const std::vector<bool> is_marker = find_markers(layers);
+  for (size_t i = 0; i < drawn.size(); ++i) drawn[i] = (drawn[i] || shown[i]) && !hidden[i] && !is_marker[i];
   return drawn;
 }
+
+std::vector<bool> LayerChoice::find_markers(DocumentLayers layers) { return matched_layers(markers, layers); }
 
 LayerPlan::LayerPlan(const Json& entry, Diagnostics& diagnostics) {
   const char* remedy = R"(write an entry such as {"only": ["body", "hat"]} or {"match": "hero", "hide": "sketch"})";
   if (!entry.is_object()) entry.fail("this does not say what to do with the layers", remedy);
-  entry.check_keys({"match", "only", "show", "hide"}, diagnostics);
+  entry.check_keys({"match", "only", "show", "hide", "markers"}, diagnostics);
   if (const Json* value = entry.find("match")) match.emplace(*value);
   const auto read = [&](std::string_view key, std::optional<Patterns>& patterns) {
     const Json* value = entry.find(key);
@@ -57,6 +60,7 @@ LayerPlan::LayerPlan(const Json& entry, Diagnostics& diagnostics) {
   read("only", choice_.only);
   read("show", choice_.show);
   read("hide", choice_.hide);
+  read("markers", choice_.markers);
 }
 
 void LayerPlan::note_layers(DocumentLayers layers) {
@@ -67,7 +71,7 @@ void LayerPlan::note_layers(DocumentLayers layers) {
 }
 
 void LayerPlan::warn_of_unmatched_layers(Diagnostics& diagnostics) const {
-  for (const std::optional<Patterns>* patterns : {&choice_.only, &choice_.show, &choice_.hide}) {
+  for (const std::optional<Patterns>* patterns : {&choice_.only, &choice_.show, &choice_.hide, &choice_.markers}) {
     if (*patterns && example_) (*patterns)->warn_of_unmatched("layer", *example_, diagnostics);
   }
 }

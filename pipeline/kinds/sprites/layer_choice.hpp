@@ -20,11 +20,14 @@ struct LayerChoice {
   std::optional<Patterns> only;
   std::optional<Patterns> show;
   std::optional<Patterns> hide;
+  std::optional<Patterns> markers;
   /// Of the patterns' text.
   Digest key;
 
   /// Whether each layer is drawn. The patterns remember what they matched.
   std::vector<bool> apply(DocumentLayers layers);
+  /// Whether each layer is a marker, which is never drawn. A hidden layer can be one too.
+  std::vector<bool> find_markers(DocumentLayers layers);
 };
 
 class LayerPlan {

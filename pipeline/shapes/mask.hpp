@@ -1,0 +1,93 @@
+// One bit for each pixel of a rectangle: the shape of a sprite, or the taken part of a page.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "image/image.hpp"
+
+namespace spritebake {
+
+class Mask {
+ public:
+  Mask() = default;
+  /// No pixel is set, unless `words` are given. Those are what `words()` returned for a mask of this size.
+  explicit Mask(Size size, std::vector<uint64_t> words = {});
+
+  Size size() const { return size_; }
+  std::span<const uint64_t> words() const { return words_; }
+  /// The lowest bit of the first word is the row's first pixel. At least one clear bit follows its last.
+  std::span<const uint64_t> row(int y) const { return {words_.data() + static_cast<size_t>(y) * stride_, stride_}; }
+  std::span<uint64_t> row(int y) { return {words_.data() + static_cast<size_t>(y) * stride_, stride_}; }
+
+  /// False outside the mask.
+  bool at(int x, int y) const {
+    return x >= 0 && y >= 0 && x < size_.w && y < size_.h && (row(y)[word_of(x)] >> (x & 63) & 1) != 0;
+  }
+
+  /// Sets the pixels of a row from `first` up to `end`. They lie inside the mask.
+  void fill(int y, int first, int end);
+  /// Sets the pixels that are set in another mask of the same size.
+  void add(const Mask& other);
+
+  /// The last set pixel of a row from `first` up to `end`, or -1. The range is inside the mask, and is not empty.
+  int last_set(int y, int first, int end) const {
+    const uint64_t* words = row(y).data();
+    size_t word = word_of(end - 1);
+    uint64_t bits = words[word] & ~uint64_t{0} >> (63 - ((end - 1) & 63));
+    while (bits == 0 && word > word_of(first)) bits = words[--word];
+    const int x = static_cast<int>(word * 64) + 63 - std::countl_zero(bits);
+    return x >= first ? x : -1;
+  }
+
+  /// The first pixel of a row from `x` on that has this value, or the mask's width. `x` is at most the width.
+  int next(int y, int x, bool value) const {
+    const uint64_t* words = row(y).data();
+    const uint64_t flip = value ? 0 : ~uint64_t{0};
+    size_t word = word_of(x);
+    uint64_t bits = (words[word] ^ flip) & ~uint64_t{0} << (x & 63);
+    while (bits == 0 && ++word < stride_) bits = words[word] ^ flip;
+    return bits == 0 ? size_.w : static_cast<int>(word * 64) + std::countr_zero(bits);
+  }
+
+  /// Calls visit(y, first, end) for each run of set pixels, in reading order.
+  template <class Visit>
+  void for_each_run(Visit visit) const {
+    for (int y = 0; y < size_.h; ++y) {
+      for (int first = next(y, 0, true); first < size_.w;) {
+        const int end = next(y, first, false);
+        visit(y, first, end);
+        first = next(y, end, true);
+      }
+    }
+  }
+
+ private:
+  static size_t word_of(int x) { return static_cast<size_t>(x) / 64; }
+
+  Size size_;
+  size_t stride_ = 0;
+  std::vector<uint64_t> words_;
+};
+
+/// The pixels whose alpha is not 0.
+Mask visible_pixels(const Image& image);
+
+/// The part of the mask in `area`, which is clear wherever it lies outside.
+Mask crop(const Mask& mask, const Rect& area);
+
+/// A mask that is `reach` larger on each side, in which every set pixel has become a square of that reach.
+Mask spread(const Mask& mask, int reach);
+
+/// One pixel for each square of `cell` pixels, which is set if any of those is.
+Mask coarse(const Mask& mask, int cell);
+
+/// Sets the whole of each square of a grid that holds a set pixel. The grid has a corner at (`origin`, `origin`).
+Mask with_whole_cells(const Mask& mask, int cell, int origin);
+
+/// A quarter turn.
+Mask turned(const Mask& mask, bool anticlockwise);
+
+}  // namespace spritebake
