@@ -8,6 +8,8 @@ export default defineConfig(js.configs.recommended, typescript.configs.recommend
     "eqeqeq": "error",
     "max-len": ["error", 120],
     "no-eval": "error",
+    // tsc finds undefined names, and knows the browser's.
+    "no-undef": "off",
     "prefer-const": "error",
   },
 });

@@ -15,10 +15,15 @@ install_npm_tools() {
     --loglevel=error) >&2 && cp npm/package.json $stamp
 }
 
+# The package's runtime is the file that the program copies for the option "composer".
+prepare_sources() {
+  install_npm_tools && cp pipeline/runtime/spritebake_look.js npm/src/runtime.js
+}
+
 compile_typescript() {
-  install_npm_tools && npm/node_modules/.bin/tsc --project npm --outDir "$1"
+  prepare_sources && npm/node_modules/.bin/tsc --project npm --outDir "$1"
 }
 
 lint_typescript() {
-  install_npm_tools && (cd npm && node_modules/.bin/tsc --noEmit && node_modules/.bin/eslint src)
+  prepare_sources && (cd npm && node_modules/.bin/tsc --noEmit && node_modules/.bin/eslint src)
 }

@@ -24,7 +24,7 @@ declare -A packages_for=(
   [web]="chromium fonts-dejavu-core python3-pytest python3-pil python3-numpy python3-jsonschema"
   [preview]="chromium firefox-esr python3-pytest python3-pil python3-numpy python3-jsonschema"
   [engines]="chromium godot3-server love xvfb xauth libgl1-mesa-dri g++ python3-pytest python3-pil python3-numpy
-             python3-jsonschema fonts-dejavu-core"
+             python3-jsonschema fonts-dejavu-core mono-mcs libnewtonsoft-json5.0-cil"
 )
 
 # What must be on the PATH of a system whose packages we cannot check. CMake reports missing libraries itself.
@@ -44,7 +44,7 @@ declare -A tools_for=(
   [npm]="npm"
   [web]="chromium python3"
   [preview]="chromium firefox-esr python3"
-  [engines]="chromium godot3-server love xvfb-run c++ python3"
+  [engines]="chromium godot3-server love xvfb-run c++ mcs mono python3"
 )
 
 is_debian_12() {

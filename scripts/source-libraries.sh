@@ -29,10 +29,12 @@ build_harfbuzz() {
     -DHB_NO_{GETENV,SETLOCALE,OT_FONT_GLYPH_NAMES} src/harfbuzz.cc
   with_headers src/hb*.h
 }
+# FreeType holds a copy of zlib too, so this one's names get a prefix.
 build_zlib() {
-  as_library z {adler32,crc32,inffast,inflate,inftrees,zutil}.c && with_headers z{lib,conf}.h
+  as_library z -DZ_PREFIX -Dz_errmsg=z_messages {adler32,crc32,inffast,inflate,inftrees,zutil}.c && with_headers z{lib,conf}.h
   rm -rf built
-  as_library minizip -DIOAPI_NO_64 -I. contrib/minizip/{unzip,ioapi}.c && with_headers contrib/minizip/{unzip,ioapi}.h
+  as_library minizip -DZ_PREFIX -DIOAPI_NO_64 -I. contrib/minizip/{unzip,ioapi}.c
+  with_headers contrib/minizip/{unzip,ioapi}.h
 }
 build_libwebp() {
   with_cmake . -DWEBP_BUILD_{ANIM_UTILS,CWEBP,DWEBP,GIF2WEBP,IMG2WEBP,VWEBP,WEBPINFO,WEBPMUX,LIBWEBPMUX,EXTRAS}=OFF

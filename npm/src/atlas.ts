@@ -1,4 +1,5 @@
 // The types of a baked atlas, as a game gets it. This file has no code, and needs neither Node nor a browser.
+import type { Characters } from "./runtime.js";
 
 /** A file's path in the atlas's folder, by the name of a companion map such as "normal". */
 export type Maps = Record<string, string>;
@@ -34,8 +35,44 @@ export interface Sprite {
   borders?: [left: number, top: number, right: number, bottom: number];
   /** The margins around what a nine-slice holds. */
   content?: [left: number, top: number, right: number, bottom: number];
-  /** A digest of its source pixels, if the pages are lossy. */
+  /** By name, in pixels of the untrimmed size. */
+  boxes?: Record<string, [x: number, y: number, w: number, h: number]>;
+  points?: Record<string, [x: number, y: number]>;
+  /** An x and a y for each vertex, in the untrimmed size, and three indices for each triangle. */
+  mesh?: { vertices: number[]; triangles: number[] };
+  /** A digest of its source pixels, if the pages cannot tell whether it was repainted. */
   digest?: string;
+}
+
+/** A space has a `w` of 0, and no `page`, `x` or `y`. */
+export interface Glyph extends Pick<Sprite, "page" | "x" | "y" | "w" | "h"> {
+  /** From the pen's place at the top of the line. */
+  offset: [x: number, y: number];
+  advance: number;
+}
+
+export interface Font {
+  /** Pixels to the em. */
+  size: number;
+  line_height: number;
+  /** From the top of a line to its baseline. */
+  base: number;
+  /** How far a distance field reaches on each side of an edge. */
+  spread?: number;
+  /** By character. */
+  glyphs: Record<string, Glyph>;
+  /** What is added to the advance, by the first character and then the second. */
+  kerning: Record<string, Record<string, number>>;
+}
+
+/** A variant that is not baked. */
+export interface Variant {
+  /** The new colour for each colour to replace. */
+  swap: Record<string, string>;
+  tint: string;
+  /** An image with the colours to replace in its first row, and this variant's in `row`. */
+  lookup: string;
+  row: number;
 }
 
 export interface Frame<SpriteName extends string = string> {
@@ -67,6 +104,10 @@ export interface Manifest<SpriteName extends string = string, AnimationName exte
   /** The way that rotated sprites are turned, unless it is clockwise. */
   rotation?: "anticlockwise";
   tilesets?: Record<string, Tileset>;
+  fonts?: Record<string, Font>;
+  variants?: Record<string, Variant>;
+  /** Sprites' boxes may overlap, so each must be drawn by its mesh. */
+  nested?: true;
   /** Every file of the atlas but the manifest and provenance.json. */
   files: Record<string, { bytes: number; xxh128: string }>;
   /** How many of its pixels make one of the game's, unless that is 1. */
@@ -80,7 +121,7 @@ export interface Manifest<SpriteName extends string = string, AnimationName exte
   /** How far edge pixels are repeated outside each sprite. */
   extrude?: number;
   /** The section of the atlas's kind. manifest.schema.json describes these four. */
-  characters?: Record<string, unknown>;
+  characters?: Characters;
   hats?: Record<string, unknown>;
   layers?: Record<string, unknown>;
   textures?: Record<string, unknown>;

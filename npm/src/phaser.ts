@@ -5,10 +5,13 @@ import * as Phaser from "phaser";
 import type { AtlasModule, Frame, Manifest, Sprite } from "./atlas.js";
 import { blankOfSize, entry, follow } from "./loading.js";
 import type { Format, Loaded, LoadOptions } from "./loading.js";
+import { checkBox } from "./meshes.js";
+import { AtlasMesh, bitmapFontData, pagesOf } from "./phaser-objects.js";
 import { canvasOfSize, decoderFor, turnedBack } from "./phaser-pages.js";
 import type { Picture } from "./phaser-pages.js";
 
-export type { Format, LoadOptions };
+export { addRecolorFilter } from "./phaser-objects.js";
+export type { AtlasMesh, Format, LoadOptions };
 
 type Source = Phaser.Textures.TextureSource;
 type TextureFrame = Phaser.Textures.Frame;
@@ -28,6 +31,10 @@ export interface Atlas<SpriteName extends string = string, AnimationName extends
   frame(name: SpriteName): [key: string, frame: string];
   /** An animation's key, which is KEY/NAME: `sprite.play(units.animation("walk"))`. */
   animation(name: AnimationName): string;
+  /** Adds an object to the scene that draws the sprite by its mesh. A nested atlas can be drawn in no other way. */
+  mesh(scene: Phaser.Scene, x: number, y: number, name: SpriteName): AtlasMesh<SpriteName, AnimationName>;
+  /** A font's key, which is KEY/NAME: `this.add.bitmapText(x, y, ui.font("title"), "Hello")`. */
+  font(name: string): string;
 }
 
 // A texture's frames are the keys of a plain object, on which Phaser calls hasOwnProperty. __BASE is the whole page.
@@ -71,7 +78,7 @@ function rejoin(state: Phaser.Animations.AnimationState, animation: Animation, b
 
 /** An object copies its frame's size, pivot and borders. Copies those again that the save has changed. */
 function refresh(object: Phaser.GameObjects.Image | Phaser.GameObjects.NineSlice, before: FrameBefore, now: Sprite) {
-  const differs = (key: keyof Sprite) => String(before.sprite[key]) !== String(now[key]);
+  const differs = (key: "borders" | "size") => String(before.sprite[key]) !== String(now[key]);
   if (object instanceof Phaser.GameObjects.NineSlice) {
     const { width, height, leftWidth, rightWidth, topHeight, bottomHeight } = object;
     object.setSlices(width, height, leftWidth, rightWidth, topHeight, bottomHeight, !differs("borders"));
@@ -105,7 +112,9 @@ class LoadedAtlas implements Atlas {
   ) {
     this.ready = follow(module, decoderFor(game.renderer), options, (loaded) => this.#show(loaded));
     options.signal.addEventListener("abort", () => {
-      for (const name of this.#animations.keys()) game.anims.remove(this.animation(name));
+      for (const name of this.#animations.keys()) game.anims.remove(this.#keyOf(name));
+      const fonts = Object.keys(this.#loaded?.manifest.fonts ?? {});
+      for (const name of fonts) game.cache.bitmapFont?.remove(this.#keyOf(name));
     });
   }
 
@@ -127,11 +136,41 @@ class LoadedAtlas implements Atlas {
   }
 
   frame(name: string): [string, string] {
+    if (this.#loaded) checkBox(this.manifest, name);
     return [this.key, name];
   }
 
   animation(name: string): string {
+    for (const { sprite } of entry(this.#loaded?.manifest.animations, name) ?? []) checkBox(this.manifest, sprite);
+    return this.#keyOf(name);
+  }
+
+  mesh(scene: Phaser.Scene, x: number, y: number, name: string): AtlasMesh {
+    return scene.add.existing(new AtlasMesh(scene, x, y, this, name));
+  }
+
+  font(name: string): string {
+    const font = entry(this.manifest.fonts, name);
+    if (!font) throw new Error(`spritebake: the atlas has no font "${name}"`);
+    if (pagesOf(font).length > 1)
+      throw new Error(`spritebake: Phaser draws a font from one page, and "${name}" lies on several; raise "max_size"`);
+    return this.#keyOf(name);
+  }
+
+  #keyOf(name: string): string {
     return `${this.key}/${name}`;
+  }
+
+  /** Phaser draws a font from a frame, so each gets one that is its whole page. */
+  #showFonts({ fonts = {}, pages }: Manifest, sprites: Map<string, Sprite>): void {
+    for (const [name, font] of Object.entries(fonts)) {
+      const [page = 0] = pagesOf(font);
+      const { w = 1, h = 1 } = pages[page] ?? {};
+      const frame = `__FONT ${name}`;
+      sprites.set(frame, { page, x: 0, y: 0, w, h, offset: [0, 0], size: [w, h] });
+      const data = bitmapFontData(name, font, { w, h });
+      this.game.cache.bitmapFont.add(this.#keyOf(name), { data, texture: this.key, frame, fromAtlas: true });
+    }
   }
 
   #show(loaded: Loaded<Picture>): void {
@@ -144,6 +183,7 @@ class LoadedAtlas implements Atlas {
 
     const { sprites, animations } = withShiftedSprites(loaded.manifest);
     this.#showPages(texture, loaded);
+    this.#showFonts(loaded.manifest, sprites);
     const framesBefore = this.#showSprites(texture, sprites);
     const animationsBefore = this.#showAnimations(animations);
     if (isFirst) {
@@ -152,8 +192,10 @@ class LoadedAtlas implements Atlas {
       return;
     }
 
-    const { Image, NineSlice, Sprite: SpriteObject } = Phaser.GameObjects;
+    const { BitmapText, Image, NineSlice, Sprite: SpriteObject } = Phaser.GameObjects;
     for (const object of everyObject(this.game.scene.getScenes(false).flatMap((scene) => scene.children.list))) {
+      if (object instanceof AtlasMesh && object.texture === texture) object.reload();
+      if (object instanceof BitmapText && object.texture === texture) object.setFont(object.font);
       if (!(object instanceof Image || object instanceof SpriteObject || object instanceof NineSlice)) continue;
       const before = framesBefore.get(object.frame);
       const now = before && this.#frames.get(object.frame.name);
@@ -263,7 +305,7 @@ class LoadedAtlas implements Atlas {
       if (this.#animations.get(name) === text) continue;
       this.#animations.set(name, text);
 
-      const [key, duration] = [this.animation(name), list.reduce((sum, { ms }) => sum + ms, 0)];
+      const [key, duration] = [this.#keyOf(name), list.reduce((sum, { ms }) => sum + ms, 0)];
       const animation = anims.get(key);
       if (!animation) {
         anims.create({ key, frames, duration, repeat });

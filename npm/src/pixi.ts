@@ -11,8 +11,12 @@ import type { AtlasModule, Frame, Manifest, Sprite as Entry } from "./atlas.js";
 import { levelsForWebGL1, readBlocks } from "./blocks.js";
 import { blankOfSize, entry, follow, isBlockFormat, Unsupported } from "./loading.js";
 import type { Decoder, Format, Loaded, LoadOptions } from "./loading.js";
+import { checkBox } from "./meshes.js";
+import { AtlasFonts } from "./pixi-fonts.js";
+import { AtlasMesh } from "./pixi-mesh.js";
 
-export type { Format, LoadOptions };
+export { recolorFilter } from "./pixi-filter.js";
+export type { AtlasMesh, Format, LoadOptions };
 
 /** What the loader needs of an Application. */
 export interface Host {
@@ -71,6 +75,8 @@ const isSame = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.st
 /** A page on the graphics card. */
 class PageSource {
   readonly source: TextureSource;
+  /** Of the whole page. */
+  readonly texture: Texture;
 
   constructor(public picture: Picture, filter: LoadOptions["filter"]) {
     const { resource, width, height, fixed } = picture;
@@ -78,6 +84,11 @@ class PageSource {
     this.source = Array.isArray(resource)
       ? new CompressedSource({ ...options, resource })
       : new ImageSource({ ...options, resource });
+    this.texture = new Texture({ source: this.source });
+  }
+
+  get flipped(): boolean {
+    return this.picture.flipped;
   }
 
   /** Keeping the source keeps what the game has set on it, and the batches that refer to it. */
@@ -191,8 +202,9 @@ class Atlas<SpriteName extends string = string, AnimationName extends string = s
   // These two hold what the game has asked for. It stays when a save removes it, so that the game goes on.
   readonly #cuts = new Map<string, Cut>();
   readonly #clips = new Map<string, Clip>();
-  /** The animations that follow saves. There are none in a built game. */
-  readonly #playing: Set<AtlasAnimation<AnimationName>> | undefined;
+  readonly #fonts = new AtlasFonts();
+  /** The animations and meshes that follow saves. There are none in a built game. */
+  readonly #playing: Set<{ reload(): void }> | undefined;
   readonly #life = new AbortController();
 
   private constructor(isLive: boolean) {
@@ -240,9 +252,17 @@ class Atlas<SpriteName extends string = string, AnimationName extends string = s
 
   /** A new sprite that plays the animation. */
   animation(name: AnimationName, options?: AnimationOptions): AtlasAnimation<AnimationName> {
-    const sprite = new AtlasAnimation(this, name, options);
-    if (this.#playing?.add(sprite)) sprite.once("destroyed", () => this.#playing?.delete(sprite));
-    return sprite;
+    return this.#followingSaves(new AtlasAnimation(this, name, options));
+  }
+
+  /** A new object that draws the sprite by its mesh. The sprites of a nested atlas can be drawn in no other way. */
+  mesh(name: SpriteName): AtlasMesh<SpriteName, AnimationName> {
+    return this.#followingSaves(new AtlasMesh(() => ({ manifest: this.manifest, pages: this.#pages }), name));
+  }
+
+  /** The `fontFamily` with which a BitmapText draws one of the atlas's fonts. */
+  font(name: string): string {
+    return this.#fonts.install(name, this.manifest, this.#pages);
   }
 
   /** Frees the pages and stops following saves. Nothing may show the atlas's textures afterwards. */
@@ -251,7 +271,13 @@ class Atlas<SpriteName extends string = string, AnimationName extends string = s
     for (const { texture } of this.#cuts.values()) texture.destroy();
     this.#cuts.clear();
     this.#playing?.clear();
+    this.#fonts.remove();
     this.#replacePages([]);
+  }
+
+  #followingSaves<Thing extends Container & { reload(): void }>(thing: Thing): Thing {
+    if (this.#playing?.add(thing)) thing.once("destroyed", () => this.#playing?.delete(thing));
+    return thing;
   }
 
   #clip(name: string): Clip {
@@ -269,6 +295,7 @@ class Atlas<SpriteName extends string = string, AnimationName extends string = s
     if (known && !known.texture.destroyed) return known.texture;
     const sprite = entry(this.#loaded.manifest.sprites, name);
     if (!sprite) throw new Error(`spritebake: the atlas has no sprite "${name}"`);
+    checkBox(this.manifest, name);
     const texture = new Texture({
       label: name,
       source: Texture.EMPTY.source,
@@ -326,6 +353,7 @@ class Atlas<SpriteName extends string = string, AnimationName extends string = s
     }
     if (stage && before.size > 0) refresh(stage, before);
     for (const sprite of this.#playing ?? []) sprite.reload();
+    this.#fonts.update(loaded.manifest, pages, stage);
   }
 
   /** Frees the sources and the decoded images that the new pages do not use. */

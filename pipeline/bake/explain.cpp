@@ -91,25 +91,32 @@ std::vector<std::string> explain(const std::optional<std::vector<Observation>>& 
 }
 
 Origins find_origins(AtlasPlan& plan, Workspace& work) {
-  const std::vector<Row>& rows = plan.table.assembly.sprites;
-  Origins origins{std::string(plan.rule.kind.name)};
-  origins.sources.resize(rows.size());
-  parallel_for(rows.size(), [&](size_t i) {
-    auto& [name, files] = origins.sources[i];
-    const RowSource& source = rows[i].source;
-    if (rows[i].is_glyph()) return;
-    name = rows[i].name;
-    if (plan.units.is_whole()) {
-      files = sources_of(plan.units.items(source.unit)[source.item], work.images);
-      return;
-    }
+  const auto files_of = [&](const RowSource& source) {
+    if (plan.units.is_whole()) return sources_of(plan.units.items(source.unit)[source.item], work.images);
+    std::vector<std::string> files;
     for (const uint32_t number : plan.table.units.units[source.unit].inputs) {
       const Observation& input = work.reader.at(number);
       if (input.type == Observation::Type::file && std::ranges::count(files, input.source.path) == 0)
         files.push_back(input.source.path);
     }
+    return files;
+  };
+  const std::vector<Row>& rows = plan.table.assembly.sprites;
+  Origins origins{std::string(plan.rule.kind.name)};
+  origins.sources.resize(rows.size());
+  parallel_for(rows.size(), [&](size_t i) {
+    if (!rows[i].is_glyph()) origins.sources[i] = {rows[i].name, files_of(rows[i].source)};
   });
   std::erase_if(origins.sources, [](const auto& sprite) { return sprite.first.empty(); });
+  for (const Row& tileset : plan.table.assembly.tilesets)
+    origins.tileset_sources.emplace_back(tileset.name, files_of(tileset.source));
+  for (const Variant& variant : plan.rule.variants) origins.variants.push_back(variant.name);
+  if (!plan.units.is_whole()) return origins;
+  for (const Row& row : rows) {
+    std::string built = composed(plan.units.items(row.source.unit)[row.source.item].name);
+    if (row.source.variant > 0) built += "@" + origins.variants[row.source.variant - 1];
+    if (built != row.name) origins.built_names.emplace_back(row.name, std::move(built));
+  }
   return origins;
 }
 

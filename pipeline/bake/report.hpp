@@ -34,6 +34,11 @@ struct Origins {
   std::string kind;
   /// For each sprite, a list of its source files or, where those are many, of their folders.
   std::vector<std::pair<std::string, std::vector<std::string>>> sources;
+  std::vector<std::pair<std::string, std::vector<std::string>>> tileset_sources;
+  /// For each sprite that the rule renames, the name that its kind built. Only for kinds that build names from parts.
+  std::vector<std::pair<std::string, std::string>> built_names;
+  /// The names of the variants that are baked.
+  std::vector<std::string> variants;
 
   bool operator==(const Origins&) const = default;
 };

@@ -14,7 +14,7 @@ namespace {
 
 struct PackFlag {
   /// The value of an `own_word` flag is its name. A `colors` flag is an option of each format that --image names.
-  enum class Type : uint8_t { on, off, own_word, numbers, word, words, formats, colors };
+  enum class Type : uint8_t { on, off, own_word, numbers, word, words, formats, colors, vertices, nest };
 
   const char* name;
   const char* key;
@@ -47,6 +47,8 @@ constexpr std::array atlas_flags = std::to_array<PackFlag>({
     {"--crop", "trim", FlagType::own_word, "", "Make the trimmed box each sprite's size"},
     {"--rotate", "rotate", FlagType::on, "", "Let sprites be stored turned"},
     {"--anticlockwise", "rotate", FlagType::own_word, "", "Let them be stored turned anticlockwise, as libGDX needs"},
+    {"--mesh", "mesh", FlagType::vertices, "N", "Give each sprite a mesh of at most N vertices, such as 16"},
+    {"--nest", "mesh", FlagType::nest, "", "Give sprites meshes, and pack them by their shapes"},
     {"--bleed", "bleed", FlagType::on, "", "Give clear pixels the colour of the nearest visible ones"},
     {"--premultiply", "premultiply", FlagType::on, "", "Store premultiplied alpha"},
     {"--no-indexed", "indexed", FlagType::off, "", "Write RGBA pages, however few their colours"},
@@ -114,6 +116,15 @@ void write_reduced_formats(JsonWriter& json, const GivenFlag& given, std::span<c
   json.end();
 }
 
+/// `given` is --mesh or --nest, and the second also takes in the first.
+void write_mesh(JsonWriter& json, const GivenFlag& given, std::span<const GivenFlag> others) {
+  const auto vertices =
+      std::ranges::find_if(others, [](const GivenFlag& one) { return one.flag->type == FlagType::vertices; });
+  json.object().member("nest", given.flag->type == FlagType::nest);
+  if (vertices->is_given()) write_numbers(json.key("vertices"), *vertices);
+  json.end();
+}
+
 void write_flag(JsonWriter& json, const GivenFlag& given, std::span<const GivenFlag> others) {
   json.key(given.flag->key);
   switch (given.flag->type) {
@@ -125,6 +136,8 @@ void write_flag(JsonWriter& json, const GivenFlag& given, std::span<const GivenF
     case FlagType::words: json.list(given.texts); break;
     case FlagType::formats: json.list(split(join(given.texts, ","), ',')); break;
     case FlagType::colors: write_reduced_formats(json, given, others); break;
+    case FlagType::vertices:
+    case FlagType::nest: write_mesh(json, given, others); break;
   }
 }
 

@@ -17,7 +17,7 @@ using Pages = std::vector<PackedPage>;
 using Unit = std::vector<size_t>;
 
 /// A search may look back over this many rows, divided by the number of boxes.
-constexpr size_t search_rows = 150'000;
+constexpr size_t search_rows = 300'000;
 
 uint64_t weight_of(const Boxes& boxes, std::span<const size_t> chosen) {
   uint64_t sum = 0;
@@ -28,7 +28,7 @@ uint64_t weight_of(const Boxes& boxes, std::span<const size_t> chosen) {
 /// The largest comes first.
 std::deque<Unit> make_units(const Boxes& boxes, std::span<const size_t> chosen, bool heeds_groups) {
   std::vector<size_t> order(chosen.begin(), chosen.end());
-  std::ranges::stable_sort(order, std::greater(), [&](size_t box) { return boxes.sizes[box].area(); });
+  std::ranges::stable_sort(order, std::greater(), [&](size_t box) { return boxes.footprints[box]->front().area; });
   std::deque<Unit> units;
   std::map<size_t, size_t> unit_of_group;
   for (const size_t box : order) {

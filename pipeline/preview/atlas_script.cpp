@@ -7,6 +7,7 @@
 #include "base/json_writer.hpp"
 #include "base/path.hpp"
 #include "base/text.hpp"
+#include "codecs/decoders.hpp"
 #include "codecs/png_writer.hpp"
 #include "image/edges.hpp"
 
@@ -99,6 +100,21 @@ std::map<Digest, std::vector<std::string>> image_parts(const Manifest& manifest)
     if (!group.empty()) parts[hash_of("images", key.bytes())] = std::move(group);
   }
   return parts;
+}
+
+std::string reduced_page_part(const ReducedPage& page, const Manifest& manifest) {
+  constexpr size_t most_listed = 12;
+  // No file of an atlas has a name that starts with a dot.
+  const std::string image = fmt::format(".exact-{}", page.index);
+  const std::string exact =
+      manifest.premultiply ? encode_png(with_straight_alpha(decode_image(page.exact_file, nullptr))) : page.exact_file;
+  JsonWriter json;
+  json.object().key("images").object().member(image, "data:image/png;base64," + to_base64(exact)).end();
+  json.key("reduced").object().member("page", page.index).member("format", page.format).member("exact", image);
+  json.key("losses").array();
+  for (const auto& [decibels, name] : std::span(page.losses).first(std::min(page.losses.size(), most_listed)))
+    json.object().member("name", name).member("decibels", decibels).end();
+  return script_call("part", json.take());
 }
 
 void write_image_part(StagedFile& script, const std::vector<std::string>& images, const ShippedAtlas& shipped,

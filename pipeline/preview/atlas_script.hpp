@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "atlas/manifest.hpp"
+#include "bake/report.hpp"
 #include "platform/files.hpp"
 #include "publish/shipped.hpp"
 
@@ -37,6 +38,9 @@ struct SplitManifest {
 /// The images that the page may show, in parts, by a digest of each part's contents. Each file of a page is a part.
 /// The other images may be thousands, so they share a few.
 std::map<Digest, std::vector<std::string>> image_parts(const Manifest& manifest);
+
+/// A call of "part" with what a page loses to its palette, and with the exact page as an image.
+std::string reduced_page_part(const ReducedPage& page, const Manifest& manifest);
 
 /// Writes a call of "part" with the member "images", one image at a time. The images are data URLs, because a page
 /// opened from a file may not read back the pixels of another file.

@@ -11,6 +11,7 @@
 #include "base/error.hpp"
 #include "base/json_writer.hpp"
 #include "base/text.hpp"
+#include "exports/run_time.hpp"
 #include "platform/files.hpp"
 #include "preview/atlas_script.hpp"
 #include "preview/path_hider.hpp"
@@ -28,7 +29,11 @@ const std::string& page_html() {
   static const std::string html = [] {
     std::string page;
     std::string styles;
-    std::string scripts;
+    // A page that is opened from a file cannot import a module, so the package's composer is wrapped in a function.
+    std::string scripts = fmt::format(
+        "\"use strict\";\nconst runtime = (() => {{\n{}\nreturn {{BASE_GARMENTS, compose, directionsOf, "
+        "recolor}};\n}})();\n",
+        with_all_replaced(std::string(runtime_file("spritebake_look.js")), "\nexport ", "\n"));
     std::string_view last_script;
     for (const auto& [name, bytes] : preview_page_files()) {
       if (name == "index.html") page = bytes;

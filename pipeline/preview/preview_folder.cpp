@@ -11,11 +11,18 @@ namespace {
 /// It lies in data/, so that it goes when the folder is emptied.
 constexpr const char* record_file = "data/written.json";
 
-/// By the way from the folder to the project, so that the two can be moved together.
+/// The name is two digests: of the way from the folder to the project, and of the project's own path.
 Owner preview_owner(const Project& project, const std::string& folder) {
-  Disk& disk = project.disk;
+  const std::string root = project.disk.real_path(project.root);
   return {Owner::Type::preview,
-          to_hex(hash_bytes(relative_path(disk.real_path(folder), disk.real_path(project.root))))};
+          to_hex(hash_bytes(relative_path(project.disk.real_path(folder), root))) + " " + to_hex(hash_bytes(root))};
+}
+
+/// One equal digest is enough. So the folder can be moved alone, or together with the project.
+bool is_same_project(const Owner& one, const Owner& other) {
+  const Words first = split(one.name, ' ');
+  const Words second = split(other.name, ' ');
+  return one.type == other.type && !first.empty() && (first.front() == second.front() || first.back() == second.back());
 }
 
 }  // namespace
@@ -23,8 +30,9 @@ Owner preview_owner(const Project& project, const std::string& folder) {
 PreviewFolder::PreviewFolder(const Project& project, std::string path)
     : disk_(project.disk), path_(std::move(path)), owner_(preview_owner(project, path_)) {
   FileList record = read_file_list(disk_, path_of(record_file)).value_or(FileList());
-  if (record.owner != owner_) other_ = record.owner;
-  if (!other_) names_ = recorded_ = std::move(record.names);
+  if (record.owner && !is_same_project(*record.owner, owner_)) other_ = record.owner;
+  if (!other_) names_ = std::move(record.names);
+  if (record.owner == owner_) recorded_ = names_;
   std::erase_if(names_, [&](const std::string& name) { return !exists(name); });
 }
 

@@ -72,10 +72,14 @@ Snapshot ShownAtlas::write(const AtlasReport& report, const std::optional<Snapsh
   now.roster_file = part_file(split.lists_key, "names");
   // The report does not describe the output if the bake failed, or if another process has baked since.
   const auto decode = [&](const std::string& file) { return shipped.image(file); };
-  now.fingerprints = baked_manifest(report) == digest && report.fingerprints.size() == manifest_.sprites.size()
+  const bool is_described = baked_manifest(report) == digest;
+  now.tilesets = tileset_digests(manifest_);
+  now.fingerprints = is_described && report.fingerprints.size() == manifest_.sprites.size()
                          ? report.fingerprints
                          : fingerprints_of({.manifest = manifest_, .image = decode});
-  write_parts(report, split, shipped, folder, now);
+  write_parts(report, split, shipped,
+              is_described && report.reduced_pages ? *report.reduced_pages : std::span<const ReducedPage>(), folder,
+              now);
 
   // Only a bake that succeeds shows that this folder is not among its sources, where a picture would become art.
   if (!report.failed) {
@@ -89,14 +93,27 @@ Snapshot ShownAtlas::write(const AtlasReport& report, const std::optional<Snapsh
     json.object().member("name", report.name).member("version", to_hex(now.version));
     json.member("kind", origins_ ? origins_->kind : "").key("manifest").raw(split.head).key("parts").list(now.parts);
     if (earlier && earlier->roster_file != now.roster_file) {
-      write_changes(json, find_changes(*earlier, folder.read(earlier->roster_file), now, manifest_));
+      write_changes(json, with_recent(find_changes(*earlier, folder.read(earlier->roster_file), now, manifest_)));
     } else {
-      write_changes(json, earlier ? find_repaints(*earlier, now, manifest_) : Changes{});
+      write_changes(json, earlier ? with_recent(find_repaints(*earlier, now, manifest_)) : Changes{});
     }
     folder.replace(files_.script, script_call("atlas", json.take()));
   }
   folder.replace(files_.snapshot, write_snapshot(now));
   return now;
+}
+
+const Changes& ShownAtlas::with_recent(Changes changes) {
+  constexpr auto longest_pause = std::chrono::seconds(2);
+  const auto now = std::chrono::steady_clock::now();
+  if (last_change_ && now - *last_change_ < longest_pause) {
+    recent_.add_later(changes);
+    std::erase_if(recent_.retimed, [&](const std::string& name) { return !manifest_.animations.contains(name); });
+  } else {
+    recent_ = std::move(changes);
+  }
+  last_change_ = now;
+  return recent_;
 }
 
 void ShownAtlas::read(const SplitManifest& split, const std::string& text, const std::string& path) {
@@ -115,12 +132,17 @@ void ShownAtlas::read(const SplitManifest& split, const std::string& text, const
 }
 
 void ShownAtlas::write_parts(const AtlasReport& report, const SplitManifest& split, const ShippedAtlas& shipped,
-                             PreviewFolder& folder, Snapshot& now) const {
+                             std::span<const ReducedPage> reduced, PreviewFolder& folder, Snapshot& now) const {
   const std::string lists = part_file(split.lists_key);
   const std::string sources = part_file(sources_key_);
   const std::map<Digest, std::vector<std::string>> images = image_parts(manifest_);
   now.parts = {lists, sources};
   for (const auto& [key, names] : images) now.parts.push_back(part_file(key));
+  const auto file_of = [&](const ReducedPage& page) {
+    // The part names the page's sprites, which its key leaves out.
+    return part_file(hash_of(page.key, page.index, split.lists_key));
+  };
+  for (const ReducedPage& page : reduced) now.parts.push_back(file_of(page));
   folder.claim(now.parts);
   folder.claim({&now.roster_file, 1});
   folder.save_record();
@@ -128,6 +150,9 @@ void ShownAtlas::write_parts(const AtlasReport& report, const SplitManifest& spl
   if (!folder.has(now.roster_file)) folder.replace(now.roster_file, write_roster(manifest_));
   if (!folder.has(lists)) folder.replace(lists, script_call("part", fmt::format(R"({{"lists": {}}})", split.lists())));
   if (!folder.has(sources)) folder.replace(sources, sources_script(report));
+  for (const ReducedPage& page : reduced) {
+    if (!folder.has(file_of(page))) folder.replace(file_of(page), reduced_page_part(page, manifest_));
+  }
   for (const auto& [key, names] : images) {
     const std::string file = part_file(key);
     if (folder.has(file)) continue;
@@ -139,15 +164,22 @@ void ShownAtlas::write_parts(const AtlasReport& report, const SplitManifest& spl
 
 std::string ShownAtlas::sources_script(const AtlasReport& report) const {
   JsonWriter json;
-  json.object().key("sources").object();
-  if (report.origins) {
-    const PathHider hider(project_, report.inputs());
-    for (const auto& [sprite, files] : report.origins->sources) {
-      json.key(sprite).array();
+  const Origins none;
+  const Origins& origins = report.origins ? *report.origins : none;
+  const PathHider hider(project_, report.origins ? report.inputs() : std::span<const Observation>());
+  json.object().key("origins").object();
+  for (const auto& [key, table] :
+       {std::pair("sources", &origins.sources), {"tileset_sources", &origins.tileset_sources}}) {
+    json.key(key).object();
+    for (const auto& [name, files] : *table) {
+      json.key(name).array();
       for (const std::string& file : files) json.value(hider.in_path(file));
       json.end();
     }
+    json.end();
   }
+  json.key("variants").list(origins.variants).key("built_names").object();
+  for (const auto& [name, built] : origins.built_names) json.member(name, built);
   return script_call("part", json.take());
 }
 

@@ -4,6 +4,7 @@
 // between updates only spares it from reading, parsing and drawing again.
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <optional>
 #include <string>
@@ -43,8 +44,10 @@ class ShownAtlas {
                  const ShippedAtlas& shipped, PreviewFolder& folder);
   void read(const SplitManifest& split, const std::string& text, const std::string& path);
   void write_parts(const AtlasReport& report, const SplitManifest& split, const ShippedAtlas& shipped,
-                   PreviewFolder& folder, Snapshot& now) const;
-  /// A call of "part" with the member "sources".
+                   std::span<const ReducedPage> reduced, PreviewFolder& folder, Snapshot& now) const;
+  /// Adds the changes of the bakes just before this one, since an export saves its files one after another.
+  const Changes& with_recent(Changes changes);
+  /// A call of "part" with the member "origins".
   std::string sources_script(const AtlasReport& report) const;
   /// Another page may want another form of the same data, so it gets other files.
   std::string part_file(const Digest& key, std::string_view ending = "js") const;
@@ -60,6 +63,9 @@ class ShownAtlas {
   /// Of the lists that `manifest_` has, and that `sheet_` was arranged for.
   std::optional<Digest> lists_key_;
   ContactSheet sheet_;
+  /// What `with_recent` last returned, and when.
+  Changes recent_;
+  std::optional<std::chrono::steady_clock::time_point> last_change_;
 };
 
 }  // namespace spritebake

@@ -102,7 +102,10 @@ function layersOf(section, look, move) {
 /** @type {WeakMap<Picture["data"], {places: Uint32Array, pixels: Uint32Array}>} */
 const visibleParts = new WeakMap();
 
-/** A sheet's visible pixels and their places. Most of a sheet is clear, so they are found once. @param {Picture} sheet */
+/**
+ * A sheet's visible pixels and their places. Most of a sheet is clear, so they are found once.
+ * @param {Picture} sheet
+ */
 function visiblePartOf(sheet) {
   let part = visibleParts.get(sheet.data);
   if (!part) {
@@ -124,7 +127,8 @@ function shadesOf({ramp, shade_step: step}, color) {
   const thousandths = (/** @type {number | undefined} */ share) => Math.round((share ?? 0) * 1000);
   const shades = new Uint32Array(256);
   ramp.forEach(({scale, add}, band) => {
-    const mixed = channels.map((value, i) => Math.floor((value * thousandths(scale[i]) + thousandths(add[i]) + 500) / 1000));
+    const mixed = channels.map((value, i) =>
+      Math.floor((value * thousandths(scale[i]) + thousandths(add[i]) + 500) / 1000));
     shades[(band + 1) * step] = packed([...mixed, 255]);
   });
   return shades;

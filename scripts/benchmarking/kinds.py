@@ -1,9 +1,13 @@
 """The rows of the kinds that no peer has."""
+import base64
 import json
 import re
 import shutil
+import subprocess
 import time
 from pathlib import Path
+
+from PIL import Image
 
 from benchmarking.bakes import (ATLAS, SETTLE_SECONDS, Rows, Setup, cold_runs, median_time, run, temporary_project,
                                 time_and_memory, write_rule)
@@ -36,6 +40,16 @@ def pelt_figures(setup: Setup, clangen: Path) -> Rows:
             yield f"{count:,} random torties: cold", time_and_memory(cold_runs(setup.command(), project, setup.runs))
 
 
+def microseconds_in_node(project: Path) -> str:
+    atlas = project / "out" / ATLAS
+    images = {str(file.relative_to(atlas)): Image.open(file).convert("RGBA") for file in atlas.glob("*/**/*.png")}
+    sheets = {name: [*image.size, base64.b64encode(image.tobytes()).decode()] for name, image in images.items()}
+    (project / "sheets.json").write_text(json.dumps(sheets))
+    runtime = shutil.copyfile(ROOT / "pipeline/runtime/spritebake_look.js", project / "runtime.mjs")
+    command = [Path(__file__).with_name("compose.mjs"), runtime, atlas / "manifest.json", project / "sheets.json"]
+    return subprocess.check_output(["node", *command], text=True).strip()
+
+
 def character_figures(setup: Setup, characters: Path) -> Rows:
     with temporary_project() as project:
         write_rule(project, {"kind": "characters", "source": str(characters.resolve())})
@@ -47,6 +61,10 @@ def character_figures(setup: Setup, characters: Path) -> Rows:
         outfit = {section["items"][item]["slot"]: item for item in body["items"]}.values()
         microseconds = setup.run_benchmark("compose", project / "out" / ATLAS / name, *outfit)
         yield f"All frames of a look with {len(outfit)} items, by the runtime header", f"{microseconds} µs"
+
+        write_rule(project, {"kind": "characters", "source": str(characters.resolve()), "crowd": 20})
+        run(setup.command(), project)
+        yield "All frames of a random look, by the composer in Node", f"{microseconds_in_node(project)} µs"
 
 
 def texture_figures(setup: Setup) -> Rows:

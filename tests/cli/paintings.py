@@ -144,6 +144,6 @@ def write_working_files(project):
     project.write("working/tree.ora", openraster((11, 7), stack, {"a.png": soft}))
     install_font(project, "working/Sans.ttf")
     font = {"file": "Sans.ttf", "size": 17.5, "characters": "AVTogé&Ж "}
-    project.rule("working", source="working", atlas={"scales": [1, 1.5]},
+    project.rule("working", source="working", atlas={"scales": [1, 1.5], "mesh": {"nest": True}},
                  variants={"lit": {"outline": {"width": 2}, "shadow": {"blur": 3}}},
                  fonts={"plain": font, "pixel": font | {"antialias": False}, "field": font | {"sdf": 4}})

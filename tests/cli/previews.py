@@ -17,9 +17,9 @@ def atlas_data(folder, name):
     file = listed(folder, name)["file"]
     if file is None:
         return None
-    atlas = handed_over(folder / file) | {"images": {}, "sources": {}}
+    atlas = handed_over(folder / file) | {"images": {}}
     for part in (handed_over(folder / part) for part in atlas["parts"]):
         atlas["manifest"] |= part.get("lists", {})
         atlas["images"] |= part.get("images", {})
-        atlas["sources"] |= part.get("sources", {})
+        atlas |= part.get("origins", {})
     return atlas

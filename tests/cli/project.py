@@ -15,7 +15,7 @@ REPOSITORY = Path(__file__).resolve().parents[2]
 RED, GREEN, BLUE, GOLD = (200, 40, 40, 255), (40, 160, 60, 255), (50, 70, 200, 255), (240, 200, 60, 255)
 
 # In seconds. It only turns a hang into a failure; no test depends on speed.
-TIMEOUT = 120
+TIMEOUT = int(os.environ.get("SPRITEBAKE_TEST_TIMEOUT", 120))
 
 
 def schema(name):

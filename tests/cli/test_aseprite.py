@@ -50,7 +50,8 @@ def test_a_tag_that_gives_no_animation_is_a_warning(empty, tag, words):
 
 def test_slices_give_pivots_and_borders_unless_the_rule_does(empty):
     file = film(ase.slice_keys("hitbox", (0, 0, 0, 2, 2)),
-                ase.slice_keys("foot", (1, 2, 1, 4, 3, 2, 3), (2, 0, 0, 0, 0, 0, 0), (3, 0, 0, 1, 1, 2, 1), pivot=True),
+                ase.slice_keys("Origin", (1, 2, 1, 4, 3, 2, 3), (2, 0, 0, 0, 0, 0, 0), (3, 0, 0, 1, 1, 2, 1),
+                               pivot=True),
                 ase.slice_keys("panel", (2, 1, 0, 7, 4, 1, 1, 3, 9), center=True),
                 ase.slice_keys("hand", (3, 0, 0, 1, 1, 0, 0), pivot=True))
 
@@ -59,7 +60,6 @@ def test_slices_give_pivots_and_borders_unless_the_rule_does(empty):
 
     bake(empty, file, "--strict")
     assert found() == [(None, None), ([0.5, 1], None), (None, [2, 1, 3, 0]), ([0.25, 0.25], [2, 1, 3, 0])]
-    assert 'in place of "hand"' in empty.run("check").stderr
     bake(empty, file, settings=[{"match": "a/3", "pivot": [1, 0], "frame_ms": 7}])
     assert found()[3] == ([1, 0], [2, 1, 3, 0])
     assert animations(empty)["a"] == turn(0, 1, 2) + [("a/3", 7)]
@@ -83,7 +83,7 @@ def test_a_rule_chooses_layers(empty):
 
 
 @pytest.mark.parametrize("layers, status, words", [
-    ({"hide": "hut"}, 0, '"hut" matches no layer'), ({"match": "b", "hide": "hat"}, 0, "matches no Aseprite file"),
+    ({"hide": "hut"}, 0, '"hut" matches no layer'), ({"match": "b", "hide": "hat"}, 0, "matches no layered file"),
     ({"olny": "hat"}, 1, 'did you mean "only"'), (["hat"], 1, '{"only": ')])
 def test_mistakes_in_the_choice_of_layers(empty, layers, status, words):
     bake(empty, dressed())

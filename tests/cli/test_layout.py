@@ -152,8 +152,8 @@ def test_pages_are_named_by_their_digest_and_a_repaint_moves_nothing(empty):
 
 @pytest.mark.parametrize("atlas, words", [
     ({"page_name": "../up{page}"}, "cannot be a file's name"),
-    ({"page_name": "{number}"}, "{atlas}, {page} or {hash}"),
-    ({"page_name": "a}"}, "{atlas}, {page} or {hash}"),
+    ({"page_name": "{number}"}, "{atlas}, {page}, {hash} or {suffix}"),
+    ({"page_name": "a}"}, "{atlas}, {page}, {hash} or {suffix}"),
     ({"page_name": "one", "max_size": 8}, "put {page} in it"),
     ({"max_size": [1, 2, 3]}, "one number or two"),
     ({"max_size": 8, "border": 4}, "leaves no room"),

@@ -10,6 +10,8 @@ from previews import atlas_data, handed_over, listed
 from project import BLUE, GOLD, GREEN, RED, contents
 from watching import until, watching
 
+NO_CHANGES = {"changes": {}, "removed": [], "retimed": [], "renamed": {}, "changed_tilesets": {}}
+
 
 def shown(project, name, status=0):
     project.run("preview", "-o", "look", status=status)
@@ -114,7 +116,7 @@ def assert_as_fresh(project, name):
     shutil.rmtree(project.root / "fresh", ignore_errors=True)
     project.run("preview", "-o", "fresh")
     look, fresh = project.root / "look", project.root / "fresh"
-    assert atlas_data(look, name) | {"changes": {}, "removed": [], "retimed": []} == atlas_data(fresh, name)
+    assert atlas_data(look, name) | NO_CHANGES == atlas_data(fresh, name)
     assert (look / f"{name}.png").read_bytes() == (fresh / f"{name}.png").read_bytes()
     until(lambda: stamps(look).keys() == stamps(fresh).keys())
 
@@ -142,10 +144,17 @@ def test_a_repaint_writes_one_page_and_no_list(gems, watches):
                                    {"image": {"format": "webp", "quality": 20}}], ids=str)
 def test_a_preview_that_followed_saves_equals_a_fresh_one(gems, atlas):
     def follows(changes, removed=()):
-        until(lambda: (data := atlas_data(gems.root / "look", "gems"))["changes"] == changes
-              and data["removed"] == list(removed) and data["version"] == listed(gems.root / "look", "gems")["version"])
+        """The marks of the saves just before may still be there."""
+        def is_shown():
+            data = atlas_data(look, "gems")
+            return (data["changes"].items() >= changes.items() and data["removed"] == list(removed)
+                    and data["version"] == listed(look, "gems")["version"] and data["version"] not in versions)
+
+        until(is_shown)
+        versions.add(listed(look, "gems")["version"])
         assert_as_fresh(gems, "gems")
 
+    look, versions = gems.root / "look", set()
     gems.rule("gems", source="art", atlas={"max_size": 32} | atlas)
     with watching(gems, "--preview", "look"):
         for name, color in [("gem5x", GOLD), ("gem6x", BLUE), ("gem5x", (5, 0, 0, 255))]:

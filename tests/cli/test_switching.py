@@ -127,6 +127,16 @@ def tps(**settings):
     return "<data>" + xml(usual | settings).replace("<struct>", '<struct type="Settings">', 1) + "</data>"
 
 
+@pytest.mark.parametrize("data_format, algorithm, mesh", [
+    ("cocos2d-x", "Polygon", {"vertices": 8, "nest": True}), ("json", "MaxRects", {"vertices": 8}),
+    ("libgdx", "Polygon", None)])
+def test_a_tps_files_polygons_become_meshes_where_the_engine_draws_them(raw, data_format, algorithm, mesh):
+    raw.write("tools/ui.tps", tps(dataFormat=data_format, algorithmSettings={"algorithm": algorithm},
+                                  globalSpriteSettings={"trimMode": "Polygon", "tracerTolerance": 400}))
+    said, rule, _ = switch(raw, "tools/ui.tps")
+    assert rule["atlas"].get("mesh") == mesh and ("rectangles" in said) == (mesh is None)
+
+
 def test_a_tps_file_gives_the_same_names_files_and_pivots(raw):
     raw.paint("raw/ui/panel.png", BLUE, (10, 8))
     raw.paint("raw/ui/unused.png", GREEN)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "cli"))
-pytest.register_assert_rewrite("awkward", "pairs", "project")
+pytest.register_assert_rewrite("awkward", "drawing", "pairs", "project", "run_time")
 
 from browser import open_browser  # noqa: E402
 from fixtures import empty, program  # noqa: E402, F401

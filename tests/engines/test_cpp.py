@@ -9,6 +9,7 @@ from PIL import Image
 from awkward import FRAME_MS, WALK, assert_same_picture, bake, snippet
 from native import MORE_SPRITES, ODD_WALK, SETTINGS, bake_hats
 from project import TIMEOUT
+from run_time import bake_flag
 
 PRINTER = r"""
 #include <cstdio>
@@ -94,3 +95,32 @@ def test_the_manuals_program_runs(empty):
     assert compile_and_run(empty, snippet("engines/cpp.md", "cpp")).splitlines() == [
         "page-{page}.png: 3x7 at {x},{y}".format(**baked["shape"]),
         *(f"page {baked[name]['page']} for {FRAME_MS} ms" for name in WALK)]
+
+
+def test_the_header_has_meshes_and_marks_and_the_runtime_recolours(empty):
+    art, baked = bake_flag(empty, {"format": "cpp", "composer": True}, mesh=True)
+    rule = json.loads((empty.root / "rules/flag.json").read_text())
+    empty.rule("flag", **rule, settings=[{"match": "flag", "boxes": {"hit": [1, 2, 3, 4]}, "points": {"tip": [5, 6]}}])
+    empty.run("bake")
+    manifest = empty.manifest("flag")
+
+    def color(text):
+        return "{%s}" % ", ".join(map(str, bytes.fromhex(text[1:])))
+
+    night = manifest["variants"]["night"]
+    swaps = ", ".join(f"{{{color(old)}, {color(new)}}}" for old, new in night["swap"].items())
+    empty.write("main.cpp", f"""#include <cstdio>
+        #include "out/flag/atlas.hpp"
+        #include "out/flag/spritebake_look.hpp"
+        constexpr auto& flag = atlas_flag::sprites[0];
+        static_assert(flag.boxes.begin()->name == "hit" && flag.boxes.begin()->h == 4 && flag.points.begin()->y == 6);
+        static_assert(flag.vertices.size == {len(manifest["sprites"]["flag"]["mesh"]["vertices"]) // 2});
+        static_assert(flag.triangles.size == flag.vertices.size - 2 && flag.vertices.items[2].u == 1);
+        int main() {{
+          std::uint8_t pixels[] = {{{", ".join(map(str, art.ravel()))}}};
+          spritebake::runtime::recolor(pixels, sizeof pixels / 4, {{{{{swaps}}}, {color(night["tint"])}}});
+          std::fwrite(pixels, 1, sizeof pixels, stdout);
+        }}""")
+    flags = ["-std=c++17", "-Wall", "-Wextra", "-Wconversion", "-Werror"]
+    subprocess.run(["c++", *flags, "main.cpp", "-o", "main"], cwd=empty.root, check=True, timeout=TIMEOUT)
+    assert subprocess.check_output([empty.root / "main"]) == baked["night"].tobytes()

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from awkward import FRAME_MS, SPRITES, WALK, assert_same_picture, bake, snippet
+from drawing import LINE, assert_is_the_kerned_line, assert_shows_only, bake_fonts, bake_nested
 from native import MORE_SPRITES, ODD_WALK, SETTINGS, bake_hats, frame_picture
 from project import TIMEOUT
 
@@ -104,3 +105,20 @@ def test_the_manuals_game_runs(empty):
     code = f"love.load(); love.update({1.5 * FRAME_MS / 1000}); love.draw()"
     [picture] = draw(empty, snippet("engines/love.md", "lua"), [(wanted.size, code)])
     assert_same_picture(picture, wanted, "the game")
+
+
+def test_a_nested_sprite_shows_no_neighbour_under_a_linear_filter(empty):
+    art = bake_nested(empty, "love")
+    setup = 'love.graphics.setDefaultFilter("linear")\n' + LOAD.format("nested")
+    drawn = draw(empty, setup, [((96, 96), f"atlas:draw('{name}', 0, 0, 0, 3)") for name in art])
+    for picture, pixels in zip(drawn, art.values()):
+        assert_shows_only(picture, pixels, 3)
+
+
+def test_a_line_is_kerned_and_a_sprite_has_its_marks(empty):
+    bake_fonts(empty, "love")
+    setup = 'love.graphics.setFont(love.graphics.newFont("out/ui/plain.fnt"))'
+    bake(empty, "love", settings=[{"match": "wide", "boxes": {"hit": [1, 2, 3, 4]}, "points": {"hand": [5, 6]}}])
+    marks = "local wide = atlas.sprites.wide; assert(wide.boxes.hit.h == 4 and wide.points.hand.x == 5)"
+    [picture] = draw(empty, f"{setup}\n{LOAD.format('units')}\n{marks}", [((200, 60), f"love.graphics.print('{LINE}', 8, 8)")])
+    assert_is_the_kerned_line(empty, picture)

@@ -26,11 +26,11 @@ def ball(number):
     return pixels
 
 
-def godot(project, *arguments, screen=False):
+def godot(project, *arguments, screen=False, may_complain=False):
     done = subprocess.run([*(["xvfb-run", "-a"] if screen else []), os.environ["GODOT4"], "--path", project.root,
                            "--audio-driver", "Dummy", *arguments], capture_output=True, text=True, timeout=TIMEOUT,
                           env={"PATH": os.environ["PATH"], "HOME": str(project.root.parent), "LANG": "C.UTF-8"})
-    assert done.returncode == 0 and "res://out" not in done.stderr, done.stdout + done.stderr
+    assert done.returncode == 0 and (may_complain or "res://out" not in done.stderr), done.stdout + done.stderr
 
 
 @pytest.fixture(scope="module")

@@ -124,3 +124,24 @@ def test_a_broken_rule_shows_in_the_overlay_until_it_is_mended(checkout, dev_ser
     tab.wait(f"!{OVERLAY}")
     eventually(lambda: assert_shows_the_well(tab, well))
     assert tab.run("$('#coins').value") == coins
+
+
+def test_the_player_dresses_the_knight_and_chooses_a_team(checkout, dev_server, tab):
+    def colors():
+        return {color[:3] for _, color in decoded(tab.call("Page.captureScreenshot")["data"]).getcolors(1 << 20)}
+
+    def choose(selector, value):
+        tab.run(f"""{{ const control = $("{selector}"); control.value = "{value}";
+                      control.dispatchEvent(new Event("input", {{bubbles: true}})); control.hidden = true; }}""")
+
+    def assert_shows(color):
+        assert color in colors()
+
+    tab.visit(dev_server)
+    tab.wait("$$('#creator select').length")
+    jacket, banner = (0x12, 0xe0, 0x34), (0x40, 0xa0, 0x40)
+    assert not {jacket, banner} & colors()
+    choose("[aria-label='top colour']", "#12e034")
+    choose("[name=team]", "green")
+    for color in jacket, banner:
+        eventually(lambda: assert_shows(color))

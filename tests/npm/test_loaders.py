@@ -66,6 +66,16 @@ def live_rule(name, *settings, **atlas):
             "settings": [{"match": "post", "borders": POSTS["post"][1]}, {"match": "gone", "pivot": [0, 0]}, *settings]}
 
 
+def write_game(project, atlases):
+    project.write("atlases.js",
+                  "".join(f'export {{ default as {name} }} from "spritebake:{name}";' for name in atlases))
+    project.write("package.json", '{"private": true, "type": "module"}')
+    project.write("index.html", '<!doctype html><script type="module" src="/engines.js"></script>')
+    project.write("vite.config.js", f"""import spritebake from "spritebake/vite";
+        export default {{ plugins: [spritebake({{ program: {json.dumps(str(project.program))} }})] }};""")
+    shutil.copy(Path(__file__).parent / "web/engines.js", project.root)
+
+
 @pytest.fixture(scope="module")
 def project(program, node_modules, tmp_path_factory):
     """Every test's atlas. The native program bakes them, since the package's own may lack ASTC."""
@@ -80,12 +90,7 @@ def project(program, node_modules, tmp_path_factory):
     for name, rule in rules.items():
         project.rule(name, **rule)
     project.run("bake")
-    project.write("atlases.js", "".join(f'export {{ default as {name} }} from "spritebake:{name}";' for name in rules))
-    project.write("package.json", '{"private": true, "type": "module"}')
-    project.write("index.html", '<!doctype html><script type="module" src="/engines.js"></script>')
-    project.write("vite.config.js", f"""import spritebake from "spritebake/vite";
-        export default {{ plugins: [spritebake({{ program: {json.dumps(str(program))} }})] }};""")
-    shutil.copy(Path(__file__).parent / "web/engines.js", project.root)
+    write_game(project, rules)
     return project
 
 

@@ -104,15 +104,6 @@ def test_a_look_has_the_pixels_and_the_json_of_the_baker(sample, wardrobe, seed)
     assert (shown.size, flat(shown)) == (baked.size, flat(baked))
 
 
-def test_the_ramp_rounds_every_level_half_up(sample, wardrobe):
-    ramp = sample.manifest("characters")["characters"]["ramp"]
-    greys = [f"#{level:02x}{level:02x}{level:02x}" for level in range(256)]
-    ramps = wardrobe.run(f"{json.dumps(greys)}.map((grey) => shadeRamp(grey, {json.dumps(ramp)}))")
-    for level, bands in enumerate(ramps):
-        assert bands == [[(level * round(scale * 1000) + round(add * 1000) + 500) // 1000
-                          for scale, add in zip(band["scale"], band["add"])] + [255] for band in ramp]
-
-
 @pytest.mark.parametrize("direction", ["south", "west"])
 def test_a_look_of_the_rule_walks_as_it_was_baked(sample, wardrobe, direction):
     choose(wardrobe, {"Start from": "crowd/3"})
@@ -327,3 +318,75 @@ def test_every_view_is_usable_in_a_narrow_window(sample, tab, width):
             assert tab.run("[document.body, $('#view')].every((part) => part.scrollWidth <= part.clientWidth)"), view
     finally:
         tab.resize(*tab.SIZE)
+
+
+def sample_rule(project, name, **keys):
+    """One of the sample's rules, with other keys."""
+    (project.root / "art_src").symlink_to(REPOSITORY / "art_src")
+    project.rule(name, **json.loads((REPOSITORY / f"rules/{name}.json").read_text()) | keys)
+
+
+def test_a_doll_is_whole_at_another_scale_and_without_an_excluded_sheet(empty, preview):
+    sample_rule(empty, "characters", atlas={"scales": [2, 1]}, crowd=0, exclude="scout/hat_cap.png",
+                rename={"witch/{rest}": "hag/{rest}"})
+    tab = preview(empty, view="wardrobe")
+    shown, baked = picture(tab, "Every frame"), rendered(empty, "characters", "--look", json.dumps(look_of(tab)))
+    assert flat(shown) == flat(baked)
+    choose(tab, {"hat": "hat_cap"})
+    assert flat(picture(tab, "Every frame")) != flat(baked)
+
+
+@pytest.mark.parametrize("atlas, view, keys, shown, gone", [
+    ("hats", "hats", {"rename_animations": {"bobble/{team}": "{team}-cap"}, "exclude": "wizard"}, "teal-cap", "wizard"),
+    ("slimes", "layers", {"rename": {"slime/{rest}": "goo-{rest}"}, "rename_animations": {"slime/{rest}": "ooze/{rest}"},
+                          "exclude": "slime/lime/**"}, "ooze/tide/cross", "ooze/lime/cross"),
+    ("cats", "pelts", {"rename": {"{pelt}/{palette}/{pose}": "{pose}-{palette}-{pelt}"}, "exclude": "*/INK/*"},
+     "-COCOA-Tiger", "-INK-"),
+])
+def test_a_grid_follows_renames_and_exclusions(empty, preview, atlas, view, keys, shown, gone):
+    sample_rule(empty, atlas, **keys)
+    found = " ".join(labels(preview(empty, view=view)))
+    assert shown in found and gone not in found
+
+
+def test_tiled_textures_follow_renames_and_exclusions(empty, preview):
+    for name in "grass", "sea":
+        empty.write(f"art/{name}.json", json.dumps({"color": "#3050c0"}))
+    empty.rule("ground", "textures", source="art", sizes={"small": [4, 4], "big": [8, 8]}, exclude="grass/small",
+               rename={"{type}/{size}": "{size}-{type}"})
+    assert labels(preview(empty, view="textures")) == ["big-grass, tiled"]
+
+
+def test_a_whole_name_finds_its_cell_which_stays_selected(sample, tab):
+    tab.open(sample.root / "preview", atlas="cats", view="pelts")
+    tab.press("/", *"Tiger/COCOA/sleeping")
+    assert labels(tab) == ["Tiger/COCOA/sleeping"]
+    tab.press("Escape")
+    assert labels(tab, "#view .selected") == ["Tiger/COCOA/sleeping"] and len(labels(tab)) > 1
+    choose(tab, {"Which pose": "sitting"})
+    assert labels(tab, "#view .selected") == ["Tiger/COCOA/sitting"]
+
+
+@pytest.mark.parametrize("first_frames", [0, 1])
+def test_layers_play_though_the_first_combination_does_not(empty, preview, first_frames):
+    empty.paint("art/dot.png", RED, (40, 40))
+    empty.rule("dots", "layers", source="art", axes={"a": 2, "b": 2, "f": 3}, frames="f", variants={"dim": {"tint": "#808080"}},
+               animations=[{"when": {"a": 0, "b": 0}, "frames": first_frames}], sprites={"{a}/{b}/{f}": "dot.png"})
+    tab = preview(empty, view="layers")
+    assert labels(tab) == ["0/0", "0/1", "1/0", "1/1"][1 - first_frames:] and tab.texts(".zoom output") == ["3×"]
+    choose(tab, {"Variant": "dim"})
+    assert labels(tab)[-1] == "1/1@dim"
+
+
+def test_an_emptied_slot_keeps_its_colour_and_a_reload_the_scroll(wardrobe):
+    choose(wardrobe, {"hat": "hat_cap", "hat colour": "#123456"})
+    for hat in "", "hat_wizard":
+        choose(wardrobe, {"hat": hat})
+    assert look_of(wardrobe)["wear"]["hat_wizard"] == "#123456"
+    wardrobe.resize(700, 500)
+    try:
+        wardrobe.run("$('#view').scrollTop = 120")
+        wardrobe.reload()
+        assert wardrobe.run("$('#view').scrollTop") == 120
+    finally:
+        wardrobe.resize(*wardrobe.SIZE)

@@ -1,10 +1,16 @@
 // A knight gathers coins and spends them on sleeping slimes, which then follow in a line.
 import { Application, Container, Graphics, Point, Sprite } from "pixi.js";
-import { loadAtlas } from "spritebake/pixi";
+import { loadAtlas, recolorFilter } from "spritebake/pixi";
+import { loadSheets } from "spritebake/runtime";
+import type { Look } from "spritebake/runtime";
+import flagsModule from "spritebake:flags";
 import heroesModule from "spritebake:heroes";
 import propsModule from "spritebake:props";
 import slimesModule from "spritebake:slimes";
 
+import { menu, showCreator } from "./creator";
+import { Hero } from "./hero";
+import type { Facing } from "./hero";
 import { listen } from "./input";
 
 const [WIDTH, HEIGHT] = [480, 300];
@@ -42,15 +48,30 @@ function write(id: string, text: string | number): void {
   document.getElementById(id)!.textContent = String(text);
 }
 
+/** Dresses the hero as the rule's knight until the player chooses a look, and again whenever the art is saved. */
+async function offerLooks(hero: Hero): Promise<void> {
+  let chosen: Look | undefined;
+  async function offer({ manifest, urls }: typeof heroesModule): Promise<void> {
+    const section = manifest.characters!;
+    const sheets = await loadSheets(manifest, (file) => urls[file]);
+    const start = { ...section.looks.knight, ...chosen };
+    hero.dress(manifest, start, sheets);
+    const dress = (look: Look) => hero.dress(manifest, (chosen = look), sheets);
+    showCreator(document.getElementById("creator")!, section, start, dress);
+  }
+  await offer(heroesModule);
+  heroesModule.subscribe?.((next) => void offer(next));
+}
+
 async function play(): Promise<void> {
   const canvas = document.querySelector("canvas")!;
   const app = new Application();
   await app.init({ canvas, width: WIDTH, height: HEIGHT, background: "#84bb69", roundPixels: true });
 
   // One call loads an atlas. Under `vite dev` it also keeps the atlas in step with the art.
-  const [props, heroes, slimes] = await Promise.all([
+  const [props, flags, slimes] = await Promise.all([
     loadAtlas(app, propsModule, { filter: "nearest" }),
-    loadAtlas(app, heroesModule, { filter: "nearest" }),
+    loadAtlas(app, flagsModule, { filter: "nearest" }),
     loadAtlas(app, slimesModule, { filter: "nearest" }),
   ]);
 
@@ -72,10 +93,19 @@ async function play(): Promise<void> {
   ] as const;
   for (const [name, x, y] of scenery) stand(new Sprite(props.texture(name)), x, y);
   stand(props.animation("village/torch"), 194, 98);
-  stand(props.animation("village/banner"), 368, 100);
 
-  const knight = stand(heroes.animation("knight/stand/south"), 240, 200);
-  let facing: "north" | "south" | "east" | "west" = "south";
+  // The atlas holds the banner once. A filter gives it a team's colours.
+  const banner = stand(flags.animation("banner"), 368, 100);
+  const teams = flags.manifest.variants ?? {};
+  const team = document.getElementById("team")!.appendChild(menu("team", ["", ...Object.keys(teams)], ""));
+  team.oninput = () => (banner.filters = team.value ? [recolorFilter(teams[team.value])] : []);
+
+  const sword = new Sprite(props.texture("loot/sword"));
+  sword.anchor.set(8 / 32, 23 / 32);
+  const knight = world.addChild(new Hero(sword));
+  knight.position.set(240, 200);
+  await offerLooks(knight);
+  let facing: Facing = "south";
   const coins = [[310, 200], [170, 170], [250, 266], [340, 140], [150, 232]]
     .map(([x, y]) => stand(props.animation("loot/coin"), x, y));
   const homes = [["lime", 92, 150], ["berry", 392, 160], ["tide", 104, 268], ["honey", 376, 262]] as const;
@@ -86,14 +116,14 @@ async function play(): Promise<void> {
   let purse = 0;
 
   const goalFrom = listen(canvas);
-  app.ticker.add(({ deltaMS }) => {
+  app.ticker.add(({ deltaMS, lastTime }) => {
     const step = (SPEED * deltaMS) / 1000;
     const moved = walk(knight, goalFrom(knight.position) ?? knight.position, step);
     const isWalking = Math.hypot(moved.x, moved.y) > step / 10;
     // On a diagonal he faces sideways.
     if (isWalking && Math.abs(moved.x) > 0.9 * Math.abs(moved.y)) facing = moved.x > 0 ? "east" : "west";
     else if (isWalking) facing = moved.y > 0 ? "south" : "north";
-    knight.animation = `knight/${isWalking ? "walk" : "stand"}/${facing}`;
+    knight.show(isWalking ? "walk" : "stand", facing, Math.max(lastTime, 0));
 
     for (const coin of coins) {
       if (distance(coin.position, knight.position) > 16) continue;

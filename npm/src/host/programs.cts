@@ -12,8 +12,10 @@ export function programCalls(memory: Memory) {
     const [name = "", ...words] = JSON.parse(memory.text(command).toString()) as string[];
     // Windows would look in the current folder before the PATH.
     process.env.NoDefaultCurrentDirectoryInExePath = "1";
-    const options = { timeout: 1000 * seconds, killSignal: "SIGKILL", maxBuffer: mostOutput, windowsHide: true } as const;
-    const done = spawnSync(name, words, { ...options, input: Buffer.from(memory.bytes(input, inputSize)) });
+    const done = spawnSync(name, words, {
+      input: Buffer.from(memory.bytes(input, inputSize)),
+      timeout: 1000 * seconds, killSignal: "SIGKILL", maxBuffer: mostOutput, windowsHide: true,
+    });
     const fault = done.error === undefined ? "" : codeOf(done.error);
     if (fault === "ENOENT" || fault === "EACCES") return Buffer.from([notFound, 0, 0, 0, 0]);
     if (done.error !== undefined && done.pid === 0) throw done.error;

@@ -2,16 +2,28 @@
 "use strict";
 
 /**
- * @typedef {{page?: number, x?: number, y?: number, w: number, h: number, size: number[], offset: number[],
- *            rotated?: boolean, pivot?: number[], borders?: number[], content?: number[]}} Sprite
+ * @typedef {{page?: number, x?: number, y?: number, w: number, h: number, offset: number[]}} Region
+ * @typedef {Region & {size: number[], rotated?: boolean, pivot?: number[], borders?: number[], content?: number[],
+ *            boxes?: Record<string, number[]>, points?: Record<string, number[]>,
+ *            mesh?: {vertices: number[], triangles: number[]}}} Sprite
+ * @typedef {{size: number, line_height: number, base: number, spread?: number,
+ *            glyphs: Record<string, Region & {advance: number}>, kerning: Record<string, Record<string, number>>}} Font
  * @typedef {{sprite: string, ms: number, dx?: number, dy?: number}} Frame
  * @typedef {{file: string, w: number, h: number, maps?: Record<string, string>, alternatives?: Record<string, string>,
  *            alternative_maps?: Record<string, Record<string, string>>}} Page
  * @typedef {{sprites: Record<string, Sprite>, animations: Record<string, Frame[]>, pages: Page[],
  *            files: Record<string, {bytes: number}>, repeats?: Record<string, number>, scale?: number,
- *            [section: string]: any}} Manifest
- * @typedef {{name: string, version: string, kind: string, manifest: Manifest, parts: string[],
- *            sources: Record<string, string[]>, changes: Record<string, string>, removed: string[], retimed: string[],
+ *            fonts?: Record<string, Font>, [section: string]: any}} Manifest
+ * @typedef {object} Origins What the output folder does not say.
+ * @property {Record<string, string[]>} sources The files of each sprite.
+ * @property {Record<string, string[]>} tileset_sources
+ * @property {Record<string, string>} built_names For each renamed sprite, the name that its kind built.
+ * @property {string[]} variants Those that are baked.
+ * @typedef {{page: number, format: string, exact: string, losses: {name: string, decibels: number}[]}} ReducedPage
+ *     `exact` names the bitmap of the page with all its colours.
+ * @typedef {Origins & {name: string, version: string, kind: string, manifest: Manifest, parts: string[],
+ *            changes: Record<string, string>, removed: string[], retimed: string[], renamed: Record<string, string>,
+ *            changed_tilesets: Record<string, string>, reduced: ReducedPage[],
  *            bitmaps: Record<string, HTMLImageElement>}} Atlas Its images all have straight alpha.
  */
 
@@ -89,6 +101,25 @@ function penOf(canvas, willReadFrequently = false) {
 /** @param {HTMLElement} picture @param {string} caption */
 const captioned = (picture, caption) => element("figure", {}, picture, element("figcaption", {}, caption));
 
+/** The pixels of an image. @param {HTMLImageElement} image */
+function pixelsOf(image) {
+  const pen = penOf(sizedCanvas(image.naturalWidth, image.naturalHeight), true);
+  pen.drawImage(image, 0, 0);
+  return pen.getImageData(0, 0, image.naturalWidth, image.naturalHeight);
+}
+
+/**
+ * The three corners of each triangle of a sprite's mesh.
+ * @param {Sprite} sprite @param {(x: number, y: number) => number[]} place Is given a vertex in the untrimmed sprite.
+ */
+function trianglesOf({mesh = {vertices: [], triangles: []}}, place = (x, y) => [x, y]) {
+  const corners = mesh.triangles.map((index) => place(mesh.vertices[2 * index], mesh.vertices[2 * index + 1]));
+  return corners.flatMap((_, at) => (at % 3 === 0 ? [corners.slice(at, at + 3)] : []));
+}
+
+/** Polygons as the text of an SVG path. @param {number[][][]} polygons */
+const pathOf = (polygons) => polygons.map((corners) => `M${corners.join("L")}z`).join("");
+
 /**
  * Draws a sprite upright, with its untrimmed corner at (x, y).
  * @param {CanvasRenderingContext2D} context
@@ -103,7 +134,9 @@ function drawSprite(context, atlas, name, x, y) {
   const page = atlas.bitmaps[atlas.manifest.pages[sprite.page].file];
   const [w, h] = sprite.rotated ? [sprite.h, sprite.w] : [sprite.w, sprite.h];
   context.save();
-  context.translate(x + sprite.offset[0], y + sprite.offset[1]);
+  context.translate(x, y);
+  if (atlas.manifest.nested) context.clip(new Path2D(pathOf(trianglesOf(sprite))));
+  context.translate(sprite.offset[0], sprite.offset[1]);
   if (sprite.rotated && atlas.manifest.rotation === "anticlockwise") context.transform(0, 1, -1, 0, sprite.w, 0);
   else if (sprite.rotated) context.transform(0, -1, 1, 0, 0, sprite.h);
   context.drawImage(page, sprite.x ?? 0, sprite.y ?? 0, w, h, 0, 0, w, h);

@@ -1,86 +1,35 @@
-// Dresses a body from the loose sheets of a `characters` atlas, as runtime/spritebake_look.hpp does.
+// Dresses a body from the loose sheets of a `characters` atlas, with the composer that games use.
 "use strict";
 
 /**
- * @typedef {{body: string, skin: string, wear: Record<string, string | true>}} Look
- * @typedef {{cell: number, columns: number, walk: Record<string, number>, items: string[],
- *            moves?: Record<string, {columns: number, frames: Record<string, number>}>}} DollBody
- * @typedef {{name: string, frame_ms: number, repeat?: number}} Move
- * @typedef {object} Characters The manifest's section.
- * @property {Record<string, DollBody>} bodies
- * @property {Record<string, {slot: string, z: number, colors?: string, hide?: string[]}>} items
- * @property {Record<string, Look>} looks
- * @property {Record<string, string>} base_colors
- * @property {string[]} slots
- * @property {string[]} skin_tones
- * @property {string[]} palette
- * @property {string[]} directions
- * @property {Move[]} [moves]
- * @property {number} shade_step
- * @property {{scale: number[], add: number[]}[]} ramp
+ * @typedef {{body: string, skin: string, wear: Record<string, string | boolean>}} Look
+ * @typedef {import("../../runtime/spritebake_look.js").Move} Move
+ * @typedef {import("../../runtime/spritebake_look.js").Characters} Characters
  */
 
-const BASE_GARMENTS = ["top_tee", "bottom_shorts"];
+const {BASE_GARMENTS} = runtime;
 
 /** @param {Atlas} atlas @returns {Characters} */
 const charactersOf = (atlas) => atlas.manifest.characters;
 
-/**
- * The four bands of a colour. It counts in thousandths, because the manifest's fractions would round some halves down.
- * @param {string} color @param {Characters["ramp"]} ramp
- */
-function shadeRamp(color, ramp) {
-  const channels = [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
-  return ramp.map(({scale, add}) => channels.map((channel, at) =>
-    Math.floor((channel * Math.round(scale[at] * 1000) + Math.round(add[at] * 1000) + 500) / 1000)).concat(255));
-}
-
-/** The side of a body's frames in its sheets. @param {Atlas} atlas @param {string} body */
-const cellOf = (atlas, body) => Math.round(charactersOf(atlas).bodies[body].cell * (atlas.manifest.scale ?? 1));
+/** @type {WeakMap<HTMLImageElement, ImageData>} */
+const sheetPixels = new WeakMap();
 
 /**
- * Draws every frame of a look in one move, in the rows of its sheets. Without moves, a row for west is added.
+ * Draws every frame of a look in one move. A sheet that the rule excludes is left out.
  * @param {HTMLCanvasElement} canvas @param {Atlas} atlas @param {Look} look @param {Move | undefined} move
  */
 function composeLook(canvas, atlas, look, move) {
-  const {bodies, items, directions, ramp, shade_step: step} = charactersOf(atlas);
-  const cell = cellOf(atlas, look.body);
-  const {columns} = (move && bodies[look.body].moves?.[move.name]) ?? bodies[look.body];
-  const folder = move ? `${look.body}/${move.name}` : look.body;
-  const whole = new ImageData(cell * columns, cell * directions.length);
-  const scratch = penOf(sizedCanvas(whole.width, whole.height), true);
-  /** @param {string} name @param {string} [color] Absent for a sheet whose pixels keep their colour. */
-  const draw = (name, color) => {
-    scratch.clearRect(0, 0, whole.width, whole.height);
-    scratch.drawImage(atlas.bitmaps[`${folder}/${name}${color ? "_shade" : ""}.png`], 0, 0);
-    const {data} = scratch.getImageData(0, 0, whole.width, whole.height);
-    const bands = color && shadeRamp(color, ramp);
-    for (let at = 0; at < data.length; at += 4) {
-      if (data[at + 3] === 0) continue;
-      const pixel = bands ? bands[Math.floor(data[at] / step) - 1] : data.subarray(at, at + 4);
-      if (pixel) whole.data.set(pixel, at);
-    }
-  };
-  draw("skin", look.skin);
-  for (const id of BASE_GARMENTS) draw(id, String(look.wear[id]));
-  draw("body");
-  const worn = Object.keys(look.wear).filter((id) => !BASE_GARMENTS.includes(id));
-  const hidden = worn.flatMap((id) => items[id].hide ?? []);
-  for (const id of worn.filter((id) => !hidden.includes(items[id].slot)).sort((a, b) => items[a].z - items[b].z)) {
-    const color = look.wear[id];
-    if (color !== true) draw(id, color);
-    draw(id);
-  }
-
-  canvas.width = whole.width;
-  canvas.height = whole.height + (move ? 0 : cell);
-  const pen = penOf(canvas);
-  pen.putImageData(whole, 0, 0);
-  if (move) return;
-  pen.scale(-1, 1);
-  for (let x = 0; x < whole.width; x += cell) {
-    pen.drawImage(canvas, x, directions.indexOf("east") * cell, cell, cell, -x - cell, whole.height, cell, cell);
-  }
+  const characters = charactersOf(atlas);
+  const {cell, moves, columns = 0} = characters.bodies[look.body];
+  const width = cell * (moves?.[move?.name ?? ""]?.columns ?? columns);
+  const {data, height} = runtime.compose({characters}, look, (file) => {
+    const image = atlas.bitmaps[file];
+    if (image && !sheetPixels.has(image)) sheetPixels.set(image, pixelsOf(image));
+    return sheetPixels.get(image) ?? new ImageData(width, cell * characters.directions.length);
+  }, move?.name);
+  Object.assign(canvas, {width, height});
+  penOf(canvas).putImageData(new ImageData(data, width, height), 0, 0);
 }
 
 /**

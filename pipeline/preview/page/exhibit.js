@@ -3,7 +3,7 @@
 
 /**
  * @typedef {{key: string, name: string, animated: boolean, frames: Frame[], change: string | undefined}} Exhibit
- * @typedef {{boxes: boolean, pivots: boolean}} Guides
+ * @typedef {{boxes: boolean, pivots: boolean, marks: boolean, meshes: boolean}} Guides
  */
 
 /** @param {string} name @param {boolean} animated */
@@ -15,9 +15,9 @@ function exhibitNamed(atlas, name, animated) {
   const frames = animated ? own(animations, name) : own(sprites, name) && [{sprite: name, ms: 1}];
   if (!frames) return undefined;
   const changes = new Set(frames.map(({sprite}) => own(atlas.changes, sprite)));
-  const mixed = changes.has("added") || changes.has("repainted") ? "repainted" : "adjusted";
-  const ofFrames = changes.size === 1 ? [...changes][0] : mixed;
-  const change = ofFrames ?? (animated && atlas.retimed.includes(name) ? "retimed" : undefined);
+  const isNew = changes.size === 1 && changes.has("added");
+  const isRetimed = animated && atlas.retimed.includes(name);
+  const change = isRetimed ? "retimed" : isNew ? "added" : ["repainted", "adjusted"].find((one) => changes.has(one));
   return {key: exhibitKey(name, animated), name, animated, frames, change};
 }
 
@@ -70,13 +70,29 @@ function frameIndexAt(frames, time, repeat = 0) {
 }
 
 /**
- * Outlines a sprite's untrimmed size, trimmed box and nine slices, and marks its pivot, in lines one pixel wide.
+ * The switches for the guides that an atlas has a use for.
+ * @param {Atlas} atlas @param {Guides} guides @param {() => void} changed
+ */
+function guideControls({manifest}, guides, changed) {
+  const sprites = Object.values(manifest.sprites);
+  const hasMarks = sprites.some(({boxes, points}) => boxes ?? points);
+  return [
+    toggleControl("Trim boxes", "t", guides, "boxes", changed),
+    toggleControl("Pivots", "p", guides, "pivots", changed),
+    ...hasMarks ? [toggleControl("Boxes and points", "h", guides, "marks", changed)] : [],
+    ...sprites.some(({mesh}) => mesh) ? [toggleControl("Meshes", "m", guides, "meshes", changed)] : [],
+  ];
+}
+
+/**
+ * Draws the guides that are turned on, in lines one pixel wide.
  * @param {CanvasRenderingContext2D} context Its origin is at the untrimmed corner.
  * @param {Sprite} sprite
  * @param {number} scale
  * @param {Guides} guides
  */
-function drawGuides(context, {size, offset, w, h, pivot, borders, content}, scale, guides) {
+function drawGuides(context, sprite, scale, guides) {
+  const {size, offset, w, h, pivot, borders, content, boxes = {}, points = {}} = sprite;
   /** @param {string} color @param {number[]} box */
   const outline = (color, box) => {
     const [x, y, width, height] = box.map((length) => Math.round(length * scale));
@@ -95,12 +111,24 @@ function drawGuides(context, {size, offset, w, h, pivot, borders, content}, scal
     }
     if (w > 0) outline("#00e0ff", [...offset, w, h]);
   }
-  if (guides.pivots && pivot) {
-    const [x, y] = pivot.map((share, axis) => Math.round(share * size[axis] * scale));
-    context.fillStyle = "#ff3d9a";
+  /** @param {string} color @param {number[]} point */
+  const cross = (color, point) => {
+    const [x, y] = point.map((length) => Math.round(length * scale));
+    context.fillStyle = color;
     context.fillRect(x - 5, y - 1, 10, 2);
     context.fillRect(x - 1, y - 5, 2, 10);
+  };
+  if (guides.meshes) {
+    context.strokeStyle = "#7dff5e";
+    context.lineJoin = "round";
+    context.stroke(new Path2D(pathOf(trianglesOf(sprite, (x, y) => [x * scale, y * scale]))));
+    context.lineJoin = "miter";
   }
+  if (guides.marks) {
+    for (const box of Object.values(boxes)) outline("#ff5a3c", box);
+    for (const point of Object.values(points)) cross("#ffe53d", point);
+  }
+  if (guides.pivots && pivot) cross("#ff3d9a", pivot.map((share, axis) => share * size[axis]));
 }
 
 /**
@@ -128,8 +156,8 @@ const EXHIBIT_MARGIN = 12;
  */
 function exhibitCanvas(atlas, exhibit, options) {
   const {corners, w, h} = placeFrames(atlas, exhibit, options.pivots);
-  const zoom = Math.min(options.zoom, zoomToFit(w, options.width - EXHIBIT_MARGIN),
-    zoomToFit(h, options.height - EXHIBIT_MARGIN));
+  const room = Math.min((options.width - EXHIBIT_MARGIN) / w, (options.height - EXHIBIT_MARGIN) / h);
+  const zoom = Math.min(options.zoom, zoomToFit(1, room), room);
   // A pixel of art covers a whole number of the screen's, whatever their density.
   const scale = zoom < 1 ? zoom * devicePixelRatio : Math.max(1, Math.floor(zoom * devicePixelRatio));
   const [width, height] = [options.width, options.height].map((length) => Math.round(length * devicePixelRatio));

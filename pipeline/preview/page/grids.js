@@ -1,6 +1,34 @@
 // The views of pelts, layers, hats, textures and tilesets.
 "use strict";
 
+/** The name that each sprite has in the manifest, by the name that its kind built. @param {Atlas} atlas */
+const finalNames = (atlas) =>
+  new Map(Object.keys(atlas.manifest.sprites).map((name) => [own(atlas.built_names, name) ?? name, name]));
+
+/** The built names of the sprites that are no variants. @param {Atlas} atlas */
+const builtNames = (atlas) => [...finalNames(atlas).keys()].filter((name) =>
+  !atlas.variants.some((variant) => name.endsWith(`@${variant}`)));
+
+/**
+ * The axis whose values are the frames of the pattern's animations, if one is.
+ * @param {Atlas} atlas @param {string} pattern @param {GridAxis[]} axes
+ */
+function frameAxisOf(atlas, pattern, axes) {
+  const escaped = (/** @type {string} */ text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  // Every second piece is the name of an axis.
+  const pieces = pattern.split(/\{([^{}]*)\}/);
+  const inOrder = pieces.flatMap((piece, at) => (at % 2 === 1 ? axes.filter(({name}) => name === piece) : []));
+  const form = new RegExp(`^${pieces.map((piece, at) => {
+    const axis = at % 2 === 1 && axes.find(({name}) => name === piece);
+    return axis ? `(${axis.values.map(escaped).join("|")})` : escaped(at % 2 === 1 ? `{${piece}}` : piece);
+  }).join("")}$`);
+  for (const frames of Object.values(atlas.manifest.animations)) {
+    const [first, second] = frames.slice(0, 2).map(({sprite}) => form.exec(own(atlas.built_names, sprite) ?? sprite));
+    if (first && second) return inOrder.find((_, at) => first[at + 1] !== second[at + 1]);
+  }
+  return undefined;
+}
+
 /**
  * A grid of the sprites that a name such as "slime/{palette}/{mood}" makes, with menus for the axes that it has no room
  * for. An axis of frames is played.
@@ -10,14 +38,13 @@ function axisGrid(showcase, pattern, allAxes) {
   const {atlas} = showcase;
   const axes = allAxes.filter((axis) => pattern.includes(`{${axis.name}}`));
   const place = new Map(axes.map((axis) => [axis.name, axis.values[0]]));
+  const [sprites, variant] = [finalNames(atlas), showcase.variant()];
   /** @param {Map<string, string>} values */
-  const nameAt = (values) => pattern.replace(/\{([^{}]*)\}/g, (whole, axis) => values.get(axis) ?? whole);
+  const nameAt = (values) => pattern.replace(/\{([^{}]*)\}/g, (whole, axis) => values.get(axis) ?? whole) + variant;
 
-  const animations = new Map(
-    Object.entries(atlas.manifest.animations).map(([name, frames]) => [frames[0]?.sprite, {name, frames}]),
-  );
-  const second = animations.get(nameAt(place))?.frames[1]?.sprite;
-  const frameAxis = axes.find((axis) => second && nameAt(new Map(place).set(axis.name, axis.values[1])) === second);
+  const animationOf = new Map(Object.entries(atlas.manifest.animations).flatMap(([name, frames]) =>
+    frames.map(({sprite}) => [sprite, name])));
+  const frameAxis = frameAxisOf(atlas, pattern, axes);
   const plays = frameAxis && showcase.choose("Frames", ["played", "apart"]) === "played";
 
   let free = axes.filter((axis) => !plays || axis !== frameAxis);
@@ -31,22 +58,33 @@ function axisGrid(showcase, pattern, allAxes) {
   };
   const columns = take("Columns", (names) => (names.includes("palette") ? "palette" : names[1]));
   const rows = take("Rows", (names) => names[0]);
+  // A search for a whole name, such as Tiger/COCOA/sleeping, also sets the menus.
+  const parts = showcase.words.flatMap((word) => word.split("/")).filter(Boolean);
   for (const {name, values} of free) {
-    const sought = values.filter((value) => showcase.words.some((word) => hasWords(value, [word])));
-    place.set(name, showcase.choose(`Which ${name}`, sought.length > 0 ? sought : values));
+    const whole = values.filter((value) => parts.includes(value.toLowerCase()));
+    const sought = whole.length > 0 ? whole : values.filter((value) => parts.some((part) => hasWords(value, [part])));
+    const value = showcase.choose(`Which ${name}`, sought.length > 0 ? sought : values);
+    showcase.settle(`Which ${name}`, value);
+    place.set(name, value);
   }
 
   /** @param {string} row @param {string} column */
   const cellAt = (row, column) => {
-    const name = nameAt(new Map(place).set(rows.name, row).set(columns.name, column));
-    const animation = plays ? animations.get(name) : undefined;
-    return exhibitNamed(atlas, animation?.name ?? name, Boolean(animation));
+    const values = new Map(place).set(rows.name, row).set(columns.name, column);
+    // An animation may lack any of its frames.
+    const built = plays
+      ? frameAxis.values.map((frame) => nameAt(values.set(frameAxis.name, frame))).find((name) => sprites.has(name))
+      : nameAt(values);
+    const sprite = sprites.get(built ?? "");
+    const animation = plays && sprite !== undefined ? animationOf.get(sprite) : undefined;
+    const cell = sprite === undefined ? undefined : exhibitNamed(atlas, animation ?? sprite, animation !== undefined);
+    return cell && {...cell, built: built ?? ""};
   };
   return showcase.grid(rows, columns, cellAt);
 }
 
 /** @param {Atlas} atlas */
-const peltNames = (atlas) => Object.keys(atlas.manifest.sprites).map((name) => name.split("/"));
+const peltNames = (atlas) => builtNames(atlas).map((name) => name.split("/"));
 
 registerView({
   id: "pelts",
@@ -79,26 +117,35 @@ registerView({
   title: "Hats",
   appliesTo: (atlas) => Object.keys(atlas.manifest.hats?.hats ?? {}).length > 0,
   render(container, atlas, state) {
-    /** @type {{hats: Record<string, {teams: string[]}>, worn: boolean}} */
-    const {hats, worn} = atlas.manifest.hats;
+    /** @type {{hats: Record<string, {teams: string[]}>, worn: boolean,
+     *         renamed?: Record<string, Record<string, string>>}} */
+    const {hats, worn, renamed} = atlas.manifest.hats;
     const names = Object.keys(hats).sort(naturalOrder);
     const colored = names.filter((name) => hats[name].teams.length > 0);
     const plain = names.filter((name) => hats[name].teams.length === 0);
-    /** @param {string} name */
-    const cell = (name) => /** @type {Exhibit} */ (exhibitNamed(atlas, name, true));
     /** @param {Showcase} view */
     const build = (view) => {
+      const variant = view.variant();
+      /** @param {string} built */
+      const cell = (built) => {
+        const name = own(renamed?.animations ?? {}, built);
+        const exhibit = name === null ? undefined : exhibitNamed(atlas, (name ?? built) + variant, true);
+        return exhibit && {...exhibit, built};
+      };
       /** @type {HTMLElement[]} */
       const parts = [];
       if (!worn) parts.push(element("p", {className: "muted"}, 'To see these worn, name a wearer in "on".'));
       if (colored.length > 0) {
-        const teams = {name: "teams", values: hats[colored[0]].teams};
+        const teams = {name: "teams", values: [...new Set(colored.flatMap((name) => hats[name].teams))]};
         const grid = view.grid({name: "hats", values: colored}, teams, (hat, team) => cell(`${hat}/${team}`));
         parts.push(element("h3", {}, "In each team's colour"), grid);
       }
-      const shown = view.part("Range of plain hats", plain.filter((name) => hasWords(name, view.words)), 256);
+      const cells = new Map(plain.flatMap((built) => cell(built) ?? []).map((one) => [one.name, one]));
+      const found = [...cells.keys()].filter((name) => hasWords(name, view.words));
+      const shown = view.part("Range of plain hats", found, 256);
       if (shown.length > 0) {
-        const figures = shown.map((name) => captioned(view.picture(cell(name), view.zoom(3)), name));
+        const figures = shown.map((name) =>
+          captioned(view.picture(/** @type {Exhibit} */ (cells.get(name)), view.zoom(3)), name));
         parts.push(element("h3", {}, "The same for all"), element("div", {className: "kind-gallery"}, ...figures));
       }
       return parts;
@@ -116,7 +163,8 @@ function tiledTexture(view, name) {
     Number(view.choose(label, counts.map(String), String(counts.filter((count) => count <= fitting).at(-1))));
   const [across, down] = [repeats("Across", Math.max(2, 1060 / width)), repeats("Down", Math.max(2, 600 / height))];
   const gap = view.choose("Edges", ["joined", "apart"]) === "apart" ? 2 : 0;
-  const zoom = view.zoom(Math.min(zoomToFit(width * across, 1060), Math.max(1, zoomToFit(width * across, 640))));
+  const fitting = Math.min(zoomToFit(width * across, 1060), Math.max(1, zoomToFit(width * across, 640)));
+  const zoom = view.zoom(fitting, `${width} ${height}`);
   const canvas = sizedCanvas((width + gap) * across - gap, (height + gap) * down - gap, `${name}, tiled`, zoom);
   for (let tile = 0; tile < across * down; tile++) {
     const [column, row] = [tile % across, Math.floor(tile / across)];
@@ -134,11 +182,16 @@ registerView({
     const {sizes} = atlas.manifest.textures;
     const smallestFirst = Object.keys(sizes).sort((a, b) => sizes[a][0] * sizes[a][1] - sizes[b][0] * sizes[b][1]);
     // The section leaves the pairs out, so the types come from the sprites' names.
-    const suffix = `/${smallestFirst[0]}`;
-    const names = Object.keys(atlas.manifest.sprites).filter((name) => name.endsWith(suffix));
-    const types = names.map((name) => name.slice(0, -suffix.length)).sort(naturalOrder);
+    const sprites = finalNames(atlas);
+    const types = [...new Set(builtNames(atlas).map((name) => name.slice(0, name.lastIndexOf("/"))))];
+    types.sort(naturalOrder);
     /** @param {Showcase} view */
-    const build = (view) => [tiledTexture(view, `${view.choose("Type", types)}/${view.choose("Size", smallestFirst)}`)];
+    const build = (view) => {
+      const type = view.choose("Type", types);
+      const size = view.choose("Size", smallestFirst.filter((name) => sprites.has(`${type}/${name}`)));
+      const name = sprites.get(`${type}/${size}${view.variant()}`);
+      return [name === undefined ? element("p", {className: "empty"}, "Nothing matches.") : tiledTexture(view, name)];
+    };
     return new Showcase(atlas, state, build).show(container, true);
   },
 });
@@ -155,10 +208,15 @@ registerView({
       const {file, maps = {}, cell, columns, rows, margin, spacing} = tilesets[name];
       const image = atlas.bitmaps[own(maps, view.choose("Map", ["", ...Object.keys(maps)])) ?? file];
       const [width, height] = [image.naturalWidth, image.naturalHeight];
-      const canvas = sizedCanvas(width, height, name, view.zoom(zoomToFit(width, 720)));
+      const canvas = sizedCanvas(width, height, name, view.zoom(zoomToFit(width, 720), name));
       penOf(canvas).drawImage(image, 0, 0);
       const facts = `${file}: ${columns} × ${rows} tiles of ${cell.join(" × ")}, margin ${margin}, spacing ${spacing}`;
-      return [captioned(canvas, facts)];
+      const change = own(atlas.changed_tilesets, name);
+      if (change) canvas.classList.add(change);
+      const sources = (own(atlas.tileset_sources, name) ?? []).map((source) => element("code", {}, `${source} `));
+      return [captioned(canvas, facts),
+        element("p", {className: "sources"}, change && element("b", {className: `badge ${change}`}, change), " ",
+          ...sources)];
     };
     return new Showcase(atlas, state, build).show(container, true);
   },

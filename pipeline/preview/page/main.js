@@ -5,14 +5,15 @@
  * @typedef {{file?: string, line?: number, column?: number, severity: string, message: string, note?: string}} Problem
  * @typedef {{name: string, file: string | null, version: string, failed: boolean, diagnostics: Problem[]}} Listing
  * @typedef {{atlases: Listing[], diagnostics: Problem[]}} Status
- * @typedef {{lists?: Partial<Manifest>, sources?: Atlas["sources"], images?: Record<string, string>,
+ * @typedef {{lists?: Partial<Manifest>, origins?: Origins, reduced?: ReducedPage, images?: Record<string, string>,
  *            bitmaps?: Atlas["bitmaps"]}} Part A piece of an atlas's data, which has a script of its own.
  */
 {
   const POLL_MS = 250;
   // A running `watch` rewrites its pulse every second.
   const SILENCE_MS = 3000;
-  const MOST_NAMED = 6;
+  const MOST_NAMED = 12;
+  const MOST_NAMED_ON_REQUEST = 2000;
   const STORAGE_KEY = `spritebake ${location.pathname}`;
 
   /** @param {string} id */
@@ -64,7 +65,7 @@
     const decoded = await Promise.all(images.map(([name, src]) => new Promise((resolve) => {
       bitmaps[name] = element("img", {src, onload: () => resolve(true), onerror: () => resolve(false)});
     })));
-    if (loaded && decoded.every(Boolean)) return {lists: loaded.lists, sources: loaded.sources, bitmaps};
+    if (loaded && decoded.every(Boolean)) return {...loaded, images: undefined, bitmaps};
     loadedParts.delete(file);
     return undefined;
   };
@@ -78,12 +79,13 @@
     if (!atlas?.parts) return undefined;
     for (const old of loadedParts.keys()) if (!atlas.parts.includes(old)) loadedParts.delete(old);
     for (const wanted of atlas.parts) if (!loadedParts.has(wanted)) loadedParts.set(wanted, loadPart(wanted));
-    atlas.bitmaps = Object.create(null);
+    Object.assign(atlas, {bitmaps: Object.create(null), reduced: []});
     for (const loaded of await Promise.all(atlas.parts.map((wanted) => loadedParts.get(wanted)))) {
       if (!loaded) return undefined;
       Object.assign(atlas.manifest, loaded.lists);
       Object.assign(atlas.bitmaps, loaded.bitmaps);
-      atlas.sources = loaded.sources ?? atlas.sources;
+      Object.assign(atlas, loaded.origins);
+      if (loaded.reduced) atlas.reduced.push(loaded.reduced);
     }
     return atlas;
   };
@@ -162,30 +164,38 @@
     return /** @type {object} */ (states.get(key));
   };
 
-  /** @param {Atlas} atlas @param {string} selected An exhibit's key. */
-  const reveal = (atlas, selected) => {
+  /** @param {Atlas} atlas @param {string} view @param {object} choices What to set in the view's state. */
+  const reveal = (atlas, view, choices) => {
     stopView();
-    Object.assign(stateOf("sprites", atlas), {selected, query: "", only: "Everything", scrolls: undefined});
-    go("view", "sprites");
+    Object.assign(stateOf(view, atlas), {query: "", scrolls: undefined}, choices);
+    go("view", view);
     showView(atlas);
   };
 
   /** Names what the last bake changed, since it may be out of sight or gone. @param {Atlas} atlas */
-  const showChanges = (atlas) => {
-    /** @param {string} change */
-    const sprites = (change) => Object.keys(atlas.changes).filter((name) => atlas.changes[name] === change);
-    const groups = Object.entries({added: sprites("added"), repainted: sprites("repainted"),
-      adjusted: sprites("adjusted"), retimed: atlas.retimed, removed: atlas.removed});
-    part("changes").replaceChildren(...groups.filter(([, names]) => names.length > 0).map(([change, names]) =>
-      element("p", {className: change}, element("b", {className: "badge"}, change),
-        ...names.slice(0, MOST_NAMED).map((name) => change === "removed" ? element("s", {}, name)
-          : element("button", {onclick: () => reveal(atlas, exhibitKey(name, change === "retimed"))}, name)),
-        names.length > MOST_NAMED && `and ${(names.length - MOST_NAMED).toLocaleString("en")} more`)));
+  const showChanges = (atlas, most = MOST_NAMED) => {
+    const listed = (/** @type {string[]} */ names, /** @type {string} */ change) => names.map((name) => [name, change]);
+    const entries = [...Object.entries(atlas.changes), ...listed(atlas.retimed, "retimed"),
+      ...listed(atlas.removed, "removed"),
+      ...Object.entries(atlas.changed_tilesets).map((entry) => [...entry, "tilesets"])];
+    /** @param {string[]} entry */
+    const link = ([name, change, view = "sprites"]) => {
+      const choices = {selected: exhibitKey(name, change === "retimed"), only: "Everything", "choice Tileset": name};
+      return change === "removed" ? element("s", {}, name)
+        : element("button", {onclick: () => reveal(atlas, view, choices)}, name);
+    };
+    part("changes").replaceChildren(...["added", "repainted", "adjusted", "retimed", "removed"].flatMap((change) => {
+      const group = entries.filter((entry) => entry[1] === change);
+      const more = `and ${(group.length - most).toLocaleString("en")} more`;
+      return group.length === 0 ? [] : element("p", {className: change}, element("b", {className: "badge"}, change),
+        ...group.slice(0, most).map(link), group.length > most && (most > MOST_NAMED ? more
+          : element("button", {onclick: () => showChanges(atlas, MOST_NAMED_ON_REQUEST)}, more)));
+    }));
   };
 
   /** @param {Atlas} atlas */
-  const summaryOf = ({kind, manifest: {sprites, pages, files, scale = 1}}) => {
-    const scales = 1 + Object.keys(files).filter((file) => file.endsWith("/manifest.json")).length;
+  const summaryOf = ({kind, manifest: {sprites, pages, files, scale = 1, scale_manifests: further}}) => {
+    const scales = 1 + (further ?? Object.keys(files).filter((file) => file.endsWith("/manifest.json"))).length;
     const shownScale = scales > 1 ? `scale ${scale}, the first of ${scales}` : scale !== 1 && `scale ${scale}`;
     return [kind, counted(Object.keys(sprites).length, "sprite"), counted(pages.length, "page"), shownScale]
       .filter(Boolean).join(" · ");
@@ -209,16 +219,19 @@
       element("button", {"aria-current": id === view.id, onclick: () => go("view", id)}, title))));
 
     const container = part("view");
-    const {scrollLeft, scrollTop} = container;
-    const stays = shown?.view === view && shown.atlas.name === atlas.name;
-    keepingFocus(container, () => {
+    const rebuild = () => {
       stopView();
       container.replaceChildren();
       container.dataset.view = view.id;
       container.dataset.atlas = atlas.name;
       shown = {atlas, view, stop: view.render(container, atlas, stateOf(view.id, atlas))};
-    });
-    container.scrollTo(stays ? scrollLeft : 0, stays ? scrollTop : 0);
+    };
+    if (shown?.view === view && shown.atlas.name === atlas.name) return keepingFocus(container, rebuild);
+    // Another view has other controls, so the focus goes to its pictures.
+    const hadFocus = container.contains(document.activeElement);
+    rebuild();
+    const pictures = hadFocus && container.querySelector(".shelf, .table, .kind-stage");
+    if (pictures instanceof HTMLElement) pictures.focus({preventScroll: true});
   };
 
   const show = async () => {
@@ -272,7 +285,7 @@
       const [control, hearer] = ["keys", "hears"].map((list) =>
         part("view").querySelector(`[data-${list}~="${CSS.escape(key)}"]`));
       const target = (/^[1-9]$/.test(key) ? part("tabs").children[Number(key) - 1] : control) ?? hearer;
-      const scrolls = event.target instanceof Element && event.target.matches("#problems, .cover, .panel");
+      const scrolls = event.target instanceof Element && event.target.matches("#problems, #changes, .cover, .panel");
       if (!(target instanceof HTMLElement) || (target === hearer && scrolls && key !== "Escape")) return;
       if (target === hearer || target.matches("[type=search]")) target.focus({preventScroll: true});
       else target.click();
@@ -297,13 +310,16 @@
   // A reload keeps what was chosen in each view, and a new visit starts afresh.
   addEventListener("pagehide", () => {
     stopView();
-    sessionStorage.setItem(STORAGE_KEY, JSON.stringify([...states]));
+    sessionStorage.setItem(STORAGE_KEY, JSON.stringify({states: [...states], background: background.value}));
   });
   addEventListener("pageshow", ({persisted}) => {
     const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
     if (persisted) return void show();
     poll();
     if (visit?.type !== "reload") return;
-    for (const [key, state] of JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "[]")) states.set(key, state);
+    const stored = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "{}");
+    for (const [key, state] of stored.states ?? []) states.set(key, state);
+    background.value = stored.background ?? background.value;
+    showBackground();
   });
 }

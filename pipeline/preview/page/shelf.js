@@ -42,9 +42,29 @@ class Shelf {
     this.onSelect(index);
   }
 
+  /** The selected tile if it is in sight, or else the first that is, with how far below the top it lies. */
+  anchor() {
+    const {scrollTop, clientHeight} = this.root;
+    const offset = this.#topOf(this.selected) - scrollTop;
+    if (offset > -this.height && offset < clientHeight) return {index: this.selected, offset};
+    const index = Math.floor(scrollTop / this.height) * this.columns;
+    return {index, offset: this.#topOf(index) - scrollTop};
+  }
+
+  /** Scrolls so that a tile lies this far below the top. @param {number} index @param {number} offset */
+  scrollTo(index, offset) {
+    this.root.scrollTop = this.#topOf(index) - offset;
+    this.fill();
+  }
+
+  /** @param {number} index */
+  #topOf(index) {
+    return Math.floor(index / this.columns) * this.height;
+  }
+
   /** Scrolls no further than it takes to see the selected tile. */
   reveal() {
-    const top = Math.floor(this.selected / this.columns) * this.height;
+    const top = this.#topOf(this.selected);
     const least = top + this.height + Shelf.GAP - this.root.clientHeight;
     this.root.scrollTop = Math.min(top, Math.max(least, this.root.scrollTop));
     this.fill();
@@ -69,7 +89,7 @@ class Shelf {
     for (let index = first; index < end; index++) {
       const tile = this.tiles.get(index) ?? this.#add(index);
       tile.style.left = `${Shelf.GAP + index % this.columns * this.width}px`;
-      tile.style.top = `${Shelf.GAP + Math.floor(index / this.columns) * this.height}px`;
+      tile.style.top = `${Shelf.GAP + this.#topOf(index)}px`;
       tile.ariaSelected = String(index === this.selected);
     }
     this.root.setAttribute("aria-activedescendant", this.tiles.get(this.selected)?.id ?? "");

@@ -1,10 +1,11 @@
-// The frame of the views of pelts, layers, hats, textures and tilesets: a bar of menus over what they choose.
+// The frame of the views of pelts, layers, hats, textures, tilesets and fonts: a bar of menus over what they choose.
 "use strict";
 
 /**
  * @typedef {{name: string, values: string[]}} GridAxis
- * @typedef {{playing: boolean, zoom: number, query: string, selected?: string, scrolls?: ScrollToOptions[],
- *            [choice: string]: any} & Guides} Choices A view's state.
+ * @typedef {{playing: boolean, zoom: number, query: string, selected?: string, cell?: string[],
+ *            scrolls?: ScrollToOptions[], [choice: string]: any} & Guides} Choices A view's state. `cell` is the row
+ *     and the column of the selected picture.
  */
 
 // A grid shows a part of itself at a time, so that its cost does not grow with the atlas.
@@ -20,6 +21,8 @@ class Showcase {
   #menus = element("span", {className: "kind-menus"});
   #status = element("span", {className: "muted tally", role: "status"});
   #stage = element("div", {className: "kind-stage", tabIndex: 0, role: "group", ariaLabel: "Pictures"});
+  /** @type {Map<HTMLCanvasElement, string[]>} The row and the column of each picture in a grid. */
+  #cells = new Map();
   #state;
   #build;
 
@@ -31,21 +34,24 @@ class Showcase {
     this.#build = build;
   }
 
-  /** A view of one picture has nothing to search or select. @param {HTMLElement} container */
-  show(container, isOnePicture = false) {
+  /**
+   * @param {HTMLElement} container
+   * @param {boolean} isOnePicture Such a view has nothing to search or select.
+   * @param {HTMLElement[]} controls Any of the view's own.
+   */
+  show(container, isOnePicture = false, ...controls) {
     const state = this.#state;
-    Object.assign(state, {query: "", boxes: false, pivots: false, .../** @type {object} */ (state)});
-    const refresh = () => this.#refresh();
-    const bar = element("div", {className: "toolbar"}, this.#menus);
+    Object.assign(state, {query: "", boxes: false, pivots: false, marks: false, meshes: false,
+      .../** @type {object} */ (state)});
+    const bar = element("div", {className: "toolbar"}, ...controls, this.#menus);
     if (!isOnePicture) {
-      bar.prepend(searchControl("Search names", state, refresh, () => this.#stage.focus()));
-      bar.append(toggleControl("Trim boxes", "t", state, "boxes", refresh),
-        toggleControl("Pivots", "p", state, "pivots", refresh), this.projector.control, this.#status);
+      bar.prepend(searchControl("Search names", state, () => this.#search(), () => this.#stage.focus()));
+      bar.append(...guideControls(this.atlas, state, () => this.refresh()), this.projector.control, this.#status);
       this.#stage.dataset.hears = SELECTING_KEYS.join(" ");
       this.#stage.onkeydown = (event) => this.#move(event);
     }
     container.append(element("div", {className: "kind-view"}, bar, this.#stage));
-    this.#refresh();
+    this.refresh();
     const noteScrolls = restoreScrolls(state, this.#stage);
     return () => {
       noteScrolls();
@@ -68,24 +74,42 @@ class Showcase {
     /** @param {string} value */
     const change = (value) => {
       this.#state[key] = value;
-      this.#refresh();
+      this.refresh();
     };
     if (values.length > 1) this.#fields.push(choiceField(label, values, chosen, change));
     return /** @type {string} */ (chosen);
   }
 
-  /** The chosen stretch of the values. @param {string} label @param {string[]} values @param {number} most */
-  part(label, values, most) {
+  /** Sets a menu as if its value had been chosen. @param {string} label @param {string} value */
+  settle(label, value) {
+    this.#state[`choice ${label}`] = value;
+  }
+
+  /** What follows the names of the chosen variant's sprites and animations. */
+  variant() {
+    const name = this.choose("Variant", ["", ...this.atlas.variants]);
+    return name && `@${name}`;
+  }
+
+  /**
+   * The chosen stretch of the values, which at first is the one with `held`.
+   * @param {string} label @param {string[]} values @param {number} most
+   */
+  part(label, values, most, held = values[0]) {
     const parts = [];
     for (let at = 0; at < values.length; at += most) parts.push(values.slice(at, at + most));
     const names = parts.map((part) => (part.length > 1 ? `${part[0]} to ${part.at(-1)}` : part[0]));
-    return parts[names.indexOf(this.choose(label, names))] ?? [];
+    return parts[names.indexOf(this.choose(label, names, names[Math.floor(values.indexOf(held) / most)]))] ?? [];
   }
 
-  /** @param {number} preferred */
-  zoom(preferred) {
-    this.#state.zoom ??= preferred;
-    return this.#state.zoom;
+  /** Each `subject` keeps a zoom of its own. @param {number} preferred */
+  zoom(preferred, subject = "") {
+    const state = this.#state;
+    if (state.zoomed !== subject) {
+      state[`zoom ${state.zoomed}`] = state.zoom;
+      Object.assign(state, {zoomed: subject, zoom: state[`zoom ${subject}`] ?? preferred});
+    }
+    return state.zoom;
   }
 
   /** @param {Exhibit} exhibit @param {number} zoom */
@@ -93,8 +117,9 @@ class Showcase {
     const {name, frames, change} = exhibit;
     const guides = this.#state;
     const {corners, w, h} = placeFrames(this.atlas, exhibit, guides.pivots);
+    const hasGuides = guides.boxes || guides.pivots || guides.marks || guides.meshes;
     // Guides are finer than the art's pixels and reach past its edge.
-    const [scale, margin] = guides.boxes || guides.pivots ? [Math.min(zoom, 4), 6] : [1, 0];
+    const [scale, margin] = hasGuides ? [Math.min(zoom, 4), 6] : [1, 0];
     const [width, height] = [w, h].map((length) => Math.ceil(length * scale) + 2 * margin);
     const canvas = sizedCanvas(width, height, name, zoom / scale);
     canvas.title = change ? `${name} (${change})` : name;
@@ -111,42 +136,63 @@ class Showcase {
   /**
    * A table of the cells that the search finds.
    * @param {GridAxis} rows @param {GridAxis} columns
-   * @param {(row: string, column: string) => Exhibit | undefined} cellAt
+   * @param {(row: string, column: string) => (Exhibit & {built: string}) | undefined} cellAt The search also looks
+   *     at `built`, the name that the cell has before any renaming.
    */
   grid(rows, columns, cellAt) {
-    const first = cellAt(rows.values[0], columns.values[0]);
-    const {w, h} = first ? placeFrames(this.atlas, first) : {w: 1, h: 1};
-    const zoom = this.zoom(zoomToFit(w, Math.max(w, columns.values.length > 8 ? 100 : 128)));
-    const most = Math.min(GRID_MOST_LINES, Math.ceil(Math.sqrt(GRID_MOST_PIXELS / (w * h))));
     const {words} = this;
     /** @param {string} row @param {string} column */
-    const foundAt = (row, column) => [cellAt(row, column)].find((cell) => cell && hasWords(cell.name, words));
+    const foundAt = (row, column) =>
+      [cellAt(row, column)].find((cell) => cell && (hasWords(cell.name, words) || hasWords(cell.built, words)));
     const foundRows = rows.values.filter((row) => columns.values.some((column) => foundAt(row, column)));
     const foundColumns = columns.values.filter((column) => foundRows.some((row) => foundAt(row, column)));
-    if (foundRows.length === 0) return element("p", {className: "empty"}, "Nothing matches.");
+    const first = foundColumns.map((column) => foundAt(foundRows[0], column)).find(Boolean);
+    if (!first) return element("p", {className: "empty"}, "Nothing matches.");
 
-    const down = this.part(`Range of ${rows.name}`, foundRows, most);
-    const across = this.part(`Range of ${columns.name}`, foundColumns, most);
+    const {w, h} = placeFrames(this.atlas, first);
+    const zoom = this.zoom(zoomToFit(w, Math.max(w, columns.values.length > 8 ? 100 : 128)));
+    const most = Math.min(GRID_MOST_LINES, Math.ceil(Math.sqrt(GRID_MOST_PIXELS / (w * h))));
+    const down = this.part(`Range of ${rows.name}`, foundRows, most, this.#state.cell?.[0]);
+    const across = this.part(`Range of ${columns.name}`, foundColumns, most, this.#state.cell?.[1]);
     const head = element("tr", {}, element("td", {}), ...across.map((name) => element("th", {scope: "col"}, name)));
     const lines = down.map((row) => {
-      const cells = across.map((column) => foundAt(row, column));
-      const pictures = cells.map((cell) => element("td", {}, cell ? this.picture(cell, zoom) : ""));
+      const pictures = across.map((column) => {
+        const cell = foundAt(row, column);
+        const picture = cell && this.picture(cell, zoom);
+        if (picture) this.#cells.set(picture, [row, column]);
+        return element("td", {}, picture);
+      });
       return element("tr", {}, element("th", {scope: "row"}, row), ...pictures);
     });
     return element("table", {className: "kind-grid"}, element("thead", {}, head), element("tbody", {}, ...lines));
   }
 
-  #refresh() {
+  refresh() {
+    this.#cells.clear();
     this.#fields = [];
     this.#pictures = [];
     this.projector.clear();
     this.#stage.replaceChildren(...this.#build(this));
-    replaceKeepingFocus(this.#menus, [...this.#fields, zoomControl(this.#state, () => this.#refresh())]);
+    const zoom = this.#state.zoom ? [zoomControl(this.#state, () => this.refresh())] : [];
+    replaceKeepingFocus(this.#menus, [...this.#fields, ...zoom]);
     this.#mark();
   }
 
+  /** Selects what the search finds, and shows the part of the grid that has it. */
+  #search() {
+    for (const key of Object.keys(this.#state)) if (key.startsWith("choice Range of ")) delete this.#state[key];
+    this.refresh();
+    const exact = this.#pictures.find((picture) => picture.ariaLabel?.toLowerCase() === this.words.join(" "));
+    const found = exact ?? this.#selected();
+    if (found) this.#select(found);
+  }
+
+  /** After a menu has changed every picture, it is the one in the same cell. */
   #selected() {
-    return this.#pictures.find((picture) => picture.ariaLabel === this.#state.selected) ?? this.#pictures.at(0);
+    const {selected, cell = []} = this.#state;
+    return this.#pictures.find((picture) => picture.ariaLabel === selected) ??
+      this.#pictures.find((picture) => this.#cells.get(picture)?.every((value, at) => value === cell[at])) ??
+      this.#pictures.at(0);
   }
 
   #mark() {
@@ -157,7 +203,7 @@ class Showcase {
 
   /** @param {HTMLCanvasElement} picture */
   #select(picture) {
-    this.#state.selected = picture.ariaLabel ?? "";
+    Object.assign(this.#state, {selected: picture.ariaLabel, cell: this.#cells.get(picture)});
     this.#mark();
     picture.scrollIntoView({block: "nearest", inline: "nearest"});
   }

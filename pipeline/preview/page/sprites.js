@@ -2,8 +2,11 @@
 "use strict";
 
 /**
+ * @typedef {{key: string, sprite: string, offset: number}} Anchor An exhibit, its first sprite, and how far below the
+ *     top of the shelf it lay.
  * @typedef {{query: string, only: string, zoom: number, playing: boolean, time: number, selected: string,
- *            map: string, whole: boolean, scrolls?: ScrollToOptions[]} & Guides} SpritesState
+ *            selectedSprite: string, map: string, variant: string, whole: boolean, anchor?: Anchor,
+ *            scrolls?: ScrollToOptions[]} & Guides} SpritesState
  */
 {
   const LABEL_HEIGHT = 22;
@@ -25,9 +28,30 @@
   const usualSize = (boxes) => [boxes.map(({w}) => w), boxes.map(({h}) => h)].map((lengths) =>
     lengths.sort((a, b) => a - b)[Math.floor(lengths.length * 0.9)] ?? 1);
 
-  /** The atlas with a companion map in the place of its colours. @param {Atlas} atlas @param {string} map */
-  const withMap = (atlas, map) => ({...atlas, bitmaps: Object.fromEntries(atlas.manifest.pages.map(
-    ({file, maps = {}}) => [file, atlas.bitmaps[own(maps, map) ?? file]]))});
+  /**
+   * The atlas with a companion map in the place of its colours, or with a variant applied that is not baked.
+   * @param {Atlas} atlas @param {SpritesState} state
+   */
+  const asDrawn = (atlas, {map, variant}) => ({...atlas, bitmaps: Object.fromEntries(atlas.manifest.pages.map(
+    ({file, maps = {}}) => {
+      const colors = own(maps, map) ? undefined : own(atlas.manifest.variants ?? {}, variant);
+      if (!colors) return [file, atlas.bitmaps[own(maps, map) ?? file]];
+      const {data, width, height} = runtime.recolor(pixelsOf(atlas.bitmaps[file]), colors);
+      const canvas = sizedCanvas(width, height);
+      penOf(canvas).putImageData(new ImageData(data, width, height), 0, 0);
+      return [file, /** @type {any} */ (canvas)];
+    }))});
+
+  /**
+   * The index of an exhibit, which the last bake may have renamed, or -1.
+   * @param {Atlas} atlas @param {Exhibit[]} exhibits @param {string} key @param {string} sprite Its first frame's.
+   */
+  const follow = (atlas, exhibits, key, sprite) => {
+    const index = exhibits.findIndex((exhibit) => exhibit.key === key);
+    const heir = own(atlas.renamed, sprite) ?? sprite;
+    return index >= 0 ? index : exhibits.findIndex(({animated, frames}) =>
+      key.startsWith(exhibitKey("", animated)) && frames[0].sprite === heir);
+  };
 
   /**
    * An exhibit with all its pixels, however large.
@@ -45,10 +69,16 @@
     const all = exhibitsOf(atlas);
     const usual = usualSize(all.map((exhibit) => placeFrames(atlas, exhibit)));
     Object.assign(state, {query: "", only: "Everything", zoom: zoomToFit(Math.max(...usual, 16), 128), playing: true,
-      boxes: false, pivots: true, time: 0, selected: "", map: "", whole: false, .../** @type {object} */ (state)});
+      boxes: false, pivots: true, marks: true, meshes: false, time: 0, selected: "", selectedSprite: "", map: "",
+      variant: "", whole: false, .../** @type {object} */ (state)});
+    /** @param {Exhibit | undefined} exhibit */
+    const choose = (exhibit) => {
+      if (exhibit) Object.assign(state, {selected: exhibit.key, selectedSprite: exhibit.frames[0].sprite});
+    };
+    choose(all[follow(atlas, all, state.selected, state.selectedSprite)]);
 
     let found = all;
-    let drawn = withMap(atlas, state.map);
+    let drawn = asDrawn(atlas, state);
     let [width, height] = usual;
     /** @type {WeakMap<HTMLElement, (time: number) => void>} */
     const painters = new WeakMap();
@@ -84,7 +114,7 @@
       if (exhibit.animated) painters.set(panel, paint);
     };
     const shelf = new Shelf(makeTile, (index) => {
-      state.selected = found[index].key;
+      choose(found[index]);
       inspect(index);
     });
 
@@ -95,7 +125,7 @@
       for (const holder of [panel, ...shelf.tiles.values()]) painters.get(holder)?.(state.time);
       request = requestAnimationFrame(tick);
     };
-    const restock = () => {
+    const restock = (isNewSearch = false) => {
       const words = wordsOf(state.query);
       found = all.filter(FILTERS[state.only]).filter((exhibit) =>
         words.length === 0 || hasWords([exhibit.name, ...sourcesOf(atlas, exhibit)].join("\n"), words));
@@ -106,27 +136,32 @@
 
       [width, height] = usual.map((length) => Math.min(LARGEST_TILE, Math.ceil(length * state.zoom) + EXHIBIT_MARGIN));
       [width, height] = [Math.max(width, 104), Math.max(height, 48)];
-      const selected = Math.max(found.findIndex(({key}) => key === state.selected), found.length > 0 ? 0 : -1);
+      const exact = isNewSearch ? found.findIndex(({name}) => name.toLowerCase() === words.join(" ")) : -1;
+      const kept = Math.max(found.findIndex(({key}) => key === state.selected), found.length > 0 ? 0 : -1);
+      const selected = exact >= 0 ? exact : kept;
       shelf.restock({count: found.length, width, height: height + LABEL_HEIGHT, selected});
       inspect(selected);
       cancelAnimationFrame(request);
       tick();
     };
-    const restockAndReveal = () => {
-      restock();
+    const restockAndReveal = (isNewSearch = false) => {
+      restock(isNewSearch);
       shelf.reveal();
     };
 
-    // While a search hides the selected sprite, the first match stands in for it, and Enter takes that one.
-    const search = searchControl("Search names and files", state, restockAndReveal, () => {
+    // A sprite whose whole name is typed stands in for the selected one, as does the first match while a search hides
+    // that. Enter then takes the stand-in.
+    const search = searchControl("Search names and files", state, () => restockAndReveal(true), () => {
       if (found.length > 0) shelf.select(shelf.selected);
       shelf.root.focus();
     });
-    const maps = Object.keys(atlas.manifest.pages[0]?.maps ?? {});
-    const mapMenu = maps.length > 0 && choiceField("Map", ["", ...maps], state.map, (map) => {
-      drawn = withMap(atlas, state.map = map);
-      restock();
-    });
+    /** @param {string} label @param {"map" | "variant"} field @param {object} choices */
+    const menu = (label, field, choices) => Object.keys(choices).length > 0 &&
+      choiceField(label, ["", ...Object.keys(choices)], state[field], (value) => {
+        state[field] = value;
+        drawn = asDrawn(atlas, state);
+        restock();
+      });
     const wholeToggle = toggleControl("Full size", "f", state, "whole", restock);
     const wholeBox = /** @type {HTMLElement} */ (wholeToggle.control);
     const only = element("select", {"aria-label": "Show"},
@@ -137,18 +172,22 @@
     };
 
     container.append(element("div", {className: "split"},
-      element("div", {className: "toolbar"}, search, only, mapMenu, zoomControl(state, restockAndReveal), wholeToggle,
-        toggleControl("Trim boxes", "t", state, "boxes", restock),
-        toggleControl("Pivots", "p", state, "pivots", restock),
-        toggleControl("Animate", "a", state, "playing", restock), tally),
+      element("div", {className: "toolbar"}, search, only, menu("Map", "map", atlas.manifest.pages[0]?.maps ?? {}),
+        menu("Variant", "variant", atlas.manifest.variants ?? {}), zoomControl(state, restockAndReveal), wholeToggle,
+        ...guideControls(atlas, state, restock), toggleControl("Animate", "a", state, "playing", restock), tally),
       shelf.root, cover, panel));
     restock();
-    state.selected ||= found[0]?.key ?? "";
-    const isNew = !state.scrolls;
+    if (!state.selected) choose(found[0]);
+    const {anchor, scrolls} = state;
     const noteScrolls = restoreScrolls(state, shelf.root, cover, panel);
-    if (isNew) shelf.reveal();
+    // Tiles may have come or gone above those that were in sight.
+    const anchored = anchor ? follow(atlas, found, anchor.key, anchor.sprite) : -1;
+    if (!scrolls) shelf.reveal();
+    else if (anchor && anchored >= 0) shelf.scrollTo(anchored, anchor.offset);
     else shelf.fill();
     return () => {
+      const {index, offset} = shelf.anchor();
+      state.anchor = found[index] && {key: found[index].key, sprite: found[index].frames[0].sprite, offset};
       noteScrolls();
       shelf.resizes.disconnect();
       cancelAnimationFrame(request);
@@ -156,5 +195,5 @@
   };
 
   registerView({id: "sprites", title: "Sprites", rank: -2, render,
-    appliesTo: ({manifest}) => !manifest.tilesets || Object.keys(manifest.sprites).length > 0});
+    appliesTo: ({manifest}) => !(manifest.tilesets ?? manifest.fonts) || Object.keys(manifest.sprites).length > 0});
 }

@@ -31,14 +31,15 @@ function colorChooser(label, offered, color, choose) {
 /**
  * The controls that edit `look` in place.
  * @param {Characters} section @param {Look} look
+ * @param {Record<string, string | boolean>} dyes The colour that each slot last had, which an empty one keeps.
  * @param {() => void} repaint Called after a change of colour.
  * @param {() => void} rebuild Called after a change that also alters the controls.
  */
-function lookControls(section, look, repaint, rebuild) {
+function lookControls(section, look, dyes, repaint, rebuild) {
   /** @param {string} label @param {string | undefined} id */
   const dye = (label, id) => {
     const now = id && look.wear[id];
-    return colorChooser(`${label} colour`, section.palette, now === true ? undefined : now, (color) => {
+    return colorChooser(`${label} colour`, section.palette, typeof now === "string" ? now : undefined, (color) => {
       if (id) look.wear[id] = color;
       repaint();
     });
@@ -62,7 +63,8 @@ function lookControls(section, look, repaint, rebuild) {
     const worn = items.find((id) => Object.hasOwn(look.wear, id));
     /** @param {string} id */
     const change = (id) => {
-      const color = worn ? look.wear[worn] : true;
+      if (worn && typeof look.wear[worn] === "string") dyes[`slot ${slot}`] = look.wear[worn];
+      const color = dyes[`slot ${slot}`] ?? true;
       const kept = Object.entries(look.wear).filter(([other]) => other !== worn);
       look.wear = Object.fromEntries(id ? [...kept, [id, color]] : kept);
       rebuild();
@@ -78,11 +80,12 @@ function lookControls(section, look, repaint, rebuild) {
  * @param {HTMLCanvasElement} sheet @param {Projector} projector
  */
 function movingDolls(atlas, body, move, sheet, projector) {
-  const {bodies, directions} = charactersOf(atlas);
-  const cell = cellOf(atlas, body);
-  const lengths = (move && bodies[body].moves?.[move.name].frames) ?? bodies[body].walk;
+  const characters = charactersOf(atlas);
+  const directions = runtime.directionsOf({characters});
+  const {cell, moves, walk = {}} = characters.bodies[body];
+  const lengths = (move && moves?.[move.name].frames) ?? walk;
   const zoom = Math.max(1, zoomToFit(cell, directions.length > 4 || innerWidth < 900 ? 128 : 200));
-  const dolls = (move ? directions : [...directions, "west"]).map((direction, row) => {
+  const dolls = directions.map((direction, row) => {
     const canvas = sizedCanvas(cell, cell, `${move?.name ?? "Walking"} ${direction}`, zoom);
     const frames = Array(lengths[direction] ?? lengths.east).fill({sprite: "", ms: move?.frame_ms ?? 100});
     projector.play(canvas, frames, (pen, frame) => {
@@ -152,7 +155,7 @@ registerView({
         projector.clear();
         stage.replaceChildren(...movingDolls(atlas, look.body, move(), sheet, projector));
       };
-      replaceKeepingFocus(controls, lookControls(section, look, repaint, () => dress(whole())));
+      replaceKeepingFocus(controls, lookControls(section, look, state.dyes ??= {}, repaint, () => dress(whole())));
       repaint(presetName);
     }
 
@@ -166,6 +169,10 @@ registerView({
     // A look of the rule follows the rule until it is altered here.
     const followed = state.preset ?? [...looks.keys()].at(-1);
     dress(looks.get(followed) ?? state.look ?? {}, looks.has(followed) ? followed : "");
-    return () => projector.clear();
+    const noteScrolls = restoreScrolls(state, container);
+    return () => {
+      noteScrolls();
+      projector.clear();
+    };
   },
 });

@@ -1,8 +1,8 @@
 // Gives PixiJS and Phaser one face for test_loaders.py. `start` makes `game`, with one atlas loaded.
 import * as Phaser from "phaser";
-import { Application, NineSliceSprite, Sprite } from "pixi.js";
-import { loadAtlas as loadIntoPhaser } from "spritebake/phaser";
-import { loadAtlas as loadIntoPixi } from "spritebake/pixi";
+import { Application, BitmapText, NineSliceSprite, Sprite } from "pixi.js";
+import { addRecolorFilter, loadAtlas as loadIntoPhaser } from "spritebake/phaser";
+import { loadAtlas as loadIntoPixi, recolorFilter } from "spritebake/pixi";
 
 import * as modules from "./atlases.js";
 
@@ -60,6 +60,20 @@ async function startPixi(module, options, { zoom, renderer = "webgl" }) {
     },
     play: ({ name, x, y }) => void playing.push(app.stage.addChild(atlas.animation(name, { x, y, autoUpdate: false }))),
     step: (ms) => playing.forEach((sprite) => sprite.update({ deltaTime: (ms * 60) / 1000 })),
+    clear: () => app.stage.removeChildren().forEach((child) => child.destroy()),
+    mesh({ name, zoom, animation, ms }) {
+      const mesh = app.stage.addChild(atlas.mesh(name));
+      mesh.scale.set(zoom);
+      if (animation) mesh.showFrame(animation, ms);
+    },
+    write({ font, text, size }) {
+      const style = { fontFamily: atlas.font(font), fontSize: size, fill: "white" };
+      app.stage.addChild(new BitmapText({ text, style, x: 8, y: 8 }));
+    },
+    recolored({ name, variant }) {
+      const filters = [recolorFilter(atlas.manifest.variants[variant])];
+      app.stage.addChild(new Sprite({ texture: atlas.texture(name), x: 8, y: 8, filters }));
+    },
     sizes: () => app.stage.children.map((child) => [child.width, child.height]),
     free() {
       app.stage.removeChildren();
@@ -114,6 +128,15 @@ async function startPhaser(module, options, { zoom, renderer = "webgl", late }) 
       playing.push(place(scene.add.sprite(x, y).setActive(false).play(atlas.animation(name))));
     },
     step: (ms) => playing.forEach((sprite) => sprite.anims.update(0, ms)),
+    clear: () => scene.children.removeAll(true),
+    mesh({ name, zoom, animation, ms }) {
+      const mesh = atlas.mesh(scene, 0, 0, name).setScale(zoom);
+      if (animation) mesh.showFrame(animation, ms);
+    },
+    write: ({ font, text, size }) => void scene.add.bitmapText(8, 8, atlas.font(font), text, size),
+    recolored({ name, variant }) {
+      addRecolorFilter(place(scene.add.image(8, 8, ...atlas.frame(name))), atlas.manifest.variants[variant]);
+    },
     sizes: () => scene.children.list.map((child) => [child.width, child.height]),
     free() {
       scene.children.shutdown();
