@@ -139,17 +139,18 @@ namespace Spritebake
             int height = body.cell * Directions.Length;
             var result = new Picture(width, height, new byte[4 * width * height]);
 
-            string folder = string.Join("/", new[] { section.sheets_folder, look.body, move }.Where(part => part != null));
-            void DrawFixed(string id) => Draw(result, $"{folder}/{id}.png", null);
-            void DrawShades(string id, string color) => Draw(result, $"{folder}/{id}_shade.png", Shades(id, color));
-            DrawShades("skin", look.skin ?? section.skin_tones.FirstOrDefault() ?? "#ffffff");
+            string[] parts = { section.sheets_folder, look.body, move };
+            string folder = string.Join("/", parts.Where(part => part != null));
+            Action<string> drawFixed = id => Draw(result, $"{folder}/{id}.png", null);
+            Action<string, string> drawShades = (id, dye) => Draw(result, $"{folder}/{id}_shade.png", Shades(id, dye));
+            drawShades("skin", look.skin ?? section.skin_tones.FirstOrDefault() ?? "#ffffff");
             foreach (string id in BaseGarments)
-                DrawShades(id, look.wear.TryGetValue(id, out string color) ? color : section.base_colors[id]);
-            DrawFixed("body");
+                drawShades(id, look.wear.TryGetValue(id, out string color) ? color : section.base_colors[id]);
+            drawFixed("body");
             foreach (string id in ShownItems(look, body))
             {
-                if (section.items[id].colors != "own") DrawShades(id, look.wear[id]);
-                DrawFixed(id);
+                if (section.items[id].colors != "own") drawShades(id, look.wear[id]);
+                drawFixed(id);
             }
             if (move == null) MirrorEast(result, body.cell);
             return result;
@@ -158,9 +159,8 @@ namespace Spritebake
         /// <summary>A copy of the picture in the colours of one of the manifest's variants.</summary>
         public static Picture Recolor(Picture picture, Variant variant)
         {
-            int Key(byte[] bytes, int at) => bytes[at] << 16 | bytes[at + 1] << 8 | bytes[at + 2];
-            byte Product(int one, int other) => (byte)((one * other + 127) / 255);
-            var swaps = variant.swap.ToDictionary(swap => Key(Channels("swap", swap.Key), 0), swap => Channels("swap", swap.Value));
+            var swaps = variant.swap.ToDictionary(
+                swap => Key(Channels("swap", swap.Key), 0), swap => Channels("swap", swap.Value));
             byte[] tint = Channels("tint", variant.tint);
             var data = (byte[])picture.Data.Clone();
             for (int at = 0; at < data.Length; at += 4)
@@ -175,6 +175,10 @@ namespace Spritebake
             }
             return new Picture(picture.Width, picture.Height, data);
         }
+
+        static int Key(byte[] bytes, int at) => bytes[at] << 16 | bytes[at + 1] << 8 | bytes[at + 2];
+
+        static byte Product(int one, int other) => (byte)((one * other + 127) / 255);
 
         static ArgumentException Refusal(string message) => new ArgumentException("spritebake: " + message);
 
@@ -202,22 +206,25 @@ namespace Spritebake
             return section.slots.Except(hidden).Where(bySlot.ContainsKey).Select(slot => bySlot[slot]);
         }
 
-        // The four bytes of each band. It counts in thousandths, since the manifest's fractions would round some halves down.
+        // The four bytes of each band.
         byte[] Shades(string id, string color)
         {
             byte[] channels = Channels(id, color);
-            int Thousandths(double share) => (int)Math.Round(share * 1000);
-            byte Mix(Characters.Band band, int i) =>
-                (byte)((channels[i] * Thousandths(band.scale[i]) + Thousandths(band.add[i]) + 500) / 1000);
-            return section.ramp.SelectMany(band => new[] { Mix(band, 0), Mix(band, 1), Mix(band, 2), (byte)255 }).ToArray();
+            return section.ramp.SelectMany(band => Enumerable.Range(0, 4).Select(i =>
+                i == 3 ? (byte)255 : Mix(channels[i], band.scale[i], band.add[i]))).ToArray();
         }
+
+        // It counts in thousandths, since the manifest's fractions would round some halves down.
+        static byte Mix(int channel, double scale, double add) =>
+            (byte)((channel * (int)Math.Round(scale * 1000) + (int)Math.Round(add * 1000) + 500) / 1000);
 
         // "shades" is null for a sheet whose pixels keep their colour.
         void Draw(Picture target, string file, byte[] shades)
         {
             if (!sheets.TryGetValue(file, out Picture sheet))
                 sheet = sheets[file] = picture(file) ?? throw Refusal($"there is no picture for the sheet {file}");
-            if (sheet.Width != target.Width || sheet.Height != target.Height / Directions.Length * section.directions.Length)
+            int height = target.Height / Directions.Length * section.directions.Length;
+            if (sheet.Width != target.Width || sheet.Height != height)
                 throw Refusal($"the sheet {file} does not have the size that the manifest gives");
             byte[] data = sheet.Data;
             for (int at = 0; at < data.Length; at += 4)
@@ -235,7 +242,10 @@ namespace Spritebake
             int east = row * Array.IndexOf(section.directions, "east");
             int west = row * section.directions.Length;
             for (int at = 0; at < row; at++)
-                Buffer.BlockCopy(sheet.Data, 4 * (east + at + cell - 1 - 2 * (at % cell)), sheet.Data, 4 * (west + at), 4);
+            {
+                int mirrored = at + cell - 1 - 2 * (at % cell);
+                Buffer.BlockCopy(sheet.Data, 4 * (east + mirrored), sheet.Data, 4 * (west + at), 4);
+            }
         }
     }
 }

@@ -7,6 +7,8 @@ from paintings import install_font
 
 LINE = "AVATo."
 ZOOM = 4
+# The border gives a sprite at the page's edge the same soft fringe as any other.
+NESTED = {"mesh": {"nest": True}, "bleed": True, "border": 1}
 
 
 def bake_fonts(project, export=(), name="ui", folder="fonts"):
@@ -52,13 +54,13 @@ def assert_is_a_sharp_large_letter(project, picture):
     assert ((drawn > 25) & (drawn < 230)).sum() < 2 * ((wanted > 25) & (wanted < 230)).sum()
 
 
-def bake_nested(project, export=(), name="nested", folder="wedges"):
-    """Returns the art. Some sprites are turned, and boxes overlap."""
+def bake_nested(project, export=(), name="nested", folder="wedges", rotate=True):
+    """Returns the art. Its boxes overlap, and with `rotate` some are turned."""
     art = save_wedges(project, 12, folder)
-    project.rule(name, source=folder, export=export, atlas={"mesh": {"nest": True}, "rotate": True, "bleed": True})
+    project.rule(name, source=folder, export=export, atlas=NESTED | {"rotate": rotate})
     project.run("bake", name)
     manifest = project.manifest(name)
-    assert boxes_overlap(manifest) and any(sprite.get("rotated") for sprite in manifest["sprites"].values())
+    assert boxes_overlap(manifest) and rotate == any("rotated" in sprite for sprite in manifest["sprites"].values())
     return art
 
 

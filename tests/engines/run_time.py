@@ -9,7 +9,7 @@ from project import REPOSITORY
 
 VARIANTS = {"team_keys": ["#d43f62", "#74204a", "#a52a55"],
             "variants": {"night": {"team": "#3868d8", "tint": "#7080c0e0"},
-                         "ghost": {"swap": {"#d43f62": "#00ff0080", "#74204a": "#00000000", "#d43f63": "#102030"}}}}
+                         "ghost": {"swap": {"#d43f62": "#00ff0080", "#74204a": "#00000000"}}}}
 # Each look has a fault, and its message must hold the word.
 WRONG_LOOKS = {"nobody": {"body": "nobody"}, "hat_none": {"body": "scout", "wear": {"hat_none": "#102030"}},
                "hair_long": {"body": "scout", "wear": {"hair_long": True}}}
@@ -48,21 +48,15 @@ def bake_dolls(project, export):
         project.rule(atlas, **rule, export=export, looks={"one": {"body": "scout"}})
         project.run("bake", atlas)
         section = project.manifest(atlas)["characters"]
-        looks = {f"{seed:02}": random_look(section, random.Random(seed)) for seed in range(50)}
-        project.rule("wanted", **rule, looks={f"all/{name}": look for name, look in looks.items()})
-        project.run("render", "wanted", "all", "-o", "all.png")
-        (project.root / "rules/wanted.json").unlink()
-
-        # `render` gives each folder of sprites a row, in the order of their names.
-        rows = iter(np.split(rgba(project.root / "all.png"), 50 * 4 * len(section.get("moves", [0]))))
-        directions = [*section["directions"], "west"][:4]
-        for look in looks.values():
-            body = section["bodies"][look["body"]]
-            for move in sorted(body.get("moves", [""])):
-                width = body["cell"] * (body["moves"][move] if move else body)["columns"]
-                by_direction = {direction: next(rows)[:, :width] for direction in sorted(directions)}
+        for seed in range(50):
+            look = random_look(section, random.Random(seed))
+            project.run("render", atlas, "--look", json.dumps(look), "-o", "look.png")
+            # `render` puts the moves side by side.
+            body, rest = section["bodies"][look["body"]], rgba(project.root / "look.png")
+            for move in [move["name"] for move in section.get("moves", [])] or [""]:
+                sheet, rest = np.split(rest, [body["cell"] * (body["moves"][move] if move else body)["columns"]], 1)
                 jobs.append({"atlas": atlas, "look": look, "move": move})
-                wanted.append(np.vstack([by_direction[direction] for direction in directions]))
+                wanted.append(sheet)
     wrong = [{"atlas": "characters", "look": look, "move": ""} for look in WRONG_LOOKS.values()]
     project.write("jobs.json", json.dumps(jobs + wrong))
     return wanted
@@ -72,6 +66,7 @@ def bake_flag(project, export=(), folder="flag", **atlas):
     """Bakes the atlas "flag", whose variants are left to the game. Returns the art, and each variant as it is baked."""
     colors = [(0xd4, 0x3f, 0x62), (0x74, 0x20, 0x4a), (0xa5, 0x2a, 0x55), (0xd4, 0x3f, 0x63), (9, 200, 77)]
     art = np.array([[(*color, alpha) for color in colors] for alpha in (255, 255, 200, 90)], np.uint8)
+    # A shader sees premultiplied pixels, so it can tell a colour from its neighbour only where it is opaque.
     art[2:, 3] = 0
     project.save(f"{folder}/flag.png", art)
     project.rule("flag", source=folder, atlas={"trim": False}, **VARIANTS)

@@ -10,7 +10,7 @@ from PIL import Image
 
 from test_godot4 import godot
 from blocks import premultiplied
-from drawing import assert_shows_only, bake_nested
+from drawing import NESTED, assert_shows_only, bake_nested
 from meshes import wedge
 from project import REPOSITORY, Project
 from run_time import bake_dolls, bake_flag, check_results, rgba
@@ -22,10 +22,10 @@ def game(tmp_path_factory):
     project = Project(program, tmp_path_factory.mktemp("run_time") / "game")
     looks = bake_dolls(project, {"format": "godot4", "composer": True})
     _, variants = bake_flag(project, "godot4")
-    wedges = bake_nested(project, "godot4")
+    wedges = bake_nested(project, "godot4", rotate=False)
     for number in range(3):
         project.save(f"frames/run_{number}.png", wedge(number))
-    project.rule("played", source="frames", atlas={"mesh": {"nest": True}}, export="godot4")
+    project.rule("played", source="frames", atlas=NESTED, export="godot4")
     project.run("bake", "played")
     project.write("project.godot", "config_version=5\n")
     shutil.copy(Path(__file__).with_name("run_time.gd"), project.root)

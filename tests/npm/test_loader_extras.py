@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from blocks import premultiplied
-from drawing import (LINE, ZOOM, assert_is_a_sharp_large_letter, assert_is_the_kerned_line, assert_shows_only,
-                     bake_fonts, bake_nested)
+from drawing import (LINE, NESTED, ZOOM, assert_is_a_sharp_large_letter, assert_is_the_kerned_line,
+                     assert_shows_only, bake_fonts, bake_nested)
 from meshes import wedge
 from playing import decoded, eventually, replace
 from project import Project
@@ -24,7 +24,7 @@ def project(program, node_modules, tmp_path_factory):
     for engine in ENGINES:
         for number in range(3):
             project.save(f"{engine}/run_{number}.png", wedge(number))
-        project.rule(f"live_{engine}", source=engine, atlas={"mesh": {"nest": True}, "bleed": True})
+        project.rule(f"live_{engine}", source=engine, atlas=NESTED)
     write_game(project, ["ui", "nested", "flag", *(f"live_{engine}" for engine in ENGINES)])
     return project
 

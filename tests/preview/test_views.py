@@ -303,7 +303,7 @@ def test_the_search_and_the_keys_work_in_a_grid(sample, tab):
     tab.press("t")
     assert {color for _, color in picture(tab, labels(tab)[0]).getcolors(9999)} - {color for _, color in plain}
     tab.press("Escape")
-    assert labels(tab) == names
+    assert labels(tab) == [name.rpartition("/")[0] + "/sitting" for name in names]
 
 
 @pytest.mark.parametrize("width", [500, 900])

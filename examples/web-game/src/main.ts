@@ -75,6 +75,11 @@ async function play(): Promise<void> {
     loadAtlas(app, slimesModule, { filter: "nearest" }),
   ]);
 
+  const sword = new Sprite(props.texture("loot/sword"));
+  sword.anchor.set(8 / 32, 23 / 32);
+  const knight = new Hero(sword);
+  await offerLooks(knight);
+
   const world = new Container({ sortableChildren: true });
   app.stage.addChild(grass(), world);
   /** Puts something in the world, with its foot at that place. */
@@ -100,11 +105,7 @@ async function play(): Promise<void> {
   const team = document.getElementById("team")!.appendChild(menu("team", ["", ...Object.keys(teams)], ""));
   team.oninput = () => (banner.filters = team.value ? [recolorFilter(teams[team.value])] : []);
 
-  const sword = new Sprite(props.texture("loot/sword"));
-  sword.anchor.set(8 / 32, 23 / 32);
-  const knight = world.addChild(new Hero(sword));
-  knight.position.set(240, 200);
-  await offerLooks(knight);
+  world.addChild(knight).position.set(240, 200);
   let facing: Facing = "south";
   const coins = [[310, 200], [170, 170], [250, 266], [340, 140], [150, 232]]
     .map(([x, y]) => stand(props.animation("loot/coin"), x, y));
