@@ -2,7 +2,8 @@
 //
 // Every row carries a checksum of its key, its data and the build that wrote it; a row that fails is a counted miss.
 // A database that is damaged or of another build is deleted, and one that cannot be written is done without. So nothing
-// here throws, and nothing is synced: a loss of power can cost work but cannot give a wrong result.
+// here throws, and nothing is synced: a loss of power can cost work but cannot give a wrong result. SQLite uses its
+// rollback journal, since most of what we store is appended, and a write-ahead log would write all that twice.
 //
 //   blobs(key, checksum, data)   one row an entry: bands and their colours, jobs' images, pending work, and
 //                                pieces of the record and the table

@@ -1,4 +1,8 @@
-// Our BC7 encoder. It uses integers only, so its bytes are the same on every processor.
+// Our BC7 encoder. Debian has none, and the bytes of others depend on the processor.
+//
+// This one uses 32-bit integers, with one block in each lane of a vector, so the vector's width cannot show in the
+// result. It weighs a colour's error by its alpha. Where a block has a clear pixel, it ties a line's first end to alpha
+// 0.
 #pragma once
 
 #include <string>

@@ -1,7 +1,11 @@
 // Writes PNG files as bands of rows that are deflated independently.
 //
-// One page can so be spread over all threads, and an edit encodes only the bands that it touches. Each band is one IDAT
-// chunk of deflate blocks that ends on a byte boundary; the result is one ordinary zlib stream that any reader takes.
+// A library deflates a page as one stream, on one thread, and all of it after any edit. Bands run on all threads, and
+// an edit encodes only those that it touches. The price is that no match reaches across a band's edge. Each band is one
+// IDAT chunk of deflate blocks that ends on a byte boundary. Together they are one ordinary zlib stream.
+//
+// A page is indexed if its bands have 256 colours or fewer between them. Its palette is sorted, so it depends only on
+// which colours there are. An edit that keeps those colours leaves the other bands' bytes valid.
 #pragma once
 
 #include <array>

@@ -1,6 +1,7 @@
 // Cuts the lightness of one material into four bands, so that it can be redrawn in any colour.
 //
 // Band 3 is the material's main shade and shows the chosen colour itself; 4 is the highlight, 2 and 1 are shadows.
+// Pooled banding lines up the frames' histograms of lightness, adds them, and cuts in the valleys between the shades.
 #pragma once
 
 #include <array>

@@ -1,4 +1,9 @@
 // Packs boxes onto as little page area as it can find.
+//
+// Level rows come first. They take a few milliseconds, so every bake can pack afresh and the layout has no history.
+// They also keep an animation's frames side by side, within deflate's window. If rows waste over 2% of a page, MaxRects
+// is tried at several widths, and wins if it saves a page or 1% of the area. That search is skipped for very many
+// boxes, since its time grows faster than their count.
 #pragma once
 
 #include <functional>

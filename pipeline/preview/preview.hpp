@@ -1,5 +1,9 @@
-// A folder that shows baked atlases: index.html, its data, and a contact sheet for each. docs/preview.md has the
-// format.
+// A folder that shows baked atlases: index.html, its data, and a contact sheet for each.
+//
+// The build joins the files of page/ into the one index.html. A page that is opened from a file may not fetch data, or
+// read another file's pixels. So each atlas is handed over by scripts in data/. The page loads data/status.js four
+// times a second to learn of a new bake. `watch` rewrites data/pulse.js each second, by which the page knows that it
+// runs.
 #pragma once
 
 #include <future>

@@ -22,7 +22,14 @@ namespace spritebake {
 //
 // Users keep these files, so every release reads every earlier format. The service has no idempotency key and no list
 // of requests: a file is the only proof that something was paid for. Every key that the first release wrote is
-// therefore required, lest damage pass for a request that was never sent. docs/generate.md has the layout.
+// therefore required, or a damaged file could pass for a request that was never sent.
+//
+//   .pending/DIGEST.json         DIGEST is the XXH128, in hex, of the step, a space and the target.
+//   .spent/SENT_US-DIGEST.json   A request that is finished, or was given up with --resend.
+//
+// A name that starts with a dot is a half-written file, and is ignored. A file is a JSON object with "format" and the
+// members of `Payment`, where `tickets` is "jobs". "charged" is null or {"generations": N, "usd": N}, and "window" is
+// [left, top, side]. Only "subject", "parts" and "window" may be absent.
 
 constexpr int payment_format = 1;
 
