@@ -77,6 +77,7 @@ std::vector<Rgba> PageCanvas::find_palette(Cache& cache) {
 std::vector<Rgba> PageCanvas::reduce(Compression compression, std::vector<ImageError>* errors) {
   fetch(std::vector(placements_.size(), true));
   std::vector<const Image*> images;
+  images.reserve(placements_.size());
   for (const SharedPatch& placement : placements_) images.push_back(&placement->pixels);
   // `best` takes the default's palette, so that its file is never the larger.
   const Reducer reducer(images, {static_cast<size_t>(page_.format.colors), page_.finish.premultiply,

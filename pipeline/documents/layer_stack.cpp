@@ -105,7 +105,8 @@ class StackPainter {
 
   void count_work(size_t layer, const Rect& box) {
     if (!stack_[layer].obstacle.empty()) refuse(layer, stack_[layer].obstacle);
-    if ((work_ += box.size().area()) <= most_drawn_pixels) return;
+    work_ += box.size().area();
+    if (work_ <= most_drawn_pixels) return;
     throw Error({}, "this file's layers are past the limit of " + count_of(most_drawn_pixels, "pixel"), "merge some");
   }
 

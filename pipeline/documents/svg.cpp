@@ -174,7 +174,8 @@ class LinkWalker final : public pugi::xml_tree_walker {
     if (type == nullptr || std::ranges::count(drawn, type->name) == 0) refuse_link(link);
     // With no stated type, resvg goes by the bytes.
     const std::string data = "data:;base64," + to_base64(linked_(path));
-    if ((bytes_ += data.size()) > limits::svg_bytes) throw too_large();
+    bytes_ += data.size();
+    if (bytes_ > limits::svg_bytes) throw too_large();
     attribute = data.c_str();
   }
 

@@ -142,6 +142,7 @@ std::string godot_metadata(GodotSyntax syntax, const SpriteSettings& own) {
   };
   if (own.borders) add("borders", sides(*own.borders));
   std::vector<std::string> marks;
+  marks.reserve(own.marks.boxes.size());
   for (const auto& [name, box] : own.marks.boxes)
     marks.push_back(godot_string(name) + ": " + syntax.call("Rect2", box.x, box.y, box.w, box.h));
   if (!marks.empty()) add("boxes", "{ " + join(std::exchange(marks, {}), ", ") + " }");

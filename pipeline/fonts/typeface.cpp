@@ -60,7 +60,7 @@ Image white_glyph(const FT_Bitmap& bitmap) {
 void render(FT_Face face, FT_UInt index, char32_t character, const GlyphStyle& style) {
   // Light hinting moves edges only up and down, which keeps small text crisp and its spacing true. A distance field
   // is drawn at other sizes, and so has none. A pixel font needs no help, unless its own instructions give it.
-  const FT_Int32 hinting = style.spread > 0  ? FT_LOAD_NO_HINTING
+  const FT_Int32 hinting = style.spread > 0  ? static_cast<FT_Int32>(FT_LOAD_NO_HINTING)
                            : style.antialias ? static_cast<FT_Int32>(FT_LOAD_TARGET_LIGHT)
                                              : static_cast<FT_Int32>(FT_LOAD_TARGET_MONO | FT_LOAD_NO_AUTOHINT);
   FT_GlyphSlot slot = face->glyph;
@@ -114,7 +114,8 @@ FontMetrics draw_glyphs(std::string_view file, std::u32string_view characters, c
     const FT_GlyphSlotRec& slot = *face->glyph;
     const Rect box{slot.bitmap_left, font.base - slot.bitmap_top, static_cast<int>(slot.bitmap.width),
                    static_cast<int>(slot.bitmap.rows)};
-    if ((pixels += box.size().area()) > limits::movie_pixels)
+    pixels += box.size().area();
+    if (pixels > limits::movie_pixels)
       throw Error({}, "this font's glyphs are past the limit of " + count_of(limits::movie_pixels, "pixel"),
                   "take fewer characters, or a smaller size");
     const int advance = whole_pixels(style.antialias ? slot.linearHoriAdvance >> 10 : slot.advance.x);

@@ -188,7 +188,7 @@ Tone Cluster::mean() const {
   return tone;
 }
 
-Histogram::Histogram() : width_bits_(2), slots_(size_t{1} << slot_bits) { cells_.reserve(most_cells + 1); }
+Histogram::Histogram() : slots_(size_t{1} << slot_bits) { cells_.reserve(most_cells + 1); }
 
 Cluster& Histogram::cell_for(const Tone& tone) {
   uint64_t key = is_opaque(tone) ? 1 : 0;

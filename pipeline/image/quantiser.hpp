@@ -1,5 +1,6 @@
 // Chooses a palette for an image of many colours. It uses integers only, so every machine chooses the same.
 //
+// libimagequant is GPL, and its bytes depend on the processor, so this quantiser is our own.
 // Errors are weighed as premultiplied colour. An opaque pixel counts only for opaque entries.
 #pragma once
 
@@ -40,7 +41,7 @@ class Histogram {
   Cluster& cell_for(const Tone& tone);
 
   /// A cell is 2 to the power of this wide. It grows when there are too many cells.
-  int width_bits_;
+  int width_bits_ = 2;
   /// Each holds a cell's key above its number, from 1. It is 0 if it is free.
   std::vector<uint64_t> slots_;
   std::vector<Cluster> cells_;

@@ -170,7 +170,8 @@ Image Reducer::reduced(const Image& image, const DitherGrid& grid) const {
         slot.store(entry, std::memory_order_relaxed);
       }
       const auto mix = std::bit_cast<Mix>(static_cast<uint32_t>(entry));
-      const bool takes_second = dithers && bayer[static_cast<size_t>((at.y & 7) * 8 + (at.x & 7))] < mix.share &&
+      const bool takes_second = dithers &&
+                                bayer[static_cast<size_t>(at.y & 7) * 8 + static_cast<size_t>(at.x & 7)] < mix.share &&
                                 is_smooth(image, static_cast<int>(x), y);
       out[x] = colors[takes_second ? mix.second : mix.first];
     }

@@ -112,7 +112,7 @@ namespace Spritebake
         readonly Func<string, Picture> picture;
         readonly Dictionary<string, Picture> sheets = new Dictionary<string, Picture>();
 
-        /// <param name="picture">Gives a sheet by its path from the manifest's folder. It is asked once for each.</param>
+        /// <param name="picture">Gives a sheet by its path from the manifest's folder, once for each.</param>
         public Composer(Manifest manifest, Func<string, Picture> picture)
         {
             section = manifest.characters ?? throw Refusal("this atlas is not of the kind \"characters\"");
@@ -125,8 +125,8 @@ namespace Spritebake
 
         /// <summary>
         /// Draws every frame of a look, with a row for each of Directions and a column for each frame. If the rule has
-        /// moves, <paramref name="move"/> is one of them, and by default "stand". If not, column 0 stands and the others
-        /// walk. Throws an ArgumentException that names what the atlas lacks.
+        /// moves, <paramref name="move"/> is one of them, and by default "stand". If not, column 0 stands and the
+        /// others walk. Throws an ArgumentException that names what the atlas lacks.
         /// </summary>
         public Picture Compose(Look look, string move = null)
         {

@@ -200,6 +200,7 @@ class LibgdxImporter {
 
   void write_atlas(JsonWriter& atlas) {
     std::vector<OldSettings*> all;
+    all.reserve(settings_.size());
     for (auto& [folder, old] : settings_) all.push_back(&old);
     const bool trims_any = std::ranges::any_of(choices_, [](const auto& entry) { return entry.second.trims; });
     write_libgdx_atlas(all, choices_.at("").trims, trims_any, atlas);

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from benchmarking.bakes import ATLAS, Rows, Setup, cold_runs, seconds_of, temporary_project, write_rule
@@ -12,14 +13,14 @@ from benchmarking.comparison import project_with
 from benchmarking.packers import SPRIGHT_CONF
 from benchmarking.scale import write_distinct_copy
 
-MESH_KEYS = [{}, {"mesh": True}, {"mesh": {"nest": True}}]
+MESH_KEYS: list[dict[str, object]] = [{}, {"mesh": True}, {"mesh": {"nest": True}}]
 
 
 def page_area(project: Path) -> int:
     return sum(int(np.prod(Image.open(page).size)) for page in (project / "out").rglob("page-*.png"))
 
 
-def polygon_area(corners: np.ndarray) -> float:
+def polygon_area(corners: NDArray[np.float64]) -> float:
     """The corners' x and y are along the last axis."""
     x, y = corners[..., 0], corners[..., 1]
     return float(np.abs((x * np.roll(y, -1, -1) - y * np.roll(x, -1, -1)).sum(-1)).sum() / 2)

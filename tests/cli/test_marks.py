@@ -36,7 +36,8 @@ def test_they_follow_scales_crops_outlines_and_variants(gem):
 
 
 def test_a_mirrored_direction_has_them_mirrored(empty):
-    settings = [{"match": "ada/east", "points": {"hand": [40, 30]}}, {"match": "ada/**", "boxes": {"hit": [1, 2, 3, 4]}},
+    settings = [{"match": "ada/east", "points": {"hand": [40, 30]}},
+                {"match": "ada/**", "boxes": {"hit": [1, 2, 3, 4]}},
                 {"match": "ada/west/2", "points": {"hand": [5, 5]}}]
     empty.rule("a", "characters", source=str(REPOSITORY / "art_src/characters"), looks={"ada": {"body": "scout"}},
                settings=settings)

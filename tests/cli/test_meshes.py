@@ -234,7 +234,8 @@ def test_unity_gets_outlines_that_follow_the_art_and_go_with_the_meshes(empty):
     frame[4:-6, 4:-4] = 0
     empty.save("art/frame.png", frame)
     bake(empty, {"mesh": True}, export=["unity", {"format": "tpsheet", "engine": "unity"}])
-    assert outline() == ([[(-30, -20), (-30, 20), (30, -20), (30, 20)], [(-26, -14), (-26, 16), (26, -14), (26, 16)]], 1)
+    outer, inner = [(-30, -20), (-30, 20), (30, -20), (30, 20)], [(-26, -14), (-26, 16), (26, -14), (26, 16)]
+    assert outline() == ([outer, inner], 1)
     fields = (empty.out / "a/a.tpsheet").read_text().splitlines()[-1].split("; ")
     assert [4, 6] in pairs(fields[3].split(";")[1:]) and fields[4].startswith("8;")
     empty.run("verify", "--strict")

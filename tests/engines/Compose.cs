@@ -41,6 +41,7 @@ public class Job
             }
         }
         foreach (var variant in Read<Manifest>("out/flag/manifest.json").variants)
-            File.WriteAllBytes($"results/{variant.Key}", Composer.Recolor(Load("out/flag/page-0.png"), variant.Value).Data);
+            File.WriteAllBytes($"results/{variant.Key}",
+                Composer.Recolor(Load("out/flag/page-0.png"), variant.Value).Data);
     }
 }

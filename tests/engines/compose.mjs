@@ -16,7 +16,8 @@ function picture(file) {
 mkdirSync("results");
 json("jobs.json").forEach(({ atlas, look, move }, number) => {
   try {
-    const sheet = compose(json(`out/${atlas}/manifest.json`), look, (file) => picture(`out/${atlas}/${file}`), move || undefined);
+    const sheets = (file) => picture(`out/${atlas}/${file}`);
+    const sheet = compose(json(`out/${atlas}/manifest.json`), look, sheets, move || undefined);
     writeFileSync(`results/${number}`, sheet.data);
   } catch (error) {
     writeFileSync(`results/${number}`, error.message);

@@ -120,5 +120,6 @@ def test_a_line_is_kerned_and_a_sprite_has_its_marks(empty):
     setup = 'love.graphics.setFont(love.graphics.newFont("out/ui/plain.fnt"))'
     bake(empty, "love", settings=[{"match": "wide", "boxes": {"hit": [1, 2, 3, 4]}, "points": {"hand": [5, 6]}}])
     marks = "local wide = atlas.sprites.wide; assert(wide.boxes.hit.h == 4 and wide.points.hand.x == 5)"
-    [picture] = draw(empty, f"{setup}\n{LOAD.format('units')}\n{marks}", [((200, 60), f"love.graphics.print('{LINE}', 8, 8)")])
+    [picture] = draw(empty, f"{setup}\n{LOAD.format('units')}\n{marks}",
+                     [((200, 60), f"love.graphics.print('{LINE}', 8, 8)")])
     assert_is_the_kerned_line(empty, picture)

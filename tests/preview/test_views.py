@@ -338,7 +338,8 @@ def test_a_doll_is_whole_at_another_scale_and_without_an_excluded_sheet(empty, p
 
 @pytest.mark.parametrize("atlas, view, keys, shown, gone", [
     ("hats", "hats", {"rename_animations": {"bobble/{team}": "{team}-cap"}, "exclude": "wizard"}, "teal-cap", "wizard"),
-    ("slimes", "layers", {"rename": {"slime/{rest}": "goo-{rest}"}, "rename_animations": {"slime/{rest}": "ooze/{rest}"},
+    ("slimes", "layers", {"rename": {"slime/{rest}": "goo-{rest}"},
+                          "rename_animations": {"slime/{rest}": "ooze/{rest}"},
                           "exclude": "slime/lime/**"}, "ooze/tide/cross", "ooze/lime/cross"),
     ("cats", "pelts", {"rename": {"{pelt}/{palette}/{pose}": "{pose}-{palette}-{pelt}"}, "exclude": "*/INK/*"},
      "-COCOA-Tiger", "-INK-"),
@@ -370,7 +371,8 @@ def test_a_whole_name_finds_its_cell_which_stays_selected(sample, tab):
 @pytest.mark.parametrize("first_frames", [0, 1])
 def test_layers_play_though_the_first_combination_does_not(empty, preview, first_frames):
     empty.paint("art/dot.png", RED, (40, 40))
-    empty.rule("dots", "layers", source="art", axes={"a": 2, "b": 2, "f": 3}, frames="f", variants={"dim": {"tint": "#808080"}},
+    empty.rule("dots", "layers", source="art", axes={"a": 2, "b": 2, "f": 3}, frames="f",
+               variants={"dim": {"tint": "#808080"}},
                animations=[{"when": {"a": 0, "b": 0}, "frames": first_frames}], sprites={"{a}/{b}/{f}": "dot.png"})
     tab = preview(empty, view="layers")
     assert labels(tab) == ["0/0", "0/1", "1/0", "1/1"][1 - first_frames:] and tab.texts(".zoom output") == ["3×"]

@@ -38,7 +38,8 @@ Mask random_shape(std::mt19937& random) {
   return mask;
 }
 
-/// How many triangles hold a point that is given in hundredths of a pixel. With a `margin` of 1 their edges are left out.
+/// How many triangles hold a point that is given in hundredths of a pixel. With a `margin` of 1 their edges are left
+/// out.
 int count_holding(const Mesh& mesh, Point point, int margin) {
   int count = 0;
   for (size_t i = 0; i < mesh.triangles.size(); i += 3) {
@@ -60,7 +61,8 @@ bool has_sound_triangles(const Mesh& mesh, Size size, int most) {
   int64_t outlined = 0;
   for (const Ring& ring : outlines_of(mesh)) outlined += twice_the_area(ring);
   return std::ssize(mesh.vertices) <= most && outlined == static_cast<int64_t>(twice_the_area(mesh)) &&
-         std::ranges::all_of(mesh.vertices, [&](Point at) { return at.x >= 0 && at.y >= 0 && at.x <= size.w && at.y <= size.h; });
+         std::ranges::all_of(mesh.vertices,
+                             [&](Point at) { return at.x >= 0 && at.y >= 0 && at.x <= size.w && at.y <= size.h; });
 }
 
 /// Also checks that `pixels_under` has each pixel that a triangle reaches into.

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import { join, win32 } from "node:path";
 import type { Memory, Pointer } from "./memory.cjs";
-import { codeOf, isSameFile, isWindows, type Path, pathAt, statOf } from "./paths.cjs";
+import { codeOf, isSameFile, isWindows, type Path, pathAt, sleep, statOf } from "./paths.cjs";
 
 /** As in base/file_stat.hpp and platform/disk.hpp. */
 const kinds = { file: 1, folder: 2, link: 3, other: 4 };
@@ -25,7 +25,7 @@ function patiently<T>(attempt: () => T): T {
       return attempt();
     } catch (error) {
       if (!["EBUSY", "EPERM"].includes(codeOf(error)) || Date.now() >= deadline) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+      sleep(pause);
     }
   }
 }

@@ -47,3 +47,8 @@ export function statOf(path: Path, follows: boolean): fs.BigIntStats | undefined
 export function isSameFile(one: fs.BigIntStats, other: fs.BigIntStats | undefined): boolean {
   return one.dev === other?.dev && one.ino === other.ino;
 }
+
+/** Blocks this thread, before a call that the system refused for now is tried again. */
+export function sleep(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}

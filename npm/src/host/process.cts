@@ -1,7 +1,7 @@
 // Ctrl-C and the standard streams. These run on Node's main thread.
 import fs from "node:fs";
 import type { Memory, Pointer } from "./memory.cjs";
-import { codeOf, isWindows } from "./paths.cjs";
+import { codeOf, isWindows, sleep } from "./paths.cjs";
 
 const signals = ["SIGINT", "SIGTERM"] as const;
 const windowsInterrupted = 0xc000013a;
@@ -25,7 +25,7 @@ export function print(stream: number, bytes: Uint8Array): boolean {
     } catch (error) {
       if (codeOf(error) === "EPIPE") process.exit(brokenPipe);
       if (codeOf(error) !== "EAGAIN") return false;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      sleep(1);
     }
   }
   return true;

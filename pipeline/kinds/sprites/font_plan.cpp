@@ -88,6 +88,7 @@ std::vector<SourcePath> find_texts(const Json& value, std::span<const ArtFile> l
   for (const auto& [name, file] : texts_in_project(value, sources)) offer(name, file);
   patterns.warn_of_unmatched("text file", "", sources.diagnostics());
   std::vector<SourcePath> texts;
+  texts.reserve(found.size());
   for (const auto& [path, file] : found) texts.push_back(file);
   return texts;
 }

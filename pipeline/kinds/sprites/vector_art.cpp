@@ -22,7 +22,11 @@ std::string without_detours(std::string_view path) {
   std::vector<std::string> parts;
   for (const std::string_view part : parts_of(path)) {
     const bool goes_back = part == ".." && !parts.empty() && parts.back() != "..";
-    goes_back ? parts.pop_back() : parts.push_back(std::string(part));
+    if (goes_back) {
+      parts.pop_back();
+    } else {
+      parts.emplace_back(part);
+    }
   }
   const std::string plain = std::string(root_of(path)) + join(parts, "/");
   return plain.empty() ? "." : plain;
