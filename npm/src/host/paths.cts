@@ -1,4 +1,4 @@
-// The program's paths as Node's functions take them.
+// The program's paths as Node's functions take them, and the small helpers that the calls share.
 import fs from "node:fs";
 import { win32 } from "node:path";
 import type { Memory, Pointer } from "./memory.cjs";
