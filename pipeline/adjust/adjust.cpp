@@ -111,7 +111,7 @@ std::vector<Row> sorted_rows(std::vector<DraftRow>& drafts, std::string_view nou
 
 void check_image_names(std::span<const DraftRow> images, Diagnostics& diagnostics) {
   for (const DraftRow& image : images) {
-    // Hidden names are the journal's and the staged files'.
+    // A name must not start with a dot, because the journal and the staged files use such names.
     if (is_contained_name(image.name) && !image.name.starts_with('.')) continue;
     diagnostics.error({std::string(image.origin)},
                       fmt::format("{} cannot be a file in the atlas's folder", in_quotes(image.name)),

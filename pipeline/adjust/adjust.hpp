@@ -8,11 +8,13 @@
 
 namespace spritebake {
 
-/// `summaries` has one for each unit, and `survey` is that of the search for them. Every mistake is in the result.
+/// Joins the summaries into rows and applies the rule's shared keys. `summaries` has one entry for each unit, and
+/// `survey` is the summary of the search for units. Mistakes in the rows go to the result's `diagnostics`.
 Assembly assemble(const Rule& rule, const UnitReader& reader, const Section& section, std::string_view survey,
                   std::span<const std::string_view> summaries);
 
-/// Passes on what was `found` at one scale, and names the scale unless the atlas has none but 1.
+/// Adds the diagnostics that were `found` at one scale to `diagnostics`.
+/// Each message gets the scale as a prefix, unless the atlas's only scale is 1.
 void report_at_scale(const Diagnostics& found, double scale, const AtlasSettings& settings, Diagnostics& diagnostics);
 
 }  // namespace spritebake

@@ -28,9 +28,10 @@ class OverrideList {
         sets_timing_(std::ranges::any_of(overrides_, [](const Override& one) { return one.frame_ms || one.repeat; })),
         sets_marks_(std::ranges::any_of(overrides_, [](const Override& one) { return !one.settings.marks.empty(); })) {}
 
-  /// A cell may be in several animations, so each frame is matched with the name of its own alone.
-  /// A repeat count goes to the animation of a frame that matches. `counts` has the index of the last entry to give
-  /// one.
+  /// Applies `frame_ms` and `repeat` to one frame. A sprite may be in several animations, so the patterns are tried on
+  /// the sprite's `aliases` and on the name of this frame's animation only.
+  /// A repeat count applies to the whole animation of a matching frame.
+  /// For each animation, `counts` holds the index of the last entry that gave a count, and that count.
   void set_timing(const FrameUse& use, Aliases aliases, std::map<std::string_view, std::pair<size_t, int>>& counts) {
     if (!sets_timing_) return;
     aliases.push_back(split(use.first, '/'));
@@ -41,8 +42,9 @@ class OverrideList {
     }
   }
 
-  /// `mirror_aliases` are those of the sprite whose mirror image it is, or are empty. Boxes and points that are given
-  /// to that one are mirrored, and those that are given to this one alone are taken as they are.
+  /// Applies the matching entries to a sprite. If the sprite mirrors another, `mirror_aliases` holds the names of that
+  /// original; otherwise it is empty. Boxes and points from entries that match the original are mirrored. Those from
+  /// entries that match only this sprite are used unchanged.
   void set_sprite(DraftRow& sprite, const Aliases& aliases, const Aliases& mirror_aliases = {}) {
     SpriteSettings settings = sprite.settings ? *sprite.settings : SpriteSettings{};
     std::vector<size_t> mirrored;
@@ -133,7 +135,8 @@ void apply_settings(const Rule& rule, Draft& draft, Diagnostics& diagnostics) {
       frame->dy = scaled_length(frame->dy, scale);
     }
   }
-  // Of all settings only a colour key applies to a tileset, and that was made clear when it was cut.
+  // Of all the settings, only a colour key applies to a tileset, and its pixels were made transparent when the tileset
+  // was cut. So the entries are applied to a copy, which still counts their patterns as matched.
   for (DraftRow copy : draft.tilesets) overrides.set_sprite(copy, {split(copy.name, '/'), split(copy.file_path, '/')});
   for (const auto& [name, given] : counts) draft.repeats[std::string(name)] = given.second;
   std::erase_if(draft.repeats, [](const auto& entry) { return entry.second == 0; });

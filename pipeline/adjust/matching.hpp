@@ -7,7 +7,7 @@ namespace spritebake {
 
 void apply_settings(const Rule& rule, Draft& draft, Diagnostics& diagnostics);
 
-/// A sprite goes if it matches, or if every animation that shows it does.
+/// Removes whatever matches `patterns`. A sprite is also removed if every animation that shows it matches.
 void apply_exclude(Patterns& patterns, Draft& draft, Diagnostics& diagnostics);
 
 }  // namespace spritebake

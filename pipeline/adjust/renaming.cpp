@@ -8,10 +8,11 @@
 namespace spritebake {
 namespace {
 
-/// Entries with no {word} are found by a table, but each of the others is tried on every name.
+/// The limit on entries that contain a {word}. Each of them is tried on every name, while the other
+/// entries are looked up in a map.
 constexpr size_t most_patterns = 256;
 
-/// Text with a {word} in some places. There is one more literal than there are words.
+/// A name with {word} placeholders, split into literal text and words. There is one more literal than there are words.
 struct NameTemplate {
   std::vector<std::string> literals{""};
   std::vector<std::string> words;
@@ -35,7 +36,7 @@ struct NameTemplate {
     }
   }
 
-  /// What each word stands for, if the whole name matches. An earlier word takes as much as it can.
+  /// Returns the text that each word matched, or nothing unless the whole name matches. Earlier words are greedy.
   std::optional<Words> match(std::string_view name) const {
     if (words.empty()) return name == literals.front() ? std::optional(Words()) : std::nullopt;
     if (!name.starts_with(literals.front())) return std::nullopt;
@@ -105,7 +106,8 @@ class Renamer {
       object.fail(fmt::format("this is past the limit of {} entries with a {{word}}", most_patterns));
   }
 
-  /// The first entry that matches the name wins. One that matches a variant's original renames the variant too.
+  /// Returns the new name. The first entry that matches wins.
+  /// An entry that matches a variant's original also renames the variant.
   std::string operator()(const std::string& name) {
     const std::string_view suffix = variant_suffix(name);
     const std::string_view original = std::string_view(name).substr(0, name.size() - suffix.size());
@@ -117,7 +119,8 @@ class Renamer {
     return first_plain < entries_.size() ? *apply(entries_[first_plain], name, original) : name;
   }
 
-  /// It says nothing after an error, since an entry may name just the file that could not be read.
+  /// Warns of entries that renamed nothing.
+  /// The warnings are skipped after an error, because an entry may refer to the very file that could not be read.
   void warn_of_unused(std::string_view noun) const {
     if (diagnostics_.has_errors()) return;
     for (const RenameEntry& entry : entries_) {
@@ -156,14 +159,14 @@ class Renamer {
   Diagnostics& diagnostics_;
   std::set<std::string, std::less<>> suffixes_;
   std::vector<RenameEntry> entries_;
-  /// Indices of `entries_`.
+  /// These two hold indices into `entries_`, for the entries without a {word} and with one.
   std::map<std::string, size_t, std::less<>> plain_;
   std::vector<size_t> patterns_;
 };
 
 using NewName = std::function<std::string(const std::string&)>;
 
-/// Two sprites that end up with one name are reported later, as any two are.
+/// If two sprites end up with the same name, `sorted_rows` reports that later, like any other duplicate.
 void rename_sprites(Draft& draft, const NewName& new_name) {
   for (DraftRow& sprite : draft.sprites) {
     std::string name = new_name(sprite.name);
@@ -175,7 +178,7 @@ void rename_sprites(Draft& draft, const NewName& new_name) {
   }
 }
 
-/// Throws an Error at `where` if two end up with one name.
+/// Throws an Error at `where` if two animations end up with the same name.
 void rename_animations(Draft& draft, const NewName& new_name, const Position& where) {
   const Repeats repeats = std::exchange(draft.repeats, {});
   std::map<std::string, std::string> old_names;
@@ -193,7 +196,8 @@ void rename_animations(Draft& draft, const NewName& new_name, const Position& wh
   }
 }
 
-/// Nothing if all of `names` are in NFC already.
+/// Returns a function that converts `names` to NFC, except for a name whose NFC form is already taken.
+/// The function is empty if no name would change.
 NewName composer_for(const Words& names) {
   std::map<std::string, std::string> changes;
   std::set<std::string> taken;

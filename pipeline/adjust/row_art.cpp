@@ -19,8 +19,8 @@ std::vector<Rect> nine_parts(Size size, const Borders& borders) {
   return parts;
 }
 
-/// Smoothing would blend a nine-slice's frame into its middle, which a game then stretches into a streak. So each part
-/// is scaled alone, unless one would vanish.
+/// Scales a sprite. Smoothing would blend a nine-slice's frame into its middle, which a game then stretches into a
+/// streak. So each part of a nine-slice is scaled separately, unless a part would vanish.
 Recipe scaled_by_parts(const Recipe& whole, Size to, ScaleFilter filter, const Recipe& coverage,
                        const SpriteSettings* own) {
   if (filter == ScaleFilter::nearest || own == nullptr || !own->borders) return scaled(whole, to, filter, coverage);
@@ -54,7 +54,8 @@ void scale_art(RowArt& art, Size to, double scale, const SpriteSettings* own, co
   const ScaleFilter for_sprite = settings.keeps_hidden_color ? for_data : filter;
   for (Recipe& map : art.maps) {
     if (!map) continue;
-    // What a map holds where its sprite is clear is not meant to be seen, and must not run into the outline.
+    // A map's pixels under the sprite's transparent pixels are not meant to be seen.
+    // They must not be filtered into the sprite's edge.
     const bool is_masked = for_sprite == ScaleFilter::smooth && map->size == art.recipe->size;
     map = scaled_by_parts(map, to, for_data, is_masked ? art.recipe : nullptr, own);
   }
@@ -65,7 +66,8 @@ double own_scale(const Row& row, double scale) {
   return row.settings && row.settings->scale ? scale_product(scale, *row.settings->scale) : scale;
 }
 
-/// The maps grow with the sprite, and have their fills under its effects.
+/// Adds an outline and a shadow to the sprite.
+/// Each map grows to the new size, and its fill colour covers the added margins.
 void add_effects(RowArt& art, const Effects& effects, std::span<const MapKind> maps) {
   if (effects.empty()) return;
   art.recipe = with_effects(std::move(art.recipe), effects);

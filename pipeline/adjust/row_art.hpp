@@ -1,4 +1,4 @@
-// Makes a row's recipe from its unit's, with its colour key, its variant and its scale.
+// Builds a row's recipe by applying the row's colour key, variant and scale to the recipe that its unit describes.
 #pragma once
 
 #include "adjust/rows.hpp"
@@ -9,7 +9,8 @@ namespace spritebake {
 
 struct RowArt {
   Recipe recipe;
-  /// Empty, or one for each of the rule's maps, of the sprite's size. Null stands for the map's fill.
+  /// Either empty, or one recipe of the sprite's size for each of the rule's maps.
+  /// A null recipe stands for the map's fill colour.
   std::vector<Recipe> maps;
 
   Recipe map_or_fill(size_t index, Rgba fill) const {
@@ -17,7 +18,8 @@ struct RowArt {
   }
 };
 
-// `items` are those of the row's unit. Both throw an Error for what would be past the limits of an image.
+// In the next two functions, `items` holds the recipes of the row's unit.
+// Both throw an Error if the result would exceed the size limits of an image.
 
 RowArt sprite_art(const Row& row, std::span<const NamedRecipe> items, const Rule& rule, std::span<const MapKind> maps,
                   double scale);
@@ -35,12 +37,12 @@ Recipe as_stored(Recipe recipe, const Row& row, const AtlasSettings& settings);
 
 /// Grows the row by the margins of the effects. Its pivot, borders, boxes and points stay on their pixels.
 void make_room_for(const Effects& effects, Row& row);
-/// With its borders, boxes and points at that scale.
+/// Returns the row's settings with the borders, boxes and points converted to `scale`.
 SharedSettings settings_at(const Row& row, double scale);
-/// The settings of a sprite of the size `whole`, once `box` is all of it.
+/// Returns the settings of a sprite of size `whole` after it has been cropped to `box`.
 SharedSettings cropped_settings(SharedSettings settings, Size whole, const Rect& box, Trim trim);
 
-/// `suffix` is the scale's.
+/// Returns the manifest entry of a tileset. `suffix` is the scale's file name suffix.
 Manifest::Tileset tileset_entry(const Row& tileset, std::span<const MapKind> maps, double scale, int extrude,
                                 std::string_view suffix);
 

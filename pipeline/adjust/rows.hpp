@@ -14,10 +14,10 @@ namespace spritebake {
 /// Where a row's recipe comes from, and what the rule does to it.
 struct RowSource {
   uint32_t unit = 0;
-  /// Its index among the unit's items. A tileset starts there.
+  /// The row's index among the unit's items. For a tileset, this is the index of its first cell.
   uint32_t item = 0;
-  /// Each of these counts from 1, and is 0 for none: the variant, the entry of `settings` that gives the colour key,
-  /// and the map that a tileset's image shows.
+  /// These three count from 1, and 0 means none. They select the variant, the entry of `settings` that gives the colour
+  /// key, and the map that a tileset's image shows.
   uint32_t variant = 0;
   uint32_t color_key = 0;
   uint32_t map = 0;
@@ -31,31 +31,33 @@ struct RowSource {
 struct Row {
   std::string name;
   RowSource source;
-  /// Untrimmed and unscaled, with its outline and its shadow. For a tileset it is that of one cell.
+  /// The untrimmed and unscaled size, including any outline and shadow. For a tileset, this is the size of one cell.
   Size size;
   SharedSettings settings;
-  /// Only sprites of one section share a page.
+  /// Sprites can share a page only if they have the same section.
   std::string section;
 
   bool is_glyph() const { return settings && settings->is_glyph; }
 };
 
-/// What the adjust stage makes of all the units. No pixel shows in it, so a repaint leaves it as it is.
+/// The result of the adjust stage for all units.
+/// It does not depend on pixel values, so repainting a file leaves it unchanged.
 struct Assembly {
-  /// Each is sorted by name. The images are the loose ones, and the files of the tilesets and of their maps.
+  /// `sprites` and `images` are sorted by name.
+  /// `images` holds the loose images, and the files of the tilesets and of their maps.
   std::vector<Row> sprites;
   std::vector<Row> images;
   std::vector<Row> tilesets;
   Animations animations;
   Repeats repeats;
-  /// Their glyphs are among the sprites.
+  /// The fonts' glyphs are rows in `sprites`.
   std::vector<Font> fonts;
   /// The kind's part of the manifest, for each scale.
   std::vector<std::string> sections;
   std::string remedy_for_blanks;
-  /// Of the units too.
+  /// Includes the diagnostics of the units.
   std::vector<Diagnostic> diagnostics;
-  /// Of the sprites' names, sizes, settings and sections, and of the animations.
+  /// A digest of the sprites' names, sizes, settings and sections, and of the animations.
   Digest key;
 };
 

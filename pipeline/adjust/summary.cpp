@@ -8,7 +8,7 @@
 namespace spritebake {
 namespace {
 
-/// A summary has its counts, and then a run of entries that each start with one of these.
+/// A summary starts with its UnitCounts. A sequence of entries follows, each of which starts with one of these tags.
 enum class Entry : uint8_t {
   diagnostic,
   colors,
@@ -86,7 +86,8 @@ void put_animation(ByteWriter& out, const Animations::value_type& animation, con
 
 Frame get_frame(ByteReader& in) { return {std::string(in.text()), in.get<int>(), in.get<int>(), in.get<int>()}; }
 
-/// Returns the animation's name if there is one of that name already, and then leaves that as it is.
+/// Reads one animation into `animations`.
+/// If the name is already taken, this keeps the existing frames and returns the name.
 template <class GetFrame>
 std::optional<std::string_view> get_animation(ByteReader& in, Animations& animations, Repeats& repeats, GetFrame next) {
   const std::string_view name = in.text();
@@ -128,7 +129,7 @@ void put_indexed_animations(ByteWriter& out, const Description& description) {
   }
 }
 
-/// The unit's sprites are the last of the draft's.
+/// Expects the unit's sprites to be the last ones in `draft.sprites`.
 void add_indexed_animations(ByteReader& in, Draft& draft, Diagnostics& diagnostics) {
   std::vector<int> durations(in.get<size_t>());
   const auto count = in.get<size_t>();
@@ -150,7 +151,8 @@ std::string summarise_unit(const Description& description, Sources& sources) {
   for (const auto& [name, frames] : description.animations) counts.frames += static_cast<uint32_t>(frames.size());
   for (const auto& [name, frames] : description.indexed_animations)
     counts.frames += static_cast<uint32_t>(frames.size());
-  // A section may hold what no row does. With this view it changes whenever that does.
+  // The kind's manifest section may hold data that is in no row. So the summary includes a digest of the section,
+  // written with nothing renamed or excluded, and changes whenever the section does.
   const auto same = [](const std::string& name) { return std::optional(name); };
   const std::string section =
       description.section.write ? description.section.write({same, same, [](const std::string&) { return true; }}) : "";
@@ -241,7 +243,7 @@ void add_unit(std::string_view summary, uint32_t unit, Draft& draft, Diagnostics
 Digest key_of_rows(const Assembly& assembly) {
   ByteWriter& out = per_thread([] { return ByteWriter(); });
   Digest key;
-  // In pieces, which stay in the processor's cache.
+  // The data is hashed in pieces that are small enough to stay in the processor's cache.
   const auto fold = [&](size_t least) {
     if (out.bytes().size() < least) return;
     key = hash_bytes(out.put(key).bytes());

@@ -1,7 +1,7 @@
-// A unit's summary: all that its description says but the recipes, as bytes that the cache keeps.
+// A unit's summary is its description without the recipes, serialised to bytes that the cache keeps.
 //
-// The adjust stage reads only summaries. So it need not run again while they stay the same, and when it must, no unit
-// has to be described for it.
+// The adjust stage reads only summaries, so it need not run again while they stay the same.
+// When it does run, no unit has to be described again for it.
 #pragma once
 
 #include <map>
@@ -12,10 +12,11 @@
 
 namespace spritebake {
 
-/// `sources` is what the description was made with, and has its diagnostics.
+/// `sources` is the object that the description was made with. Its diagnostics become part of the summary.
 std::string summarise_unit(const Description& description, Sources& sources);
 
-/// The recipes that a summary numbers: those of the sprites, then of the loose images, then of the tilesets' cells.
+/// Returns a unit's recipes in the order that `RowSource::item` counts them: the sprites, then the loose images, then
+/// the tilesets' cells.
 std::vector<NamedRecipe> items_of(Description description);
 
 struct UnitCounts {
@@ -25,13 +26,13 @@ struct UnitCounts {
 
 UnitCounts counts_of(std::string_view summary);
 
-/// A row while it is adjusted. Its views point into its unit's summary.
+/// A row during the adjust stage. Its string views point into its unit's summary.
 struct DraftRow : Row {
-  /// The file that messages about it should name.
+  /// The file that messages about this row should name.
   std::string_view origin;
-  /// The path of its file as the rule's patterns see it, if they may match it by that.
+  /// The path of the row's file as the rule's patterns see it. Empty if patterns may not match the row by its path.
   std::string_view file_path;
-  /// The sprite whose mirror image it is, or empty.
+  /// The name of the sprite that this one mirrors, or empty.
   std::string_view mirror_of;
 };
 
@@ -42,18 +43,19 @@ struct Draft {
   std::vector<DraftRow> tilesets;
   Animations animations;
   Repeats repeats;
-  /// The rule's keys for sprites do not apply to glyphs, so those join the sprites last.
+  /// The rule's keys for sprites do not apply to glyphs, so the glyphs are added to `sprites` last.
   std::vector<DraftRow> glyphs;
   std::vector<Font> fonts;
   std::string remedy_for_blanks;
   std::vector<NumberedSprite> numbered;
   std::vector<std::string_view> memos;
-  /// A copy of the rule's, which knows the patterns that left out a file.
+  /// A copy of the rule's `exclude` patterns. It also records which patterns have already excluded a file.
   std::optional<Patterns> exclude;
-  /// The files that a viewer would show otherwise, by the cause.
+  /// The files that an image viewer would show in other colours than a game does, grouped by the cause.
   std::map<std::string_view, std::set<std::string_view>> unusual_colors;
 
-  /// What became of the names that changed or went. They are kept only for a kind that has a section.
+  /// Maps an old name to its new name, or to nothing if it was excluded.
+  /// Names are tracked only for a kind that writes a manifest section.
   using NewNames = std::map<std::string, std::optional<std::string>>;
   bool tracks_names = false;
   NewNames new_sprite_names;

@@ -34,7 +34,7 @@ void note_unportable_names(const AtlasPlan& plan, const Workspace& work, Diagnos
     check(join_path(join_path(default_out_folder, plan.rule.name), image.name));
 }
 
-/// Notes each variant that changes no pixel of any sprite, which most likely has a mistyped colour.
+/// Notes each variant that changes no pixel of any sprite. Such a variant most likely has a mistyped colour.
 void note_idle_variants(const ScalePlan& scale, Diagnostics& diagnostics) {
   const std::vector<Variant>& variants = scale.art.rule().variants;
   const std::vector<Row>& rows = scale.art.assembly().sprites;

@@ -1,4 +1,4 @@
-// What only `check` says of an atlas: things that bake well here and now, and may still be mistakes.
+// Advice that only `check` gives. It covers things that bake without errors on this system but may still be mistakes.
 #pragma once
 
 #include "bake/plan.hpp"

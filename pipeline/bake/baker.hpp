@@ -1,4 +1,5 @@
-// The commands on one atlas. None throws an Error: what goes wrong is in the report, so other atlases can go on.
+// Runs commands on one atlas.
+// A failure goes into the report instead of being thrown as an Error, so that other atlases can continue.
 #pragma once
 
 #include "bake/session.hpp"
@@ -10,14 +11,14 @@ class Baker {
   Baker(const Project& project, BakeOptions options, Progress& progress, BeforeOutput before_output = {})
       : project_(project), options_(options), progress_(progress), before_output_(std::move(before_output)) {}
 
-  /// In a fresh session.
+  /// Runs the atlas in a fresh session.
   AtlasReport run(const std::string& name, Goal goal) const;
 
-  /// Removes what bakes wrote for the atlas, and its cache. With `dry_run`, only reports it.
-  /// An atlas that has no rule stays unless this project's cache recorded writing it.
+  /// Removes the files that bakes wrote for the atlas, and its cache. With `dry_run`, only reports what would be
+  /// removed. An atlas that has no rule is kept unless this project's cache recorded writing it.
   AtlasReport remove(const std::string& name, bool dry_run) const;
-  /// Does that for every atlas whose rule is gone, and reports on those that had output. A cache stays while it is the
-  /// record of an atlas in some other output folder.
+  /// Removes every atlas whose rule is gone, and reports on those that had output.
+  /// An atlas's cache is kept while it records an atlas that still exists in another output folder.
   std::vector<AtlasReport> remove_orphans(bool dry_run) const;
 
  private:

@@ -8,8 +8,8 @@
 namespace spritebake {
 namespace {
 
-// The cache holds each band's distinct colours, or an empty list if they are too many. A list is a blob, not a fact:
-// every edit adds up to a kilobyte, and all facts are read at once.
+// The cache holds a list of each band's distinct colours, which is empty if there are too many for a palette. The list
+// is stored as a blob rather than a fact, because every edit adds up to a kilobyte and all facts are loaded at once.
 
 Digest band_colors_key(const Band& band) { return hash_of("band colours", band.key); }
 
@@ -34,7 +34,7 @@ void PageCanvas::fetch(const std::vector<bool>& is_needed) {
 }
 
 void PageCanvas::draw(std::span<const size_t> wanted, const std::function<void(size_t band, const Image& rows)>& use) {
-  // Fetched for all the bands first, since many sprites lie in two.
+  // The sprites of all wanted bands are fetched first, because many sprites span two bands.
   std::vector<bool> is_needed(placements_.size());
   for (const size_t band : wanted) {
     for (const size_t placement : bands_[band].placements) is_needed[placement] = true;
@@ -59,7 +59,8 @@ std::vector<Rgba> PageCanvas::find_palette(Cache& cache) {
     if (!list) unknown.push_back(i);
     if (list && !add_band_colors(table, *list)) return {};
   }
-  // One band settles it for most pages of many colours, so the batches start at one and double.
+  // On most pages with too many colours, a single band is enough to show that.
+  // So the batch size starts at one band and doubles.
   std::vector<std::string> lists(bands_.size());
   for (size_t done = 0; done < unknown.size(); done = 2 * done + 1) {
     const auto batch = std::span(unknown).subspan(done, std::min(done + 1, unknown.size() - done));
@@ -79,7 +80,7 @@ std::vector<Rgba> PageCanvas::reduce(Compression compression, std::vector<ImageE
   std::vector<const Image*> images;
   images.reserve(placements_.size());
   for (const SharedPatch& placement : placements_) images.push_back(&placement->pixels);
-  // `best` takes the default's palette, so that its file is never the larger.
+  // `best` compression uses the same palette as the default, so that its file is never larger than the default's.
   const Reducer reducer(images, {static_cast<size_t>(page_.format.colors), page_.finish.premultiply,
                                  page_.format.dither, has_gaps(page_), compression == Compression::fast ? 2 : 8});
   if (errors != nullptr) errors->resize(placements_.size());

@@ -10,25 +10,25 @@ namespace spritebake {
 
 using SpritePixels = std::function<SharedPatch(size_t sprite)>;
 
-/// It fetches each sprite's pixels once, and only if a band that shows it is wanted.
+/// Fetches each sprite's pixels at most once, and only when a band that shows the sprite is drawn.
 class PageCanvas {
  public:
-  /// All three outlive it.
+  /// All three arguments must outlive this object.
   PageCanvas(const PagePlan& page, std::span<const Band> bands, const SpritePixels& pixels)
       : page_(page), bands_(bands), pixels_(pixels), placements_(page.placements.size()) {}
 
   std::span<const Band> bands() const { return bands_; }
 
-  /// Calls `use` on all threads with each of the `wanted` indices and the pixels of that band.
+  /// Draws the `wanted` bands in parallel, and calls `use` with the index and the pixels of each.
   void draw(std::span<const size_t> wanted, const std::function<void(size_t band, const Image& rows)>& use);
   Image draw_whole();
 
-  /// The page's colours in their palette's order, or none if they are over 256. The cache keeps each band's colours,
-  /// which changes what is drawn and never the answer.
+  /// Returns the page's colours in palette order, or an empty list if there are more than 256. Each band's colours are
+  /// cached, which saves drawing that band but never changes the result.
   std::vector<Rgba> find_palette(Cache& cache);
 
-  /// Reduces the page to the colours that its format allows, and returns them in their palette's order. From then on it
-  /// draws the reduced pixels. If `errors` is given, it gets one for each placement.
+  /// Quantises the page to the number of colours that its format allows, and returns them in palette order.
+  /// Later calls to `draw` use the quantised pixels. If `errors` is given, it receives the error of each placement.
   std::vector<Rgba> reduce(Compression compression, std::vector<ImageError>* errors = nullptr);
 
  private:

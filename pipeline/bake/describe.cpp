@@ -12,7 +12,7 @@
 namespace spritebake {
 namespace {
 
-/// For a kind that has no smaller units.
+/// Treats the whole rule as one unit, for a kind that has no smaller units.
 class WholeRule final : public UnitReader {
  public:
   explicit WholeRule(const Rule& rule) : rule_(rule) {}
@@ -28,7 +28,8 @@ class WholeRule final : public UnitReader {
   const Rule& rule_;
 };
 
-/// Finds the earlier unit of each address. Both lists mostly start and end alike, so only their middles are hashed.
+/// Maps each address to the unit that had it in the last bake.
+/// The old and new lists usually share a long prefix and suffix, so only the addresses between those are hashed.
 class EarlierUnits {
  public:
   EarlierUnits(std::span<const Unit> units, std::span<const std::string> addresses)
@@ -78,7 +79,7 @@ UnitDelta Describer::survey() {
   const EarlierUnits earlier(before, found.addresses);
   for (size_t i = 0; i < found.addresses.size(); ++i) {
     const std::optional<size_t> old = earlier.find(i, found.addresses[i]);
-    // A rule may list one file twice, and only the first takes over the unit.
+    // A rule may list the same file twice. Only the first occurrence reuses the earlier unit.
     if (old && !before[*old].summary.empty()) {
       table_.units[i] = std::exchange(before[*old], {});
       delta.earlier[i] = static_cast<uint32_t>(*old);
@@ -133,7 +134,8 @@ void Describer::describe_due(UnitDelta& delta) {
   delta.is_reshaped = is_reshaped;
   if (!delta.is_reshaped) return;
 
-  // Which units were left out depends on the threads. Counting all in order gives the same error on every run.
+  // Which units were skipped above depends on thread timing.
+  // Counting all units in order gives the same error on every run.
   const Position source = (is_whole() ? rule_.json : rule_.json.at("source")).position();
   sprites = frames = 0;
   for (size_t i = 0; i < table_.units.size(); ++i) {
@@ -153,7 +155,8 @@ UnitDelta Describer::update(const Digest& rule_key, bool reads_atlases) {
   if (table_.rule != rule_key) table_ = {.rule = rule_key};
   const Digest surroundings = work_.reader.surroundings();
   UnitDelta delta;
-  // Only the survey finds out that another atlas must be baked first.
+  // A rule that reads other atlases is always surveyed, because only the survey finds out that one of
+  // them must be baked first.
   if (std::exchange(table_.surroundings, surroundings) != surroundings || reads_atlases ||
       !work_.reader.all_hold(table_.survey.inputs) || work_.reader.may_have_moved_into_output()) {
     delta = survey();
@@ -161,7 +164,8 @@ UnitDelta Describer::update(const Digest& rule_key, bool reads_atlases) {
     delta.earlier.resize(table_.units.size());
     std::iota(delta.earlier.begin(), delta.earlier.end(), 0);
   }
-  // A whole rule's parallel loops cannot wait until a page asks for its recipes, so it is always described.
+  // A rule that is a single unit is always described here.
+  // Describing it may start parallel loops, so that cannot be put off until a page asks for its recipes.
   for (size_t i = 0; i < table_.units.size(); ++i) {
     if (is_whole() || !work_.reader.all_hold(table_.units[i].inputs)) delta.earlier[i] = UnitDelta::described;
   }

@@ -14,24 +14,25 @@ namespace spritebake {
 struct UnitDelta {
   static constexpr uint32_t described = UINT32_MAX;
 
-  /// For each unit, the number that it had, or `described` if it is new or was described again.
+  /// For each unit, its index in the last bake, or `described` if it is new or was described again.
   std::vector<uint32_t> earlier;
-  /// Whether a unit came or went, or has another summary.
+  /// Whether a unit was added, removed or moved, or its summary changed.
   bool is_reshaped = false;
 };
 
 class Describer {
  public:
-  /// All of these outlive it. Mistakes in the kind's own keys go to `diagnostics`.
+  /// All arguments must outlive this object. Mistakes in the kind's own keys go to `diagnostics`.
   Describer(const Rule& rule, UnitTable& table, Workspace& work, Diagnostics& diagnostics);
 
-  /// Brings the table up to date. `rule_key` is its new `rule`. Mistakes in the art are left in the summaries, but it
-  /// throws an Error for an atlas that is past a limit.
+  /// Brings the table up to date, and sets `UnitTable::rule` to `rule_key`.
+  /// Mistakes in the art are recorded in the summaries. Throws an Error if the atlas exceeds a limit.
   UnitDelta update(const Digest& rule_key, bool reads_atlases);
   /// Runs the adjust stage on the table's summaries.
   Assembly assemble() const;
 
-  /// A unit's recipes. They are not stored, so a unit that `update` kept is described now. Safe from any thread.
+  /// Returns a unit's recipes. Recipes are not cached, so a unit that `update` skipped is described now.
+  /// Safe from any thread.
   std::span<const NamedRecipe> items(uint32_t unit);
   std::span<const MapKind> maps() const { return reader_->maps; }
   std::span<const WatchedJob> jobs() const { return jobs_; }
@@ -49,13 +50,14 @@ class Describer {
   UnitTable& table_;
   Workspace& work_;
   std::unique_ptr<UnitReader> reader_;
-  /// Later steps are told of these, so that they do not warn of what a mistake in the rule has lost.
+  /// The errors in the rule. They are passed to later steps, so that those do not warn about things that are missing
+  /// only because of these errors.
   std::vector<Diagnostic> rule_errors_;
   /// Empty for a unit that has not been described.
   std::vector<std::vector<NamedRecipe>> items_;
   std::array<std::mutex, 64> mutexes_;
   size_t described_ = 0;
-  /// Of a whole rule. Its jobs and its section may point into the JSON files that it read.
+  /// Kept only if the whole rule is one unit. `jobs_` and `section_` may point into the JSON files that this has read.
   std::unique_ptr<Reading> reading_;
   std::vector<WatchedJob> jobs_;
   Section section_;

@@ -16,11 +16,12 @@
 namespace spritebake {
 namespace {
 
-/// A page holds its sprites' pixels outside the memory budget, so more threads must not mean more pages at once.
-/// Their bands keep the other threads busy.
+/// A page that is being encoded holds its sprites' pixels outside the memory budget, so the number of such pages must
+/// not grow with the number of threads. The pages' bands keep the remaining threads busy.
 constexpr size_t most_pages_in_flight = 8;
 
-/// How many of the first images are encoded at once: those that fit half the budget, and at least one.
+/// Returns how many images from the start of the list to encode at once: as many as fit in half the
+/// budget, and at least one.
 size_t count_in_flight(std::span<const PagePlan> images, uint64_t budget) {
   size_t count = 0;
   for (uint64_t bytes = 0; count < images.size(); ++count) {
@@ -46,7 +47,7 @@ PageTask plan_task(const PagePlan& page, bool is_loose, const AtlasSettings& set
 /// Encodes the bands of one page, and keeps each in the cache under a digest that stands for its pixels.
 class BandEncoder {
  public:
-  /// `reduction` stands for the colours that the page was reduced to, if it was.
+  /// `reduction` is a digest of the palette that the page was quantised to, or zero if it was not quantised.
   BandEncoder(const EncodeOptions& options, const Digest& reduction, Cache& cache)
       : options_(options),
         cache_(cache),
@@ -86,8 +87,9 @@ std::vector<std::string> encode_bands(PageCanvas& canvas, const BandEncoder& enc
   return encoded;
 }
 
-/// Adds the bands of the smaller levels. Each level is filtered from the whole of the last, since a side that is odd
-/// moves every row. So its bands are known by their pixels, and only those that an edit changed are encoded.
+/// Appends the encoded bands of the smaller mipmap levels. Each level is filtered from the whole previous level,
+/// because an odd size shifts every row. The bands are therefore keyed by a hash of their pixels, so that only those
+/// that an edit changed are encoded.
 void add_mipmaps(const PagePlan& page, PageCanvas& canvas, const BandEncoder& encoder,
                  std::vector<std::string>& encoded) {
   Image level = canvas.draw_whole();
@@ -95,7 +97,8 @@ void add_mipmaps(const PagePlan& page, PageCanvas& canvas, const BandEncoder& en
   for (const Size size : std::span(sizes).subspan(1)) {
     const bool is_straight = page.alpha == AlphaMeaning::straight;
     level = resampled(level, size, is_straight ? ScaleFilter::smooth : ScaleFilter::smooth_data);
-    // A filter reads only the next pixel, and a wider bleed would spread an edit over more bands.
+    // Bleed by one pixel only.
+    // Texture filtering reads no further, and a wider bleed would spread an edit over more bands.
     if (page.finish.bleed) bleed_colors(level, 1);
     const int rows = page.format.encoder->band_rows(size, page.format);
     const size_t first = encoded.size();
@@ -185,7 +188,7 @@ std::vector<std::string> ImageEncoder::new_pages() const {
 }
 
 FileTable ImageEncoder::write(Output& output) {
-  // Pages that are named by their digest alone are one file if they are equal.
+  // If pages are named only by their digests, equal pages have the same name and are written once.
   std::set<std::string_view> names;
   std::vector<bool> is_copy;
   for (const PagePlan& image : images_) is_copy.push_back(!names.insert(image.file).second);

@@ -1,4 +1,5 @@
-// The encode stage: turns pages into files, doing only what neither the output folder nor the cache holds.
+// The encode stage: turns pages into files.
+// It skips any work whose result is already in the output folder or the cache.
 #pragma once
 
 #include <functional>
@@ -11,29 +12,31 @@
 
 namespace spritebake {
 
-/// The trimmed pixels of the sprite that a placement of one of the images names.
+/// Returns the trimmed pixels of a sprite that is placed on one of the images.
 using ImagePixels = std::function<SharedPatch(size_t image, size_t sprite)>;
 
-/// A page is keyed by its bands. Its result is the file's size and digest; the cache holds the bytes by band.
+/// The work of encoding one page. Its key is computed from the keys of its bands.
+/// Under that key the cache holds only the file's size and digest; the encoded bytes are cached for each band.
 struct PageTask {
-  /// Whether it gets a palette if its colours are few enough.
+  /// Whether the page is written with a palette if it has few enough colours.
   bool wants_palette = false;
   Compression compression = Compression::standard;
   std::vector<Band> bands;
   Digest key;
   std::optional<FileFacts> facts;
-  /// Whether no earlier bake had it on record.
+  /// Whether the cache had no result for this page from an earlier bake.
   bool is_new = false;
 };
 
 class ImageEncoder {
  public:
-  /// The first `page_count` images are pages, and the rest loose images, which other programs read and so are always
-  /// 32-bit PNG files. The images outlive this object, and may be renamed until `write`.
+  /// The first `page_count` images are pages, and the rest are loose images. Other programs read loose images, so those
+  /// are always 32-bit PNG files. The images must outlive this object, and may be renamed until `write` is called.
   ImageEncoder(std::span<const PagePlan> images, size_t page_count, const AtlasSettings& settings, ImagePixels pixels,
                Workspace& work);
 
-  /// The size and digest of each page, for names that hold them. What must be encoded for that waits for `write`.
+  /// Returns the size and digest of each page, for page names that contain a digest.
+  /// A page that has to be encoded for this is kept until `write`.
   std::vector<FileFacts> page_facts();
   /// Hands each image file to `output` as it is done.
   FileTable write(Output& output);
@@ -45,7 +48,7 @@ class ImageEncoder {
  private:
   /// Visits the first `count` images on all threads, as many at once as the memory budget allows.
   void for_each_image(size_t count, const std::function<void(size_t)>& visit);
-  /// Returns the file, and notes its facts.
+  /// Returns the bytes of an image's file, and records the file's size and digest in the cache.
   std::string encode(size_t index);
 
   std::span<const PagePlan> images_;
@@ -54,7 +57,7 @@ class ImageEncoder {
   Workspace& work_;
   std::vector<PageTask> tasks_;
   size_t resumed_ = 0;
-  /// The pages that wait for their names, by their index.
+  /// Encoded pages that are waiting for their final names, keyed by page index.
   Spool unnamed_;
 };
 

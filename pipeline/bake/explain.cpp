@@ -48,7 +48,8 @@ const char* why_written(FileChange::Cause cause) {
   return "remove {}: it is no longer part of the atlas";
 }
 
-/// A dressed character reads well over a hundred.
+/// A sprite with more source files than this lists their folders instead.
+/// A dressed character reads well over a hundred files.
 constexpr size_t most_files_listed = 12;
 
 std::vector<std::string> sources_of(const NamedRecipe& sprite, ImageLibrary& images) {

@@ -6,7 +6,8 @@
 
 namespace spritebake {
 
-/// One line for each input, sprite, page and file. `earlier` is the last bake's inputs, if there is a record of one.
+/// Returns one line for each changed input, rendered sprite, encoded page and changed file.
+/// `earlier` holds the last bake's inputs, if there is a record of that bake.
 std::vector<std::string> explain(const std::optional<std::vector<Observation>>& earlier, const AtlasPlan& plan,
                                  const WrittenAtlas& written, std::span<const FileChange> changes, Workspace& work);
 

@@ -9,7 +9,8 @@
 namespace spritebake {
 namespace {
 
-/// The error of each placement, and then the exact page as a PNG file if that is wanted. Nothing if no colour is lost.
+/// Serialises the quantisation error of each placement, followed by the unquantised page as a PNG file if
+/// `with_exact_file` is set. Returns an empty string if the page loses no colours.
 std::string measure_losses(const PagePlan& page, PageCanvas& canvas, Compression compression, Cache& cache,
                            bool with_exact_file) {
   if (const std::vector<Rgba> palette = canvas.find_palette(cache);

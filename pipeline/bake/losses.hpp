@@ -1,4 +1,5 @@
-// What reducing pages to a palette costs each sprite, for `check` and the preview.
+// Measures the quality that each sprite loses when its page is quantised to a palette.
+// `check` and the preview use this.
 #pragma once
 
 #include "bake/plan.hpp"
@@ -6,8 +7,8 @@
 
 namespace spritebake {
 
-/// One for each page of the first scale that loses colours, in the first format that has `colors`. The cache keeps what
-/// is found for a page.
+/// Returns one entry for each page that loses colours.
+/// Only the first scale and the first format that sets `colors` are examined. The result for each page is cached.
 std::vector<ReducedPage> find_reduced_pages(const AtlasPlan& plan, Workspace& work, bool with_exact_files);
 
 }  // namespace spritebake

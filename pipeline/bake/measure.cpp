@@ -12,7 +12,7 @@ namespace {
 
 constexpr uint32_t no_row = UINT32_MAX;
 
-/// For each of the rows, the index of the earlier one of its name. Both lists are sorted by name.
+/// For each row, returns the index of the earlier row with the same name, or `no_row`. Both lists are sorted by name.
 std::vector<uint32_t> match_rows(std::span<const Row> earlier, std::span<const Row> rows) {
   std::vector<uint32_t> matches(rows.size(), no_row);
   for (uint32_t i = 0, old = 0; i < rows.size() && old < earlier.size();) {
@@ -34,7 +34,7 @@ void move_rows(Column& column, std::span<const uint32_t> matches) {
   column = std::move(moved);
 }
 
-/// Whether the row's recipe is surely that of the earlier one.
+/// Whether the row is certain to have the same recipe as the earlier row.
 bool is_unchanged(const Row& row, const Row& earlier, const UnitDelta& units) {
   RowSource source = row.source;
   source.unit = units.earlier[source.unit];
@@ -48,13 +48,13 @@ struct Oversize {
   const Row* row = nullptr;
   Recipe recipe;
   std::string_view origin;
-  /// What a page would have to hold of it.
+  /// The size that the sprite would take on a page.
   Size size;
-  /// Whether it may be larger still.
+  /// Whether the real size may be larger than `size`.
   bool is_lower_bound = false;
 };
 
-/// Reports them once for each file that they come from.
+/// Reports one error for each source file that has oversize sprites.
 void report_oversize(std::span<const Oversize> sprites, const AtlasSettings& settings, Diagnostics& diagnostics) {
   std::map<std::string_view, std::vector<const Oversize*>> by_origin;
   for (const Oversize& one : sprites) by_origin[one.origin].push_back(&one);
@@ -81,8 +81,8 @@ bool fits(Size size, const Row& row, Size whole, const AtlasSettings& settings) 
   return settings.can_store(size, settings.may_turn(row.settings.get()));
 }
 
-/// Finds what a page would have to hold of a sprite whose untrimmed size is too large. Any size that fits means that it
-/// does.
+/// Sets `sprite.size` to the size that a page would have to store, for a sprite whose untrimmed size is too large.
+/// If the size that this finds fits on a page, the sprite is certain to fit.
 void find_stored_size(Oversize& sprite, const AtlasSettings& settings, Workspace& work) {
   const Node& recipe = *sprite.recipe;
   sprite.size = recipe.size;
@@ -90,7 +90,8 @@ void find_stored_size(Oversize& sprite, const AtlasSettings& settings, Workspace
   const std::optional<std::string_view> known = work.cache.fact(recipe.key);
   const Size known_size = known ? ByteReader(*known).get<PatchFacts>().box.size() : recipe.size;
   const auto* scale = std::get_if<node::Scale>(&recipe.operation);
-  // This comes before the cache's answer that it is too large, so that the message is the same warm and cold.
+  // For an enlarged sprite, first estimate the size from the unscaled source. This is done even if the cache knows that
+  // the sprite is too large, so that the message is the same with a warm and a cold cache.
   if (!fits(known_size, *sprite.row, recipe.size, settings) && scale != nullptr &&
       recipe.size.w >= scale->input->size.w && recipe.size.h >= scale->input->size.h) {
     sprite.size = least_visible_size(*work.pixels.draw(*scale->input), recipe.size, scale->filter);
@@ -101,8 +102,8 @@ void find_stored_size(Oversize& sprite, const AtlasSettings& settings, Workspace
   sprite.size = known ? known_size : work.pixels.measure(recipe).box.size();
 }
 
-/// Gives the column's `rows` the keys and the facts of these recipes, of which a null one is passed over. Returns the
-/// indices of those that had no result on record.
+/// Stores the key and the facts of `recipes[i]` in row `rows[i]` of the column, and skips null recipes.
+/// Returns the indices of the recipes that had no result on record.
 std::vector<size_t> find_facts(std::span<const Node* const> recipes, std::span<const uint32_t> rows, Column& column,
                                Workspace& work, size_t& resumed) {
   const auto facts = [&](size_t i) -> PatchFacts& { return column.sprites[rows[i]].facts; };
@@ -160,7 +161,8 @@ ShapeRequest shape_request(const Sprite& sprite, const Row& row, const AtlasSett
           settings.nests ? 1 : 0};
 }
 
-/// Gives the sprites of `rows` their shapes. Only those that are not on record are worked out, and each of them once.
+/// Sets the shape of each sprite in `rows`.
+/// Only shapes that are not in the cache are computed, and equal shapes are computed once.
 void find_shapes(const ScaleArt& art, std::span<const uint32_t> rows, std::span<const RowArt> recipes,
                  std::vector<Sprite>& sprites, Workspace& work) {
   const auto request = [&](size_t i) {

@@ -1,4 +1,5 @@
-// The render stage: finds the trim box and the pixel hash of each row of a delta, which is all that packing needs.
+// The render stage: finds the trim box and the pixel hash of each row in a delta.
+// Packing needs these rather than the pixels.
 #pragma once
 
 #include <span>
@@ -14,17 +15,18 @@ struct Delta {
   std::vector<uint32_t> images;
 };
 
-/// Gives the table its new assembly, if there is one, and moves what is known of each row to its new index.
+/// Stores the new assembly in the table, if there is one, and moves each row's known results to the row's new index.
+/// Returns the rows whose recipes may have changed.
 Delta update_rows(Table& table, std::optional<Assembly> assembly, const UnitDelta& units, size_t scales, size_t maps);
 
 /// The recipes of an atlas's rows at one scale. Safe from any thread.
 class ScaleArt {
  public:
-  /// All of these outlive it.
+  /// The rule, the assembly and the describer must outlive this object.
   ScaleArt(const Rule& rule, const Assembly& assembly, Describer& units, size_t scale_index)
       : rule_(rule), assembly_(assembly), units_(units), index_(scale_index) {}
 
-  /// As a page stores it.
+  /// Returns the sprite's recipes, with the rule's `trim_threshold` and `clear_pixels` applied as a page stores them.
   RowArt sprite(size_t row) const;
   /// Null if the image is not written at this scale.
   Recipe image(size_t row) const;
@@ -53,21 +55,21 @@ struct DeltaArt {
   std::vector<Recipe> images;
 };
 
-/// Reports what is past a limit or fits no page. A sprite is rendered for that only if its untrimmed size is too large,
-/// and neither its source nor the cache can tell.
+/// Builds the recipes of a delta, and reports sprites that exceed a limit or fit on no page. A sprite is rendered for
+/// this check only if its untrimmed size is too large and neither its source nor the cache gives the answer.
 DeltaArt art_of_delta(const ScaleArt& art, const Delta& delta, Workspace& work, Diagnostics& diagnostics);
 
 struct Rendered {
-  /// The sprites for which no result of the same recipe was on record, by their rows.
+  /// The row index and the recipe of each sprite whose recipe had no result on record.
   std::vector<std::pair<uint32_t, Recipe>> sprites;
   /// How many recipes an interrupted bake had left pending.
   size_t resumed = 0;
 };
 
-/// Brings the delta's rows of the scale's columns up to date. Only recipes with no result on record are rendered.
+/// Updates the scale's columns for the rows in the delta. Only recipes with no result on record are rendered.
 Rendered measure(const ScaleArt& art, const Delta& delta, const DeltaArt& recipes, ScaleTable& table, Workspace& work);
 
-/// Runs the jobs that are not on record, and reports the notes of all.
+/// Runs the jobs that have no cached result, and reports the notes of every job.
 void run_jobs(std::span<const WatchedJob> jobs, Workspace& work, Diagnostics& diagnostics);
 
 }  // namespace spritebake

@@ -10,7 +10,8 @@
 namespace spritebake {
 namespace {
 
-/// Of all that has been read so far. It goes by the bytes, since stored diagnostics have the rule's line numbers.
+/// Returns a digest of every input that has been read so far. It covers the files' bytes rather than their parsed
+/// values, because stored diagnostics contain line numbers of the rule.
 Digest key_of_inputs(const Reading& reading, const TrackedReader& reader) {
   Digest key = hash_of("rule");
   for (const uint32_t number : reading.inputs) {
@@ -20,7 +21,7 @@ Digest key_of_inputs(const Reading& reading, const TrackedReader& reader) {
   return key;
 }
 
-/// The lock is parsed only if it has changed. One that has a mistake is reported.
+/// Loads each scale's pins from the pin file, which is parsed only if it has changed. Reports any mistake in that file.
 void update_pins(AtlasPlan& plan, Pinning pinning, TrackedReader& reader, Reading& reading) {
   const SourcePath path = pin_file_path(plan.rule.name);
   try {
@@ -67,7 +68,8 @@ Animations animations_and_fonts(const Assembly& assembly) {
   return groups;
 }
 
-/// Returns whether it had to pack. An edit that changes no size, and makes or parts no equal sprites, packs nothing.
+/// Packs the scale if its layout key has changed, and returns whether it did.
+/// An edit needs no packing if it changes no size or shape, and does not change which sprites are equal.
 bool update_layout(const ScalePlan& scale) {
   const Rule& rule = scale.art.rule();
   const Assembly& assembly = scale.art.assembly();
@@ -153,7 +155,7 @@ std::unique_ptr<AtlasPlan> plan_atlas(PlanRequest request, Workspace& work, Read
   if (diagnostics.has_errors()) return nullptr;
   for (const ScalePlan& scale : plan->scales) {
     plan->rendered.push_back(measure(scale.art, delta, recipes[scale.art.index()], scale.table, work));
-    // Nothing more is read for the first time, and sorting the inputs takes about as long as packing.
+    // No new input is read from here on, so the inputs can be sorted while packing runs. Both take about equally long.
     in_parallel({[&] { plan->layouts_packed += update_layout(scale) ? 1U : 0U; },
                  [&] {
                    if (scale.art.index() == 0) plan->has_same_paths = settle_inputs(table.units, reading, work.reader);

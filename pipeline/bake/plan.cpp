@@ -9,7 +9,7 @@
 namespace spritebake {
 namespace {
 
-/// Image number `index` of the pages and their twins.
+/// Returns the file name of a page or a map's page. `index` counts in the order of `ScaleImages::all`.
 std::string name_of_page(const ScalePlan& scale, size_t index, std::span<const FileFacts> facts) {
   const Rule& rule = scale.art.rule();
   const std::vector<Layout::Page>& pages = scale.table.layout.pages;
@@ -29,7 +29,8 @@ std::string name_of_image(const ScalePlan& scale, const Row& image) {
       .insert((image.source.map > 0 ? without_extension(stem) : stem).size(), scale.place.suffix);
 }
 
-/// A cropped sprite has the size of its stored box, and a blank one that of a pixel.
+/// Returns a sprite's facts as the manifest shows them.
+/// A cropped sprite has the size of its stored box, or 1x1 if it is blank.
 PatchFacts shown_facts(const ScalePlan& scale, size_t index) {
   const Sprite& sprite = scale.sprites()[index];
   if (!is_cropped(scale.art.assembly().sprites[index], scale.art.rule().atlas)) return sprite.facts;
@@ -51,7 +52,8 @@ Manifest::Entry sprite_entry(const ScalePlan& scale, size_t index) {
   return entry;
 }
 
-/// Whether the pages cannot tell which sprites were repainted. A nested page holds only a part of each sprite's maps.
+/// Whether the manifest needs fingerprints because comparing pages cannot show which sprites were repainted.
+/// That is the case for a lossy format, and for nested pages with maps, which hold only part of each sprite's maps.
 bool needs_fingerprints(const ScalePlan& scale, size_t format) {
   const AtlasSettings& settings = scale.art.rule().atlas;
   return settings.formats[format].is_lossy() || (settings.nests && !scale.table.maps.empty());

@@ -29,7 +29,7 @@ struct Counters {
   size_t cache_damaged = 0;
 };
 
-/// What the output folder does not say about an atlas.
+/// Information about an atlas that cannot be read from its output folder.
 struct Origins {
   std::string kind;
   /// For each sprite, a list of its source files or, where those are many, of their folders.
@@ -46,9 +46,9 @@ struct Origins {
 /// A page that loses colours.
 struct ReducedPage {
   size_t index = 0;
-  /// The word of the format that reduces it.
+  /// The name of the page format that quantises the page.
   std::string format;
-  /// Of all that the rest depends on.
+  /// A digest of everything that the members below depend on.
   Digest key;
   /// The page before it was reduced, as a PNG file.
   std::string exact_file;
@@ -69,24 +69,25 @@ struct AtlasReport {
   std::vector<FileChange> changes;
   /// Why each part is remade, one line each, if that was asked for.
   std::vector<std::string> reasons;
-  /// What was read, listed and looked for, as in a BakeRecord. After a failure, as far as the bake came.
-  /// A kept session shares one list among its reports while the paths stay, so only types, paths and labels are
-  /// current.
+  /// The files that were read, the folders that were listed and the paths that were looked for, as in a BakeRecord.
+  /// After a failure, the list covers only what the bake reached.
+  /// A kept session shares one list among its reports while the paths stay the same.
+  /// So only the types, paths and labels in it are current.
   std::shared_ptr<const std::vector<Observation>> shared_inputs;
   /// The atlases whose output is among the inputs.
   std::vector<std::string> atlases_read;
-  /// One of those is stale, so a bake would change the inputs first.
+  /// Whether one of `atlases_read` is stale, so that a bake would change this atlas's inputs first.
   bool reads_stale_output = false;
   /// The files in the atlas's folder, if it is now up to date.
   std::vector<Observation> outputs;
-  /// Only the inputs that the session had heard of were looked at, so another run should follow.
+  /// Whether only the inputs that were reported as saved have been checked. If so, another run should follow.
   bool is_partly_checked = false;
   /// Whether `inputs` has the same paths as in the session's last report that was not partly checked.
   bool has_same_paths = false;
 
   // These are set if origins were asked for, and the atlas did not fail.
 
-  /// It stays the same object for as long as no sprite's name or source changes.
+  /// Points to the same object for as long as no sprite's name or source changes.
   std::shared_ptr<const Origins> origins;
   /// For each sprite in the manifest's order, a digest of its size, its visible pixels and its maps.
   std::vector<uint64_t> fingerprints;

@@ -1,7 +1,7 @@
-// One command over several atlases. An atlas that reads another's output comes after that one.
+// Runs one command over several atlases. An atlas that reads another atlas's output runs after that atlas.
 //
-// Only reading its rule shows what an atlas reads. So an atlas is started, and is put off when it first asks for the
-// output of one that has not had its turn.
+// What an atlas reads is not known until its rule is read.
+// So each atlas is simply started, and is postponed when it first asks for the output of an atlas that has not run yet.
 #pragma once
 
 #include <functional>
@@ -15,18 +15,18 @@ namespace spritebake {
 
 class Round {
  public:
-  /// Hears of each atlas when it is done, with the seconds that it took.
+  /// Called with each atlas's report when the atlas is done, and with the seconds that it took.
   using Tell = std::function<void(AtlasReport, double)>;
 
   Round(const Project& project, BakeOptions options, Goal goal, Progress& progress, Tell tell)
       : project_(project), options_(options), goal_(goal), progress_(progress), tell_(std::move(tell)) {}
 
-  /// Runs one atlas, in place of a fresh session.
+  /// A function that runs one atlas. If one is set, the round uses it instead of a fresh session.
   using Run = std::function<AtlasReport(const std::string& name, const BeforeOutput&)>;
   void run_with(Run run) { run_ = std::move(run); }
 
-  /// Takes the atlas, after those whose output it reads. Each atlas is taken once a round.
-  /// With `is_last`, the process ends afterwards.
+  /// Runs the atlas, after any atlases whose output it reads. Each atlas runs once in a round.
+  /// `is_last` says that the process ends afterwards.
   void take(const std::string& name, bool is_last = false);
 
  private:

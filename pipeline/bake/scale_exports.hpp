@@ -1,4 +1,4 @@
-// Runs a rule's exports on one scale. Each sees a manifest whose pages are in the format that it takes.
+// Runs a rule's exports on one scale. Each export sees a manifest whose pages are in the format that the export uses.
 #pragma once
 
 #include <map>
@@ -10,17 +10,18 @@ namespace spritebake {
 
 class ScaleExports {
  public:
-  /// `page_facts` is as for `manifest_head`. All three outlive this object.
+  /// `page_facts` is the `pages` argument of `manifest_head`. All three arguments must outlive this object.
   ScaleExports(const AtlasPlan& plan, const ScalePlan& scale, std::span<const FileFacts> page_facts)
       : plan_(plan), scale_(scale), page_facts_(page_facts) {}
 
   /// Reports each export that cannot be written, and what the others leave out.
   void check(Diagnostics& diagnostics);
-  /// The files refer to this object.
+  /// Returns the files to export. They refer to this object, so it must outlive them.
   std::vector<ExportedFile> plan();
-  /// Comes before the files' text is made.
+  /// Adds the file table to the manifests. Call this before generating the text of the exported files.
   void set_files(const FileTable& files);
-  /// Made at first need. That of the first format, with no path before its pages' names, is the scale's own.
+  /// Returns the manifest for one format, with `image_path` in front of each page's name. It is built on first use.
+  /// The default arguments give the scale's own manifest.
   const Manifest& manifest(size_t format = 0, const std::string& image_path = {});
 
  private:

@@ -17,16 +17,16 @@
 namespace spritebake {
 namespace {
 
-/// How often an atlas starts again because a source was saved while it was being baked.
+/// The limit on attempts to bake an atlas. A bake starts again when a source is saved while it runs.
 constexpr int most_attempts = 10;
 
-/// Finds out what has changed since a record was made, and brings the stat data of the rest up to date.
+/// Finds what has changed since a record was made, and refreshes the stat data of the unchanged files.
 class RecordCheck {
  public:
   RecordCheck(const AtlasSite& site, BakeRecord& record)
       : disk_(site.disk), folder_(site.folder), reader_(site), record_(record) {}
 
-  /// Those of the numbered inputs that no longer hold.
+  /// Takes indices into the record's inputs, and returns those of the inputs that have changed.
   std::vector<size_t> changed_among(std::vector<size_t> inputs) {
     std::vector<uint8_t> holding(record_.inputs.size());
     parallel_for(inputs.size(), [&](size_t i) {
@@ -62,7 +62,7 @@ class RecordCheck {
     return hold;
   }
 
-  /// Whether a file had to be hashed that the next bake need not hash again, if the record is saved.
+  /// Whether saving the record would spare the next bake from hashing a file that this check had to hash.
   bool is_worth_saving() const { return is_worth_saving_; }
 
  private:
@@ -85,7 +85,8 @@ class RecordCheck {
   std::atomic<bool> is_worth_saving_ = false;
 };
 
-/// The numbers of the inputs that `saves` names. Empty if it names anything else.
+/// Returns the indices of the inputs that `saves` names.
+/// The result is empty if `saves` is vague or names a path that is not an input.
 std::vector<size_t> saved_inputs(const Saves& saves, std::span<const Observation> inputs) {
   std::vector<size_t> numbers;
   for (const auto& [paths, type] :
@@ -104,8 +105,8 @@ std::vector<size_t> saved_inputs(const Saves& saves, std::span<const Observation
   return numbers;
 }
 
-/// On a disk that ignores case, a rule that was renamed from UI to ui finds its old folder. That gets the new spelling,
-/// which matters once it is copied to another system.
+/// Renames the atlas's output folder to match the rule's letter case. On a disk that ignores case, a rule that was
+/// renamed from UI to ui still finds its old folder. The spelling matters once that folder is copied to another system.
 void respell_folder(const Project& project, const std::string& name) {
   const std::vector<std::string> folders = project.output_names();
   if (std::ranges::binary_search(folders, name)) return;
@@ -152,7 +153,7 @@ AtlasReport Session::run(Progress& progress, const BeforeOutput& before_output, 
   progress.begin_atlas(site_.name);
   const bool publishes = goal_ == Goal::publish;
   reporting(report, [&] {
-    // Always the output's lock and then the cache's, so that no two processes can each wait for the other.
+    // The output's lock is always taken before the cache's lock, so that two processes cannot deadlock.
     const auto lock = goal_ == Goal::check ? nullptr : lock_output(site_, publishes, progress);
     if (table_) {
       cache_->reopen(progress);
@@ -167,7 +168,7 @@ AtlasReport Session::run(Progress& progress, const BeforeOutput& before_output, 
       cache_.reset();
       throw;
     }
-    // Each sprite has the facts of its file and of its recipe, at each scale.
+    // Each sprite needs one fact for its file, and one for its recipe at each scale.
     cache_->shrink_to(options_.cache_size,
                       static_cast<size_t>(report.summary.sprites) * (1 + (table_ ? table_->scales.size() : 1)));
     report.counters.cache_damaged = cache_->damaged_entries();
@@ -177,7 +178,7 @@ AtlasReport Session::run(Progress& progress, const BeforeOutput& before_output, 
     }
     cache_->close();
     if (publishes && site_.project != nullptr && has_failure(report.diagnostics, options_.strict)) {
-      site_.disk.remove_folder(site_.folder);  // if it is empty, having been made only for its lock
+      site_.disk.remove_folder(site_.folder);  // Removes it only if it is empty, as when it was made just for the lock.
     }
   });
   report.failed = has_failure(report.diagnostics, options_.strict);
@@ -204,8 +205,8 @@ void Session::forget() {
 
 void Session::update(AtlasReport& report, Progress& progress, const BeforeOutput& before_output, const Saves& saves) {
   for (int attempt = 1;; ++attempt) {
-    // The first try may have gone wrong for want of a save that was not heard of, so the second looks at every input.
-    // Later ones trust nothing.
+    // The first attempt may have failed because a save was not reported, so the second attempt checks every input.
+    // Later attempts do not use the record at all.
     if (!table_ && attempt <= 2) record_ = load_record(*cache_);
     try {
       const std::optional<std::vector<size_t>> changed = find_changes(report, before_output, saves);
@@ -231,11 +232,13 @@ std::optional<std::vector<size_t>> Session::find_changes(AtlasReport& report, co
   report.is_partly_checked = !changed.empty();
   if (changed.empty()) changed = check.changed_inputs();
 
-  // Where case is ignored, a rule that was renamed from UI to ui finds the old one's record, and its files name that.
+  // On a disk that ignores case, a rule that was renamed from UI to ui finds the old rule's record.
+  // That record is not up to date, because the output files still contain the old name.
   const bool is_own = find_observation(record_->inputs, rule_path(site_.name).path) != nullptr;
   const bool needs_table = goal_ == Goal::check || (!table_ && (options_.is_kept || options_.finds_origins));
   if (!changed.empty() || !is_own || needs_table || !check.outputs_hold()) return changed;
-  // An Error is left for the description, which reports it at the rule's line.
+  // If `before_output` throws an Error, bake anyway.
+  // The describe stage meets the same Error and reports it at the rule's line.
   if (before_output && !Diagnostics().attempt([&] { std::ranges::for_each(record_->atlases_read, before_output); }))
     return changed;
 
@@ -309,7 +312,8 @@ void Session::write(AtlasReport& report, const std::optional<BakeRecord>& earlie
 
   std::vector<Digest> parts;
   if (publisher) {
-    // Publishing mostly waits for the disk. A table that no record names is never loaded, so it may be stored first.
+    // Publishing mostly waits for the disk, so the table is saved at the same time.
+    // That is safe because a table is never loaded until a record names it.
     in_parallel({[&] { report.changes = publisher->commit(); }, [&] { parts = save_table(*cache_, plan.table); }});
   } else {
     report.changes = output.changes();

@@ -1,7 +1,7 @@
-// The bakes of one atlas, with all that one of them can leave to the next.
+// A session runs the bakes of one atlas, and holds the state that one bake leaves for the next.
 //
 // `bake` runs a fresh session once, which loads the record and the table from the cache. `watch` keeps its sessions, so
-// each has those in memory, and hears which paths were saved. Both then run the same stages.
+// each has the record and the table in memory and is told which paths were saved. Both then run the same stages.
 #pragma once
 
 #include <functional>
@@ -19,7 +19,7 @@ struct BakeOptions {
   /// Warnings fail the atlas, which then keeps its previous output.
   bool strict = false;
   bool explain = false;
-  /// The bound on each atlas's database.
+  /// The size limit of each atlas's cache database, in bytes.
   uint64_t cache_size = uint64_t{512} << 20;
   /// The process ends after this atlas, so its memory need not be freed.
   bool is_last = false;
@@ -35,10 +35,10 @@ enum class Goal : uint8_t {
   publish,  ///< bring the atlas's folder up to date
 };
 
-/// What has been heard of since a session's last run, by paths as the rule gives them.
+/// The changes that were reported since a session's last run. Paths are spelled as the rule gives them.
 struct Saves {
   std::set<std::string> files;
-  /// Those in which an entry came or went.
+  /// The folders in which an entry was added or removed.
   std::set<std::string> folders;
   /// Something else happened too, or events were lost.
   bool is_vague = false;
@@ -46,34 +46,35 @@ struct Saves {
 
 class Session {
  public:
-  /// The project outlives it.
+  /// The project must outlive this object.
   Session(const Project& project, const std::string& name, BakeOptions options, Goal goal)
       : Session(site_of(project, name), {Owner::Type::rule, name}, options, goal) {}
-  /// What the site points at outlives it.
+  /// Everything that the site points to must outlive this object.
   Session(AtlasSite site, Owner owner, BakeOptions options, Goal goal);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session();
 
-  /// Throws no Error: what goes wrong is in the report. Anything else that `before_output` throws leaves this call.
-  /// If `saves` names inputs that changed, it bakes those without looking at the others, and the report says so.
+  /// Never throws an Error: failures go into the report. Any other exception from `before_output` propagates.
+  /// If `saves` names inputs that changed, this bakes without checking the other inputs and sets
+  /// `is_partly_checked` in the report.
   AtlasReport run(Progress& progress, const BeforeOutput& before_output = {}, const Saves& saves = {});
 
  private:
-  /// One way through the stages.
+  /// The state of one pass through the stages.
   struct Pass;
 
   void update(AtlasReport& report, Progress& progress, const BeforeOutput& before_output, const Saves& saves);
-  /// Returns the numbers of the record's inputs that no longer hold, or nothing if there is no work to do.
+  /// Returns the indices of the record's inputs that have changed, or nothing if there is no work to do.
   std::optional<std::vector<size_t>> find_changes(AtlasReport& report, const BeforeOutput& before_output,
                                                   const Saves& saves);
-  /// Uses up the record and the table. They are there again afterwards only if it has published the atlas.
+  /// Consumes `record_` and `table_`. They are set again only if the atlas is published and the session is kept.
   void bake(AtlasReport& report, std::span<const size_t> changed, Progress& progress,
             const BeforeOutput& before_output);
   void write(AtlasReport& report, const std::optional<BakeRecord>& earlier);
-  /// What the pass has found that this goal shows.
+  /// Returns the pass's diagnostics. Advice is left out unless the goal is `check`.
   std::vector<Diagnostic> findings() const;
-  /// Takes the inputs out of the record unless the session is kept.
+  /// Gives the report the record's inputs. They are moved out of the record unless the session is kept.
   void share_inputs(BakeRecord& record, AtlasReport& report);
   void show_sprites();
   void forget();
@@ -83,11 +84,12 @@ class Session {
   BakeOptions options_;
   Goal goal_;
   std::optional<Cache> cache_;
-  /// Of the last bake that succeeded. A kept session has both between its runs, and neither after a failure.
+  /// The record and the table of the last successful bake.
+  /// A kept session holds both between runs, and drops both after a failure.
   std::optional<BakeRecord> record_;
   std::optional<Table> table_;
   std::unique_ptr<Pass> pass_;
-  /// As the report has them.
+  /// These are kept between runs and copied into each report.
   std::shared_ptr<const std::vector<Observation>> inputs_;
   std::shared_ptr<const Origins> origins_;
   std::vector<uint64_t> fingerprints_;
@@ -98,7 +100,7 @@ class Session {
 /// Runs `work`, and turns what it throws into the report's last diagnostic.
 void reporting(AtlasReport& report, const std::function<void()>& work);
 
-/// Null if the atlas has no folder and is not to `make` one.
+/// Locks the atlas's output folder. Returns null if the folder does not exist and `make` is false.
 std::unique_ptr<FolderLock> lock_output(const AtlasSite& site, bool make, Progress& progress);
 
 }  // namespace spritebake

@@ -8,7 +8,8 @@
 namespace spritebake {
 namespace {
 
-// The parts are the units, the assembly, and for each scale its columns and the two lists of its manifest.
+// A table is stored in parts. The units and the assembly come first.
+// Each scale then has three parts: its columns, and its manifest's sprite list and animation list.
 constexpr size_t shared_parts = 2;
 constexpr size_t parts_of_scale = 3;
 
@@ -44,7 +45,7 @@ void put_column(ByteWriter& out, const Column& column) {
     out.put(sprite.facts, sprite.stored, sprite.may_turn, sprite.maps, encode_shape(sprite.shape));
 }
 
-/// The sprites have no names or sections yet.
+/// Leaves the sprites' names and sections empty. `name_column` fills them in.
 Column get_column(ByteReader& in) {
   Column column{get_all<Digest>(in)};
   column.sprites.reserve(column.keys.size());

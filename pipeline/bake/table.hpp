@@ -1,7 +1,8 @@
-// All that one bake of an atlas leaves to the next. `bake` loads it from the cache, and `watch` keeps it in memory.
+// The table holds everything that one bake of an atlas leaves for the next.
+// `bake` loads it from the cache, and `watch` keeps it in memory.
 //
-// Each part is either brought up to date row by row, or has the key of what it was made from. An empty table is out of
-// date in every part, so a cold bake takes the same way as any other.
+// Each part is either updated row by row, or stored with the key of the data that it was made from.
+// Every part of an empty table is out of date, so a cold bake runs the same code as any other.
 #pragma once
 
 #include "adjust/rows.hpp"
@@ -11,7 +12,7 @@
 
 namespace spritebake {
 
-/// What a kind can describe by itself.
+/// A part of a rule that its kind can describe independently of the other parts.
 struct Unit {
   std::string address;
   std::string summary;
@@ -19,15 +20,16 @@ struct Unit {
 };
 
 struct UnitTable {
-  /// Of the rule's file and of the images that it reads, on which every unit depends.
+  /// A digest of the rule's file and of the images that the rule itself reads. Every unit depends on these.
   Digest rule;
-  /// The search for the units, which has no address, and the reader's `surroundings` at that time.
+  /// The search for units, stored as a Unit with no address, and the reader's `surroundings` at the
+  /// time of that search.
   Unit survey;
   Digest surroundings;
   std::vector<Unit> units;
 };
 
-/// For each row of a list, its recipe's key and what rendering that showed.
+/// For each row of a list, the key of its recipe and the results of rendering that recipe.
 struct Column {
   std::vector<Digest> keys;
   std::vector<Sprite> sprites;
@@ -52,9 +54,9 @@ struct Table {
   std::vector<ScaleTable> scales;
 };
 
-/// Returns the digests of its parts, for the record.
+/// Stores the table in the cache. Returns the digests of its parts, which go into the record.
 std::vector<Digest> save_table(Cache& cache, const Table& table);
-/// Empty unless the cache has these very parts.
+/// Returns an empty table unless the cache holds every part with exactly these digests.
 Table load_table(Cache& cache, std::span<const Digest> parts);
 
 }  // namespace spritebake

@@ -1,4 +1,5 @@
-// How the stages of one bake get at files, pixels and the cache. Their results are not here: each returns its own.
+// The objects through which the stages of one bake access files, pixels and the cache.
+// The stages' results are not kept here; each stage returns its own.
 #pragma once
 
 #include "cache/recipe_pixels.hpp"
@@ -7,7 +8,7 @@
 namespace spritebake {
 
 struct Workspace {
-  /// The cache's facts are loaded. The first three outlive this object.
+  /// The cache's facts must already be loaded. The first three arguments must outlive this object.
   Workspace(const AtlasSite& at_site, Cache& with_cache, Progress& with_progress, BeforeOutput before_output = {})
       : site(at_site), cache(with_cache), progress(with_progress), reader(site, std::move(before_output)) {}
 
@@ -22,7 +23,7 @@ struct Workspace {
   RecipePixels pixels{images, cache, store, stored};
 };
 
-/// The sources as one part of a bake sees them, with what that part read and found wrong.
+/// Gives one part of a bake access to the sources, and collects that part's inputs and diagnostics.
 class Reading final : public SourceReader {
  public:
   explicit Reading(Workspace& work) : sources(*this, diagnostics, work.progress), work_(work) {}

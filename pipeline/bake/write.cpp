@@ -12,7 +12,7 @@
 namespace spritebake {
 namespace {
 
-/// The files of one scale, from their names to their bytes. Its parts refer to each other, so it never moves.
+/// Names, encodes and writes the files of one scale. The members refer to each other, so it must never be moved.
 class ScaleWriter {
  public:
   ScaleWriter(const AtlasPlan& plan, const ScalePlan& scale, Workspace& work)
@@ -26,7 +26,8 @@ class ScaleWriter {
     for (const ExportedFile& file : sidecars_) names.insert(scale_.place.path_of(file.name));
   }
 
-  /// Adds the text that each sidecar should have. Both maps go by paths in the atlas's `folder`.
+  /// Adds the text that each sidecar should have to `revised`.
+  /// `present` and `revised` are keyed by paths within the atlas's `folder`.
   void revise_sidecars(const Sidecars& present, const std::string& folder, Sidecars& revised,
                        std::vector<Diagnostic>& warnings) const {
     Sidecars within;
@@ -46,7 +47,7 @@ class ScaleWriter {
     }
   }
 
-  /// Throws an Error if a name is there already.
+  /// Adds the names of this scale's files to `names`. Throws an Error if a name is already taken.
   void add_names(std::set<std::string>& names) const {
     const auto add = [&](const std::string& name) {
       if (!names.insert(name).second)
@@ -62,7 +63,7 @@ class ScaleWriter {
     for (const ExportedFile& file : sidecars_) add(scale_.place.path_of(file.name));
   }
 
-  /// Encodes and exports, and adds what that gave to `files` and `written`.
+  /// Encodes the images and runs the exports. Adds the results to `files` and `written`.
   void write(Output& output, FileTable& files, WrittenAtlas& written) {
     in_parallel({[&] { own_files_ = encoder().write(output); }, [&] { update_lists(); }});
     write_exports(output);
@@ -73,7 +74,8 @@ class ScaleWriter {
     written.resumed += encoder().resumed();
   }
 
-  /// Comes after `write`. The first scale's manifest lists all the atlas's `files`, and any other its own.
+  /// Call this after `write`. The first scale's manifest lists all the atlas's `files`.
+  /// The manifest of any other scale lists only that scale's files.
   std::string manifest_text(const FileTable& files) const {
     Manifest head = manifest_head(scale_, page_facts_, 0);
     head.files = scale_.art.index() == 0 ? files : from_own_folder();
@@ -87,13 +89,13 @@ class ScaleWriter {
       table.lists = write_lists(planner_->manifest());
   }
 
-  /// Made at first need, so that it plans its pages while the manifest's lists are written.
+  /// The encoder is created on first use, so that it can plan its pages while the manifest's lists are being written.
   ImageEncoder& encoder() {
     const auto pixels = [this](size_t image, size_t row) { return images_.pixels(image, row, work_.pixels); };
     return encoder_ ? *encoder_ : encoder_.emplace(images_.all(), images_.page_count(), rule_.atlas, pixels, work_);
   }
 
-  /// The scale's files, by their paths from its folder.
+  /// Returns the scale's files, keyed by paths relative to the scale's folder.
   FileTable from_own_folder() const {
     const size_t prefix = scale_.place.path_of("").size();
     FileTable files;
@@ -115,12 +117,12 @@ class ScaleWriter {
   Workspace& work_;
   ScaleImages images_;
   std::optional<ImageEncoder> encoder_;
-  /// Only if the pages' names hold their digests.
+  /// Empty unless the pages' names contain their digests.
   std::vector<FileFacts> page_facts_;
   std::optional<ScaleExports> planner_;
   std::vector<ExportedFile> exports_;
   std::vector<ExportedFile> sidecars_;
-  /// By their paths in the atlas's folder.
+  /// The scale's files, keyed by paths within the atlas's folder.
   FileTable own_files_;
 };
 
@@ -143,7 +145,7 @@ WrittenAtlas write_atlas(AtlasPlan& plan, const Owner& owner, Output& output, Wo
 
   FileTable files;
   const auto write_scales = [&] {
-    // Backwards, since the first scale's manifest lists the others'.
+    // The scales are written in reverse order, because the first scale's manifest lists the other scales' files.
     for (size_t i = scales.size(); i-- > 0;) {
       scales[i].write(output, files, written);
       const std::string name = plan.scales[i].place.manifest_path();

@@ -12,7 +12,7 @@ struct WrittenAtlas {
   std::vector<std::string> new_pages;
   /// How many images an interrupted bake had left pending.
   size_t resumed = 0;
-  /// About the sidecars in the folder.
+  /// Warnings about the sidecars in the output folder.
   std::vector<Diagnostic> warnings;
 };
 

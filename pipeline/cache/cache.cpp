@@ -22,7 +22,7 @@ std::vector<std::pair<std::string, std::string>> versions() {
 const Digest& build_digest() {
   static const Digest digest = [] {
     ByteWriter all;
-    // The npm package stores sizes in half as many bytes.
+    // The npm package has a 32-bit size_t, so its stored sizes take half as many bytes.
     all.put(source_digest(), sizeof(size_t));
     for (const auto& [name, version] : versions()) all.put(version);
     return hash_bytes(all.bytes());
@@ -33,13 +33,15 @@ const Digest& build_digest() {
 namespace {
 
 constexpr const char* database_name = "cache.db";
-/// About a thousand sprites: what a kill can cost.
+/// A batch holds the facts of about a thousand sprites. That is the most work that killing the process can lose.
 constexpr size_t batch_bytes = 64 << 10;
-/// Facts that the last bake did not use are kept up to this many or as many as it used, for an undo or a branch switch.
+/// Facts that the last bake did not use are kept for an undo or a branch switch.
+/// The limit is this number or the number of facts in use, whichever is larger.
 constexpr size_t spare_facts = 20'000;
 constexpr size_t spare_batches = 256;
 constexpr size_t piece_bytes = 256 << 10;
-/// An entry of this many pieces shows that the bake will need far more memory than a huge page has.
+/// An entry with this many pieces means that the bake will need far more memory than one huge page, so the heap
+/// switches to huge pages.
 constexpr size_t pieces_of_large_atlas = 12;
 
 int64_t checksum(const Digest& key, std::string_view data) {
@@ -160,7 +162,8 @@ void Cache::put_blob(const Digest& key, std::string_view data) {
   });
 }
 
-// The blob under a large entry's own key has the digest of each full piece, and then the bytes that are left over.
+// A large entry is split into pieces.
+// The blob under the entry's own key holds the digest of each full piece, followed by the remaining bytes.
 
 Digest Cache::put_large(const Digest& key, std::string_view data) {
   const std::string before = blob(key).value_or("");
@@ -192,7 +195,7 @@ std::optional<std::string> Cache::large(const Digest& key, const std::optional<D
                hash_bytes(std::string_view(data).substr(i * piece_bytes)) == in.get<Digest>();
   }
   if (is_whole) return std::move(data.append(in.text()));
-  put_blob(key, "");  // or the next `put_large` would take the lost piece to be there
+  put_blob(key, "");  // Otherwise the next `put_large` would assume that the lost piece is still stored.
   return std::nullopt;
 }
 
@@ -225,7 +228,7 @@ void Cache::load_facts() {
     for (const int64_t row : bad_rows) database_->run("DELETE FROM facts WHERE rowid = ?", {row});
   });
   loaded_batches_ = batches_.size();
-  // Nearly every fact is about one cell.
+  // Estimate the number of facts from the size of a fact about one cell, since nearly all facts are of that type.
   size_t bytes = 0;
   for (const std::string& batch : batches_) bytes += batch.size();
   const size_t expected = bytes / (2 * sizeof(Digest) + 7 * sizeof(int));

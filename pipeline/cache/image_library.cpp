@@ -8,7 +8,7 @@ namespace spritebake {
 
 namespace {
 
-/// Sorts a file's cells into batches, since the cache would take long over each of a font's thousands of glyphs.
+/// Groups a file's cells into batches, because caching each of a font's thousands of glyphs separately would be slow.
 class Batcher {
  public:
   /// The number of the next cell's batch.
@@ -88,7 +88,7 @@ LoadedImage ImageLibrary::load(const SourcePath& path, CellReader reader, InputL
     facts = cache_.fact(facts_key(file.digest = *digest));
   std::string fresh;
   if (!facts) {
-    // A working file can be hundreds of megabytes, and its pixels about twice that.
+    // A layered working file can take hundreds of megabytes, and its pixels about twice as much.
     std::optional<PixelStore::Reservation> room_for_file;
     if (file.reader.is_slow) room_for_file.emplace(store_, 3 * reader_.size_of(path));
     // One buffer is hashed and decoded, so a save cannot pair one version's digest with another's pixels.
@@ -96,7 +96,8 @@ LoadedImage ImageLibrary::load(const SourcePath& path, CellReader reader, InputL
         file.reader.reads_file ? reader_.read(path, limits::image_file_bytes, asked) : TrackedReader::Content();
     facts = cache_.fact(facts_key(file.digest = content.digest));
     if (!facts) {
-      // Decoding holds the image and the cell that is cut from it. A TGA file has no signature, so that is tried last.
+      // Decoding needs memory for the image and for the cell that is cut from it.
+      // TGA has no signature, so it is the fallback when no other format matches.
       const Size size = declared_image_size(content.bytes, decoder_for_name(".tga"));
       const PixelStore::Reservation room(store_, 2 * size.area() * sizeof(Rgba));
       ByteWriter cells;
@@ -132,8 +133,8 @@ SharedPatch ImageLibrary::pixels(const Digest& key, const node::Cell& cell) {
 
   if (SharedPatch pixels = file.reader.is_slow ? from_stored_batch(file, cell.cell) : nullptr) return pixels;
 
-  // A sheet that does not stay in memory would be decoded for every cell drawn. So the second time, its cells are
-  // stored where each can be had alone.
+  // A sheet that has been evicted from memory would be decoded again for every cell that is drawn.
+  // So when a sheet is decoded a second time, each of its cells is stored separately.
   const bool evicted_sheet = !file.reader.is_slow && file.cell_keys.size() > 1 && file.times_decoded > 0;
   if (const auto stored = evicted_sheet ? stored_.find(key) : std::nullopt) {
     store_.put(key, stored->front());
@@ -148,7 +149,7 @@ SharedPatch ImageLibrary::pixels(const Digest& key, const node::Cell& cell) {
     if (evicted_sheet && file.times_decoded == 2) stored_.put(file.cell_keys[index], {&pixels, 1});
     if (index++ == cell.cell) wanted = pixels;
   });
-  store_.put(key, wanted);  // again, in case the cells after it pushed it out
+  store_.put(key, wanted);  // Stored again, in case later cells have evicted it.
   return wanted;
 }
 

@@ -1,5 +1,5 @@
-// The image files of one bake. The cache maps a file's digest to its cells' facts, so a file is decoded only when it
-// has changed or when a cell must be drawn that is no longer in memory.
+// The image files of one bake. The cache maps a file's digest to its cells' facts.
+// So a file is decoded only when it has changed, or when a cell is needed that is no longer in memory.
 #pragma once
 
 #include <atomic>
@@ -21,7 +21,7 @@ class ImageLibrary {
       : reader_(reader), cache_(cache), store_(store), stored_(stored) {}
 
   LoadedImage load(const SourcePath& path, CellReader reader, InputList& asked);
-  /// From memory, the cache or the source.
+  /// Returns a cell's pixels from memory, from the cache or by decoding the source file.
   SharedPatch pixels(const Digest& key, const node::Cell& cell);
   const SourcePath& path_of(const node::Cell& cell) { return entry(cell.file).path; }
   size_t decoded_count() const { return files_decoded_; }
@@ -32,16 +32,16 @@ class ImageLibrary {
     CellReader reader;
     Digest digest;
     std::vector<Digest> cell_keys;
-    /// For a slow file, the number of the batch in which the cache keeps each cell.
+    /// For a file that is slow to decode, the number of the cached batch that holds each cell.
     std::vector<uint32_t> batches;
     std::mutex decoding;
     int times_decoded = 0;
   };
 
   Entry& entry(uint32_t file);
-  /// Null if the cache lacks it.
+  /// Returns a cell's pixels from its stored batch, or null if that batch is not stored.
   SharedPatch from_stored_batch(const Entry& file, uint32_t cell);
-  /// It stores the cells of a slow file.
+  /// Passes each decoded cell to `sink`. If the file is slow to decode, this also stores the cells in batches.
   FileDetails decode(Entry& file, std::string_view bytes, const std::function<void(const SharedPatch&)>& sink);
 
   TrackedReader& reader_;

@@ -7,10 +7,11 @@
 namespace spritebake {
 namespace {
 
-/// Smaller work reserves nothing, so ordinary sprites take no lock.
+/// A reservation of fewer bytes than this is skipped, so that ordinary sprites take no lock.
 constexpr uint64_t least_reservation = 8 << 20;
 
-/// Work inside other work is covered by the outer reservation. Waiting for a second one could deadlock.
+/// Counts this thread's nested reservations.
+/// The outermost one covers the inner ones, because waiting for a second reservation could deadlock.
 thread_local int reservation_depth = 0;
 
 uint64_t cost_of(const Patch& patch) {

@@ -12,7 +12,7 @@ const node::Cell* as_trimmed_cell(const Node& recipe) {
   return cell != nullptr && cell->trimmed ? cell : nullptr;
 }
 
-/// About what rendering and trimming a recipe takes: an input, the result and its trimmed copy.
+/// Estimates the memory needed to render and trim a recipe: one input, the result and the result's trimmed copy.
 uint64_t memory_to_render(const Node& recipe) {
   const auto* scale = std::get_if<node::Scale>(&recipe.operation);
   return 3 * sizeof(Rgba) * std::max(recipe.size.area(), scale != nullptr ? scale->input->size.area() : 0);

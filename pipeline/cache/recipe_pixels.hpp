@@ -19,16 +19,17 @@ class RecipePixels final : public PixelSource {
   SharedPatch draw(const Node& recipe);
   /// Renders and trims a recipe, and keeps its pixels for the page if there is room.
   PatchFacts measure(const Node& recipe);
-  /// The trimmed pixels of a recipe that was measured, in this bake or an earlier one. Their offset may be an alias's.
+  /// Returns the trimmed pixels of a recipe that was measured in this bake or an earlier one.
+  /// The patch may come from another sprite with equal pixels, so its offset may be that sprite's.
   SharedPatch trimmed(const Node& recipe, const PatchFacts& facts);
-  /// Runs the job, unless its notes are on record.
+  /// Returns the job's notes. The job is run only if its notes are not in the cache.
   std::vector<JobNote> notes(const Job& job);
 
   size_t job_count() const { return jobs_run_; }
 
   SharedPatch cell(const Digest& key, const node::Cell& cell) override { return images_.pixels(key, cell); }
   SharedPatch job_image(const node::JobImage& image) override;
-  /// Drawn once, and then kept in the cache.
+  /// Vector art is drawn once for each size, and then kept in the cache.
   SharedPatch drawing(const Node& recipe, const node::Drawn& leaf) override;
   SharedPatch kept(const Digest& key) override { return store_.find(key); }
   void keep(const Digest& key, SharedPatch pixels) override { store_.put(key, std::move(pixels)); }

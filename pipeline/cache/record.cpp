@@ -10,7 +10,8 @@ namespace {
 
 Digest record_key() { return hash_of("record"); }
 
-/// Paths are sorted, so each is stored as how much it shares with the last, and then the rest.
+/// Paths are sorted, so each is stored as the length of the prefix that it shares with the previous
+/// path, followed by the rest.
 void write_path(ByteWriter& out, std::string_view path, std::string_view last) {
   const auto shared = static_cast<size_t>(std::ranges::mismatch(path, last).in1 - path.begin());
   out.put(static_cast<uint32_t>(shared), path.substr(shared));

@@ -23,31 +23,32 @@ struct AtlasSummary {
 };
 
 struct BakeRecord {
-  /// Each is sorted by path.
+  /// `inputs` and `outputs` are each sorted by path.
   std::vector<Observation> inputs;
   std::vector<Observation> outputs;
   std::vector<Diagnostic> warnings;
   AtlasSummary summary;
   /// The atlases whose output is among the inputs.
   std::vector<std::string> atlases_read;
-  /// The digests of the stored parts of the table, whose units number their inputs as these are.
+  /// The digests of the table's stored parts. The input numbers in the table's units are indices into `inputs`.
   std::vector<Digest> table;
 };
 
 std::optional<BakeRecord> load_record(Cache& cache);
 void save_record(Cache& cache, const BakeRecord& record);
 
-// The recipes to render and the pages to encode that a bake has taken on. Each is recorded as pending before it starts,
-// and is done once its result is in the cache under the same key, so that "done" is never on record without the result.
+// Tracks the recipes that a bake has to render and the pages that it has to encode. Each is recorded as pending before
+// its work starts. It counts as done once its result is in the cache under the same key, so work is never recorded as
+// done without its result.
 
 class PendingWork {
  public:
-  /// Reads what an interrupted bake left. The cache's facts are loaded.
+  /// Reads the work that an interrupted bake left pending. The cache's facts must already be loaded.
   explicit PendingWork(Cache& cache);
 
-  /// Records work as pending. Returns how much of it an interrupted bake had left so.
+  /// Records work as pending. Returns how many of the keys an interrupted bake had already left pending.
   size_t begin(std::span<const Digest> keys);
-  /// The bake has ended, well or badly: nothing is left to resume.
+  /// Clears the pending work. Call this when the bake ends, whether it succeeded or failed.
   void close();
 
  private:

@@ -29,7 +29,8 @@ struct Project {
   std::string root;
   std::string out;
   std::string cache;
-  /// The output folder as spritebake.json names it, from the project's folder. `out` is another if one was given.
+  /// The output folder that spritebake.json names, relative to the project's folder.
+  /// `out` differs from it if the caller gave an output folder.
   std::string own_out = default_out_folder;
   bool was_given_out = false;
   /// The budget for pixels in memory, in bytes.
@@ -43,7 +44,7 @@ struct Project {
 
   /// The names of all rules, sorted. A missing or empty rules/ is an Error.
   std::vector<std::string> rule_names() const;
-  /// The same, but none is no error.
+  /// Like `rule_names`, but returns an empty list if there are no rules.
   std::vector<std::string> rule_names_if_any() const;
   /// The rules that a command was given, each once, or all if it was given none. An unknown name is an Error.
   std::vector<std::string> select(std::span<const std::string> names) const;
@@ -52,9 +53,10 @@ struct Project {
   std::vector<Diagnostic> locks_without_rules() const;
   /// The folders in `out`, sorted.
   std::vector<std::string> output_names() const;
-  /// Those, and the atlases that have a cache.
+  /// The names of all atlases that have an output folder or a cache, sorted.
   std::vector<std::string> baked_names() const;
-  /// Whether the folder `name` in `out` is also that of one of `rules`: through a link, or in other letter case.
+  /// Whether the folder `name` in `out` is also the output folder of one of `rules`, through a link or
+  /// a difference in letter case.
   bool is_second_name(const std::string& name, std::span<const std::string> rules) const;
 };
 
@@ -62,19 +64,19 @@ struct Project {
 struct AtlasSite {
   Disk& disk;
   std::string name;
-  /// What the rule's paths start from.
+  /// The folder that the rule's paths are relative to.
   std::string root;
   std::string folder;
-  /// Empty for none.
+  /// The cache folder, or empty if there is no cache.
   std::string cache;
   uint64_t memory = default_memory;
-  /// Exactly one of these is set: the project that has the rule's file, or a rule that is in no file, as that of
-  /// `pack`.
+  /// Exactly one of these is set. `project` holds the rule's file.
+  /// `given_rule` is a rule that has no file, such as the rule of `pack`.
   const Project* project = nullptr;
   const Rule* given_rule = nullptr;
 };
 
-/// The project outlives the result. With no name it serves a command that only reads the project's art.
+/// The project must outlive the result. An empty name is for a command that only reads the project's art.
 inline AtlasSite site_of(const Project& project, const std::string& name) {
   return {project.disk, name, project.root, project.out_of(name), project.cache_of(name), project.memory, &project};
 }

@@ -42,12 +42,14 @@ void read_export(const Json& entry, Rule& rule, Diagnostics& diagnostics) {
   if (index < exporters.size() && exporters[index].needs_bleed != nullptr &&
       exporters[index].needs_bleed(entry.is_object() ? &entry : nullptr))
     bleed_by_default(rule.json.find("atlas"), rule.atlas);
-  // Aseprite trims nothing unless it is asked to, and most readers of its format could not undo it.
+  // Aseprite trims only on request, so most readers of its format cannot undo trimming.
+  // Trimming is therefore off by default for this export.
   const Json* atlas = rule.json.find("atlas");
   if (formats[index] == "aseprite" && (atlas == nullptr || atlas->find("trim") == nullptr)) rule.atlas.trim = Trim::off;
 }
 
-/// It may lie outside the sprite, but not so far that pixels could be taken for shares.
+/// A pivot is given as fractions of the sprite's size.
+/// It may lie outside the sprite, but its range is limited so that pixel coordinates are not mistaken for fractions.
 Pivot read_pivot(const Json& value) {
   const char* remedy = "write shares of the size from the top left, not pixels: [0.5, 1] is the middle of the bottom";
   if (!value.is_array() || value.items().size() != 2) value.fail("a pivot is a list of two numbers", remedy);
@@ -90,7 +92,7 @@ Override read_override(const Json& entry, const AtlasSettings& atlas, Diagnostic
   return result;
 }
 
-/// Gives the sprites that `settings` keep lossless pages of their own, if any format could lose their pixels.
+/// Puts the sprites that `settings` marks as lossless on separate pages, if any page format could change their pixels.
 void separate_lossless(Rule& rule) {
   const auto entry =
       std::ranges::find_if(rule.settings, [](const Override& one) { return one.settings.lossless == true; });

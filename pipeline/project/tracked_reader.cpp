@@ -21,7 +21,7 @@ auto naming(const SourcePath& source, Work work) {
 }
 
 // 1. We hash a file. 2. It is saved again within the same tick of the file system's clock. 3. Its stat data still
-// matches. So stat data is proof only for a file that was older than the coarsest tick, FAT's, when we hashed it.
+// matches. So stat data is trusted only if the file was older than the coarsest tick (FAT's) when we hashed it.
 constexpr int64_t settle_time_ns = 2'000'000'000;
 
 std::pair<std::string_view, Observation::Type> order_of(const Observation& seen) {
@@ -38,14 +38,15 @@ void check_agreement(const Observation& a, const Observation& b) {
   if (a.digest != b.digest || a.stat.kind != b.stat.kind) throw SourceChanged(a.source.path);
 }
 
-/// Empty if the program is not there.
+/// Returns the first line that `program --version` prints, or an empty string if the program is missing or fails.
 std::string version_of(const std::string& program) {
   const ProgramResult result = run_other_program(program, {{"--version"}});
   const std::string line = result.output.substr(0, result.output.find_first_of("\r\n"));
   return result.end == ProgramResult::End::succeeded && is_utf8(line) ? line : "";
 }
 
-/// The links count, since one may lead into an atlas's output.
+/// Returns the digest of a listing.
+/// It includes which entries are links, because a link may lead into an atlas's output.
 Digest digest_of(const std::vector<FolderEntry>& entries, const std::vector<std::string>& links) {
   ByteWriter out;
   out.put(links.size());
@@ -54,7 +55,8 @@ Digest digest_of(const std::vector<FolderEntry>& entries, const std::vector<std:
   return hash_bytes(out.bytes());
 }
 
-/// A project may have thousands of atlases, and each asks, so only the folders that are links are resolved one by one.
+/// Maps the real path of each atlas's output folder to the atlas's name. A project may have thousands of atlases, and
+/// each of them calls this. So only the folders that are links are resolved individually.
 std::map<std::string, std::string> atlases_by_real_folder(const Project& project, const std::string& own) {
   std::set<std::string> links;
   Diagnostics().attempt([&] {
@@ -102,7 +104,8 @@ const Observation* find_observation(std::span<const Observation> observations, s
 TrackedReader::TrackedReader(const AtlasSite& site, BeforeOutput before_output)
     : site_(site), before_output_(std::move(before_output)), excluded_{site.disk.stat(site.folder)} {
   if (site.project == nullptr) return;
-  // The project's own out/ too, so that baking it elsewhere does not turn an earlier bake's pages into sources.
+  // The project's usual output folders are excluded too.
+  // Otherwise a bake into another folder would read an earlier bake's pages as sources.
   for (const std::string& folder : {site.project->out, site.project->cache, join_path(site.root, default_out_folder),
                                     join_path(site.root, site.project->own_out)})
     excluded_.push_back(site.disk.stat(folder));
@@ -139,7 +142,7 @@ std::string TrackedReader::atlas_around(const SourcePath& path) {
 }
 
 bool TrackedReader::may_have_moved_into_output() {
-  // Following more paths than this takes longer than the survey that it might spare.
+  // Resolving more paths than this takes longer than the survey that it might avoid.
   constexpr size_t most_followed = 256;
   const std::scoped_lock lock(mutex_);
   for (size_t i = 0, followed = 0; i < known_.size(); ++i) {
@@ -239,7 +242,8 @@ TrackedReader::Content TrackedReader::read(const SourcePath& file, uint64_t limi
   try {
     content.bytes = observe_file(site_.disk, on_disk(file), limit, seen);
   } catch (const Error& error) {
-    // A kind may go on without it. This observation never holds, so the next bake tries the file again.
+    // A kind may continue without the file.
+    // This observation never counts as unchanged, so the next bake tries the file again.
     note({Type::file, file}, asked);
     throw error.at({file.path});
   }
@@ -295,7 +299,7 @@ void TrackedReader::prove_by_stat(std::span<const Observation> all, std::span<ui
   std::vector<const char*> names;
   std::string_view folder;
   const auto ask = [&] {
-    // Opening a folder takes as long as it saves on a few files.
+    // Opening the folder costs time, which pays off only if it holds several of the files.
     constexpr size_t least_names = 4;
     if (names.size() >= least_names) {
       const std::vector<FileStat> stats = site_.disk.stat_entries(join_path(site_.root, folder), names);
@@ -331,7 +335,8 @@ bool TrackedReader::settle(std::span<InputList* const> lists) {
       if (number >= known_count) fresh.push_back(number);
     }
   }
-  // A fresh observation takes the place of an earlier one of its path, so that after a repaint nothing moves.
+  // A new observation replaces the earlier observation of the same path in place, so that a repaint
+  // changes no input's number.
   std::vector<uint32_t> stand_ins(fresh_.size());
   std::vector<uint32_t> added;
   std::ranges::stable_sort(fresh, comes_before, observation);

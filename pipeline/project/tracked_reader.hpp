@@ -29,25 +29,28 @@ struct Observation {
   /// For an output, the path is from the atlas's folder and there is no label.
   SourcePath source;
   FileStat stat;
-  /// Whether equal stat data proves equal bytes.
+  /// Whether unchanged stat data is enough to prove that the bytes are unchanged.
   bool settled = false;
   Digest digest;
-  /// What provenance.json gives for a file: the digest of its parsed value if it is JSON, else of its bytes.
+  /// The digest that provenance.json lists for a file.
+  /// It covers the parsed value of a JSON file, and the bytes of any other file.
   Digest value;
 };
 
 /// Reads a file, and notes what a later bake needs to tell whether it changed. Returns its bytes.
 std::string observe_file(Disk& disk, const std::string& path, uint64_t limit, Observation& seen);
 
-/// Whether the file has the bytes that `seen` noted, going by its stat data where that is proof. Else it is read, and
-/// `seen` is brought up to date if the bytes are the same.
+/// Whether the file still has the bytes that `seen` recorded. The stat data decides if it can be trusted.
+/// Otherwise the file is read, and `seen` is refreshed if the bytes are the same.
 bool file_is_unchanged(Disk& disk, const std::string& path, Observation& seen);
 
-/// Null if there is none. `observations` is sorted by path, then type, then label.
+/// Returns the first observation with this path and type, or null.
+/// `observations` must be sorted by path, then type, then label.
 const Observation* find_observation(std::span<const Observation> observations, std::string_view path,
                                     Observation::Type type = Observation::Type::file);
 
-/// A source no longer is what this bake first saw, so the atlas must start again. Not an Error: no kind may swallow it.
+/// Thrown when a source changes during a bake, so that the atlas starts again.
+/// It is not an Error, because no kind may catch it.
 struct SourceChanged : std::exception {
   explicit SourceChanged(std::string changed) : path(std::move(changed)) {}
   std::string path;
@@ -56,24 +59,26 @@ struct SourceChanged : std::exception {
 /// Called with the name of another atlas before its output is read. It may throw.
 using BeforeOutput = std::function<void(const std::string& atlas)>;
 
-/// What one part of a bake asked about, by the numbers that the reader gave to its observations.
+/// The inputs that one part of a bake used, as the numbers that the reader gave to its observations.
 using InputList = std::vector<uint32_t>;
 
 class TrackedReader {
  public:
-  /// The site outlives it.
+  /// The site must outlive this object.
   explicit TrackedReader(const AtlasSite& site, BeforeOutput before_output = {});
 
-  /// Takes over the last bake's inputs, which keep their numbers. All but the `changed` ones are taken to hold.
+  /// Takes over the last bake's inputs, which keep their numbers.
+  /// All except the `changed` ones are assumed to be unchanged.
   void start_from(std::vector<Observation> earlier, std::span<const size_t> changed);
   /// Whether none of these earlier inputs has changed.
   bool all_hold(const InputList& inputs) const;
 
-  /// For a path that a rule names or a link leads to, before it is used: finds out whether it is an atlas's output.
+  /// Call this before using a path that a rule names or that a link leads to. If the path is in another atlas's output,
+  /// this records that atlas and calls `before_output`. Throws an Error if the path is in this atlas's own output.
   void enter(const SourcePath& path);
-  /// The other atlases whose output was entered, sorted.
+  /// The sorted names of the other atlases whose output was passed to `enter`.
   std::vector<std::string> atlases_read() const;
-  /// A digest of all that `enter` goes by: which folders are atlases' output.
+  /// A digest of which folders hold which atlases' output. This is the state that `enter` depends on.
   Digest surroundings();
   /// Whether a changed input may now lie in an atlas's output, as it does when a link is pointed there.
   bool may_have_moved_into_output();
@@ -86,64 +91,69 @@ class TrackedReader {
   /// The program of that name on the PATH.
   Program program(const std::string& name, InputList& asked);
   std::string on_disk(const SourcePath& path) const { return join_path(site_.root, path.path); }
-  /// A hint, which is not noted. It is 0 if the file cannot be looked at.
+  /// Returns the file's size as a hint, and records no observation. Returns 0 if the file cannot be examined.
   uint64_t size_of(const SourcePath& file) const;
 
   struct Content {
-    /// Of these very bytes.
+    /// The digest of `bytes`.
     Digest digest;
     std::string bytes;
     uint32_t number = 0;
   };
   Content read(const SourcePath& file, uint64_t limit, InputList& asked);
-  /// The digest of a file that is among the earlier inputs and holds. Otherwise it adds nothing.
+  /// Returns the digest of a file that is an unchanged input of the last bake.
+  /// For any other file, this returns nothing and leaves `asked` as it is.
   std::optional<Digest> known_digest(const SourcePath& file, InputList& asked);
   /// Notes an input that is in no file, such as the rule of `pack`, for provenance.json.
   void note_given(const SourcePath& name, const Digest& value, InputList& asked);
 
   /// Replaces the digest that provenance.json gives for a file that was read.
   void set_value(uint32_t number, const Digest& value);
-  /// The bytes of a file that had this digest. Throws SourceChanged if it has no more.
+  /// Reads a file again, and throws SourceChanged if it no longer has this digest.
   std::string read_again(const SourcePath& file, uint64_t limit, const Digest& digest) const;
   const Observation& at(uint32_t number) const;
-  /// Whether what another run observed still holds. Brings its stat data up to date if so, and notes nothing.
+  /// Whether an observation from another run is still true. If so, its stat data is refreshed.
+  /// No new observation is recorded.
   bool still_holds(Observation& seen) const;
-  /// A quicker test for many: sets `proven` for each file whose stat data alone shows that it holds.
+  /// A faster test for many observations. Sets `proven` for each file whose stat data alone shows that it is unchanged.
   void prove_by_stat(std::span<const Observation> all, std::span<uint8_t> proven) const;
 
-  /// Makes `inputs` exactly what these lists name, and renumbers them to match. Returns whether the paths are those of
-  /// the earlier inputs. Throws SourceChanged if two observations of one path disagree. Nothing else may run meanwhile.
+  /// Reduces `inputs` to exactly the observations that these lists refer to, and renumbers the lists to match. Returns
+  /// whether the paths are the same as in the last bake. Throws SourceChanged if two observations of one path disagree.
+  /// No other method may run at the same time.
   bool settle(std::span<InputList* const> lists);
   /// Sorted by path, then type, then label.
   const std::vector<Observation>& inputs() const { return known_; }
   std::vector<Observation> take_inputs() { return std::move(known_); }
-  /// For a bake that stopped short of `settle`: all that holds or has been noted, in that order too.
+  /// Returns the unchanged earlier inputs and all new observations, sorted like `inputs`.
+  /// This is for a bake that stopped before `settle`.
   std::vector<Observation> seen_so_far() const;
 
  private:
   /// Adds the names of the entries that are links to `links`.
   std::vector<FolderEntry> entries_of(const SourcePath& folder, std::vector<std::string>& links) const;
   bool is_excluded(const FileStat& folder) const;
-  /// The caller holds the lock.
+  /// Returns `outputs_`, and fills it on first use. The caller holds the lock.
   const std::map<std::string, std::string>& outputs();
   /// The atlas in whose output the path lies, or "". The caller holds the lock.
   std::string atlas_around(const SourcePath& path);
-  /// The number of the earlier input that has this one's path, type and label.
+  /// Returns the number of the earlier input that has the same path, type and label as `seen`.
   std::optional<uint32_t> find_known(const Observation& seen) const;
   uint32_t note(Observation seen, InputList& asked);
 
   const AtlasSite& site_;
   BeforeOutput before_output_;
   std::vector<FileStat> excluded_;
-  /// Sorted. Their numbers are their indices, and those of `fresh_` follow.
+  /// The earlier inputs, sorted.
+  /// An observation's number is its index here, and the numbers of `fresh_` continue after these.
   std::vector<Observation> known_;
   std::vector<uint8_t> has_changed_;
   mutable std::mutex mutex_;
   std::deque<Observation> fresh_;
-  /// Each rule's name, by the real path of its folder in `out`. Filled at first need.
+  /// Maps the real path of each output folder to its rule's name. Filled on first use.
   std::map<std::string, std::string> outputs_;
   std::set<std::string> atlases_read_;
-  /// By the name of each program that was asked for.
+  /// The version of each program that was asked for, keyed by the program's name.
   std::map<std::string, std::string> versions_;
 };
 

@@ -11,7 +11,8 @@
 namespace spritebake {
 namespace {
 
-// Team colours in the manner of Battle for Wesnoth: art is drawn in a range of key colours, which become shades of one.
+// Team colours work as in Battle for Wesnoth.
+// The art is drawn in a range of key colours, which become shades of the team's colour.
 
 struct TeamColor {
   Rgba color;
@@ -19,8 +20,9 @@ struct TeamColor {
   Rgba highlight = white_pixel;
 };
 
-/// The first key becomes the team's colour. Another lies between that and the shadow or the highlight, as far as its
-/// mean channel lies from the first's towards 0 or 255. `keys` is not empty.
+/// The first key becomes the team's colour. A darker key is blended from the team's colour towards the shadow, and a
+/// lighter key towards the highlight. The blend weight is how far the key's mean channel value lies from the first
+/// key's mean towards 0 or 255. `keys` must not be empty.
 std::vector<ColorSwap> team_swaps(std::span<const Rgba> keys, const TeamColor& team) {
   const auto mean = [](Rgba color) { return (color.r + color.g + color.b) / 3; };
   const int middle = mean(keys.front());
@@ -46,7 +48,7 @@ void check_swap_count(size_t count, const Json& value) {
       "list only the colours that change");
 }
 
-/// Leaves out what changes nothing. Throws if one colour would become two.
+/// Returns the swaps without those that change nothing. Throws an Error if one colour has two different targets.
 std::vector<ColorSwap> checked(std::span<const ColorSwap> swaps, const Json& value) {
   std::map<Rgba, Rgba> targets;
   for (const ColorSwap& swap : swaps) {
@@ -81,7 +83,8 @@ TeamColor read_team(const Json& value) {
   return {read_color(colors[1]), read_color(colors[0]), read_color(colors[2])};
 }
 
-/// A clear pixel in either row is a gap.
+/// Returns the swaps from the palette's first row to `row`.
+/// A column is skipped if either of its two pixels is transparent.
 std::vector<ColorSwap> row_swaps(const Image& palette, int row) {
   std::vector<ColorSwap> swaps;
   for (int x = 0; x < palette.width(); ++x) {
@@ -175,7 +178,8 @@ class VariantReader {
   std::map<std::string, Image> images_;
 };
 
-/// A game swaps exact colours, so they must reach it as they were drawn.
+/// Throws an Error if the page format or scaling would alter colours.
+/// A game swaps exact colours, so the pages must keep them as they were drawn.
 void check_exact_colors(const Rule& rule, const Json& key) {
   const AtlasSettings& atlas = rule.atlas;
   if (std::ranges::any_of(atlas.formats, &PageFormat::is_lossy))
@@ -194,7 +198,8 @@ void check_exact_colors(const Rule& rule, const Json& key) {
   }
 }
 
-/// Throws an Error if the game could not make of a sprite what the baker would.
+/// Moves the rule's variants to `unbaked_variants`.
+/// Throws an Error if a game could not reproduce what baking them would give.
 void leave_variants_to_the_game(Rule& rule, const Json& key) {
   rule.unbaked_variants = std::exchange(rule.variants, {});
   std::set<Rgba> swapped;

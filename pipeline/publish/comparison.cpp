@@ -63,7 +63,8 @@ Sidecars Comparison::sidecars(const std::set<std::string>& wanted) {
   std::set<std::string> names = wanted;
   std::ranges::copy_if(ownership_.written, std::inserter(names, names.end()), is_sidecar_name);
   Sidecars present = read_sidecars(disk_, folder_, names);
-  // The engine may have made it. It is revised from its own text, so writing it loses nothing.
+  // The engine may have created a sidecar.
+  // We can still claim it, because its new text is derived from its current text and so nothing is lost.
   for (const auto& [name, text] : present) ownership_.claimed.insert(name);
   return present;
 }

@@ -19,18 +19,19 @@ class Output {
  public:
   virtual ~Output() = default;
 
-  /// As messages name it.
+  /// The atlas's folder, as it should appear in messages.
   virtual std::string folder() const = 0;
 
-  /// The text of those of the `wanted` sidecars that are there, and of those that the last bake had. Comes first.
+  /// Call this first. Returns the text of each existing sidecar that is in `wanted` or that the last bake had.
   virtual Sidecars sidecars(const std::set<std::string>& wanted) = 0;
-  /// Comes next, with the name of every file.
+  /// Call this second, with the name of every file of the atlas.
   virtual void expect(std::set<std::string> names) = 0;
-  /// Whether the file is there with these bytes already. If not, `put` follows. Both are called from any thread.
+  /// Whether the file already exists with these bytes. If not, the caller then calls `put`.
+  /// Both may be called from any thread.
   virtual bool holds(const std::string& name, const FileFacts& facts) = 0;
   virtual void put(const std::string& name, std::string_view bytes, const FileFacts& facts) = 0;
 
-  /// Both steps, for a file that is made anyway.
+  /// Calls `holds`, and then `put` if needed. This is for a file whose bytes are generated in any case.
   FileFacts offer(const std::string& name, std::string_view bytes) { return offer(name, bytes, facts_of_file(bytes)); }
   FileFacts offer(const std::string& name, std::string_view bytes, const FileFacts& facts) {
     if (!holds(name, facts)) put(name, bytes, facts);
@@ -65,10 +66,11 @@ class Comparison : public Output {
   bool holds(const std::string& name, const FileFacts& facts) override;
   void put(const std::string& name, std::string_view bytes, const FileFacts& facts) override;
 
-  /// Sorted by name. Throws an Error if a file that is not the claimant's stands in the way of one.
+  /// Returns the changes, sorted by name.
+  /// Throws an Error if a file that the claimant does not own is in the way of a change.
   std::vector<FileChange> changes() const;
   bool was_interrupted() const { return ownership_.was_interrupted; }
-  /// For the record of this bake.
+  /// Returns the observations of the output files, for this bake's record.
   std::vector<Observation> observations() const;
 
  protected:
@@ -77,9 +79,10 @@ class Comparison : public Output {
   const Ownership& ownership() const { return ownership_; }
   const std::set<std::string>& wanted() const { return wanted_; }
   const Owner& owner() const { return owner_; }
-  /// Whether some file can be written only by harming a foreign one. That is no error if it need not be written.
+  /// Whether writing some wanted file would harm a foreign file.
+  /// That is an error only if the wanted file actually has to be written.
   bool has_obstacles() const { return !obstacles_.empty(); }
-  /// Whether it is the claimant's, and about to be removed.
+  /// Whether the claimant wrote the file and no longer wants it, so that it is about to be removed.
   bool is_obsolete(const std::string& name) const {
     return ownership_.written.contains(name) && !wanted_.contains(name);
   }
@@ -96,7 +99,8 @@ class Comparison : public Output {
   Ownership ownership_;
   std::set<std::string> wanted_;
   std::map<std::string, Error> obstacles_;
-  /// Wanted files that are there as obsolete ones in other letter case, on a disk that ignores case.
+  /// The wanted files that already exist as obsolete files whose names differ only in letter case.
+  /// This happens on a disk that ignores case.
   std::set<std::string> respelled_;
   std::mutex mutex_;
   std::map<std::string, Observation> seen_;

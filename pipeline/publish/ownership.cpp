@@ -18,7 +18,7 @@ constexpr int file_list_format = 1;
 /// The key of each Owner::Type.
 constexpr std::array<const char*, 3> owner_keys = {"rule", "pack", "preview"};
 
-/// Tells another owner's name from ours with a flipped bit.
+/// The checksum distinguishes another owner's name from a damaged copy of our own name.
 std::string owner_checksum(const std::string& name) { return to_hex(hash_bytes(name)).substr(0, 8); }
 
 std::optional<Owner> read_owner(const Json& root) {
@@ -61,8 +61,9 @@ std::vector<std::string> versions_in(std::string text) {
   return versions;
 }
 
-/// Each version of the file that is an object with "format" and "files"; other programs write a manifest.json too.
-/// A failure to read the file is thrown, since it says nothing about what the file holds.
+/// Parses each version of the file, and keeps those that are objects with "format" and "files". The check is needed
+/// because other programs also write a manifest.json. A read failure is thrown, since it says nothing about the file's
+/// contents.
 std::vector<std::unique_ptr<JsonFile>> parse_record(Disk& disk, const std::string& path) {
   std::vector<std::unique_ptr<JsonFile>> parsed;
   if (disk.stat(path).kind != FileKind::file) return parsed;
@@ -84,7 +85,7 @@ struct Account {
   std::vector<FileTable> tables;
   std::set<std::string> sidecars;
   std::optional<Owner> owner;
-  /// Why its format cannot be read.
+  /// Set if the file's format number cannot be accepted, as when a newer spritebake wrote it.
   std::optional<Error> newer;
 
   bool lists(const std::string& name) const {
@@ -114,8 +115,8 @@ bool has_facts(Disk& disk, const std::string& folder, const std::string& name, c
   return file_is_unchanged(disk, join_path(folder, name), wanted);
 }
 
-/// Whether most of the art that provenance.json lists is among `inputs`, unchanged. Nothing if it cannot be read.
-/// With `same_rule_counts`, an equal rule is enough.
+/// Whether most of the art that provenance.json lists is among `inputs`, unchanged. Returns nothing if provenance.json
+/// is missing or cannot be parsed. With `same_rule_counts`, an unchanged rule is enough.
 std::optional<bool> has_same_art(Disk& disk, const std::string& folder, const std::vector<Observation>& inputs,
                                  bool same_rule_counts) {
   const std::string path = join_path(folder, provenance_name);
@@ -154,7 +155,8 @@ void add_account(Disk& disk, const std::string& folder, const Account& account, 
     ownership.written.insert({manifest_name, provenance_name});
     for (const auto& [name, facts] : table) {
       ownership.claimed.insert(name);
-      // One flipped bit can turn our page-3.png into the artist's page-7.png.
+      // A file counts as ours only if the other record or its own bytes confirm that.
+      // A single flipped bit in a record can turn our page-3.png into the artist's page-7.png.
       if (other.lists(name) || has_facts(disk, folder, name, facts)) ownership.written.insert(name);
     }
   }
@@ -164,7 +166,8 @@ void add_account(Disk& disk, const std::string& folder, const Account& account, 
   }
 }
 
-/// The folder may have been emptied and filled with other files since, so the cache's word needs a file's bytes too.
+/// Adds the files that the cache remembers writing.
+/// The folder may have been emptied and refilled since, so a file counts as written only if its bytes still match.
 void add_remembered(Disk& disk, const std::string& folder, const FileTable& remembered, Ownership& ownership) {
   const bool is_only_record = ownership.written.empty();
   for (const auto& [name, facts] : remembered) {
@@ -174,8 +177,8 @@ void add_remembered(Disk& disk, const std::string& folder, const FileTable& reme
   for (const auto& [name, facts] : remembered) ownership.claimed.insert(name);
 }
 
-/// What the manifest and provenance.json say, if they are the very files that the claimant last wrote. Hashing them is
-/// much quicker than parsing them.
+/// Returns the ownership that the cache remembers, if the manifest and provenance.json are exactly the files that the
+/// claimant last wrote. Hashing those two files is much faster than parsing them.
 std::optional<Ownership> as_remembered(Disk& disk, const std::string& folder, const Claimant& claimant) {
   if (claimant.remembered_owner != claimant.owner || has_journal(disk, folder)) return std::nullopt;
   const std::array<std::string, 2> records = {manifest_name, provenance_name};

@@ -1,17 +1,17 @@
-// The one rule for every command that writes or deletes: a file is ours only if we recorded writing it in that folder.
+// Every command that writes or deletes follows one rule: a file is ours only if we recorded writing it in that folder.
 //
-// An atlas's folder has four records. The manifest and provenance.json both list the other files. The journal lists
-// those of a bake that did not finish. The cache remembers what the last bake wrote there, which still holds when
-// version control has put older records back. Any of them may be missing, damaged or forged, and none of their names
-// can lead out of the folder. The manifest leaves out sidecars, whose bytes an engine changes; the other three name
-// them.
+// An atlas's folder has four records. The manifest and provenance.json both list the other files. The journal lists the
+// files of a bake that did not finish. The cache remembers what the last bake wrote there, which stays true when
+// version control restores older records. Any record may be missing, damaged or forged, and no name in a record is
+// allowed to lead out of the folder. The manifest leaves out sidecars, because an engine changes their bytes. The other
+// three records list them.
 //
-// provenance.json and the journal also name their owner. A link to an atlas's folder, a copy of it and another pack's
-// output all have records, but of another owner, and those claim nothing. Records that name no owner are taken at
-// their word, since stored ones may lack the name and damage can erase it.
+// provenance.json and the journal also name their owner. A link to an atlas's folder, a copy of that folder and another
+// pack's output all have records. Those records name another owner, so they give us no claim to any file. Records that
+// name no owner are trusted, because stored records may lack the name and damage can erase it.
 //
-// No record in the folder names a project, because output is the same bytes wherever it is baked. Once a rule is gone,
-// only the cache can tell its atlas from that of another project with the same output folder.
+// No record in the folder names a project, because the output has the same bytes wherever it is baked.
+// Once a rule is gone, only the cache can tell its atlas from that of another project with the same output folder.
 #pragma once
 
 #include <functional>
@@ -28,10 +28,11 @@ namespace spritebake {
 
 constexpr const char* journal_name = ".journal";
 
-/// Whether this is how Godot or Unity names the import settings of the file whose name has one ending fewer.
+/// Whether the name is that of a Godot or Unity import settings file.
+/// Both engines append an extension to the asset's file name.
 inline bool is_sidecar_name(std::string_view name) { return name.ends_with(".import") || name.ends_with(".meta"); }
 
-/// Whom the files of a folder were written for.
+/// The rule, pack or preview for which a folder's files were written.
 struct Owner {
   enum class Type : uint8_t { rule, pack, preview };
 
@@ -48,25 +49,27 @@ void write_owner(JsonWriter& json, const Owner& owner);
 /// A command that wants to change an atlas's folder.
 struct Claimant {
   Owner owner;
-  /// What it has read, or empty if it only removes files. A pack's folder also belongs to whatever reads the same art,
-  /// since a path can be typed in many ways.
+  /// Returns the inputs that the command has read. It is unset if the command only removes files.
+  /// A pack's folder also belongs to any command that reads the same art, because one path can be typed in many ways.
   std::function<std::vector<Observation>()> inputs;
-  /// What its cache says that it wrote in this folder.
+  /// The files that the command wrote in this folder, according to its cache.
   FileTable remembered;
-  /// Whom it wrote them for.
+  /// The owner for which the `remembered` files were written.
   std::optional<Owner> remembered_owner;
 };
 
 struct Ownership {
   /// Files that the claimant surely wrote, to be removed when they are no longer wanted.
   std::set<std::string> written;
-  /// Those, and files that it wrote by one record only: they may be replaced, but not removed.
+  /// The `written` files, and files that only one record attributes to the claimant.
+  /// The latter may be replaced but not removed.
   std::set<std::string> claimed;
-  /// Its journal is there, or the start of one.
+  /// Whether the folder holds the claimant's journal, or a partly written one.
   bool was_interrupted = false;
-  /// Whom the folder's records name instead of the claimant. A pack with no name stands for any other art.
+  /// The owner that the folder's records name, if that is not the claimant.
+  /// A pack with no name stands for any other art.
   std::optional<Owner> other;
-  /// Files that had to be hashed to find this out, so that they need not be again.
+  /// The files that were hashed to determine ownership, so that they need not be hashed again.
   FileTable hashed;
 };
 
@@ -76,11 +79,11 @@ Ownership read_ownership(Disk& disk, const std::string& folder, const Claimant& 
 /// The error that stops a command because it would replace a file that is not its own.
 Error foreign_file(const std::string& path, const std::optional<Owner>& other = {});
 
-/// The cache's record of what this project wrote in a folder.
+/// These two read and write the cache's record of the files that this project wrote in a folder.
 void recall_files(Cache& cache, const Project& project, const std::string& folder, Claimant& claimant);
 void remember_files(Cache& cache, const Project& project, const std::string& folder, const Owner& owner,
                     std::span<const Observation> files);
-/// The real path of every folder for which the cache was given such a record, by any project.
+/// Returns the real path of every folder for which any project has called `remember_files` on this cache.
 std::set<std::string> recall_folders(Cache& cache);
 /// Whether the claimant's cache recorded writing an atlas in the folder, and no other has taken its place since.
 bool holds_remembered_atlas(Disk& disk, const std::string& folder, const Claimant& claimant);
@@ -91,9 +94,9 @@ struct FileList {
   std::set<std::string> names;
 };
 
-/// Nothing if the file is absent or is no such list.
+/// Returns nothing if the file is missing or is not a file list.
 std::optional<FileList> read_file_list(Disk& disk, const std::string& path);
-/// Durably, and all at once.
+/// Replaces the file atomically and durably.
 void write_file_list(Disk& disk, const std::string& path, const Owner& owner, const std::set<std::string>& names);
 
 bool has_journal(Disk& disk, const std::string& folder);

@@ -10,7 +10,7 @@
 namespace spritebake {
 namespace {
 
-/// As `zstd --patch-from` does it.
+/// Returns the size of the patch from `before` to `after`, computed as `zstd --patch-from` does.
 size_t patch_size(std::string_view before, std::string_view after) {
   const std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
   const ZSTD_bounds windows = ZSTD_cParam_getBounds(ZSTD_c_windowLog);
@@ -18,7 +18,8 @@ size_t patch_size(std::string_view before, std::string_view after) {
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_windowLog, std::clamp(window, windows.lowerBound, windows.upperBound));
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_enableLongDistanceMatching, 1);
   ZSTD_CCtx_refPrefix(context.get(), before.data(), before.size());
-  // A patch that is larger than the file fails for want of room, and the file is sent instead.
+  // If the patch would be larger than the file, it overflows this buffer and compression fails.
+  // The size of the whole file is then returned.
   std::string patch(after.size(), '\0');
   const size_t size = ZSTD_compress2(context.get(), patch.data(), patch.size(), after.data(), after.size());
   return ZSTD_isError(size) != 0 ? after.size() : size;

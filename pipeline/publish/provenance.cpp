@@ -11,14 +11,14 @@ std::string write_inputs(std::span<const Observation> inputs) {
   JsonWriter json(1);
   json.reserve(ample_per_input * inputs.size());
   json.object(JsonWriter::lines);
-  // The labels of the lock and the rule come before most, and their paths after. Given first, they spare the writer
-  // from sorting.
+  // The labels "lock" and "rule" sort before most other labels, but their paths sort after most other paths.
+  // Writing them first usually saves the JSON writer from sorting the keys.
   const auto rank_of = [](std::string_view label) { return label == "lock" ? 0 : label == "rule" ? 1 : 2; };
   for (int rank = 0; rank <= 2; ++rank) {
     for (size_t i = 0; i < inputs.size(); ++i) {
       const auto& [path, label] = inputs[i].source;
       if (inputs[i].type != Observation::Type::file || rank_of(label) != rank || inputs[i].value == Digest{}) continue;
-      // A file that two keys name goes by the first of its labels.
+      // A file that two keys of the rule name is listed once, under its first label.
       if (i > 0 && inputs[i - 1].source.path == path) continue;
       (is_ascii(label) ? json.key(label) : json.key(composed(label))).value(to_hex(inputs[i].value));
     }
@@ -34,7 +34,8 @@ std::string write_provenance(std::string_view inputs, const ProvenanceParts& par
   json.key("inputs").raw(inputs).member("manifest", to_hex(parts.manifest));
   if (!parts.sidecars.empty()) json.key("sidecars").list(parts.sidecars, JsonWriter::lines);
   json.key("versions").object();
-  // A library that only some builds have is named only where it is used, so that they agree on every other atlas.
+  // An optional library is listed only if this atlas uses it.
+  // Builds with and without the library then write the same file for every other atlas.
   for (const PageFormat& format : parts.settings.formats) {
     if (const auto& [name, version] = format.encoder->library; !name.empty()) json.member(name, version);
   }

@@ -1,4 +1,4 @@
-// provenance.json: which program made an atlas, and from what. It holds nothing of the machine.
+// provenance.json records which program made an atlas, and from which inputs. It holds nothing specific to the machine.
 #pragma once
 
 #include <map>
@@ -18,7 +18,7 @@ struct Provenance {
   using Table = std::map<std::string, std::string>;
 
   Digest manifest;
-  /// Digests by label, and versions by program.
+  /// `inputs` maps each label to a digest, and `versions` maps each program to its version.
   Table inputs;
   Table versions;
   std::set<std::string> sidecars;
@@ -27,10 +27,10 @@ struct Provenance {
 /// Throws an Error at the first mistake.
 Provenance read_provenance(const Json& root);
 
-/// The value of "inputs", which is known before the pages are encoded. The observations are sorted.
+/// Returns the JSON text of "inputs", which is known before the pages are encoded. The observations must be sorted.
 std::string write_inputs(std::span<const Observation> inputs);
 
-/// All else that the file says.
+/// The contents of provenance.json other than "inputs".
 struct ProvenanceParts {
   const AtlasSettings& settings;
   const Owner& owner;
@@ -38,7 +38,7 @@ struct ProvenanceParts {
   /// The manifest's table is repeated, so that a bake still knows what it wrote if one of the two files is lost.
   const FileTable& files;
   const std::set<std::string>& sidecars;
-  /// For the programs among them.
+  /// Used only to list the versions of the external programs among the inputs.
   std::span<const Observation> inputs;
 };
 

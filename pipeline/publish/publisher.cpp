@@ -10,10 +10,10 @@
 namespace spritebake {
 namespace {
 
-/// Always directly in the atlas's folder, so that staging makes no subfolder.
+/// A staged file always lies directly in the atlas's folder, so that staging creates no subfolder.
 std::string staged_name(const std::string& name) { return ".staged-" + to_hex(hash_bytes(name)); }
 
-/// The folders on the way to these files, each before the one that holds it.
+/// Returns the folders that contain these files, at any depth. Each folder comes before its parent.
 std::set<std::string, std::greater<>> subfolders_of(const std::set<std::string>& names) {
   std::set<std::string, std::greater<>> folders;
   for (const std::string& name : names) {
@@ -22,7 +22,8 @@ std::set<std::string, std::greater<>> subfolders_of(const std::set<std::string>&
   return folders;
 }
 
-/// It lies in its scale's folder, or has its scale's suffix.
+/// Whether the file is the manifest of a further scale.
+/// Such a manifest lies in its scale's folder, or has its scale's suffix.
 bool is_scale_manifest(const std::string& name) {
   return name.ends_with(std::string("/") + manifest_name) ||
          (name != manifest_name && name.starts_with(without_extension(manifest_name)) && name.ends_with(".json") &&
@@ -37,7 +38,7 @@ Publisher::~Publisher() {
     for (const std::string& name : staged_) disk().remove(path_of(staged_name(name)));
     remove_empty_folders(staged_);
   });
-  // The journal stays while it is the only account of some file.
+  // The journal must stay while it is the only record of some file.
   if (!unstaged || !journal_begun_ || swapping_ || ownership().was_interrupted) return;
   Diagnostics().attempt([&] {
     disk().sync_folder(folder());
@@ -115,7 +116,8 @@ void Publisher::make_subfolders() {
 void Publisher::hold_files(const std::vector<FileChange>& changes) {
   const auto hold = [&](const std::string& name) { holds_[name] = disk().hold(path_of(name)); };
   for (const auto& [name, cause] : changes) {
-    // An added file has no old version, or one that is listed under another spelling. A folder may stand in its way.
+    // An added file has no old version to hold, unless that version is listed under another spelling.
+    // Its name may also be taken by a folder.
     if (cause != FileChange::Cause::added && cause != FileChange::Cause::missing) hold(name);
     if (staged_.contains(name)) hold(staged_name(name));
   }
@@ -144,13 +146,14 @@ void Publisher::remove_obsolete(const std::vector<FileChange>& changes) {
     remove_held(name);
     removed.insert(name);
   }
-  // 1. A bake swaps a file and is killed before it syncs. 2. We find that file right, and leave it. 3. The power fails
-  // after our manifest is in. So we sync what that bake may have touched, too.
+  // 1. A bake swaps a file and is killed before it syncs. 2. We find that the file is correct, and leave it.
+  // 3. The power fails after our manifest is in place.
+  // So we also sync the folders that the killed bake may have changed.
   if (ownership().was_interrupted) removed.insert(ownership().written.begin(), ownership().written.end());
   sync_subfolders(removed);
   remove_empty_folders(ownership().written, wanted());
   if (!is_obsolete(provenance_name) || disk().stat_link(path_of(provenance_name)).kind == FileKind::folder) return;
-  // It goes last, because on a full disk there is no journal and it is the only record of the rest.
+  // provenance.json is removed last. On a full disk there is no journal, so it is the only record of the other files.
   disk().sync_folder(folder());
   remove_held(provenance_name);
 }
@@ -190,23 +193,24 @@ std::vector<FileChange> Publisher::commit() {
   std::vector<FileChange> all = changes();
   if (all.empty() && !ownership().was_interrupted) return all;
   for (const auto& [name, bytes] : waiting_) stage(name, bytes);
-  // What an interrupted bake staged under the same names has been overwritten, and is about to be renamed.
+  // Files that an interrupted bake staged under the same names have now been overwritten and are about to be renamed.
+  // They must not be removed as unwanted.
   std::set<std::string> restaged;
   for (const std::string& name : staged_) restaged.insert(staged_name(name));
   std::erase_if(all, [&](const FileChange& change) { return restaged.contains(change.name); });
   try {
     begin_journal();
   } catch (const DiskError& error) {
-    // People remove an atlas to make room, so that must work with none.
+    // People remove an atlas to free disk space, so removal must work even when there is no room for the journal.
     if (!wanted().empty() || !error.is_full()) throw;
   }
-  // A folder takes space, so a full disk must refuse it while the old output is still whole. One whose name an
-  // obsolete file still has is made during the swap.
+  // Creating a folder takes disk space, so do it now: on a full disk it then fails while the old output is intact.
+  // A folder whose name is still taken by an obsolete file is created during the swap.
   make_subfolders();
   sync_staged();
   hold_files(all);
   const std::string manifest = path_of(manifest_name);
-  // If the manifest stays as it is, every swap only brings a file back to what it says.
+  // An unchanged manifest can stay in place, because every swap then only restores a file to what the manifest lists.
   const bool manifest_goes =
       std::any_of(all.begin(), all.end(), [](const FileChange& change) { return change.name == manifest_name; });
   if (manifest_goes && disk().stat_link(manifest).kind != FileKind::folder) remove_held(manifest_name);

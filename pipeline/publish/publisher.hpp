@@ -2,15 +2,15 @@
 // matches its files. The caller holds the folder's lock.
 //
 //   1. Write and sync a journal of every file that the folder may come to hold, staged or final.
-//   2. Stage each changed file, make its folder, and sync them all. A failure up to here leaves the old output as it
-//   was.
-//      Hold every file that is about to go or move, since on Windows one that a game has open would stop the swap.
+//   2. Stage each changed file, make its folder, and sync them all. A failure up to here leaves the old output intact.
+//      Hold every file that is about to be removed or renamed. On Windows, a file that a game has open would otherwise
+//      stop the swap.
 //   3. Remove the old manifest, swap the files, and rename the new manifest in, with a sync between each. Within the
 //      swap, removals come first, since a new file or folder may need the name of an old one. The manifests of further
-//      scales likewise go first and come last.
+//      scales are likewise removed first and renamed in last.
 //   4. Remove the journal.
 //
-// The bake after a crash needs no cache to recover: it removes what the journal lists and it does not want.
+// The bake after a crash needs no cache to recover: it removes the unwanted files that the journal lists.
 #pragma once
 
 #include <algorithm>
@@ -27,11 +27,12 @@ class Publisher final : public Comparison {
   using Comparison::Comparison;
   Publisher(const Publisher&) = delete;
   Publisher& operator=(const Publisher&) = delete;
-  /// Without `commit`, removes what was staged.
+  /// Removes the staged files if `commit` has not completed.
   ~Publisher() override;
 
   void put(const std::string& name, std::string_view bytes, const FileFacts& facts) override;
-  /// Returns what it changed. If nothing was expected, that is the removal of all that bakes wrote.
+  /// Publishes the files and returns the changes.
+  /// If `expect` was given no files, this removes everything that earlier bakes wrote.
   std::vector<FileChange> commit();
 
  private:
@@ -43,12 +44,12 @@ class Publisher final : public Comparison {
   void remove_obsolete(const std::vector<FileChange>& changes);
   void swap_files(const std::vector<FileChange>& changes);
   void sync_staged();
-  /// Those on the way to the staged files, but for any whose name an obsolete file still has.
+  /// Creates the folders that the staged files need, except any whose name is still taken by an obsolete file.
   void make_subfolders();
   void sync_subfolders(const std::set<std::string>& names);
-  /// Of the folders on the way to `names`, but not to `kept`.
+  /// Removes the empty folders among the parents of `names`, except for the parents of `kept`.
   void remove_empty_folders(const std::set<std::string>& names, const std::set<std::string>& kept = {});
-  /// A folder that stands where a file belongs, with the empty folders in it.
+  /// Removes a folder that is in the way of a file, together with the empty folders inside it.
   void remove_empty_tree(const std::string& path);
 
   std::mutex staging_mutex_;
@@ -57,7 +58,7 @@ class Publisher final : public Comparison {
   bool swapping_ = false;
   std::set<std::string> staged_;
   std::map<std::string, std::unique_ptr<FileHold>> holds_;
-  /// While a foreign file may yet stop the bake, nothing is written, and changed files wait here.
+  /// Changed files wait here, and nothing is written, for as long as a foreign file might still stop the bake.
   std::map<std::string, std::string> waiting_;
 };
 

@@ -1,4 +1,4 @@
-// An atlas's folder as it lies on the disk, read with no rule, source or cache.
+// Reads an atlas's folder from the disk, without using any rule, source or cache.
 #pragma once
 
 #include <algorithm>
@@ -19,7 +19,8 @@ class ShippedAtlas {
     return disk.lock_folder(folder, true);
   }
 
-  /// `replacements` stand in for the files of their names, and outlive this object.
+  /// A file in `replacements` is read instead of the file of the same name on the disk.
+  /// `replacements` must outlive this object.
   ShippedAtlas(Disk& disk, std::string folder, const Spool* replacements = nullptr)
       : disk_(disk), folder_(std::move(folder)), replacements_(replacements) {}
 

@@ -39,7 +39,8 @@ Recipe drawn_at(node::Drawn leaf, Size size) {
   return make(key, size, 1, std::move(leaf));
 }
 
-/// Where an edge lies once a length is stretched. Halves go up on both sides of 0, so that a shift changes no size.
+/// Returns the position of an edge after a length is stretched from `from` to `to`.
+/// Halves round up on both sides of 0, so that shifting a layer across 0 does not change its size.
 int stretched_edge(int edge, int from, int to) {
   const int64_t twice = 2 * int64_t{edge} * to + from;
   const int64_t step = 2 * int64_t{from};
@@ -47,10 +48,10 @@ int stretched_edge(int edge, int from, int to) {
   return static_cast<int>(std::clamp(twice / step - (twice % step < 0 ? 1 : 0), -far, far));
 }
 
-/// Makes a recipe again at another size, by handing that size down to its drawn leaves.
+/// Rebuilds a recipe at another size, by passing that size down to its vector (`Drawn`) leaves.
 class Redrawer {
  public:
-  /// Null if the recipe has a leaf of another type.
+  /// Returns null if the recipe cannot be redrawn, as when it has a leaf that is not vector art.
   Recipe at_size(const Node& recipe, Size size) {
     return std::visit([&](const auto& operation) { return this->redraw(operation, recipe, size); }, recipe.operation);
   }
@@ -79,7 +80,7 @@ class Redrawer {
     }
   }
 
-  /// Empty if any of them cannot be drawn anew.
+  /// Returns the layers at the new size, or an empty list if any layer cannot be redrawn.
   std::vector<Layer> layers_at(std::span<const Layer> layers, Size from, Size to) {
     std::vector<Layer> result;
     for (const Layer& layer : layers) {
@@ -94,7 +95,7 @@ class Redrawer {
     return result;
   }
 
-  // Each applies an operation to new inputs.
+  // Each overload of `over` applies an existing node's operation to new inputs.
 
   static Recipe over(const node::Tint& tint, Recipe input) {
     return tinted(std::move(input), tint.color, tint.rounding);
@@ -111,7 +112,8 @@ class Redrawer {
     return mosaic(size, std::move(layers), tiles.extrude);
   }
 
-  /// Without these, a chain of stacks that each name the next twice would take exponential time.
+  /// The stacks that have already been redrawn.
+  /// Without this memo, a chain of stacks that each use the next one twice would take exponential time.
   std::map<std::tuple<const Node*, int, int>, Recipe> stacks_;
 };
 

@@ -36,7 +36,8 @@ struct Layer {
   Point at;
 };
 
-/// Something that a job has to say. It holds no path: the kind that asked for the job knows where it belongs.
+/// A message from a job.
+/// It holds no path, because the kind that requested the job knows which file the message is about.
 struct JobNote {
   /// The index of the input that it concerns.
   int input = 0;
@@ -52,7 +53,8 @@ struct JobResult {
 
 /// Heavy work with several results, which the engine keys, runs once and caches.
 struct Job {
-  /// Pure: it reads only its inputs and what `parameters` covered. It does not throw, and starts no parallel loop.
+  /// The function must be pure: it reads only its inputs and the settings that `make_job` was given as `parameters`.
+  /// It must not throw or start a parallel loop.
   using Function = std::function<JobResult(std::span<const Image> inputs)>;
 
   Digest key;
@@ -128,7 +130,7 @@ struct Trim {
   int threshold = 0;
 };
 struct Mosaic {
-  /// Only their recipes and places count.
+  /// Only each layer's recipe and position are used.
   std::vector<Layer> layers;
   int extrude = 0;
 };
@@ -148,7 +150,8 @@ struct JobImage {
 struct Node {
   Digest key;
   Size size;
-  /// Nodes on the longest path down from here. Rendering recurses, so kinds bound what users can nest.
+  /// The number of nodes on the longest path from here to a leaf.
+  /// Rendering is recursive, so kinds limit how deeply users can nest.
   int depth = 1;
   std::variant<node::Cell, node::Solid, node::Formula, node::Drawn, node::Tint, node::Recolor, node::Ramp, node::Mirror,
                node::Decorate, node::Scale, node::Trim, node::Mosaic, node::Exact, node::Stack, node::JobImage>
@@ -156,7 +159,7 @@ struct Node {
 };
 
 Recipe source_cell(const node::Cell& cell);
-/// The key of that recipe.
+/// Returns the key that `source_cell` gives to a cell with these facts.
 Digest cell_key(const PatchFacts& facts);
 Recipe solid(Size size, Rgba color);
 /// What a compiled formula draws.
@@ -169,9 +172,10 @@ Recipe tinted(Recipe input, Rgba color, Rounding rounding);
 Recipe recolored(Recipe input, SharedSwaps table);
 /// A shade ramp, as `ramp_pixels` applies it.
 Recipe ramped(Recipe input, std::vector<Rgba> colors);
-/// Left for right.
+/// Flips the input horizontally.
 Recipe mirrored(Recipe input);
-/// Over an outline and a shadow, and larger by their margins. With neither, the input is returned as it is.
+/// Draws the input over its outline and shadow. The result is larger by their margins.
+/// With no effects, the input is returned unchanged.
 Recipe with_effects(Recipe input, const Effects& effects);
 /// Stretched to `size`, as `resampled` does it. An input of that size is returned as it is.
 /// With a `coverage` of the input's size, the filter is `smooth_data`, and `resampled_under` does the work.
@@ -179,18 +183,21 @@ Recipe with_effects(Recipe input, const Effects& effects);
 /// An input whose leaves are all `drawn` is drawn anew instead, whatever the filter. The edges of a stack's layers are
 /// then rounded to whole pixels. Throws an Error, with no position, if a layer would be past the limits of an image.
 Recipe scaled(Recipe input, Size size, ScaleFilter filter, Recipe coverage = nullptr);
-/// Clear outside the box around the pixels whose alpha is above `threshold`. Nothing inside that changes.
+/// Clears everything outside the bounding box of the pixels whose alpha is above `threshold`.
+/// Pixels inside the box are unchanged.
 Recipe trimmed_above(Recipe input, int threshold);
 /// Copies the layers onto an image of 0,0,0,0, their colour under alpha 0 included. Each has its edge pixels repeated
 /// `extrude` times around it.
 Recipe mosaic(Size size, std::vector<Layer> layers, int extrude);
-/// As the top of a recipe, it has the pixels stored as they are rendered: untrimmed, with their colour under alpha 0.
+/// Marks the root of a recipe, so that its pixels are stored exactly as rendered.
+/// They are not trimmed, and keep their colour under alpha 0.
 Recipe exact(Recipe input);
 /// Blends the layers, bottom first, onto an image of 0,0,0,0.
 Recipe stacked(Size size, std::vector<Layer> layers);
 /// The part `area` of the input, clear where that lies outside it.
 Recipe cropped(Recipe input, const Rect& area);
-/// The recipes side by side, row under row. Throws an Error, with no position, if that is past the limits of an image.
+/// Lays the recipes out in rows, from left to right and top to bottom.
+/// Throws an Error, with no position, if the result exceeds the size limits of an image.
 Recipe arranged(const std::vector<std::vector<Recipe>>& rows);
 
 SharedSwaps make_swap_table(std::vector<ColorSwap> swaps, Match match);

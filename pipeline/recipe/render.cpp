@@ -47,8 +47,9 @@ class Renderer {
   }
 
  private:
-  /// An input. A stack or formula with other users is drawn once: for all of them if the cache keeps it, and at least
-  /// for this recipe, where a chain of stacks that each name the next twice would otherwise take exponential time.
+  /// Renders a node's input. A stack or formula that has several users is drawn only once within this recipe, and once
+  /// for all recipes if the pixel source keeps it. Otherwise a chain of stacks that each use the next one twice would
+  /// take exponential time.
   SharedPatch input(const Recipe& recipe) {
     const auto& operation = recipe->operation;
     const bool is_costly =

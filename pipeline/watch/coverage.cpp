@@ -11,7 +11,8 @@
 namespace spritebake {
 namespace {
 
-/// Resolves paths as the kernel does. Each folder is watched before it is looked into, so no change falls between.
+/// Resolves paths as the kernel does.
+/// Each folder is watched before it is examined, so that no change is missed in between.
 class Tracer {
  public:
   Tracer(const Project& project, Notifier& notifier)
@@ -24,7 +25,8 @@ class Tracer {
     Coverage::Folder* folder = watched(place);
     if (folder == nullptr) return;
     folder->listed = true;
-    // A listing gives the kind of each link's target. One that cannot be made is the bake's to report.
+    // A listing includes the kind of each link's target, so the targets are watched too.
+    // If the listing fails, the bake reports that.
     Diagnostics().attempt([&] {
       for (const FolderEntry& entry : disk_.list(place)) {
         if (entry.kind == FileKind::link && !entry.name.starts_with('.')) step(place, entry.name, 0);
@@ -43,10 +45,10 @@ class Tracer {
     return place;
   }
 
-  /// Where the entry leads.
+  /// Watches for changes to one entry of the folder `place`. Returns the entry's path, with any link resolved.
   std::string step(const std::string& place, const std::string& entry, int links) {
     std::string path = join_path(place, entry);
-    // The folders above the project are taken to stay, for they are often busy.
+    // The project's folder and the folders above it are assumed not to move. Their parents are often too busy to watch.
     if (root_.starts_with(path) && (root_.size() == path.size() || root_[path.size()] == '/')) return path;
     if (const auto [known, is_new] = targets_.try_emplace(path, path); !is_new) return known->second;
     if (Coverage::Folder* folder = watched(place)) folder->names.insert(fold_case(entry));

@@ -1,7 +1,7 @@
-// From the paths that a bake asked about to the watches and names that tell when an answer may have changed.
+// Works out which folders and names to watch, so that a change to any path that a bake used is noticed.
 //
-// Only folders are watched, since an editor that saves by renaming replaces the file. A path depends on each name on
-// the way to it, through every symbolic link, and up to the first that is absent.
+// Only folders are watched, because an editor that saves by renaming replaces the file.
+// A path depends on each of its components, through every symbolic link, up to the first component that does not exist.
 #pragma once
 
 #include <map>
@@ -16,42 +16,45 @@
 
 namespace spritebake {
 
-/// From the project's folder, or absolute.
+/// The paths to watch. Each is absolute, or relative to the project's folder.
 struct FollowedPaths {
-  /// Read or looked for.
+  /// The paths that were read or looked for.
   std::unordered_set<std::string> named;
   std::unordered_set<std::string> listed;
 };
 
 struct Coverage {
   struct Folder {
-    /// With no link in it.
+    /// The folder's path, with all links resolved.
     std::string path;
     bool listed = false;
-    /// Folded, since a rule may spell a name in other letter case than a disk that ignores it.
+    /// The names to watch for.
+    /// They are case-folded, because on a disk that ignores case a rule may spell a name differently.
     std::unordered_set<std::string> names;
   };
 
-  /// The project's folder, with no link in it.
+  /// The project's folder, with all links resolved.
   std::string root;
   std::map<WatchId, Folder> folders;
-  /// The folders and links that the paths lead through, folded, and with no link above them.
+  /// The folders and links that the paths lead through.
+  /// Each is case-folded, and has the links in its parent path resolved.
   std::unordered_set<std::string> ways;
   /// Whether a path leads through a link, so that a file may have several paths.
   bool has_links = false;
-  /// Why some folders have no watch, if they have none.
+  /// The error that left some folders unwatched, if there was one.
   std::optional<Diagnostic> gap;
 
   /// Whether the event is about a path that was named, or about a watched folder itself.
   bool names(const FolderEvent& event) const;
-  /// Whether it changes a listing. Those leave out hidden names, and the `unlisted` paths.
+  /// Whether the event changes a folder's listing. Listings leave out hidden names and the `unlisted` paths.
   bool lists(const FolderEvent& event, const std::set<std::string>& unlisted) const;
-  /// The path, with no link above it, that the event is about. Nothing if that is not known.
+  /// Returns the path that the event is about, with the links in its parent path resolved.
+  /// Returns nothing if the path is not known.
   std::optional<std::string> place_of(const FolderEvent& event) const;
-  /// Whether the same paths still need just these watches, after events about these places. That is so if none of the
-  /// places was a way or has become one.
+  /// Whether the current watches still cover the same paths after events at `places`.
+  /// They do if none of the places is in `ways`, and each is now a plain file or absent.
   bool outlasts(const std::set<std::string>& places, Disk& disk) const;
-  /// Adds the paths that the event is about.
+  /// Adds the paths that the event is about to `saves`.
   void add_save(const FolderEvent& event, const std::set<std::string>& unlisted, Saves& saves) const;
 };
 

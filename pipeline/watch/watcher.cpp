@@ -8,8 +8,8 @@
 namespace spritebake {
 namespace {
 
-/// The silence that ends a burst: after a finished save, after one that may be finished, after more events than a save
-/// makes, and within a save.
+/// A burst ends after a period without events. In order, these periods apply after a finished save, after a save that
+/// may be finished, after more events than one save causes, and during an unfinished save.
 constexpr std::chrono::milliseconds quiet_after_save{5};
 constexpr std::chrono::milliseconds quiet_when_unsure{30};
 constexpr std::chrono::milliseconds quiet_after_many{100};
@@ -45,7 +45,7 @@ std::optional<Burst::Clock::time_point> Burst::end() const {
 
 namespace {
 
-/// How often to check what has no watch.
+/// How often to poll the paths that have no watch.
 constexpr std::chrono::milliseconds polling_interval{500};
 
 /// Watches nothing, and only sleeps.
@@ -129,19 +129,21 @@ void Watcher::take_report(AtlasReport report, double seconds, const Tell& tell) 
   auto last = std::lower_bound(reports_.begin(), reports_.end(), name,
                                [](const AtlasReport& one, const std::string& key) { return one.name < key; });
   if (last == reports_.end() || last->name != name) last = reports_.emplace(last);
-  // A check may have met a file that was half written. The next bake waits for the save to end, and has the last word.
+  // A check may have read a half-written file, so its failure is not reported.
+  // The next bake waits for the save to end, and its result is reported instead.
   if (is_check && report.failed && !last->failed) {
     atlas.due = Due::bake;
     return;
   }
   const bool is_news = !is_check || report.is_stale() || report.diagnostics != last->diagnostics;
   if (is_news) tell(report, seconds);
-  // Those that read its output fail and recover with it, though no file of it changes.
+  // Atlases that read this atlas's output fail and recover together with it, even though none of its files changes.
   for (const AtlasReport& reader : reports_) {
     if (report.failed == last->failed || std::ranges::count(reader.atlases_read, name) == 0) continue;
     atlases_[reader.name].due = std::max(atlases_[reader.name].due, Due::check);
   }
-  // The repaint is out. Now there is time to look for what the events did not tell, and to renew the watches.
+  // A partly checked bake has now published the saved change.
+  // Schedule a full check, which finds changes that no event reported and renews the watches.
   if (report.is_partly_checked) atlas.due = Due::check;
   if (!report.is_partly_checked) follow(report, atlas);
   if (is_news) *last = std::move(report);
@@ -151,21 +153,21 @@ void Watcher::follow(const AtlasReport& report, Subject& atlas) {
   const std::set<std::string> touched = std::exchange(atlas.touched, {});
   if (atlas.is_covered && atlas.coverage.outlasts(touched, project_.disk)) return;
   atlas.is_covered = !report.failed;
-  // A bake that fails stops short of some inputs, so the earlier ones stay.
+  // A failed bake does not reach all its inputs, so the earlier paths are kept.
   if (!report.failed) atlas.paths = {};
   atlas.paths.named.insert(rule_path(report.name).path);
   for (const Observation& input : report.inputs()) {
     if (input.type == Observation::Type::program) continue;
     (input.type == Observation::Type::listing ? atlas.paths.listed : atlas.paths.named).insert(input.source.path);
   }
-  // A file that could not be read is no input, but an error names it.
+  // A file that could not be read may be missing from the inputs, so the files that errors name are watched too.
   for (const Diagnostic& diagnostic : report.diagnostics) {
     const std::string& file = diagnostic.position.file;
     const bool is_ours = is_within(file, project_.out_of(report.name)) || is_within(file, project_.cache);
     if (diagnostic.severity == Severity::error && !is_ours) atlas.paths.named.insert(file);
   }
   // 1. The bake reads a file in a folder that has no watch. 2. The file is saved. 3. We place the watch.
-  // So a new watch calls for a check. In a folder that had one, the event is still in the queue.
+  // So every new watch needs another check. If the folder already had a watch, the event is still in the queue.
   const size_t before = notifier_->watch_count();
   atlas.coverage = cover(project_, atlas.paths, *notifier_);
   if (notifier_->watch_count() > before) atlas.due = Due::check;

@@ -14,21 +14,21 @@
 
 namespace spritebake {
 
-// When to bake: soon after a save, but not in the middle of one, nor of a branch switch.
+// Bursts decide when to bake: soon after a save, but not in the middle of a save or a branch switch.
 
-/// The events that one round of bakes answers.
+/// A group of events that is handled by one round of bakes.
 class Burst {
  public:
   using Clock = std::chrono::steady_clock;
 
-  /// `is_input` says that a bake asked for this very name, and `matters` that the event calls for a bake.
+  /// `is_input` says that a bake used this exact name. `matters` says that the event requires a bake.
   void add(const FolderEvent& event, bool is_input, bool matters, Clock::time_point now);
-  /// When it is over, unless more events come. Nothing until one has mattered.
+  /// Returns the time at which the burst ends if no more events arrive. Returns nothing until an event has mattered.
   std::optional<Clock::time_point> end() const;
 
  private:
   size_t events_ = 0;
-  /// A writer may still be at work, and the system will not say.
+  /// Whether a writer may still be active, on a system that does not report when a writer is done.
   bool is_unsure_ = false;
   Clock::time_point first_;
   Clock::time_point last_;
@@ -38,11 +38,11 @@ class Burst {
 
 class Watcher {
  public:
-  /// Hears of a bake or a removal, and the seconds that it took.
+  /// Called with the report of each bake or removal, and the seconds that it took.
   using Tell = std::function<void(const AtlasReport&, double)>;
 
-  /// With no `names`, it follows rules as they come and go. Throws an Error if `Project::select` does.
-  /// It polls if it is asked to, or if the system has no notifier.
+  /// With no `names`, the watcher follows rules as they are added and removed.
+  /// Throws an Error if `Project::select` does. It polls if `polls` is set or the system has no notifier.
   Watcher(const Project& project, std::span<const std::string> names, BakeOptions options, bool polls);
 
   /// Bakes the atlases that are due, which at first are all.
@@ -50,25 +50,26 @@ class Watcher {
   /// Returns when something is due. Throws Interrupted after Ctrl-C.
   void wait();
 
-  /// The last report of each atlas that was told, sorted by name.
+  /// The last report that was passed to `tell` for each atlas, sorted by name.
   std::span<const AtlasReport> reports() const { return reports_; }
-  /// What is wrong now, apart from any one atlas.
+  /// Returns the current problems that belong to no single atlas.
   std::vector<Diagnostic> problems() const;
 
  private:
-  /// A `check` is a bake that no event called for. It is told only if it finds something new.
+  /// A `check` is a bake that no event triggered. Its report is passed to `tell` only if it finds something new.
   enum class Due : uint8_t { nothing, check, bake };
 
   struct Subject {
     Due due = Due::bake;
     FollowedPaths paths;
     Coverage coverage;
-    /// Whether `paths` are those of every report since `coverage` was made, and the place of every event is known.
+    /// Whether every report since `coverage` was made has had the same `paths`, and the path of every
+    /// event since then is known.
     bool is_covered = false;
-    /// The places of those events.
+    /// The paths of the events since the watches were last reviewed.
     std::set<std::string> touched;
     Saves saves;
-    /// Null until the atlas's first bake, and for the rules.
+    /// Null until the atlas's first bake. Always null in `rules_`.
     std::unique_ptr<Session> session;
   };
 
@@ -81,7 +82,7 @@ class Watcher {
   const Project& project_;
   BakeOptions options_;
   bool follows_rules_;
-  /// The output and the cache, which no listing holds.
+  /// The output and cache folders, which listings leave out.
   std::set<std::string> own_folders_;
   std::unique_ptr<Notifier> notifier_;
   bool polls_;
