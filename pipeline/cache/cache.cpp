@@ -199,11 +199,6 @@ std::optional<std::string> Cache::large(const Digest& key, const std::optional<D
   return std::nullopt;
 }
 
-bool Cache::is_open() {
-  const std::scoped_lock lock(database_mutex_);
-  return database_ != nullptr;
-}
-
 bool Cache::is_writable() {
   const std::scoped_lock lock(database_mutex_);
   return database_ && access_ == Access::write;

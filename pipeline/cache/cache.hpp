@@ -83,7 +83,6 @@ class Cache {
   /// A bake looks up only the facts of what changed, so `facts_needed` estimates how many the whole atlas needs.
   void shrink_to(uint64_t bytes, size_t facts_needed = 0);
 
-  bool is_open();
   /// Whether the database is open for writing, so that stored entries can be read back.
   bool is_writable();
   size_t damaged_entries() const { return damaged_; }
