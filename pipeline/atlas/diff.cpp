@@ -11,7 +11,7 @@ namespace {
 
 using Entries = std::vector<const Manifest::Entry*>;
 
-/// What each sprite looks like, with its maps, apart from how it is stored.
+/// Returns a fingerprint of each sprite's pixels and companion maps. It does not depend on how the sprite is stored.
 std::vector<uint64_t> appearances_of(const BakedAtlas& atlas, const Entries& sprites) {
   const Manifest& manifest = atlas.manifest;
   std::vector<uint64_t> fingerprints(sprites.size());
@@ -35,7 +35,7 @@ std::vector<uint64_t> appearances_of(const BakedAtlas& atlas, const Entries& spr
   return fingerprints;
 }
 
-/// Whether a sprite's page and its twins have the same names and bytes in both.
+/// Whether the sprite's page and that page's companion maps have the same file names and bytes in both atlases.
 bool is_same_page(const BakedAtlas& before, const Manifest::Entry& then, const BakedAtlas& after,
                   const Manifest::Entry& now, std::span<const std::string> changed_files) {
   if (then.is_blank() || now.is_blank()) return then.is_blank() && now.is_blank();
@@ -46,7 +46,7 @@ bool is_same_page(const BakedAtlas& before, const Manifest::Entry& then, const B
          std::ranges::none_of(page.maps, [&](const auto& map) { return has_changed(map.second); });
 }
 
-/// The keys of `one` that `other` lacks or, if `or_differing`, has with another value.
+/// Returns the keys of `one` that `other` lacks. With `or_differing`, it also returns those whose values differ.
 template <class Map>
 std::vector<std::string> keys_not_in(const Map& one, const Map& other, bool or_differing) {
   std::vector<std::string> keys;
@@ -139,7 +139,7 @@ AtlasDiff diff_atlases(const BakedAtlas& before, const BakedAtlas& after) {
   for (size_t i = 0; i < new_appearances.size(); ++i) {
     if (old_appearances[i] != new_appearances[i]) diff.repainted.push_back(new_doubtful[i]->name);
   }
-  // A repaint explains a new mesh.
+  // A sprite with a new mesh counts as adjusted only if it was not repainted, since a repaint explains the new mesh.
   std::ranges::set_difference(remeshed, diff.repainted, std::back_inserter(diff.adjusted));
   std::ranges::sort(diff.adjusted);
   return diff;

@@ -1,4 +1,4 @@
-// How two bakes of one atlas differ, told from their files alone.
+// Compares two bakes of one atlas, using only their output files.
 #pragma once
 
 #include <functional>
@@ -11,9 +11,10 @@ namespace spritebake {
 
 struct BakedAtlas {
   Manifest manifest;
-  /// Of the bytes that are really there, whatever the manifest says; with the manifest and provenance.json.
+  /// The size and digest of each file as it is on disk, whatever the manifest says.
+  /// The table includes the manifest itself and provenance.json.
   FileTable files;
-  /// Decodes one of them. Called from any thread.
+  /// Decodes one of the atlas's image files. It may be called from any thread.
   std::function<Image(const std::string& file)> image;
 };
 
@@ -25,11 +26,12 @@ struct AtlasDiff {
   std::vector<std::string> repainted;
   /// Sprites on another page or at another place.
   std::vector<std::string> moved;
-  /// Sprites with another pivot or other borders, or whose frames in an animation have another duration or shift.
+  /// Sprites whose settings changed, such as the pivot or the borders, or whose mesh changed without a repaint.
+  /// Also sprites whose frames in an animation have another duration or shift.
   std::vector<std::string> adjusted;
   /// Animations that are new, gone, or have other frames or another repeat count.
   std::vector<std::string> animations;
-  /// Files that are new or have other bytes, and their size in all.
+  /// The files that are new or whose bytes changed. `bytes_to_ship` is their total size.
   std::vector<std::string> files_to_ship;
   uint64_t bytes_to_ship = 0;
   std::vector<std::string> files_removed;
@@ -40,7 +42,7 @@ struct AtlasDiff {
 /// The fingerprint of each sprite, in the manifest's order. It decodes every page that is not lossy.
 std::vector<uint64_t> fingerprints_of(const BakedAtlas& atlas);
 
-/// Decodes only the pages that it must.
+/// Compares two atlases. It decodes only the pages of sprites whose pixels may have changed.
 AtlasDiff diff_atlases(const BakedAtlas& before, const BakedAtlas& after);
 
 }  // namespace spritebake

@@ -14,7 +14,8 @@ class Grouper {
  public:
   explicit Grouper(const GroupingInput& input) : input_(input), group_of_(input.sprites.size(), Boxes::no_group) {}
 
-  /// Names are sorted, so a folder is a run of sprites. The names from `first` to `end` share `prefix` letters.
+  /// Makes a group of each folder that fits on a page, and recurses into each folder that does not. Sprites are sorted
+  /// by name, so a folder's sprites are consecutive. The names from `first` to `end` share their first `prefix` bytes.
   void add_folders(size_t first, size_t end, size_t prefix) {
     Members own;
     for (size_t i = first; i < end;) {
@@ -36,13 +37,14 @@ class Grouper {
     members.reserve(frames.size());
     for (const Frame& frame : frames) members.push_back(index_of(frame.sprite));
     if (join(members)) return;
-    // A sprite has one place. If it cannot follow this animation, the other frames still stay together.
+    // The frames and the groups that they are already in do not fit on one page, and a sprite can be in only one group.
+    // So group just the frames that have no group yet.
     if (std::erase_if(members, [&](size_t sprite) { return group_of_[sprite] != Boxes::no_group; }) > 0) join(members);
   }
 
-  /// Groups that hold equal sprites become one, so that these are stored once. Large groups pack badly, so that is
-  /// done only up to a quarter of a page, or where one group adds nothing to the other. A new group stays apart from a
-  /// pinned one, whose page may have no room for it.
+  /// Merges groups that contain equal sprites, so that those sprites are stored once. Large groups pack badly, so the
+  /// merged group may cover at most a quarter of a page, unless one group adds nothing to the other. A group without
+  /// pins is never merged with a pinned group, whose page may have no room for it.
   void join_through_equal_sprites() {
     std::vector<size_t> first_user(group_of_.size(), SIZE_MAX);
     for (size_t sprite = 0; sprite < group_of_.size(); ++sprite) {
@@ -58,7 +60,9 @@ class Grouper {
     }
   }
 
-  /// A sprite in no group joins the first that has its like, a pinned one if there is one, since it then takes no room.
+  /// Returns each sprite's group. An ungrouped sprite first joins a group that holds an equal sprite, since
+  /// it takes no room there. It picks the first such group that is pinned, or else the first of all. A
+  /// pinned sprite joins only a pinned group.
   std::vector<size_t> take() {
     std::vector<size_t> by_original(group_of_.size(), Boxes::no_group);
     for (size_t i = 0; i < group_of_.size(); ++i) {
@@ -78,7 +82,7 @@ class Grouper {
  private:
   struct Group {
     Members members;
-    /// Their originals, rising, each once, and the area of those.
+    /// The members' originals, sorted and without duplicates. `area` is their total area.
     Members stored;
     uint64_t area = 0;
     bool is_pinned = false;
@@ -86,7 +90,8 @@ class Grouper {
 
   bool is_pinned(size_t sprite) const { return input_.pins[sprite] != nullptr; }
 
-  /// A frame's sprite is mostly at or near the one after the last frame's, so the search widens from there.
+  /// Finds a sprite by name. A frame's sprite usually comes just after the previous frame's in the sorted list, so this
+  /// is an exponential search that starts there.
   size_t index_of(const std::string& name) {
     const std::span<const Sprite> sprites = input_.sprites;
     if (next_ < sprites.size() && sprites[next_].name == name) return next_++;
@@ -105,8 +110,8 @@ class Grouper {
     return next_++;
   }
 
-  /// Makes one group of these sprites and of the groups that they are in, if that fits on a page and within
-  /// `most_area`.
+  /// Merges these sprites, and the groups that they are already in, into one group.
+  /// Returns false and changes nothing if that group would not fit on a page or would be larger than `most_area`.
   bool join(Members sprites, uint64_t most_area = UINT64_MAX) {
     std::erase_if(sprites,
                   [&](size_t i) { return input_.boxes[i].area() == 0 || !input_.rules.holds(input_.boxes[i]); });
@@ -149,7 +154,7 @@ class Grouper {
     Size largest;
     for (const size_t i : stored)
       largest = {std::max(largest.w, input_.boxes[i].w), std::max(largest.h, input_.boxes[i].h)};
-    // Most fit even in a grid of equal cells.
+    // Most groups fit even as a grid of equal cells, which is quicker to test than packing them.
     const Size room = input_.rules.room;
     return stored.size() <= Size{room.w / largest.w, room.h / largest.h}.area() ||
            pack_one_page(input_.boxes, stored, room).has_value();
@@ -158,7 +163,7 @@ class Grouper {
   const GroupingInput& input_;
   std::vector<size_t> group_of_;
   std::vector<Group> groups_;
-  /// Pairs of groups that were tried for their equal sprites.
+  /// The pairs of groups that `join_through_equal_sprites` has already tried to merge.
   std::set<std::pair<size_t, size_t>> tried_;
   /// Where `index_of` looks first.
   size_t next_ = 0;

@@ -19,25 +19,26 @@ constexpr size_t no_box = SIZE_MAX;
 constexpr int no_page = -1;
 constexpr size_t rank_count = 5;
 
-/// The lower, the better a sprite's right to its pinned place.
+/// Ranks a sprite's claim to its pinned place. Where two claims collide, the lower rank wins.
 int rank_of(const Sprite& sprite, const Pin& pin) {
   const Size size = sprite.stored.size();
   if (size == pin.rect.size()) {
     if (!pin.shared || pin.shared == shared_digest(sprite) || (sprite.shape && pin.shared == sprite.shape->digest))
       return 0;
-    return pin.shared == sprite.facts.pixels ? 1 : 2;  // a stored lock may not cover the maps
+    return pin.shared == sprite.facts.pixels ? 1 : 2;  // the pin's digest may leave out the maps
   }
-  return size.w <= pin.rect.w && size.h <= pin.rect.h ? 3 : 4;  // one that grew may stay if nothing is in its way
+  return size.w <= pin.rect.w && size.h <= pin.rect.h ? 3 : 4;  // a sprite that grew may stay if there is room
 }
 
-/// Spreads a number's bits, for a table's slot. It is the last step of SplitMix64, and is reversible.
+/// Mixes a number's bits for use as a hash table key. This is the last step of SplitMix64, and is reversible.
 uint64_t scattered(uint64_t bits) {
   bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
   bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
   return bits ^ bits >> 31;
 }
 
-/// For each sprite, the first that has its identity. Few sprites have the pixels of another, and only those are hashed.
+/// Returns each sprite's original: the index of the first sprite with the same identity.
+/// Few sprites have the same pixels as another, so the identity is computed only for those that do.
 std::vector<size_t> find_originals(std::span<const Sprite> sprites) {
   std::vector<size_t> originals(sprites.size());
   FirstIndices by_pixels(sprites.size());
@@ -70,11 +71,12 @@ class PlaceCounter {
   std::map<int, size_t> counts_;
 };
 
-/// Pins that were joined to a list of sprites.
+/// A pin table matched up with a list of sprites.
 struct JoinedPins {
-  /// For each sprite. Null if it has none.
+  /// Each sprite's pin, or null if it has none.
   std::vector<const Pin*> of;
-  /// This also counts the pins of sprites that are gone, so it is empty only if there are no pins.
+  /// The number of distinct pinned places on each page.
+  /// It also counts the pins of sprites that no longer exist, so it is empty only if there are no pins at all.
   std::map<int, size_t> places_per_page;
 };
 
@@ -89,8 +91,9 @@ JoinedPins joined(std::span<const Sprite> sprites, const Pins& pins) {
   return result;
 }
 
-/// The ink reaches as far as the gap between two boxes. With `align` it also takes the whole of each cell of the grid
-/// that the sprite draws on, so that no two sprites share a compressed block.
+/// Builds a sprite's footprint for nesting. Its ink is the visible pixels, dilated by the gap between two
+/// boxes. With `align`, the ink also fills each grid cell that the sprite draws on, so that no two sprites
+/// share a compressed block.
 Footprint footprint_of(const Shape& shape, bool turn, const AtlasSettings& settings) {
   const auto lying = [&](const Mask& mask) { return turn ? turned(mask, settings.anticlockwise) : mask; };
   const Mask visible = lying(shape.visible);
@@ -108,9 +111,9 @@ Footprint footprint_of(const Shape& shape, bool turn, const AtlasSettings& setti
 
 // Turns sprites into the packer's boxes, and its result into places.
 //
-// A box is a sprite with the gap to its neighbours on its right and below it: the padding, and the extrusion of both.
-// The packer's room grows by as much, so a page's edge needs no gap. There a texture's clamping does what extrusion
-// would. With `align` every box is a multiple of it, and so is every place.
+// A box is a sprite plus a gap on its right and below it. The gap is the padding plus the extrusion of both neighbours.
+// The packer's room is larger than the page by the same gap, so no gap is left at a page's edge. There, texture
+// clamping does the job of extrusion. With `align`, every box's size and position is a multiple of it.
 
 class Arranger {
  public:
@@ -165,7 +168,8 @@ class Arranger {
 
     Layout layout{.places = std::vector<Place>(sprites_.size())};
     std::vector<Rect> reach(pages.size());
-    // Equal sprites that came to one page share a place after all. A pinned one gives its place and takes no other.
+    // Equal sprites that have separate boxes but landed on the same page share one place.
+    // A sprite that stays at its pin never moves to another's place, but other sprites may move to its place.
     FirstIndices on_page;
     const auto twin_on_page = [&](size_t i) {
       return has_twin_[i] ? on_page.add(hash_of(originals_[i], box_places[box_of[i]].page), i) : i;
@@ -200,7 +204,7 @@ class Arranger {
     return count;
   }
 
-  /// How many sprites have the size that was pinned. No more than these can be unmoved.
+  /// How many sprites still have the size that their pin records. This is an upper bound on `count_unmoved`.
   size_t count_of_pinned_size() const {
     size_t count = 0;
     for (size_t i = 0; i < sprites_.size(); ++i) count += has_pinned_size(i) ? 1U : 0U;
@@ -211,32 +215,33 @@ class Arranger {
   int room_for(int largest) const { return std::max((largest + gap_) / settings_.align, 1) * settings_.align; }
   Size lying(size_t i, bool turn) const { return turn ? turned(sprites_[i].stored.size()) : sprites_[i].stored.size(); }
 
-  /// Whether the sprite fits a page only when it is turned. Its box is then made turned.
+  /// Whether the sprite fits on a page only when it is rotated. Its box is then rotated before the packer sees it.
   bool must_turn(size_t i) const {
     return sprites_[i].may_turn && !settings_.fits(lying(i, false), false) && settings_.fits(lying(i, true), false);
   }
 
-  /// With its extrusion, a sprite shares no cell of the grid with another.
+  /// Returns the box length for a sprite of this length. It includes the gap, and is rounded up so that the extruded
+  /// sprite shares no cell of the `align` grid with another.
   int aligned(int length) const {
     const int step = settings_.align;
     return std::max(round_up(length + gap_, step),
                     round_up(length + settings_.extrude, step) + round_up(settings_.extrude, step));
   }
 
-  /// A sprite that fits a page has a box that fits the room, and no other has.
+  /// Returns the size of a sprite's box. The box fits the packer's room exactly when the sprite fits on a page.
   Size box_for(Size sprite) const {
     const Size room = rules_.room;
     if (!settings_.fits(sprite, false)) return {room.w + 1, room.h + 1};
     return {std::min(aligned(sprite.w), room.w), std::min(aligned(sprite.h), room.h)};
   }
 
-  /// Returns the box that has the key, and adds one for the sprite if none has. Only equal sprites can have one key, so
-  /// a sprite that has no twin needs none.
+  /// Returns the index of the box whose key is `make_key()`, and adds a box for sprite `i` if there is none.
+  /// Only equal sprites can have the same key, so no key is computed for a sprite that has no duplicate.
   template <class MakeKey>
   size_t box_with_key(MakeKey make_key, size_t i, size_t group, FirstIndices& seen, Boxes& boxes) const {
     const size_t box = has_twin_[i] ? seen.add(make_key(), boxes.sizes.size()) : boxes.sizes.size();
     if (box < boxes.sizes.size()) return box;
-    // A box that was cut down to the room would be too small if it were turned.
+    // A box that `box_for` clamped to the room must not be rotated, since it would then be too small for its gap.
     const Size size = lying(i, must_turn(i));
     boxes.add(sizes_[i],
               sprites_[i].may_turn && sizes_[i] == Size{aligned(size.w), aligned(size.h)} && rules_.holds(sizes_[i]),
@@ -256,7 +261,8 @@ class Arranger {
     return hash_of("pinned", originals_[i], pin.page, pin.rect.corner(), pin.rotated);
   }
 
-  /// Which sprites keep their pinned places. That is settled first, so that no group and no copy can move them.
+  /// Returns which sprites keep their pinned places.
+  /// This is decided before boxes are shared and packed, so that neither a group nor a duplicate sprite can move them.
   const std::vector<bool>& staying() {
     if (!stays_) stays_ = find_staying();
     return *stays_;
@@ -277,9 +283,11 @@ class Arranger {
     return stays;
   }
 
-  /// Returns the box of each sprite. Equal sprites share one, unless their groups or their pins part them.
+  /// Returns the index of each sprite's box.
+  /// Equal sprites share a box, unless their groups or their pins separate them.
   std::vector<size_t> make_boxes(std::span<const size_t> groups, const std::vector<bool>& stays, Boxes& boxes) const {
-    // The first sprite that stays, by its original and its page. Under `no_page` is the first on any page.
+    // Maps an original and a page to the first such sprite that stays at its pin.
+    // The entry for `no_page` is the first such sprite on any page.
     std::map<std::pair<size_t, int>, size_t> hosts;
     for (size_t i = 0; i < sprites_.size(); ++i) {
       if (!stays[i] || !has_twin_[i]) continue;
@@ -311,7 +319,7 @@ class Arranger {
     return box_of;
   }
 
-  /// The claims of the sprites that `is_claiming` marks, which are all pinned. The best right comes first.
+  /// Returns the claims of the sprites that `is_claiming` marks, best rank first. All of those sprites have pins.
   std::vector<Claim> claims(std::span<const size_t> box_of, const Boxes& boxes,
                             const std::vector<bool>& is_claiming) const {
     std::array<std::vector<Claim>, rank_count> by_rank;
@@ -337,19 +345,19 @@ class Arranger {
   int gap_;
   Size largest_;
   PageRules rules_;
-  /// Of each sprite's box.
+  /// The size of each sprite's box.
   std::vector<Size> sizes_;
-  /// For each sprite, the first that is equal to it.
+  /// Each sprite's original, which is the first sprite that is equal to it.
   std::vector<size_t> originals_;
-  /// Whether another sprite is equal to each.
+  /// For each sprite, whether another sprite is equal to it.
   std::vector<bool> has_twin_;
-  /// Of each original, if the atlas nests.
+  /// The footprints, by sprite index. Only originals have them, and the list is empty unless the atlas nests.
   std::vector<Footprints> footprints_;
   std::optional<std::vector<bool>> stays_;
 };
 
-/// A pinned page belongs to the section that has the most sprites on it, so that one sprite which changes its section
-/// does not drive the others off.
+/// Assigns each pinned page to the section that has the most sprites on it.
+/// So one sprite that changes its section does not push the other sprites off the page.
 std::map<int, std::string_view> sections_of_pages(std::span<const Sprite> sprites, const JoinedPins& pins) {
   std::map<std::pair<int, std::string_view>, size_t> counts;
   std::map<int, std::string_view> owners;
@@ -390,7 +398,7 @@ Layout arrange_sections(std::span<const Sprite> sprites, const AtlasSettings& se
           frame);
   }
 
-  // Until all pages are known, a place holds its page's number.
+  // Until all pages are known, `Place::page` holds the page's number and not its index.
   Layout all{.places = std::vector<Place>(sprites.size())};
   int next_number = 0;
   for (auto& [name, section] : sections) {
@@ -458,7 +466,8 @@ Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, c
   const JoinedPins own_pins = joined(sprites, pins);
   Arranger whole(sprites, settings, own_pins);
   if (settings.optional_padding > 0 && !pins.empty()) {
-    // Sprites that were pinned closer together stay so. Neighbours then share the pixel that bleed would give each.
+    // If the optional padding would move pinned sprites, lay out without it.
+    // Two neighbours then share one pixel of padding for their bleed, where each would have had its own.
     AtlasSettings tight = settings;
     tight.padding -= std::exchange(tight.optional_padding, 0);
     const size_t unmoved = whole.count_unmoved();
@@ -471,7 +480,8 @@ Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, c
   };
   Layout layout = arrange(settings.together.value_or(Together::animations));
   const bool has_too_many = settings.max_pages > 0 && std::ssize(layout.pages) > settings.max_pages;
-  // On a single page every group is whole anyway.
+  // If there are too many pages, pack again without groups.
+  // That overrides an explicit `together` only when the limit is one page, because a single page splits no group.
   return has_too_many && (!settings.together || settings.max_pages == 1) ? arrange(Together::none) : layout;
 }
 

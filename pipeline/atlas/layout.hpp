@@ -18,17 +18,17 @@ struct Place {
   /// -1 for a blank sprite, which takes no room.
   int page = -1;
   Point at;
-  /// Stored with a quarter turn, in the atlas's direction.
+  /// Whether the sprite is stored rotated by 90 degrees, in the direction that the atlas's settings give.
   bool rotated = false;
 
   auto operator<=>(const Place&) const = default;
-  /// What a sprite of this upright size covers of the page.
+  /// The rectangle that a sprite covers on the page, given its unrotated size.
   Rect covered(Size size) const { return rect_of(rotated ? turned(size) : size, at); }
 };
 
 struct Layout {
   struct Page {
-    /// For its file name. With pins a page keeps its number when one before it becomes empty.
+    /// The number in the page's file name. With pins, a page keeps its number when an earlier page becomes empty.
     int number = 0;
     Size size;
   };
@@ -36,19 +36,19 @@ struct Layout {
   std::vector<Page> pages;
   /// One for each sprite.
   std::vector<Place> places;
-  /// The sprites that are drawn: of those that share a place, the first.
+  /// The indices of the sprites that must be drawn. Where several share a place, only the first is listed.
   std::vector<size_t> distinct;
 
   uint64_t page_area() const;
 };
 
-/// The sprites are sorted by name, and each can be stored. Those that `pins` names stay where they are if they still
-/// can.
+/// Places the sprites on pages. They must be sorted by name, and each must pass `AtlasSettings::can_store`.
+/// A sprite that has a pin stays at its pinned place if it still can.
 Layout lay_out(std::span<const Sprite> sprites, const AtlasSettings& settings, const Pins& pins,
                const Animations& animations = {});
 
-/// A digest of what `lay_out` takes from the sprites' pixels: their stored sizes, whether they may turn, which of them
-/// are equal, their shapes if they nest, and each one's right to its pin. The names, sections, animations and the pins
-/// themselves are left out.
+/// A digest of the inputs of `lay_out` that depend on the sprites' pixels: their stored sizes, whether they may be
+/// rotated, which of them are equal, their shapes if they nest, and the rank of each one's claim to its pin. It does
+/// not cover the names, the sections, the animations or the pins themselves.
 Digest shape_key(std::span<const Sprite> sprites, const Pins& pins);
 }  // namespace spritebake

@@ -207,7 +207,7 @@ ManifestLists write_lists(const Manifest& manifest) {
 }
 
 std::string write_manifest(const Manifest& manifest, const ManifestLists& lists) {
-  // The members are given in the order of their keys, which spares the writer from moving megabytes.
+  // Members are written in key order, so that the writer need not move megabytes of text to sort them.
   constexpr size_t ample_per_file = 256;
   JsonWriter json;
   json.reserve(lists.animations.size() + lists.sprites.size() + ample_per_file * (manifest.files.size() + 16));
@@ -305,7 +305,7 @@ const std::string& listed_file(const Json& file, const FileTable& files) {
   return file.string();
 }
 
-/// `object` is null if its key is absent.
+/// Reads an object that maps names to listed files. `object` is null if the manifest lacks that key.
 std::map<std::string, std::string> read_files(const Json* object, const FileTable& files) {
   std::map<std::string, std::string> named;
   if (object == nullptr) return named;

@@ -26,21 +26,22 @@ struct FileFacts {
 
 inline FileFacts facts_of_file(std::string_view bytes) { return {bytes.size(), hash_bytes(bytes)}; }
 
-/// By path in the atlas's folder.
+/// The size and digest of each file, by its path in the atlas's folder.
 using FileTable = std::map<std::string, FileFacts>;
 
 struct Manifest {
   struct Page {
     std::string file;
     Size size;
-    /// The file of its twin for each companion map.
+    /// For each companion map, the file that holds that map with this page's layout.
     std::map<std::string, std::string> maps;
-    /// Its file in each of the other formats, and the twins of that for each map.
+    /// The page's file in each alternative format. `alternative_maps` has its map files, by format and then by map.
     std::map<std::string, std::string> alternatives;
     std::map<std::string, std::map<std::string, std::string>> alternative_maps;
-    /// As in the layout. It is not written, since a file's name holds it.
+    /// The page's number in the layout. It is not written to the manifest, since the file name holds it.
     int number = 0;
-    /// The folder of art that `separate` gave this page to, such as "ui/", or empty. It is not written.
+    /// The art folder that `separate` reserved this page for, such as "ui/", or empty.
+    /// It is not written to the manifest.
     std::string folder;
   };
   struct Tileset {
@@ -48,7 +49,7 @@ struct Manifest {
     Size cell;
     /// Columns and rows.
     Size count;
-    /// The extrusion around each cell, so the spacing is twice this.
+    /// The extrusion around each cell. The spacing between cells is twice this.
     int margin = 0;
     std::map<std::string, std::string> maps;
   };
@@ -62,21 +63,21 @@ struct Manifest {
   struct Variant {
     std::vector<ColorSwap> swaps;
     Rgba tint = white_pixel;
-    /// In the image `variant_lookup`.
+    /// The variant's row in the image that `variant_lookup` names.
     int row = 0;
   };
 
   struct Entry {
     std::string name;
     Place place;
-    /// The stored part, within `size`.
+    /// The part of the sprite that the page stores, within the untrimmed `size`.
     Rect box;
     Size size;
     SharedSettings settings;
-    /// `fingerprint_of` its sources if the pages are lossy, since those cannot tell which sprites were repainted. Else
-    /// 0.
+    /// If the pages are lossy, the `fingerprint_of` the sprite's source pixels, and otherwise 0.
+    /// Lossy pages cannot show which sprites were repainted, so the manifest records it.
     uint64_t fingerprint = 0;
-    /// Null if it has none. Its vertices count from the corner of `box`.
+    /// Null if the sprite has no mesh. The vertices are relative to the top left corner of `box`.
     SharedMesh mesh;
 
     bool is_blank() const { return place.page < 0; }
@@ -89,18 +90,18 @@ struct Manifest {
   Animations animations;
   Repeats repeats;
   FileTable files;
-  /// The kind's own section as JSON text, if it has one. It is written, and not read back.
+  /// The key and the JSON text of the rule kind's own section, if it has one. They are written, but never read back.
   std::string section_name;
   std::string section;
   bool premultiply = false;
   int extrude = 0;
-  /// The resolution of its pixels in a game: the atlas's scale times its `source_scale`.
+  /// The resolution at which a game sees these pixels: the atlas's scale times its `source_scale`.
   double scale = 1;
-  /// The paths of the further scales' manifests, if this is the first and any of those has a suffix.
+  /// The paths of the other scales' manifests. Only the first scale lists them, and only if one of them has a suffix.
   std::vector<std::string> scale_manifests;
   bool anticlockwise = false;
   std::map<std::string, Tileset> tilesets;
-  /// The alternative formats that are premultiplied, if that is not as `premultiply` says for all.
+  /// The alternative formats that are premultiplied. It is absent if `premultiply` applies to all formats alike.
   std::optional<std::vector<std::string>> premultiplied_alternatives;
   /// The fonts and the variants are written, and not read back.
   std::map<std::string, PlacedFont> fonts;
@@ -111,40 +112,41 @@ struct Manifest {
 
   /// Null if there is no such sprite.
   const Entry* find(std::string_view name) const;
-  /// What tells the sprite's page from the others across bakes: its file, or its index if a digest is in the file's
-  /// name. Empty for a blank sprite.
+  /// Identifies the sprite's page across bakes. The result is the page's file name, or the page's index if that name
+  /// contains a content hash. It is empty for a blank sprite.
   std::string page_id(const Entry& sprite) const;
-  /// A sprite, from the pixels of its page or of a twin. If sprites are nested, it is what lies under its mesh.
+  /// Extracts a sprite from the image of its page, or of one of the page's companion maps.
+  /// In a nested atlas, only the pixels under the sprite's mesh are kept.
   Patch cut_out(const Image& page, const Entry& sprite) const;
   /// Where a vertex of a sprite's mesh lies on its page.
   Point on_page(const Entry& sprite, Point vertex) const;
 
-  /// The pages in all their formats, their twins and the tilesets.
+  /// Lists the image files: the pages in every format, the main format's maps, and the tilesets with their maps.
   std::vector<std::string> image_files() const;
 };
 
-/// Stands for a sprite's size and visible pixels, apart from how it is stored. The second form adds one of its maps.
+/// Hashes a sprite's size and visible pixels, regardless of how it is stored.
+/// The second overload adds one companion map to a fingerprint.
 uint64_t fingerprint_of(const PatchFacts& sprite);
 uint64_t fingerprint_of(uint64_t fingerprint, std::string_view map, const PatchFacts& pixels);
 
-/// The values of "animations" and "sprites", which are nearly all of a manifest's text, and which a repaint leaves
-/// alone.
+/// The JSON text of "animations" and "sprites". It is nearly all of a manifest, and a repaint does not change it.
 struct ManifestLists {
   std::string animations;
   std::string sprites;
 };
 
 ManifestLists write_lists(const Manifest& manifest);
-/// The lists stand for the manifest's own animations and sprites.
+/// Returns the manifest's text. It uses `lists` in place of `manifest.animations` and `manifest.sprites`.
 std::string write_manifest(const Manifest& manifest, const ManifestLists& lists);
-/// Keys that it does not know are ignored. Throws an Error at the first mistake.
+/// Parses a manifest, ignoring unknown keys. Throws an Error at the first mistake.
 Manifest read_manifest(const Json& root);
 
 Digest read_digest(const Json& value);
 
-/// The value of a file's member "files".
+/// Returns the JSON text of the member "files".
 std::string file_table_text(const FileTable& files);
-/// A name that would lead out of the atlas's folder is an Error.
+/// Parses the member "files". Throws an Error if a name would lead out of the atlas's folder.
 FileTable read_file_table(const Json& files);
 
 /// Throws an Error unless the file's "format" is one that this release reads, which is any up to `newest`.

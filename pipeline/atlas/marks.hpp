@@ -10,7 +10,7 @@
 
 namespace spritebake {
 
-/// In pixels of the untrimmed sprite, from its top left corner. They may lie outside it.
+/// Coordinates are in pixels from the untrimmed sprite's top left corner. A mark may lie outside the sprite.
 struct Marks {
   std::map<std::string, Rect> boxes;
   std::map<std::string, Point> points;
@@ -18,20 +18,21 @@ struct Marks {
   bool operator==(const Marks&) const = default;
   bool empty() const { return boxes.empty() && points.empty(); }
 
-  /// Each of the other's replaces one of its name.
+  /// Adds the marks of `other`. Each replaces any mark here that has the same name.
   void add(const Marks& other);
 
   Marks moved(Point by) const;
-  /// For the mirror image of a sprite of this width.
+  /// Returns the marks for the horizontal mirror image of a sprite of this width.
   Marks mirrored(int width) const;
-  /// For a sprite that is stretched from one size to another. A box keeps at least one pixel.
+  /// Returns the marks for a sprite that is stretched from one size to another. A box stays at least 1x1.
   Marks stretched(Size from, Size to) const;
 };
 
-/// The keys "boxes" and "points" of an object, as a rule and a manifest have them. No number is beyond `farthest`.
+/// Reads the keys "boxes" and "points" of an object in a rule or a manifest.
+/// No number's magnitude may exceed `farthest`.
 Marks read_marks(const Json& object, int farthest);
 
-/// Adds those keys to the open object, unless they would be empty.
+/// Adds "boxes" and "points" to the open object. An empty one is left out.
 void write_marks(JsonWriter& json, const Marks& marks);
 
 void put_marks(ByteWriter& out, const Marks& marks);

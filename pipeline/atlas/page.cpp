@@ -47,14 +47,14 @@ Image finished(const Image& visible, const Placement& placement, const Finish& f
   return finish.flip ? upside_down(image) : std::move(image);
 }
 
-/// How many pixels of the padding a sprite fills with its colours, so that they reach `reach` pixels with its
-/// extrusion.
+/// How many pixels of padding a sprite must fill so that, with its extrusion, its colours extend `reach` pixels.
+/// A sprite gets at most half of the padding.
 int share_of_padding(const AtlasSettings& settings, int reach) {
   return std::clamp(reach - settings.extrude, 0, settings.padding / 2);
 }
 
-/// The pixels that a nested sprite draws on: the visible ones, those that their colours are spread to, and the rest of
-/// their cells of the grid. The mask covers the placement, but is never upside down.
+/// Returns the pixels that a nested sprite draws on: its visible pixels, those that extrusion and bleed reach, and the
+/// rest of each grid cell that has a visible pixel. The mask has the placement's size, and ignores `Finish::flip`.
 Mask drawn_pixels(const Placement& placement, const Finish& finish) {
   const Mask& upright = placement.shape->visible;
   const Mask visible = placement.rotated ? turned(upright, finish.anticlockwise) : upright;
@@ -73,6 +73,7 @@ void paste_nested(Image& image, const Image& source, Point at, const Mask& drawn
   });
 }
 
+/// Plans each page of the layout as a copy of `model`, with its own size and placements.
 /// `images` are what is drawn for the sprites: the sprites themselves, or one of their maps.
 std::vector<PagePlan> pages_like(const PagePlan& model, std::span<const Sprite> images, std::span<const Sprite> sprites,
                                  const Layout& layout) {
@@ -84,7 +85,7 @@ std::vector<PagePlan> pages_like(const PagePlan& model, std::span<const Sprite> 
     if (sprites[index].section.ends_with(lossless_section)) page.format = page.format.exact();
     add_placement(page, images[index], index, place, page.finish.nest_cell > 0 ? sprites[index].shape : nullptr);
   }
-  // So that a page's key does not depend on its sprites' names.
+  // Sort the placements by position, so that a page's key does not depend on its sprites' names.
   parallel_for(pages.size(), [&](size_t i) { std::ranges::stable_sort(pages[i].placements, {}, &Placement::rect); });
   return pages;
 }
@@ -94,23 +95,25 @@ std::vector<PagePlan> pages_like(const PagePlan& model, std::span<const Sprite> 
 std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout, const AtlasSettings& settings,
                                  const PageFormat& format) {
   const bool bleeds = settings.bleed && !format.premultiply;
-  // Mipmaps have room to fill the rest of a sprite's blocks, which then need no black.
+  // A mipmapped page has enough padding for the bleed to fill the rest of a sprite's compressed blocks.
+  // Those blocks then need not encode black.
   const int reach = format.quality ? webp_color_cell : format.mipmaps ? format.block : 1;
   int halo = bleeds ? share_of_padding(settings, reach) : 0;
-  // A nested sprite draws on no other pixel of its box, so it needs a halo even if it must share that with a neighbour.
+  // A nested sprite does not fill its whole box, so its bleed needs a halo, even one that it shares with a neighbour.
   if (bleeds && settings.nests && settings.extrude == 0) halo = std::max(halo, std::min(settings.padding, 1));
   PagePlan model{.finish = {settings.extrude, bleeds, format.premultiply, settings.anticlockwise, halo, format.flip,
                             settings.nests ? settings.align : 0},
                  .format = format};
   if (format.premultiply) model.alpha = AlphaMeaning::premultiplied;
-  // Left to itself, libwebp paints a run of clear blocks in one colour, and so carries a sprite's bleed to the next.
+  // By default libwebp fills a run of transparent blocks with one colour, which would carry one sprite's bleed over to
+  // the next. Marking the alpha as data prevents that.
   if (settings.keeps_hidden_color || (bleeds && format.quality)) model.alpha = AlphaMeaning::data;
   return pages_like(model, sprites, sprites, layout);
 }
 
 std::vector<PagePlan> plan_map_pages(std::span<const Sprite> images, std::span<const Sprite> sprites, Rgba fill,
                                      const Layout& layout, const AtlasSettings& settings, const PageFormat& format) {
-  // A map is not bled, so its edge is repeated to keep lossy WebP from mixing the fill into it.
+  // A map gets no bleed. Its edge is extruded instead, so that lossy WebP does not mix the fill colour into it.
   const int extrude = settings.extrude + (format.quality ? share_of_padding(settings, webp_color_cell) : 0);
   const PagePlan model{.finish = {.extrude = extrude,
 
@@ -159,8 +162,8 @@ SharedPatch finish_placement(const PagePlan& page, size_t index, SharedPatch tri
 }
 
 bool has_gaps(const PagePlan& page) {
-  // Boxes that overlap could add up to the page's area and still leave a gap, so only one that covers it proves
-  // anything.
+  // Overlapping placements could add up to the page's area and still leave a gap.
+  // So the page counts as gapless only if a single placement covers all of it.
   return std::ranges::none_of(page.placements, [&](const Placement& one) {
     return intersect(one.rect, rect_of(page.size)) == rect_of(page.size);
   });

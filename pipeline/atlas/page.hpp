@@ -1,4 +1,4 @@
-// What goes where in one image file of an atlas, and how to draw it. A loose image is a page with one placement.
+// Plans the contents of one image file of an atlas, and draws it. A loose image is a page with one placement.
 #pragma once
 
 #include <span>
@@ -12,17 +12,18 @@ namespace spritebake {
 
 /// A sprite on a page.
 struct Placement {
-  /// Its index in the list that the page was planned from.
+  /// The sprite's index in the list that the page was planned from.
   size_t sprite = 0;
-  /// All that it draws on, which may reach off the page.
+  /// The area that the sprite draws on, including extrusion and halo. It may extend past the page's edge.
   Rect rect;
   Digest pixels;
-  /// Where its visible pixels lie in what is drawn of it, before that is turned and extruded.
+  /// The offset of the visible pixels within the drawn image, before rotation and extrusion.
   Point inset;
   bool rotated = false;
-  /// Where the top left of what is stored of it lies in the untrimmed sprite.
+  /// The position of the stored part's top left corner within the untrimmed sprite.
   Point origin;
-  /// On a nested page, the sprite's shape. It then draws only on and near its visible pixels.
+  /// The sprite's shape on a nested page, and otherwise null.
+  /// A nested sprite draws only on and near its visible pixels.
   SharedShape shape;
 };
 
@@ -33,11 +34,12 @@ struct Finish {
   bool premultiply = false;
   bool anticlockwise = false;
 
-  /// How far `bleed` reaches into the padding: a filter reads one pixel beyond a sprite's edge, and lossy WebP two.
+  /// How far `bleed` extends into the padding.
+  /// Texture filtering reads one pixel past a sprite's edge, and lossy WebP reads two.
   int halo = 0;
-  /// Whether the page is upside down, and so each sprite on it.
+  /// Whether the page is flipped vertically, which also flips each sprite on it.
   bool flip = false;
-  /// On a nested page, the atlas's `align`. Else 0.
+  /// The atlas's `align` on a nested page, and otherwise 0.
   int nest_cell = 0;
 
   bool operator==(const Finish&) const = default;
@@ -48,7 +50,7 @@ struct PagePlan {
   Size size;
   std::vector<Placement> placements;
   Finish finish;
-  /// Where no sprite lies.
+  /// The colour of the pixels that no sprite covers.
   Rgba background = clear_pixel;
   PageFormat format;
   AlphaMeaning alpha = AlphaMeaning::straight;
@@ -57,31 +59,32 @@ struct PagePlan {
 /// Rows of a page that are encoded together.
 struct Band {
   Rect rows;
-  /// Indices of the page's placements that reach into it.
+  /// The indices of the page's placements that overlap the band.
   std::vector<size_t> placements;
-  /// Of all that its pixels depend on.
+  /// A digest of everything that the band's pixels depend on.
   Digest key;
 };
 
-/// They have no file names yet.
+/// Plans the atlas's pages in one format. The plans have no file names yet.
 std::vector<PagePlan> plan_pages(std::span<const Sprite> sprites, const Layout& layout, const AtlasSettings& settings,
                                  const PageFormat& format);
-/// The pages' twins for one companion map. `images` has each sprite's stored part of it.
+/// Plans one companion map's pages, with the same layout. `images` has the stored part of that map for each sprite.
 std::vector<PagePlan> plan_map_pages(std::span<const Sprite> images, std::span<const Sprite> sprites, Rgba fill,
                                      const Layout& layout, const AtlasSettings& settings, const PageFormat& format);
-/// `index` is its number among the loose images.
+/// Plans the file of a loose image. `index` is the image's number among the loose images.
 PagePlan plan_loose_image(const Sprite& image, size_t index);
 
 std::vector<Band> cut_into_bands(const PagePlan& page, int rows);
-/// What placement number `index` draws, from its sprite's trimmed pixels.
+/// Applies the page's `Finish` to a sprite's trimmed pixels, and returns what placement number `index` draws.
 SharedPatch finish_placement(const PagePlan& page, size_t index, SharedPatch trimmed);
 /// Whether the background may show anywhere.
 bool has_gaps(const PagePlan& page);
 
-/// Ties the pattern of dithering to the untrimmed, upright sprite, however the placement draws that.
+/// Anchors the dither pattern to the untrimmed, unrotated sprite, so that trimming and rotation do not change it.
 DitherGrid dither_grid(const PagePlan& page, size_t index);
 
-/// `pixels` has an entry for each placement of the page. Those of the band's placements are set, by `finish_placement`.
+/// Draws one band. `pixels` has an entry for each placement of the page.
+/// The entries of the band's own placements must hold the results of `finish_placement`.
 Image draw_band(const PagePlan& page, const Band& band, std::span<const SharedPatch> pixels);
 
 }  // namespace spritebake

@@ -44,22 +44,22 @@ PageFormat read_page_format(const Json& entry, Diagnostics& diagnostics) {
   return format;
 }
 
-/// Mipmaps keep sprites apart down to the level whose pixels are this wide.
+/// Sprites are kept apart down to the mip level in which one texel spans this many pixels of the full-size page.
 constexpr int mipmap_cell = 4;
 
-/// The defaults of "padding" and "align", which keep each sprite's colours out of its neighbours.
+/// Sets the defaults of "padding" and "align", so that no sprite's colours leak into its neighbours.
 void space_sprites(const Json& atlas, AtlasSettings& settings, int grid) {
   const bool bleeds = settings.bleed && !settings.premultiply;
-  // Of two neighbours, each needs room for the colours that it repeats outward, by extrusion or by bleed.
+  // Each of two neighbours needs room for the colours that it spreads outward, by extrusion or by bleed.
   const auto room_for = [&](int reach) { return 2 * (reach - settings.extrude); };
   int padding = std::max(settings.padding, bleeds ? room_for(1) : 0);
   for (const PageFormat& format : settings.formats) {
-    // Lossless WebP is spaced alike once it is bled, so that adding a quality to it moves no sprite.
+    // Lossless WebP with bleed gets the same spacing as lossy WebP, so that adding a "quality" later moves no sprite.
     if (format.quality || (bleeds && format.encoder->name == "webp")) {
       padding = std::max(padding, room_for(webp_color_cell));
       grid = std::lcm(grid, webp_color_cell);
     }
-    // A block has few colours, so even at the smallest of those levels none may reach from one sprite to the next.
+    // A compressed block holds few colours, so no block may span two sprites, down to the mip level of `mipmap_cell`.
     if (format.mipmaps) padding = std::max(padding, mipmap_cell * (format.block - 1));
   }
   if (atlas.find("padding") == nullptr) settings.padding = padding;

@@ -1,4 +1,4 @@
-// The key "image" of a rule's "atlas", and what its formats ask of the other settings.
+// Reads the key "image" of a rule's "atlas", and adapts the other settings to the page formats that it names.
 #pragma once
 
 #include <vector>
@@ -7,17 +7,18 @@
 
 namespace spritebake {
 
-/// Lossy WebP stores one hue for each square of this side, and blends it with the next square's.
+/// Lossy WebP stores one chroma sample for each square with this side, and interpolates between neighbouring samples.
 constexpr int webp_color_cell = 2;
 
-/// A word, an object with a "format" and its options, or a list of those. There is at least one.
+/// Reads "image" into `settings.formats`.
+/// The value is a format's name, an object with a "format" and its options, or a non-empty list of those.
 void read_page_formats(const Json& image, AtlasSettings& settings, Diagnostics& diagnostics);
 
-/// Sets the defaults that lossy formats and bleed change, and reports the settings that a format cannot have.
+/// Sets the defaults that depend on lossy formats and on bleed. Reports any setting that conflicts with a format.
 void adapt_to_formats(const Json& atlas, AtlasSettings& settings, Diagnostics& diagnostics);
 
-/// For an engine that would show dark fringes: turns `bleed` on, and makes room for it, unless the rule's `atlas` says
-/// otherwise. That is null if the rule has none.
+/// Turns `bleed` on and adds padding for it, for an engine that would otherwise show dark fringes.
+/// The rule's own settings take priority. `atlas` is the rule's "atlas" object, or null if it has none.
 void bleed_by_default(const Json* atlas, AtlasSettings& settings);
 
 }  // namespace spritebake

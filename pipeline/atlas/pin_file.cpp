@@ -127,7 +127,7 @@ Pins read_pin_file(const Json& root, std::string_view folder) {
             {field("x", 0), field("y", 0), field("w", 1), field("h", 1)}};
     if (const Json* shared = line.find("shared")) pin.shared = read_digest(*shared);
     if (const Json* rotated = line.find("rotated")) pin.rotated = rotated->boolean();
-    // A stored lock may spell names as a disk did.
+    // A pin file may spell a name as the file system did, with decomposed accents, so normalise it.
     entries.emplace_back(names.emplace_back(composed(line.key())), pin);
   }
   return Pins(std::move(entries));

@@ -1,7 +1,7 @@
 // The pin file, rules/NAME.lock: where each sprite was when the layout was pinned.
 //
-// One line a sprite, sorted by name, and nothing that sums them up, so that two branches that add different sprites
-// merge without a conflict. If the merge gives two sprites one place, the layout moves one of them.
+// The file has one line for each sprite, sorted by name, and no totals or checksum. So two branches that add different
+// sprites merge without a conflict. If the merge gives two sprites one place, the layout moves one of them.
 #pragma once
 
 #include <memory>
@@ -25,15 +25,17 @@ constexpr int pin_file_format = 1;
 struct Pin {
   /// The number in the page's file name.
   int page = 0;
-  /// Its corner on the page, and its upright size.
+  /// The sprite's top left corner on the page, and its unrotated size.
   Rect rect;
-  /// Only where sprites share the place: their `shared_digest`, so that when one is edited it is that one which moves.
-  /// For any other nested sprite it is its shape's digest, so that one which grows moves, and its neighbours stay.
+  /// A digest that tells which sprite was edited, when two claim the same pixels of the page.
+  /// If sprites share the place, it is their `shared_digest`, so that the edited sprite is the one that moves.
+  /// For any other nested sprite it is the shape's digest, so that a sprite that grows moves and its neighbours stay.
+  /// Otherwise it is absent.
   std::optional<Digest> shared;
   bool rotated = false;
 };
 
-/// Stands for a sprite's pixels and those of its companion maps.
+/// A digest of a sprite's pixels and those of its companion maps.
 Digest shared_digest(const Sprite& sprite);
 
 /// Pins by the names of their sprites, as a sorted table.
@@ -54,16 +56,16 @@ class Pins {
   std::vector<const Pin*> of(std::span<const Sprite> sprites) const;
 
  private:
-  /// What the entries' names point into. Copies of the table share it.
+  /// The buffer that the entries' names point into. Copies of the table share it.
   std::shared_ptr<const std::string> names_;
   std::vector<Entry> entries_;
 };
 
-/// For the cache, since these bytes load much faster than the pin file.
+/// Serialises pins for the cache. This binary form loads much faster than the pin file.
 std::string stored_pins(const Pins& pins);
 Pins load_pins(std::string_view stored);
 
-/// One scale of an atlas. The first has no `folder`.
+/// The layout of one scale of an atlas. `folder` is the scale's `ScalePlace::name`, which is empty for the first scale.
 struct PinnedLayout {
   std::string_view folder;
   std::span<const Sprite> sprites;
@@ -71,7 +73,8 @@ struct PinnedLayout {
 };
 
 std::string write_pin_file(std::span<const PinnedLayout> scales);
-/// The pins of the scale that lies in `folder`, which may be none. Throws an Error at the first mistake.
+/// Reads the pins of the scale that `folder` names. The result is empty if the file lacks that scale.
+/// Throws an Error at the first mistake.
 Pins read_pin_file(const Json& root, std::string_view folder = {});
 
 }  // namespace spritebake

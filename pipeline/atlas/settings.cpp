@@ -295,7 +295,7 @@ int rounded_quotient(int64_t part, int64_t whole) {
 }
 
 int scaled_length(int length, double scale) {
-  // In decimals, as the scale was typed: as doubles, 45 * 0.7 falls short of 31.5.
+  // Multiply in fixed-point decimal, to match the scale as it was typed. With doubles, 45 * 0.7 falls short of 31.5.
   constexpr int64_t parts = 1'000'000'000;
   return rounded_quotient(length * std::llround(scale * parts), parts);
 }

@@ -15,7 +15,7 @@ namespace spritebake {
 
 // What a rule can say about single sprites.
 
-/// Shares of the untrimmed size, from the top left.
+/// A pivot, as fractions of the untrimmed size, measured from the top left corner.
 struct Pivot {
   double x = 0;
   double y = 0;
@@ -23,8 +23,8 @@ struct Pivot {
   bool operator==(const Pivot&) const = default;
 };
 
-/// What becomes of a sprite's clear edges. The last two make the trimmed box its size: with `crop` a pivot stays on its
-/// pixel, and with `crop_flush` it is a share of that box.
+/// How a sprite's transparent edges are trimmed. `crop` and `crop_flush` also make the trimmed box the sprite's size.
+/// With `crop` the pivot stays on the same pixel, and with `crop_flush` it is a fraction of the trimmed box.
 enum class Trim : uint8_t { off, on, crop, crop_flush };
 
 struct SpriteSettings {
@@ -32,23 +32,23 @@ struct SpriteSettings {
   std::optional<Pivot> pivot;
   /// The fixed margins of a nine-slice. Engines cannot stretch what is not stored, so such a sprite is not trimmed.
   std::optional<Borders> borders;
-  /// The margins around what a nine-slice holds, such as a button's label.
+  /// The margins around a nine-slice's content, such as a button's label.
   std::optional<Borders> content;
-  /// It multiplies the atlas's scales.
+  /// The sprite's own scale factor, which multiplies each of the atlas's scales.
   std::optional<double> scale;
-  /// Whether it lies on a page that loses no pixel, where the other pages do.
+  /// Whether the sprite goes on a lossless page even though the atlas's other pages are lossy.
   std::optional<bool> lossless;
   Effects effects;
   /// A glyph is packed like a sprite, but is never turned, and the manifest lists it under its font.
   bool is_glyph = false;
-  /// The most vertices of its mesh.
+  /// The most vertices that the sprite's mesh may have.
   std::optional<int> vertices;
   Marks marks;
 
   bool operator==(const SpriteSettings&) const = default;
 };
 
-/// Null for none.
+/// Null if the sprite has no settings of its own.
 using SharedSettings = std::shared_ptr<const SpriteSettings>;
 
 constexpr int default_frame_ms = 100;
@@ -56,7 +56,7 @@ constexpr int default_frame_ms = 100;
 struct Frame {
   std::string sprite;
   int ms = default_frame_ms;
-  /// Where to draw the sprite for this frame, from its usual place.
+  /// The offset from the sprite's usual position at which this frame draws it.
   int dx = 0;
   int dy = 0;
 
@@ -65,33 +65,33 @@ struct Frame {
 
 using Animations = std::map<std::string, std::vector<Frame>>;
 
-/// How often each animation plays that does not loop for ever.
+/// The number of times that each animation plays, by name. An animation that loops for ever has no entry.
 using Repeats = std::map<std::string, int>;
 
-/// 0 for ever.
+/// Returns how many times an animation plays, or 0 if it loops for ever.
 inline int repeat_of(const Repeats& repeats, const std::string& animation) {
   const auto found = repeats.find(animation);
   return found == repeats.end() ? 0 : found->second;
 }
 
-/// What the section of a sprite that stays lossless ends with. That of any other is empty, or ends with a slash.
+/// The suffix of a lossless sprite's `section`. Any other sprite's section is empty or ends with a slash.
 constexpr std::string_view lossless_section = "lossless";
 
-/// As a layout sees it.
+/// A sprite as the layout sees it.
 struct Sprite {
   std::string name;
   PatchFacts facts;
   /// The part of the sprite that a page holds: its visible box, or all of it if it is not trimmed.
   Rect stored;
   bool may_turn = false;
-  /// Of the pixels of its companion maps.
+  /// A digest of the pixels of the sprite's companion maps.
   Digest maps;
   /// Only sprites of one section share a page.
   std::string section;
   /// Null if the atlas has no meshes, or nothing of the sprite is stored.
   SharedShape shape;
 
-  /// Equal for sprites that can share a place.
+  /// Returns a digest that is equal for sprites that can share one place on a page.
   Digest identity() const;
 };
 

@@ -9,7 +9,7 @@ namespace spritebake {
 /// `other` is a pipe, a socket or a device.
 enum class FileKind : uint64_t { absent, file, folder, link, other };
 
-/// Equal for all the names of one file or folder, and different for any other that exists at the same time.
+/// Identifies a file or folder. All paths to it give the same id, and no other file has that id while it exists.
 struct FileId {
   uint64_t volume = 0;
   uint64_t number = 0;
@@ -20,8 +20,8 @@ struct FileStat {
   FileKind kind = FileKind::absent;
   uint64_t size = 0;
   FileId id;
-  /// When its bytes were last written, which programs can set; and when anything about it last changed, which they
-  /// cannot.
+  /// `modified_ns` is when the contents were last written (mtime), which programs can set.
+  /// `changed_ns` is when the contents or the metadata last changed (ctime), which programs cannot set.
   int64_t modified_ns = 0;
   int64_t changed_ns = 0;
 

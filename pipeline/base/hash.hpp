@@ -21,7 +21,7 @@ struct Digest {
   auto operator<=>(const Digest&) const = default;
 };
 
-/// For hash tables. No output may depend on their order.
+/// Lets a digest be the key of a hash table. No output may depend on the order of such a table.
 struct DigestHash {
   size_t operator()(const Digest& digest) const noexcept { return static_cast<size_t>(digest.low); }
 };
@@ -44,21 +44,21 @@ std::optional<Digest> parse_digest(std::string_view hex);
 /// each item is slow once many sprites have fragmented the heap.
 class FirstIndices {
  public:
-  /// It grows if more keys than `expected` come.
+  /// Makes room for `expected` keys. The table grows if more are added.
   explicit FirstIndices(size_t expected = 0) { make_room(expected); }
 
-  /// The index that was first added with this key.
+  /// Adds `index` under the key, unless the key is already there. Returns the index that was first added with the key.
   size_t add(const Digest& key, size_t index);
-  /// Safe from many threads while nothing is added.
+  /// Many threads may call this at once, as long as none calls `add`.
   std::optional<size_t> find(const Digest& key) const;
 
  private:
   void make_room(size_t count);
-  /// The slot that has the key, or the free one where it belongs.
+  /// Returns the slot that holds the key, or the free slot where the key would go.
   size_t slot_of(const Digest& key) const;
 
   std::vector<std::pair<Digest, size_t>> entries_;
-  /// Each is 0 if it is free, and else an entry's number, from 1.
+  /// Each slot holds an index into `entries_` plus one, or 0 if it is free.
   std::vector<uint32_t> slots_;
 };
 

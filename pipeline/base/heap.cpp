@@ -18,7 +18,7 @@ namespace {
 
 /// A block of this size gets a mapping of its own, unless the heap has room for it.
 constexpr int least_mapped_bytes = 8 << 20;
-/// Without a pad, a thread's heap grows by one system call for each sprite.
+/// The least M_TOP_PAD. Without this padding, a thread's heap would grow by one system call for each sprite.
 constexpr int least_pad = 4 << 20;
 /// The size of each heap that glibc makes for a thread, and its alignment.
 constexpr int thread_heap_bytes = 64 << 20;
@@ -26,13 +26,13 @@ constexpr uintptr_t huge_page_bytes = 2 << 20;
 
 bool wants_huge_pages = false;
 
-/// Where the heap that holds this address ends. The first thread's heap is the one below the program's break.
+/// Returns the end of the heap that holds this address. The main thread's heap ends at the program break.
 uintptr_t end_of_heap(uintptr_t address) {
   const auto program_break = reinterpret_cast<uintptr_t>(::sbrk(0));
   return address <= program_break ? program_break : address + thread_heap_bytes - address % thread_heap_bytes;
 }
 
-/// It is only advice. The kernel follows it for the mapped parts of the range, and its answer does not matter.
+/// Asks for huge pages in a range. The kernel applies the advice to the parts that are mapped, so errors are ignored.
 void advise_huge_pages(uintptr_t start, uintptr_t end) {
   start = (start + huge_page_bytes - 1) / huge_page_bytes * huge_page_bytes;
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
@@ -56,8 +56,9 @@ void tune_heap() {
 }
 
 void allow_huge_pages(int threads, uint64_t budget) {
-  // A huge page must lie in memory that is already mapped, so each thread's heap starts with a large pad. An image in
-  // the pad stays resident after it is freed, and even an unused pad counts against the system's limits on memory.
+  // A huge page must lie in memory that is already mapped, so each thread's heap starts with a large pad. The pad has
+  // two costs: an image in it stays resident after it is freed, and even an unused pad counts against resource limits.
+  // So the pad is capped by the budget, and is not enlarged under a memory limit.
   cpu_set_t cores;
   if (has_memory_limit() || ::sched_getaffinity(0, sizeof cores, &cores) != 0) return;
   const uint64_t share = budget / 4 / static_cast<uint64_t>(threads > 0 ? threads : CPU_COUNT(&cores));
@@ -76,7 +77,7 @@ void prefer_huge_pages(const void* block, size_t size) {
     const uintptr_t page = end / huge_page_bytes;
     if (asked[page % asked.size()].load(std::memory_order_relaxed) == page) return;
     asked[page % asked.size()].store(page, std::memory_order_relaxed);
-    // Clearing a huge page takes a while, which a small bake would not earn back.
+    // The kernel takes a while to zero a huge page, and a small bake would not earn that time back.
     static std::atomic<size_t> pages_reached = 0;
     if (constexpr size_t small_bake = 4; ++pages_reached <= small_bake) return;
     end = end_of_heap(end);
@@ -86,7 +87,7 @@ void prefer_huge_pages(const void* block, size_t size) {
 
 void prefer_huge_heap() {
   if (!wants_huge_pages) return;
-  // A block this large comes from the part of the heap that is still unused. It is never touched.
+  // Find the unused part of the heap by allocating a large block, which comes from there. The block is never written.
   const auto probe = std::make_unique_for_overwrite<char[]>(huge_page_bytes);
   const auto address = reinterpret_cast<uintptr_t>(probe.get());
   advise_huge_pages(address, end_of_heap(address + huge_page_bytes));

@@ -1,4 +1,4 @@
-// Spares a bake most of its page faults, which are otherwise a tenth of its time. Only glibc on Linux needs it.
+// Tunes malloc to avoid most page faults, which otherwise take a tenth of a bake. Only glibc on Linux needs this.
 #pragma once
 
 #include <cstddef>
@@ -6,18 +6,19 @@
 
 namespace spritebake {
 
-/// Makes the heap keep what is freed, and grow in large steps.
+/// Makes the heap keep freed memory instead of returning it to the system, and grow in large steps.
 void tune_heap();
 
-/// Allows huge pages, if a quarter of the `budget` of bytes is enough to give each thread some. `threads` is 0 for one
-/// on each core. Call it before any thread starts.
+/// Enables huge pages, if a quarter of `budget` bytes is enough to give each thread some.
+/// `threads` is 0 for one thread on each core. Call this before any thread starts.
 void allow_huge_pages(int threads, uint64_t budget);
 
-/// Asks for huge pages under a block that was just allocated, and where its heap will grow next. It seldom makes a
-/// system call, and does nothing without `allow_huge_pages`.
+/// Asks for huge pages for a block that was just allocated, and for the range that its heap will grow into.
+/// It seldom makes a system call, and does nothing unless `allow_huge_pages` enabled them.
 void prefer_huge_pages(const void* block, size_t size);
 
-/// The same for the calling thread's heap, in a bake that is known to need tens of megabytes for its table.
+/// Asks for huge pages for the rest of the calling thread's heap.
+/// Use it when a bake is known to need tens of megabytes for its table.
 void prefer_huge_heap();
 
 }  // namespace spritebake

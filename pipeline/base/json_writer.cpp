@@ -93,7 +93,8 @@ std::string JsonWriter::object_in_parallel(int depth, size_t count,
     for (size_t index = i * run; index < std::min((i + 1) * run, count); ++index) write(json, index);
     runs[i] = json.take();
   });
-  // Each run is an object. Between two, a comma takes the place of the line that closes one and the brace of the next.
+  // Each run was written as a whole object.
+  // To join two, replace the closing line of the first and the opening brace of the second by a comma.
   size_t bytes = 0;
   for (const std::string& text : runs) bytes += text.size();
   std::string all = std::move(runs.front());

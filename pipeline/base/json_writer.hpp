@@ -26,15 +26,15 @@ class JsonWriter {
   /// `depth` is the indentation, in levels, of the line on which the text will start.
   explicit JsonWriter(int depth = 0) : depth_(depth) {}
 
-  /// The text of an object with a line for each of many members, written on all threads. `write` adds member number
-  /// `index`, and they stay in that order.
+  /// Returns the text of an object of `count` members, one on each line, and uses all threads to write it.
+  /// `write` adds member number `index`. The members stay in index order.
   static std::string object_in_parallel(int depth, size_t count,
                                         const std::function<void(JsonWriter&, size_t index)>& write);
 
-  /// Makes room for a large text, which spares it from being moved as it grows.
+  /// Reserves room for a large text, so that the buffer is not reallocated as it grows.
   void reserve(size_t bytes) { out_.reserve(bytes); }
 
-  /// Each opens a value that `end` closes.
+  /// `object` and `array` each open a container, which `end` closes.
   JsonWriter& object(Layout layout = one_line) { return open('{', layout); }
   JsonWriter& array(Layout layout = one_line) { return open('[', layout); }
   JsonWriter& end();
@@ -52,10 +52,10 @@ class JsonWriter {
   JsonWriter& value(Integer number) {
     return integer(static_cast<int64_t>(number));
   }
-  /// As `--json` and the preview give it.
+  /// Writes a diagnostic as the object that `--json` and the preview show.
   JsonWriter& value(const Diagnostic& diagnostic);
   JsonWriter& null() { return raw("null"); }
-  /// A value that is JSON text already.
+  /// Writes a value that is already JSON text.
   JsonWriter& raw(std::string_view text);
 
   template <class Value>
@@ -63,7 +63,7 @@ class JsonWriter {
     return key(name).value(given);
   }
 
-  /// A whole array of plain values.
+  /// Writes a whole array of plain values.
   template <class Range = std::initializer_list<int>>
   JsonWriter& list(const Range& values, Layout layout = one_line) {
     array(layout);
@@ -73,7 +73,7 @@ class JsonWriter {
 
   /// Closes whatever is still open, and returns the text.
   std::string take();
-  /// The same with a line end, as a file has it.
+  /// Like `take`, but adds the newline that ends a file.
   std::string take_file() { return std::move(take() += '\n'); }
 
  private:

@@ -6,8 +6,8 @@
 
 namespace spritebake {
 
-/// Sorts as people do: walk_2 before walk_10, with letter case ignored, and an accented letter beside the plain one.
-/// Names that differ may have one key.
+/// Returns a key that sorts names as people do: walk_2 comes before walk_10, letter case is ignored, and an accented
+/// letter sorts with the plain one. Different names may have the same key.
 std::string natural_key(std::string_view name);
 
 }  // namespace spritebake

@@ -30,10 +30,10 @@ size_t thread_count() {
   return thread_limit != 0 ? thread_limit.load() : cores;
 }
 
-/// Threads that start when they are first wanted, and stay until the process ends.
+/// A pool of threads, which start when they are first needed and run until the process ends.
 class Pool {
  public:
-  /// Runs `task` here, and on up to `helpers` other threads that are free before it returns here.
+  /// Runs `task` on the calling thread, and on up to `helpers` other threads that become free before that call ends.
   void run(size_t helpers, const std::function<void()>& task) {
     std::unique_lock lock(mutex_);
     for (; threads_ < helpers; ++threads_) std::thread([this] { serve(); }).detach();
@@ -44,7 +44,8 @@ class Pool {
     task();
     lock.lock();
     std::erase(offers_, &offer);
-    // An older loop is one around this one, and a turn of that could keep us from returning for long.
+    // While waiting, help only with newer loops.
+    // An older loop may enclose this one, and working on it could delay our return for a long time.
     while (offer.running > 0) help_or_wait(lock, offer.number);
   }
 
@@ -116,13 +117,14 @@ void run_with_limit(int threads, const std::function<void()>& work) {
 }  // namespace
 
 void parallel_for(size_t count, const std::function<void(size_t)>& work) {
-  // Each task takes the next few indices, so work starts in order and the threads seldom meet.
+  // Each task takes the next few indices, so work starts in order and the threads seldom contend for the counter.
   const size_t threads = thread_count();
   const size_t step = std::clamp<size_t>(count / (threads * 64), 1, 32);
   std::atomic<size_t> next = 0;
   std::mutex failure_mutex;
   std::exception_ptr failure;
-  // No exception leaves a task. oneTBB would cancel the loops nested in this one, and they would return unfinished.
+  // No exception may escape a task.
+  // If one did, oneTBB would cancel the loops nested in this one, and they would return unfinished.
   const auto drain = [&] {
     try {
       for (size_t first = next.fetch_add(step); first < count; first = next.fetch_add(step)) {

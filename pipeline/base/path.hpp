@@ -10,17 +10,17 @@ namespace spritebake {
 #if defined(_WIN32)
 constexpr bool windows_paths = true;
 #elif defined(SPRITEBAKE_NODE)
-/// One WebAssembly program serves every system, so `prepare_process` finds this out.
+/// One WebAssembly build runs on every operating system, so `prepare_process` sets this at run time.
 inline bool windows_paths = false;
 #else
 constexpr bool windows_paths = false;
 #endif
 
-/// The start of an absolute path that names no folder: "/", or on Windows also "C:/", "C:" and "//server/share/". It is
-/// empty for a relative path.
+/// Returns the root of an absolute path: "/", or on Windows also "C:/", "C:" or "//server/share/".
+/// The root of a relative path is empty.
 std::string_view root_of(std::string_view path);
 inline bool is_absolute(std::string_view path) { return !root_of(path).empty(); }
-/// The names that follow the root, without empty ones and ".".
+/// Returns the components that follow the root, leaving out empty ones and ".".
 std::vector<std::string_view> parts_of(std::string_view path);
 
 /// `path` under `folder`, or `path` alone if it is absolute or `folder` is "" or ".".
@@ -36,19 +36,20 @@ std::string_view without_extension(std::string_view path);
 /// "." or ".." part, no backslash, no drive letter and no zero byte.
 bool is_contained_name(std::string_view name);
 
-/// A path of this system, with "/" between its parts. On Windows it may have backslashes, and \\?\ in front.
+/// Converts a native path to one with "/" separators.
+/// On Windows, it replaces backslashes and removes a leading \\?\ prefix. On other systems it changes nothing.
 std::string typed_path(std::string path);
 
-/// A path as people type it, with backslashes, "./" in front or a slash behind, in our own spelling.
+/// Cleans up a path that a user typed: backslashes become "/", and a leading "./" and a trailing slash are removed.
 std::string tidy_path(std::string path);
-/// An absolute path without "." and "..". It goes by the text alone, as if there were no links.
+/// Resolves "." and ".." in an absolute path. It works on the text alone, and ignores symbolic links.
 std::string normal_path(std::string_view path);
-/// The way from `folder` to `path`, which are both absolute and normal. It is `path` itself if their roots differ.
+/// Returns `path` relative to `folder`. Both must be absolute and normalised. If their roots differ, it returns `path`.
 std::string relative_path(std::string_view folder, std::string_view path);
 
 /// Whether Windows takes a file of this name for a device, as it does "aux" and "COM1.png".
 bool is_windows_device(std::string_view name);
-/// Why Windows cannot hold a file or a folder of this name. Empty if it can.
+/// Returns the reason why Windows forbids this file or folder name, or an empty string if the name is allowed.
 std::string_view windows_name_fault(std::string_view name);
 
 }  // namespace spritebake

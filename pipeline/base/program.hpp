@@ -1,4 +1,4 @@
-// Another program that a bake runs, as the layers above the platform see it.
+// An external program that a bake runs, as the layers above `platform` see it.
 #pragma once
 
 #include <functional>
@@ -9,7 +9,7 @@ namespace spritebake {
 
 struct ProgramCall {
   std::vector<std::string> arguments;
-  /// Its standard input.
+  /// The text for the program's standard input.
   std::string input;
   int most_seconds = 10;
 };
@@ -23,9 +23,9 @@ struct ProgramResult {
 };
 
 struct Program {
-  /// What it prints for --version. Empty if it is not on the PATH.
+  /// What the program prints for --version. It is empty if the program is not on the PATH.
   std::string version;
-  /// Safe from any thread.
+  /// Runs the program. It may be called from any thread.
   std::function<ProgramResult(const ProgramCall&)> run;
 };
 

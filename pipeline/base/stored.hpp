@@ -1,4 +1,4 @@
-// Lists and diagnostics in the encoding of base/bytes.hpp.
+// Serialises lists and diagnostics in the binary encoding of base/bytes.hpp.
 #pragma once
 
 #include <cstring>

@@ -26,14 +26,14 @@ const utf8proc_uint8_t* utf8_bytes(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
 }
 
-/// The length of the UTF-8 sequence that starts `text`, or 0 if it is none.
+/// Returns the length of the UTF-8 sequence at the start of `text`, or 0 if that sequence is invalid.
 size_t sequence_length(std::string_view text) {
   utf8proc_int32_t code_point = 0;
   return static_cast<size_t>(
       std::max<utf8proc_ssize_t>(utf8proc_iterate(utf8_bytes(text), std::ssize(text), &code_point), 0));
 }
 
-/// Bytes that are not UTF-8 come back unchanged.
+/// Applies utf8proc's mapping with these options. Text that is not valid UTF-8 is returned unchanged.
 std::string mapped(std::string_view text, int options) {
   utf8proc_uint8_t* result = nullptr;
   const utf8proc_ssize_t length =

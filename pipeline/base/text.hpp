@@ -14,7 +14,8 @@ namespace spritebake {
 
 using Words = std::vector<std::string_view>;
 
-/// A remedy for a mistyped word: `did you mean "padding"?` if one of `known` is near, else a list of some of them.
+/// Returns a hint for a mistyped word.
+/// It is `did you mean "padding"?` if one of `known` is similar, and otherwise a list of some of the known words.
 std::string suggest(std::string_view word, const Words& known);
 
 /// The keys of a map, for `suggest`.
@@ -25,15 +26,16 @@ Words keys_of(const Map& map) {
   return keys;
 }
 
-/// `suggest` for one list that any number of words may be missing from. It is safe from any thread.
+/// Does the job of `suggest` for many mistyped words against the same list. It is thread-safe.
 ///
-/// A short list gives what `suggest` gives. In a long one, a word is compared only with those that start or end most
-/// like it, so a mistake costs about the same however long the list is.
+/// For a short list, the result is that of `suggest`. In a long list, a word is compared only with the known words
+/// whose start or end is most like its own, so each mistake costs about the same however long the list is.
 class Suggester {
  public:
   Suggester();
 
-  /// `list` gives the known words. It is called for the first mistake only, and must start no parallel loop.
+  /// Returns a hint for `word`. `list` supplies the known words.
+  /// It is called only for the first mistake, and must not start a parallel loop.
   std::string among(std::string_view word, const std::function<Words()>& list) const;
 
   template <class Map>
@@ -51,17 +53,18 @@ class Suggester {
 std::string in_quotes(std::string_view text);
 std::string join(std::span<const std::string> parts, std::string_view separator);
 Words split(std::string_view text, char separator);
-/// `mark` is not empty.
+/// Replaces every occurrence of `mark`, which must not be empty.
 std::string with_all_replaced(std::string text, std::string_view mark, std::string_view replacement);
 
-/// For keywords and file extensions. It changes ASCII letters only, whatever the locale.
+/// Lowers the case of ASCII letters only, whatever the locale. Use it for keywords and file extensions.
 std::string to_lower(std::string_view text);
-/// For users' names. The result is equal for two that differ only in letter case or in how their accents are encoded.
+/// Folds case by Unicode's rules, for comparing users' names.
+/// Two names give the same result if they differ only in letter case or in how their accents are encoded.
 std::string fold_case(std::string_view text);
 
-/// Unicode's NFC. macOS stores an accent apart from its letter, and most other systems as one character.
+/// Normalises text to NFC. macOS stores an accent apart from its letter, and most other systems as one character.
 std::string composed(std::string_view text);
-/// Unicode's NFD, in which each accent follows its letter.
+/// Normalises text to NFD, in which each accent follows its letter.
 std::string decomposed(std::string_view text);
 
 bool is_ascii(std::string_view text);
@@ -69,7 +72,7 @@ bool is_utf8(std::string_view text);
 /// The characters of UTF-8 text. A byte that is not UTF-8 is left out.
 std::u32string code_points(std::string_view text);
 std::string to_utf8(std::u32string_view characters);
-/// Turns UTF-16's pairs of units into the characters that they stand for, and drops a half that has no partner.
+/// Decodes UTF-16 surrogate pairs into code points, and drops unpaired surrogates.
 std::u32string with_surrogates_joined(std::u32string_view units);
 inline bool is_utf8_continuation(char c) { return (c & 0xC0) == 0x80; }
 inline std::string_view without_byte_order_mark(std::string_view text) {
@@ -85,15 +88,15 @@ void append_json_string(std::string& out, std::string_view text);
 
 /// The length of the decimal number that starts `text`, or 0.
 size_t number_length(std::string_view text);
-/// Nothing unless all of `text` is a decimal number in the range of `Float`, which is float or double.
+/// Parses a number. Returns nullopt unless all of `text` is a decimal number in the range of `Float` (float or double).
 template <class Float>
 std::optional<Float> parse_number(std::string_view text);
 
-/// Nothing unless `text` is exactly so many hexadecimal digits, which are at most eight.
+/// Parses exactly `digits` hexadecimal digits, which may be at most eight. Returns nullopt for any other text.
 std::optional<uint32_t> parse_hex(std::string_view text, size_t digits);
 
 std::string to_base64(std::string_view bytes);
-/// Skips whatever is no digit, such as padding and line ends.
+/// Decodes base64. It skips any character that is not a base64 digit, such as padding and line ends.
 std::string from_base64(std::string_view text);
 /// "1 page", "5,782 sprites".
 std::string count_of(uint64_t count, std::string_view noun);

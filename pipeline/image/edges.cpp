@@ -8,8 +8,8 @@ namespace {
 
 enum class Bled : uint8_t { no, next, yes, outside };
 
-/// Bleeds outward in rings, each of which reads only the rings before it. The states have a frame of one pixel, so that
-/// every pixel has eight neighbours there.
+/// Bleeds colours outward, one ring of pixels at a time. Each ring reads only pixels that were coloured before it.
+/// The grid of states has a one-pixel border, so that every pixel has eight neighbours in it.
 class Bleeder {
  public:
   explicit Bleeder(Image& image)

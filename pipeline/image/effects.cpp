@@ -9,15 +9,16 @@
 namespace spritebake {
 namespace {
 
-/// The alphas of an image that has enough clear pixels around its sprite for any effect.
+/// The alpha channel of an image. The image must have a transparent margin that is wide enough for the effect.
 class AlphaPlane {
  public:
   explicit AlphaPlane(const Image& image) : size_(image.size()), values_(size_.count()) {
     std::ranges::transform(image.pixels(), values_.begin(), &Rgba::a);
   }
 
-  /// A disc is a stack of runs that get longer towards its middle. So the plane is widened a pixel at a time, and laid
-  /// over the result at each height where the disc has a run of that length.
+  /// Dilates the plane by the stroke's disc or square. A disc is a stack of horizontal runs that get longer towards its
+  /// middle. So a copy of the plane is dilated horizontally one pixel at a time, and is merged into the result at each
+  /// vertical offset where the disc has a run of that length.
   void widen(const Stroke& stroke) {
     std::vector<uint8_t> runs = values_;
     int reach = 0;
@@ -30,7 +31,7 @@ class AlphaPlane {
     }
   }
 
-  /// Two box filters along each axis, which give a tent of this reach.
+  /// Blurs with two box filters along each axis. Together they make a tent filter whose radius is `reach`.
   void blur(int reach) {
     for (const int radius : {reach / 2, reach - reach / 2}) {
       if (radius == 0) continue;
@@ -48,7 +49,7 @@ class AlphaPlane {
   }
 
  private:
-  // Both treat the plane as one long row, which the clear margins make harmless.
+  // The two helpers below treat the plane as one long row. The transparent margins make the wrap-around harmless.
 
   static void raise_both_ways(std::vector<uint8_t>& target, const std::vector<uint8_t>& source, size_t step) {
     for (size_t i = step; i < target.size(); ++i) target[i] = std::max(target[i], source[i - step]);
@@ -58,7 +59,7 @@ class AlphaPlane {
   void average(int radius, size_t step) {
     const size_t reach = static_cast<size_t>(radius) * step;
     const auto count = static_cast<uint32_t>(2 * radius + 1);
-    // Each is the sum of every `step`th value up to it, after a run of zeros.
+    // These are prefix sums with a stride of `step`. Leading zeros let the window start before the first value.
     std::vector<uint32_t> sums(values_.size() + 2 * reach + step);
     for (size_t i = 0; i < values_.size() + reach; ++i)
       sums[i + reach + step] = sums[i + reach] + (i < values_.size() ? values_[i] : 0U);

@@ -19,17 +19,17 @@ inline Size with_margins(Size size, const Borders& by) {
   return {size.w + by.left + by.right, size.h + by.top + by.bottom};
 }
 
-/// An outline: the greatest alpha within `width`, in a disc or in a square.
+/// An outline. Its alpha is the sprite's alpha dilated by `width`, with a disc or, if `corners` is set, with a square.
 struct Stroke {
   Rgba color{0, 0, 0, 255};
   int width = 1;
-  /// 0 or 1. It is no bool, so that the struct has no padding to hash.
+  /// 0 or 1. It is an int because a bool would give the struct padding bytes, and the struct is hashed.
   int corners = 0;
 
   bool operator==(const Stroke&) const = default;
 };
 
-/// The shape of the sprite with its outline, moved and blurred.
+/// A drop shadow: the silhouette of the sprite and its outline, offset and blurred.
 struct Shadow {
   Rgba color{0, 0, 0, 255};
   Point offset{2, 2};
@@ -45,13 +45,13 @@ struct Effects {
 
   bool operator==(const Effects&) const = default;
   bool empty() const { return !outline && !shadow; }
-  /// How much a sprite grows to hold them.
+  /// How much a sprite must grow on each side to hold the effects.
   Borders margins() const;
-  /// With every length multiplied. An outline stays at least one pixel wide.
+  /// Returns the effects with every length multiplied by `scale`. An outline stays at least one pixel wide.
   Effects scaled(double scale) const;
 };
 
-/// The sprite over its effects. It has grown by their margins.
+/// Draws the sprite over its effects. The result is larger than the sprite by `effects.margins()`.
 Patch drawn_with(const Effects& effects, const Patch& sprite);
 
 }  // namespace spritebake

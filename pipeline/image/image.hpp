@@ -24,9 +24,9 @@ struct alignas(4) Rgba {
 constexpr Rgba clear_pixel{0, 0, 0, 0};
 constexpr Rgba white_pixel{255, 255, 255, 255};
 
-/// "#RRGGBB" or "#RRGGBBAA", in either case.
+/// Parses "#RRGGBB" or "#RRGGBBAA", in upper or lower case.
 std::optional<Rgba> parse_color(std::string_view text);
-/// "#rrggbb", or "#rrggbbaa" unless it is opaque.
+/// Returns "#rrggbb" for an opaque colour, and "#rrggbbaa" for any other.
 std::string to_hex(Rgba color);
 
 struct Point {
@@ -43,7 +43,7 @@ struct Size {
   auto operator<=>(const Size&) const = default;
   /// Sums and multiples of areas need 64 bits, and size_t has only 32 in WebAssembly.
   uint64_t area() const { return static_cast<uint64_t>(w) * static_cast<uint64_t>(h); }
-  /// The area as a number of things in memory, for a size that is known to be within the limits.
+  /// The area as a size_t, for allocating and indexing. The size must be within the limits of an image.
   size_t count() const { return static_cast<size_t>(area()); }
 };
 
@@ -65,7 +65,7 @@ struct Rect {
 inline Size turned(Size size) { return {size.h, size.w}; }
 inline Rect rect_of(Size size, Point corner = {}) { return {corner.x, corner.y, size.w, size.h}; }
 inline Rect grown(const Rect& rect, int by) { return {rect.x - by, rect.y - by, rect.w + 2 * by, rect.h + 2 * by}; }
-/// All zero if the two do not overlap.
+/// Returns the overlap of two rectangles, or an all-zero rectangle if there is none.
 Rect intersect(const Rect& a, const Rect& b);
 /// The smallest rectangle that holds both. An empty one adds nothing.
 Rect unite(const Rect& a, const Rect& b);
@@ -79,7 +79,7 @@ class Image {
  public:
   Image() = default;
   explicit Image(Size size, Rgba fill = clear_pixel);
-  /// For a caller that writes every pixel.
+  /// Allocates an image without clearing it. The caller must write every pixel.
   static Image uninitialised(Size size);
 
   Image(const Image& other);
@@ -106,7 +106,7 @@ class Image {
   Rgba& at(int x, int y) { return pixels_[index(x, y)]; }
   const Rgba& at(int x, int y) const { return pixels_[index(x, y)]; }
 
-  /// Cuts the image down to `area`, which lies inside it. It copies nothing to other memory, and frees none.
+  /// Crops the image to `area`, which must lie inside it. The pixels stay in the same buffer, which does not shrink.
   void crop_in_place(const Rect& area);
 
  private:

@@ -14,8 +14,9 @@ namespace spritebake::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// The squared distance is |entry|^2 - 2 entry.tone + |tone|^2, of which the last is the same for every entry. The low
-/// byte of a score holds the entry's index, so the least score names the entry whatever the vectors' width.
+/// The squared distance is |entry|^2 - 2 entry.tone + |tone|^2. The last term is the same for every entry, so an
+/// entry's score leaves it out. The low byte of a score holds the entry's index, so the lowest score identifies the
+/// same entry at any vector width.
 void nearest_kernel(const NearestFinder::Entries& all, const NearestFinder::Entries& opaque,
                     std::span<const Tone> tones, std::span<uint8_t> indices) {
   const hn::CappedTag<int32_t, 16> words;
@@ -30,7 +31,8 @@ void nearest_kernel(const NearestFinder::Entries& all, const NearestFinder::Entr
     }
 #else
     const hn::Repartition<int16_t, decltype(words)> halves;
-    // The entries are stored times 32, so that each product comes out times -512.
+    // Entries are stored times 32 and the tone is scaled by -16, so each product is scaled by -512.
+    // That is the -2 of the formula, shifted past the index byte.
     Tone scaled = tones[i];
     for (int16_t& channel : scaled) channel = static_cast<int16_t>(-16 * channel);
     const auto pairs = std::bit_cast<std::array<int32_t, 2>>(scaled);

@@ -29,13 +29,14 @@ inline int squared_distance(const Tone& a, const Tone& b) {
 
 class NearestFinder {
  public:
-  /// It has from 1 to 256 tones. If any are opaque, an opaque tone is matched only with those.
+  /// The palette has from 1 to 256 tones. If it has opaque entries, an opaque tone is matched only with those.
   explicit NearestFinder(std::span<const Tone> palette);
 
-  /// Writes the index of the nearest entry to each tone, the lowest of equals. Both spans have the same length.
+  /// Writes the index of each tone's nearest palette entry. A tie goes to the lowest index.
+  /// Both spans have the same length.
   void find(std::span<const Tone> tones, std::span<uint8_t> indices) const;
 
-  /// Some of the palette, laid out for the kernel. The length is a multiple of the widest vector.
+  /// A subset of the palette, laid out for the SIMD kernel. It is padded to a multiple of the widest vector.
   struct Entries {
     std::vector<int16_t> red_green;
     std::vector<int16_t> blue_alpha;

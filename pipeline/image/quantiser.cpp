@@ -27,7 +27,7 @@ int64_t merging_cost(int distance, int64_t a, int64_t b) { return distance * (16
 struct Box {
   std::span<Sample> samples;
   Cluster all;
-  /// Its squared error, and the channel that has most of it.
+  /// The box's squared error. `widest` is the channel that contributes most to it.
   int64_t error = 0;
   size_t widest = 0;
 
@@ -43,13 +43,13 @@ struct Box {
     error = errors[0] + errors[1] + errors[2] + errors[3];
   }
 
-  /// No two boxes are equal in this order.
+  /// Orders boxes by error. Ties are broken by position, so that no two boxes compare equal.
   bool operator<(const Box& other) const {
     return std::pair(error, samples.data()) < std::pair(other.error, other.samples.data());
   }
 
-  /// Cuts across the widest channel, and then again midway between the means of the two halves. Returns how many
-  /// samples come first, which is neither none nor all.
+  /// Partitions the samples in two. It cuts at the mean of the widest channel, and then moves the cut midway between
+  /// the means of the two halves. Returns the size of the first part. Neither part is empty.
   size_t split() const {
     const auto is_low = [&](const Sample& sample) { return sample.tone[widest] * all.weight <= all.sum[widest]; };
     std::array<Cluster, 2> halves;
@@ -65,7 +65,8 @@ struct Box {
   }
 };
 
-/// No box has both opaque and translucent samples. The result is sorted, so the order within a box does not show.
+/// Splits the samples into up to `count` boxes, and returns each box's cluster. No box mixes opaque and translucent
+/// samples. The result is sorted, so it does not depend on the order of the samples within a box.
 std::vector<Cluster> split_into_boxes(std::span<Sample> samples, size_t count) {
   const auto opaque =
       static_cast<size_t>(std::ranges::partition(samples, is_opaque, &Sample::tone).begin() - samples.begin());
@@ -85,7 +86,7 @@ std::vector<Cluster> split_into_boxes(std::span<Sample> samples, size_t count) {
   return clusters;
 }
 
-/// Merges the cheapest pair again and again.
+/// Merges clusters by Ward's method: each step merges the pair that adds the least error.
 class Merger {
  public:
   explicit Merger(std::span<const Cluster> clusters) {
@@ -96,7 +97,7 @@ class Merger {
   std::vector<Tone> merge_down_to(size_t count) {
     while (nodes_.size() > count) {
       const auto first = static_cast<size_t>(std::ranges::min_element(nodes_, {}, &Node::cost) - nodes_.begin());
-      // A merge only raises the others' costs, so one that is out of date need be renewed only when it is the least.
+      // A merge can only raise the other nodes' costs. So a stale cost is recomputed only when it is the lowest.
       if (nodes_[first].is_outdated) {
         find_partner(first);
       } else {
@@ -155,8 +156,8 @@ class Merger {
   std::vector<Node> nodes_;
 };
 
-/// One round of Lloyd's method. Each tone moves past its mean by `overshoot` eighths of the way, which saves rounds.
-/// Only the first `count` tones move.
+/// Runs one round of Lloyd's method on the first `count` palette entries. Each entry moves to its cluster's mean, and
+/// then past it by `overshoot` eighths of the distance, which converges in fewer rounds.
 void move_to_means(std::span<Tone> palette, size_t count, std::span<const Tone> tones, std::span<const Sample> samples,
                    int overshoot) {
   constexpr size_t run = 4096;

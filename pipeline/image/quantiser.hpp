@@ -24,11 +24,11 @@ struct Cluster {
     weight += other.weight;
     for (size_t i = 0; i < sum.size(); ++i) sum[i] += other.sum[i];
   }
-  /// The weight is not 0.
+  /// Returns the weighted mean. `weight` must not be 0.
   Tone mean() const;
 };
 
-/// Counts tones in small cells, each of which then stands for the mean of its own.
+/// Counts tones in small cells of the colour space. Each cell is then represented by the mean of its tones.
 class Histogram {
  public:
   Histogram();
@@ -40,15 +40,16 @@ class Histogram {
  private:
   Cluster& cell_for(const Tone& tone);
 
-  /// A cell is 2 to the power of this wide. It grows when there are too many cells.
+  /// The base-2 logarithm of a cell's width. It goes up when there are too many cells.
   int width_bits_ = 2;
-  /// Each holds a cell's key above its number, from 1. It is 0 if it is free.
+  /// A hash table of the cells.
+  /// A slot holds a cell's key in its high bits, and the cell's index plus one in its low 24 bits. A free slot is 0.
   std::vector<uint64_t> slots_;
   std::vector<Cluster> cells_;
 };
 
-/// Up to `count` tones that leave little squared error. If `has_clear`, faint tones may take the clear one too, which
-/// the result leaves out. `rounds` is the effort.
+/// Chooses up to `count` palette entries with a low squared error. If `has_clear`, faint tones may also map to a fully
+/// transparent entry, which the result leaves out. `rounds` is the number of rounds of Lloyd's method.
 std::vector<Tone> choose_tones(const Histogram& histogram, size_t count, bool has_clear, int rounds);
 
 }  // namespace spritebake

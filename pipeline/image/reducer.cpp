@@ -9,7 +9,7 @@ namespace spritebake {
 namespace {
 
 constexpr int known_bits = 16;
-/// A larger page is counted from some of its rows.
+/// On a page with more pixels than this, the histogram samples only some of the rows.
 constexpr uint64_t most_pixels_counted = 1 << 20;
 
 Tone hidden_tone(Rgba color) { return tone_of({color.r, color.g, color.b, 255}, true); }
@@ -23,7 +23,7 @@ Rgba color_of_tone(const Tone& tone, bool is_premultiplied) {
   return alpha == 0 ? clear_pixel : Rgba{channel(0), channel(1), channel(2), static_cast<uint8_t>(alpha)};
 }
 
-/// Bayer's matrix of 8x8, from 0 to 63. It repeats, so it deflates better than noise does.
+/// The 8x8 Bayer matrix, with values from 0 to 63. Its pattern repeats, so it deflates better than noise does.
 constexpr auto bayer = [] {
   std::array<uint8_t, 64> matrix{};
   for (unsigned i = 0; i < matrix.size(); ++i) {
@@ -34,7 +34,8 @@ constexpr auto bayer = [] {
   return matrix;
 }();
 
-/// Whether a pixel is much like its four neighbours. Dithering would only make an edge ragged.
+/// Whether a pixel is similar to its four neighbours.
+/// Only such pixels are dithered, since dithering makes edges ragged.
 bool is_smooth(const Image& image, int x, int y) {
   constexpr int most_apart = 24;
   const Rgba own = image.at(x, y);
@@ -49,11 +50,11 @@ struct PageColors {
   Histogram visible;
   std::optional<Histogram> hidden;
   bool has_clear = false;
-  /// Any opaque pixel, which the rows that are counted may miss.
+  /// One opaque pixel of the page, if it has any. It is found separately, since the sampled rows may miss all of them.
   std::optional<Rgba> opaque;
 };
 
-/// Small images count in full, so that none loses its colours by chance.
+/// Builds the page's histograms. Every row of a small image is counted, so that sampling cannot miss its colours.
 PageColors count_colors(std::span<const Image* const> images, const ReducerOptions& options) {
   PageColors counts{.has_clear = options.has_gaps};
   uint64_t area = 0;
@@ -89,12 +90,12 @@ PageColors count_colors(std::span<const Image* const> images, const ReducerOptio
 Reducer::Reducer(std::span<const Image* const> images, const ReducerOptions& options)
     : options_(options), known_(size_t{1} << known_bits) {
   const PageColors counts = count_colors(images, options);
-  // A filter mixes only a little of a bled colour into an edge, so a rough one will do.
+  // Bled colours get few entries. Texture filtering mixes only a little of them into an edge, so a rough match will do.
   const size_t bled = counts.hidden ? options.colors / 12 : 0;
   for (const Tone& tone : choose_tones(counts.visible, options.colors - bled - (counts.has_clear ? 1 : 0),
                                        counts.has_clear, options.rounds))
     colors_.push_back(color_of_tone(tone, options.is_premultiplied));
-  // Sorted, so that which entry wins a tie depends on nothing but the set of colours.
+  // Sort the colours, so that the winner of a tie depends only on the set of colours.
   std::ranges::sort(colors_);
   colors_.erase(std::unique(colors_.begin(), colors_.end()), colors_.end());
   if (counts.has_clear) colors_.push_back(clear_pixel);
@@ -123,7 +124,7 @@ Reducer::Mix Reducer::find_mix(Rgba color) const {
   if (color.a == 0) mix.first = static_cast<uint8_t>(mix.first + tones_.size() - 1);
   if (color.a == 0 || !options_.dithers) return mix;
 
-  // The partners that are tried lie beyond the colour, as seen from its nearest entry.
+  // Look for a second entry to dither with. The candidates lie on the far side of the colour from its nearest entry.
   const Tone& first = tones_[mix.first];
   std::array<Tone, 3> beyond;
   std::array<uint8_t, 3> partners{};
@@ -139,7 +140,7 @@ Reducer::Mix Reducer::find_mix(Rgba color) const {
     int64_t along = 0;
     for (size_t i = 0; i < tone.size(); ++i) along += int64_t{tone[i] - first[i]} * (tones_[partner][i] - first[i]);
     if (along <= 0) continue;
-    // The mean's error falls, and the grain, which counts an eighth, rises.
+    // Dithering lowers the error of the average colour, but adds noise. The noise is weighted by one eighth.
     const int64_t share = std::min<int64_t>((64 * along + span / 2) / span, 32);
     const int64_t gain = 8 * share * (128 * along - share * span) - share * (64 - share) * span;
     if (gain <= best_gain) continue;
@@ -152,7 +153,7 @@ Reducer::Mix Reducer::find_mix(Rgba color) const {
 
 Image Reducer::reduced(const Image& image, const DitherGrid& grid) const {
   Image result = Image::uninitialised(image.size());
-  // Copies, which the compiler need not load again after each pixel is stored.
+  // These local copies spare the compiler from reloading the members after each pixel is stored.
   const std::span known(known_);
   const std::span colors(colors_);
   const Point across = grid.across;

@@ -10,7 +10,8 @@
 
 namespace spritebake {
 
-/// Where an image's pixels lie in the pattern of dithering: the first one, and the steps to the right and down.
+/// Maps an image's pixels to the dither pattern. `origin` is the position of the first pixel in the pattern.
+/// `across` and `down` are the steps in the pattern for one pixel to the right and one pixel down.
 struct DitherGrid {
   Point origin;
   Point across{1, 0};
@@ -23,29 +24,30 @@ struct ReducerOptions {
   bool dithers = false;
   /// Whether the page has clear pixels besides those of the images.
   bool has_gaps = false;
-  /// The effort of `choose_tones`.
+  /// The number of refinement rounds for `choose_tones`.
   int rounds = 0;
 };
 
-/// A clear pixel stays clear, and an opaque one opaque. Colours that were bled under alpha 0 get a few entries of their
-/// own.
+/// Chooses a palette and maps images to it. A transparent pixel stays transparent, and an opaque pixel stays opaque.
+/// Colours that were bled under alpha 0 get a few entries of their own.
 class Reducer {
  public:
   Reducer(std::span<const Image* const> images, const ReducerOptions& options);
 
-  /// Each colour is there once, in no particular order.
+  /// Returns the palette's colours, without duplicates and in no particular order.
   std::vector<Rgba> palette() const;
 
-  /// Safe from any thread. Each new pixel depends on nothing but the old one, its neighbours and its place in the grid.
+  /// Maps an image to the palette. It may be called from any thread.
+  /// Each output pixel depends only on the input pixel, its neighbours and its position in the dither grid.
   Image reduced(const Image& image, const DitherGrid& grid) const;
 
  private:
-  /// A colour is shown as `second` in `share` of 64 pixels, and as `first` in the others.
+  /// How a colour is dithered: `share` out of 64 pixels get palette entry `second`, and the others get entry `first`.
   struct Mix {
     uint8_t first = 0;
     uint8_t second = 0;
     uint8_t share = 0;
-    /// It is never 0, so that a free slot of `known_` holds no mix.
+    /// Always 1, so that a mix is never all zeros, which marks a free slot of `known_`.
     uint8_t is_set = 1;
   };
 
@@ -54,16 +56,17 @@ class Reducer {
   ReducerOptions options_;
   /// The visible colours, then 0,0,0,0 if the page has clear pixels, then the bled ones.
   std::vector<Rgba> colors_;
-  /// Of all but the bled colours.
+  /// The tones of `colors_`, without the bled colours.
   std::vector<Tone> tones_;
   std::optional<NearestFinder> visible_;
-  /// Among the clear colours, as if they were opaque.
+  /// Searches the colours whose alpha is 0, comparing them as if they were opaque.
   std::optional<NearestFinder> hidden_;
-  /// Recent colours, each above its mix.
+  /// A cache of `find_mix`. Each slot has a colour in its high 32 bits, and that colour's mix in its low 32 bits.
   mutable std::vector<std::atomic<uint64_t>> known_;
 };
 
-/// The squared error of premultiplied channels between two images of one size, and the pixels that either shows.
+/// The difference between two images of one size. `squares` is the summed squared error of the premultiplied channels.
+/// `pixels` counts the pixels that are visible in either image.
 struct ImageError {
   uint64_t squares = 0;
   uint64_t pixels = 0;

@@ -6,13 +6,14 @@
 namespace spritebake {
 namespace {
 
-/// A source pixel's share in a new one, along one axis.
+/// The weight of one source pixel in an output pixel, along one axis.
 struct Tap {
   int source = 0;
   int weight = 0;
 };
 
-/// Premultiplied and weighted: at most 255 * 255 times the weights of both axes, each of which is within 2^15.
+/// A weighted sum of premultiplied pixels.
+/// A channel is at most 255 * 255 times the total weights of both axes, and each of those totals is at most 2^15.
 struct WeightedSum {
   int64_t r = 0;
   int64_t g = 0;
@@ -27,7 +28,8 @@ struct WeightedSum {
   }
 };
 
-/// In units of which a source pixel is `to` long, and so a new one `from`.
+/// Returns the box filter's taps for output pixel `index`.
+/// Lengths are in units that make a source pixel `to` long, and an output pixel `from` long.
 std::vector<Tap> area_taps(int index, int from, int to) {
   std::vector<Tap> taps;
   const int start = index * from;
@@ -38,7 +40,7 @@ std::vector<Tap> area_taps(int index, int from, int to) {
   return taps;
 }
 
-/// Beyond the outermost centres the edge repeats, so that tiles still meet.
+/// Returns the linear filter's taps for output pixel `index`. It clamps at the image's edge, so that tiles still meet.
 std::vector<Tap> linear_taps(int index, int from, int to) {
   const int pixel = 2 * to;
   const int centre = std::max(0, (2 * index + 1) * from - to);
@@ -51,7 +53,7 @@ struct AxisTaps {
     for (int i = 0; i < to; ++i) taps.push_back(to > from ? linear_taps(i, from, to) : area_taps(i, from, to));
   }
 
-  /// What the weights of each new pixel add up to.
+  /// The sum of the weights of each output pixel.
   int64_t total;
   std::vector<std::vector<Tap>> taps;
 };
@@ -91,7 +93,7 @@ void resample_smoothly(Image& out, const Image& image) {
   }
 }
 
-/// The source pixel in which the centre of a new one lies.
+/// Returns the source pixel that contains the centre of output pixel `index`.
 int under_centre(int index, int from, int to) { return (2 * index + 1) * from / (2 * to); }
 
 void resample_nearest(Image& out, const Image& image) {
@@ -133,7 +135,8 @@ Image resampled_under(const Image& coverage, const Image& data, Size size) {
 }
 
 Size least_visible_size(const Patch& image, Size size, ScaleFilter filter) {
-  // Smoothing gives a new pixel at least a quarter of the pixel under its centre, and rounds its alpha.
+  // With smoothing, the source pixel under an output pixel's centre has a weight of at least a quarter.
+  // So an alpha of 2 still rounds to a visible pixel.
   const int least_alpha = filter == ScaleFilter::nearest ? 1 : 2;
   Rect box;
   for (int y = 0; y < image.pixels.height(); ++y) {

@@ -5,10 +5,11 @@
 
 namespace spritebake {
 
-/// `smooth_data` is `smooth` with each channel on its own, for pixels whose alpha is no coverage.
+/// `smooth_data` is like `smooth`, but filters each channel independently.
+/// It is for images whose alpha is not coverage.
 enum class ScaleFilter : uint8_t { nearest, smooth, smooth_data };
 
-/// The image stretched to `size`. Neither is empty or past the limits of an image.
+/// Resamples the image to `size`. Neither size may be empty or past the limits of an image.
 ///
 /// `nearest` takes the pixel under each new pixel's centre, and on a boundary the one to the right or below. `smooth`
 /// averages the covered area along an axis that shrinks, and is linear between centres along one that grows. It weights
@@ -19,8 +20,8 @@ Image resampled(const Image& image, Size size, ScaleFilter filter);
 /// size. Where the stretched coverage is clear, the result is that of `smooth_data`.
 Image resampled_under(const Image& coverage, const Image& data, Size size);
 
-/// A size that the visible part of `resampled(image, size, filter)` is sure to reach, found without making that image.
-/// `size` is no smaller than the patch on either axis. The answer is exact for the nearest filter.
+/// Returns a lower bound on the size of the visible part of `resampled(image, size, filter)`, without resampling.
+/// `size` must be at least the patch's size on both axes. The bound is exact for the nearest filter.
 Size least_visible_size(const Patch& image, Size size, ScaleFilter filter);
 
 }  // namespace spritebake

@@ -16,7 +16,8 @@ Footprint::Footprint(const Mask& ink, const Mask& cover, int ink_margin) : margi
     });
   }
   area /= 2;
-  // A place that is taken shows soonest if each run that is tried lies far from those before it.
+  // Store the runs in a scattered order.
+  // A collision is found soonest if each run that is tested lies far from the runs that were tested before it.
   size_t stride = in_order.size() * 5 / 13 + 1;
   while (std::gcd(stride, in_order.size()) > 1 && !in_order.empty()) ++stride;
   runs.reserve(in_order.size());
@@ -37,8 +38,8 @@ std::optional<Point> NestedPage::first_free(const Footprint& sprite, const Rect&
   const size_t count = sprite.runs.size();
   size_t index = 0;
   for (int y = on_grid(corners.y); y < corners.bottom(); y += step) {
-    // The runs are tried in turn. One that meets something moves the sprite past that, so a place is free once all
-    // runs have been tried with no move.
+    // Test the runs in a cycle. When a run collides, move the sprite right, past the obstacle.
+    // The position is free once every run has been tested without a move.
     size_t passed = 0;
     int x = on_grid(corners.x);
     for (; x < corners.right() && passed < count; index = index + 1 < count ? index + 1 : 0) {

@@ -1,7 +1,7 @@
-// Where sprites may lie on a page when their boxes may overlap.
+// Collision tests for nested packing, in which sprites' bounding boxes may overlap.
 //
-// A sprite takes two sets of pixels. Its ink is what is visible, with the padding around that. Its cover is what its
-// mesh lies on. No sprite's ink may meet another's cover, but two inks may meet, and so may two covers.
+// A sprite occupies two sets of pixels. Its ink is its visible pixels and the padding around them. Its cover is the
+// pixels under its mesh. No sprite's ink may overlap another's cover, but two inks may overlap, and so may two covers.
 #pragma once
 
 #include <array>
@@ -24,24 +24,25 @@ struct Footprint {
   /// `ink` reaches `margin` pixels further than `cover` on each side.
   Footprint(const Mask& ink, const Mask& cover, int margin);
 
-  /// They count from a corner that lies `margin` above and to the left of the sprite's.
+  /// The runs' coordinates are relative to a point `margin` pixels above and to the left of the sprite's corner.
   std::vector<Run> runs;
   int margin = 0;
-  /// Half of the pixels of both sets: about what the sprite takes of a page.
+  /// The mean of the ink's area and the cover's area. It estimates how much of a page the sprite takes.
   uint64_t area = 0;
 };
 
-/// As a box is given, and turned. The second is empty unless the box may turn.
+/// A box's footprints, unrotated and rotated. The second is empty unless the box may be rotated.
 using Footprints = std::array<Footprint, 2>;
 
-/// The taken pixels of one page. All its footprints have one margin.
+/// The occupied pixels of one page. All footprints on the page must have the same margin.
 class NestedPage {
  public:
   NestedPage(Size room, int margin);
 
   bool is_free(const Footprint& sprite, Point at) const;
 
-  /// The first free corner in reading order, among those in `corners` whose x and y are multiples of `step`.
+  /// Returns the first position in `corners`, in reading order, where the sprite collides with nothing.
+  /// Only positions whose x and y are multiples of `step` are tried.
   std::optional<Point> first_free(const Footprint& sprite, const Rect& corners, int step) const;
 
   void add(const Footprint& sprite, Point at);
@@ -51,12 +52,12 @@ class NestedPage {
   void undo();
 
  private:
-  /// What a run must not meet.
+  /// Returns the mask that a run must not overlap.
   const Mask& against(const Footprint::Run& run) const { return run.is_ink ? cover_ : ink_; }
 
   Mask ink_;
   Mask cover_;
-  /// Each word that was changed, with its earlier value.
+  /// The undo log: each mask word that was changed, with its earlier value.
   std::vector<std::pair<uint64_t*, uint64_t>> journal_;
 };
 

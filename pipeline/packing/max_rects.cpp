@@ -17,7 +17,8 @@ bool touches(const Rect& a, const Rect& b) {
   return a.x <= b.right() && b.x <= a.right() && a.y <= b.bottom() && b.y <= a.bottom();
 }
 
-/// Tells at a glance which boxes have no place. Free space only shrinks, so an old answer errs only towards "may fit".
+/// Rejects boxes that cannot fit in constant time, by keeping the width of the widest gap for each height.
+/// Free space only shrinks, so a stale table errs only towards "may fit".
 class WidestGaps {
  public:
   WidestGaps(const FreeSpace& space, int page_height) : by_height_(static_cast<size_t>(page_height) + 1) {
@@ -73,7 +74,8 @@ void FreeSpace::occupy(const Rect& box) {
     }
     return true;
   });
-  // A part touches the box, so only a neighbour of the box or a larger part can enclose it.
+  // Keep only the maximal parts.
+  // Each part touches the box, so only a free rectangle that also touches the box, or a larger part, can enclose it.
   std::sort(parts_.begin(), parts_.end(),
             [](const Rect& a, const Rect& b) { return std::pair(a.size().area(), a) > std::pair(b.size().area(), b); });
   for (const Rect& part : parts_) {

@@ -17,7 +17,7 @@ struct Boxes {
   static constexpr size_t no_group = SIZE_MAX;
 
   std::vector<Size> sizes;
-  /// Whether it may be placed with its width and height exchanged.
+  /// Whether each box may be rotated, which exchanges its width and height.
   std::vector<bool> may_turn;
   /// The boxes of one group belong on one page.
   std::vector<size_t> groups;
@@ -36,19 +36,19 @@ class FreeSpace {
  public:
   /// Rectangles narrower or lower than `smallest` are forgotten, which keeps the list short on a full page.
   FreeSpace(Size page, Size smallest) : smallest_(smallest), free_{rect_of(page)} {}
-  /// The same for a page that holds these boxes, which is much faster than occupying them one by one.
+  /// Starts with these boxes already on the page. This is much faster than calling `occupy` for each.
   FreeSpace(Size page, Size smallest, std::vector<Rect> boxes);
 
   void occupy(const Rect& box);
-  /// The corner nearest the top, and then the left, at which a box of this size fits.
+  /// Returns the topmost position where a box of this size fits. A tie goes to the leftmost.
   std::optional<Point> highest_place(Size size) const;
-  /// They overlap each other, and none lies inside another.
+  /// The free rectangles. They may overlap, but none lies inside another.
   const std::vector<Rect>& rectangles() const { return free_; }
 
  private:
   Size smallest_;
   std::vector<Rect> free_;
-  /// Only so that `occupy` need not allocate.
+  /// Scratch buffers, kept so that `occupy` need not allocate.
   std::vector<Rect> parts_;
   std::vector<Rect> neighbours_;
 };
@@ -59,15 +59,17 @@ class FreeSpace {
 
 class GapFiller {
  public:
-  /// Holds sizes[i] for each i of `chosen`, which rises. `groups` is as in Boxes, or empty for none.
-  /// `sideways` exchanges x and y: widest first, and leftmost.
+  /// Queues the box sizes[i] for each i in `chosen`, which is in ascending order. `groups` is as in Boxes, or empty if
+  /// there are no groups. `sideways` exchanges x and y, so that the widest box goes first, to the leftmost place.
   GapFiller(std::span<const Size> sizes, std::span<const size_t> groups, std::span<const size_t> chosen, bool sideways);
 
   bool empty() const { return waiting_.empty(); }
-  /// Takes every unit that finds a place on a page of this size, beside the rectangles that are `taken`.
+  /// Places every waiting unit that fits on a page of this size, around the `taken` rectangles.
+  /// The placed units leave the queue.
   std::vector<PlacedBox> fill(Size page, std::vector<Rect> taken = {});
 
-  /// The boxes, rising, of the first unit and of as many more from the front as stay within this area.
+  /// Returns the boxes of the units at the front of the queue, in ascending order.
+  /// It takes the first unit, and then more units while their total area stays within `area`.
   std::vector<size_t> first_boxes(uint64_t area) const;
   void remove(std::span<const PlacedBox> placed);
 
@@ -75,7 +77,7 @@ class GapFiller {
   struct Waiting {
     size_t box;
     Size size;
-    /// The lowest box of its unit, whose boxes lie in a row in `waiting_`.
+    /// Identifies the box's unit by the lowest box index in it. A unit's boxes are consecutive in `waiting_`.
     size_t unit;
   };
 

@@ -1,5 +1,5 @@
-// First fit, from the largest box down: each goes to the highest free place, and there to the leftmost. The search
-// starts a little above where the last few boxes went, so its time does not grow with the page.
+// Nests by first fit, largest box first. Each box goes to the topmost free position, and a tie goes to the leftmost.
+// The search starts a little above the last few boxes that were placed, so its time does not grow with the page.
 #include "packing/nesting.hpp"
 
 #include <algorithm>
@@ -16,7 +16,7 @@ using Pages = std::vector<PackedPage>;
 /// Boxes that go on one page together, the largest first.
 using Unit = std::vector<size_t>;
 
-/// A search may look back over this many rows, divided by the number of boxes.
+/// A search starts up to this many rows, divided by the number of boxes, above the last boxes that were placed.
 constexpr size_t search_rows = 300'000;
 
 uint64_t weight_of(const Boxes& boxes, std::span<const size_t> chosen) {
@@ -25,7 +25,7 @@ uint64_t weight_of(const Boxes& boxes, std::span<const size_t> chosen) {
   return sum;
 }
 
-/// The largest comes first.
+/// Collects the chosen boxes into units, ordered by their largest footprint, largest first.
 std::deque<Unit> make_units(const Boxes& boxes, std::span<const size_t> chosen, bool heeds_groups) {
   std::vector<size_t> order(chosen.begin(), chosen.end());
   std::ranges::stable_sort(order, std::greater(), [&](size_t box) { return boxes.footprints[box]->front().area; });
@@ -42,7 +42,7 @@ std::deque<Unit> make_units(const Boxes& boxes, std::span<const size_t> chosen, 
 
 class PageFiller {
  public:
-  /// It adds to `page`, which may hold boxes. `count` is the number of boxes in the whole task.
+  /// Adds boxes to `page`, which may already hold some. `count` is the number of boxes in the whole packing task.
   PageFiller(PackedPage& page, const Boxes& boxes, Size room, int align, size_t count)
       : page_(page),
         boxes_(boxes),
@@ -56,7 +56,8 @@ class PageFiller {
     }
   }
 
-  /// Makes the next search start at the top, and keeps the boxes within `room`, which is no larger than the first.
+  /// Makes the next search start at the top of the page, and keeps later boxes within `room`.
+  /// `room` must be no larger than the room that the constructor was given.
   void start_again(Size room) {
     room_ = room;
     levels_.fill(0);
@@ -104,7 +105,7 @@ class PageFiller {
     }
     const int top = std::max(std::ranges::min(levels_) - std::max(look_back_, given.h / 4), 0);
     std::optional<Rect> best;
-    // The size of a placed box is what tells that it is turned, so a square one stays as it is.
+    // A placed box is known to be rotated only by its exchanged size, so a square box is never rotated.
     for (size_t turn = 0; turn < (boxes_.may_turn[box] && given.w != given.h ? 2U : 1U); ++turn) {
       const Size size = turn == 1 ? turned(given) : given;
       const int bottom = best ? std::min(room_.h, (best->y + best->bottom() + size.h) / 2 - 1) : room_.h;
@@ -127,11 +128,11 @@ class PageFiller {
   NestedPage taken_;
   /// The tops of the last boxes that were placed.
   std::array<int, 8> levels_{};
-  /// Of the box for which the search last started at the top.
+  /// The area of the box for which the search last restarted at the top.
   uint64_t area_at_start_ = 0;
 };
 
-/// All of the boxes on one page of this width, if they fit.
+/// Nests all the chosen boxes on one page of this width. Returns nullopt if they do not fit.
 std::optional<PackedPage> nest_one_page(const Boxes& boxes, std::span<const size_t> chosen, int width,
                                         const PageRules& rules, size_t count) {
   int64_t height = 0;
@@ -144,7 +145,7 @@ std::optional<PackedPage> nest_one_page(const Boxes& boxes, std::span<const size
   return fits ? std::optional(std::move(page)) : std::nullopt;
 }
 
-/// The best of a few widths for boxes that may all fit one page.
+/// Tries to nest all the chosen boxes on one page, at a few widths, and returns the best page if there is one.
 std::optional<PackedPage> nest_last_page(const Boxes& boxes, std::span<const size_t> chosen, const PageRules& rules,
                                          size_t count) {
   constexpr size_t search_work = 3000;
@@ -171,7 +172,7 @@ PackedPage nest_full_page(const Boxes& boxes, std::deque<Unit>& units, const Pag
   filler.start_again(rules.room);
   filler.take_from(units, true);
   if (!page.boxes.empty()) return page;
-  // Every group fits a page as plain boxes, which first fit may have missed.
+  // First fit placed nothing. Every group fits on a page as plain rectangles, so pack the first unit that way.
   Unit& unit = units.front();
   std::ranges::sort(unit);
   page = pack_boxes(boxes, unit, rules).front();
@@ -223,7 +224,7 @@ std::vector<size_t> nest_into_gaps(std::span<PackedPage> pages, const Boxes& box
     if (at_home[i].empty() && others.empty()) continue;
     PageFiller filler(pages[i], boxes, rules.room, rules.align, homeless.size());
     for (std::deque<Unit>* units : {&at_home[i], &others}) {
-      // A page grows only for what fits no gap within it.
+      // Fill the gaps within the page's current size first. Only the boxes that fit no gap may enlarge the page.
       for (const Size room : {pages[i].size, rules.room}) {
         filler.start_again(room);
         filler.take_from(*units, false);

@@ -5,11 +5,12 @@
 
 namespace spritebake {
 
-/// As `pack_boxes`, for boxes that have footprints. The result is never worse than that function's.
+/// Like `pack_boxes`, but for boxes that have footprints. The result is never worse than that of `pack_boxes`.
 std::vector<PackedPage> nest_boxes(const Boxes& boxes, std::span<const size_t> chosen, const PageRules& rules);
 
-/// Adds boxes to pages whose own boxes stay where they are. A group goes whole to the page that has others of it, or
-/// else to the first with room. Returns the boxes that are left, rising.
+/// Adds the `homeless` boxes to pages without moving the boxes already there. A group stays whole. It goes to the page
+/// that holds its other members, or else to the first page with room. Returns the boxes that found no room, in
+/// ascending order.
 std::vector<size_t> nest_into_gaps(std::span<PackedPage> pages, const Boxes& boxes, std::span<const size_t> homeless,
                                    const PageRules& rules);
 

@@ -32,8 +32,9 @@ Size final_size(const PackedPage& page, const PageRules& rules) {
   return rules.square ? Size{std::max(size.w, size.h), std::max(size.w, size.h)} : size;
 }
 
-/// Where bytes count, a tenth of the area of each box that has none of its height on its left. Such a pair is often two
-/// frames, of which deflate then stores little more than one.
+/// Estimates a penalty for compressing badly, if the rules favour bytes. A box costs a tenth of its area unless another
+/// box of the same height lies to its left at the same y. Such a pair is often two frames of an animation, which
+/// deflate stores in little more than the space of one.
 uint64_t cost_in_bytes(const PackedPage& page, const PageRules& rules) {
   if (!rules.favours_bytes) return 0;
   std::vector<Rect> boxes = page.rectangles();
@@ -45,21 +46,22 @@ uint64_t cost_in_bytes(const PackedPage& page, const PageRules& rules) {
   return alone / 10;
 }
 
-/// The area, and a little for the longer side, so that a square wins over a strip that is barely smaller.
+/// Returns the page's area plus its `cost_in_bytes`.
+/// A small penalty for unequal sides is added, so that a square page wins over a long strip that is barely smaller.
 uint64_t cost(const PackedPage& page, const PageRules& rules) {
   const Size size = final_size(page, rules);
   const auto excess = static_cast<size_t>(std::abs(size.w - size.h));
   return size.area() + excess * excess / 64 + cost_in_bytes(page, rules);
 }
 
-/// The count of pages first.
+/// Returns the number of pages and then their summed cost, so that fewer pages always compare as better.
 std::pair<uint64_t, uint64_t> total_cost(std::span<const PackedPage> pages, const PageRules& rules) {
   uint64_t sum = 0;
   for (const PackedPage& page : pages) sum += cost(page, rules);
   return {pages.size(), sum};
 }
 
-/// A page's boxes, rising, and what they ask of a page.
+/// A page's box indices in ascending order, their total area, and their greatest width and height.
 struct Contents {
   explicit Contents(const PackedPage& page) {
     for (const PlacedBox& placed : page.boxes) {
@@ -94,7 +96,8 @@ std::vector<int> widths_to_try(uint64_t area, int widest, size_t tries, Size roo
   return widths;
 }
 
-/// `fill` gives the boxes on a page of some width, or nothing if they do not all fit.
+/// Tries each width, and returns the page with the lowest cost.
+/// `fill` packs the boxes on a page of a given width, and returns nullopt if they do not all fit.
 template <class Fill>
 std::optional<PackedPage> cheapest_page(std::span<const int> widths, const PageRules& rules, Fill fill) {
   std::vector<std::optional<PackedPage>> tried(widths.size());
@@ -107,14 +110,16 @@ std::optional<PackedPage> cheapest_page(std::span<const int> widths, const PageR
   return std::move(tried[static_cast<size_t>(std::ranges::min_element(costs) - costs.begin())]);
 }
 
-/// A page that is not full leaves a ragged last row, or is a long strip. Another width may be better.
+/// Repacks a page at other widths, and keeps the result if it costs less.
+/// A page that is not full has a ragged last row or is a long strip, so another width may be better.
 template <class Fill>
 void reshape(PackedPage& page, std::span<const int> widths, const PageRules& rules, Fill refill) {
   std::optional<PackedPage> best = cheapest_page(widths, rules, refill);
   if (best && cost(*best, rules) < cost(page, rules)) page = std::move(*best);
 }
 
-/// One page of level rows, from the tallest units that are left. Fewer are tried until all of them fit.
+/// Packs one page in level rows, from the tallest units that are left.
+/// It retries with fewer units until all of them fit, so that no group is split.
 PackedPage rows_of_whole_groups(std::span<const Size> sizes, GapFiller& rest, Size room) {
   uint64_t area = room.area();
   for (size_t attempt = 1;; ++attempt) {
@@ -156,7 +161,8 @@ Pages pack_in_rows(const Boxes& all, std::span<const size_t> boxes, const PageRu
   return pages;
 }
 
-/// Which boxes end a row decides much of the waste, so pages up to a twentieth narrower are tried, in both directions.
+/// Packs with MaxRects. Much of the waste depends on which boxes end each row, so it also tries pages up to a twentieth
+/// narrower. Each width is tried both from the top and from the left.
 Pages pack_into_gaps(const Boxes& all, std::span<const size_t> boxes, const PageRules& rules) {
   const std::span<const Size> sizes = all.sizes;
   const auto room = [&](int width, bool sideways) {
@@ -174,14 +180,14 @@ Pages pack_into_gaps(const Boxes& all, std::span<const size_t> boxes, const Page
         std::max(std::min(longest, full), full - full / 20 * static_cast<int>(i / 2) / static_cast<int>(widths));
     for (GapFiller rest = fillers[i % 2]; !rest.empty();) {
       tried[i].push_back(cropped(rest.fill(room(width, sideways))));
-      // What is left are groups that fit only in another way.
+      // The remaining groups fit on a page only when packed some other way, so give up this attempt.
       if (tried[i].back().boxes.empty()) return tried[i].clear();
     }
   });
   std::erase_if(tried, [](const Pages& pages) { return pages.empty(); });
   if (tried.empty()) return {};
 
-  // The last page is yet to be reshaped, so it counts for its boxes.
+  // The last page will be reshaped later, so estimate its cost from the area of its boxes.
   const auto promise = [&](const Pages& pages) {
     const uint64_t full = total_cost(std::span(pages).first(pages.size() - 1), rules).second;
     return std::pair(pages.size(), full + Contents(pages.back()).area * 102 / 100 + cost_in_bytes(pages.back(), rules));
@@ -202,8 +208,8 @@ Pages pack_into_gaps(const Boxes& all, std::span<const size_t> boxes, const Page
   return pages;
 }
 
-/// Level rows deflate best and take least time, so they stay unless filling gaps saves a page or a hundredth of the
-/// area.
+/// Packs the boxes without rotating any.
+/// Level rows deflate best and take least time, so they are kept unless MaxRects saves a page or 1% of the area.
 Pages pack_as_given(const Boxes& all, std::span<const size_t> boxes, const PageRules& rules) {
   Pages rows = pack_in_rows(all, boxes, rules);
   const auto [count, area] = total_cost(rows, rules);
@@ -214,8 +220,8 @@ Pages pack_as_given(const Boxes& all, std::span<const size_t> boxes, const PageR
   return !filled.empty() && total_cost(filled, rules) < std::pair(count, area - area / 100) ? filled : rows;
 }
 
-/// Rows are most level when boxes lie alike, so those that may turn are tried all standing and all lying. Neither is
-/// taken unless it beats turning none.
+/// Rows are most level when boxes have the same orientation. So this tries the rotatable boxes all in portrait, and
+/// then all in landscape. Either result is used only if it beats rotating none.
 Pages pack_with_turns(const Boxes& all, std::span<const size_t> boxes, const PageRules& rules) {
   Pages best = pack_as_given(all, boxes, rules);
   if (std::ranges::none_of(boxes, [&](size_t box) { return all.may_turn[box]; })) return best;
@@ -232,8 +238,8 @@ Pages pack_with_turns(const Boxes& all, std::span<const size_t> boxes, const Pag
   return best;
 }
 
-/// Groups cost room, so they are heeded only where one page is not enough. Within this file, no groups is an empty
-/// list.
+/// Keeping groups together costs room, so this first packs without groups if the boxes might fit on one page.
+/// Within this file, an empty `Boxes::groups` means that there are no groups.
 Pages pack_groups(const Boxes& boxes, std::span<const size_t> chosen, const PageRules& rules) {
   const bool has_groups = std::ranges::any_of(chosen, [&](size_t box) { return boxes.groups[box] != Boxes::no_group; });
   if (!has_groups || area_of(boxes.sizes, chosen) <= rules.room.area()) {
@@ -268,7 +274,8 @@ Pages pack_boxes(const Boxes& boxes, std::span<const size_t> chosen, const PageR
   Pages pages = pack_groups(strips.boxes(), all, rules);
   strips.unpack(pages);
 
-  // Strips are coarser than their boxes. They are given up if that parts a group, or costs a page or much room.
+  // Strips pack less tightly than single boxes.
+  // Do without them if they split a group, or cost a page or 3% of the area.
   const uint64_t wanted = area_of(boxes.sizes, chosen);
   const auto [splits, count, area] = rank_of(boxes, pages, rules);
   const bool has_fewest_pages = (pages.size() - 1) * rules.room.area() * 99 < wanted * 100;

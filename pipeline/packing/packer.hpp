@@ -19,7 +19,7 @@ namespace spritebake {
 
 struct PackedPage {
   int number = 0;
-  /// Cropped to the boxes.
+  /// The page's size, cropped to its boxes.
   Size size;
   std::vector<PlacedBox> boxes;
 
@@ -31,7 +31,7 @@ struct PackedPage {
 };
 
 struct PageRules {
-  /// The most that the boxes of a page may cover.
+  /// The size of the area that a page's boxes must stay within.
   Size room;
   /// Whether a page's sides, less `margin`, will be rounded up to powers of two.
   bool power_of_two = false;
@@ -40,33 +40,36 @@ struct PageRules {
   bool square = false;
   /// Whether a little room is given up so that pages deflate well.
   bool favours_bytes = false;
-  /// If the usual packing takes more pages than this, a slower search follows. 0 for any number.
+  /// If the usual packing takes more pages than this, a slower search follows, unless `favours_bytes` is set.
+  /// 0 means no limit.
   size_t most_pages = 0;
-  /// What the corners of nested boxes are multiples of. Plain boxes need no such rule, since their sides are.
+  /// The x and y of each nested box are multiples of this.
+  /// Plain boxes need no such rule, since their sides already are.
   int align = 1;
 
-  /// The side that a page will have if its boxes reach this far.
+  /// Returns the length of a page's side, after any rounding to a power of two, if its boxes extend to `length`.
   int rounded(int length) const;
   bool holds(Size box) const { return box.w <= room.w && box.h <= room.h; }
 };
 
-/// Packs the boxes whose indices are in `chosen`, which rises. None is empty or larger than the room. A group stays on
-/// one page if `pack_one_page` can pack it.
+/// Packs the boxes whose indices are in `chosen`, which is in ascending order.
+/// No box may be empty or larger than the room. A group stays on one page if `pack_one_page` can pack it.
 std::vector<PackedPage> pack_boxes(const Boxes& boxes, std::span<const size_t> chosen, const PageRules& rules);
 
-/// Some way to put all the chosen boxes on one page with none turned, if it finds one.
+/// Tries to fit all the chosen boxes on one page without rotating any. Returns the first packing that it finds.
 std::optional<std::vector<PlacedBox>> pack_one_page(std::span<const Size> sizes, std::span<const size_t> chosen,
                                                     Size room);
 
-/// The cheapest page that `fill` makes, at about `tries` widths that suit boxes of this area. None is below `widest`.
+/// Calls `fill` at about `tries` page widths that suit boxes of this total area, and returns the cheapest page.
+/// No width is below `widest`.
 std::optional<PackedPage> best_of_widths(uint64_t area, int widest, size_t tries, const PageRules& rules,
                                          const std::function<std::optional<PackedPage>(int width)>& fill);
 
-/// The lower, the better a packing is: by the groups that it parts, then by its pages, and then by their area.
+/// Ranks a packing, where lower is better: first by how often it splits a group, then by page count, then by page area.
 std::tuple<size_t, size_t, uint64_t> rank_of(const Boxes& boxes, std::span<const PackedPage> pages,
                                              const PageRules& rules);
 
-/// How many times a group goes on to another page.
+/// Counts the splits of groups across pages. A group that lies on n pages counts n - 1.
 size_t count_splits(const Boxes& boxes, std::span<const PackedPage> pages);
 
 }  // namespace spritebake

@@ -20,9 +20,9 @@
 namespace spritebake {
 namespace {
 
-// Rectangles on one page that must not overlap. They are kept by the squares of a coarse grid that they touch, so that
-// a new one is tested against its neighbours only. Several squares may share a list, so that a page with few rectangles
-// needs little memory, however large it is.
+// A spatial hash of the rectangles on one page, which must not overlap. Each rectangle is listed under the squares of a
+// coarse grid that it touches, so a new one is tested only against its neighbours. Several squares may share a list, so
+// a page with few rectangles needs little memory, however large it is.
 
 class Occupancy {
  public:
@@ -32,7 +32,7 @@ class Occupancy {
     links_.emplace_back();
   }
 
-  /// Adds the rectangle unless it overlaps one that was added, and returns whether it did.
+  /// Adds the rectangle unless it overlaps an earlier one. Returns whether it was added.
   bool try_to_add(const Rect& box);
 
  private:
@@ -42,7 +42,7 @@ class Occupancy {
   };
 
   static constexpr int square = 64;
-  /// Odd, so that the squares of a column fall in different lists.
+  /// The hash step from one grid row to the next. It is odd, so that the squares of a column fall in different lists.
   static constexpr int row_step = 67;
 
   uint32_t& head(int row, int column) {
@@ -92,7 +92,8 @@ class BulkFiller {
 
   bool is_placed(size_t box) const { return is_placed_[box]; }
 
-  /// Free rectangles overlap, so a round fills the largest ones that do not, and the next round finds what is left.
+  /// Fills the gaps within the page's current size. Free rectangles overlap, so each round fills the largest ones that
+  /// are disjoint, and the next round finds the space that is left.
   void fill_holes(PackedPage& page) {
     constexpr int most_rounds = 4;
     for (int round = 0; round < most_rounds && !pool_.empty(); ++round) {
@@ -107,7 +108,8 @@ class BulkFiller {
     }
   }
 
-  /// Adds a strip on the right and then one below, aiming at a square page that holds all boxes left.
+  /// Grows the page by a strip on the right and then one below.
+  /// It aims at a square page that holds all remaining boxes.
   void enlarge(PackedPage& page) {
     const Size room = rules_.room;
     const auto area = static_cast<double>(page.size.area() + area_left_);
@@ -117,7 +119,7 @@ class BulkFiller {
     fill(page, {page.size.w, 0, width - page.size.w, page.size.h});
     fill(page, {0, page.size.h, width, room.h - page.size.h});
 
-    // What is left did not fit below. It gets strips of the full height, each about as wide as it needs.
+    // The remaining boxes did not fit below. Add strips of full height on the right, each about as wide as they need.
     for (bool has_grown = true; has_grown;) {
       const int left = page.size.w;
       const auto needed = static_cast<uint64_t>(widest_) + area_left_ / static_cast<uint64_t>(room.h);
@@ -144,8 +146,8 @@ class BulkFiller {
   uint64_t area_left_ = 0;
 };
 
-/// Places sizes[i] for each i of `boxes`, which rises: first in the holes of `pages`, and then by enlarging the pages,
-/// both in the order given. Returns the boxes that found no room, rising.
+/// Places the box sizes[i] for each i in `boxes`, which is in ascending order. It first fills the holes of `pages`, and
+/// then enlarges the pages, both in the order given. Returns the boxes that found no room, in ascending order.
 std::vector<size_t> fill_in_bulk(std::span<PackedPage* const> pages, std::span<const Size> sizes,
                                  std::span<const size_t> boxes, const PageRules& rules) {
   BulkFiller filler(sizes, boxes, rules);
@@ -168,12 +170,13 @@ struct OpenPage {
   Size room;
   /// No gap that is narrower or lower than this is of use.
   Size smallest;
-  /// Whether its file changes anyway, so that a box put here adds nothing to a patch.
+  /// Whether the page's file changes anyway. If so, putting a box here adds no file to the game's next patch.
   bool changes;
-  /// The widest box of that height for which it has room. Boxes come by height, so most need no look at the page.
+  /// Caches the widest box of height `widest.h` that fits on the page.
+  /// Boxes arrive sorted by height, so most of them need no scan of the free rectangles.
   Size widest = {};
   bool widest_may_turn = false;
-  /// Found when it is first needed, since a few new boxes mostly fit on the first pages.
+  /// The page's free space. It is computed on first use, since a few new boxes usually fit on the first pages.
   std::optional<FreeSpace> known_space = {};
 
   FreeSpace& space() {
@@ -200,7 +203,8 @@ struct OpenPage {
   }
 };
 
-/// Puts the box where it enlarges a page least, then where it changes no further page, then nearest the top.
+/// Puts the box in the gap that enlarges a page least. Ties prefer a page that changes anyway, then no rotation, then
+/// the earlier page, then the topmost gap. Returns false if the box fits no gap.
 bool fill_gap(std::span<OpenPage> pages, size_t box, Size upright, bool may_turn) {
   const auto lying = [&](bool turn) { return turn ? turned(upright) : upright; };
   using Score = std::tuple<size_t, bool, bool, size_t, int, int>;
@@ -232,7 +236,7 @@ bool has_changed(const PackedPage& page, const PinCounts& pinned_boxes) {
   return page.boxes.size() != pinned_boxes.at(page.number);
 }
 
-/// Also sorts `homeless` from the tallest.
+/// Prepares the pages to take the `homeless` boxes. It also sorts `homeless`, tallest first.
 std::vector<OpenPage> open_pages(std::span<PackedPage> pages, const Boxes& boxes, std::vector<size_t>& homeless,
                                  const PageRules& rules, const PinCounts& pinned_boxes) {
   Size smallest = rules.room;
@@ -249,7 +253,7 @@ std::vector<OpenPage> open_pages(std::span<PackedPage> pages, const Boxes& boxes
   return open;
 }
 
-/// Heeds no group. Returns the boxes that fit no gap.
+/// Puts the homeless boxes in the pages' gaps, ignoring groups. Returns the boxes that fit no gap.
 std::vector<size_t> fill_gaps(std::span<PackedPage> pages, const Boxes& boxes, std::vector<size_t> homeless,
                               const PageRules& rules, const PinCounts& pinned_boxes) {
   if (homeless.empty() || pages.empty()) return homeless;
@@ -280,8 +284,8 @@ bool add_whole(OpenPage& open, const Boxes& boxes, std::span<const size_t> group
   return false;
 }
 
-/// Adds each group's boxes to one page: that which has others of the group, or else the first with room for all.
-/// Returns the boxes that are left.
+/// Adds each group's boxes to one page: the page that holds the group's other members, or else the first with room for
+/// all of them. Returns the boxes that found no room.
 std::vector<size_t> fill_gaps_by_group(std::span<PackedPage> pages, const Boxes& boxes, std::vector<size_t> homeless,
                                        const PageRules& rules, const PinCounts& pinned_boxes) {
   std::unordered_map<size_t, size_t> homes;
@@ -289,7 +293,7 @@ std::vector<size_t> fill_gaps_by_group(std::span<PackedPage> pages, const Boxes&
     for (const PlacedBox& placed : pages[i].boxes) homes.emplace(boxes.groups[placed.box], i);
   }
   std::vector<OpenPage> open = open_pages(pages, boxes, homeless, rules, pinned_boxes);
-  // Those with a home come first, since they have no choice.
+  // Groups that already have members on a page come first, since they have no choice of page.
   std::map<std::pair<bool, size_t>, std::vector<size_t>> groups;
   std::vector<size_t> singles;
   for (const size_t box : homeless) {
@@ -312,7 +316,8 @@ std::vector<size_t> fill_gaps_by_group(std::span<PackedPage> pages, const Boxes&
   return left;
 }
 
-/// The pages with the homeless boxes in their gaps, and then new pages for the rest.
+/// Returns the pinned pages with the homeless boxes in their gaps, followed by new pages for the boxes that
+/// did not fit.
 std::vector<PackedPage> with_boxes(const std::vector<PackedPage>& pinned, const Boxes& boxes,
                                    const std::vector<size_t>& homeless, const PageRules& rules,
                                    const PinCounts& pinned_boxes) {
@@ -340,7 +345,8 @@ Rect claimed_rect(const Claim& claim, const Boxes& boxes) {
   return rect_of(claim.turned ? turned(size) : size, claim.at);
 }
 
-/// Makes each of one page's claims null that leaves the page, or that an earlier one is in the way of.
+/// Checks the claims on one page in order.
+/// A claim becomes null if it extends past the page or overlaps an earlier claim that was accepted.
 void drop_overlapping(std::vector<const Claim*>& claims, const Boxes& boxes, const PageRules& rules) {
   Occupancy occupancy(claims.size());
   std::optional<NestedPage> nested;

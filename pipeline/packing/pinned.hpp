@@ -7,7 +7,7 @@
 
 namespace spritebake {
 
-/// A box's wish to have its corner at a place.
+/// A request to put a box's top left corner at its pinned position.
 struct Claim {
   size_t box = 0;
   int page = 0;
@@ -15,13 +15,13 @@ struct Claim {
   bool turned = false;
 };
 
-/// For each box, whether it can be where it claims. `claims` are honoured in order, unless the box would overlap
-/// another or would leave the page. A box may have several claims, which are then all alike.
+/// Returns, for each box, whether it gets the position that it claims. `claims` are honoured in order, unless the box
+/// would overlap another or extend past the page. If a box has several claims, they must all be equal.
 std::vector<bool> find_honoured(const Boxes& boxes, const PageRules& rules, std::span<const Claim> claims);
 
-/// `claims` are those that `find_honoured` has accepted.
+/// Packs all the boxes, and keeps each claimed box in place. `claims` must be those that `find_honoured` accepted.
 /// A box that is larger than the room gets a page to itself.
-/// `pinned_boxes` counts the distinct places that are pinned on each page. The pages are sorted by number.
+/// `pinned_boxes` counts the distinct places that are pinned on each page. The result is sorted by page number.
 std::vector<PackedPage> pack_pinned(const Boxes& boxes, const PageRules& rules, std::span<const Claim> claims,
                                     const std::map<int, size_t>& pinned_boxes);
 

@@ -15,7 +15,8 @@ constexpr size_t squeeze_work = 200'000;
 constexpr size_t most_squeezed = 10'000;
 constexpr size_t ways = 4;
 
-/// The lower, the better: by the shorter side left over, the longer, the area, or the nearness to the top.
+/// Scores a box in a free rectangle, where lower is better.
+/// `way` picks the MaxRects heuristic: best short side fit, best long side fit, best area fit, or nearest to the top.
 std::pair<int, int> misfit(const Rect& room, Size box, size_t way) {
   const auto [shorter, longer] = std::minmax({room.w - box.w, room.h - box.h});
   const std::array<std::pair<int, int>, ways> scores = {{{shorter, longer},
@@ -29,8 +30,8 @@ int bulk(Size box, size_t way) {
   return std::array<int, ways>{static_cast<int>(box.area()), std::max(box.w, box.h), box.h, box.w}[way];
 }
 
-/// Places what it can of `waiting` on one page, and leaves the rest there. One box in `whims`, unless that is 0, keeps
-/// whichever way it lies by chance, which finds patterns that the best choice each time misses.
+/// Places as many boxes of `waiting` as fit on one page, and removes those from the list. Unless `whims` is 0, about
+/// one box in `whims` prefers a random orientation. That finds packings that the greedy choice misses.
 PackedPage squeeze_page(const Boxes& boxes, std::vector<size_t>& waiting, Size room, size_t way, size_t whims,
                         std::mt19937& random) {
   PackedPage page;
@@ -64,7 +65,7 @@ std::optional<std::vector<PackedPage>> squeeze(const Boxes& boxes, std::span<con
   uint64_t area = 0;
   for (const size_t box : chosen) area += boxes.sizes[box].area();
   if (chosen.size() > most_squeezed || area > rules.most_pages * rules.room.area()) return std::nullopt;
-  // The standard fixes this generator's numbers, so the layout is the same everywhere.
+  // The C++ standard fixes this generator's output, so the layout is the same on every platform.
   std::mt19937 random(1);
   for (size_t attempt = 0; attempt < squeeze_work / chosen.size(); ++attempt) {
     stop_if_interrupted();

@@ -46,7 +46,7 @@ Mask crop(const Mask& mask, const Rect& area) {
 Mask spread(const Mask& mask, int reach) {
   Mask wide(grown(rect_of(mask.size()), reach).size());
   mask.for_each_run([&](int y, int first, int end) { wide.fill(y, first, end + 2 * reach); });
-  // Each pass doubles the number of rows that a pixel covers, until that is enough.
+  // Dilate vertically. Each pass doubles the number of rows that a set pixel covers, up to 2 * reach + 1.
   for (int covered = 1; covered <= 2 * reach;) {
     const int step = std::min(covered, 2 * reach + 1 - covered);
     for (int y = wide.size().h - 1; y >= step; --y)

@@ -13,16 +13,17 @@ namespace spritebake {
 class Mask {
  public:
   Mask() = default;
-  /// No pixel is set, unless `words` are given. Those are what `words()` returned for a mask of this size.
+  /// Makes a clear mask, or restores one from `words`, which must come from `words()` of a mask of this size.
   explicit Mask(Size size, std::vector<uint64_t> words = {});
 
   Size size() const { return size_; }
   std::span<const uint64_t> words() const { return words_; }
-  /// The lowest bit of the first word is the row's first pixel. At least one clear bit follows its last.
+  /// Returns a row's words. The lowest bit of the first word is the first pixel.
+  /// At least one clear bit follows the last pixel.
   std::span<const uint64_t> row(int y) const { return {words_.data() + static_cast<size_t>(y) * stride_, stride_}; }
   std::span<uint64_t> row(int y) { return {words_.data() + static_cast<size_t>(y) * stride_, stride_}; }
 
-  /// False outside the mask.
+  /// Whether the pixel is set. It is false outside the mask.
   bool at(int x, int y) const {
     return x >= 0 && y >= 0 && x < size_.w && y < size_.h && (row(y)[word_of(x)] >> (x & 63) & 1) != 0;
   }
@@ -32,7 +33,8 @@ class Mask {
   /// Sets the pixels that are set in another mask of the same size.
   void add(const Mask& other);
 
-  /// The last set pixel of a row from `first` up to `end`, or -1. The range is inside the mask, and is not empty.
+  /// Returns the x of the last set pixel of row `y` in [first, end), or -1 if there is none.
+  /// The range must be inside the mask, and must not be empty.
   int last_set(int y, int first, int end) const {
     const uint64_t* words = row(y).data();
     size_t word = word_of(end - 1);
@@ -42,7 +44,8 @@ class Mask {
     return x >= first ? x : -1;
   }
 
-  /// The first pixel of a row from `x` on that has this value, or the mask's width. `x` is at most the width.
+  /// Returns the first x, from `x` on, where row `y` has this value, or the mask's width if there is none.
+  /// `x` must be at most the width.
   int next(int y, int x, bool value) const {
     const uint64_t* words = row(y).data();
     const uint64_t flip = value ? 0 : ~uint64_t{0};
@@ -75,19 +78,20 @@ class Mask {
 /// The pixels whose alpha is not 0.
 Mask visible_pixels(const Image& image);
 
-/// The part of the mask in `area`, which is clear wherever it lies outside.
+/// Returns the part of the mask in `area`. Pixels of `area` that lie outside the mask are clear.
 Mask crop(const Mask& mask, const Rect& area);
 
-/// A mask that is `reach` larger on each side, in which every set pixel has become a square of that reach.
+/// Dilates the mask by `reach` pixels with a square kernel. The result is `reach` pixels larger on each side.
 Mask spread(const Mask& mask, int reach);
 
-/// One pixel for each square of `cell` pixels, which is set if any of those is.
+/// Downsamples the mask by a factor of `cell`. A pixel of the result is set if any pixel of its square is set.
 Mask coarse(const Mask& mask, int cell);
 
-/// Sets the whole of each square of a grid that holds a set pixel. The grid has a corner at (`origin`, `origin`).
+/// Fills every grid cell that contains a set pixel.
+/// Cells are `cell` pixels wide, and one has its corner at (`origin`, `origin`).
 Mask with_whole_cells(const Mask& mask, int cell, int origin);
 
-/// A quarter turn.
+/// Rotates the mask by 90 degrees.
 Mask turned(const Mask& mask, bool anticlockwise);
 
 }  // namespace spritebake

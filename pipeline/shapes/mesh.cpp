@@ -15,7 +15,8 @@ Mesh cover(const Mask& mask, int vertices) {
   Mesh box = box_mesh(mask.size());
   if (std::ranges::all_of(mask.words(), [](uint64_t bits) { return bits == 0; })) return box;
 
-  // A vertex must save this many half pixels. A higher limit shows that the user values area more.
+  // A vertex is worth keeping only if it saves this much area, in half pixels.
+  // The threshold falls as the vertex limit rises, since a higher limit shows that the user cares more about area.
   const int64_t worth = std::max<int64_t>(2, twice_the_area(box.vertices) / (int64_t{32} * vertices));
   const auto cost_of = [&](std::span<const Ring> rings) {
     int64_t cost = 0;
@@ -63,7 +64,7 @@ Mask pixels_under(const Mesh& mesh, Size size) {
 }
 
 std::vector<std::vector<Point>> outlines_of(const Mesh& mesh) {
-  // An edge between two triangles is walked both ways, and an edge of an outline only one way.
+  // An edge that two triangles share occurs once in each direction. An outline edge occurs in only one direction.
   std::set<std::pair<uint16_t, uint16_t>> edges;
   for (size_t i = 0; i < mesh.triangles.size(); ++i) {
     const uint16_t from = mesh.triangles[i];

@@ -11,7 +11,7 @@ constexpr int least_mesh_vertices = 4;
 constexpr int most_mesh_vertices = 256;
 
 struct Mesh {
-  /// Corners of pixels.
+  /// The vertices lie on pixel corners.
   std::vector<Point> vertices;
   /// Three indices for each triangle. Triangles run clockwise on screen, and do not overlap.
   std::vector<uint16_t> triangles;
@@ -23,16 +23,17 @@ using SharedMesh = std::shared_ptr<const Mesh>;
 
 Mesh box_mesh(Size size);
 
-/// A mesh of at most `vertices` that lies within the mask, and covers the whole square of each set pixel. If no pixel
-/// is set, it is the box. The time is bounded by the mask's area, however noisy it is.
+/// Returns a mesh of at most `vertices` vertices that covers the whole square of each set pixel, and stays within the
+/// mask's rectangle. If no pixel is set, the mesh is that rectangle. The time is bounded by the mask's area, however
+/// noisy the mask is.
 Mesh cover(const Mask& mask, int vertices);
 
 uint64_t twice_the_area(const Mesh& mesh);
 
-/// The pixels of which the mesh covers any part. It lies within `size`.
+/// Returns the pixels that the mesh covers wholly or partly. The mesh must lie within `size`.
 Mask pixels_under(const Mesh& mesh, Size size);
 
-/// The closed path around each part and each hole.
+/// Returns the mesh's outlines: one closed path around each connected part, and one around each hole.
 std::vector<std::vector<Point>> outlines_of(const Mesh& mesh);
 
 }  // namespace spritebake

@@ -13,7 +13,7 @@ namespace spritebake {
 
 using Ring = std::vector<Point>;
 
-/// Twice the area of the triangle. It is positive if `p` is on the right of the way from `a` to `b`.
+/// Returns twice the signed area of the triangle. It is positive if `p` is to the right of the line from `a` to `b`.
 inline int64_t side(Point a, Point b, Point p) {
   return int64_t{b.x - a.x} * (p.y - a.y) - int64_t{b.y - a.y} * (p.x - a.x);
 }
@@ -27,20 +27,21 @@ inline bool lies_on(Point a, Point b, Point p) {
   return side(a, b, p) == 0 && int64_t{p.x - a.x} * (p.x - b.x) + int64_t{p.y - a.y} * (p.y - b.y) <= 0;
 }
 
-/// Whether each edge has its ends on opposite sides of the other.
+/// Whether the edges ab and cd properly cross, so that each has its ends strictly on opposite sides of the other.
 inline bool cross(Point a, Point b, Point c, Point d) {
   return side(a, b, c) * side(a, b, d) < 0 && side(c, d, a) * side(c, d, b) < 0;
 }
 
-/// Negative for a hole.
+/// Returns twice the signed area of a ring. It is negative for a hole.
 inline int64_t twice_the_area(std::span<const Point> ring) {
   int64_t sum = 0;
   for (size_t i = 2; i < ring.size(); ++i) sum += side(ring[0], ring[i - 1], ring[i]);
   return sum;
 }
 
-/// Calls visit(y, first, end) with the pixels of each row whose inside the edge passes through, until a call returns
-/// false. An upright edge passes between pixels, and gives runs of no length. Returns whether no call stopped it.
+/// Calls visit(y, first, end) for each row that the edge spans, with the run of pixels whose interior it passes
+/// through. A vertical edge passes between pixels, and gives empty runs. If a call returns false, this stops and
+/// returns false.
 template <class Visit>
 bool for_each_row_of_edge(Point a, Point b, Visit visit) {
   if (a.y > b.y) std::swap(a, b);
@@ -60,16 +61,19 @@ bool for_each_row_of_edge(Point a, Point b, Visit visit) {
   return true;
 }
 
-/// Polygons that follow the mask closely and cover it, with few enough vertices to simplify quickly. Each has fewer
-/// parts than the one before, and the last has one. `vertices` is how many the mesh may have. Some pixel is set.
+/// Returns candidate polygons that cover the mask closely, with few enough vertices to simplify quickly. Each has fewer
+/// parts than the one before, and the last has one part. `vertices` is the mesh's vertex limit. At least one pixel of
+/// the mask must be set.
 std::vector<std::vector<Ring>> trace(const Mask& mask, int vertices);
 
-/// Brings a polygon that covers the mask down to at most `vertices`, and adds little area. It goes further while a
-/// vertex saves less than `vertex_worth`, which counts half pixels. Gives nothing if it cannot remove enough.
+/// Reduces a polygon that covers the mask to at most `vertices` vertices, adding as little area as it can. It then goes
+/// on removing vertices that save no more than `vertex_worth`, which is an area in half pixels. Returns nullopt if it
+/// cannot get down to the limit.
 std::optional<std::vector<Ring>> simplify(std::span<const Ring> rings, const Mask& mask, int vertices,
                                           int64_t vertex_worth);
 
-/// Three indices for each triangle. They count the vertices of all rings, in order.
+/// Triangulates a polygon, and returns three indices for each triangle.
+/// The indices number the vertices of all rings consecutively.
 std::vector<uint16_t> triangulate(std::span<const Ring> rings);
 
 }  // namespace spritebake

@@ -1,7 +1,7 @@
-// Removes a polygon's vertices one by one, always by the step that adds least area. No step uncovers anything:
+// Removes a polygon's vertices one by one, always by the step that adds least area. No step uncovers a pixel:
 //
-//   - A vertex in a dent is removed, which fills the dent.
-//   - An edge is removed, and its two neighbours are drawn on until they meet.
+//   - A concave vertex (a dent) is removed, which fills the dent.
+//   - An edge is removed, and its two neighbouring edges are extended until they meet.
 //   - A hole is filled, with any parts that lie in it.
 //
 // At the end each vertex is pulled back towards the mask as far as it will go.
@@ -28,7 +28,7 @@ bool encloses(std::span<const Point> path, Point p) {
 
 int64_t floor_quotient(int64_t part, int64_t whole) { return part / whole - (part % whole < 0 ? 1 : 0); }
 
-/// The box around some points, as four lanes of 15 bits, so that one subtraction compares two boxes.
+/// The bounding box of some points, packed into four 15-bit lanes so that one subtraction tests two boxes for overlap.
 class Bounds {
  public:
   explicit Bounds(std::span<const Point> points) {
@@ -43,7 +43,8 @@ class Bounds {
   }
 
   bool touches(Bounds other) const {
-    // This has the greatest x and y where the other has the least, and the guard bits show where a lane borrowed.
+    // Rotating and inverting puts this box's greatest x and y in the lanes where the other box has its least.
+    // After the subtraction, a guard bit is clear if its lane borrowed, which means that the boxes are apart.
     constexpr uint64_t guards = 0x8000'8000'8000'8000;
     return ((~std::rotl(lanes_, 32) - other.lanes_) & guards) == guards;
   }
@@ -77,7 +78,7 @@ class Simplifier {
 
   size_t count() const { return live_.size(); }
 
-  /// Fills the dents and holes that cost at most this. It needs no search for the cheapest, so it is quick.
+  /// Fills the dents and holes that cost at most `most_cost`. This is quick, since it does not search for the cheapest.
   void fill_up_to(int64_t most_cost) {
     for (size_t i = live_.size(); i-- > 0;) {
       if (i < live_.size() && dent_cost(live_[i]) <= most_cost) try_to_remove(live_[i]);
@@ -87,9 +88,9 @@ class Simplifier {
     }
   }
 
-  /// Takes the cheapest step until few enough vertices are left, and the next step would cost more than `worth`.
+  /// Repeats the cheapest step until at most `most` vertices are left and the next step would cost more than `worth`.
   void reduce(size_t most, int64_t worth) {
-    // A step that another edge was in the way of may be possible once that edge has changed.
+    // A step that another edge blocked may become possible once that edge has changed, so make further passes.
     for (size_t before = SIZE_MAX; count() < before && (before == SIZE_MAX || count() > most);) {
       before = count();
       for (const size_t vertex : live_) price(vertex);
@@ -126,12 +127,13 @@ class Simplifier {
     size_t before;
     size_t after;
     size_t loop;
-    /// Its index in `live_`.
+    /// The vertex's index in `live_`.
     size_t slot;
-    /// What it costs to remove the vertex, and to remove the edge that starts here. All costs count half pixels.
+    /// The area that is added by removing the vertex (`dent`), and by removing the edge that starts here (`edge`).
+    /// All costs are in half pixels.
     int64_t dent = no_step;
     int64_t edge = no_step;
-    /// Where the neighbours of that edge would meet.
+    /// Where the two neighbouring edges would meet if that edge were removed.
     Point meeting = {};
   };
 
@@ -158,7 +160,8 @@ class Simplifier {
     return turn <= 0 && loops_[one.loop].count > 3 ? -turn : no_step;
   }
 
-  /// For each vertex that it saves, of which no more than `wanted` count.
+  /// Returns the cost of filling a hole, divided by the number of vertices that this saves.
+  /// At most `wanted` vertices count.
   int64_t hole_cost(size_t index, size_t wanted) const {
     const Loop& loop = loops_[index];
     if (loop.count == 0 || loop.twice_area > 0) return no_step;
@@ -182,8 +185,8 @@ class Simplifier {
                                                          : second_turn > 0 && side(c, d, a) < 0;
     if (!meets || slope == 0 || loops_[one.loop].count <= 3) return;
 
-    // The neighbours meet at c + (c - d) * first_turn / slope. Of the pixel corners there, the cheapest one is taken
-    // that lies outside both lines.
+    // The neighbouring edges meet at c + (c - d) * first_turn / slope.
+    // Among the pixel corners near that point, take the cheapest one that lies outside both lines.
     const int64_t part = slope > 0 ? first_turn : -first_turn;
     const int64_t x = c.x + floor_quotient((c.x - d.x) * part, std::abs(slope));
     const int64_t y = c.y + floor_quotient((c.y - d.y) * part, std::abs(slope));
@@ -208,8 +211,9 @@ class Simplifier {
     for (int i = 0; i < 4; ++i, vertex = vertices_[vertex].after) price(vertex);
   }
 
-  /// Whether the way from `first` to `last` may go through `p` in place of the vertices between them. It may if no
-  /// other edge reaches into the area between the two ways. For a straight way, `p` is the place of `first`.
+  /// Whether the outline from `first` to `last` may go through `p` in place of the vertices between them. It may if no
+  /// other edge enters the area between the old path and the new one. For a straight edge from `first` to `last`, pass
+  /// the position of `first` as `p`.
   bool may_reroute(size_t first, size_t last, Point p) {
     std::array<Point, 5> corners{};
     size_t count = 0;
@@ -241,7 +245,7 @@ class Simplifier {
     });
   }
 
-  /// Whether a ring would still run the same way with this much more area.
+  /// Whether the vertex's ring keeps its winding direction if its doubled area changes by `cost`.
   bool keeps_its_way(size_t vertex, int64_t cost) const {
     const int64_t area = loops_[vertices_[vertex].loop].twice_area;
     return area > 0 ? area + cost > 0 : area + cost < 0;
@@ -275,7 +279,7 @@ class Simplifier {
     const Vertex& one = vertices_[vertex];
     const int64_t cost = dent_cost(vertex);
     if (cost == no_step || !keeps_its_way(vertex, cost)) return false;
-    // By Pick's theorem, a triangle of half a pixel holds no corner of a pixel but its own three.
+    // By Pick's theorem, a triangle whose area is half a pixel contains no pixel corner but its own three.
     if (cost > 1 && !may_reroute(one.before, one.after, at(one.before))) return false;
     loops_[one.loop].twice_area += cost;
     unlink(vertex);
@@ -339,8 +343,8 @@ class Simplifier {
         a, b, [&](int y, int first, int end) { return first == end || mask_.last_set(y, first, end) < 0; });
   }
 
-  /// A move of one pixel sweeps two slivers that are too thin to hold a pixel. So it uncovers one only if a new edge
-  /// passes through that, or the move itself does.
+  /// Tries to move a vertex by one pixel so that the area shrinks. The move sweeps two slivers that are too thin to
+  /// hold a whole pixel. So it uncovers a set pixel only if a new edge, or the move itself, passes through that pixel.
   bool try_to_pull(size_t vertex) {
     constexpr std::array<Point, 8> moves = {{{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}}};
     Vertex& one = vertices_[vertex];
@@ -365,9 +369,9 @@ class Simplifier {
   std::vector<Loop> loops_;
   /// The vertices that are left, in any order.
   std::vector<size_t> live_;
-  /// Of the edge that starts at each of those.
+  /// The bounding box of the edge that starts at each vertex of `live_`.
   std::vector<Bounds> bounds_;
-  /// Only so that `may_reroute` need not allocate.
+  /// A scratch buffer, kept so that `may_reroute` need not allocate.
   std::vector<size_t> near_;
 };
 

@@ -8,12 +8,12 @@
 namespace spritebake {
 namespace {
 
-/// A word of a row, moved so that each bit holds its left neighbour.
+/// Returns one word of a row, shifted so that each pixel's bit holds the value of its left neighbour.
 uint64_t left_neighbours(std::span<const uint64_t> row, size_t word) {
   return row[word] << 1 | (word > 0 ? row[word - 1] >> 63 : 0);
 }
 
-/// About how many vertices the mask's outlines have. Two parts that touch at a corner count too.
+/// Estimates how many vertices the mask's outlines have. A corner where two parts touch diagonally counts too.
 size_t count_corners(const Mask& mask) {
   size_t count = 0;
   for (int y = 1; y < mask.size().h; ++y) {
@@ -51,10 +51,11 @@ void close_diagonals(Mask& mask) {
   }
 }
 
-/// Follows the outline that runs up the left side of the pixel at `start`, and notes each left side in `seen`.
+/// Follows the outline that runs up the left side of the pixel at `start`.
+/// Marks in `seen` each pixel whose left side it passes.
 Ring follow_outline(const Mask& mask, Point start, Mask& seen) {
-  // For up, right, down and left: the step, and the pixel that lies ahead on the right. The one ahead on the left is
-  // that of the direction before.
+  // Both tables are indexed by direction: up, right, down, left. `steps` is the move, and `ahead` is the offset of the
+  // pixel ahead on the right. The pixel ahead on the left is the previous direction's entry of `ahead`.
   constexpr std::array<Point, 4> steps = {{{0, -1}, {1, 0}, {0, 1}, {-1, 0}}};
   constexpr std::array<Point, 4> ahead = {{{0, -1}, {0, 0}, {-1, 0}, {-1, -1}}};
   Ring ring;
@@ -82,7 +83,7 @@ std::vector<Ring> outlines(Mask& mask) {
   return rings;
 }
 
-/// The shortest way between the vertices of two parts.
+/// The shortest segment from a vertex of one part to a vertex of another.
 struct Link {
   int64_t squared_length = INT64_MAX;
   Point from;

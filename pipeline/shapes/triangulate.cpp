@@ -6,7 +6,7 @@
 namespace spritebake {
 namespace {
 
-/// Indices of vertices. One at the end of a cut is listed twice.
+/// A ring as vertex indices. A vertex at either end of a cut is listed twice.
 using Path = std::vector<uint16_t>;
 
 class Triangulator {
@@ -21,7 +21,7 @@ class Triangulator {
 
   std::vector<uint16_t> triangles() {
     for (size_t i = 0; i < paths_.size(); ++i) {
-      // A path that takes in a hole may be a hole itself, and has its turn later.
+      // A hole may be joined to another hole. That one comes later in the list, and is then joined in its turn.
       if (is_hole(paths_[i])) join_to_another(i);
     }
     std::vector<uint16_t> all;
@@ -45,7 +45,7 @@ class Triangulator {
     return area < 0;
   }
 
-  /// Whether the way from a vertex to `p` starts into the polygon.
+  /// Whether the segment from a vertex to `p` leaves the vertex into the polygon's interior.
   bool faces(const Path& path, size_t index, Point p) const {
     const Point a = before(path, index);
     const Point b = at(path, index);
@@ -63,7 +63,7 @@ class Triangulator {
     return true;
   }
 
-  /// Makes the shortest cut from a hole to another path, which takes the hole in.
+  /// Finds the shortest cut from a hole to another path, and splices the hole into that path along the cut.
   void join_to_another(size_t index) {
     Path& hole = paths_[index];
     int64_t shortest = INT64_MAX;
@@ -98,7 +98,7 @@ class Triangulator {
            });
   }
 
-  /// It takes the ear with the shortest base, since long thin triangles are slow to draw.
+  /// Clips the ear with the shortest base, since long thin triangles are slow to draw.
   void clip_an_ear(Path& path, std::vector<uint16_t>& triangles) const {
     int64_t shortest = INT64_MAX;
     size_t tip = 0;

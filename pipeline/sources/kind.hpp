@@ -1,4 +1,4 @@
-// What a rule kind is to the rest of the program: one row of the table in kinds/kinds.cpp.
+// The interface between a rule kind and the rest of the program. Each kind is a row of the table in kinds/kinds.cpp.
 #pragma once
 
 #include <functional>
@@ -23,27 +23,30 @@ class Sources;
 struct NamedRecipe {
   std::string name;
   Recipe recipe;
-  /// The file that messages about it should name.
+  /// The file that messages about this sprite should name.
   std::string origin;
   SharedSettings settings;
-  /// The path of its file as the rule's patterns see it, if they may match it by that.
+  /// The path of the sprite's file as the rule's patterns see it. It is empty if patterns may not match by path.
   std::string file_path;
-  /// Empty, or one for each of the rule's maps, of the sprite's size. Null stands for the map's fill.
+  /// The sprite's companion maps: either none, or one of the sprite's size for each of the rule's maps.
+  /// A null recipe stands for the map's fill colour.
   std::vector<Recipe> maps;
-  /// If it may be a numbered frame, how many characters at the end of its name are a file's ending.
+  /// Set if the sprite may be a numbered frame of an animation.
+  /// It is the length of the file extension that ends the sprite's name, or 0 if the name has none.
   std::optional<uint8_t> ending_of_frame;
-  /// For vector art, the same picture in a form that is drawn anew at any other scale. Else null.
+  /// For vector art, a recipe that draws the same picture afresh at any other scale. It is null for other sprites.
   Recipe drawing;
-  /// For a glyph, its recipe at each of the rule's scales. Else empty.
+  /// For a glyph, its recipe at each of the rule's scales. It is empty for other sprites.
   std::vector<Recipe> at_scales;
-  /// The sprite whose mirror image it is, or empty. It takes the boxes and points that the rule gives that one.
+  /// The name of the sprite that this one mirrors, or empty.
+  /// This sprite inherits the boxes and points that the rule gives that one.
   std::string mirror_of;
 };
 
 /// A companion map, such as the normals of lit sprites.
 struct MapKind {
   std::string name;
-  /// For sprites that lack it.
+  /// The colour that is used for sprites that lack this map.
   Rgba fill = clear_pixel;
 };
 
@@ -51,7 +54,7 @@ struct MapKind {
 struct TilesetArt {
   std::string name;
   int columns = 0;
-  /// Row by row. They are all of one size, and come from one file.
+  /// The cells, row by row. They all have the same size and come from one file.
   std::vector<NamedRecipe> cells;
 };
 
@@ -61,12 +64,12 @@ struct WatchedJob {
   std::function<Diagnostic(const JobNote&)> report;
 };
 
-/// What the rule's other keys make of the things that a kind described.
+/// Tells a kind's section writer how the rule's other keys changed the things that the kind described.
 struct SectionView {
   /// The name that a sprite or an animation has in the manifest, or nothing if it is excluded.
   std::function<std::optional<std::string>(const std::string& name)> sprite;
   std::function<std::optional<std::string>(const std::string& name)> animation;
-  /// Whether a loose image is written. Those lie beside the first scale only, and are never scaled.
+  /// Whether a loose image is written. Loose images lie only beside the first scale, and are never scaled.
   std::function<bool(const std::string& name)> has_file;
   double scale = 1;
   /// Whether the scale's manifest lies beside the loose images.
@@ -77,13 +80,13 @@ struct SectionView {
 struct Section {
   using Writer = std::function<std::string(const SectionView&)>;
 
-  /// Empty for none.
+  /// Returns the section's JSON text. It is empty if the kind has no section.
   Writer write;
 };
 
-/// What one unit gives.
+/// Everything that describing one unit produces.
 struct Description {
-  /// In any order.
+  /// The unit's sprites, in any order.
   std::vector<NamedRecipe> sprites;
   Animations animations;
   /// More animations, whose frames are indices into `sprites` and `durations`. A small file can ask for millions of
@@ -91,20 +94,20 @@ struct Description {
   std::map<std::string, std::vector<uint32_t>> indexed_animations;
   std::vector<int> durations;
   Repeats repeats;
-  /// Written whole as RGBA PNG files. The name is the path in the atlas's folder, with its ending.
+  /// Images that are written whole as RGBA PNG files. Each name is a path in the atlas's folder, with its extension.
   std::vector<NamedRecipe> loose_images;
   std::vector<TilesetArt> tilesets;
-  /// Which of the patterns of `exclude` left out a file, as `Patterns::matches` gives it. The others are tried on
-  /// sprites.
+  /// Which patterns of `exclude` left out a file, in the form that `Patterns::matches` returns.
+  /// The other patterns are later tried on the sprites.
   std::string excluded;
   /// Whatever the kind's `join` must know of this unit.
   std::string memo;
-  /// If the unit is a font. Its sprites are then its glyphs, named by `glyph_name`.
+  /// Set if the unit is a font. The unit's sprites are then the font's glyphs, named by `glyph_name`.
   std::optional<Font> font;
 
-  // These are for a kind whose unit is the whole rule.
+  // The remaining members are for a kind whose unit is the whole rule.
 
-  /// Run side by side before anything is rendered.
+  /// Jobs that run in parallel before anything is rendered.
   std::vector<WatchedJob> jobs;
   Section section;
   /// If it is not empty, sprites that come out blank get a note with this remedy.
@@ -118,14 +121,14 @@ struct NumberedSprite {
   size_t ending_length = 0;
 };
 
-/// A rule of a kind that can describe parts of it by themselves. Such a part is a unit. A bake describes only the units
-/// whose inputs changed, so each must depend on nothing but the rule, its address and what it asks of its `Sources`.
+/// Reads a rule whose kind can describe parts of it independently. Such a part is a unit. A bake describes only the
+/// units whose inputs changed, so a unit must depend only on the rule, its address and what it asks of its `Sources`.
 class UnitReader {
  public:
   struct Survey {
-    /// Each is all that `describe` must know of a unit, in an encoding of the kind's own.
+    /// One address for each unit. It holds all that `describe` must know of the unit, in the kind's own encoding.
     std::vector<std::string> addresses;
-    /// As in a Description.
+    /// The same as `Description::excluded`.
     std::string excluded;
   };
 
@@ -133,13 +136,13 @@ class UnitReader {
 
   /// Finds the units.
   virtual Survey survey(Sources& sources) = 0;
-  /// Runs on any thread, and starts no parallel loop.
+  /// Describes one unit. It may run on any thread, and must not start a parallel loop.
   virtual Description describe(std::string_view address, Sources& sources) const = 0;
-  /// Adds what only all units together can tell. `memos` has those that are not empty.
+  /// Adds the animations and diagnostics that depend on all units together. `memos` has the units' non-empty memos.
   virtual void join(std::span<const NumberedSprite> sprites, std::span<const std::string_view> memos,
                     Animations& animations, Diagnostics& diagnostics) const = 0;
 
-  /// The companion maps that its sprites may have.
+  /// The companion maps that the rule's sprites may have.
   std::vector<MapKind> maps;
 };
 
@@ -148,7 +151,7 @@ struct DrawRequest {
   std::string name;
   /// A look or a cat, as the rule would give it.
   const Json* subject = nullptr;
-  /// Show how it is made.
+  /// Whether to show the steps by which the picture is made.
   bool steps = false;
 };
 
@@ -161,12 +164,12 @@ struct Drawing {
 
 /// A folder of art that `init` was pointed at.
 struct ArtSurvey {
-  /// As a rule would name the folder.
+  /// The folder's path, as a rule would write it.
   std::string source;
-  /// From the folder, sorted: every file, and the images that can be read.
+  /// Sorted paths, relative to the folder. `files` lists every file, and `images` the images that can be read.
   std::vector<std::string> files;
   std::vector<std::string> images;
-  /// The first bytes of one of them.
+  /// Reads up to `most_bytes` from the start of one of those files.
   std::function<std::string(const std::string& file, size_t most_bytes)> read;
 };
 
@@ -179,7 +182,7 @@ struct StarterFile {
 struct Starter {
   /// A sprite or an animation that the rule gives.
   std::string sprite;
-  /// Named from the art's folder.
+  /// The files to write. Their names are relative to the art folder.
   std::vector<StarterFile> files;
   /// A folder of the sample's art_src/ whose files are added. The kind's starter_art.txt says which are built in.
   std::string sample_folder;
@@ -196,7 +199,7 @@ struct KindCommand {
   };
 
   struct Call {
-    /// One for each parameter. Empty if it was not given.
+    /// One value for each parameter. A value is empty if its parameter was not given.
     std::span<const std::string> values;
     std::function<Image(const std::string& path)> read_image;
     Diagnostics& warnings;
@@ -212,22 +215,22 @@ struct KindCommand {
 
 struct Kind {
   std::string_view name;
-  /// The rule keys that it reads, besides those that every rule has.
+  /// The rule keys that this kind reads, besides those that every rule has.
   Words keys;
-  /// Reports mistakes through `sources.diagnostics()` and describes what it still can, so that one run finds them all.
-  /// It throws an Error only where it cannot go on. The whole rule is then one unit.
+  /// Describes the whole rule as one unit. It reports mistakes through `sources.diagnostics()` and describes what it
+  /// still can, so that one run finds them all. It throws an Error only where it cannot go on.
   Description (*describe)(const Rule& rule, Sources& sources) = nullptr;
-  /// In place of `describe`, for a kind that has smaller units. The rule outlives the result.
+  /// A kind that has smaller units sets this in place of `describe`. The rule must outlive the returned reader.
   std::unique_ptr<UnitReader> (*open)(const Rule& rule, Diagnostics& diagnostics) = nullptr;
-  /// For a request with a subject or for steps; null if the kind has neither.
+  /// Handles a `render` request that has a subject or asks for steps. It is null if the kind supports neither.
   Drawing (*draw)(const Rule& rule, Sources& sources, const DrawRequest& request) = nullptr;
-  /// The words that it alone takes in a rule's `export`.
+  /// The formats that a rule's `export` accepts only for this kind.
   Words exports;
 
-  /// Whether a game draws more of its sprites by itself, with a composer.
+  /// Whether a game can compose further sprites of this kind at run time, with a composer.
   bool is_composed_at_run_time = false;
 
-  // For `init`. Each may be null. `rule` is the new rule's open object.
+  // `init` uses the next three functions, and each may be null. `rule` is the new rule's open JSON object.
 
   /// Adds the keys of a rule for the starter's art, which will lie in `source`.
   Starter (*start)(const std::string& source, JsonWriter& rule) = nullptr;
@@ -243,7 +246,7 @@ using Kinds = std::span<const Kind* const>;
 
 /// Throws an Error at `where` if an atlas of `count` sprites is past the limit. Call it before building a large matrix.
 void check_sprite_count(uint64_t count, const Position& where);
-/// Likewise for the frames of all its animations together. `count` may be of those found so far.
+/// Does the same check for the total number of frames in an atlas's animations. `count` may be a running total.
 void check_frame_count(uint64_t count, const Position& where);
 
 }  // namespace spritebake

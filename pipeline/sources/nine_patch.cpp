@@ -11,7 +11,8 @@ constexpr Rgba optical_mark_color{255, 0, 0, 255};
 
 using Margins = std::optional<std::pair<int, int>>;
 
-/// The pixels of one side, corners apart, before its first mark and after its last. `at` gives pixel 1 to `length`.
+/// Counts the pixels of one side before its first mark and after its last, leaving out the corners.
+/// `at` returns the side's pixels, numbered from 1 to `length`.
 template <class At>
 Margins margins_of(int length, At at) {
   Margins margins;
@@ -40,7 +41,8 @@ std::optional<NinePatch> read_nine_patch(const Image& image) {
   const Margins right = column(w - 1);
   if (!top && !left && !bottom && !right) return std::nullopt;
 
-  // With no marks along an axis, all of it stretches, and the content lies where it stretches.
+  // An axis without stretch marks stretches along its whole length.
+  // An axis without content marks uses its stretch marks.
   const auto borders = [](const Margins& across, const Margins& down) {
     const std::pair none(0, 0);
     return Borders{across.value_or(none).first, down.value_or(none).first, across.value_or(none).second,

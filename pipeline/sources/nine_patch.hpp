@@ -16,7 +16,8 @@ inline bool has_nine_patch_name(std::string_view path) {
   const std::string ending = to_lower(path.substr(path.size() - 3));
   return ending == "png" || ending == "psd" || ending == "psb" || ending == "ora" || ending == "kra";
 }
-/// What the marks in the image's outer ring say. Nothing unless that is all clear, black or red, with some black.
+/// Reads the marks in the image's one-pixel border.
+/// Returns nullopt unless every border pixel is transparent, black or red, and at least one is a black mark.
 std::optional<NinePatch> read_nine_patch(const Image& image);
 
 }  // namespace spritebake

@@ -16,8 +16,9 @@ struct GlobCursor {
   size_t text = 0;
 };
 
-/// After a mismatch only the last star needs to take more: whatever an earlier one could take, it can take instead.
-/// `step` moves the cursor past one element that matches, and `next` gives the start of the text's next element.
+/// Matches a pattern that has stars against a sequence of characters or of path parts. After a mismatch only the last
+/// star needs to take more text, since it can take whatever an earlier star could. `step` moves the cursor past one
+/// element and returns whether it matched. `next` returns the start of the text's next element.
 template <class IsStar, class Step, class Next>
 bool match_with_stars(GlobCursor end, IsStar is_star, Step step, Next next) {
   GlobCursor at;

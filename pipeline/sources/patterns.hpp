@@ -15,40 +15,42 @@ namespace spritebake {
 
 // Patterns in the manner of .gitignore. Matching takes at most the pattern's length times the path's.
 
-/// `*` is any text within a part of the path, `?` one character, and a part `**` any number of parts. A backslash makes
-/// the next character plain. A pattern matches at any depth unless a slash stands before its end, only folders if it
-/// ends with one, and all that lies in a folder that it matches.
+/// `*` matches any text within one part of the path, `?` matches one character, and a part `**` matches any number of
+/// parts. A backslash escapes the next character.
+/// A pattern matches at any depth, unless it has a slash before its last character. If it ends with a slash, it matches
+/// only folders. A pattern that matches a folder also matches everything in that folder.
 class Glob {
  public:
   explicit Glob(std::string_view pattern);
 
   /// `path` is split at its slashes.
   bool matches(const Words& path) const;
-  /// The stretches of plain text between its wildcards; there is at least one. A path that matches holds each of them
-  /// when it is written with a slash at both ends: "ui/*.png" gives "/ui/" and ".png/".
+  /// Returns the literal text between the wildcards, which is at least one string. Every matching path, written with a
+  /// slash at both ends, contains all of these strings. For example, "ui/*.png" gives "/ui/" and ".png/".
   std::vector<std::string> literals() const;
 
  private:
   std::vector<std::string> parts_;
 };
 
-/// The names that one thing goes by, each split at its slashes. They point into their callers' text.
+/// All the names of one file, sprite or layer, each split at its slashes. The views point into the caller's strings.
 using Aliases = std::vector<Words>;
 
-/// A pattern or a list of them, which remembers those that have matched nothing.
+/// One pattern or a list of patterns from a rule. It remembers which of them have matched something.
 class Patterns {
  public:
   explicit Patterns(const Json& value);
 
-  /// `noun` is what they were tried on, and `example` one of those, or empty. It says nothing after an error, since a
-  /// pattern may name just the thing that could not be read.
+  /// Warns of each pattern that matched nothing. `noun` says what the patterns were tried on, and `example`
+  /// is one such name, or empty. It gives no warning after an error, since a pattern may name the very
+  /// thing that could not be read.
   void warn_of_unmatched(std::string_view noun, std::string_view example, Diagnostics& diagnostics) const;
 
-  /// A character for each pattern, which says whether it has matched.
+  /// Returns one character for each pattern: '1' if it has matched, and '0' if not.
   std::string matches() const;
-  /// Counts those as having matched that did in a copy, whose `matches` this is.
+  /// Marks the patterns that matched in a copy of this list. `matches` is the result of that copy's `matches()`.
   void add_matches(std::string_view matches);
-  /// Leaves only the patterns that have matched nothing so far, and those that take a match back.
+  /// Removes the patterns that have matched, except for the negated ones, which start with `!`.
   void drop_matched();
 
  private:
@@ -73,8 +75,8 @@ class PatternTable {
   explicit PatternTable(std::span<Patterns* const> lists);
   explicit PatternTable(Patterns& list);
 
-  /// The indices of the lists that select the thing, in rising order. In each list, the last pattern that matches any
-  /// alias decides: yes, unless it starts with `!`.
+  /// Returns the indices of the lists that select something with these names, in ascending order.
+  /// In each list, the last pattern that matches any alias decides. It selects, unless it starts with `!`.
   std::vector<size_t> selecting(const Aliases& aliases);
   bool selects(const Aliases& aliases) { return !selecting(aliases).empty(); }
 
@@ -87,9 +89,9 @@ class PatternTable {
   /// The rows whose literal is in `path`, each once.
   std::vector<size_t> candidates(const Words& path) const;
 
-  /// In the rule's order.
+  /// The patterns of all lists, in the rule's order.
   std::vector<Row> rows_;
-  /// By the hash of the literal. Two literals with one hash only cost a needless try.
+  /// Indices of rows, by the hash of the literal that each is filed under. A hash collision only costs a needless try.
   std::unordered_map<size_t, std::vector<size_t>> filed_;
   /// The lengths of the filed literals, by their first byte.
   std::map<char, std::set<size_t>> lengths_;

@@ -20,7 +20,7 @@ struct Override {
   SpriteSettings settings;
   std::optional<int> frame_ms;
   std::optional<int> repeat;
-  /// Makes the colour key clear. Null if there is none.
+  /// The colour swap that makes the colour key transparent, or null if the entry has no colour key.
   SharedSwaps color_key;
 };
 
@@ -28,13 +28,14 @@ struct Override {
 struct Variant {
   std::string name;
   Position where;
-  /// Null for none.
+  /// Null if the variant swaps no colours.
   SharedSwaps swaps;
   Rgba tint = white_pixel;
   Effects effects;
 };
 
-/// It does not change once it is read. Patterns remember what they matched, so whoever tries some makes a copy.
+/// A parsed rule, which never changes once it is read.
+/// Patterns remember what they matched, so code that matches them must work on a copy.
 struct Rule {
   std::string name;
   /// The whole file. Its top-level keys have been checked against the kind's.
@@ -44,17 +45,18 @@ struct Rule {
   /// The entries of `export`, by their formats. Only "template" may come more than once.
   std::multimap<std::string_view, const Json*> exports;
   std::vector<Override> settings;
-  /// A kind may try it on its files, and then says in `Description::excluded` what matched.
+  /// A kind may match these patterns against its files. It then reports those that matched in `Description::excluded`.
   std::optional<Patterns> exclude;
   std::vector<Variant> variants;
-  /// In place of those, if the rule leaves the recolouring to the game.
+  /// Holds the variants in place of `variants` if the rule leaves the recolouring to the game.
   std::vector<Variant> unbaked_variants;
-  /// The paths of the images that the variants read for their colours, which are no art.
+  /// The paths of the images that the variants take their colours from. These images are not sprites.
   std::set<std::string> palette_files;
-  /// Those of them that have a colour profile, as `Sources::unusual_colors` gives them.
+  /// The palette files that have a colour profile, in the form that `Sources::unusual_colors` returns.
   std::map<std::string, std::set<std::string>> unusual_colors;
   bool warns_of_color_profiles = true;
-  /// For `pack`, the folder above the art as it was typed, which tells two packs of one name apart.
+  /// For `pack`, the parent of the art folder, as the user typed it.
+  /// It tells apart two atlases that have the same name.
   std::string home;
 
   /// How many sprites each one that the kind describes will become.
@@ -62,12 +64,12 @@ struct Rule {
   bool exports_to(std::string_view format) const { return exports.contains(format); }
 };
 
-/// "#RRGGBB" or "#RRGGBBAA"; anything else is an Error at the value.
+/// Reads "#RRGGBB" or "#RRGGBBAA". Throws an Error at the value for anything else.
 Rgba read_color(const Json& value);
 
-/// The keys "outline" and "shadow" of an object.
+/// Reads the keys "outline" and "shadow" of an object.
 Effects read_effects(const Json& object, const AtlasSettings& atlas, Diagnostics& diagnostics);
-/// How long a frame lasts.
+/// Reads a frame's duration in milliseconds.
 int read_frame_ms(const Json& value);
 
 }  // namespace spritebake

@@ -11,7 +11,8 @@ namespace {
 
 using NameChanges = std::map<std::string, std::optional<std::string>>;
 
-/// An excluded name is listed only if another takes it, since a reader would otherwise find the wrong one under it.
+/// Maps each renamed name to its final name. An excluded name is listed, as null, only if something else is renamed to
+/// it. Without that entry, a reader would find the wrong sprite or animation under the name.
 NameChanges name_changes(std::span<const std::string> names, const decltype(SectionView::sprite)& final_name) {
   NameChanges changes;
   std::set<std::string> taken;

@@ -1,7 +1,7 @@
 // Keeps a kind's section of the manifest true when the rule excludes or renames sprites.
 //
-// A section lists parts of names, such as hats and teams, from which a reader builds whole names. A rule can rename
-// those at will, so the section keeps the parts and adds a table from each whole name to its final one.
+// A section lists parts of names, such as hats and teams, from which a reader builds whole names. A rule can rename the
+// whole names freely, so the section keeps the parts and adds a table from each whole name to its final name.
 #pragma once
 
 #include <span>
@@ -15,12 +15,12 @@ namespace spritebake {
 /// The sprites that one entry of a section stands for, as indices of `Description::sprites`.
 using SpriteGroup = std::vector<size_t>;
 
-/// The sprites that were added since the description had `first` of them.
+/// Returns the indices of the description's sprites from `first` to the last.
 SpriteGroup sprites_since(size_t first, const Description& description);
 
 class SectionNames {
  public:
-  /// Copies the names of its sprites and animations.
+  /// Copies the names of the description's sprites and animations.
   explicit SectionNames(const Description& description);
 
   /// Whether the group had sprites, and all are excluded.

@@ -19,11 +19,12 @@ struct GridAxis {
   int spacing;
 
   int start(int index) const { return margin + index * (cell + spacing); }
-  /// Where pixels begin that are neither in a cell nor in the gap after the last.
+  /// The position of the first pixel that lies past the last cell and the gap after it.
   int end() const { return start(count) - spacing + std::max(margin, spacing); }
 };
 
-/// Fills in the count or the cell's size. With a cell size the far margin may be missing, as tile editors allow.
+/// Computes the cell count from the cell size, or the cell size from the count.
+/// When the cell size is given, the image may lack the far margin, as tile editors allow.
 GridAxis fit_axis(GridAxis axis, int length) {
   if (axis.cell > 0) {
     axis.count = std::max(length - axis.margin + axis.spacing, 0) / (axis.cell + axis.spacing);
@@ -54,7 +55,7 @@ GridFacts cut_into_cells(Image image, const SheetGrid& grid, HiddenColor hidden,
   const bool left_over = has_art_from({across.end(), 0}) || has_art_from({0, down.end()});
   const GridFacts facts{size, count, left_over ? 1U : 0U};
   if (count.area() == 1 && Size{across.cell, down.cell} == size) {
-    // A whole image takes over its memory.
+    // The only cell is the whole image, so it takes over the image's buffer without a copy.
     sink(cell_of(std::move(image), hidden));
     return facts;
   }
@@ -140,7 +141,8 @@ std::vector<std::string> Sources::files_under(const SourcePath& folder, const st
       subfolders.push_back(entry.name);
       continue;
     }
-    // It may have led to a whole folder of art, which no kind would miss.
+    // Warn of a broken link here.
+    // It may have led to a whole folder of art, and no kind would notice that it is missing.
     if (entry.kind == FileKind::absent) {
       diagnostics_.warn({(folder / entry.name).path}, "this link leads to nothing", "restore its target, or remove it");
     }
@@ -153,7 +155,8 @@ std::vector<std::string> Sources::files_under(const SourcePath& folder, const st
   });
   const auto own = std::ssize(found);
   for (std::vector<std::string>& some : deeper) std::ranges::move(some, std::back_inserter(found));
-  // Subfolders are out of order only where a name goes on from another with a character below "/".
+  // The subfolders' files are usually sorted already. The exception is a folder name that extends another with a
+  // character below "/": "a" sorts before "a-b", but "a/x" sorts after "a-b/x".
   if (!std::is_sorted(found.begin() + own, found.end())) std::sort(found.begin() + own, found.end());
   std::inplace_merge(found.begin(), found.begin() + own, found.end());
   return found;

@@ -27,15 +27,16 @@ class Progress;
 
 /// A source file or folder, under its two names.
 struct SourcePath {
-  /// From the project folder, or absolute, as the rule gave it. Messages use this one.
+  /// The path as the rule gave it, either absolute or relative to the project folder. Messages use this name.
   std::string path;
-  /// From the rule key that named it, as "source/orcs/grunt-1.png". provenance.json uses this one.
+  /// The path starting from the rule key that named it, such as "source/orcs/grunt-1.png".
+  /// provenance.json uses this name.
   std::string label;
 
   SourcePath operator/(std::string_view name) const { return {join_path(path, name), join_path(label, name)}; }
 };
 
-/// Either `cell` or `count` is 0x0, and follows from the image's size.
+/// How to cut an image into a grid. Either `cell` or `count` is 0x0, and is then computed from the image's size.
 struct SheetGrid {
   Size cell;
   /// Columns and rows.
@@ -53,7 +54,7 @@ struct SheetGrid {
 /// An image cut into a grid. Each cell is keyed by its own pixels.
 struct Sheet {
   Size size;
-  /// Whole cells only. Along a side that the grid does not fit, there are none.
+  /// These count whole cells only. The count is 0 along an axis where the grid does not fit the image.
   int columns = 0;
   int rows = 0;
   std::vector<Recipe> cells;
@@ -67,7 +68,7 @@ struct Sheet {
   }
 };
 
-/// Whether two equal keys in an object are a mistake, or settled by the file format's owner.
+/// Whether a duplicate key in a JSON object is an error, or the last one wins because the file's format says so.
 enum class DuplicateKeys : uint8_t { error, last_wins };
 
 /// Takes each cell as it is cut, so that a file's cells need not all be in memory.
@@ -75,7 +76,7 @@ using CellSink = std::function<void(Patch cell)>;
 
 /// What a reader finds in a file besides its cells.
 struct FileDetails {
-  /// In an encoding of the reader's own.
+  /// Any further data that the reader needs later, in its own encoding.
   std::string details;
   /// Why a viewer would show other colours than the stored ones, or empty.
   std::string unusual_colors;
@@ -83,14 +84,14 @@ struct FileDetails {
 
 /// One way to turn a file into cells.
 struct CellReader {
-  /// Of the format and every setting that `decode` reads.
+  /// A digest of the file format and of every setting that `decode` reads.
   Digest key;
   /// Whether the cells come trimmed.
   bool trims = false;
   std::function<FileDetails(std::string_view bytes, const CellSink& sink)> decode;
   /// Whether decoding takes so long that the cache should keep the cells' pixels.
   bool is_slow = false;
-  /// False if `decode` holds all that it needs, and `key` covers that. It is then given no bytes.
+  /// False if `decode` already holds all of its input, which `key` must then cover. `decode` is then given no bytes.
   bool reads_file = true;
 };
 
@@ -106,23 +107,26 @@ struct GridFacts {
   uint32_t has_art_left_over = 0;
 };
 
-/// The one grid cutter, for a kind's own reader.
+/// Cuts an image into a grid, and passes each cell to `sink`. A kind's own reader also uses this to cut its grids.
 GridFacts cut_into_cells(Image image, const SheetGrid& grid, HiddenColor hidden, const CellSink& sink);
 Sheet sheet_of(const GridFacts& grid, std::vector<Recipe> cells);
 
-/// Warns once for each type among these files, which hold art in types that we know and do not read.
+/// Warns that these files were skipped, once for each file type.
+/// Each must be of an image type that spritebake recognises but does not read.
 void warn_of_unread_art(std::span<const std::string> paths, Diagnostics& diagnostics);
 
-/// What lies behind `Sources`. The bake supplies it, so that kinds see neither the disk nor the cache.
+/// The back end of `Sources`. The bake supplies it, so that kinds see neither the disk nor the cache.
 class SourceReader {
  public:
   virtual ~SourceReader() = default;
 
-  /// For a path that a rule names, before it is used. Throws an Error if it is an output that cannot be read.
+  /// Called for each path that a rule names, before the path is used.
+  /// Throws an Error if the path is in an output folder that this atlas cannot read, such as its own.
   virtual void enter(const SourcePath& path) = 0;
   virtual FileStat probe(const SourcePath& path) = 0;
   virtual std::vector<FolderEntry> list(const SourcePath& folder) = 0;
-  /// `parse` takes the bytes of a file of at most `limit`, and returns the digest that provenance.json gives for it.
+  /// Reads a file of at most `limit` bytes, and passes them to `parse`.
+  /// `parse` returns the digest that provenance.json records for the file.
   virtual void read(const SourcePath& file, uint64_t limit, const std::function<Digest(std::string)>& parse) = 0;
   virtual LoadedImage load(const SourcePath& path, CellReader reader) = 0;
   virtual SharedPatch pixels(const Digest& key, const node::Cell& cell) = 0;
@@ -141,54 +145,58 @@ class Sources {
   SourcePath folder(const Json& value, std::string_view label = {});
   SourcePath file(const Json& value, std::string_view label = {});
 
-  /// Links are followed.
+  /// Returns the kind of file at the path, following links.
   FileKind kind_of(const SourcePath& path);
-  /// Sorted by name, with links followed. Names that start with a dot, and the output and cache folders, are left out.
+  /// Lists a folder, sorted by name and with links followed.
+  /// It leaves out names that start with a dot, and the output and cache folders.
   std::vector<FolderEntry> list(const SourcePath& folder);
-  /// The paths, from `folder`, of all but the folders under it, sorted.
+  /// Lists everything under `folder` recursively, except folders. The paths are relative to `folder`, and are sorted.
   std::vector<std::string> walk(const SourcePath& folder);
 
-  /// The value lives as long as this object. A file is parsed once. `most_values` replaces the usual limit unless it is
-  /// 0.
+  /// Parses a JSON file. Each file is parsed once, and the value lives as long as this object.
+  /// Unless `most_values` is 0, it replaces the usual limit on the number of values.
   const Json& json(const SourcePath& file, DuplicateKeys duplicates = DuplicateKeys::error, size_t most_values = 0);
 
   /// A text file of at most `limit` bytes, with no byte-order mark and with LF at its lines' ends.
   std::string text(const SourcePath& file, uint64_t limit);
 
-  /// The bytes of a file whose format has its own rules for encodings. Its line ends do not count in provenance.json.
+  /// Returns the raw bytes of a text file whose format has its own rules for encodings.
+  /// The digest in provenance.json ignores carriage returns.
   std::string text_of_any_encoding(const SourcePath& file, uint64_t limit);
   std::string bytes(const SourcePath& file, uint64_t limit);
 
   /// A program on the PATH. Its version becomes an input of the atlas.
   Program program(const std::string& name) { return reader_.program(name); }
-  /// For such a program, which must read only files that were also read here.
+  /// Returns a file's path on disk, to pass to such a program.
+  /// The program must read only files that were also read through this object.
   std::string path_on_disk(const SourcePath& file) { return reader_.path_on_disk(file); }
 
-  /// A whole image file.
+  /// Returns the recipe of a whole image file.
   Recipe image(const SourcePath& file, HiddenColor hidden = HiddenColor::cleared);
-  /// Many at once, on all threads. A file that cannot be read is reported, and its recipe is null.
+  /// Loads many image files on all threads. A file that cannot be read is reported, and its recipe is null.
   std::vector<Recipe> images(std::span<const SourcePath> files);
-  /// An image file as cells. It is decoded only if it changed or a cell must be drawn. Keep the result: it is not
-  /// cached.
+  /// Cuts an image file into cells. The file is decoded only if it changed or a cell must be drawn.
+  /// Keep the result, since the Sheet itself is not cached.
   Sheet sheet(const SourcePath& file, const SheetGrid& grid, HiddenColor hidden = HiddenColor::cleared);
-  /// A file as the cells that a kind's own reader makes of it, cached as a sheet's are. The colours of a file that
-  /// `is_data` are for no viewer, so its profile does not matter.
+  /// Cuts a file into cells with a kind's own reader, and caches them like a sheet's cells.
+  /// Set `is_data` if the file's colours are not meant for display, so that its colour profile is not reported.
   LoadedImage load(const SourcePath& file, CellReader reader, bool is_data = false);
-  /// The files that were loaded and that a viewer would show otherwise, by the cause.
+  /// The loaded files that an image viewer would show in other colours than the stored ones, grouped by the cause.
   const std::map<std::string, std::set<std::string>>& unusual_colors() const { return unusual_colors_; }
-  /// The pixels of what `image` or `sheet` gave. For small images that hold data, such as a palette: this decodes on
-  /// every bake that has any work to do.
+  /// Returns the pixels of a recipe from `image` or `sheet`. Use it only for small images that hold data, such as a
+  /// palette, because it decodes the file on every bake that has any work to do.
   Image pixels(const Recipe& cell);
 
  private:
-  /// The files, or the folders, that lie beside one that is missing.
+  /// The files, or the folders, that lie beside a missing path. They are used to suggest a correction.
   struct Neighbours {
     std::vector<std::string> paths;
     Suggester suggester;
   };
 
   SourcePath named(const Json& value, std::string_view label, FileKind wanted);
-  /// The folder is listed once, however many paths are missing from it.
+  /// Returns the entries of `parent` that are of the wanted kind.
+  /// A folder is listed once, however many paths are missing from it.
   const Neighbours& neighbours_in(const SourcePath& parent, FileKind wanted);
   std::vector<std::string> files_under(const SourcePath& folder, const std::string& prefix,
                                        std::vector<FileStat> ancestors);

@@ -1,4 +1,4 @@
-// The files that hold formulas. More than one kind draws them.
+// Reads the files that hold formulas. More than one rule kind uses them.
 #pragma once
 
 #include "formula/compiler.hpp"
@@ -6,20 +6,21 @@
 
 namespace spritebake {
 
-/// A rule's `definitions`: an object of them, or the path of a file that holds one.
+/// A rule's `definitions`, given as an object or as the path of a file that holds such an object.
 struct SharedDefinitions {
-  /// Throws if the file cannot be read, and reports the mistakes in it.
+  /// Throws an Error if the file cannot be read. Mistakes in the definitions are reported as diagnostics.
   SharedDefinitions(const Json& rule, Sources& sources);
 
-  /// Empty unless they are in a file of their own.
+  /// The path of the definitions' file, or empty if they are written in the rule.
   std::string path;
   formula::Definitions definitions;
 };
 
-/// {"let": {...}, "color": "..."}
+/// A texture file, which has the form {"let": {...}, "color": "..."}.
 class TextureFile {
  public:
-  /// `json` and `shared` outlive it. Throws if it has no colour that can be parsed, and reports its other mistakes.
+  /// `json` and `shared` must outlive this object. Throws an Error if "color" is missing or cannot be parsed.
+  /// Other mistakes are reported as diagnostics.
   TextureFile(const Json& json, const formula::Definitions* shared, Diagnostics& diagnostics);
 
   bool is_sound() const { return definitions_.is_sound(); }
