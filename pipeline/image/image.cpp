@@ -3,7 +3,6 @@
 #include <hwy/targets.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstring>
 
 #include "base/bytes.hpp"
@@ -24,10 +23,9 @@ namespace spritebake {
 
 std::optional<Rgba> parse_color(std::string_view text) {
   if ((text.size() != 7 && text.size() != 9) || text[0] != '#') return std::nullopt;
-  uint32_t value = 0;
-  const char* end = text.data() + text.size();
-  if (std::from_chars(text.data() + 1, end, value, 16).ptr != end) return std::nullopt;
-  if (text.size() == 7) value = value << 8 | 0xFF;
+  const std::optional<uint32_t> digits = parse_hex(text.substr(1), text.size() - 1);
+  if (!digits) return std::nullopt;
+  const uint32_t value = text.size() == 7 ? *digits << 8 | 0xFF : *digits;
   const auto byte = [&](int shift) { return static_cast<uint8_t>(value >> shift); };
   return Rgba{byte(24), byte(16), byte(8), byte(0)};
 }
