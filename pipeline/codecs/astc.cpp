@@ -23,14 +23,15 @@ void check_astcenc(astcenc_error status) {
     throw Error({}, fmt::format("astcenc failed with {}", astcenc_get_error_string(status)));
 }
 
-/// astcenc's tables for one set of options. They take longer to make than a band takes to encode.
+/// Holds an astcenc context for one set of options.
+/// It is reused, because building its tables takes longer than encoding a band.
 class AstcCodec {
  public:
   struct Options {
     int block = 0;
     float effort = ASTCENC_PRE_FASTEST;
     unsigned flags = 0;
-    /// How much an error in alpha counts against one in a colour.
+    /// The weight of an error in alpha, relative to an error in a colour channel.
     float alpha_weight = 1;
 
     bool operator==(const Options&) const = default;
@@ -84,7 +85,8 @@ float astc_effort(Compression compression) {
   return ASTCENC_PRE_MEDIUM;
 }
 
-/// How wrong a decoded block looks, where any alpha in a clear pixel counts for far more than its size.
+/// The visible error of a decoded block: the squared error of its premultiplied channels.
+/// A transparent pixel that decodes with any alpha gets a heavy penalty.
 int64_t astc_flaw(const Image& source, const Image& decoded) {
   int64_t flaw = 0;
   for (size_t i = 0; i < source.pixels().size(); ++i) {
@@ -100,8 +102,8 @@ int64_t astc_flaw(const Image& source, const Image& decoded) {
   return flaw;
 }
 
-/// astcenc gives up a clear pixel for better colours beside it, which leaves specks around a sprite. Each block with
-/// such a pixel is encoded again by `strict`, which cares more for alpha, and the better of the two stays.
+/// astcenc may give a transparent pixel some alpha to improve the colours beside it, which leaves specks around a
+/// sprite. This encodes each such block again with `strict`, which weights alpha more, and keeps the better result.
 void mend_specks(const Image& image, int side, AstcCodec& strict, std::string& blocks) {
   const Image decoded = strict.decode(blocks, image.size());
   size_t at = 0;
@@ -118,8 +120,9 @@ void mend_specks(const Image& image, int side, AstcCodec& strict, std::string& b
   }
 }
 
-/// With weights by alpha, astcenc drops the colours of a block that is wholly clear. A filter mixes those into the
-/// sprite beside it, so each such block that has more than one colour is encoded again by `unweighted`.
+/// When astcenc weights errors by alpha, it discards the colours of a fully transparent block.
+/// Texture filtering mixes those colours into the sprite beside the block.
+/// So each transparent block that has more than one colour is encoded again with `unweighted`.
 void keep_bled_colors(const Image& image, int side, AstcCodec& unweighted, std::string& blocks) {
   size_t at = 0;
   for (int y = 0; y < image.height(); y += side) {

@@ -1,5 +1,5 @@
-// An effort is a list of stages. Each tries a few ways to encode the blocks whose error is still above its bar, so the
-// time goes to the hard blocks.
+// Each compression level is a list of stages. A stage tries a few encodings on the blocks whose error is still above
+// the stage's threshold, so most of the time goes to the hard blocks.
 #include "codecs/bc7.hpp"
 
 #include <algorithm>
@@ -17,10 +17,10 @@ enum class Blocks : uint8_t { opaque, with_alpha };
 
 struct Stage {
   Blocks blocks;
-  /// The mean squared error in a channel, in quarters, above which a block takes part.
+  /// The stage works only on blocks whose mean squared error per channel is above `bar` / 4.
   int bar;
   int rounds;
-  /// If they have partitions, the first one's mode ranks those.
+  /// The encodings to try. If they use partitions, the partitions are ranked for the mode of the first trial.
   std::vector<Trial> trials;
 };
 
@@ -32,7 +32,7 @@ std::vector<Trial> partitions(std::initializer_list<uint8_t> numbers, uint8_t co
   return trials;
 }
 
-/// Modes 4 and 5 in each of their forms, with each of these channels alone.
+/// Trials of mode 5 and of both index selections of mode 4, with each of `channels` as the separately coded channel.
 std::vector<Trial> lone(std::initializer_list<uint8_t> channels) {
   std::vector<Trial> trials;
   for (const uint8_t channel : channels)
@@ -40,7 +40,7 @@ std::vector<Trial> lone(std::initializer_list<uint8_t> channels) {
   return trials;
 }
 
-/// Each block takes part in one of the first two stages, since its error starts above any bar.
+/// Every block is encoded by one of the first two stages, because its error starts above any threshold.
 std::vector<Stage> stages_of(Compression effort) {
   using enum Blocks;
   const std::vector<Trial> one_line = {{6}};
@@ -71,7 +71,7 @@ std::vector<Stage> stages_of(Compression effort) {
           {opaque, 4, 2, partitions({0}, 4)}};
 }
 
-/// For each 8-bit value, two ends of mode 5 that give exactly that at index 1.
+/// For each 8-bit value, a pair of mode 5 endpoints that interpolates to exactly that value at index 1.
 const std::array<std::array<uint8_t, 2>, 256>& exact_ends() {
   static const auto table = [] {
     std::array<std::array<uint8_t, 2>, 256> ends = {};
@@ -131,7 +131,7 @@ std::string encode_bc7(const Image& image, Compression effort, AlphaMeaning alph
     return std::span(bytes).subspan(block * block_bytes).first<block_bytes>();
   };
 
-  // So many searches stay in the processor's cache, and still fill the vectors of the late stages.
+  // A batch of this size fits in the CPU cache, and still leaves the late stages enough blocks to fill their vectors.
   constexpr size_t most_searches = 2048;
   std::vector<Search> searches;
   std::vector<size_t> places;

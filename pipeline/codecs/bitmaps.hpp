@@ -17,7 +17,7 @@ Image decode_tga(std::string_view file);
 Size qoi_size(std::string_view file);
 Image decode_qoi(std::string_view file);
 
-/// Stretches a channel whose largest value is `most`, from 1 to 255, to eight bits.
+/// Scales a channel value from the range 0 to `most` to the range 0 to 255. `most` is from 1 to 255.
 constexpr uint8_t widened_channel(uint32_t value, uint32_t most) {
   return static_cast<uint8_t>((value * 255 + most / 2) / most);
 }

@@ -1,7 +1,8 @@
 // BMP files of Windows and OS/2. Where the format leaves a choice, this reader does what browsers do.
 //
-// A file has 14 bytes that end with the place of its pixels, then a header that starts with its own size, then perhaps
-// channel masks and a palette. Each newer header adds fields to the one before, except that of 12 bytes.
+// A file starts with a 14-byte file header, which ends with the offset of the pixels.
+// The info header follows, and starts with its own size. Channel masks and a palette may come next.
+// Each version of the info header extends the previous one, except that the 12-byte version has a layout of its own.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -27,10 +28,10 @@ struct BmpHeader {
   bool starts_at_top = false;
   uint32_t bits = 0;
   BmpStorage storage = BmpStorage::rows;
-  /// Red, green, blue and alpha, for 16 bits a pixel or more.
+  /// The bit masks of red, green, blue and alpha. They apply to pixels of 16 bits or more.
   std::array<uint32_t, 4> masks = {};
   size_t palette_start = 0;
-  /// 0 for as many as the bits can name.
+  /// The number of palette entries. 0 means as many as the bit depth can index.
   size_t colors = 0;
 
   int row(int stored) const { return starts_at_top ? stored : size.h - 1 - stored; }
@@ -39,7 +40,7 @@ struct BmpHeader {
 BmpStorage bmp_storage(uint32_t compression, uint32_t bits) {
   if (compression == 0 && (bits == 24 || (std::has_single_bit(bits) && bits <= 32))) return BmpStorage::rows;
   if ((compression == 3 || compression == 6) && (bits == 16 || bits == 32)) return BmpStorage::rows_with_masks;
-  // Compression 4 is JPEG on Windows, and runs of 24 bits on OS/2.
+  // Compression 4 means JPEG on Windows, and 24-bit run-length encoding on OS/2.
   if ((compression == 1 && bits == 8) || (compression == 2 && bits == 4) || (compression == 4 && bits == 24))
     return BmpStorage::runs;
   if (compression == 4 || compression == 5) return compression == 4 ? BmpStorage::jpeg : BmpStorage::png;
@@ -78,12 +79,12 @@ BmpHeader read_bmp_header(std::string_view file) {
     for (size_t i = 0; i < count; ++i) header.masks[i] = little_endian_at(file, start + 4 * i);
     header.palette_start = std::max(header.palette_start, start + 4 * count);
   }
-  // An alpha mask in the header holds whatever the compression. Without one, a pixel's spare bits mean nothing.
+  // An alpha mask in the header applies with any compression. Without that mask, a pixel's spare bits are ignored.
   if (header.bytes >= 56 && !is_os2) header.masks[3] = field(52);
   return header;
 }
 
-/// What follows the header.
+/// The palette and the pixel data, which follow the header.
 struct BmpBody {
   /// Entries that the file lacks are black.
   std::array<Rgba, 256> palette;
@@ -106,7 +107,7 @@ BmpBody read_bmp_body(std::string_view file, const BmpHeader& header) {
   return body;
 }
 
-/// Takes one channel out of a pixel. Of more than eight bits, it keeps the highest.
+/// Extracts one channel from a pixel. If the channel has more than eight bits, the highest eight are kept.
 class BmpChannel {
  public:
   BmpChannel(uint32_t mask, uint32_t pixel_bits, uint8_t if_absent) {
@@ -157,7 +158,8 @@ Image decode_bmp_rows(const BmpHeader& header, const BmpBody& body) {
       }
     }
   }
-  // Many programs declare an alpha channel and leave it 0. But a file that has no colour either is a blank frame.
+  // Many programs declare an alpha channel and leave it all 0, so such an image is made opaque.
+  // If its colours are all 0 too, it is a blank frame and stays transparent.
   if (std::ranges::all_of(image.pixels(), [](Rgba pixel) { return pixel.a == 0; }) &&
       std::ranges::any_of(image.pixels(), [](Rgba pixel) { return pixel != clear_pixel; })) {
     for (Rgba& pixel : image.pixels()) pixel.a = 255;
@@ -165,7 +167,7 @@ Image decode_bmp_rows(const BmpHeader& header, const BmpBody& body) {
   return image;
 }
 
-/// Draws the runs on `image`, or only checks that they are all there if that is null.
+/// Decodes the run-length data into `image`. If `image` is null, it only checks that the data is complete.
 void follow_bmp_runs(const BmpHeader& header, const BmpBody& body, Image* image) {
   enum Escape : uint8_t { end_of_row, end_of_image, move };
   std::string_view rest = body.pixels;
@@ -179,7 +181,7 @@ void follow_bmp_runs(const BmpHeader& header, const BmpBody& body, Image* image)
   const auto width = static_cast<size_t>(header.size.w);
   size_t x = 0;
   int y = 0;
-  // It repeats the pixels in `bytes` as often as needed. What passes the end of the row is dropped.
+  // Draws `count` pixels, repeating those in `bytes` as needed. Pixels past the end of the row are dropped.
   const auto draw = [&](std::string_view bytes, size_t count) {
     const size_t period = bytes.size() * 8 / header.bits;
     for (size_t i = 0; image != nullptr && i < count && x + i < width; ++i) {

@@ -19,12 +19,12 @@
 namespace spritebake {
 namespace {
 
-/// The stored value, from 0 to 255, that gives this much light in sRGB.
+/// Encodes linear light, from 0 to 1, as an sRGB value from 0 to 255.
 double srgb_level(double light) {
   return 255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055);
 }
 
-/// Whether a curve, from stored values to light, stays within a few levels of sRGB's or that of gamma 2.2.
+/// Whether a transfer curve, which maps stored values to linear light, is within a few levels of sRGB or gamma 2.2.
 template <class Curve>
 bool is_usual_curve(Curve light_of) {
   constexpr double unseen_levels = 5;
@@ -48,7 +48,8 @@ bool are_near(const std::array<double, Count>& found, const std::array<double, C
   return std::ranges::equal(found, wanted, [](double a, double b) { return std::abs(a - b) <= 0.02; });
 }
 
-/// `xy` has the chromaticities of red, green and blue. Some programs write sRGB's as they are after adaptation to D50.
+/// `xy` has the chromaticities of red, green and blue.
+/// Some programs write the sRGB primaries adapted to D50, so those are accepted too.
 std::string unusual_primaries(const std::array<double, 6>& xy) {
   if (std::ranges::count(xy, 0.0) > 2 || are_near(xy, {0.64, 0.33, 0.30, 0.60, 0.15, 0.06}) ||
       are_near(xy, {0.648, 0.331, 0.321, 0.598, 0.156, 0.066})) {
@@ -76,7 +77,7 @@ std::string_view icc_tag(std::string_view profile, std::string_view name) {
 
 double icc_number(std::string_view tag, size_t at) { return static_cast<int32_t>(big_endian_at(tag, at)) / 65536.0; }
 
-/// The light that a `curv` tag, which is a gamma or a table, gives for a value from 0 to 1.
+/// Evaluates a `curv` tag, which holds a gamma or a table. It maps a stored value from 0 to 1 to linear light.
 double tabled_light(std::string_view tag, double value) {
   const size_t count = big_endian_at(tag, 8);
   const auto entry = [&](size_t index) { return static_cast<double>(big_endian_at(tag, 12 + 2 * index, 2)); };
@@ -86,7 +87,7 @@ double tabled_light(std::string_view tag, double value) {
   return std::lerp(entry(below), entry(below + 1), place - static_cast<double>(below)) / 65535;
 }
 
-/// The same for a `para` tag, which is one of five formulas.
+/// Evaluates a `para` tag, which holds the parameters of one of five formulas.
 double parametric_light(std::string_view tag, double value) {
   const uint32_t formula = big_endian_at(tag, 8, 2);
   const auto parameter = [&](size_t index) { return icc_number(tag, 12 + 4 * index); };
@@ -97,7 +98,7 @@ double parametric_light(std::string_view tag, double value) {
   return parameter(3) * value + (formula == 4 ? parameter(6) : 0);
 }
 
-/// None if a tag is missing.
+/// Whether all the named curve tags are close to sRGB. Returns nullopt if one is missing or malformed.
 std::optional<bool> has_usual_curves(std::string_view profile, std::initializer_list<std::string_view> names) {
   bool are_usual = true;
   for (const std::string_view name : names) {
@@ -110,7 +111,7 @@ std::optional<bool> has_usual_curves(std::string_view profile, std::initializer_
   return are_usual;
 }
 
-/// Whether a profile of primaries and curves is as good as sRGB. None if it is not made of those.
+/// Whether a profile made of primaries and curves is close to sRGB. Returns nullopt for any other kind of profile.
 std::optional<bool> is_usual_matrix_profile(std::string_view profile) {
   if (profile.substr(16, 4) == "GRAY") return has_usual_curves(profile, {"kTRC"});
   std::array<double, 9> xyz = {};
@@ -127,7 +128,7 @@ std::optional<bool> is_usual_matrix_profile(std::string_view profile) {
          are_near(xyz, {0.4124, 0.2126, 0.0193, 0.3576, 0.7152, 0.1192, 0.1805, 0.0722, 0.9505});
 }
 
-/// The printable ASCII at the start of the profile's description.
+/// The start of the profile's description. Each character that is not printable ASCII becomes "?".
 std::string icc_name(std::string_view profile) {
   constexpr size_t longest = 60;
   const std::string_view tag = icc_tag(profile, "desc");
@@ -170,7 +171,7 @@ std::string unusual_code_points(std::string_view chunk) {
   return is_srgb ? "" : fmt::format("the video colour profile {}/{} (cICP)", primaries, curve);
 }
 
-/// The first of cICP, iCCP and sRGB decides. Only without them do gAMA and cHRM count.
+/// The cICP chunk takes precedence, then iCCP, then sRGB. gAMA and cHRM are used only if the file has none of those.
 std::string unusual_png_colors(std::string_view file) {
   if (const std::string_view points = find_png_chunk(file, "cICP"); points.size() == 4 && points[2] == 0)
     return unusual_code_points(points);
@@ -190,7 +191,7 @@ std::string unusual_png_colors(std::string_view file) {
   return unusual_primaries(xy);
 }
 
-/// Each segment starts with its number and their count.
+/// Joins the ICC profile from a JPEG file's APP2 segments. Each starts with its sequence number and the segment count.
 std::string jpeg_profile(std::string_view file) {
   std::vector<std::string_view> segments = find_jpeg_segments(file, 2, {"ICC_PROFILE\0", 12});
   std::ranges::stable_sort(segments, {}, [](std::string_view segment) { return big_endian_at(segment, 0, 1); });

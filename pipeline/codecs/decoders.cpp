@@ -29,8 +29,8 @@ const std::vector<ImageDecoder>& all_decoders() {
       {"BMP", {".bmp"}, "BM", bmp_size, decode_bmp},
       {"TGA", {".tga"}, "", tga_size, decode_tga},
       {"QOI", {".qoi"}, "qoif", qoi_size, decode_qoi},
-      // Documents of painting and drawing programs, some of which documents/ reads. No signature here may fit the start
-      // of a TGA file.
+      // Documents of painting and drawing programs, some of which documents/ reads.
+      // TGA has no signature, so no signature here may match the start of a valid TGA file.
       {"SVG", {".svg", ".svgz"}, "<svg"},
       {"Photoshop", {".psd", ".psb"}, "8BPS"},
       {"GIMP", {".xcf"}, "gimp xcf"},
@@ -97,7 +97,7 @@ const ImageDecoder& decoder_for_bytes(std::string_view file, const ImageDecoder*
   return named != nullptr && named->decode != nullptr ? *named : all_decoders().front();
 }
 
-/// `orientation` is EXIF's, from 1 to 8.
+/// Rotates and mirrors the image as its EXIF `orientation`, from 1 to 8, says.
 Image upright(Image image, int orientation) {
   if (orientation == 3 || orientation == 4) std::ranges::reverse(image.pixels());
   if (orientation == 5 || orientation == 6) image = turned_clockwise(image);

@@ -1,5 +1,6 @@
-// libdeflate only writes whole streams. To make one a piece, we walk its blocks without producing any output, clear the
-// final bit of the last, and pad to a byte boundary with an empty stored block, as zlib's Z_SYNC_FLUSH does.
+// libdeflate only writes whole streams.
+// To turn a stream into a piece, we parse its blocks without producing output, and clear the BFINAL bit of the last
+// block. We then pad to a byte boundary with an empty stored block, as zlib's Z_SYNC_FLUSH does.
 #include "codecs/deflate.hpp"
 #include "base/per_thread.hpp"
 
@@ -18,7 +19,7 @@ namespace {
 
 constexpr size_t read_ahead = 8;
 
-/// Followed by `read_ahead` zero bytes.
+/// Returns `bytes` as a raw deflate stream, followed by `read_ahead` zero bytes.
 std::string deflate_stream(std::string_view bytes, int level) {
   struct Free {
     void operator()(libdeflate_compressor* compressor) const { libdeflate_free_compressor(compressor); }
@@ -38,7 +39,7 @@ struct Bits {
   const char* data;
   size_t position = 0;
 
-  /// At least the next 56 bits.
+  /// Returns at least the next 56 bits, without consuming them.
   uint64_t peek() const {
     uint64_t word = 0;
     std::memcpy(&word, data + position / 8, sizeof word);
@@ -51,12 +52,14 @@ struct Bits {
   }
 };
 
-/// Maps the next bits of the stream to a value that depends on the symbol that they start with and its code's length.
+/// A Huffman decoding table, indexed by the next bits of the stream.
+/// Each entry is `value_of(symbol, code length)` for the code that those bits start with.
 class CodeTable {
  public:
   template <class Value>
   void build(std::span<const uint8_t> lengths, Value value_of) {
-    // Canonical codes in order of length. The table doubles with each length, so short codes are copied, not rewritten.
+    // Assigns canonical codes in order of length. The table doubles at each length by copying its first half, so the
+    // entries of shorter codes need not be computed again.
     const unsigned longest = *std::max_element(lengths.begin(), lengths.end());
     unsigned reversed = 0;
     for (unsigned length = 1; length <= longest; ++length) {
@@ -124,7 +127,7 @@ void skip_block(Bits& bits) {
     bits.position += 16 + 8 * length;
     return;
   }
-  // An entry is the number of bits to skip, extra bits included, and a flag for what follows.
+  // A table entry holds the number of bits to skip, extra bits included, and a flag for a match or the block's end.
   constexpr unsigned skip = 31;
   constexpr unsigned is_match = 32;
   constexpr unsigned is_end = 64;

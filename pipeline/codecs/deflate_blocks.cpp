@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t end_of_block = 256;
 
-/// Bits to write, the first lowest.
+/// A string of bits to write. The lowest bit is written first.
 struct Code {
   uint32_t bits = 0;
   uint32_t length = 0;
@@ -28,7 +28,7 @@ class BitWriter {
     waiting_ = static_cast<uint8_t>(*next_) & ((1U << count_) - 1);
   }
 
-  /// At most 56 bits.
+  /// `length` is at most 56.
   void put(uint64_t bits, uint32_t length) {
     waiting_ |= bits << count_;
     count_ += length;
@@ -47,8 +47,8 @@ class BitWriter {
   uint64_t waiting_;
 };
 
-/// How many leaves Huffman's tree has at each depth, for two or more rising weights. Those deeper than `limit` are
-/// lifted to it, and others are lowered until the code is complete again.
+/// Returns how many leaves the Huffman tree has at each depth. `weights` has two or more entries, in ascending order.
+/// Leaves deeper than `limit` are moved up to that depth, and others are moved down until the prefix code is valid.
 std::vector<uint32_t> leaves_by_depth(std::vector<uint32_t> weights, uint32_t limit) {
   const size_t leaves = weights.size();
   weights.reserve(2 * leaves);
@@ -91,8 +91,9 @@ Code reversed(Code code) {
   return {bits >> (16 - code.length), code.length};
 }
 
-/// Sorts entries that have a symbol in 9 bits and a count in the 18 above, and that are in order of symbol. Most blocks
-/// are small samples, where comparing would take as long as finding the matches.
+/// Radix-sorts entries by count. Each entry has a symbol in its low 9 bits and a count in the 18 bits above.
+/// The sort is stable, so equal counts stay in order of symbol.
+/// Most blocks are small samples, for which a comparison sort would take as long as finding the matches.
 void sort_by_count(std::vector<uint32_t>& entries) {
   std::vector<uint32_t> sorted(entries.size());
   for (const int shift : {9, 15, 21}) {
@@ -104,9 +105,9 @@ void sort_by_count(std::vector<uint32_t>& entries) {
   }
 }
 
-/// The canonical code for symbols that occur this often.
+/// Builds the canonical Huffman code for symbols with these counts. No code is longer than `limit` bits.
 std::vector<Code> make_codes(std::span<const uint32_t> counts, uint32_t limit) {
-  // Some readers refuse a code of under two symbols, so the first two always get one.
+  // Some decoders refuse a Huffman code with fewer than two symbols, so symbols 0 and 1 always get a code.
   std::vector<uint32_t> used;
   used.reserve(counts.size());
   for (uint32_t symbol = 0; symbol < counts.size(); ++symbol) {
@@ -132,7 +133,7 @@ struct Symbol {
   Code extra;
 };
 
-/// By the length of a match, from 3 on.
+/// The symbol and the extra bits for each match length, from 3 on.
 constexpr auto length_symbols = [] {
   std::array<Symbol, BlockWriter::longest_match + 1> symbols = {};
   for (uint32_t above = 0; above + 3 < BlockWriter::longest_match; ++above) {
@@ -143,7 +144,7 @@ constexpr auto length_symbols = [] {
   return symbols;
 }();
 
-/// Code lengths as the header holds them: 16 repeats the last, and 17 and 18 are runs of zeros.
+/// Run-length encodes code lengths for a block's header. Symbol 16 repeats the last length, and 17 and 18 repeat zero.
 std::vector<Symbol> shorten_runs(std::span<const Code> codes) {
   std::vector<Symbol> symbols;
   symbols.reserve(codes.size());
@@ -174,7 +175,7 @@ void write_header(BitWriter& out, std::span<const Code> literals, std::span<cons
   for (const Symbol& symbol : symbols) ++counts[symbol.number];
   const std::vector<Code> codes = make_codes(counts, 7);
 
-  out.put(0b100, 3);  // not final, and with a code of its own
+  out.put(0b100, 3);  // not final, with dynamic Huffman codes
   out.put(literals.size() - 257, 5);
   out.put(distances.size() - 1, 5);
   out.put(code_length_order.size() - 4, 4);
@@ -182,7 +183,7 @@ void write_header(BitWriter& out, std::span<const Code> literals, std::span<cons
   for (const Symbol& symbol : symbols) out.put(codes[symbol.number].followed_by(symbol.extra));
 }
 
-/// Four times the logarithm to base 2, roughly, plus a constant: a float's exponent and two bits of its fraction.
+/// Approximates 4 * log2(count) plus a constant, from a float's exponent and the top two bits of its mantissa.
 /// `count` is from 1 to 2^24, so the float is exact.
 int quarter_bits(uint32_t count) {
   return std::bit_cast<int32_t>(static_cast<float>(static_cast<int32_t>(count))) >> 21;
@@ -193,9 +194,10 @@ constexpr uint32_t least_distance(uint32_t code) {
   return 1 + (code < 2 ? code : (2 + code % 2) << extra_distance_bits(code));
 }
 
-/// What an entry of a block writes: a code, and then as extra bits by how much the entry's distance exceeds `least`.
+/// The bits to write for one entry of a block: a Huffman code, then any extra bits.
+/// For a distance, the extra bits are the distance minus `least`, which is the smallest distance that has this code.
 struct EntryCode {
-  /// `least` is already subtracted, modulo 2^32.
+  /// The code, with `least` already subtracted from the extra bits, modulo 2^32. The writer only adds the distance.
   uint32_t bits = 0;
   uint16_t code_length = 0;
   uint16_t length = 0;
@@ -273,7 +275,7 @@ void BlockWriter::update_prices() {
   for (uint32_t code = 0; code < distance_counts_.size(); ++code)
     distance_prices_[code] =
         price(distance_counts_[code], matches) + one_bit * static_cast<int>(extra_distance_bits(code));
-  // A length that is seldom taken must not price itself out for good.
+  // The price of a length is capped. Otherwise a rarely used length would cost too much ever to be chosen again.
   for (size_t pixels = 1; pixels <= 2; ++pixels) {
     const auto* first = &length_counts_[4 * pixels];
     length_prices_[pixels] = one_bit + std::min(6 * one_bit, price(std::accumulate(first, first + 4, 0U), total));

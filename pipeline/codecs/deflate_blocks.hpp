@@ -1,4 +1,4 @@
-// Writes deflate blocks (RFC 1951) with a Huffman code of their own, from literals and matches that the caller found.
+// Writes deflate blocks (RFC 1951) with dynamic Huffman codes, from literals and matches that the caller found.
 #pragma once
 
 #include <array>
@@ -15,11 +15,11 @@ class BlockWriter {
   static constexpr uint32_t longest_match = 258;
   static constexpr uint32_t farthest_match = 32768;
 
-  /// A writer that only counts gives `size` and no piece.
+  /// With `counted`, the writer only measures its output: `size` is valid, and `take_piece` is not.
   enum class Output : uint8_t { written, counted };
   explicit BlockWriter(Output output);
 
-  /// Ends the block unless it has room for this many more literals or matches, which are 8 at most.
+  /// Ends the block unless it has room for `count` more literals or matches. `count` is at most 8.
   void make_room(size_t count) {
     if (next_ > surely_free_) check_room(count);
   }
@@ -28,7 +28,7 @@ class BlockWriter {
     ++literal_counts_[0][byte];
     *next_++ = byte;
   }
-  /// A pixel's first byte is its lowest.
+  /// Adds a pixel's four bytes as literals, the lowest byte first.
   void literals(uint32_t pixel) {
     const std::array<uint32_t, 4> bytes = {pixel & 255, pixel >> 8 & 255, pixel >> 16 & 255, pixel >> 24};
     next_[0] = bytes[0];
@@ -41,7 +41,7 @@ class BlockWriter {
     ++literal_counts_[2][bytes[2]];
     ++literal_counts_[3][bytes[3]];
   }
-  /// `length` is from 3 on, and `distance` from 1.
+  /// `length` is at least 3, and `distance` at least 1.
   void match(uint32_t length, uint32_t distance) {
     const uint32_t code = distance_codes[distance];
     ++length_counts_[length];
@@ -51,7 +51,7 @@ class BlockWriter {
     next_ += 2;
   }
 
-  /// Takes back the last symbol if it is this literal.
+  /// Removes the last symbol if it is the literal `byte`, and returns whether it did.
   bool take_back(uint8_t byte) {
     if (next_[-1] != byte) return false;
     --next_;
@@ -59,9 +59,10 @@ class BlockWriter {
     return true;
   }
 
-  /// Estimates what symbols cost from those of the block so far. Until that is known, every match pays.
+  /// Estimates each symbol's cost in bits from the counts in the block so far.
+  /// Before the first estimate, `match_pays` accepts every match.
   void update_prices();
-  /// Whether a match of these pixels takes fewer bits than their bytes would. One of three or more always does.
+  /// Whether a match of `pixels` pixels takes fewer bits than their literals. Three or more pixels are always accepted.
   bool match_pays(const char* bytes, uint32_t pixels, uint32_t distance) const {
     const auto price = [&](size_t at) { return literal_prices_[static_cast<uint8_t>(bytes[at])]; };
     const int excess = length_prices_[pixels] + distance_prices_[distance_codes[distance]] -
@@ -72,7 +73,7 @@ class BlockWriter {
   }
 
   void end_block();
-  /// The blocks that have ended, as a piece in the sense of deflate.hpp.
+  /// Returns the finished blocks as a piece, which deflate.hpp defines.
   std::string take_piece() { return ending_on_a_byte(std::move(out_), bits_written_); }
   size_t size() const { return piece_size(bits_written_); }
 
@@ -93,18 +94,19 @@ class BlockWriter {
   }
 
   Output output_;
-  /// A literal is one entry, and a match is two: its length, then its distance's code with the distance from bit 16.
-  /// The first entry is none of these, so that `take_back` stops there.
+  /// The symbols of the current block. A literal is one entry. A match is two: its length, then its distance code with
+  /// the distance itself in the high 16 bits. The first entry is a sentinel that stops `take_back`.
   std::unique_ptr<uint32_t[]> entries_ = std::make_unique_for_overwrite<uint32_t[]>(1 + 2 * capacity);
   uint32_t* next_ = nullptr;
-  /// Up to here, the block has room for 8 more symbols without a count of them.
+  /// While `next_` is not past this point, the block has room for 8 more symbols, so `make_room` need not count them.
   uint32_t* surely_free_ = nullptr;
-  /// Only the sum of the four means anything. With one table, equal bytes in a row would wait for each other.
+  /// The count of a literal is the sum over these four tables.
+  /// With one table, the increments for equal bytes in a row would stall on each other.
   std::array<std::array<uint32_t, 256>, 4> literal_counts_ = {};
   std::array<uint32_t, longest_match + 1> length_counts_ = {};
   std::array<uint32_t, 30> distance_counts_ = {};
 
-  /// In quarters of a bit. Lengths go by pixels.
+  /// Estimated costs, in quarters of a bit. `length_prices_` is indexed by the match length in pixels.
   std::array<int, 256> literal_prices_ = {};
   std::array<int, longest_match / 4 + 1> length_prices_ = {};
   std::array<int, 30> distance_prices_ = {};

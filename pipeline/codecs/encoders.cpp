@@ -15,7 +15,7 @@ namespace {
 
 using Bands = std::span<const std::string>;
 
-/// Blocks are independent, so small bands cost no bytes, and an edit encodes less.
+/// Blocks are encoded independently, so small bands do not enlarge the file, and less is encoded again after an edit.
 int rows_of_blocks(Size page, const PageFormat& format) {
   constexpr int band_pixels = 1 << 16;
   return std::max(1, band_pixels / (page.w * format.block)) * format.block;
@@ -34,7 +34,7 @@ std::string encode_blocks(const Image& rows, const EncodeOptions& how) {
   return Encode(padded, how);
 }
 
-/// More effort in libwebp may give a larger file, so `best` keeps the smaller of its own and the default's.
+/// More effort in libwebp may give a larger file. So `best` also encodes at `standard`, and keeps the smaller file.
 std::string webp_page(const Image& page, const EncodeOptions& how) {
   std::string file = encode_webp(page, how);
   if (how.compression != Compression::best) return file;
@@ -71,8 +71,8 @@ std::span<const PageEncoder> all_page_encoders() {
           .keys = {"colors", "dither"},
           .longest_side = limits::image_side,
           .takes_palette = true,
-          // An edit changes a reduced page's palette, and so every band. Few, large bands then cost nothing and save
-          // bytes.
+          // An edit changes the palette of a colour-reduced page, so all of its bands are encoded again anyway.
+          // Such a page gets larger bands, which compress better.
           .band_rows = [](Size page,
                           const PageFormat& format) { return band_rows(page.w) * (format.colors > 0 ? 16 : 1); },
           .encode_band = [](const Image& rows,

@@ -17,46 +17,46 @@ namespace spritebake {
 
 struct PageEncoder;
 
-/// The first is PNG, the default.
+/// Returns the table of encoders. The first is PNG, the default.
 std::span<const PageEncoder> all_page_encoders();
 const PageEncoder& png_encoder();
 
 /// An entry of a rule's "image": an encoder with its options.
 struct PageFormat {
   const PageEncoder* encoder = &png_encoder();
-  /// Makes WebP lossy.
+  /// The quality of lossy WebP. Setting it makes WebP lossy.
   std::optional<int> quality;
-  /// The side of a block, or 0 if it is no format for graphics cards.
+  /// The side of a block in pixels, or 0 if this is not a GPU block format.
   int block = 0;
-  /// The container of the blocks, which is KTX otherwise.
+  /// Whether the blocks are stored in a DDS file. Otherwise they are stored in a KTX file.
   bool is_dds = false;
   bool mipmaps = false;
   /// Whether the rows run from the bottom, which only KTX can record.
   bool flip = false;
-  /// Whether its pages are premultiplied, by its own key or by the atlas's.
+  /// Whether the pages have premultiplied alpha. Either this entry or the atlas may ask for that.
   bool premultiply = false;
 
   /// The most colours that a page keeps, or 0 for all.
   int colors = 0;
   bool dither = false;
-  /// libwebp's option of this name.
+  /// libwebp's `near_lossless` option.
   std::optional<int> near_lossless;
 
   /// Whether a pixel takes on some of its neighbours' colours.
   bool mixes_pixels() const { return quality || block > 0; }
   bool is_lossy() const { return mixes_pixels() || colors > 0 || near_lossless; }
-  /// The same format with none of the options that lose pixels. A block format has no such form.
+  /// Returns this format without its lossy options. A block format is always lossy, and is returned unchanged.
   PageFormat exact() const;
-  /// Such as ".png" or ".bc7.ktx".
+  /// The file extension, such as ".png" or ".bc7.ktx".
   std::string ending() const;
-  /// Of all that shapes the bytes of its files.
+  /// A hash of the encoder and of the options that affect how it encodes given pixels.
   Digest digest() const;
 };
 
 /// What a picture's fourth channel means, which decides which errors a lossy format can hide.
 enum class AlphaMeaning : uint8_t {
-  straight,       ///< coverage, so a colour matters as far as its alpha shows it
-  premultiplied,  ///< coverage that the colours hold already, so a clear pixel must stay 0,0,0,0
+  straight,       ///< coverage; an error in a colour matters in proportion to its alpha
+  premultiplied,  ///< coverage, already multiplied into the colours; a transparent pixel must stay 0,0,0,0
   data,           ///< a channel like the others
 };
 
@@ -64,36 +64,37 @@ struct EncodeOptions {
   PageFormat format;
   Compression compression = Compression::standard;
   AlphaMeaning alpha = AlphaMeaning::straight;
-  /// Every colour of the page, if it is to be stored as indices. Else empty.
+  /// Every colour of the page, if the page is stored as palette indices. Otherwise empty.
   std::span<const Rgba> palette;
 };
 
 struct PageEncoder {
-  /// The word for it in a rule's "image", and a part of its files' ending.
+  /// The format's name in a rule's "image". It is also part of the file extension.
   std::string_view name;
-  /// As messages name it.
+  /// The format's name in messages.
   std::string_view title;
-  /// The options that its entry may have.
+  /// The keys that an entry of "image" may have for this format.
   Words keys;
   int longest_side = 0;
   bool takes_palette = false;
-  /// The usual side of its blocks, if it has any.
+  /// The default side of a block, or 0 if this is not a block format.
   int block = 0;
   /// How many rows each band of a page has. The last may have fewer.
   int (*band_rows)(Size page, const PageFormat& format) = nullptr;
-  /// Depends on nothing but its arguments. The bytes mean something only to `assemble`.
+  /// Encodes one band. The result depends only on the arguments, and only `assemble` can interpret it.
   std::string (*encode_band)(const Image& rows, const EncodeOptions& options) = nullptr;
-  /// The bands of the smaller mipmap levels follow the page's own.
+  /// Builds the file. `bands` has the page's own bands, and then those of the smaller mipmap levels.
   std::string (*assemble)(Size page, std::span<const std::string> bands, const EncodeOptions& options) = nullptr;
   /// Reads a page back, for `verify`, `diff` and the preview. Throws an Error with no position.
   Image (*decode)(std::string_view file) = nullptr;
-  /// The name and version of a library that only some builds have, if it needs one. The version is empty in the others.
+  /// The name and version of the optional library that this encoder needs, if any.
+  /// The version is empty in a build without that library.
   std::pair<std::string, std::string> library;
 
   bool is_built_in() const { return library.first.empty() || !library.second.empty(); }
 };
 
-/// The row whose files have the path's ending, or else PNG.
+/// The encoder for the path's extension. Returns the PNG encoder if none matches.
 const PageEncoder& page_encoder_for(std::string_view path);
 
 }  // namespace spritebake

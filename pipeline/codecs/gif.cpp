@@ -1,4 +1,4 @@
-// GIF files, through giflib, composed as browsers compose them. Where they differ, this follows Chromium.
+// GIF files, through giflib. Frames are composited as in browsers. Where browsers differ, this follows Chromium.
 #include <fmt/core.h>
 #include <gif_lib.h>
 
@@ -29,12 +29,13 @@ class GifReader {
 
   Size screen() const { return {gif_->SWidth, gif_->SHeight}; }
   Rect frame_box() const { return {gif_->Image.Left, gif_->Image.Top, gif_->Image.Width, gif_->Image.Height}; }
-  /// A delay of one hundredth of a second counts as none.
+  /// The frame's duration in milliseconds. A delay of one hundredth of a second is treated as no delay.
   int ms() const { return control_.DelayTime <= 1 ? 0 : 10 * control_.DelayTime; }
   int repeat() const { return repeat_; }
 
-  /// Moves to the next frame, which must then be drawn or skipped. False at the end.
-  /// Some programs leave out the end marker. Only in a still picture can that be told from a loss of frames.
+  /// Moves to the next frame, which must then be drawn or skipped. Returns false at the end of the file.
+  /// Some programs leave out the end marker.
+  /// That is accepted only in a still image, because in an animation it looks the same as lost frames.
   bool next_frame() {
     undo_ = control_.DisposalMode;
     const bool moves = frames_++ > 1 || control_.DelayTime > 0 || repeat_ != 1;
@@ -49,7 +50,7 @@ class GifReader {
     }
   }
 
-  /// Returns the pixels that drawing it would take.
+  /// Skips the frame's data, and returns how many pixels the frame has.
   size_t skip_frame() {
     constexpr size_t most_pixels_a_byte = 4096;
     const size_t before = rest_.size();
@@ -61,7 +62,7 @@ class GifReader {
     return pixels;
   }
 
-  /// `canvas` holds the frame before. What lies off it is left out.
+  /// Draws the frame on `canvas`, which holds the previous frame. Pixels outside the canvas are dropped.
   void draw_frame(Image& canvas) {
     if (undo_ == DISPOSE_BACKGROUND) paste(canvas, Image(last_box_.size()), last_box_.corner());
     if (restores(undo_)) paste(canvas, behind_, last_box_.corner());
@@ -89,7 +90,7 @@ class GifReader {
   }
 
  private:
-  /// Some programs write 4 for the disposal that the format calls 3.
+  /// Whether the disposal method is "restore to previous". The format numbers it 3, but some programs write 4.
   static bool restores(int disposal) { return disposal == DISPOSE_PREVIOUS || disposal == 4; }
 
   static std::vector<int> row_order(int height, bool interlaced) {
@@ -107,7 +108,7 @@ class GifReader {
     throw rest_.empty() || reason == nullptr ? damaged_image("GIF") : damaged_image("GIF", to_lower(reason));
   }
 
-  /// A block starts with its length.
+  /// Reads one extension. Each of its sub-blocks starts with a length byte.
   void read_extension() {
     int code = 0;
     GifByteType* block = nullptr;
@@ -118,7 +119,7 @@ class GifReader {
     const bool is_loop = code == APPLICATION_EXT_FUNC_CODE && (title == "NETSCAPE2.0" || title == "ANIMEXTS1.0");
     while (check(DGifGetExtensionNext(gif_.get(), &block)) && block != nullptr) {
       if (!is_loop || block[0] < 3 || block[1] != 1) continue;
-      // The file counts the plays after the first.
+      // The file stores the number of plays after the first, or 0 to loop for ever.
       const int further = block[2] | block[3] << 8;
       repeat_ = further == 0 ? 0 : further + 1;
     }
@@ -130,13 +131,13 @@ class GifReader {
   GraphicsControlBlock control_ = {};
   int repeat_ = 1;
   size_t frames_ = 0;
-  /// How the last frame is taken away, where it lay, and what it covered.
+  /// The previous frame's disposal method, its rectangle, and the pixels that it covered.
   int undo_ = DISPOSAL_UNSPECIFIED;
   Rect last_box_;
   Image behind_;
 };
 
-/// Steps through the whole file, so that one that is cut short is refused before its canvas takes any memory.
+/// Steps through the whole file, so that a truncated file is refused before its canvas is allocated.
 size_t count_gif_frames(std::string_view file) {
   size_t count = 0;
   uint64_t drawn_pixels = 0;
@@ -155,7 +156,7 @@ size_t count_gif_frames(std::string_view file) {
 
 Size gif_size(std::string_view file) {
   GifReader reader(file);
-  // The screen grows to hold the first frame. These bytes may end before that, and then the screen is all we know.
+  // The logical screen is enlarged to hold the first frame. If `file` ends before that frame, the screen size is used.
   Rect first;
   Diagnostics().attempt([&] { first = reader.next_frame() ? reader.frame_box() : Rect(); });
   return checked_size(std::max(reader.screen().w, first.right()), std::max(reader.screen().h, first.bottom()));

@@ -10,7 +10,7 @@ namespace spritebake {
 
 enum class Wrapper : unsigned char { zlib, gzip };
 
-/// Returns how many bytes of `out` it filled. Nothing if the data is damaged, or would give more than that holds.
+/// Returns how many bytes it wrote to `out`. Returns nullopt if the data is damaged, or inflates to more than fits.
 std::optional<size_t> inflate_into(std::span<std::byte> out, std::string_view data, Wrapper wrapper = Wrapper::zlib);
 
 }  // namespace spritebake

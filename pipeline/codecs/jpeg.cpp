@@ -16,7 +16,8 @@
 namespace spritebake {
 namespace {
 
-/// Each scan of a progressive file passes over the whole image, and takes only a few bytes. Real files have about ten.
+/// A scan of a progressive file can be only a few bytes long, yet costs a pass over the whole image.
+/// So the number of scans is limited. Real files have about ten.
 constexpr int most_scans = 100;
 
 class JpegReader {
@@ -49,7 +50,7 @@ class JpegReader {
 
   Image read_pixels() {
     const Size size = read_header();
-    // With Huffman codes, each block of 8x8 pixels takes at least one bit.
+    // With Huffman coding, each block of 8x8 pixels takes at least one bit, so a shorter file must be damaged.
     if (info_.arith_code == 0 && size.area() / 64 > 8 * file_.size()) throw damaged_image("JPEG");
     Image image = Image::uninitialised(size);
     const bool is_cmyk = info_.jpeg_color_space == JCS_CMYK || info_.jpeg_color_space == JCS_YCCK;
@@ -71,7 +72,7 @@ class JpegReader {
   }
 
  private:
-  /// libjpeg leaves by longjmp, so `work` must hold no object with a destructor.
+  /// libjpeg reports errors by longjmp, so `work` must hold no object with a destructor.
   template <class Work>
   void guarded(Work work) {
     if (setjmp(way_out_) == 0) return work();
@@ -84,7 +85,8 @@ class JpegReader {
     std::longjmp(static_cast<JpegReader*>(info->client_data)->way_out_, 1);
   }
 
-  /// libjpeg only warns of lost data, and paints it grey. Stray bytes and a missing end marker lose nothing.
+  /// libjpeg only warns about lost data, and fills the gap with grey, so those warnings become errors here.
+  /// Stray bytes lose no pixels and are accepted. So is a missing end marker, unless `needs_end_marker_` is set.
   static void on_warning(j_common_ptr info, int /*level*/) {
     const int code = info->err->msg_code;
     const bool is_cut = code == JWRN_JPEG_EOF && static_cast<JpegReader*>(info->client_data)->needs_end_marker_;
@@ -92,7 +94,7 @@ class JpegReader {
   }
 
   std::string_view file_;
-  /// Only in a single scan of Huffman codes does libjpeg notice by itself that data is missing.
+  /// libjpeg detects missing data only in a single-scan, Huffman-coded file. Any other file must have its end marker.
   bool needs_end_marker_ = true;
   jpeg_decompress_struct info_ = {};
   jpeg_error_mgr errors_ = {};

@@ -16,7 +16,7 @@ std::string_view exif_of(std::string_view file) {
     return segments.empty() ? std::string_view() : segments.front();
   }
   const std::string_view chunk = is_webp_file(file) ? find_webp_chunk(file, "EXIF") : find_png_chunk(file, "eXIf");
-  // Only JPEG needs the title, but some programs copy it to other types.
+  // Only JPEG needs the "Exif" prefix, but some programs write it in other formats too.
   return chunk.substr(chunk.starts_with(exif_title) ? exif_title.size() : 0);
 }
 

@@ -1,5 +1,5 @@
-// Finds what an image file holds beside its pixels. These functions take any bytes, damaged or cut short, and give
-// what is there. They step from one chunk's header to the next, so their cost does not grow with the pixels.
+// Finds the metadata in image files. These functions accept any bytes, even a damaged or truncated file, and return
+// what they can find. They skip from one chunk header to the next, so their cost does not grow with the pixel data.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +14,7 @@ inline std::string_view bytes_at(std::string_view bytes, size_t at, size_t count
   return at < bytes.size() ? bytes.substr(at, count) : std::string_view();
 }
 
-/// A number of up to four bytes, or 0 if they are not all there.
+/// These two read an integer of `count` bytes, at most four. They return 0 if it reaches past the end of `bytes`.
 uint32_t big_endian_at(std::string_view bytes, size_t at, size_t count = 4);
 inline uint32_t little_endian_at(std::string_view bytes, size_t at, size_t count = 4) {
   if (at > bytes.size() || bytes.size() - at < count) return 0;

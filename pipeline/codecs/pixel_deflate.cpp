@@ -1,7 +1,8 @@
-// Deflates rows of RGBA pixels, looking for matches at whole pixels only. That leaves a quarter of the places to try,
-// and docs/performance.md sets the result beside libdeflate's in time and bytes.
-// Greedy matching. Three hash tables give the last place that started with the same one, two and four pixels.
-// A short match is taken only if it saves bits, and each match is stretched to the bytes around it.
+// Deflates rows of RGBA pixels, looking for matches only at pixel boundaries. That leaves a quarter of the positions to
+// try. docs/performance.md compares the time and the size with libdeflate's.
+//
+// Matching is greedy. Three hash tables give the last position that started with the same one, two and four pixels.
+// A short match is taken only if it saves bits. Each match is then extended over the equal bytes around it.
 #include <algorithm>
 #include <bit>
 #include <cstdint>
@@ -51,7 +52,8 @@ HWY_INLINE uint32_t common_run(const char* a, const char* b) {
 #endif
 }
 
-/// In bytes, of whole pixels, and at most `most`. `first_run` is what `common_run` gave.
+/// The length in bytes of the match between `a` and `b`. It counts whole pixels, and is at most `most`.
+/// `first_run` is the result of `common_run(a, b)`.
 HWY_INLINE uint32_t common_length(const char* a, const char* b, uint32_t first_run, uint32_t most) {
   uint32_t length = first_run;
   for (uint32_t run = first_run; run == run_size && length < most; length += run)
@@ -59,12 +61,13 @@ HWY_INLINE uint32_t common_length(const char* a, const char* b, uint32_t first_r
   return std::min(length, most);
 }
 
-/// Compilers would make a branch of `condition ? yes : no`, which pixels make hard to predict.
+/// A branchless `condition ? yes : no`. Compilers would emit a branch, which pixel data makes hard to predict.
 HWY_INLINE uint32_t choose(bool condition, uint32_t yes, uint32_t no) {
   return no ^ ((yes ^ no) & (0U - uint32_t{condition}));
 }
 
-/// Places are kept modulo 2^16. So a distance may be wrong, which the comparison of the pixels then shows.
+/// The hash tables of earlier positions. Positions are stored modulo 2^16, so a distance may be wrong.
+/// The caller detects that when it compares the pixels.
 class History {
  public:
   struct Distances {
@@ -73,7 +76,7 @@ class History {
     uint16_t four;
   };
 
-  /// Notes the pixels at `place`, and returns how far back each table last saw their like.
+  /// Records `place` in each table, and returns the distance to the last position that had the same hash there.
   HWY_INLINE Distances visit(const char* bytes, uint32_t place) {
     const uint64_t two = word_at<uint64_t>(bytes + place) * 0x9E3779B97F4A7C15;
     const uint64_t four = two + word_at<uint64_t>(bytes + place + 8) * 0xC2B2AE3D27D4EB4F;
@@ -90,14 +93,14 @@ class History {
   uint16_t fours_[1 << 14] = {};
 };
 
-/// Writes a match that covers `length` bytes from `place`, and as many around them as it can. Returns how far it got,
-/// which is to the end of a pixel.
+/// Writes a match of `length` bytes at `place`, extended over the equal bytes before and after it.
+/// Returns how many bytes it consumed from `place` on, which is a whole number of pixels.
 HWY_INLINE uint32_t write_stretched(const char* bytes, uint32_t place, uint32_t end, uint32_t length, uint32_t distance,
                                     BlockWriter& out) {
   const char* here = bytes + place;
   const char* source = here - distance;
   if (HWY_UNLIKELY(length == longest_pixel_match)) {
-    // The longest length has a code with no extra bits.
+    // Split a long match into parts of deflate's maximum length, whose code needs no extra bits.
     length = common_length(here, source, run_size, end - place);
     for (uint32_t left = length; left > 0;) {
       const uint32_t part = left <= BlockWriter::longest_match ? left : std::min(left - 3, BlockWriter::longest_match);
@@ -131,7 +134,7 @@ HWY_NOINLINE void deflate_row(const char* bytes, uint32_t place, uint32_t end, H
     const auto pixel = word_at<uint32_t>(here);
     const uint32_t reach = std::min(place, BlockWriter::farthest_match);
     const auto [one, two, four] = history.visit(bytes, place);
-    // A mask keeps a source that is out of reach from being read or counted.
+    // The mask is 0 for a distance outside the window, so that such a source is neither read nor counted as a match.
     const auto if_near = [&](uint32_t distance) { return 0U - uint32_t{distance - 1 < reach}; };
     if (((pixel ^ word_at<uint32_t>(here - (one & if_near(one)))) | ~if_near(one)) != 0) {
       out.literals(pixel);
@@ -150,7 +153,7 @@ HWY_NOINLINE void deflate_row(const char* bytes, uint32_t place, uint32_t end, H
     uint32_t length = std::max(by_two, pixel_size);
     uint32_t distance = choose(by_four > length, four, choose(by_two > pixel_size, two, one));
     length = std::max(length, by_four);
-    // The pixel before is the cheapest source, so it wins even if its run is a pixel shorter.
+    // The previous pixel is the cheapest source to encode, so it wins even if its match is a pixel shorter.
     if (HWY_UNLIKELY(one == pixel_size && distance != pixel_size)) {
       const uint32_t run = common_length(here, here - pixel_size, common_run(here, here - pixel_size), most);
       distance = choose(run + pixel_size >= length, pixel_size, distance);
@@ -162,7 +165,8 @@ HWY_NOINLINE void deflate_row(const char* bytes, uint32_t place, uint32_t end, H
       continue;
     }
     length = write_stretched(bytes, place, end, length, distance, out);
-    // Of a long match only the end is noted: the rest is known from its source, or is a run of one colour.
+    // Only the end of a long match is added to the hash tables.
+    // The rest is already there from the match's source, or is a run of one colour.
     const uint32_t noted = std::min(length - pixel_size, distance == pixel_size ? 16U : 128U);
     place += length;
     for (uint32_t inside = place - noted; inside < place; inside += pixel_size) history.visit(bytes, inside);

@@ -37,7 +37,7 @@ struct Chunk {
   std::string_view data;
 };
 
-/// What a file says of its pixels.
+/// The chunks of a PNG file that describe its pixels.
 struct PngParts {
   std::string_view header;
   std::string_view palette;
@@ -58,7 +58,7 @@ void check_png_start(std::string_view file) {
     throw damaged_image("PNG", "it does not start with its header");
 }
 
-/// Only the chunks that hold pixels are checked against their CRCs. lodepng's own check is ten times slower.
+/// Checks the CRCs of critical chunks and animation frames only. lodepng's own check is ten times slower.
 PngParts read_parts(std::string_view file) {
   check_png_start(file);
   PngParts parts;
@@ -87,12 +87,13 @@ PngParts read_parts(std::string_view file) {
   return parts;
 }
 
-/// libdeflate copies a byte at a time once it is near the end of either buffer. The last few bytes of a sprite's stream
-/// hold all of its clear rows at the bottom, so both buffers get this much to spare.
+/// libdeflate copies a byte at a time once it is near the end of its input or output buffer. The last few bytes of a
+/// sprite's stream hold all of its transparent bottom rows. So both buffers get this many spare bytes.
 constexpr size_t inflate_slack = 320;
 
-/// Fills `out` from a zlib stream, of which more may be left over. Returns how many bytes it held, or 0 if damaged.
-/// It may write `inflate_slack` bytes past `out`. The stream's own checksum is not needed beside those of the chunks.
+/// Fills `out` from a zlib stream, and discards any surplus data. Returns how many bytes it filled, or 0 if the stream
+/// is damaged. It may write `inflate_slack` bytes past the end of `out`. The stream's Adler-32 is not checked, because
+/// the chunks' CRCs already cover the data.
 size_t inflate(std::string_view in, std::span<uint8_t> out) {
   const auto& inflater = per_thread([] {
     return std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)>(libdeflate_alloc_decompressor(),
@@ -120,7 +121,7 @@ size_t inflate(std::string_view in, std::span<uint8_t> out) {
   return out.size();
 }
 
-/// The context is the size of the filtered rows.
+/// lodepng's hook for a custom inflater. `custom_context` points to the size of the filtered rows.
 unsigned lodepng_hook(unsigned char** out, size_t* out_size, const unsigned char* in, size_t in_size,
                       const LodePNGDecompressSettings* settings) {
   const size_t size = *static_cast<const size_t*>(settings->custom_context);
@@ -154,7 +155,7 @@ Image decode_rgba(Size size, std::string_view deflated) {
   return image;
 }
 
-/// Each row has a filter byte. An interlaced image is seven smaller ones.
+/// The size of the inflated pixel data. Each row has a filter byte, and an interlaced image has seven Adam7 passes.
 size_t filtered_size(Size size, const LodePNGInfo& info) {
   const size_t bits = lodepng_get_bpp(&info.color);
   size_t bytes = 0;
@@ -170,7 +171,8 @@ size_t filtered_size(Size size, const LodePNGInfo& info) {
   return bytes;
 }
 
-/// What a tRNS chunk may hold for this type of colour. Any more, or too little, is left out.
+/// The part of the tRNS chunk that is valid for the colour type.
+/// Surplus bytes are dropped, and a colour key that is too short is ignored.
 std::string_view usable_transparency(const PngParts& parts) {
   const auto type = static_cast<LodePNGColorType>(static_cast<uint8_t>(parts.header[9]) & 7);
   if (type == LCT_PALETTE) return parts.transparency.substr(0, parts.palette.size() / 3);
@@ -178,7 +180,7 @@ std::string_view usable_transparency(const PngParts& parts) {
   return parts.transparency.substr(0, parts.transparency.size() < size ? 0 : size);
 }
 
-/// Gives lodepng a file of just the parts that it needs.
+/// Decodes any colour type, by building a minimal PNG file of the needed chunks and passing it to lodepng.
 Image decode_any(const PngParts& parts, Size size, std::string_view deflated) {
   std::string file(png_signature);
   const auto add = [&](std::string_view type, std::string_view data) {
@@ -207,7 +209,7 @@ Image decode_any(const PngParts& parts, Size size, std::string_view deflated) {
 
   Image image = Image::uninitialised(size);
   if (const LodePNGColorMode& mode = state.info_png.color; mode.colortype == LCT_PALETTE && mode.bitdepth == 8) {
-    // This is several times as fast as lodepng's loop. As there, an index past the palette is opaque black.
+    // This is several times as fast as lodepng's loop. As in lodepng, an index past the palette is opaque black.
     std::array<Rgba, 256> colors;
     colors.fill({0, 0, 0, 255});
     std::copy_n(mode.palette, std::min(mode.palettesize * sizeof(Rgba), sizeof colors),
@@ -221,7 +223,7 @@ Image decode_any(const PngParts& parts, Size size, std::string_view deflated) {
   return image;
 }
 
-/// The image, or one frame of it.
+/// Decodes the default image, or one frame of an animation, from the contents of its data chunks.
 Image decode_pixels(const PngParts& parts, Size size, std::span<const std::string_view> data) {
   std::string joined;
   if (data.size() != 1) {
@@ -243,10 +245,10 @@ struct PngFrame {
   bool is_default_image = false;
 };
 
-/// An animation is announced before the pixels. Most files are still, and this saves checking their chunks twice.
+/// Whether an acTL chunk comes before the pixels. Most files are still, and this test saves checking their CRCs twice.
 bool announces_frames(std::string_view file) { return !find_png_chunk(file, "acTL", PngChecksum::ignored).empty(); }
 
-/// Empty if the file is still.
+/// The frames of an animated PNG file. Empty if the file is still.
 std::vector<PngFrame> png_frames(const PngParts& parts) {
   if (parts.animation.empty() || parts.animation.front().data.size() < 8) return {};
   std::vector<PngFrame> frames;
@@ -265,7 +267,8 @@ std::vector<PngFrame> png_frames(const PngParts& parts) {
   return frames;
 }
 
-/// Returns how many milliseconds it lasts.
+/// Draws a frame on `canvas`, passes the canvas to `sink`, and applies the frame's disposal method.
+/// Returns the frame's duration in milliseconds.
 int draw_png_frame(const PngParts& parts, const PngFrame& frame, Image& canvas, const FrameSink& sink) {
   enum Undo : char { nothing, clear, restore };
   if (frame.control.size() < 26) throw damaged_image("PNG", "a frame has no place");

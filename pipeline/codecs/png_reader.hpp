@@ -1,6 +1,6 @@
 // Reads PNG files of every flavour, through lodepng with libdeflate as its zlib.
 //
-// If the pixels can be read, they are: damage elsewhere in a file is ignored, as viewers ignore it.
+// A file is accepted if its pixels can be read. Damage elsewhere in it is ignored, as viewers ignore it.
 #pragma once
 
 #include <string>
@@ -11,14 +11,15 @@
 
 namespace spritebake {
 
-/// A page may be as large as `max_size` allows, which is more pixels than a source may have.
+/// Which size limit applies.
+/// An atlas page may be as large as `max_size` allows, so it may have more pixels than a source image.
 enum class ImageLimit : uint8_t { source, page };
 
-/// Stored values are used as they are: gamma and ICC chunks are ignored, and 16 bits become the high byte.
+/// Stored values are used as they are: gamma and ICC chunks are ignored, and a 16-bit sample is cut to its high byte.
 /// Throws an Error, with no position, that says what is wrong with the file or what it is instead.
 Image decode_png(std::string_view file, ImageLimit limit = ImageLimit::source);
 
-// Rows of the decoders' table.
+// The functions for the decoder table. decoders.hpp says what each does.
 Size png_size(std::string_view file);
 /// Unlike `decode_png`, it gives an animation's first frame, which need not be the file's default image.
 Image decode_png_first_frame(std::string_view file);

@@ -16,7 +16,8 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A vector holds the channels of one pixel, widened. Each pixel needs its left neighbour, so more would not help.
+// A vector holds the channels of one pixel, widened to 16 bits.
+// Each pixel depends on its left neighbour, so a wider vector would not help.
 using WideTag = hn::CappedTag<int16_t, sizeof(Rgba)>;
 using ByteTag = hn::Rebind<uint8_t, WideTag>;
 using Wide = hn::Vec<WideTag>;
@@ -29,14 +30,15 @@ template <Filter filter>
 HWY_INLINE Wide prediction(Wide left, Wide above, Wide corner) {
   if (filter == sub) return left;
   if (filter == average) return hn::ShiftRight<1>(left + above);
-  // Paeth's choice, arranged so that few steps wait for the pixel on the left.
+  // The Paeth predictor, rearranged so that few operations depend on the pixel to the left.
   const Wide pivot = (corner + corner + corner - above) - left;
   const Wide low = hn::Min(left, above);
   const Wide high = hn::Max(left, above);
   return hn::IfThenElse(low < pivot, hn::IfThenElse(pivot < high, corner, low), high);
 }
 
-/// Whether each of the `stretch` bytes from `at` comes out as the one on its left, as in a sprite's clear margins.
+/// `repeats_left` tells whether the `stretch` bytes from `at` all decode to copies of the pixel on their left.
+/// That is common in a sprite's transparent margins.
 constexpr size_t stretch = 32;
 template <Filter filter>
 HWY_INLINE bool repeats_left(const uint8_t* filtered, const uint8_t* row_above, size_t at) {
@@ -45,7 +47,8 @@ HWY_INLINE bool repeats_left(const uint8_t* filtered, const uint8_t* row_above, 
   return filter == sub || std::memcmp(&row_above[at], &row_above[at - sizeof(Rgba)], stretch) == 0;
 }
 
-/// `row` may start at or before `filtered`. A target with a single lane takes the channels in turn.
+/// Unfilters one row. `row` may overlap `filtered` if it starts at or before it.
+/// On a SIMD target with a single lane, the channels are processed one after another.
 template <Filter filter>
 HWY_INLINE void add_predictions(std::span<uint8_t> row, const uint8_t* filtered, const uint8_t* row_above) {
   constexpr size_t lanes = hn::MaxLanes(WideTag());

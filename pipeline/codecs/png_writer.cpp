@@ -21,7 +21,7 @@
 
 namespace spritebake {
 
-// Open addressing with Fibonacci hashing, in a table so sparse that the first slot tried is nearly always right.
+// ColorTable uses open addressing with Fibonacci hashing. It is so sparse that the first probe nearly always suffices.
 
 size_t ColorTable::find(uint32_t color) const {
   size_t slot = color * 0x9E3779B1U >> (32 - slot_bits);
@@ -62,9 +62,9 @@ std::vector<Rgba> ordered_palette(std::vector<Rgba> colors) {
 
 namespace {
 
-// A band's bytes are the Adler-32 and the length of its filtered rows, then their deflate piece.
+// An encoded band holds the Adler-32 and the length of its filtered rows, and then their deflate piece.
 
-/// Small enough for a band and its filtered copy to stay in the processor's cache; large beside deflate's window.
+/// The pixels in a band. A band and its filtered copy fit in the CPU cache, yet are much larger than deflate's window.
 constexpr int band_pixels = 1 << 17;
 
 /// The rows of a band as a PNG file stores them, with no gaps.
@@ -76,10 +76,11 @@ struct StoredRows {
   size_t row_size() const { return static_cast<size_t>(size.w) * pixel_bytes; }
 };
 
-/// PNG's filter types. The average is left out, since it hardly ever wins.
+/// PNG's filter types. Average is left out, since it hardly ever gives the smallest output.
 enum class Filter : char { none = 0, left = 1, up = 2, paeth = 4 };
 
-/// libdeflate takes bytes as they come, which suits indices, and searches further when there is time.
+/// RGBA rows normally use our pixel matcher. libdeflate matches at any byte, which suits palette indices.
+/// It also searches further, so `best` uses it for all rows.
 std::string deflate_rows(std::string_view filtered, const StoredRows& rows, Compression compression) {
   if (compression == Compression::best) return deflate_piece(filtered, rows.pixel_bytes == sizeof(Rgba) ? 9 : 12);
   if (rows.pixel_bytes == sizeof(Rgba)) return deflate_pixel_rows(filtered, rows.row_size() + 1);
@@ -95,18 +96,19 @@ void subtract(char* __restrict out, const char* a, const char* b, size_t count) 
   for (; i < count; ++i) out[i] = static_cast<char>(a[i] - b[i]);
 }
 
-/// Whichever of the three is nearest to left + up - corner. It stays within 8 bits, so that compilers vectorise it.
+/// The Paeth predictor: whichever argument is nearest to left + up - corner.
+/// The arithmetic stays within 8 bits, so that compilers vectorise it.
 inline uint8_t paeth(uint8_t left, uint8_t up, uint8_t corner) {
   const auto apart = [](uint8_t a, uint8_t b) { return static_cast<uint8_t>((a > b ? a : b) - (a > b ? b : a)); };
   const uint8_t to_left = apart(up, corner);
   const uint8_t to_up = apart(left, corner);
-  // If both lie on one side of the corner, it is the farthest.
+  // If `left` and `up` are on the same side of `corner`, then `corner` is the farthest from the estimate.
   const auto to_corner = static_cast<uint8_t>(apart(to_left, to_up) | ((left < corner) == (up < corner) ? 255 : 0));
   const uint8_t nearer = to_left <= to_up ? left : up;
   return (to_left <= to_up ? to_left : to_up) <= to_corner ? nearer : corner;
 }
 
-/// `step` is the bytes of a pixel.
+/// Applies the Paeth filter to a row of `count` bytes. `step` is the size of a pixel in bytes.
 void subtract_paeth(char* __restrict out, const char* row, const char* above, size_t step, size_t count) {
   constexpr size_t block = 16;
   subtract(out, row, above, step);
@@ -122,7 +124,8 @@ void subtract_paeth(char* __restrict out, const char* row, const char* above, si
     out[i + step] = static_cast<char>(left[i + step] - paeth(left[i], corner[i + step], corner[i]));
 }
 
-/// Rows `top` to `bottom`, each after its filter type. The view lasts until this thread's next call.
+/// Filters the rows from `top` up to `bottom`, and puts the filter type before each.
+/// The returned view is valid until this thread's next call.
 std::string_view filter_rows(const StoredRows& rows, int top, int bottom, Filter filter) {
   std::string& buffer = per_thread([] { return std::string(); });
   const size_t row_size = rows.row_size();
@@ -149,7 +152,7 @@ std::string_view filter_rows(const StoredRows& rows, int top, int bottom, Filter
   return {buffer.data(), size};
 }
 
-/// The deflated size of a few rows that lie so many sixteenths down the band.
+/// The deflated size of a sample of about `pixels` pixels. The sample's rows lie `sixteenths` / 16 down the band.
 size_t sample_size(const StoredRows& rows, int sixteenths, int pixels, Filter filter) {
   const int count = std::min(rows.size.h, std::max(2, pixels / rows.size.w));
   const int top = (rows.size.h - count) * sixteenths / 16;
@@ -158,15 +161,16 @@ size_t sample_size(const StoredRows& rows, int sixteenths, int pixels, Filter fi
   return deflate_rows(filtered, rows, Compression::fast).size();
 }
 
-/// Pixel art deflates best unfiltered and gradients filtered. The filters race on samples of the band, and those that
-/// fall behind drop out, so a clear case takes one sample.
+/// Pixel art deflates best unfiltered, and gradients deflate best filtered. So the filters are compared on samples of
+/// the band, in rounds. A filter that falls too far behind the best is dropped, so a clear case needs only one round.
 Filter choose_filter(const StoredRows& rows, Compression compression) {
-  // A large band of indices is a reduced page's, whose neighbouring indices are too unlike for a filter to help.
+  // A large band of indices belongs to a colour-reduced page.
+  // Neighbouring indices there differ too much for a filter to help.
   if (compression == Compression::fast || (rows.pixel_bytes == 1 && rows.bytes.size() > size_t{2} * band_pixels))
     return Filter::none;
   struct Heat {
     int sixteenths;
-    /// How far behind a filter may be after it, in halves of a percent.
+    /// How far a filter may trail the best after this round without being dropped, in units of 0.5%.
     size_t margin;
   };
   constexpr Heat heats[] = {{8, 12}, {3, 5}, {13, 3}, {5, 2}, {11, 0}};
@@ -177,10 +181,10 @@ Filter choose_filter(const StoredRows& rows, Compression compression) {
       {0, Filter::none}, {0, Filter::paeth}, {0, Filter::left}, {0, Filter::up}};
   for (const Heat& heat : heats) {
     for (auto& [size, filter] : racing) {
-      // A short sample hides the long matches that unfiltered rows live on, so they get a start.
+      // Unfiltered rows gain most from long matches, which a short sample misses. So their size is discounted by 4%.
       const size_t weight = filter == Filter::none ? 96 : 100;
       size += sample_size(rows, heat.sixteenths, pixels, filter) * weight;
-      // Where the cleverest filter does this much harm, the simpler ones will not help.
+      // If Paeth makes the first sample this much larger than no filter does, the simpler filters will not help.
       const bool is_clear = &heat == heats && filter == Filter::paeth && !is_thorough;
       if (is_clear && size > racing.front().first * 3 / 2) return Filter::none;
     }
@@ -219,7 +223,7 @@ std::string deflate_band(const StoredRows& rows, Compression compression) {
   std::string band =
       ByteWriter().put(adler, uint64_t{filtered.size()}, deflate_rows(filtered, rows, compression)).take();
   if (compression != Compression::best) return band;
-  // libdeflate takes short matches that cost more than they save in painted art, where the usual way then wins.
+  // In painted art, libdeflate takes short matches that cost more than they save. `standard` can then be smaller.
   std::string usual = deflate_band(rows, Compression::standard);
   return usual.size() < band.size() ? std::move(usual) : std::move(band);
 }

@@ -1,5 +1,5 @@
-// QOI files, as version 1.0 of the specification describes them: a header, operations that each give the next pixels
-// from those before, and an end marker.
+// QOI files, as version 1.0 of the specification describes them. A file has a header, a list of operations and an end
+// marker. Each operation produces the next pixels from earlier ones.
 #include <algorithm>
 #include <array>
 
@@ -17,7 +17,7 @@ constexpr int qoi_rgb = 0xFE;
 constexpr int qoi_rgba = 0xFF;
 enum class QoiKind : uint8_t { seen_before, small_change, change_by_green, run };
 
-/// Calls `use(code, operands, count)` for each operation, with the number of pixels that it gives.
+/// Calls `use(code, operands, count)` for each operation. `count` is the number of pixels that the operation produces.
 template <class Use>
 void for_each_qoi_operation(std::string_view file, size_t pixels, Use use) {
   std::string_view rest = file.substr(qoi_header_bytes);
@@ -62,7 +62,7 @@ Size qoi_size(std::string_view file) {
 
 Image decode_qoi(std::string_view file) {
   const Size size = qoi_size(file);
-  // A file that is cut short is refused here, before its image takes any memory.
+  // This first pass refuses a truncated file before its image is allocated.
   for_each_qoi_operation(file, size.count(), [](int, std::string_view, size_t) {});
 
   const bool has_alpha = file[12] == 4;

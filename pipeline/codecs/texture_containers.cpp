@@ -12,7 +12,7 @@ namespace {
 struct InternalFormat {
   BlockCodec codec;
   int block;
-  /// OpenGL's number for it.
+  /// The format's OpenGL constant, which KTX stores as glInternalFormat.
   uint32_t number;
 };
 
@@ -43,10 +43,10 @@ struct KtxHeader {
 
 constexpr std::string_view dds_signature = "DDS ";
 
-/// With the extension of Direct3D 10, which alone can name BC7.
+/// The DDS header together with its DX10 extension, which is needed to specify BC7.
 struct DdsHeader {
   uint32_t own_bytes = 124;
-  uint32_t flags = 0xA1007;  // it states the caps, the sides, the format, the levels and the first one's bytes
+  uint32_t flags = 0xA1007;  // DDSD_ flags: CAPS, HEIGHT, WIDTH, PIXELFORMAT, MIPMAPCOUNT and LINEARSIZE
   int height = 0;
   int width = 0;
   uint32_t first_level_bytes = 0;
@@ -56,7 +56,7 @@ struct DdsHeader {
   std::array<uint32_t, 8> pixel_format = {32, 4, 0x30315844};  // "DX10"
   std::array<uint32_t, 5> caps = {};
   uint32_t dxgi_format = 98;  // BC7_UNORM
-  uint32_t dimension = 3;     // a flat texture
+  uint32_t dimension = 3;     // a 2D texture
   uint32_t misc = 0;
   uint32_t layers = 1;
   uint32_t alpha_mode = 0;

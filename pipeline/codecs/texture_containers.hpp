@@ -1,4 +1,4 @@
-// The files that hold compressed blocks: KTX 1 and DDS. Both name linear formats, not sRGB.
+// The container files for compressed blocks: KTX 1 and DDS. Both are written with linear formats, not sRGB formats.
 //
 // KTX 2 is not written, since PixiJS, Phaser and LÖVE refuse it unless it holds Basis data.
 #pragma once
@@ -17,7 +17,7 @@ enum class BlockCodec : uint8_t { bc7, astc };
 
 struct TextureShape {
   BlockCodec codec = BlockCodec::bc7;
-  /// The side of a block, which always takes 16 bytes.
+  /// The side of a block in pixels. A block of any size takes 16 bytes.
   int block = 4;
   Size size;
   bool mipmaps = false;
@@ -25,18 +25,19 @@ struct TextureShape {
   bool is_flipped = false;
 };
 
-/// The size itself, and each half of the last, rounded down, to 1x1.
+/// The size of each mipmap level, from `size` down to 1x1. Each level halves the sides, rounding down.
 std::vector<Size> mipmap_sizes(Size size);
-/// Each side is rounded up.
+/// Rounds each side up to a multiple of `block`.
 Size in_whole_blocks(Size size, int block);
 
-/// `pieces` joined are the blocks of every level, and none reaches from one level into the next.
+/// The concatenation of `pieces` is the blocks of all levels. No piece may span two levels.
 std::string write_ktx(const TextureShape& shape, std::span<const std::string> pieces);
 /// For BC7 only.
 std::string write_dds(const TextureShape& shape, std::span<const std::string> pieces,
                       AlphaMeaning alpha = AlphaMeaning::straight);
 
-/// The shape and the first level's blocks of a file that one of those wrote. Throws an Error with no position.
+/// Returns the shape and the first level's blocks of a file from `write_ktx` or `write_dds`.
+/// Throws an Error with no position.
 std::pair<TextureShape, std::string_view> read_texture(std::string_view file);
 
 }  // namespace spritebake

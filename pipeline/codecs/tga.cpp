@@ -1,7 +1,7 @@
 // TGA files, as version 2.0 of Truevision's specification describes them.
 //
-// A header of 18 bytes is followed by a free text, a colour map and the pixels. A file of version 2 ends with a footer
-// that may point to an extension, whose last byte says what the alpha channel means.
+// A header of 18 bytes is followed by a free-form image ID, a colour map and the pixels. A file of version 2 ends with
+// a footer that may point to an extension area. The last byte of that area says what the alpha channel means.
 #include <algorithm>
 #include <utility>
 #include <vector>
@@ -81,8 +81,8 @@ Rgba tga_color(uint32_t stored, size_t bits, bool has_alpha) {
   return {channel(10), channel(5), channel(0), static_cast<uint8_t>(is_clear ? 0 : 255)};
 }
 
-/// Calls `use(first, count, bytes)` for each packet, with the bytes of one pixel if it repeats and else of them all.
-/// A packet may go on into the next row.
+/// Calls `use(first, count, bytes)` for each packet. `bytes` holds one pixel for a run-length packet, and all `count`
+/// pixels for a raw packet. A packet may continue into the next row.
 template <class Use>
 void for_each_tga_packet(std::string_view data, const TgaHeader& header, Use use) {
   const size_t total = header.size.count();
@@ -106,7 +106,7 @@ Image decode_tga(std::string_view file) {
   const TgaHeader header = read_tga_header(file);
   const size_t entry_bytes = (header.map_bits + 7) / 8;
   const std::string_view data = bytes_at(file, header.map_start + header.map_entries * entry_bytes);
-  // A file that is cut short is refused here, before its image takes any memory.
+  // This first pass refuses a truncated file before its image is allocated.
   for_each_tga_packet(data, header, [](size_t, size_t, std::string_view) {});
 
   const TgaAlpha alpha = tga_alpha(file, header);

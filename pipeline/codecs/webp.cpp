@@ -15,7 +15,7 @@
 namespace spritebake {
 namespace {
 
-/// As in `cwebp -z`, from 0 to 9.
+/// The lossless preset, from 0 to 9, as in `cwebp -z`.
 int webp_effort(Compression compression) {
   switch (compression) {
     case Compression::fast: return 0;
@@ -31,7 +31,7 @@ void make_lossy(WebPConfig& config, int quality, const EncodeOptions& how) {
   config.quality = static_cast<float>(quality);
   config.method = methods[static_cast<size_t>(how.compression)];
   config.alpha_quality = 100;
-  // Without it, colours run across the sharp outlines that sprites have.
+  // Without sharp YUV conversion, colours bleed across the hard outlines of sprites.
   config.use_sharp_yuv = how.compression == Compression::fast ? 0 : 1;
   config.exact = how.alpha == AlphaMeaning::data ? 1 : 0;
 }
@@ -44,7 +44,8 @@ WebPBitstreamFeatures webp_features(std::string_view file) {
   return features;
 }
 
-/// Only the first frame, unless `whole`. A whole file with one frame does not move, and gives none.
+/// Decodes all frames if `whole` is set, and otherwise only the first.
+/// With `whole`, a file of one frame counts as a still image and gives no frames.
 Movie decode_webp_frames(std::string_view file, bool whole, const FrameSink& sink) {
   const Size size = webp_size(file);
   const WebPData data = webp_data(file);
@@ -68,7 +69,8 @@ Movie decode_webp_frames(std::string_view file, bool whole, const FrameSink& sin
   return movie;
 }
 
-/// libwebp's progress hook. A page can take seconds, and no exception may pass through C.
+/// libwebp's progress hook, which aborts the encoding after Ctrl-C, since a page can take seconds.
+/// It catches the exception because none may pass through C code.
 int carries_on(int /*percent*/, const WebPPicture* /*picture*/) {
   try {
     stop_if_interrupted();
@@ -78,7 +80,7 @@ int carries_on(int /*percent*/, const WebPPicture* /*picture*/) {
   }
 }
 
-/// Puts the file in `out` if it succeeds.
+/// Encodes the image. On success, `out` holds the file.
 WebPEncodingError try_webp(const Image& image, const WebPConfig& config, std::string& out) {
   WebPPicture picture{};
   if (WebPPictureInit(&picture) == 0) return VP8_ENC_ERROR_INVALID_CONFIGURATION;
@@ -139,14 +141,15 @@ std::string encode_webp(const Image& image, const EncodeOptions& how) {
   config.exact = 1;
   if (const std::optional<int> level = how.format.near_lossless) {
     config.near_lossless = *level;
-    config.exact = 0;  // libwebp's predictors lose nothing while it must keep the colours under alpha 0
+    config.exact = 0;  // libwebp's predictors ignore near_lossless while `exact` is set
   }
   if (how.format.quality) make_lossy(config, *how.format.quality, how);
 
   std::string file;
   WebPEncodingError code = try_webp(image, config, file);
-  // A lossy file has 512 KiB for the headers of all its blocks, which a large page with much detail overflows.
-  // Method 3 can predict whole blocks only, which takes shorter headers. Method 2 also gives each header a budget.
+  // A lossy file has 512 KiB for all its macroblock headers, which a large page with much detail overflows.
+  // Retry with settings that shorten the headers. Method 3 can be limited to predicting whole macroblocks.
+  // Method 2 also gives each header a bit budget.
   for (const int method : {3, 2}) {
     if (code != VP8_ENC_ERROR_PARTITION0_OVERFLOW) break;
     config.method = method;
@@ -190,7 +193,7 @@ std::string libwebp_version() {
 
 namespace {
 
-/// "RIFF", a length and "WEBP". In a still lossless file, the one chunk of pixels follows.
+/// The size of "RIFF", a length and "WEBP". In a still lossless file, a single chunk of pixels follows this header.
 constexpr size_t riff_header_bytes = 12;
 constexpr int is_animated = 0x02;
 constexpr int has_alpha = 0x10;

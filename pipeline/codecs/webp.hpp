@@ -13,11 +13,12 @@ namespace spritebake {
 /// The longest side that the format allows.
 constexpr int webp_side = 16383;
 
-/// With no quality it keeps every pixel as it is, colour under alpha 0 included. Alpha is always exact.
-/// Throws an Error, with no position, past `webp_side`.
+/// Without `quality` or `near_lossless`, every pixel is kept exactly, including the colour of transparent pixels.
+/// Lossy WebP, which `quality` selects, still keeps alpha exact.
+/// Throws an Error, with no position, if a side is longer than `webp_side`.
 std::string encode_webp(const Image& image, const EncodeOptions& how);
 
-// Rows of the decoders' table. They read lossy files too.
+// The functions for the decoder table. They read both lossless and lossy files.
 Size webp_size(std::string_view file);
 Image decode_webp(std::string_view file);
 Movie decode_webp_movie(std::string_view file, const FrameSink& sink);
@@ -34,7 +35,7 @@ class WebpAnimation {
 
   /// The frame has the animation's size, and lasts less than 2^24 milliseconds.
   void add(const Image& frame, int ms);
-  /// Needs at least one frame. It plays `repeat` times, or for ever if that is 0.
+  /// Returns the file, which needs at least one frame. It plays `repeat` times, or for ever if that is 0.
   std::string file(int repeat) const;
 
  private:

@@ -25,7 +25,7 @@ struct Archive::State {
   std::unique_ptr<void, int (*)(unzFile)> zip{nullptr, unzClose};
   std::map<std::string, Member> members;
 
-  /// The calls through which minizip reads, which here go to memory.
+  /// The I/O callbacks for minizip, which read from `bytes` in memory.
   zlib_filefunc64_def calls() {
     const auto open = [](void* self, const void*, int) { return self; };
     const auto read = [](void* self, void*, void* out, uLong size) -> uLong {
@@ -80,7 +80,7 @@ Archive::Archive(std::string_view bytes, std::string_view type) : state_(std::ma
 Archive::~Archive() = default;
 
 std::optional<std::string> Archive::read(const std::string& name, uint64_t limit) {
-  /// Deflate needs two bits for a run of 258 bytes.
+  /// Deflate's best possible ratio: it needs two bits for a run of 258 bytes.
   constexpr uint64_t best_ratio = 1032;
   const auto found = state_->members.find(name);
   if (found == state_->members.end()) return std::nullopt;

@@ -9,18 +9,19 @@
 
 namespace spritebake {
 
-/// It points into the bytes, and throws Errors that have no position.
+/// The archive's bytes must outlive this object. Its functions throw Errors that have no position.
 class Archive {
  public:
-  /// `type` is what messages call the file.
+  /// `type` is the name of the file type in messages.
   Archive(std::string_view bytes, std::string_view type);
   Archive(const Archive&) = delete;
   Archive& operator=(const Archive&) = delete;
   ~Archive();
 
-  /// Nothing if there is no such member. One of more than `limit` bytes is refused before it is inflated.
+  /// Returns the inflated member, or nullopt if there is none of that name.
+  /// A member of more than `limit` bytes is refused before it is inflated.
   std::optional<std::string> read(const std::string& name, uint64_t limit);
-  /// Only the first `count` bytes of it.
+  /// Like `read`, but inflates only the first `count` bytes of the member.
   std::optional<std::string> read_start(const std::string& name, size_t count);
 
  private:

@@ -10,11 +10,10 @@
 namespace spritebake::aseprite {
 namespace {
 
-// The format's field types, read from one part of a file.
-
+/// Reads the format's field types from one part of a file.
 class Fields {
  public:
-  /// `part` names the bytes in the error for reading past their end, and must outlive this.
+  /// `part` is what the error for reading past the end calls these bytes. It must outlive this object.
   Fields(std::string_view bytes, std::string_view part) : in_(bytes), part_(part) {}
 
   std::string_view take(size_t count) {
@@ -32,7 +31,7 @@ class Fields {
   std::string_view text() { return take(word()); }
   std::string_view rest() { return take(in_.remaining()); }
 
-  /// A frame or a chunk, whose size counts its own four bytes.
+  /// Reads a frame or a chunk. Each starts with its size, which includes the four bytes of the size field.
   Fields sized(std::string_view part) {
     const uint32_t size = dword();
     if (size < 4 || size - 4 > in_.remaining()) throw damaged(fmt::format("{} does not fit in {}", part, part_));
@@ -46,7 +45,7 @@ class Fields {
 
 // The chunks that can be read without knowing the rest of the file.
 
-/// Each changes the entries that the chunk lists.
+/// `read_palette` and `read_old_palette` change only the entries that the chunk lists.
 void read_palette(Fields& in, Palette& palette) {
   in.take(4);
   const uint64_t first = in.dword();
@@ -76,7 +75,7 @@ void read_old_palette(Fields& in, int brightest, Palette& palette) {
   }
 }
 
-/// Returns what `unusual_colors` would.
+/// Returns a phrase that describes a profile unlike sRGB, or an empty string, as `unusual_colors` does.
 std::string read_color_profile(Fields& in) {
   constexpr int srgb = 1;
   constexpr int icc = 2;
@@ -328,7 +327,7 @@ class Parser {
   bool has_new_palette_ = false;
   /// The groups that the next layer may lie in, from the outermost.
   std::vector<int> open_groups_;
-  /// How many layers each group, and `no_parent`, has so far.
+  /// How many children each group has so far. Top-level layers are counted under `no_parent`.
   std::map<int, int> child_counts_;
 };
 

@@ -1,8 +1,8 @@
 // An Aseprite file as it is stored, with its pixels still compressed.
 //
-// The file is little-endian: a header of 128 bytes, then frames, each a header of 16 bytes and a run of chunks. Frames
-// and chunks start with their size, so unknown chunks, and fields that a later version appends, are stepped over. A few
-// bytes can claim gigabytes of pixels, so parsing allocates in proportion to the file alone.
+// The file is little-endian: a header of 128 bytes, then the frames. Each frame has a header of 16 bytes and a list of
+// chunks. Frames and chunks start with their size, so the parser skips unknown chunks, and fields that a later version
+// appends. A few bytes can declare gigabytes of pixels, so parsing allocates only in proportion to the file's size.
 #pragma once
 
 #include <array>
@@ -15,26 +15,26 @@
 
 namespace spritebake::aseprite {
 
-/// Of layers, and of slices that have a pivot or a centre. docs/aseprite.md lists the limits for users.
+/// The limit on layers, and on slices with a pivot or a centre. docs/aseprite.md lists the limits for users.
 constexpr size_t most_parts = 4096;
 
-/// The value is the bytes in a pixel.
+/// Each value is the size of a pixel in bytes.
 enum class Depth : uint8_t { indexed = 1, grey = 2, rgba = 4 };
 enum class LayerType : uint8_t { image, group, tilemap };
 
-/// A pixel has one byte for its index, so later entries cannot be used.
+/// An indexed pixel is one byte, so palette entries past the first 256 cannot be used.
 using Palette = std::array<Rgba, 256>;
 
 struct Layer {
   std::string name;
   LayerType type = LayerType::image;
-  /// An earlier layer, or `no_parent`.
+  /// The index of the layer's group, which is an earlier layer, or `no_parent`.
   int parent = no_parent;
   /// How many layers with the same parent lie below it.
   int siblings_below = 0;
   bool visible = true;
   bool background = false;
-  /// A picture to trace over, which is no part of the art.
+  /// Whether this is a reference layer: a picture to trace over, which is not part of the art.
   bool reference = false;
   MixMode mode = MixMode::normal;
   uint8_t opacity = 255;
@@ -49,7 +49,7 @@ struct StoredGrid {
   std::string_view bytes;
 };
 
-/// Which bits of a tilemap's number say what.
+/// The bit masks that split a tilemap's entry into a tile index and flip flags.
 struct TileBits {
   uint32_t tile;
   uint32_t flip_x;
@@ -63,22 +63,22 @@ struct Cel {
   uint8_t opacity = 255;
   int z_index = 0;
   StoredGrid grid;
-  /// Only in a tilemap.
+  /// Set only for the cel of a tilemap layer.
   std::optional<TileBits> tile_bits;
 };
 
 struct StoredFrame {
-  /// 0 if the file does not say.
+  /// The duration in milliseconds, or 0 if the file gives none.
   int ms = 0;
-  /// Its place in the document's palettes.
+  /// The index of this frame's palette in `File::palettes`.
   size_t palette = 0;
-  /// By layer. A linked cel has the grid of its original.
+  /// The cels, by layer index. A linked cel has the grid of the cel that it links to.
   std::map<size_t, Cel> cels;
 };
 
 struct Tileset {
   Size tile;
-  /// Whether tile 0 stands for no tile. Otherwise a number with all bits set does.
+  /// Whether tile 0 means an empty cell. Otherwise an entry with all bits set means that.
   bool zero_is_empty = true;
   /// The tiles, one below the other. Absent if they are in another file.
   std::optional<StoredGrid> strip;
@@ -88,9 +88,10 @@ struct File {
   Size size;
   Depth depth = Depth::rgba;
   uint8_t clear_index = 0;
-  /// Whether a group is drawn apart and then blended as one layer. Otherwise its mode and opacity mean nothing.
+  /// Whether a group is composited separately and then blended as one layer.
+  /// Otherwise its blend mode and opacity are ignored.
   bool blends_groups = false;
-  /// From the bottom, each group before what it holds.
+  /// Ordered from the bottom up. Each group comes before its children.
   std::vector<Layer> layers;
   std::vector<StoredFrame> frames;
   std::vector<Palette> palettes;
@@ -99,7 +100,7 @@ struct File {
   std::vector<Slice> slices;
   /// The width and the height of a pixel as the editor shows it.
   Size pixel_shape{1, 1};
-  /// As from `unusual_colors`.
+  /// Describes the colour profile if it is unlike sRGB, as the function `unusual_colors` does. Otherwise empty.
   std::string unusual_colors;
 };
 
@@ -113,7 +114,7 @@ Error damaged(std::string_view fault);
 /// Error, with no position, for damaged pixels, and before drawing anything if there is too much to draw.
 void draw_frames(const File& document, const std::vector<bool>& drawn, const FrameSink& sink);
 
-/// The row of the table of readers.
+/// The `open` function for the table of readers in document.cpp.
 std::unique_ptr<Document> open(std::string_view bytes, const ImageDecoder* named);
 
 }  // namespace spritebake::aseprite

@@ -13,7 +13,7 @@
 namespace spritebake::aseprite {
 namespace {
 
-// The pixels of cels, whatever the file's colour depth and whether they are images or tilemaps.
+// CelReader decodes the pixels of image cels and tilemap cels, at any colour depth.
 
 /// Every call throws an Error, with no position, for data that is damaged or past a limit.
 class CelReader {
@@ -22,7 +22,7 @@ class CelReader {
 
   /// The part of the canvas that the cel covers.
   Rect box_of(const Cel& cel) const;
-  /// The pixels of that part.
+  /// Decodes the cel's pixels inside `box_of(cel)`.
   Image read(const Cel& cel, const Palette& palette);
 
  private:
@@ -35,7 +35,7 @@ class CelReader {
   uint64_t tile_pixels_ = 0;
 };
 
-/// Deflate needs two bits for a run of 258 bytes.
+/// Deflate's best possible ratio: it needs two bits for a run of 258 bytes.
 constexpr size_t best_deflate_ratio = 1032;
 
 void check_held_pixels(uint64_t count, std::string_view what) {
@@ -67,7 +67,8 @@ Rgba color_at(std::string_view pixels, size_t place, Depth depth, const Palette&
   return {byte(0), byte(1), byte(2), byte(3)};
 }
 
-/// Where in a tile a pixel of the map comes from. A tile that is not square may have no such pixel.
+/// Maps a position in a tilemap's cell to the pixel of the tile, undoing the flips in `number`.
+/// Returns nullopt if a diagonal flip of a tile that is not square puts the position outside the tile.
 std::optional<Point> unflipped(Point at, Size tile, uint32_t number, const TileBits& bits) {
   if ((number & bits.flip_x) != 0) at.x = tile.w - 1 - at.x;
   if ((number & bits.flip_y) != 0) at.y = tile.h - 1 - at.y;
@@ -99,7 +100,7 @@ std::string_view CelReader::tiles_of(const Tileset& tileset) {
 }
 
 Rect CelReader::box_of(const Cel& cel) const {
-  // A tile's side is within the limit for images, so the products fit.
+  // A tile's side is within the limit for images, so these products fit in an int.
   const Size unit = cel.tile_bits ? tileset_of(cel).tile : Size{1, 1};
   return intersect(rect_of({cel.grid.size.w * unit.w, cel.grid.size.h * unit.h}, cel.at), rect_of(document_.size));
 }
@@ -131,7 +132,7 @@ Image CelReader::read_tilemap(const Cel& cel, const Palette& palette) {
       uint32_t number = 0;
       std::memcpy(&number, &numbers[place_of(x / tile.w, y / tile.h, cel.grid.size) * cel.grid.item_bytes],
                   cel.grid.item_bytes);
-      // A map may name a tile that was deleted since, which the editor shows as none.
+      // A tilemap may refer to a tile that has been deleted. The editor shows that cell as empty.
       const size_t index = number & cel.tile_bits->tile;
       if (index >= count || (index == 0 && tileset.zero_is_empty)) continue;
       const std::optional<Point> from = unflipped({x % tile.w, y % tile.h}, tile, number, *cel.tile_bits);
@@ -147,7 +148,7 @@ constexpr size_t most_canvas_pixels = size_t{1} << 28;
 /// A linked cel takes 24 bytes of the file and may cover the canvas, so the file's size does not bound the work.
 constexpr size_t most_drawn_pixels = size_t{1} << 31;
 
-/// A cel, or a group that is drawn apart.
+/// One thing to draw: a cel, or a group that is composited separately.
 struct Step {
   size_t layer = 0;
   /// Null for a group.
@@ -157,9 +158,9 @@ struct Step {
 
 /// Steps are drawn in the order of these keys. The Background layer is first whatever the z-indices say.
 ///
-/// A z-index moves a cel by that many layers, and past the one that it lands on. Hidden and empty layers count. Where
-/// groups are drawn apart, only the layer's siblings count, so a whole group is one step. Otherwise a group and each
-/// layer in it count, as they do in the file.
+/// A z-index moves a cel by that many layers, and past the layer that it lands on. Hidden and empty layers count.
+/// If groups are composited separately, only the layer's siblings count, so a whole group counts as one layer.
+/// Otherwise a group and each layer in it count, as they do in the file.
 std::tuple<bool, int, int> drawing_order(const Step& step, const File& document) {
   const Layer& layer = document.layers[step.layer];
   const int position = document.blends_groups ? layer.siblings_below : static_cast<int>(step.layer);
@@ -189,7 +190,8 @@ class Painter {
   }
 
  private:
-  /// Cels come in the order of their layers, so a group that has a step already has the last.
+  /// Returns the list of steps inside `group`, and adds a step for the group if it has none.
+  /// Cels are visited in layer order, so if the group already has a step, that is the last among its siblings.
   std::vector<Step>& steps_in(int group, std::vector<Step>& top) const {
     if (group == no_parent || !document_.blends_groups) return top;
     const auto layer = static_cast<size_t>(group);

@@ -11,7 +11,7 @@
 namespace spritebake {
 namespace {
 
-/// A still or a moving image of any type that the decoders read.
+/// A still or animated image of any type that the decoders read.
 class ImageDocument final : public Document {
  public:
   ImageDocument(std::string_view bytes, const ImageDecoder* named) : bytes_(bytes), named_(named) {

@@ -1,4 +1,5 @@
-// Every file of art is a document: frames, layers, tags and slices, of which a PNG file has one frame.
+// Every art file is read as a document, which has frames, layers, tags and slices.
+// A plain PNG file is a document with just one frame.
 //
 // To read another type of layered file, add a row to the table in document.cpp. Cutting, choosing layers and naming
 // sprites are written once, over this interface.
@@ -30,19 +31,20 @@ enum class Direction : uint8_t { forward, reverse, ping_pong, ping_pong_reverse 
 
 struct Tag {
   std::string name;
-  /// As stored, so they may lie past the last frame.
+  /// The first and the last frame as the file stores them, so they may lie past the document's last frame.
   int from = 0;
   int to = 0;
   Direction direction = Direction::forward;
-  /// 0 for ever. A ping-pong counts each way as one.
+  /// How many times the tag plays, or 0 for ever. In a ping-pong, each direction counts as one play.
   int repeat = 0;
 };
 
-/// Holds from its frame until the next key. Places are in pixels of the canvas, and may lie far off it.
+/// A keyframe of a slice. It applies from its frame until the next key.
+/// Coordinates are in canvas pixels, and may lie far outside the canvas.
 struct SliceKey {
   uint32_t frame = 0;
   bool hidden = false;
-  /// Each is left, top, right and bottom.
+  /// `bounds` and `center` are each left, top, right and bottom.
   std::array<int64_t, 4> bounds{};
   std::array<int64_t, 4> center{};
   std::array<int64_t, 2> pivot{};
@@ -54,24 +56,25 @@ struct Slice {
   bool has_pivot = false;
   /// In order of frame.
   std::vector<SliceKey> keys;
-  /// It is no slice of the file's own, but stands for a marker layer. Where that has one pixel, it gives a point.
+  /// Whether this slice was made from a marker layer, and is not stored in the file.
+  /// A marker of one pixel gives a point.
   bool is_marker = false;
 };
 
-/// All of a document but its pixels. The cache keeps it, so that an unchanged file is not read.
+/// Everything in a document except its pixels. The cache keeps the outline, so that an unchanged file is not read.
 struct Outline {
   Size size;
   /// Each frame's milliseconds, or 0 where the file gives none.
   std::vector<int> durations;
-  /// How often all frames play if there are no tags; 0 for ever.
+  /// How many times the whole animation plays if there are no tags. 0 means for ever.
   int repeat = 0;
-  /// From the bottom, each group before what it holds.
+  /// Ordered from the bottom up. Each group comes before its children.
   std::vector<DocumentLayer> layers;
   std::vector<Tag> tags;
   std::vector<Slice> slices;
   /// The width and the height of a pixel as the editor shows it.
   Size pixel_shape{1, 1};
-  /// What the program that drew it complained of, or empty.
+  /// A warning from the program that rendered the file, such as resvg. Empty if there was none.
   std::string complaint;
 };
 
@@ -86,40 +89,41 @@ class Document {
  public:
   virtual ~Document() = default;
 
-  /// Draws each frame in turn. `layers` says for each of the outline's whether it counts.
+  /// Draws each frame in turn. `layers` has a flag for each layer of the outline, which says whether to draw it.
   virtual void draw(const std::vector<bool>& layers, const FrameSink& sink) = 0;
-  /// The same, but it may leave out clear margins. That is much quicker for a small layer of a large canvas.
+  /// Like `draw`, but may leave out transparent margins. That is much quicker for a small layer of a large canvas.
   virtual void draw_parts(const std::vector<bool>& layers, const std::function<void(Patch)>& sink) {
     draw(layers, [&](Image&& frame) { sink(whole_patch(std::move(frame))); });
   }
 
-  /// An image file tells its size and its timing only as it is decoded, so those are set once `draw` has returned.
+  /// For a plain image file, the size and the timing are known only after decoding. They are set once `draw` returns.
   Outline outline;
-  /// Why a viewer would show other colours than the stored ones, or empty.
+  /// Why a colour-managed viewer would show other colours than the stored ones. Empty if it would not.
   std::string unusual_colors;
 };
 
 struct DocumentReader {
-  /// As messages name the type.
+  /// The type's name in messages.
   std::string_view name;
-  /// In lower case, with their dots. The row for image files has none, since the decoders have them.
+  /// In lower case, with their dots. Empty for plain image files, whose extensions are in the decoder table.
   Words extensions;
-  /// `named` is the decoder for the file's name, or null. The row for SVG has none, since another program draws those.
+  /// Opens a file. `named` is the decoder for the file's name, or null.
+  /// `open` itself is null for SVG, because another program draws those files.
   std::unique_ptr<Document> (*open)(std::string_view bytes, const ImageDecoder* named) = nullptr;
   /// Whether its files can have layers and slices.
   bool is_layered = false;
   /// Whether a file with one frame gives NAME/0, and not NAME, so that adding a frame renames nothing.
   bool numbers_one_frame = false;
-  /// Whether artists export such files. One that lies beside its export gives way to that. They are also slow to
-  /// decode, so the cache keeps their pixels.
+  /// Whether this is an editor's working format, from which artists export images. A working file that lies beside its
+  /// export is skipped. Working files are also slow to decode, so the cache keeps their pixels.
   bool is_working_file = false;
-  /// If its files have layers that we cannot read, what to do about that.
+  /// The advice to give if files of this type have layers that we cannot read.
   std::string_view remedy_for_layers;
 
   bool is_vector() const { return open == nullptr; }
 };
 
-/// The row for a file of this name, or null if we do not read such files.
+/// The reader for a file of this name, or null if we do not read such files.
 const DocumentReader* reader_for_name(std::string_view path);
 
 }  // namespace spritebake

@@ -40,7 +40,7 @@ void lay_over(Placed& target, Placed source, const StackLayer& layer, bool keeps
   }
 }
 
-/// Moves each pixel of `before` towards that of `after`, by the alpha of `weights`. All three are of one size.
+/// Interpolates each pixel of `before` towards `after`, by the alpha of `weights`. The three images have the same size.
 void fade_between(Image& before, const Image& after, const Image& weights) {
   for (size_t i = 0; i < before.pixels().size(); ++i) {
     Rgba& from = before.pixels()[i];
@@ -60,7 +60,7 @@ class StackPainter {
   StackPainter(const Outline& outline, std::span<const StackLayer> stack, const std::vector<bool>& chosen)
       : outline_(outline), stack_(stack), inside_(stack.size() + 1), shows_(stack.size()), reach_(stack.size() + 1) {
     for (size_t i = 0; i < stack.size(); ++i) inside_[slot_of_parent(i)].push_back(i);
-    // A group comes before its layers, so going backwards finds each group's reach before the group.
+    // A group comes before its children, so going backwards completes a group's `reach_` before the group is visited.
     size_t count = 0;
     for (size_t i = stack.size(); i-- > 0;) {
       if (outline.layers[i].has_art && chosen[i]) {
@@ -82,7 +82,7 @@ class StackPainter {
   }
 
  private:
-  /// The last slot stands for the canvas.
+  /// The index of the layer's parent in `inside_` and `reach_`. Their last entry stands for the canvas.
   size_t slot_of_parent(size_t layer) const {
     const int parent = outline_.layers[layer].parent;
     return parent == no_parent ? stack_.size() : static_cast<size_t>(parent);
@@ -95,7 +95,7 @@ class StackPainter {
                 R"(rasterise or merge it, "hide" it in the rule's "layers", or use the whole picture as saved)");
   }
 
-  /// Whether anything in a group that passes through would blend with what lies below that group.
+  /// Whether `group` is a pass-through group with a layer whose blend mode would act on what lies below the group.
   bool blends_through(size_t group) const {
     return stack_[group].passes_through && std::ranges::any_of(inside_[group], [&](size_t layer) {
              return shows_[layer] && !stack_[layer].is_clipped &&
@@ -110,7 +110,7 @@ class StackPainter {
     throw Error({}, "this file's layers are past the limit of " + count_of(most_drawn_pixels, "pixel"), "merge some");
   }
 
-  /// A layer or a group by itself, with its mask.
+  /// Draws a layer or a group in isolation, and applies its mask.
   Placed draw_alone(size_t index) {
     const StackLayer& layer = stack_[index];
     const bool is_group = !outline_.layers[index].has_art;
@@ -137,7 +137,8 @@ class StackPainter {
     fade_between(target.pixels, after.pixels, weights);
   }
 
-  /// A clipped layer that is cut out alone keeps the shape that it has in the picture.
+  /// Draws a clipped layer without its base layer.
+  /// The base's alpha still masks it, so it keeps the shape that it has in the whole picture.
   void draw_within_base(size_t index, size_t base, Placed& target) {
     std::vector<bool> chosen(stack_.size());
     chosen[base] = true;
@@ -178,7 +179,7 @@ class StackPainter {
   std::vector<std::vector<size_t>> inside_;
   /// Whether the layer is chosen, or the group holds one that is.
   std::vector<bool> shows_;
-  /// The part of the canvas that each can change.
+  /// The part of the canvas that each layer or group can change.
   std::vector<Rect> reach_;
   bool is_one_layer_ = false;
   uint64_t work_ = 0;

@@ -17,23 +17,23 @@ namespace spritebake {
 struct StackLayer {
   MixMode mode = MixMode::normal;
   uint8_t opacity = 255;
-  /// A group whose layers blend straight onto what lies below it.
+  /// Whether this is a pass-through group, whose layers blend directly onto what lies below the group.
   bool passes_through = false;
-  /// It shows only inside the nearest layer below it that is not clipped.
+  /// Whether the layer is clipped: it shows only inside the nearest unclipped layer below it.
   bool is_clipped = false;
-  /// It changes the colours of what lies below it, and not the alpha.
+  /// Whether the layer changes only the colours of the backdrop, and keeps the backdrop's alpha.
   bool keeps_alpha = false;
-  /// Where its pixels lie on the canvas. A group has none.
+  /// Where the layer's pixels lie on the canvas. A group has no pixels.
   Rect box;
   /// Decodes the pixels of `box`.
   std::function<Image()> pixels;
-  /// Fades an image that lies at `at` on the canvas. Empty if the layer has no mask.
+  /// Multiplies the alpha of `image`, which lies at `at` on the canvas, by the layer's mask. Empty if there is no mask.
   std::function<void(Image& image, Point at)> mask;
-  /// Why we cannot draw it, as in "is an adjustment layer". Empty if we can.
+  /// Why we cannot draw the layer, as in "is an adjustment layer". Empty if we can.
   std::string obstacle;
 };
 
-/// A file that has one frame, and may store the picture of its visible layers.
+/// A layered file with one frame. It may also store a merged image of its visible layers.
 class Painting : public Document {
  public:
   void draw(const std::vector<bool>& layers, const FrameSink& sink) final;
@@ -43,9 +43,9 @@ class Painting : public Document {
   /// Adds a layer to the outline, and returns its index. Throws an Error past the limits.
   size_t add_layer(DocumentLayer layer);
 
-  /// Nothing if the file has none.
+  /// The merged image that the file stores, or nullopt if it has none.
   virtual std::optional<Image> stored_picture() = 0;
-  /// One for each of the outline's layers.
+  /// How to draw each layer, in the order of the outline's layers.
   virtual std::span<const StackLayer> stack() = 0;
 
  private:

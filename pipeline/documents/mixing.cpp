@@ -86,7 +86,7 @@ Shares mix_colors(const Shares& b, const Shares& s, MixMode mode) {
   }
 }
 
-/// `s.a` is not 0.
+/// Composites `s` over `b` in normal mode. `s.a` must not be 0.
 Rgba laid_over(Rgba b, Rgba s) {
   if (b.a == 0 || s.a == 255) return s;
   const int alpha = screened(b.a, s.a);
@@ -121,7 +121,8 @@ void mix_as_aseprite(std::span<Rgba> target, std::span<const Rgba> source, MixMo
     const Rgba b = target[i];
     target[i] = laid_over(b, s);
     if (mode == MixMode::normal || b.a == 0) continue;
-    // The mode counts for as much as there is a backdrop, and again for as much as the two overlap.
+    // Interpolate from the normal result towards the mode's result twice: first by the backdrop's alpha, and then by
+    // the product of both alphas.
     const Rgba mixed = laid_over(b, mixed_color(b, s, mode));
     target[i] = moved_towards(moved_towards(target[i], mixed, b.a), mixed, times(b.a, s.a));
   }

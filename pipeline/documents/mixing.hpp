@@ -1,4 +1,4 @@
-// The blend modes of painting programs, which are more than those of image/blend.hpp.
+// The blend modes of painting programs. image/blend.hpp has a smaller set.
 #pragma once
 
 #include <span>
@@ -42,13 +42,13 @@ constexpr int times(int a, int b) {
 /// Whether the mode works on whole colours rather than on each channel.
 constexpr bool needs_color(MixMode mode) { return mode >= MixMode::hue && mode <= MixMode::luminosity; }
 
-/// The mode's function of a backdrop and a source, with the alpha of the source.
+/// Applies the mode's blend function to the two colours. The result has the alpha of `source`.
 Rgba mixed_color(Rgba backdrop, Rgba source, MixMode mode);
-/// Moves the colour by `share` / 255 of the way, and keeps the alpha.
+/// Interpolates the colour from `from` to `to` by `share` / 255. The result has the alpha of `from`.
 Rgba moved_towards(Rgba from, Rgba to, int share);
 
-/// Blends `source` onto `target` with Aseprite's rounding, and with its treatment of a half-clear backdrop. Both have
-/// the same length, and `opacity` is from 0 to 255.
+/// Blends `source` onto `target` with Aseprite's rounding, and with its treatment of a translucent backdrop.
+/// Both spans have the same length, and `opacity` is from 0 to 255.
 void mix_as_aseprite(std::span<Rgba> target, std::span<const Rgba> source, MixMode mode, int opacity);
 
 }  // namespace spritebake

@@ -21,7 +21,7 @@ namespace {
 constexpr const char* merged_name = "mergedimage.png";
 constexpr uint64_t longest_stack = 16 << 20;
 
-/// A PNG file in an archive. Its header gives its size, and so bounds what it may inflate to.
+/// A PNG file in an archive. The image size in its header limits how large the inflated member may be.
 class ArchivedImage {
  public:
   ArchivedImage(Archive& archive, std::string name) : archive_(&archive), name_(std::move(name)) {
@@ -34,7 +34,7 @@ class ArchivedImage {
   Size size() const { return size_; }
 
   std::string bytes() const {
-    // Sixteen bits a channel with no compression, and room for a profile and other chunks.
+    // The limit allows for uncompressed 16-bit RGBA, plus a colour profile and other chunks.
     constexpr uint64_t pixel_bytes = 9;
     constexpr uint64_t other_bytes = 16 << 20;
     return archive_->read(name_, size_.area() * pixel_bytes + other_bytes).value();
@@ -114,14 +114,14 @@ class OpenRasterDocument final : public Painting {
 
   std::optional<Image> stored_picture() override {
     const ArchivedImage merged(archive_, merged_name);
-    // MyPaint's may cover other ground than the canvas.
+    // MyPaint's merged image may cover a different area than the canvas.
     if (merged.size() != outline.size) return std::nullopt;
     const std::string bytes = merged.bytes();
     unusual_colors = spritebake::unusual_colors(bytes);
     return ArchivedImage::decode(bytes);
   }
 
-  /// The layers' sizes are in their own files, which are opened only now.
+  /// Each layer's size is in its own PNG file. Those files are not opened until the layers have to be drawn.
   std::span<const StackLayer> stack() override {
     for (size_t i = 0; i < stack_.size(); ++i) {
       StackLayer& layer = stack_[i];
@@ -137,7 +137,7 @@ class OpenRasterDocument final : public Painting {
 
   Archive archive_;
   std::vector<StackLayer> stack_;
-  /// Each layer's member of the archive.
+  /// The name of each layer's PNG file in the archive.
   std::vector<std::string> files_;
 };
 

@@ -11,7 +11,7 @@ namespace spritebake {
 namespace photoshop {
 namespace {
 
-/// What the block "lsct" says that a layer is.
+/// The kind of a layer record, according to its section divider block, "lsct".
 enum class Role : uint8_t { art, group, group_start };
 
 std::string_view block_of(const Layer& layer, const Words& keys) {
@@ -42,7 +42,7 @@ std::optional<MixMode> mode_named(std::string_view key) {
   return found != modes.end() ? std::optional(found->second) : std::nullopt;
 }
 
-/// Effects are stored as a tree of named values, in which only the switches matter here.
+/// Effects are stored as a tree of named values. Only their on/off switches matter here, so this searches for those.
 bool has_effects(const Layer& layer) {
   using namespace std::string_view_literals;
   const std::string_view effects = block_of(layer, {"lmfx", "lfx2", "lfxs"});
@@ -51,7 +51,8 @@ bool has_effects(const Layer& layer) {
          effects.find("enabbool\1") != std::string_view::npos;
 }
 
-/// Completes "the layer ...". `fill` is the opacity of its pixels apart from its effects.
+/// Returns why we cannot draw the layer, as a phrase that completes "the layer ...". Empty if we can draw it.
+/// `fill` is the layer's fill opacity, which applies to its pixels but not to its effects.
 std::string_view obstacle_of(const Layer& layer, std::optional<MixMode> mode, int fill) {
   using enum MixMode;
   if (has_any_block(layer, {"brit", "levl", "curv", "expA", "vibA", "hue ", "hue2", "blnc", "blwh", "phfl", "mixr",
@@ -60,7 +61,7 @@ std::string_view obstacle_of(const Layer& layer, std::optional<MixMode> mode, in
   if (has_any_block(layer, {"artb", "artd", "abdd"})) return "is an artboard";
   if (has_effects(layer)) return "has layer effects";
 
-  // A shape's pixels are stored already cut to its path.
+  // A shape layer's stored pixels are already clipped to its path.
   const bool is_fill = has_any_block(layer, {"SoCo", "GdFl", "PtFl", "vscg"});
   const std::string_view path = block_of(layer, {"vsms", "vmsk"});
   const bool has_path = !path.empty() && (big_endian_at(path, 4) & 4U) == 0;
@@ -78,7 +79,7 @@ std::string_view obstacle_of(const Layer& layer, std::optional<MixMode> mode, in
   return {};
 }
 
-/// Writes a plane into the channel of its number: the colours, and then alpha.
+/// Copies one plane into its channel of `image`. The first `colors` planes are grey or RGB, and the next is alpha.
 void set_channel(Image& image, size_t plane, size_t colors, std::span<const uint8_t> samples) {
   const std::span<Rgba> pixels = image.pixels();
   const auto set = [&](uint8_t Rgba::*channel) {
@@ -90,8 +91,8 @@ void set_channel(Image& image, size_t plane, size_t colors, std::span<const uint
   if (plane == 2 || colors == 1) set(&Rgba::b);
 }
 
-/// Photoshop blends its stored picture over white where it is translucent. Some other programs do not, which shows in
-/// a colour that is darker than such a blend can be.
+/// Removes the white matte that Photoshop blends into the translucent pixels of its merged image.
+/// Some other programs add no matte. If any pixel is darker than a blend with white can be, the image is left alone.
 void take_white_out(Image& image) {
   constexpr int rounding = 3;
   const auto is_too_dark = [](Rgba pixel) { return std::min({pixel.r, pixel.g, pixel.b}) + pixel.a + rounding < 255; };
@@ -155,7 +156,7 @@ class PhotoshopDocument final : public Painting {
     return result;
   }
 
-  /// Null if it has none that counts.
+  /// The mask to apply to the layer, or null. A disabled mask is ignored, and so is one made from a shape's own path.
   static const Mask* mask_of(const Layer& layer) {
     const bool is_shape = has_any_block(layer, {"SoCo", "GdFl", "PtFl", "vscg"});
     const auto found = std::ranges::find_if(

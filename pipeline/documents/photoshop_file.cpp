@@ -33,16 +33,16 @@ class Cursor {
     return value;
   }
   uint8_t byte() { return static_cast<uint8_t>(number(1)); }
-  /// A part that starts with its length.
+  /// Reads a section that starts with its length.
   std::string_view part(size_t length_bytes = 4) { return take(number(length_bytes)); }
-  /// A name that starts with its length, and is padded to a multiple of `step` bytes.
+  /// Reads a Pascal string, which is padded to a multiple of `step` bytes.
   std::string_view name(size_t step) {
     const std::string_view text = part(1);
     take(std::min(rest_.size(), step - 1 - text.size() % step));
     return text;
   }
   Rect box() {
-    // Far enough for any layer, and near enough for sums of edges.
+    // Edges are clamped to a range that holds any real layer, and in which sums of edges cannot overflow.
     constexpr int64_t farthest = 1 << 28;
     std::array<int, 4> edges{};
     for (int& edge : edges)
@@ -92,7 +92,7 @@ void read_masks(Cursor in, Layer& layer) {
   add(painted_mask_channel, in.box(), painted_outside, flags);
 }
 
-/// Also gives the number and the length of each channel, whose data comes after all layers.
+/// Reads a layer record. Adds each channel's ID and length to `lengths`, because channel data comes after all records.
 Layer read_layer(Cursor& in, bool is_big, std::vector<std::pair<int, uint64_t>>& lengths) {
   Layer layer{.box = in.box()};
   for (uint64_t count = in.number(2); count > 0; --count) {
@@ -116,7 +116,8 @@ Layer read_layer(Cursor& in, bool is_big, std::vector<std::pair<int, uint64_t>>&
   if (layer.blocks.contains("luni")) {
     layer.name = unicode_name(Cursor(layer.blocks.at("luni")));
   } else {
-    // An old file does not say what its encoding is. Latin-1 keeps different names apart.
+    // An old file does not state the name's encoding.
+    // A name that is not UTF-8 is read as Latin-1, which keeps different names distinct.
     std::u32string latin;
     for (const char byte : name) latin += static_cast<uint8_t>(byte);
     layer.name = is_utf8(name) ? std::string(name) : to_utf8(latin);
@@ -124,7 +125,7 @@ Layer read_layer(Cursor& in, bool is_big, std::vector<std::pair<int, uint64_t>>&
   return layer;
 }
 
-/// Returns whether the file says that its picture has an alpha channel, which it does with a negative count of layers.
+/// Reads all layers. Returns whether the layer count is negative, which means that the merged image has alpha.
 bool read_layers(Cursor in, File& file) {
   if (in.rest().empty()) return false;
   const auto count = static_cast<int16_t>(in.number(2));
@@ -176,7 +177,7 @@ File read_header(Cursor& in) {
   return file;
 }
 
-/// Apple's PackBits.
+/// Decodes one row of Apple's PackBits run-length encoding.
 void unpack_row(Cursor in, std::span<uint8_t> row) {
   while (!row.empty()) {
     const auto code = static_cast<int8_t>(in.byte());
@@ -199,7 +200,8 @@ std::vector<uint8_t> inflated(std::string_view data, size_t size) {
   return bytes;
 }
 
-/// Turns a plane into samples of eight bits, in place. Each sample of a `predicted` plane is the step from the last.
+/// Converts a plane to 8-bit samples, in place.
+/// If `is_predicted`, each stored sample is the difference from the previous one in its row.
 std::span<const uint8_t> to_samples(std::span<uint8_t> plane, Size size, size_t sample_bytes, bool is_predicted) {
   unsigned last = 0;
   for (size_t i = 0; i < size.count() && (is_predicted || sample_bytes == 2); ++i) {
@@ -240,12 +242,12 @@ File parse(std::string_view bytes) {
     if (file.layers.empty())
       has_alpha = read_layers(Cursor(blocks[file.sample_bytes == 2 ? "Lr16" : "Layr"]), file) || has_alpha;
   }
-  // Otherwise a further channel is a saved selection, which has a name and a number above 0.
+  // An extra channel is also alpha unless it is a saved selection. A saved selection has a name, and an ID above 0.
   const std::string_view ids = resources[alpha_ids];
   has_alpha = has_alpha || (ids.empty() ? resources[alpha_names].empty() : big_endian_at(ids, 0) == 0);
   file.picture_has_alpha = has_alpha && file.channel_count > file.colors;
 
-  // Without "Maximize Compatibility", a file that has layers holds a blank in place of its picture.
+  // Without "Maximize Compatibility", a file that has layers stores a blank in place of its merged image.
   const std::string_view version = resources[version_info];
   if (file.layers.empty() || version.size() < 5 || version[4] != 0) file.picture = in.rest();
   return file;
@@ -254,7 +256,7 @@ File parse(std::string_view bytes) {
 void decode_planes(const File& file, std::string_view data, Size size, size_t stored, size_t wanted,
                    const PlaneSink& sink) {
   enum Compression : uint8_t { raw, run_length, zipped, zipped_steps };
-  /// How many bytes each can make of one.
+  /// The best possible ratio of each compression method.
   constexpr std::array<uint64_t, 4> best_ratios = {1, 64, 1032, 1032};
 
   check_image_size(size.w, size.h);

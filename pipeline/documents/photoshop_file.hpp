@@ -1,8 +1,9 @@
 // A Photoshop file as it is stored, with its pixels still compressed.
 //
 // The file is big-endian, and has five parts: a header, a colour table, image resources, the layers and the merged
-// picture. The middle three start with their lengths, so the picture is found without decoding a layer. A PSB file is
-// the same with some longer lengths. A few bytes can claim gigabytes, so parsing allocates in proportion to the file.
+// picture. The middle three start with their lengths, so the picture is found without decoding a layer.
+// A PSB file is the same, except that some length fields are wider.
+// A few bytes can declare gigabytes of pixels, so parsing allocates only in proportion to the file's size.
 #pragma once
 
 #include <functional>
@@ -15,7 +16,7 @@
 
 namespace spritebake::photoshop {
 
-/// The numbers of a layer's channels besides its colours, which count from 0.
+/// The IDs of a layer's alpha and mask channels. The IDs of colour channels count up from 0.
 constexpr int alpha_channel = -1;
 constexpr int mask_channel = -2;
 /// The painted mask of a layer whose `mask_channel` was made from a vector mask.
@@ -27,14 +28,14 @@ struct Mask {
   /// The value outside the box.
   uint8_t outside = 0;
   bool is_enabled = true;
-  /// Photoshop drew it from the layer's vector mask.
+  /// Whether Photoshop rendered this mask from the layer's vector mask.
   bool is_from_path = false;
 };
 
 struct Layer {
   std::string name;
   Rect box;
-  /// Each starts with the number of its compression.
+  /// Each channel's data, by channel ID. The data starts with the number of its compression method.
   std::map<int, std::string_view> channels;
   /// Four letters, such as "norm".
   std::string_view blend_mode;
@@ -46,7 +47,7 @@ struct Layer {
   bool has_mask_parameters = false;
   /// Whether "Blend If" hides a range of values.
   bool has_blend_ranges = false;
-  /// The further blocks, by their four letters.
+  /// The blocks of additional layer information, by their four-letter keys.
   std::map<std::string_view, std::string_view> blocks;
 };
 
@@ -59,9 +60,10 @@ struct File {
   size_t sample_bytes = 1;
   std::string_view color_profile;
   Size pixel_shape{1, 1};
-  /// From the bottom. A group is a layer that opens it, then its layers, and then the layer that has its settings.
+  /// Ordered from the bottom up.
+  /// A group is stored as an opening record, then its layers, and then a closing record that has the group's settings.
   std::vector<Layer> layers;
-  /// Empty if the file was saved without one.
+  /// The data of the merged image. Empty if the file was saved without one.
   std::string_view picture;
   bool picture_has_alpha = false;
 };
@@ -69,7 +71,7 @@ struct File {
 /// The result points into `bytes`. This and the functions below throw an Error with no position.
 File parse(std::string_view bytes);
 
-/// Takes each plane's number and its samples, of eight bits each.
+/// Receives each plane's index and its 8-bit samples.
 using PlaneSink = std::function<void(size_t plane, std::span<const uint8_t> samples)>;
 /// Decodes the first `wanted` of the `stored` planes that `data` holds, each of this size.
 void decode_planes(const File& file, std::string_view data, Size size, size_t stored, size_t wanted,

@@ -39,7 +39,8 @@ std::string gunzipped(std::string_view bytes) {
   return text;
 }
 
-/// In pixels. Nothing for a share, which has no meaning without a window, or for an absent length.
+/// Converts an SVG length to pixels.
+/// Returns nullopt for an absent or invalid length, and for a percentage, which has no meaning without a viewport.
 std::optional<double> length_of(std::string_view text) {
   static const std::map<std::string, double> units = {
       {"", 1}, {"px", 1}, {"pt", 96.0 / 72}, {"pc", 16}, {"mm", 96 / 25.4}, {"cm", 96 / 2.54}, {"in", 96}, {"em", 16}};
@@ -65,7 +66,7 @@ void set_attribute(pugi::xml_node node, const char* name, const std::string& val
   node.append_attribute(name) = value.c_str();
 }
 
-/// Returns the drawing's size, and leaves the root with a view box and no size of its own.
+/// Returns the drawing's size. Afterwards the root element has a viewBox, and no width or height.
 Size take_size(pugi::xml_node root) {
   const std::vector<double> view = numbers_in(root.attribute("viewBox").value());
   const bool has_view = view.size() == 4 && view[2] > 0 && view[3] > 0;
@@ -93,7 +94,7 @@ Size take_size(pugi::xml_node root) {
 
 bool stays_inside(std::string_view link) { return link.empty() || link.starts_with('#') || link.starts_with("data:"); }
 
-/// For a style sheet, or an attribute's value.
+/// Refuses a style sheet or an attribute's value that links to another file.
 void check_style(std::string_view style) {
   if (const size_t at = style.find("@import"); at != std::string_view::npos)
     refuse_link(without_ends(style.substr(at + 7, style.find(';', at) - at - 7), " \"'"));
@@ -105,7 +106,7 @@ void check_style(std::string_view style) {
   }
 }
 
-/// The path that a relative link spells.
+/// Decodes a relative link into a path. Any other kind of link is refused.
 std::string path_of_link(std::string_view link) {
   const std::string text = with_all_replaced(std::string(link), "&amp;", "%26");
   if (text.find_first_of(":&") != std::string::npos || text.starts_with('/') || text.starts_with('\\'))
@@ -154,7 +155,7 @@ class LinkWalker final : public pugi::xml_tree_walker {
     return std::ranges::count(elements, element) > 0;
   }
 
-  /// An entity that holds elements could bring in a link that we never see.
+  /// Refuses entities that hold markup, because they could bring in a link that this walker never sees.
   static void check_entities(std::string_view doctype) {
     char quote = 0;
     for (const char c : doctype) {
@@ -172,7 +173,7 @@ class LinkWalker final : public pugi::xml_tree_walker {
     const ImageDecoder* type = decoder_for_name(path);
     const Words drawn = {"PNG", "JPEG", "GIF", "WebP"};
     if (type == nullptr || std::ranges::count(drawn, type->name) == 0) refuse_link(link);
-    // With no stated type, resvg goes by the bytes.
+    // If a data URL has no media type, resvg detects the format from the bytes.
     const std::string data = "data:;base64," + to_base64(linked_(path));
     bytes_ += data.size();
     if (bytes_ > limits::svg_bytes) throw too_large();
@@ -208,7 +209,7 @@ Svg read_svg(std::string_view bytes, const LinkedImages& linked) {
   xml.traverse(walker);
   Svg svg{take_size(root), walker.has_text};
 
-  // Values are written between double quotes, and one that stood between single quotes may hold those.
+  // pugixml writes values between double quotes. A value that was single-quoted may contain those, so escape them.
   xml.find_node([](pugi::xml_node node) {
     for (pugi::xml_attribute attribute : node.attributes()) {
       if (std::string_view(attribute.value()).find('"') != std::string_view::npos)
@@ -216,7 +217,7 @@ Svg read_svg(std::string_view bytes, const LinkedImages& linked) {
     }
     return false;
   });
-  // XML cannot hold this character, so it marks the place of the size.
+  // Valid XML cannot contain U+0001, so an attribute of that name marks where the width and the height go.
   root.prepend_attribute("\1");
   constexpr std::string_view mark = "\1=\"\"";
   TextWriter writer;

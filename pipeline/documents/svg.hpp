@@ -1,4 +1,4 @@
-// Gets an SVG file ready for the program resvg, so that its picture depends on nothing that a bake does not track.
+// Prepares an SVG file for the program resvg, so that the rendered image depends only on files that a bake tracks.
 #pragma once
 
 #include <functional>
@@ -9,7 +9,7 @@
 
 namespace spritebake {
 
-/// It holds the file's text with its linked images built in.
+/// The text of an SVG file, with its linked images embedded.
 struct Svg {
   /// In whole pixels.
   Size size;
@@ -18,15 +18,16 @@ struct Svg {
   std::string head;
   std::string tail;
 
-  /// The file, stretched to that size.
+  /// Returns the SVG text with `wanted` as its width and height.
   std::string text_at(Size wanted) const;
 };
 
-/// Gives the bytes of a linked image, by its path from the SVG file's folder. It throws an Error if it may not be read.
+/// Returns the bytes of a linked image, given its path relative to the SVG file's folder.
+/// Throws an Error if the image may not be read.
 using LinkedImages = std::function<std::string(const std::string& path)>;
 
 /// The bytes may be compressed, as those of an .svgz file are. Throws an Error, with no position, for a file that is
-/// damaged, that has no size, or that needs anything but linked images.
+/// damaged, that has no size, or that depends on any external file other than an image.
 Svg read_svg(std::string_view bytes, const LinkedImages& linked);
 
 }  // namespace spritebake

@@ -21,7 +21,7 @@ struct FontRecord {
 
   std::string_view text(std::string_view key) const { return values.contains(key) ? values.at(key) : ""; }
 
-  /// Some tools write fractions, which engines cut off or round.
+  /// Reads a number and rounds it. Some tools write fractions, which game engines truncate or round.
   int number(std::string_view key, int least, int most, std::optional<int> usual = std::nullopt) const {
     if (usual && text(key).empty()) return *usual;
     const std::optional<double> value = parse_number<double>(text(key));
@@ -31,7 +31,7 @@ struct FontRecord {
   }
   int length(std::string_view key) const { return number(key, 0, limits::image_side); }
   int shift(std::string_view key) const { return number(key, -limits::image_side, limits::image_side, 0); }
-  /// -1 is BMFont's stand-in for a missing character. Half of a UTF-16 pair is no character either.
+  /// Reads a code point. Returns -1 for BMFont's missing-character glyph, whose ID is -1, and for a UTF-16 surrogate.
   int character(std::string_view key) const {
     const int code = number(key, -1, 0x10FFFF);
     return code >= 0xD800 && code < 0xE000 ? -1 : code;
@@ -65,7 +65,7 @@ class FontBuilder {
   void add(const FontRecord& record) {
     FontMetrics& metrics = font_.metrics;
     if (record.tag == "info") {
-      // A negative size is that of the letters and not of the line.
+      // A negative size means that BMFont matched the character height and not the line height.
       metrics.size = std::abs(record.shift("size"));
       const Words sides = split(record.text("padding"), ',');
       for (size_t i = 0; i < 4 && sides.size() == 4; ++i)

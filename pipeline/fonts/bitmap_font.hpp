@@ -14,9 +14,9 @@ struct BitmapFont {
   };
 
   FontMetrics metrics;
-  /// Where each glyph of the metrics lies.
+  /// The page and the position of each glyph, in the order of `metrics.glyphs`.
   std::vector<Source> sources;
-  /// Each page's path from the font's folder, by its number. Every glyph that has pixels names one of them.
+  /// Each page's path relative to the font's folder, by page number. Every glyph that has pixels is on one of these.
   std::map<int, std::string> pages;
 };
 

@@ -1,7 +1,8 @@
 // HarfBuzz cannot list a font's kerning pairs, so pairs are shaped and measured.
 //
-// Shaping every pair would take the square of the characters. So a character is tried only if its glyph stands in a
-// kerning table, which leaves out nearly all of Chinese and Japanese, and only beside characters of its own script.
+// Shaping every pair would take time quadratic in the number of characters.
+// So a character is tried only if its glyph appears in a kerning table, which leaves out nearly all of Chinese and
+// Japanese. It is paired only with characters of its own script, and with those common to all scripts.
 #include <hb-ot.h>
 #include <hb.h>
 
@@ -22,7 +23,7 @@ constexpr size_t most_pairs = 1'000'000;
 template <class Object>
 using Owned = std::unique_ptr<Object, void (*)(Object*)>;
 
-/// Adds the glyphs of the old table "kern", whose subtables of format 0 are lists of pairs.
+/// Adds the glyphs of the legacy "kern" table, whose format 0 subtables are lists of pairs.
 void add_glyphs_of_old_table(hb_face_t* face, hb_set_t* glyphs) {
   const Owned<hb_blob_t> blob(hb_face_reference_table(face, HB_TAG('k', 'e', 'r', 'n')), hb_blob_destroy);
   unsigned length = 0;
@@ -43,7 +44,7 @@ void add_glyphs_of_old_table(hb_face_t* face, hb_set_t* glyphs) {
       hb_set_add(glyphs, number(at + 2));
     }
   }
-  // Apple's forms of the table are rare, and any glyph may stand in them.
+  // The other formats of the table, which are Apple's, are rare and are not parsed. Assume that they kern every glyph.
   if (!is_listed) hb_set_add_range(glyphs, 0, hb_face_get_glyph_count(face));
 }
 
@@ -71,7 +72,8 @@ class PairShaper {
       hb_feature_from_string(name, -1, &features_.emplace_back());
   }
 
-  /// Shapes all the pairs as one text, with a character that no font has between them.
+  /// Adds the kerning of `first` with each of `seconds`.
+  /// All the pairs are shaped as one text, separated by a code point that no font has.
   void add_pairs(const Letter& first, std::span<const Letter> seconds, hb_script_t script,
                  std::vector<KerningPair>& pairs) {
     constexpr hb_codepoint_t separator = 0xFFFF;
@@ -117,7 +119,8 @@ std::map<hb_script_t, std::vector<Letter>> letters_by_script(hb_font_t* font, st
     if (hb_font_get_nominal_glyph(font, character, &glyph) == 0 || hb_set_has(kerned.get(), glyph) == 0) continue;
     hb_script_t script = hb_unicode_script(hb_unicode_funcs_get_default(), character);
     if (script == HB_SCRIPT_HIRAGANA) script = HB_SCRIPT_KATAKANA;
-    // Accents do not advance the pen, and BMFont's pairs run from left to right.
+    // Skip combining marks, which do not advance the pen.
+    // Skip right-to-left scripts, because BMFont's pairs run from left to right.
     if (script != HB_SCRIPT_INHERITED && hb_script_get_horizontal_direction(script) != HB_DIRECTION_RTL)
       letters[script].push_back({character, glyph});
   }
@@ -134,7 +137,8 @@ Kerning find_kerning(std::string_view file, std::u32string_view characters) {
   const Owned<hb_font_t> font(hb_font_create(face.get()), hb_font_destroy);
   Kerning kerning{static_cast<int>(hb_face_get_upem(face.get()))};
 
-  // Digits and punctuation go with every script. Among themselves they are shaped as Latin, which most fonts kern.
+  // Digits and punctuation are paired with every script.
+  // Pairs of two such characters are shaped as Latin, which most fonts kern.
   std::map<hb_script_t, std::vector<Letter>> letters = letters_by_script(font.get(), characters);
   const std::vector<Letter> common = std::exchange(letters[HB_SCRIPT_COMMON], {});
   PairShaper shaper(font.get());

@@ -1,4 +1,4 @@
-// What a game must know of a font to write with it, apart from where its glyphs lie on the pages.
+// The metrics that a game needs to lay out text in a font. The glyphs' positions on the atlas pages are not included.
 #pragma once
 
 #include <array>
@@ -12,7 +12,7 @@ namespace spritebake {
 
 struct GlyphMetrics {
   char32_t character = 0;
-  /// Where its picture lies, from the pen's place at the top of the line. It is empty for a space.
+  /// The glyph's bitmap rectangle, relative to the pen position at the top of the line. It is empty for a space.
   Rect box;
   int advance = 0;
 };
@@ -25,25 +25,25 @@ struct KerningPair {
   auto operator<=>(const KerningPair&) const = default;
 };
 
-/// At one scale, in pixels.
+/// A font's metrics at one scale, in pixels.
 struct FontMetrics {
   /// The height of the em.
   int size = 0;
   int line_height = 0;
-  /// From the top of a line to its baseline.
+  /// The distance from the top of a line to its baseline.
   int base = 0;
   /// How far a distance field reaches on each side of an edge, or 0 for a font that has none.
   int spread = 0;
   /// How much of each glyph's box is a margin around its shape: top, right, bottom and left, as BMFont orders them.
   std::array<int, 4> padding{};
-  /// Each is sorted by character.
+  /// `glyphs` and `kerning` are both sorted by character.
   std::vector<GlyphMetrics> glyphs;
   std::vector<KerningPair> kerning;
 };
 
 struct Font {
   std::string name;
-  /// For each of the atlas's scales. All have the same characters.
+  /// The metrics at each of the atlas's scales. All of them have the same characters.
   std::vector<FontMetrics> scales;
 };
 
@@ -53,7 +53,7 @@ std::string glyph_name(std::string_view font, char32_t character);
 std::string encode_metrics(const FontMetrics& metrics);
 FontMetrics decode_metrics(std::string_view bytes);
 
-/// Multiplies every amount by `to` / `from`, and leaves out the pairs that this rounds to nothing.
+/// Multiplies every amount by `to` / `from`, and leaves out the pairs whose amount rounds to 0.
 std::vector<KerningPair> scaled_kerning(std::span<const KerningPair> pairs, double to, double from);
 
 }  // namespace spritebake

@@ -41,7 +41,7 @@ FT_Face open_face(const Library& library, std::string_view file) {
   return face;
 }
 
-/// To the nearest pixel, from FreeType's 64ths.
+/// Rounds FreeType's 26.6 fixed-point value to the nearest pixel.
 int whole_pixels(FT_Pos length) { return static_cast<int>((length + 32) >> 6); }
 
 Image white_glyph(const FT_Bitmap& bitmap) {
@@ -56,10 +56,11 @@ Image white_glyph(const FT_Bitmap& bitmap) {
   return image;
 }
 
-/// Leaves the glyph's picture in the face's slot.
+/// Renders a glyph into the face's glyph slot.
 void render(FT_Face face, FT_UInt index, char32_t character, const GlyphStyle& style) {
-  // Light hinting moves edges only up and down, which keeps small text crisp and its spacing true. A distance field
-  // is drawn at other sizes, and so has none. A pixel font needs no help, unless its own instructions give it.
+  // Light hinting moves edges only up and down, which keeps small text crisp and its spacing true.
+  // A distance field is displayed at other sizes, so it gets no hinting.
+  // A pixel font needs no auto-hinting, so only its own hinting instructions are used.
   const FT_Int32 hinting = style.spread > 0  ? static_cast<FT_Int32>(FT_LOAD_NO_HINTING)
                            : style.antialias ? static_cast<FT_Int32>(FT_LOAD_TARGET_LIGHT)
                                              : static_cast<FT_Int32>(FT_LOAD_TARGET_MONO | FT_LOAD_NO_AUTOHINT);
@@ -67,7 +68,7 @@ void render(FT_Face face, FT_UInt index, char32_t character, const GlyphStyle& s
   bool is_drawn = FT_Load_Glyph(face, index, hinting | static_cast<FT_Int32>(FT_LOAD_NO_BITMAP)) == 0;
   if (is_drawn) check_image_size(slot->metrics.width >> 6, slot->metrics.height >> 6);
   is_drawn = is_drawn && FT_Render_Glyph(slot, style.antialias ? FT_RENDER_MODE_NORMAL : FT_RENDER_MODE_MONO) == 0;
-  // A field that is made from the picture, and not from the outline, is right where contours overlap.
+  // The distance field is made from the bitmap and not from the outline, so that it is right where contours overlap.
   if (is_drawn && style.spread > 0 && slot->bitmap.width > 0 && slot->bitmap.rows > 0)
     is_drawn = FT_Render_Glyph(slot, FT_RENDER_MODE_SDF) == 0;
   if (!is_drawn)

@@ -11,35 +11,35 @@ namespace spritebake {
 
 bool has_typeface_name(std::string_view path);
 
-/// The name by which an SVG file's text asks for the font.
+/// Returns the font's family name, by which the text in an SVG file selects it.
 std::string family_of_typeface(std::string_view file);
 
 struct GlyphStyle {
-  /// Pixels to the em.
+  /// The font size, in pixels per em.
   double size = 0;
   bool antialias = true;
-  /// That of a distance field, from `least_spread` to `most_spread`, or 0 for none.
+  /// The spread of the distance field in pixels, from `least_spread` to `most_spread`. 0 means no distance field.
   int spread = 0;
 };
 
-/// FreeType's limits.
+/// FreeType's limits on the spread of a distance field.
 constexpr int least_spread = 2;
 constexpr int most_spread = 32;
 
-/// Draws those of the sorted `characters` that the font has, in white, and gives each to `sink`. A glyph with no
-/// pixels is one clear pixel. The result has no kerning.
+/// Draws each of `characters` that the font has, in white, and passes the image to `sink`. `characters` must be sorted.
+/// A blank glyph is passed as one transparent pixel. The returned metrics have no kerning.
 FontMetrics draw_glyphs(std::string_view file, std::u32string_view characters, const GlyphStyle& style,
                         const std::function<void(Image)>& sink);
 
 struct Kerning {
   int units_per_em = 0;
-  /// Sorted, and in those units.
+  /// The pairs are sorted, and their amounts are in font units.
   std::vector<KerningPair> pairs;
 };
 
 Kerning find_kerning(std::string_view file, std::u32string_view characters);
 
-/// The two libraries, each with its version.
+/// The names and versions of FreeType and HarfBuzz.
 std::vector<std::pair<std::string, std::string>> font_library_versions();
 
 }  // namespace spritebake

@@ -74,7 +74,7 @@ FileContent read_file(Disk& disk, const std::string& path, uint64_t limit) {
   while (true) {
     check_readable(path, content.stat, limit);
     // 1. We learn the size. 2. A longer version is saved in place. 3. We would read only its start, and call a good
-    // file damaged. One byte more shows that.
+    // file damaged. So we ask for one byte more than the size, which shows whether the file has grown.
     content.bytes.resize(static_cast<size_t>(content.stat.size) + 1);
     content.bytes.resize(file->read(0, content.bytes));
     if (content.bytes.size() <= content.stat.size) return content;

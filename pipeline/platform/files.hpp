@@ -23,7 +23,7 @@ FileContent read_file(Disk& disk, const std::string& path, uint64_t limit);
 /// Writes and syncs a file under a name that nothing else uses. Whatever has that name is removed first.
 void write_new_file(Disk& disk, const std::string& path, std::string_view bytes);
 
-/// The same, for a caller that syncs many files together.
+/// Like `write_new_file`, but does not sync. It is for a caller that syncs many files together.
 std::unique_ptr<File> write_unsynced_file(Disk& disk, const std::string& path, std::string_view bytes);
 
 /// The first bytes of a regular file, up to `count`.
@@ -38,7 +38,7 @@ class StagedFile {
   ~StagedFile();
 
   void append(std::string_view bytes);
-  /// Replaces the file all at once and durably.
+  /// Replaces the file atomically and durably.
   void commit();
 
  private:
@@ -49,7 +49,7 @@ class StagedFile {
   bool committed_ = false;
 };
 
-/// Replaces a file all at once and durably, through `staging_path(path)`. A failure leaves the old one.
+/// Replaces a file atomically and durably, through `staging_path(path)`. A failure leaves the old version.
 void replace_file(Disk& disk, const std::string& path, std::string_view bytes);
 std::string staging_path(const std::string& path);
 
@@ -59,16 +59,16 @@ void make_folders(Disk& disk, const std::string& path);
 /// Makes a folder and takes its lock. Calls `on_wait`, if set, before it waits for another process.
 std::unique_ptr<FolderLock> make_and_lock(Disk& disk, const std::string& path, const std::function<void()>& on_wait);
 
-/// For cleaning up after a failure, when a second failure has nothing to add.
+/// Removes a file and ignores errors. It is for cleaning up after a failure, when a second error would add nothing.
 void remove_quietly(Disk& disk, const std::string& path) noexcept;
 
-/// The path from the root, with no "." or ".." in it. Links are kept, except those that a ".." leads back out of.
+/// Returns the absolute path, with no "." or ".." in it. Links are kept, except that those before a ".." are resolved.
 std::string absolute_path(Disk& disk, const std::string& path);
 
 /// `Disk::real_path` for a POSIX system. Unlike realpath(3), it follows a link whose target does not exist yet.
 std::string resolve_links(Disk& disk, const std::string& path);
 
-/// A chain of more links than this is taken for a loop, as Linux takes it.
+/// A chain of more links than this is treated as a loop, as on Linux.
 constexpr int most_links = 40;
 
 }  // namespace spritebake

@@ -1,4 +1,4 @@
-// Whole files that wait for a later step, and that together may not fit in memory.
+// Temporary storage for whole files that a later step needs, and that together may not fit in memory.
 #pragma once
 
 #include <cstdint>
@@ -13,22 +13,22 @@
 
 namespace spritebake {
 
-/// Keeps up to `budget` bytes in memory, and the rest in a scratch file. If that cannot be written, it keeps them in
-/// memory too. All calls are safe from any thread.
+/// Keeps up to `budget` bytes in memory, and the rest in a scratch file.
+/// If the scratch file cannot be written, the rest stays in memory too. All calls are safe from any thread.
 class Spool {
  public:
   Spool(Disk& disk, uint64_t budget) : disk_(disk), room_(budget) {}
 
-  /// Each name is put once.
+  /// A name may be put only once.
   void put(const std::string& name, std::string_view bytes);
   bool contains(const std::string& name) const;
-  /// The name has been put. Throws an Error if the scratch file cannot be read.
+  /// `name` must have been put. Throws an Error if the scratch file cannot be read.
   std::string get(const std::string& name) const;
-  /// Sorted.
+  /// The names of all files, sorted.
   std::vector<std::string> names() const;
 
  private:
-  /// Either `held`, or `spilled` bytes of the scratch file from `offset` on.
+  /// A file's bytes are either in `held`, or are the `spilled` bytes at `offset` in the scratch file.
   struct Entry {
     std::string held;
     uint64_t offset = 0;

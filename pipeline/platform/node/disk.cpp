@@ -1,4 +1,5 @@
-// The disk under Node. Each thread calls Node's file functions itself, and the host minds what differs by system.
+// The disk under Node. Each thread calls Node's file functions itself.
+// The JavaScript host handles the differences between operating systems.
 #include "platform/disk.hpp"
 
 #include <algorithm>
@@ -67,7 +68,7 @@ class SystemFile final : public File {
 
   std::string path_;
   int file_;
-  /// As of the last `stat`. A read that ends there needs no second one to confirm it.
+  /// The file's size at the last `stat`. A short read that ends there needs no second read to confirm the end of file.
   std::optional<uint64_t> known_size_;
 };
 
@@ -97,7 +98,7 @@ class SystemDisk final : public Disk {
 
   std::string real_path(const std::string& path) override {
     if (!windows_paths) return resolve_links(*this, path);
-    // Windows also knows the true spelling of each name, and the drive behind a letter.
+    // On Windows, the system also corrects the case of each name, and resolves a drive letter to what it maps to.
     std::string full = normal_path(absolute(path));
     if (std::optional<std::string> real = path_from(node_real_path, full)) return std::move(*real);
     const std::string parent = parent_of(full);
@@ -112,7 +113,7 @@ class SystemDisk final : public Disk {
       if (entry.empty()) continue;
       FolderEntry& added =
           entries.emplace_back(FolderEntry{std::string(entry.substr(1)), static_cast<FileKind>(entry[0])});
-      // On Windows a listing calls every reparse point a link, though OneDrive's files are none.
+      // On Windows a listing reports every reparse point as a link, although OneDrive's files are not links.
       if (added.kind == FileKind::other) added.kind = stat_link(join_path(folder, added.name)).kind;
     }
     return entries;
@@ -128,7 +129,7 @@ class SystemDisk final : public Disk {
     return std::make_unique<SystemFile>(name, ask(name, "write", node_open_scratch));
   }
 
-  /// Node cannot keep others out of a file and still replace it, so this only waits for them to close it.
+  /// Node cannot lock other programs out of a file and still replace it, so this only waits for them to close it.
   std::unique_ptr<FileHold> hold(const std::string& path) override {
     if (windows_paths) ask(path, "replace this file", node_wait_until_closed, path.c_str());
     return nullptr;

@@ -1,6 +1,6 @@
 // What the WebAssembly program asks of Node. No other layer may include it.
 //
-// npm/src/host/ has the other end of each call, under the same name in camel case, and imports.js joins the two.
+// npm/src/host/ implements each call, under the same name in camel case. imports.js connects the two sides.
 #pragma once
 
 #include <atomic>
@@ -13,7 +13,7 @@
 
 namespace spritebake {
 
-/// Bytes that a call gives back. After a failure they are Node's code for it, a space and the reason.
+/// The bytes that a call returns. After a failure they are Node's error code, a space and the reason.
 struct Reply {
   Reply() = default;
   Reply(const Reply&) = delete;
@@ -40,7 +40,7 @@ int node_stat_file(Reply*, int file, FileStat*);
 int node_read_link(Reply*, const char* path);
 int node_absolute(Reply*, const char* path);
 int node_real_path(Reply*, const char* path);
-/// Gives, for each entry, a byte with its FileKind, its name and a zero byte.
+/// For each entry, the reply has a byte with its FileKind, then its name and a zero byte.
 int node_list(Reply*, const char* folder);
 int node_open(Reply*, const char* path, OpenMode);
 int node_open_scratch(Reply*);
@@ -56,8 +56,8 @@ int node_make_folder(Reply*, const char* path);
 int node_remove_folder(Reply*, const char* path);
 int node_sync_folder(Reply*, const char* path);
 int node_set_date(Reply*, const char* path, double seconds);
-/// `command` is a JSON list of words. Gives a byte for how it ended, four for the length of its output, that output and
-/// its errors.
+/// `command` is a JSON array of the program's name and arguments. The reply has one byte for how the program ended,
+/// four for the length of its standard output, that output, and then its standard error.
 int node_run_program(Reply*, const char* command, const char* input, size_t size, int seconds);
 /// Sleeps while `*counter` is `seen`.
 int node_wait(Reply*, const void* counter, int32_t seen, double milliseconds);
@@ -66,19 +66,19 @@ int node_wait(Reply*, const void* counter, int32_t seen, double milliseconds);
 /// Returns a number for `node_unlock`, or 0 if another process holds the lock.
 int node_lock(Reply*, const char* folder);
 int node_unlock(Reply*, int lock);
-/// Returns a WatchId, or 0 if the path is no folder that can be read. It also returns 0 at a limit of inotify, and
-/// then gives that limit's name.
+/// Returns a WatchId, or 0 if the path is not a readable folder.
+/// It also returns 0 when an inotify limit is reached, and the reply then has that limit's name.
 int node_watch(Reply*, const char* folder);
 int node_unwatch(Reply*, int watch);
-/// Gives, for each event, its WatchId and its type as decimal numbers, then its name, each followed by a zero byte.
+/// For each event, the reply has its WatchId and its type as decimal numbers, then its name. A zero byte ends each.
 int node_take_events(Reply*);
-/// Ctrl-C then sets the byte `*flag`. It and every event of a watch add one to `*counter`.
+/// After this call, Ctrl-C sets the byte `*flag`. Each Ctrl-C and each watch event adds one to `*counter`.
 int node_catch_interrupts(Reply*, void* flag, void* counter);
 int node_exit_interrupted(Reply*);
 int node_terminal_columns(Reply*);
 }
 
-/// Makes a call, and throws its failure as one about `path`.
+/// Calls the host. If the call fails, throws a DiskError about `path`.
 template <class Call, class... Arguments>
 int ask(const std::string& path, std::string_view action, Call call, Arguments... arguments) {
   Reply reply;
@@ -87,14 +87,14 @@ int ask(const std::string& path, std::string_view action, Call call, Arguments..
   return result;
 }
 
-/// For a call that cannot fail, or whose failure does not matter.
+/// Calls the host without checking for failure. It is for a call that cannot fail, or whose failure does not matter.
 template <class Call, class... Arguments>
 int tell(Call call, Arguments... arguments) {
   Reply reply;
   return call(&reply, arguments...);
 }
 
-/// Grows with each Ctrl-C and each event of a watch.
+/// The count of Ctrl-C presses and watch events so far.
 inline std::atomic<int32_t> news_count = 0;
 
 }  // namespace spritebake

@@ -11,7 +11,7 @@ addToLibrary({
   fd_write__proxy: "sync",
   fd_write: (stream, pieces, count, written) => host.print(stream, pieces, count, written),
 
-  // SQLite looks for /dev/urandom, and does without.
+  // SQLite tries to open /dev/urandom, and works without it.
   __syscall_openat__proxy: "none",
   __syscall_openat: (folder, path, flags, rest) => -{{{ cDefs.ENOENT }}},
 

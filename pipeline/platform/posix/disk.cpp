@@ -81,7 +81,7 @@ class SystemFile final : public File, public FolderLock {
       const size_t count =
           check(::pread(descriptor_, &buffer[done], buffer.size() - done, static_cast<off_t>(offset + done)), "read");
       done += count;
-      // A read that falls short just where the file was seen to end needs no second one to confirm it.
+      // A short read that ends at the size from the last `stat` needs no second read to confirm the end of file.
       if (count == 0 || offset + done == known_size_) break;
     }
     return done;
@@ -115,7 +115,7 @@ class SystemFile final : public File, public FolderLock {
   }
 
   bool lock(bool wait) {
-    // Polled: a Ctrl-C that came just before a blocking call would go unnoticed for as long as the lock is held.
+    // The lock is polled. A Ctrl-C that came just before a blocking flock would go unnoticed until the lock was free.
     while (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0 || !take_name()) {
       if (errno != EWOULDBLOCK && errno != EINTR && errno != EADDRINUSE) throw posix_error(path_, "lock this folder");
       if (!wait) return false;
@@ -126,8 +126,9 @@ class SystemFile final : public File, public FolderLock {
   }
 
  private:
-  /// The npm package has no flock on Linux. It locks a folder by giving its name to a socket that has no file, so we
-  /// take that name too. Nothing listens there, and a sandbox that allows no socket leaves us with the flock alone.
+  /// The npm package cannot call flock on Linux.
+  /// It locks a folder by binding an abstract socket that is named after the folder's identity, so we bind that name
+  /// too. Nothing listens on the socket. In a sandbox that forbids sockets, only the flock protects the folder.
   bool take_name() {
 #ifdef __linux__
     const FileId id = stat().id;
@@ -150,7 +151,7 @@ class SystemFile final : public File, public FolderLock {
   std::string path_;
   int descriptor_;
   int socket_ = -1;
-  /// As of the last `stat`.
+  /// The file's size at the last `stat`.
   std::optional<uint64_t> known_size_;
 };
 
@@ -247,7 +248,7 @@ class SystemDisk final : public Disk {
     paths.insert(paths.end(), folders.begin(), folders.end());
     if (paths.empty()) return;
 #ifdef __linux__
-    // This also waits for whatever other programs have written to the volume, so it pays only for many files.
+    // syncfs also waits for whatever other programs have written to the volume, so it pays only for many files.
     constexpr size_t most_synced_singly = 64;
     if (paths.size() > most_synced_singly) return SystemFile(paths.front(), O_RDONLY, "write").sync_volume();
 #endif

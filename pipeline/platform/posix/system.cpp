@@ -52,7 +52,7 @@ int64_t read_clock_ns(clockid_t clock) {
   return to_ns(time);
 }
 
-/// With links resolved, so that a link on the PATH still leads to the installation.
+/// The path of this executable. Links are resolved, so that a link on the PATH still leads to the installation.
 std::string own_executable() {
 #ifdef __APPLE__
   uint32_t size = 0;

@@ -24,11 +24,13 @@ namespace {
 
 constexpr std::chrono::seconds patience{2};
 
-/// No header declares this function. It is looked up at the start, since doing so could overwrite the status.
+/// No header declares RtlGetLastNtStatus.
+/// It is looked up at start-up, because the lookup could overwrite the status that we want to read.
 const auto last_nt_status = reinterpret_cast<ULONG(WINAPI*)()>(
     reinterpret_cast<void (*)()>(GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "RtlGetLastNtStatus")));
 
-/// Calls a function of Windows that fills a buffer, or says how large it must be. Empty after a failure.
+/// Calls a Windows function that either fills a buffer with a path or returns the size that it needs.
+/// Returns the path, or an empty string after a failure.
 template <class Fill>
 std::string filled_path(Fill fill) {
   std::wstring text(MAX_PATH, L'\0');
@@ -44,7 +46,7 @@ std::string full_path(const std::string& given) {
   std::string path = typed_path(given);
   const std::string root(root_of(path));
   if (root.size() > 2) return path;
-  // No root, "/" and "C:" each start from something current.
+  // A path with no root, or with the root "/" or "C:", depends on the current folder or the current drive.
   const std::wstring start = to_utf16(root.empty() ? "." : root);
   const std::string from =
       filled_path([&](wchar_t* out, DWORD size) { return GetFullPathNameW(start.c_str(), size, out, nullptr); });
@@ -53,7 +55,8 @@ std::string full_path(const std::string& given) {
 
 std::wstring long_path(const std::string& path) {
   std::string full = normal_path(full_path(path));
-  // A further colon would name a hidden stream of another file. No name may hold a bar, so Windows refuses that.
+  // A colon after the root would name an alternate data stream of another file.
+  // It is replaced with "|", which no name may contain, so that Windows refuses the path.
   std::replace(full.begin() + std::ssize(root_of(full)), full.end(), ':', '|');
   std::ranges::replace(full, '/', '\\');
   return to_utf16(full.starts_with(R"(\\)") ? R"(\\?\UNC)" + full.substr(1) : R"(\\?\)" + full);
@@ -79,8 +82,9 @@ bool is_in_use(DWORD code) {
   return code == ERROR_SHARING_VIOLATION || code == ERROR_LOCK_VIOLATION || code == ERROR_USER_MAPPED_FILE;
 }
 
-/// Repeats `attempt` while another program has the file open, or keeps a deleted one from going. Returns 0, or the last
-/// error. Replacing or deleting an open file is reported as denied access, which `or_denied` therefore repeats too.
+/// Retries `attempt` for up to `patience`, while another program has the file open or its deletion is pending.
+/// Returns 0 on success, or the last error.
+/// Windows reports replacing or deleting an open file as denied access, so with `or_denied` that error is retried too.
 template <class Attempt>
 DWORD patiently(Attempt attempt, bool or_denied = false) {
   const auto deadline = std::chrono::steady_clock::now() + patience;
@@ -93,7 +97,8 @@ DWORD patiently(Attempt attempt, bool or_denied = false) {
   return 0;
 }
 
-/// Some version control systems make every file read-only. POSIX lets the owner of the folder replace it all the same.
+/// Clears the read-only attribute, which some version control systems set on every file.
+/// This matches POSIX, where the folder's owner can replace a read-only file.
 void make_writable(const std::wstring& path) {
   const DWORD attributes = GetFileAttributesW(path.c_str());
   if (attributes == INVALID_FILE_ATTRIBUTES || (attributes & FILE_ATTRIBUTE_READONLY) == 0) return;
@@ -110,7 +115,7 @@ std::string final_path(HANDLE handle) {
   return filled_path([&](wchar_t* out, DWORD size) { return GetFinalPathNameByHandleW(handle, out, size, 0); });
 }
 
-/// ReFS numbers its files with 128 bits, and the 64 that `file` holds are not unique there. FAT has only those.
+/// ReFS has 128-bit file IDs, so the 64-bit ID in `file` is not unique there. FAT has only the 64-bit ID.
 FileId id_of(HANDLE handle, const BY_HANDLE_FILE_INFORMATION& file) {
   FileId id{file.dwVolumeSerialNumber, uint64_t{file.nFileIndexHigh} << 32 | file.nFileIndexLow};
   FILE_ID_INFO wide = {};
@@ -119,7 +124,7 @@ FileId id_of(HANDLE handle, const BY_HANDLE_FILE_INFORMATION& file) {
     const bool is_given = (halves[0] | halves[1]) != 0 && (halves[0] & halves[1]) != UINT64_MAX;
     if (is_given) id = {wide.VolumeSerialNumber, halves[1] == 0 ? halves[0] : hash_of(halves[0], halves[1]).low};
   }
-  // Some network drives give every file the same number, with no bit set or with all.
+  // Some network drives give every file the same ID, of all zeros or all ones. A hash of the path is used there.
   if (id.number == 0 || id.number == UINT64_MAX) id.number = hash_bytes(fold_case(final_path(handle))).low;
   return id;
 }
@@ -268,7 +273,8 @@ class SystemDisk final : public Disk {
   }
 
   std::unique_ptr<FileHold> hold(const std::string& path) override {
-    // We may delete it, and others may do nothing else with it. That also fails while they have it open.
+    // Open the file for deletion, and share only deletion.
+    // This keeps other programs from reading or writing it, and fails while one of them has it open.
     Handle handle = owned(nullptr);
     make_writable(long_path(path));
     const DWORD code = patiently([&] {
@@ -298,7 +304,7 @@ class SystemDisk final : public Disk {
     const auto attempt = [&] { return DeleteFileW(name.c_str()) != 0 || is_absent(last_error()); };
     if (attempt()) return;
     const FileKind kind = stat_link(path).kind;
-    // A link to a folder is a folder to Windows.
+    // Windows treats a link to a folder as a folder, so RemoveDirectory has to remove it.
     if (kind == FileKind::link && RemoveDirectoryW(name.c_str()) != 0) return;
     make_writable(name);
     if (const DWORD code = patiently(attempt, kind == FileKind::file); code != 0)
@@ -315,7 +321,7 @@ class SystemDisk final : public Disk {
 
   bool remove_folder(const std::string& path) override {
     const DWORD attributes = GetFileAttributesW(long_path(path).c_str());
-    // RemoveDirectory would take a junction away, however much it leads to.
+    // RemoveDirectory would remove a junction even if the folder that it leads to is not empty.
     if ((attributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 && read_link(path)) return false;
     return RemoveDirectoryW(long_path(path).c_str()) != 0;
   }
@@ -325,8 +331,9 @@ class SystemDisk final : public Disk {
     if (const Handle folder = open_handle(path, GENERIC_WRITE)) FlushFileBuffers(folder.get());
   }
 
-  /// Windows cannot lock a folder, and a lock file would ship with the atlas. So the lock is a pipe that is
-  /// named after the folder's identity, as in the npm package. It exists while its holder does, on this machine only.
+  /// Windows cannot lock a folder, and a lock file would ship with the atlas.
+  /// So the lock is a named pipe, whose name comes from the folder's identity, as in the npm package.
+  /// The pipe exists as long as its holder does, and excludes only processes on the same computer.
   std::unique_ptr<FolderLock> lock_folder(const std::string& path, bool wait) override {
     const FileStat folder = stat(path);
     if (folder.kind != FileKind::folder) return nullptr;

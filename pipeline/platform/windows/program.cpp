@@ -31,7 +31,8 @@ std::string contents_of(const Handle& file) {
   return bytes;
 }
 
-/// Empty if it is not there. Left to itself, Windows would look in the current folder first.
+/// Searches the PATH for a program, and returns an empty string if it is not found.
+/// Windows' default search would look in the current folder first.
 std::wstring find_on_path(const std::string& name) {
   constexpr DWORD longest = 32768;
   std::wstring folders(longest, L'\0');
@@ -41,7 +42,7 @@ std::wstring find_on_path(const std::string& name) {
   return path;
 }
 
-/// As the C runtime reads a command line: backslashes are doubled only before a quote.
+/// Quotes an argument as the C runtime expects on a command line: backslashes are doubled only before a quote.
 std::string quoted_word(std::string_view word) {
   std::string text = "\"";
   size_t backslashes = 0;

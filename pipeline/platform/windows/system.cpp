@@ -16,10 +16,10 @@
 namespace spritebake {
 namespace {
 
-/// Null until something waits on it.
+/// The I/O completion port that Ctrl-C wakes. It is null until the first call of `interrupt_port`.
 std::atomic<HANDLE> port_to_wake = nullptr;
 
-/// Runs on a thread of its own. Declining the second Ctrl-C lets Windows end the process.
+/// Windows calls this on a thread of its own. Returning FALSE for the second Ctrl-C lets Windows end the process.
 BOOL WINAPI on_interrupt(DWORD event) {
   if ((event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT) || is_interrupted.exchange(true)) return FALSE;
   if (HANDLE port = port_to_wake) PostQueuedCompletionStatus(port, 0, 0, nullptr);
@@ -28,7 +28,7 @@ BOOL WINAPI on_interrupt(DWORD event) {
 
 BOOL WINAPI leave_interrupt_to_child(DWORD /*event*/) { return TRUE; }
 
-/// The console belongs to the shell, and gets its code page back.
+/// The first call records the console's code page, and later calls restore it, because the shell shares the console.
 void restore_code_page() {
   static const UINT original = GetConsoleOutputCP();
   SetConsoleOutputCP(original);
@@ -43,7 +43,7 @@ std::string own_executable() {
 }  // namespace
 
 void prepare_process() {
-  // Text has the same bytes as on other systems. spritebake.manifest makes the arguments UTF-8 too.
+  // Binary mode and UTF-8 give the same output as on other systems. spritebake.manifest makes the arguments UTF-8 too.
   for (std::FILE* stream : {stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
   restore_code_page();
   std::atexit(restore_code_page);
@@ -68,7 +68,7 @@ void hand_over_to(const std::string& name, std::span<char* const> /*arguments*/)
   if (!system_disk().stat(path).exists()) {
     throw Error({path}, "this command needs a program that is not installed", "keep it beside spritebake.exe");
   }
-  // A process cannot be replaced here. In a job that ends with us, the other one dies when we are killed.
+  // Windows has no exec. The child runs in a job object that closes when we exit, so killing us kills the child too.
   const Handle job = owned(CreateJobObjectW(nullptr, nullptr));
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {};
   limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
@@ -110,8 +110,8 @@ int terminal_columns() {
 }
 
 int64_t dividing_date_ns() {
-  // Files are dated by the clock's last tick, which may be before our reading. So we wait for the next tick. The second
-  // condition ends the wait if the clock is set back.
+  // A file's timestamp is the clock's last tick, which may be earlier than the precise time that we read.
+  // So we wait for the next tick. The loop's second condition ends the wait if the clock is set back.
   const auto last_tick_ns = [] {
     FILETIME tick = {};
     GetSystemTimeAsFileTime(&tick);
