@@ -22,9 +22,11 @@ namespace {
 
 constexpr const char* export_again = "export it again as PNG, or restore it from version control";
 
+Error png_cut_short() { return {{}, "this PNG file is cut short", export_again}; }
+
 [[noreturn]] void refuse_impostor(std::string_view file) {
   if (file.empty()) throw Error({}, "this file is empty, not a PNG image", export_again);
-  if (png_signature.starts_with(file)) throw Error({}, "this PNG file is cut short", export_again);
+  if (png_signature.starts_with(file)) throw png_cut_short();
   if (file.starts_with("\x89PNG")) {
     throw Error({}, "this PNG file had its line ends converted as if it were text",
                 "restore it, and put `*.png binary` in .gitattributes");
@@ -49,7 +51,7 @@ struct PngParts {
 
 void check_png_start(std::string_view file) {
   if (!file.starts_with(png_signature)) refuse_impostor(file);
-  if (file.size() < 33) throw Error({}, "this PNG file is cut short", export_again);
+  if (file.size() < 33) throw png_cut_short();
   if (file.substr(12, 4) == "CgBI") {
     throw Error({}, "this is an Apple CgBI file, which Xcode made of a PNG file for iOS",
                 "use the original, or run `pngcrush -revert-iphone-optimizations`");
@@ -68,7 +70,7 @@ PngParts read_parts(std::string_view file) {
     const bool is_ancillary = (type[0] & 0x20) != 0;
     const bool is_whole = file.size() >= length + 12;
     if (type == "IEND" || (!is_whole && type != "IDAT" && !parts.data.empty())) break;
-    if (!is_whole) throw Error({}, "this PNG file is cut short", export_again);
+    if (!is_whole) throw png_cut_short();
     const std::string_view data = file.substr(8, length);
     const bool is_of_frame = !parts.animation.empty() && (type == "fcTL" || type == "fdAT");
     if ((!is_ancillary || is_of_frame) &&
@@ -83,7 +85,7 @@ PngParts read_parts(std::string_view file) {
     if (is_of_frame || joins_animation) parts.animation.push_back({type, data});
     file.remove_prefix(length + 12);
   }
-  if (parts.data.empty()) throw Error({}, "this PNG file is cut short", export_again);
+  if (parts.data.empty()) throw png_cut_short();
   return parts;
 }
 

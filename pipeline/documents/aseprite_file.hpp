@@ -110,10 +110,6 @@ File parse(std::string_view bytes);
 /// The error for a file that breaks the format.
 Error damaged(std::string_view fault);
 
-/// Draws each frame in turn. `drawn` says for each layer whether its cels count; it is not asked of groups. Throws an
-/// Error, with no position, for damaged pixels, and before drawing anything if there is too much to draw.
-void draw_frames(const File& document, const std::vector<bool>& drawn, const FrameSink& sink);
-
 /// The `open` function for the table of readers in document.cpp.
 std::unique_ptr<Document> open(std::string_view bytes, const ImageDecoder* named);
 

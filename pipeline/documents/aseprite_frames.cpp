@@ -181,8 +181,11 @@ void check_pixel_total(uint64_t count, uint64_t most, std::string_view what) {
 
 class Painter {
  public:
+  /// `drawn` says for each layer whether to draw its cels. The entries for groups are ignored.
   Painter(const File& document, const std::vector<bool>& drawn) : document_(document), drawn_(drawn), cels_(document) {}
 
+  /// Draws each frame in turn. Throws an Error, with no position, for damaged pixels. If there is too much to draw, it
+  /// throws before drawing anything.
   void draw_all(const FrameSink& sink) {
     check_pixel_total(document_.size.area() * document_.frames.size(), most_canvas_pixels, "frames");
     for (const StoredFrame& frame : document_.frames) count_work(steps_of(frame), 1);
@@ -255,17 +258,13 @@ class AsepriteDocument final : public Document {
     }
   }
 
-  void draw(const std::vector<bool>& layers, const FrameSink& sink) override { draw_frames(file_, layers, sink); }
+  void draw(const std::vector<bool>& layers, const FrameSink& sink) override { Painter(file_, layers).draw_all(sink); }
 
  private:
   File file_;
 };
 
 }  // namespace
-
-void draw_frames(const File& document, const std::vector<bool>& drawn, const FrameSink& sink) {
-  Painter(document, drawn).draw_all(sink);
-}
 
 std::unique_ptr<Document> open(std::string_view bytes, const ImageDecoder* /*named*/) {
   return std::make_unique<AsepriteDocument>(bytes);

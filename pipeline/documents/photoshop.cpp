@@ -25,6 +25,8 @@ bool has_any_block(const Layer& layer, const Words& keys) {
   return std::ranges::any_of(keys, [&](std::string_view key) { return layer.blocks.contains(key); });
 }
 
+bool is_fill_or_shape(const Layer& layer) { return has_any_block(layer, {"SoCo", "GdFl", "PtFl", "vscg"}); }
+
 Role role_of(const Layer& layer) {
   const uint32_t type = big_endian_at(block_of(layer, {"lsdk", "lsct"}), 0);
   return type == 3 ? Role::group_start : type == 1 || type == 2 ? Role::group : Role::art;
@@ -62,7 +64,7 @@ std::string_view obstacle_of(const Layer& layer, std::optional<MixMode> mode, in
   if (has_effects(layer)) return "has layer effects";
 
   // A shape layer's stored pixels are already clipped to its path.
-  const bool is_fill = has_any_block(layer, {"SoCo", "GdFl", "PtFl", "vscg"});
+  const bool is_fill = is_fill_or_shape(layer);
   const std::string_view path = block_of(layer, {"vsms", "vmsk"});
   const bool has_path = !path.empty() && (big_endian_at(path, 4) & 4U) == 0;
   if (is_fill && layer.box.empty()) return "is a fill with no stored pixels";
@@ -158,7 +160,7 @@ class PhotoshopDocument final : public Painting {
 
   /// The mask to apply to the layer, or null. A disabled mask is ignored, and so is one made from a shape's own path.
   static const Mask* mask_of(const Layer& layer) {
-    const bool is_shape = has_any_block(layer, {"SoCo", "GdFl", "PtFl", "vscg"});
+    const bool is_shape = is_fill_or_shape(layer);
     const auto found = std::ranges::find_if(
         layer.masks, [&](const Mask& mask) { return mask.is_enabled && !(is_shape && mask.is_from_path); });
     return found != layer.masks.end() ? &*found : nullptr;
