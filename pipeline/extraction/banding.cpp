@@ -14,33 +14,36 @@ namespace {
 
 // The shades that an item has on one body, and how they compare with those on other bodies.
 //
-// Each body's edits have a palette of their own, so their lightness cannot be pooled: the gaps between two palettes'
-// colours would pass for valleys. The areas of the shades can, and it is the areas that decide the bands.
+// The edits of each body have their own palette, so lightness histograms cannot be added across bodies: the gaps
+// between two palettes' colours would look like valleys between shades. The areas of the shades can be added, and the
+// areas decide the bands.
 
 class ShadeSet {
  public:
   explicit ShadeSet(const ItemLightness& body);
 
-  /// Cuts in the pooled histogram, as each frame has them.
+  /// Converts cuts in the pooled histogram to the lightness levels of each frame.
   std::vector<Cuts> in_frames(const Cuts& cuts, const ItemLightness& body) const;
   const std::vector<int>& valleys() const { return valleys_; }
-  /// The frames pooled, with each shade grown by its area in those others of `sets` that have the same shades.
+  /// Returns the pooled histogram of this body's frames. Each shade also gains its area on every other body in `sets`
+  /// that has the same shades.
   Histogram with_areas_of(std::span<const ShadeSet> sets) const;
 
  private:
-  /// The level at which a shade begins. The number of shades gives the end of the last.
+  /// Returns the lightness level at which a shade begins. Passing the number of shades gives the end of the last one.
   int start_of(size_t shade) const;
   int64_t area_of(size_t shade) const;
   bool has_shades_of(const ShadeSet& other) const;
 
   std::optional<TrackedShades> tracked_;
-  /// If the shades could not be tracked, what `line_up` gives.
+  /// The lightness offset of each frame, from `line_up`. It is set only if the shades could not be tracked.
   std::vector<int> shifts_;
   Histogram pooled_;
   std::vector<int> valleys_;
 };
 
-/// If the shares below a valley differ by more percentage points than this, two palettes have merged different shades.
+/// Two bodies are compared by the share of their pixels below each valley. If the shares differ by more percentage
+/// points than this, the two palettes have merged different shades.
 constexpr int most_share_difference = 15;
 
 int64_t percent_below(const Histogram& histogram, int level) {
@@ -87,24 +90,28 @@ bool ShadeSet::has_shades_of(const ShadeSet& other) const {
   });
 }
 
-/// Below every level, however a frame is shifted.
+/// A cut that lies below every lightness level, however a frame is shifted.
 constexpr int unused_cut = -lightness_levels;
-/// 0.62, 0.88 and 1.15 times the median, in levels.
+/// The default cuts: 0.62, 0.88 and 1.15 times the median lightness, as offsets in levels.
 constexpr Cuts plain_cuts{-48, -13, 14};
-/// With more of its pixels than this percentage in the highlight band, a red shirt reads as salmon.
+/// The largest percentage of a material's pixels in the highlight band. With more, a red shirt looks salmon.
 constexpr int most_highlight = 40;
-/// Two light shades may hold this percentage if that gives each of the three darker ones a band of its own.
+/// The highlight band may hold this larger percentage if two light shades share it, so that each of three darker shades
+/// gets its own band.
 constexpr int most_shared_highlight = 46;
-/// Several shades that join in band 3 may hold this percentage. Beyond it the item looks flat.
+/// The largest percentage of the pixels that band 3 may hold when several shades join in it. With more, the item looks
+/// flat.
 constexpr int most_joined = 70;
-/// A shade displaces the median's as the main one if it has more than this percentage of its pixels.
+/// A lighter shade replaces the median's shade as the main one if its area is over this percentage of that shade's
+/// area.
 constexpr int larger_shade = 115;
-/// Band 2 keeps this percentage of the shadows at least, or they would fall from the main shade straight to the
-/// darkest.
+/// Band 2 keeps at least this percentage of the shadow pixels. Otherwise the shading would jump from the main shade
+/// straight to the darkest.
 constexpr int least_soft_shadow = 20;
 /// Colours fewer levels apart than this are one shade with noise, and no cut may part them.
 constexpr int least_gap = 5;
-/// Moving a frame's cut past a colour by one level must improve its band's share by this much, per thousand.
+/// The cost of moving a frame's cut by one level. The move must bring the share of pixels below the cut this many
+/// thousandths nearer to the target.
 constexpr int share_per_level = 5;
 
 Cuts cuts_around(int level) {
@@ -120,7 +127,8 @@ std::vector<Cuts> cuts_around_medians(std::span<const Histogram> frames) {
   return cuts;
 }
 
-/// Where band 2 begins: at the valley that shares out the shadows most evenly. A lone shadow is all band 2.
+/// Returns the level at which band 2 begins: the valley that splits the shadow pixels most evenly between bands 1 and
+/// 2. If there is only one shadow shade, all of it goes in band 2.
 int shadow_cut(const Histogram& pooled, std::span<const int> valleys) {
   const auto deep = [&](int cut) { return pooled.below(cut); };
   const int64_t shadows = deep(valleys.back());
@@ -133,7 +141,8 @@ int shadow_cut(const Histogram& pooled, std::span<const int> valleys) {
   return best;
 }
 
-/// Cuts that put the shade at `main_level` in band 3. On a side with no valley, the plain ratios apply.
+/// Returns cuts that put the shade at `main_level` in band 3. If there is no valley below or above that shade,
+/// `plain_cuts` applies on that side.
 Cuts cuts_in_valleys(const Histogram& pooled, std::span<const int> valleys, int main_level) {
   const auto above = std::ranges::upper_bound(valleys, main_level);
   const std::span<const int> darker(valleys.begin(), above);
@@ -148,7 +157,8 @@ Cuts cuts_with_small_highlight(const Histogram& pooled, std::span<const int> val
   return cuts_in_valleys(pooled, valleys, pooled.percentile(100 - most_highlight));
 }
 
-/// Hair and metal have several light shades. Where together they would crowd the highlight, the darker join band 3.
+/// Hair and metal have several light shades. While the highlight band holds more than `most_percent` of the pixels,
+/// this moves its darkest shade into band 3.
 Cuts with_wider_main_band(Cuts cuts, const Histogram& pooled, std::span<const int> valleys, int most_percent) {
   for (const int valley : valleys) {
     const bool is_crowded = 100 * (pooled.total() - pooled.below(cuts[2])) > most_percent * pooled.total();
@@ -157,7 +167,8 @@ Cuts with_wider_main_band(Cuts cuts, const Histogram& pooled, std::span<const in
   return cuts;
 }
 
-/// The main shade is the median's, unless that would make a highlight of a larger one and leave a band unused.
+/// Chooses an item's cuts. The main shade is the one that holds the median, unless that would put a larger shade in the
+/// highlight band and leave a band unused.
 Cuts pooled_item_cuts(const Histogram& pooled, std::span<const int> valleys) {
   const Cuts by_median = cuts_in_valleys(pooled, valleys, pooled.percentile(50));
   const Cuts lighter = cuts_with_small_highlight(pooled, valleys);
@@ -169,12 +180,13 @@ Cuts pooled_item_cuts(const Histogram& pooled, std::span<const int> valleys) {
   return wider != by_median && 100 * main_area(wider) > most_joined * pooled.total() ? lighter : wider;
 }
 
-/// Per thousand.
+/// Returns the share of the frame's pixels that lie below `cut`, in thousandths.
 int share_below(const Histogram& frame, int cut) {
   return static_cast<int>(1000 * frame.below(cut) / std::max<int64_t>(frame.total(), 1));
 }
 
-/// The cut, in a gap between the frame's colours, that best trades staying near `cut` against having `share` below it.
+/// Returns a cut in a gap between the frame's colours. It balances two aims: to stay near `cut`, and to have `share`
+/// thousandths of the pixels below it.
 int cut_in_gap(const Histogram& frame, int cut, int share) {
   std::vector<int> levels = frame.used_levels();
   levels.insert(levels.begin(), 3 * unused_cut);
@@ -194,8 +206,8 @@ int cut_in_gap(const Histogram& frame, int cut, int share) {
   return best;
 }
 
-/// A small palette puts one shade on different colours in different frames. The frames that face the same way show
-/// much the same amount of each shade, so they tell on which side of a cut such a colour belongs.
+/// A small palette maps one shade to different colours in different frames. Frames that face the same way show about
+/// the same amount of each shade. So each frame's cuts are moved towards the median shares of its direction.
 std::vector<Cuts> match_shares(std::span<const Histogram> frames, std::span<const Pose> poses,
                                const std::vector<Cuts>& cuts) {
   std::vector<Cuts> matched = cuts;

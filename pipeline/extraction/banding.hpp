@@ -17,20 +17,21 @@ namespace spritebake::extraction {
 /// The lightness levels at which bands 2 to 4 begin, in rising order. Two equal cuts leave a band unused.
 using Cuts = std::array<int, 3>;
 
-/// 1 to 4.
+/// Returns the colour's band, from 1 to 4.
 int band_of(Rgba color, const Cuts& cuts);
 
-/// Cuts for each frame of a body. Its frames share one palette, so with pooled banding they share their cuts.
+/// Returns the cuts for each frame of a body. A body's frames share one palette, so pooled banding gives them all the
+/// same cuts.
 std::vector<Cuts> body_cuts(std::span<const Histogram> frames, Banding banding);
 
-/// An item on one body. The two lists match.
+/// The lightness histograms of an item's frames on one body. `poses[i]` is the pose of `frames[i]`.
 struct ItemLightness {
   std::vector<Histogram> frames;
   std::vector<Pose> poses;
 };
 
-/// Cuts for each body and each frame of an item, whose frames each have their own brightness and palette. With pooled
-/// banding, bodies on which the item has the same shades give each shade the same band.
+/// Returns an item's cuts, indexed by body and then by frame. Each frame of an item has its own brightness and palette.
+/// With pooled banding, a shade gets the same band on all bodies on which the item has the same shades.
 std::vector<std::vector<Cuts>> item_cuts(std::span<const ItemLightness> bodies, Banding banding);
 
 }  // namespace spritebake::extraction

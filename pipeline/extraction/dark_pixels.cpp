@@ -10,23 +10,28 @@ namespace spritebake::extraction {
 namespace {
 
 constexpr int blue_hue = 240;
-/// A dark colour that is turned further than this from the stand-in towards blue is outline wherever it lies.
+/// A dark colour whose hue is more degrees than this from the stand-in's, towards blue, is outline wherever it lies.
 constexpr int bluest_shade = 112;
-/// Mixing two hues dulls them. A dark colour with this chroma, and turned this far, is an artist's blue and no mixture.
+/// A palette entry that mixes two hues is dull. So a dark colour with at least this chroma, and at least this many
+/// degrees from the stand-in's hue, is a blue outline that the artist chose.
 constexpr int vivid_chroma = 38;
 constexpr int vivid_turn = 84;
-/// Degrees between two dark colours that are not one colour with noise.
+/// Two dark colours whose hues differ by this many degrees are distinct colours, and not one colour with noise.
 constexpr int other_dark_turn = 15;
-/// The percentages of a frame's dark pixels that show its darkest shade, or its outline, to have another colour.
+/// A frame has a separate colour for its darkest shade if the first percentage of the item's dark pixels are distinctly
+/// nearer to the stand-in's hue than the pixel in question. It has a separate outline colour if the second percentage
+/// are distinctly further away.
 constexpr int least_darkest_shade = 15;
 constexpr int least_other_outline = 35;
 
-// A pixel in a shared colour is a shade if its points are above zero. Ten points are about a factor of e in the odds.
+// Where the darkest shade and the outline share a colour, each pixel gets a score, and is a shade if the score is above
+// zero. Ten points are about a factor of e in the odds.
 
-/// The colour earns points for each degree by which it is turned less than this, since more of it is then the shade.
+/// A colour gains points for each degree by which its hue is nearer to the stand-in's than this, because such a mixture
+/// holds more of the shade.
 constexpr int even_turn = 88;
 constexpr int points_per_ten_degrees = 14;
-/// It loses a point for every two levels of chroma above this, since more of it is then the outline.
+/// A colour loses a point for every two levels of chroma above this, because such a mixture holds more of the outline.
 constexpr int dull_chroma = 30;
 constexpr int points_to_start = 2;
 constexpr int points_on_silhouette = -37;
@@ -55,7 +60,7 @@ class DarkPixels {
   bool is_item(Point p) const { return pixels_.get(p) != ItemPixel::none; }
   bool is_dark(Point p) const { return luma(edit_.color(p)) < settings_.outline_luma; }
 
-  /// Whether a dark colour lies between the stand-in and a blue outline.
+  /// Whether a dark colour's hue lies between the stand-in's and that of a blue outline, so that it could be either.
   bool is_doubtful(Rgba color) const {
     const int turn = stand_in_.turn_to(color);
     return value_of(color) >= settings_.least_value && saturation(color) >= settings_.near_saturation &&
@@ -71,7 +76,7 @@ class DarkPixels {
     });
   }
 
-  /// The percentage of the item's dark pixels that are turned less than this from the stand-in.
+  /// Returns the percentage of the item's dark pixels whose hue is less than `turn` degrees from the stand-in's.
   int percent_nearer(int turn) const {
     return static_cast<int>(100 * (std::ranges::lower_bound(turns_, turn) - turns_.begin()) / std::ssize(turns_));
   }
@@ -105,7 +110,8 @@ class DarkPixels {
 }  // namespace
 
 void settle_dark_pixels(const Edit& edit, const StandIn& stand_in, const Settings& settings, Grid<ItemPixel>& pixels) {
-  // The frames of a request share a palette, so the drift of one frame's hues does not turn its dark colours.
+  // The frames of one request share a palette, so a frame's hue drift does not affect its dark colours. Such a frame is
+  // compared with the stand-in without drift.
   DarkPixels(edit, edit.has_palette() ? StandIn(settings) : stand_in, settings, pixels).settle();
 }
 

@@ -10,15 +10,17 @@
 namespace spritebake::extraction {
 namespace {
 
-/// When placing a frame, no pixel costs more than this many levels, so that the item's outline and trim cannot pull it.
+/// Caps the cost of one pixel when a frame is aligned with the base, so that the item's outline and trim cannot pull
+/// the frame out of place.
 constexpr int worst_mismatch = 96;
-/// Channels outside this range say little about the gain: dark ones are noisy and bright ones are clipped.
+/// Channel values outside this range are not used to estimate the gain: dark ones are noisy and bright ones are
+/// clipped.
 constexpr int darkest_for_gain = 48;
 constexpr int brightest_for_gain = 220;
 constexpr int unit_gain = 256;
 /// A frame with no more colours than this was reduced to a palette.
 constexpr size_t largest_palette = 64;
-/// The tolerance is twice what this percentage of the untouched body stays within, and no less than `least_tolerance`.
+/// The tolerance is twice this percentile of the colour error on the untouched body, and at least `least_tolerance`.
 constexpr size_t drift_percent = 85;
 constexpr int least_tolerance = 10;
 
@@ -37,7 +39,7 @@ bool is_surely_item(Rgba color, const Settings& settings) {
                                             : StandIn(settings).is_sure(color);
 }
 
-/// How far the body in `raw` lies from that in `base`.
+/// Returns the offset of the body in `raw` from the body in `base`.
 Point find_shift(const Image& raw, const Image& base, const Settings& settings) {
   const StandIn stand_in(settings);
   const Points body = where(visible_points(raw), [&](Point p) {
@@ -49,7 +51,7 @@ Point find_shift(const Image& raw, const Image& base, const Settings& settings) 
   Point best;
   int64_t best_cost = std::numeric_limits<int64_t>::max();
   for (const Point shift : offsets_within(settings.most_shift)) {
-    // An item only adds to the body, so wherever the base sticks out the frame is misplaced.
+    // An item only adds to the silhouette. So a clear pixel over the base's edge is a sign of a wrong shift.
     int64_t cost = 0;
     for (const Point p : base_edge) cost += pixel_at(raw, p + shift).a == 0 ? 2 * worst_mismatch : 0;
     for (auto p = body.begin(); p != body.end() && cost < best_cost; ++p) {
@@ -153,19 +155,20 @@ void Edit::measure_tolerance() {
 
 namespace {
 
-/// A pixel that is both in the stand-in colour and what the base would give is the item's among this many of its
+/// A pixel in the stand-in colour that also matches the base joins the item if this many of its eight neighbours are
 /// shades.
 constexpr int neighbours_to_join = 3;
-/// With this many around it in the stand-in colour, it needs no such company.
+/// Such a pixel needs no neighbouring shades if this many of its neighbours are in the stand-in colour.
 constexpr int neighbours_in_solid = 7;
-/// A patch in one of the body's colours is a detail only if the item closes this percentage of its border.
+/// A patch in one of the body's colours is a detail only if the item surrounds at least this percentage of its border.
 constexpr int enclosed_percent = 80;
-/// In pixels. A larger patch would have had its own colour.
+/// The largest glint, in pixels. A larger highlight would have had its own palette entry.
 constexpr size_t largest_glint = 4;
-/// A palette can give the darkest shade and the outline one colour. Within this many degrees of the stand-in, it is
-/// mostly shade.
+/// A palette can give the darkest shade and the outline one colour. That colour is mostly shade if its hue is within
+/// this many degrees of the stand-in's.
 constexpr int darkest_shade_turn = 70;
-/// Levels by which one colour must be the better match before it decides whose outline a pixel is.
+/// An outline pixel is left to the body only if it is nearer to the body's colour than to the item's outline colour by
+/// more than this many levels.
 constexpr int outline_margin = 4;
 
 class Finder {
@@ -202,14 +205,16 @@ class Finder {
 
   void add_sure_shades() {
     const auto is_sure = [&](Point p) { return stand_in_.is_sure(edit_.color(p)); };
-    // When an item hides a garment, the palette's nearest colour to that garment may be the item's own.
+    // When an item hides a garment, the palette's nearest colour to that garment may be the item's own. The item's
+    // pixels then look unchanged, so a solid area of the stand-in colour counts as well.
     const auto is_solid = [&](Point p) {
       return !stand_in_.is_near(edit_.expected(p)) && count_near(p, around, is_sure) >= neighbours_in_solid;
     };
     const Points sure =
         where(edit_.visible(), [&](Point p) { return is_sure(p) && (edit_.is_changed(p) || is_solid(p)); });
     const std::vector<Points> groups = groups_of(sure, size_, around);
-    // Beside a changed group, one with no changed pixels is the body in a palette that had nothing nearer to offer.
+    // If some group has changed pixels, a group without them is part of the body. It has the stand-in colour only
+    // because the palette had no nearer one.
     const auto is_changed = [&](const Points& group) {
       return std::ranges::count_if(group, [&](Point p) { return edit_.is_changed(p); }) >= settings_.least_group;
     };
@@ -243,7 +248,7 @@ class Finder {
     });
   }
 
-  /// The colour of those of `candidates` that cannot be the body's outline.
+  /// Returns the typical colour of the candidates that differ from the base, and so cannot be the body's outline.
   std::optional<Rgba> own_outline_color(const Points& candidates) const {
     std::vector<Rgba> colors;
     for (const Point p : candidates) {
@@ -258,7 +263,8 @@ class Finder {
     const std::optional<Rgba> own_color = own_outline_color(candidates);
     const auto is_outline = [&](Point p) {
       if (edit_.is_changed(p)) return true;
-      // The body has a line here too. Unless its colour gives it away, the item's is the one along the item's sides.
+      // The base has a dark line here too. The pixel goes to the item if it shares a side with the item, unless its
+      // colour is clearly that of the body's line.
       const bool looks_like_body = own_color && distance(edit_.color(p), *own_color) >
                                                     distance(edit_.color(p), edit_.expected(p)) + outline_margin;
       return !looks_like_body && count(p, sides, inside) > 0;
@@ -266,7 +272,7 @@ class Finder {
     pixels_.set(where(candidates, is_outline), ItemPixel::outline);
   }
 
-  /// Pixels that became shades late may have an outline of their own.
+  /// Adds the outline around pixels that became shades after `add_outline` ran.
   void extend_outline() {
     const auto is_outline = [&](Point p) {
       return is_free(p) && is_dark(p) && edit_.is_changed(p) && count(p, around, ItemPixel::shade) > 0;
@@ -274,7 +280,7 @@ class Finder {
     pixels_.set(where(edit_.visible(), is_outline), ItemPixel::outline);
   }
 
-  /// The percentage of the group's border on the figure that is the item's.
+  /// Returns the percentage of the group's border that touches the item. Border that faces clear pixels is not counted.
   int enclosure(const Points& group) const {
     Grid<uint8_t> inside(size_);
     inside.set(group, 1);
@@ -287,8 +293,8 @@ class Finder {
     return 100 * item / std::max(item + body, 1);
   }
 
-  /// Skin in a new neckline, or a sleeve that was redrawn, is changed too. It must stay with the body, to be
-  /// recoloured.
+  /// Whether a group of changed pixels is a detail of the item. Skin in a new neckline and a redrawn sleeve are changed
+  /// too, but they must stay with the body so that they are recoloured with it.
   bool is_detail(const Points& group) const {
     const int enclosed = enclosure(group);
     if (enclosed >= enclosed_percent) return true;
@@ -297,7 +303,8 @@ class Finder {
     return enclosed > 0 && 2 * new_colors.size() > group.size();
   }
 
-  /// A fold can have the colour that the palette gives to the body under it, and would be left as a hole.
+  /// Adds patches near the stand-in colour that the item fully encloses. The palette can give a fold the same colour as
+  /// the body under it, and the fold would otherwise be a hole.
   void add_enclosed_shades() {
     const Points rest =
         where(edit_.visible(), [&](Point p) { return is_free(p) && stand_in_.is_near(edit_.color(p)); });
@@ -306,7 +313,8 @@ class Finder {
     }
   }
 
-  /// A highlight of a few pixels gets no place in a small palette, and comes back in one of the body's colours.
+  /// Adds tiny highlights as shades. A highlight of a few pixels gets no entry in a small palette, so the generator
+  /// returns it in one of the body's colours.
   void add_rounded_glints() {
     const auto is_glint = [&](Point p) {
       return count(p, sides, ItemPixel::shade) > 0 && edit_.is_body_color(edit_.color(p));
@@ -330,7 +338,7 @@ class Finder {
     }
   }
 
-  /// A pixel of a detail can match the body under it by chance.
+  /// Fills one-pixel holes beside details. They arise where a detail's pixel matches the body under it by chance.
   void fill_holes() {
     const Points holes = where(edit_.visible(), [&](Point p) {
       return is_free(p) && count(p, sides, ItemPixel::detail) > 0 && count(p, sides, ItemPixel::none) == 0;

@@ -1,4 +1,4 @@
-// A value per pixel, and the neighbourhood operations on sets of pixels that both extractions use.
+// A grid with one value per pixel, and the neighbourhood operations that the base split and the item extraction share.
 #pragma once
 
 #include <array>
@@ -27,7 +27,7 @@ class Grid {
   bool contains(Point p) const { return p.x >= 0 && p.y >= 0 && p.x < size_.w && p.y < size_.h; }
   T& operator[](Point p) { return values_[index(p)]; }
   const T& operator[](Point p) const { return values_[index(p)]; }
-  /// T{} off the grid.
+  /// Returns T{} for a point outside the grid.
   T get(Point p) const { return contains(p) ? values_[index(p)] : T{}; }
 
   void set(std::span<const Point> points, T value) {
@@ -44,12 +44,12 @@ class Grid {
   std::vector<T> values_;
 };
 
-/// Clear off the image.
+/// Returns a clear pixel for a point outside the image.
 inline Rgba pixel_at(const Image& image, Point p) {
   return image.contains(p.x, p.y) ? image.at(p.x, p.y) : clear_pixel;
 }
 
-/// Those of `points` that pass `test`, in their order.
+/// Returns the points that pass `test`, in their original order.
 template <class Test>
 Points where(std::span<const Point> points, Test test) {
   Points passed;
@@ -59,7 +59,8 @@ Points where(std::span<const Point> points, Test test) {
   return passed;
 }
 
-/// How many of the points at `steps` from `centre` pass `test`. They may lie off the image.
+/// Counts the neighbours of `centre`, at the offsets `steps`, that pass `test`. `test` may get points outside the
+/// image.
 template <class Test>
 int count_near(Point centre, std::span<const Point> steps, Test test) {
   int count = 0;
@@ -67,8 +68,8 @@ int count_near(Point centre, std::span<const Point> steps, Test test) {
   return count;
 }
 
-/// Floods outward from `seeds` by `steps`, and returns them followed by each point for which `take(from, to)` was true.
-/// `take` must refuse points off the image and those that it has taken before.
+/// Flood-fills from `seeds` by the offsets `steps`. Returns the seeds, followed by each point for which `take(from,
+/// to)` was true. `take` must refuse points outside the image and points that it has already taken.
 template <class Take>
 Points flood(Points seeds, std::span<const Point> steps, Take take) {
   for (size_t next = 0; next < seeds.size(); ++next) {
@@ -82,13 +83,14 @@ Points flood(Points seeds, std::span<const Point> steps, Take take) {
 
 /// The pixels with any alpha, in reading order.
 Points visible_points(const Image& image);
-/// Whether a side of this pixel faces a clear one or the image's edge.
+/// Whether the pixel shares a side with a clear pixel or with the image's edge.
 bool on_silhouette(const Image& image, Point p);
-/// `points` split into groups that are connected by `steps`, in the order of each group's first point.
+/// Splits `points` into the components that `steps` connects. The components are ordered by their first points.
 std::vector<Points> groups_of(std::span<const Point> points, Size size, std::span<const Point> steps);
-/// Non-zero within `reach` king's moves of one of `points`.
+/// Returns a mask that is non-zero within a Chebyshev distance of `reach` from any of `points`.
 Grid<uint8_t> within_reach(std::span<const Point> points, Size size, int reach);
-/// Every offset of up to `reach` along each axis, the shortest first, so that a search prefers staying put.
+/// Returns every offset of up to `reach` along each axis. The shortest come first, so that a search prefers the
+/// smallest shift.
 Points offsets_within(int reach);
 
 }  // namespace spritebake::extraction

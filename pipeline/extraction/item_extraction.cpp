@@ -13,10 +13,11 @@
 namespace spritebake::extraction {
 namespace {
 
-/// In degrees. A frame that seems to be turned further only shows more of a shade that has another hue.
+/// The largest hue drift that is corrected, in degrees. A frame that seems to drift further only shows more of a shade
+/// that has another hue.
 constexpr int most_hue_drift = 12;
 
-/// An edit, and what each of its pixels is.
+/// An edited frame, with the class of each of its pixels.
 struct KeyedFrame {
   const Edit& edit;
   Grid<ItemPixel> pixels;
@@ -26,7 +27,8 @@ struct KeyedFrame {
   }
 };
 
-/// For each frame, the degrees by which its item's hue is turned from that of the usual frame.
+/// Returns each frame's hue drift: the degrees between the item's median hue in that frame and the median of all
+/// frames.
 std::vector<int> hue_drifts(std::span<const Edit> edits, const Settings& settings) {
   const StandIn stand_in(settings);
   std::vector<int> drifts;
@@ -51,7 +53,8 @@ std::vector<KeyedFrame> key_frames(std::span<const Edit> edits, const Settings& 
   return keyed;
 }
 
-/// What hems are drawn with: the outline's usual colour, or the darkest band for an item that has no outline.
+/// Returns the mark that hems are drawn with: the outline's typical colour, or the darkest band if the item has no
+/// outline.
 Mark line_mark(std::span<const KeyedFrame> keyed) {
   std::vector<Rgba> colors;
   for (const KeyedFrame& frame : keyed) {
@@ -96,7 +99,8 @@ void clip_below(ItemFrame& frame, int last_row, Mark hem) {
   }
 }
 
-/// What a pixel that is `mark`, and was drawn in the colour `drawn`, becomes when an artist paints it.
+/// Returns a pixel's mark after an override has painted it as the class `painted`. `mark` is what the extraction found,
+/// and `drawn` is the pixel's colour in the edit.
 Mark forced_mark(PixelClass painted, Mark mark, Rgba drawn, Mark line) {
   if (painted == PixelClass::unset) return mark;
   if (painted == PixelClass::not_item) return {};
@@ -128,7 +132,8 @@ ItemSheets draw_sheets(std::span<const ItemFrame> frames, const SheetLayout& lay
   return sheets;
 }
 
-/// One body's edits, up to where the bodies are compared. Moving it keeps `keyed`'s references into `edits` valid.
+/// One body's edits, with their pixels classified but not yet banded, since banding compares all bodies. Moving the
+/// struct keeps the references from `keyed` into `edits` valid.
 struct KeyedBody {
   std::vector<Edit> edits;
   std::vector<KeyedFrame> keyed;
@@ -147,7 +152,8 @@ KeyedBody key_body(const ItemArt& art, const Settings& settings) {
   return body;
 }
 
-/// What the clip will remove has no say in the bands.
+/// Returns a lightness histogram of each frame's shades. Rows that will be clipped are left out, so that they do not
+/// affect the bands.
 std::vector<Histogram> lightness_of(const KeyedBody& body) {
   std::vector<Histogram> lightness(body.keyed.size());
   for (size_t i = 0; i < lightness.size(); ++i) {
@@ -172,7 +178,7 @@ ItemSheets finish_body(const ItemArt& art, const KeyedBody& body, std::span<cons
 
   if (settings.banding == Banding::pooled) frames = steadied(frames, poses);
   for (size_t i = 0; i < frames.size(); ++i) clip_below(frames[i], body.last_rows[i], line);
-  // The shades of an item in its own colours lie too close for that.
+  // An item in its own colours is skipped, because its shades are so close that unifying would merge them.
   if (settings.banding == Banding::pooled && !is_own) unify_fixed_colors(frames);
   for (size_t i = 0; i < frames.size(); ++i) {
     if (painted[i]) apply_override(frames[i], *painted[i], body.edits[i], line);

@@ -4,7 +4,8 @@
 
 namespace spritebake {
 
-/// Every rule kind that this program bakes. `init` takes the first that holds a folder's art, or else the first of all.
+/// Returns every rule kind that this program bakes. `init` picks the first kind that recognises a folder's art, or the
+/// first in the list if none does.
 Kinds all_kinds();
 
 }  // namespace spritebake

@@ -10,7 +10,7 @@
 namespace spritebake::characters {
 namespace {
 
-/// The rows of a sheet along which an item's numbered frames count.
+/// An item's frame_N.png files are numbered along this many rows of the sheet: south, east and north.
 constexpr int numbered_rows = 3;
 
 std::string pose_in_words(Pose pose, const Motion& motion) {
@@ -18,7 +18,8 @@ std::string pose_in_words(Pose pose, const Motion& motion) {
   return fmt::format("frame {} of the {} to the {}", pose.frame, motion.moves[pose.move].name, name_of(pose.direction));
 }
 
-/// The N of an item's frame_N.png, in rows of so many columns. Absent for a pose that has no number.
+/// Returns the N of the item file frame_N.png for a pose, with `columns` numbers in each row. Returns nothing for a
+/// pose that has no number.
 std::optional<int> number_of(Pose pose, const Motion& motion, int columns) {
   const auto row = static_cast<int>(pose.direction);
   if (row >= numbered_rows || (pose.move > 0 && motion.moves[pose.move].name != walk_move)) return std::nullopt;
@@ -26,7 +27,8 @@ std::optional<int> number_of(Pose pose, const Motion& motion, int columns) {
   return column < columns ? std::optional(row * columns + column) : std::nullopt;
 }
 
-/// One for standing, and one for each frame of the longest walk. Without a walk, the frames' numbers must tell.
+/// Returns the number of columns in an item's numbering: one for standing, and one for each frame of the longest walk.
+/// If the body has no walk, the count is inferred from the item's highest frame number.
 int numbered_columns(const SheetLayout& layout, const Motion& motion, const std::map<int, std::string>& numbered) {
   const auto walk = static_cast<size_t>(std::ranges::find(motion.moves, walk_move, &Move::name) - motion.moves.begin());
   int longest = 0;
@@ -35,7 +37,8 @@ int numbered_columns(const SheetLayout& layout, const Motion& motion, const std:
   return longest > 0 || numbered.empty() ? 1 + longest : numbered.rbegin()->first / numbered_rows + 1;
 }
 
-/// An item's folder for a move is named as the rule names the move, or as the body's is.
+/// Finds an item's frames for one move and direction. The move's folder may have the name that the rule gives it, or
+/// the name of the body's folder for that move.
 Strip item_strip(const SourcePath& item, Pose pose, const SourcePath& body_frame, const Motion& motion,
                  Sources& sources) {
   if (pose.move == 0) return {pose.direction, 0, item / "rotations"};
@@ -49,7 +52,8 @@ Strip item_strip(const SourcePath& item, Pose pose, const SourcePath& body_frame
   return {pose.direction, pose.move, item / "animations" / move.folder_or_name() / name_of(pose.direction)};
 }
 
-/// The side that most of the square frames have, so that the odd one out gets the blame; 0 if none is square.
+/// Returns the most common side length of the square frames, or 0 if none is square. Size errors then name the odd
+/// frame out.
 int usual_side(const std::vector<Recipe>& frames) {
   std::map<int, int> counts{{0, 0}};
   for (const Recipe& frame : frames) {
@@ -69,7 +73,7 @@ class FigureReader {
         found_(find_figure(folder, motion, sources)),
         layout_(found_.layout(motion)) {}
 
-  /// Comes first, because it measures the cell. An NPC may lack some moves altogether.
+  /// Call this first, because it measures the cell size. An NPC may lack some moves altogether.
   FigureFiles read_figure(bool is_body) {
     for (const Strip& strip : found_.strips) {
       const bool is_needed = is_body || motion_.moves[strip.move].is_needed_by_npcs || layout_.width(strip.move) > 0;
@@ -86,7 +90,7 @@ class FigureReader {
 
   /// `paths` are what `item_frame_files` gives.
   FrameFiles read_item(const SourcePath& folder, std::vector<SourcePath> paths) {
-    // With no walk at all, nothing says which cell a frame's number means.
+    // If the body has no walk at all, an item's frame numbers cannot be mapped to cells.
     if ((!is_whole_ && layout_.columns() == 1) || layout_.cell == 0) return {folder};
     if (is_whole_) motion_.numbers_items ? report_surplus(folder) : report_longer_strips(paths);
     FrameFiles files = load_frames(folder, std::move(paths));
@@ -109,7 +113,7 @@ class FigureReader {
   bool is_absent(const SourcePath& file) { return sources_.kind_of(file) == FileKind::absent; }
   bool is_fit(const Recipe& image) const { return image && image->size == Size{layout_.cell, layout_.cell}; }
 
-  /// Null for a file that is absent or cannot be read.
+  /// Loads the files. The recipe is null for a file that is absent or cannot be read.
   std::vector<Recipe> load_present(std::span<const SourcePath> files) {
     std::vector<SourcePath> present;
     std::vector<size_t> places;
@@ -176,7 +180,8 @@ class FigureReader {
     }
   }
 
-  /// An edit of a frame that the body lacks shows that a walk has lost its end, or that the item is another body's.
+  /// Reports an item's numbered frames that the body lacks. Either the body's walk has lost its last frames, or the
+  /// item was made for another body.
   void report_surplus(const SourcePath& folder) {
     std::map<int, std::string> surplus = numbered_frames(folder, sources_);
     const int columns = layout_.columns();
@@ -197,7 +202,7 @@ class FigureReader {
     }
   }
 
-  /// The same for an item whose folder is laid out as the body's is.
+  /// Like `report_surplus`, for an item whose folder is laid out as the body's is.
   void report_longer_strips(std::span<const SourcePath> paths) {
     const std::vector<Pose> poses = layout_.poses();
     for (size_t i = 0; i < poses.size(); ++i) {
@@ -220,7 +225,7 @@ class FigureReader {
   SourcePath folder_;
   FigureFolder found_;
   SheetLayout layout_;
-  /// Whether it has every move that it needs, in every direction.
+  /// Whether the figure has every move that it needs, in every direction.
   bool is_whole_ = true;
 };
 
@@ -293,7 +298,7 @@ void warn_of_no_frames(const Position& where, std::string_view noun, const std::
                    "make them with `spritebake generate`");
 }
 
-/// Reports each of `rules` that has no frames, and takes its folder out of `folders`, which are sorted.
+/// Reports each figure in `rules` that has no frames, and removes its folder from `folders`. `folders` must be sorted.
 void drop_absent_figures(const FigureRules& rules, std::string_view noun, const SourcePath& source,
                          std::vector<std::string>& folders, Sources& sources) {
   Suggester suggester;
@@ -340,7 +345,7 @@ bool has_prompts(const Wardrobe& wardrobe) {
   return any_in(wardrobe.bodies) || any_in(wardrobe.npcs) || any_in(wardrobe.items);
 }
 
-/// A project that is still to be generated needs no source folder.
+/// Returns the rule's source folder. With `may_be_absent` it need not exist, since the art is still to be generated.
 SourcePath source_folder(const Json& source, bool may_be_absent, Sources& sources) {
   const SourcePath path{tidy_path(source.string()), source.key()};
   const bool is_to_come = may_be_absent && !path.path.empty() && sources.kind_of(path) == FileKind::absent;

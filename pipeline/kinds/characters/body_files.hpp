@@ -16,15 +16,15 @@
 
 namespace spritebake::characters {
 
-/// One recipe for each pose of the body's layout, or none if any frame is missing or unfit.
+/// One recipe for each pose of the body's layout. The list is empty if any frame is missing or has the wrong size.
 using Frames = std::vector<Recipe>;
 
 struct FrameFiles {
   SourcePath folder;
-  /// For each pose, its file or where that should be.
+  /// For each pose, the path of its file. The file may be missing.
   std::vector<SourcePath> frame_files;
   Frames frames;
-  /// For each of `frames`; null where there is none.
+  /// The override image of each frame, or null for a frame that has none.
   std::vector<Recipe> overrides;
 };
 
@@ -38,27 +38,28 @@ struct FigureFiles : FrameFiles {
 };
 
 struct BodyFiles : FigureFiles {
-  /// Sorted by id. An item that has a prompt, and frames that `generate` is still to make, is left out.
+  /// Sorted by id. An item is left out if it has a prompt and `generate` has yet to make its frames.
   std::vector<ItemFiles> items;
 };
 
 struct NpcFiles : FigureFiles {
-  /// Null if there is none.
+  /// Null if the NPC has no portrait.
   Recipe portrait;
 };
 
 constexpr std::string_view portrait_file = "portrait.png";
 
-/// Where the corrections to `frame` are, if it has any.
+/// Returns the path of the override file for `frame`. The file need not exist.
 SourcePath override_file(const SourcePath& frame);
 
-/// Both report each frame that is missing, surplus or of the wrong size, and throw what `find_figure` throws.
+/// Both functions report each frame that is missing, surplus or of the wrong size. They pass on the errors that
+/// `find_figure` throws.
 BodyFiles read_body(const SourcePath& source, const std::string& name, const Wardrobe& wardrobe, Sources& sources);
 NpcFiles read_npc(const SourcePath& source, const std::string& name, const Motion& motion, Sources& sources);
 
-/// The body without its items.
+/// Reads a body without its items.
 FigureFiles read_bare_body(const SourcePath& source, const std::string& name, const Motion& motion, Sources& sources);
-/// For each of the body's poses, the file in an item's folder that holds its edit, or where that should be.
+/// For each of the body's poses, returns the path of its edit in an item's folder. The file may be missing.
 std::vector<SourcePath> item_frame_files(const SourcePath& folder, const FigureFiles& body, const Motion& motion,
                                          Sources& sources);
 
@@ -70,8 +71,8 @@ struct Cast {
   std::vector<NpcFiles> npcs;
 };
 
-/// `source` is the rule's value. What the rule names and has no frames is left out: with a warning if it has a prompt
-/// from which to generate it, and otherwise with an error.
+/// `source` is the value of the rule's "source". A body, item or NPC that the rule names but that has no frames is left
+/// out. That is a warning if it has a prompt to generate it from, and an error otherwise.
 Cast read_cast(const Json& source, const Wardrobe& wardrobe, Sources& sources);
 
 }  // namespace spritebake::characters

@@ -1,4 +1,5 @@
-// The kind `characters`: paper dolls from raw generated art. Each body and each item is a job whose images are sheets.
+// The kind `characters`: paper dolls made from raw generated art. Each body and each item has a job that turns its
+// frames into sheets.
 #include <algorithm>
 #include <map>
 #include <memory>
@@ -16,7 +17,7 @@ namespace spritebake {
 namespace characters {
 namespace {
 
-/// Reports, and empties, each item that has no slot or whose sheets would overwrite others.
+/// Reports each item that has no slot or whose sheets would overwrite other sheets, and clears its frames.
 void check_items(BodyFiles& body, const Wardrobe& wardrobe, Diagnostics& diagnostics) {
   std::set<std::string> taken(base_sheets.begin(), base_sheets.end());
   for (ItemFiles& item : body.items) {
@@ -83,7 +84,7 @@ Description describe(const Rule& rule, Sources& sources) {
   return description;
 }
 
-/// `name` is BODY or BODY/ITEM.
+/// Returns the sheet that shows each pixel's class. `name` is BODY or BODY/ITEM.
 Recipe classes_named(const std::string& name, const Cast& cast, const Wardrobe& wardrobe) {
   std::map<std::string, Recipe> sheets;
   for (const BodyFiles& body : cast.bodies) {

@@ -9,7 +9,8 @@ namespace spritebake::characters {
 namespace {
 
 constexpr std::string_view frame_prefix = "frame_";
-/// Far more than any sheet holds. It bounds the errors about the gap below a stray file's number.
+/// Frame numbers must be below this, which is far more than any sheet holds. Each number skipped before a stray file is
+/// reported as a missing frame, so this bounds the count of those errors.
 constexpr unsigned most_frames = 1000;
 
 using Folders = std::vector<SourcePath>;
@@ -45,7 +46,7 @@ Folders states_with_rotations(const SourcePath& folder, Sources& sources) {
   return states;
 }
 
-/// The words and numbers of a name, in lower case, without the id that an export puts after them.
+/// Splits a name into lower-case words and numbers. Drops the hexadecimal id that a PixelLab export appends.
 std::vector<std::string> words_of_name(std::string_view name) {
   constexpr size_t shortest_id = 6;
   std::vector<std::string> words(1);
@@ -92,7 +93,8 @@ bool is_another_move(const Move& move, const SourcePath& animation, const Motion
   });
 }
 
-/// How surely an animation is the move, so that "walking" goes before "crouched-walking". 0 if it is not.
+/// Scores how well an animation's folder name matches the move, so that "walking" ranks above "crouched-walking".
+/// Returns 0 if it does not match.
 int rank_as(const Move& move, const SourcePath& animation) {
   const std::string name = to_lower(file_name(animation.path));
   const std::string word = to_lower(move.folder_or_name());
@@ -127,7 +129,8 @@ Folders animations_under(const SourcePath& root, const Move& move, const Motion&
   return found;
 }
 
-/// The folder that holds the figure's rotations. Of several states, it is the one that has the first move.
+/// Returns the folder that holds the figure's rotations. If there are several state folders, it picks the one that has
+/// the first move after standing.
 SourcePath choose_state(const SourcePath& folder, const Motion& motion, Sources& sources) {
   const Folders states = states_with_rotations(folder, sources);
   if (states.empty()) {
@@ -150,8 +153,8 @@ Error unclear_choice(const Folders& found, const Move& move, const std::string& 
           fmt::format("see that the one to use, and no other, is called {}", in_quotes(move.folder_or_name()))};
 }
 
-/// Those of `found` that hold the same variety of the move as the best of them. A direction that they lack is mirrored
-/// or missing, and is never taken from another variety.
+/// Keeps the animations in `found` that are the same variety of the move as the best-ranked one. A direction that they
+/// lack is mirrored or missing, and is never taken from another variety.
 Folders of_one_variety(Folders found, const Move& move, Sources& sources) {
   Folders filled = found;
   std::erase_if(filled, [&](const SourcePath& one) {
@@ -168,7 +171,8 @@ Folders of_one_variety(Folders found, const Move& move, Sources& sources) {
   return found;
 }
 
-/// Each direction is chosen by itself, because an export has a folder for each request and a request may be for one.
+/// Picks the best-ranked animation that has frames for `direction`. Each direction is chosen separately, because an
+/// export has a folder for each request, and a request may cover only one direction.
 std::optional<SourcePath> choose_animation(Folders found, const Move& move, Direction direction, Sources& sources) {
   std::erase_if(found,
                 [&](const SourcePath& one) { return numbered_frames(one / name_of(direction), sources).empty(); });
@@ -180,7 +184,8 @@ std::optional<SourcePath> choose_animation(Folders found, const Move& move, Dire
   throw unclear_choice(found, move, fmt::format("{} to the {}", move.name, name_of(direction)));
 }
 
-/// An export has up to five such files and as many folders for each walk, so one note speaks for them all.
+/// Adds a note about art for the directions that are not read. An export has up to five such rotation files, and as
+/// many folders for each walk, so one note covers them all.
 void note_unread_directions(const SourcePath& rotations, const Folders& animations, Sources& sources) {
   std::vector<std::string> unread;
   const auto search = [&](const SourcePath& folder, std::string_view ending) {
@@ -317,7 +322,7 @@ FigureFolder find_figure(const SourcePath& folder, const Motion& motion, Sources
     for (size_t move = 0; move < motion.moves.size(); ++move) {
       const Strip own = finder.find(direction, move);
       const Strip other = finder.find(opposite_side(direction), move);
-      // If both sides are missing, the one to ask for is that on which the figure stands.
+      // If both sides are missing, ask for the side that has a standing frame.
       const bool is_own =
           own.length() > 0 || (other.length() == 0 && (stands || (move == 0 && motion.reads(direction))));
       add(figure.strips, is_own ? own : other);

@@ -22,41 +22,43 @@ namespace spritebake::characters {
 struct Strip {
   Direction direction = Direction::south;
   size_t move = 0;
-  /// Where they are, or should be.
+  /// The folder of the frames. It may be missing.
   SourcePath folder;
-  /// Their names by number. There may be gaps.
+  /// The file names by frame number. The numbers may have gaps.
   std::map<int, std::string> frames;
 
-  /// Up to the highest number, so that a gap is a missing frame and not a shorter move.
+  /// The length runs up to the highest frame number, so that a gap counts as a missing frame and not as a shorter move.
   int length() const { return frames.empty() ? 0 : frames.rbegin()->first + 1; }
-  /// The frame's file, or where it should be.
+  /// Returns the path of the frame's file, or the expected path if the frame is missing.
   SourcePath file(int frame) const;
 };
 
 struct FigureFolder {
-  /// Those that the rule's directions show, as they are or mirrored. One that is missing has no frames.
+  /// The strips that the rule's directions need, to be drawn as they are or mirrored. A missing strip has no frames.
   std::vector<Strip> strips;
-  /// The moves that lack a direction in which the figure stands, even if a mirror makes up for it.
+  /// The missing strips of moves. A direction that has a standing frame is listed even if the opposite side could be
+  /// mirrored in its place.
   std::vector<Strip> gaps;
 
-  /// It is one of `strips`.
+  /// Returns the strip that holds the pose. `strips` must have one.
   const Strip& strip_of(Pose pose) const;
-  /// With no cell size yet.
+  /// Returns the sheet layout for these strips. Its cell size is not set.
   SheetLayout layout(const Motion& motion) const;
 };
 
-/// "frame_7.png".
+/// Returns a name such as "frame_7.png".
 std::string frame_name(int number);
-/// Absent for a file that is no frame.
+/// Returns the frame number in a file's name, or nothing if the file is not a frame.
 std::optional<int> number_of_frame(std::string_view name);
-/// The frames in `folder` by number. Reports two files with one number.
+/// Returns the names of the frame files in `folder`, by number. Reports an error if two files have the same number.
 std::map<int, std::string> numbered_frames(const SourcePath& folder, Sources& sources);
-/// Empty if `folder` is none.
+/// Returns the names of the subfolders. The list is empty if `folder` is not a folder.
 std::vector<std::string> folders_in(const SourcePath& folder, Sources& sources);
 
 /// Whether there are standing frames in `folder`, or in a state folder in it.
 bool holds_figure(const SourcePath& folder, Sources& sources);
-/// Notes art for directions that are not read. Throws an Error if there is no figure, or no telling which is meant.
+/// Finds a figure's strips, and adds a note about art for directions that are not read. Throws an Error if the folder
+/// holds no figure, or if several states or animations could be meant.
 FigureFolder find_figure(const SourcePath& folder, const Motion& motion, Sources& sources);
 
 }  // namespace spritebake::characters

@@ -15,9 +15,10 @@
 namespace spritebake::characters {
 namespace {
 
-// A job sees only a list of images, and its notes name only a place in that list. These keep the way there and back.
+// A job sees only a flat list of images, and its notes name only an index in that list. FrameRun and JobInputs map
+// frames to those indices, and indices back to files.
 
-/// Where some frames lie among a job's inputs. Their overrides follow them.
+/// A range of frames in a job's inputs. The frames' overrides come directly after the range.
 struct FrameRun {
   size_t first = 0;
   size_t count = 0;
@@ -26,26 +27,27 @@ struct FrameRun {
 
   Digest key() const;
   std::span<const Image> frames(std::span<const Image> inputs) const { return inputs.subspan(first, count); }
-  /// As `read_overrides` takes them.
+  /// Returns one image for each frame, as `read_overrides` takes them. A frame with no override gets an empty image.
   std::vector<Image> overrides(std::span<const Image> inputs) const;
-  /// A fault that many of the frames share becomes one note.
+  /// Adds the notes to the job's result. A fault that many of the frames share becomes one note.
   void add_notes(const FrameNotes& notes, JobResult& result) const;
 };
 
 class JobInputs {
  public:
-  /// Each returns where it put them. No note may concern an image that was added by itself.
+  /// Each of these appends images to the inputs and returns their position. Images from `add` have no recorded file, so
+  /// no note may refer to them.
   size_t add(std::span<const Recipe> images);
   FrameRun add_base(const BodyFiles& body);
   FrameRun add_item(const ItemFiles& item);
 
-  /// The job, with each of its notes a warning at the file that it concerns.
+  /// Builds the job. Each of its notes becomes a warning at the file that it concerns.
   WatchedJob job(const Digest& parameters, std::vector<Size> outputs, Job::Function run) &&;
 
  private:
   struct Origin {
     std::string path;
-    /// What a message calls it.
+    /// The words by which a message refers to the image.
     std::string subject;
   };
 
@@ -55,7 +57,8 @@ class JobInputs {
   std::vector<Origin> origins_;
 };
 
-/// More frames than this with one fault have one cause, such as green eyes or an item in the wrong colour.
+/// If more frames than this share a fault, it has one cause, such as green eyes or an item in the wrong colour. It is
+/// then reported once.
 constexpr ptrdiff_t most_like_notes = 5;
 
 Digest FrameRun::key() const {
@@ -156,7 +159,7 @@ WatchedJob base_job(const BodyFiles& body, const Settings& settings, Product pro
                                run);
 }
 
-/// Searches for one stand-in colour in the body.
+/// Returns a job that warns where the body itself has the stand-in colour of `settings`.
 WatchedJob base_check_job(const BodyFiles& body, const Settings& settings) {
   JobInputs inputs;
   const FrameRun base = inputs.add_base(body);
@@ -220,7 +223,7 @@ JobResult run_item_job(std::span<const WearerInputs> wearers, std::span<const Im
   return result;
 }
 
-/// Its images are those of each wearer in turn.
+/// Returns the job that extracts an item on all its wearers. Its outputs are the sheets of each wearer in turn.
 WatchedJob item_job(const std::string& id, std::span<const Wearer> wearers, const Wardrobe& wardrobe, Product product) {
   const Settings& settings = wardrobe.settings_of(id);
   Digest parameters = hash_of("extract_item", settings, product, wardrobe.clips(id));
@@ -254,7 +257,7 @@ void describe_base(const BodyFiles& body, const Wardrobe& wardrobe, Sheets& shee
     add_sheet(body, {std::string(base_sheets[i]), job_image(job, i), body.folder.path}, wardrobe.motion, sheets,
               description);
 
-  // A body with no items yet is checked too, so that the warning comes before they are paid for.
+  // A body with no items yet is checked too, so that the user sees the warning before paying to generate items.
   std::map<Rgba, Settings> stand_ins;
   if (body.items.empty()) stand_ins.emplace(wardrobe.settings.stand_in, wardrobe.settings);
   for (const ItemFiles& item : body.items) {

@@ -1,4 +1,4 @@
-// The base split and the item extraction as jobs of the recipe algebra.
+// Wraps the base split and the item extraction as cached jobs, whose images recipes can use.
 #pragma once
 
 #include <array>
@@ -15,15 +15,15 @@ constexpr std::array<std::string_view, 4> base_sheets{"body", "skin_shade", "top
 /// An item's sheets for one body, in the order of its job's images.
 std::array<std::string, 2> item_sheets(const std::string& id);
 
-/// Sheets in their body's layout, which hold every move, by BODY/NAME.
+/// Maps BODY/NAME to a sheet. Each sheet has its body's layout and holds every move.
 using Sheets = std::map<std::string, Recipe>;
 
 /// Adds the jobs and the loose sheets of the bodies that have frames, and of their items. An item is one job for all
 /// the bodies that have it.
 Sheets describe_bodies(std::span<const BodyFiles> bodies, const Wardrobe& wardrobe, Description& description);
 
-/// Sheets that show how each pixel was classed, in the colours that overrides take. `body` is one of `bodies`, and
-/// both it and `item` have frames.
+/// Both return a sheet that shows the class of each pixel, in the colours that override files use. `body` is one of
+/// `bodies`, and both it and `item` have frames.
 Recipe base_classes(const BodyFiles& body, const Wardrobe& wardrobe);
 Recipe item_classes(std::span<const BodyFiles> bodies, const BodyFiles& body, const ItemFiles& item,
                     const Wardrobe& wardrobe);

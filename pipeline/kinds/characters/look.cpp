@@ -11,10 +11,10 @@ namespace {
 
 // Random looks that stay as they are when the wardrobe grows.
 
-// Each choice goes to the candidate whose hash is least (rendezvous hashing). So a new item or colour changes only the
-// looks that take it, where drawing indices from a generator would change nearly all.
-/// Member `number` of a crowd: any body and skin tone, and in each slot any item or none, in colours of the palette.
-/// There is at least one body, skin tone and colour.
+// Each choice goes to the candidate with the lowest hash (rendezvous hashing). So a new item or colour changes only the
+// looks that pick it. Drawing indices from a random generator would change nearly all looks.
+/// Returns member `number` of a crowd. It has a random body and skin tone, and in each slot a random item or none, in
+/// colours of the palette. There must be at least one body, skin tone and colour.
 Look random_look(const Wardrobe& wardrobe, std::span<const BodyFiles> bodies, int seed, int number) {
   const auto lot = [&](std::string_view choice, std::string_view candidate) {
     return hash_bytes(fmt::format("{} {} {} {}", seed, number, choice, candidate));
@@ -37,7 +37,8 @@ Look random_look(const Wardrobe& wardrobe, std::span<const BodyFiles> bodies, in
 
 bool is_base_garment(std::string_view id) { return id == tee_id || id == shorts_id; }
 
-/// Each sprite is a frame of one animation at most, so the limit on sprites bounds the frames too.
+/// Counts the sprites of one look. Each sprite is a frame of at most one animation, so the limit on sprites bounds the
+/// frames too.
 size_t sprites_of_a_look(const BodyFiles& body, const Motion& motion) {
   size_t count = 0;
   for (const Direction direction : motion.directions) {

@@ -22,7 +22,8 @@ using Colors = std::map<std::string, Rgba>;
 struct Look {
   const BodyFiles* body = nullptr;
   Rgba skin = white_pixel;
-  /// By item id; it always has the tee and the shorts. The colour of an item that has its own means nothing.
+  /// The colour of each worn item, by id. The tee and the shorts are always present. The colour is ignored for an item
+  /// that has its own colours.
   Colors wear;
 };
 
@@ -34,9 +35,10 @@ class LookReader {
   /// and their items by id.
   LookReader(const Json& rule, const Wardrobe& wardrobe, std::span<const BodyFiles> bodies, Diagnostics& diagnostics);
 
-  /// Reports mistakes in what it wears, and throws those that leave no look at all.
+  /// Reads one look. Mistakes in its skin and worn items are reported. A mistake that leaves no look at all, such as an
+  /// unknown body, throws an Error.
   Look read(const Json& value) const;
-  /// The rule's `looks`, and its `crowd`. Throws an Error if together they have too many sprites.
+  /// Reads the rule's `looks` and `crowd`. Throws an Error if together they have too many sprites.
   Looks read_all() const;
   const Colors& base_colors() const { return base_colors_; }
 
@@ -61,12 +63,12 @@ class Dresser {
  public:
   Dresser(const Wardrobe& wardrobe, Sheets sheets) : wardrobe_(wardrobe), sheets_(std::move(sheets)) {}
 
-  /// For each direction, the frames of all moves. Empty if a sheet is missing, which has been reported as an error in
-  /// its frames.
+  /// Returns one row for each direction, with the frames of all moves. The result is empty if a sheet is missing. An
+  /// error about that sheet's frames has then been reported.
   std::vector<std::vector<Recipe>> frames(const Look& look);
 
-  /// Adds the sprites NAME/MOVE/DIRECTION/N and the animations NAME/MOVE/DIRECTION. If the rule has no moves, they are
-  /// NAME/DIRECTION/COLUMN and the walk NAME/DIRECTION.
+  /// Adds the sprites NAME/MOVE/DIRECTION/N and the animations NAME/MOVE/DIRECTION. If the rule has neither `moves` nor
+  /// `directions`, the sprites are NAME/DIRECTION/COLUMN and the walk is NAME/DIRECTION.
   void add(const std::string& name, const Look& look, const std::string& origin, Description& description);
 
  private:

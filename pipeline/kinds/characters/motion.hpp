@@ -22,17 +22,18 @@ constexpr std::string_view own_walk_folder = "walk4";
 
 struct Move {
   std::string name;
-  /// Its folder under animations/, if the rule names one.
+  /// The move's folder under animations/. Empty unless the rule names one.
   std::string folder;
-  /// What `generate` asks the service for. Empty if there is none.
+  /// The PixelLab animation template that `generate` requests. Empty if the move has none.
   std::string template_id;
   int frame_ms = default_frame_ms;
-  /// 0 for ever.
+  /// How many times the animation plays. 0 means that it loops for ever.
   int repeat = 0;
-  /// Where `generate` puts its frames in a figure's folder, and how many there must be in a direction; 0 for any.
+  /// `home` is the subfolder of a figure in which `generate` puts the move's frames. `generated_frames` is how many
+  /// frames each direction must get, or 0 for any number.
   std::string home;
   size_t generated_frames = 0;
-  /// Whether a look has an animation of it, besides the sprites.
+  /// Whether a look gets an animation for this move, besides its sprites.
   bool is_animated = true;
   bool is_needed_by_npcs = false;
 
@@ -41,7 +42,7 @@ struct Move {
 
 /// Moves that lie side by side in one sheet file, and whose sprites are numbered together.
 struct MoveGroup {
-  /// The part "MOVE/" of its files' and sprites' names. Empty in the plain form.
+  /// The "MOVE/" part of the names of the group's files and sprites. Empty in the plain form.
   std::string prefix;
   size_t first_move = 0;
   size_t end_move = 0;
@@ -49,7 +50,7 @@ struct MoveGroup {
   std::string file_of(std::string_view figure, std::string_view sheet) const {
     return fmt::format("{}/{}{}.png", figure, prefix, sheet);
   }
-  /// Where a move starts in the group's files. That of `end_move` is their width.
+  /// Returns the column at which a move starts in the group's files. Passing `end_move` gives their width in cells.
   int column_of(size_t move, const SheetLayout& layout) const {
     return layout.first_column(move) - layout.first_column(first_move);
   }
@@ -59,12 +60,13 @@ struct Motion {
   /// Whether the rule lists its directions. If not, west is east mirrored even where a body has frames for it.
   bool lists_directions = false;
   std::vector<Direction> directions;
-  /// The first is `stand`, the rotations.
+  /// The first move is `stand`, whose frames are in the rotations folder.
   std::vector<Move> moves;
   std::vector<MoveGroup> groups;
   /// The directions that have a row in the sheet files.
   std::vector<Direction> rows;
-  /// Whether an item's frames can only be numbered along those rows, and not lie in folders as the body's do.
+  /// Whether an item's frames must be files numbered along `rows`. If not, they may also lie in folders as the body's
+  /// do.
   bool numbers_items = false;
   /// Whether `generate` may add moves to a figure, and make an item in several requests.
   bool is_made_in_parts = true;
@@ -76,15 +78,15 @@ struct Motion {
   bool reads(Direction direction) const { return lists_directions || direction != Direction::west; }
 };
 
-/// The service's template for a move of this name, or empty if there is no obvious one.
+/// Returns the PixelLab template for a move of this name, or an empty string if there is no obvious one.
 std::string usual_template(std::string_view move);
 
-/// From the rule's `directions` and `moves`. Reports each mistake.
+/// Reads the rule's `directions` and `moves`. Reports each mistake.
 Motion read_motion(const Json& rule, Diagnostics& diagnostics);
 
-/// How many frames a figure shows of a move, be they mirrored.
+/// Returns how many frames a move has in a direction. A mirrored direction has as many as the opposite side.
 int shown_length(const SheetLayout& layout, Direction direction, size_t move);
-/// Those frames, cut from a sheet of that layout.
+/// Cuts the frames of a move in a direction from `sheet`. If the direction has none, it mirrors the opposite side's.
 std::vector<Recipe> shown_frames(const Recipe& sheet, const SheetLayout& layout, Direction direction, size_t move);
 
 /// Adds the files that hold a sheet: one for each group of moves that the figure has.

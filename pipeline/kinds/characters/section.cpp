@@ -47,7 +47,7 @@ void write_lengths(JsonWriter& json, const SheetLayout& layout, const Motion& mo
   json.end();
 }
 
-/// Leaves the figure's object open.
+/// Writes a figure's cell size and frame counts. Leaves the figure's JSON object open for the caller.
 void start_figure(JsonWriter& json, const FigureFiles& figure, const Motion& motion) {
   const SheetLayout& layout = figure.layout;
   json.key(figure.name).object().member("cell", layout.cell);
@@ -74,8 +74,8 @@ void write_motion(JsonWriter& json, const Motion& motion) {
   json.end();
 }
 
-/// What the section lists. A figure or an item is left out if `exclude` took all its files, and no look that is left
-/// names it.
+/// The looks, figures and items that remain in the section after `exclude`. A figure or an item is left out if
+/// `exclude` removed all its files and no remaining look uses it.
 class Remainder {
  public:
   Remainder(const SectionContent& content, const SectionView& view) : motion_(content.wardrobe.motion), view_(view) {
@@ -102,15 +102,16 @@ class Remainder {
   }
 
   std::map<std::string_view, const Look*> looks;
-  /// Each with its items.
+  /// Each body, with the ids of its remaining items.
   std::vector<std::pair<const BodyFiles*, std::vector<std::string>>> bodies;
-  /// Each with whether it has a portrait.
+  /// Each NPC, with whether its portrait is written.
   std::vector<std::pair<const NpcFiles*, bool>> npcs;
-  /// The files of the above that are not written.
+  /// The sheet files of the listed figures and items that `exclude` removed.
   std::set<std::string> excluded_sheets;
 
  private:
-  /// Whether to list the owner of some of a figure's sheets. If so, it notes those that are excluded.
+  /// Returns whether to list the figure or item that owns `sheets`: it is listed if `is_needed`, or if any of its files
+  /// is written. If it is listed, its excluded files are added to `excluded_sheets`.
   template <class Names>
   bool keeps(const FigureFiles& figure, const Names& sheets, bool is_needed) {
     std::set<std::string> excluded;

@@ -9,7 +9,7 @@
 
 namespace spritebake::characters {
 
-/// The looks point into the cast, so this may be moved and not copied.
+/// The looks point into `cast`, so this struct may be moved but must not be copied.
 struct SectionContent {
   Wardrobe wardrobe;
   Cast cast;
@@ -19,7 +19,7 @@ struct SectionContent {
   SectionNames names;
 };
 
-/// JSON text that starts on a line of depth 1.
+/// Returns the section as JSON text that starts on a line of depth 1.
 std::string manifest_section(const SectionContent& content, const SectionView& view);
 
 }  // namespace spritebake::characters

@@ -40,7 +40,7 @@ void read_thresholds(const Json& object, Settings& settings, Diagnostics& diagno
     const Json* value = object.find(threshold.key);
     if (value != nullptr) diagnostics.attempt([&] { settings.*threshold.value = value->integer(0, threshold.most); });
   }
-  // The looser test must pass all that the strict one does.
+  // The "near" test must accept every colour that the stricter "sure" test accepts.
   settings.near_hue_range = std::max(settings.near_hue_range, settings.sure_hue_range);
   settings.near_saturation = std::min(settings.near_saturation, settings.sure_saturation);
 }
@@ -54,7 +54,7 @@ Rgba read_stand_in(const Json& value, Settings settings) {
   return settings.stand_in;
 }
 
-/// `settings`, changed by the keys `stand_in`, `banding` and `thresholds` of `object`. Reports each mistake.
+/// Returns `settings` with the keys `stand_in`, `banding` and `thresholds` of `object` applied. Reports each mistake.
 Settings read_settings(const Json& object, Settings settings, Diagnostics& diagnostics) {
   const auto read = [&](std::string_view key, auto take) {
     if (const Json* value = object.find(key)) diagnostics.attempt([&] { take(*value); });
@@ -119,7 +119,7 @@ std::vector<std::string> read_slots(const Json& value, Diagnostics& diagnostics)
   return slots;
 }
 
-/// Empty if `object` has no such key.
+/// Returns an empty string if `object` has no such key.
 std::string read_prompt(const Json& object, std::string_view key) {
   const Json* value = object.find(key);
   if (value == nullptr) return {};
@@ -164,7 +164,8 @@ ItemRule read_item(const Json& value, const Wardrobe& wardrobe, Diagnostics& dia
   ItemRule item{.position = value.key_position(), .settings = read_settings(value, wardrobe.settings, diagnostics)};
   diagnostics.attempt([&] { item.prompt = read_prompt(value, "prompt"); });
   if (const Json* slot = value.find("slot")) {
-    // After a mistake here the item takes any slot, so that its id is not blamed as well.
+    // If "slot" is wrong, the item falls back to the first slot. Otherwise the slot implied by its id could cause a
+    // second error.
     if (!slots.empty()) item.slot = slots.front();
     diagnostics.attempt([&] { item.slot = slots[slot->choice(Words(slots.begin(), slots.end()))]; });
   }

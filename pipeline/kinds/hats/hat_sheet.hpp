@@ -17,10 +17,10 @@ constexpr int cell_side = 32;
 constexpr Size cell_size{cell_side, cell_side};
 constexpr int frame_count = 19;
 constexpr int frame_ms = 128;
-/// How far above its wearer the game draws a hat.
+/// How many pixels above its wearer the game draws a hat.
 constexpr int lift = 5;
 
-/// How far down the wearer's head is in this frame, from where it is in frame 0.
+/// Returns how many pixels lower the wearer's head is in this frame than in frame 0.
 constexpr int bounce(int frame) {
   if (frame == 2 || frame == 7 || frame == 12) return 1;
   return frame == 16 ? -1 : 0;
@@ -34,7 +34,7 @@ struct Format {
 
   int frames() const { return animated ? frame_count : 1; }
   int rows() const { return animated ? 16 : 1; }
-  /// The cells of one half, and so the step from a frame's cell to its overlay's.
+  /// The number of cells in one half. It is also the offset from a frame's cell to the cell of its overlay.
   int half() const { return animated ? 32 : 1; }
   int cells() const { return team ? 2 * half() : half(); }
   Size size() const { return {cells() / rows() * cell_side, rows() * cell_side}; }
@@ -52,7 +52,8 @@ constexpr Format animated_format{"animated", true, false};
 constexpr Format animated_team_format{"animated-team", true, true};
 inline constexpr std::array formats{static_format, static_team_format, animated_format, animated_team_format};
 
-/// Both throw an Error at `file` that says which sizes would do.
+/// Both return the format of an image of this size. If none fits, they throw an Error at `file` that lists the valid
+/// sizes.
 Format hat_format(Size size, const std::string& file);
 Format wearer_format(Size size, const std::string& file);
 
@@ -60,7 +61,7 @@ Format wearer_format(Size size, const std::string& file);
 
 struct HatSheet {
   Format format;
-  /// By the game's numbers, the unused ones included.
+  /// Indexed by the game's cell numbers. Unused cells are included.
   std::vector<Recipe> cells;
 
   const Recipe& cell(int number) const { return cells[static_cast<size_t>(number)]; }
@@ -70,16 +71,17 @@ struct HatSheet {
 Recipe whole(const HatSheet& sheet);
 /// A frame as the game draws it. Only a team hat reads `team_color`.
 Recipe finished(const HatSheet& hat, int frame, Rgba team_color);
-/// A finished hat on one frame of a wearer, `dy` below its usual place, with room above for the highest bounce.
+/// Draws a finished hat on one frame of a wearer, `dy` pixels below its usual place. The result has room at the top for
+/// the highest bounce.
 Recipe worn(Recipe hat, Recipe wearer, int dy);
-/// A cell with its content `dy` lower. What leaves the cell is cut off.
+/// Moves a cell's content down by `dy` pixels. Pixels that leave the cell are cut off.
 Recipe lowered(Recipe cell, int dy);
-/// The animated sheet in which a static hat follows the bounce.
+/// Turns a static hat into an animated sheet that follows the wearer's bounce.
 HatSheet bouncing(const HatSheet& hat);
 
-// Faults in a hat's pixels that the game accepts, though its maker hardly meant them.
+// Checks for faults in a hat's pixels that the game accepts, but that the artist is unlikely to have intended.
 
-/// A job with no images, whose notes become warnings at `file`.
+/// Returns a job that outputs no images. Its notes become warnings at `file`.
 WatchedJob pixel_checks(const HatSheet& hat, const std::string& file);
 
 /// `hat animate` and `hat template`, from workbench.cpp.

@@ -41,8 +41,8 @@ Team read_team(const Json& member) {
   return {member.key(), color};
 }
 
-/// Those of a rule's "teams" in its order, or the game's if it is null. Never empty: mistakes are reported, and the
-/// game's stand in if no team is left.
+/// Reads the rule's "teams" in their order, and reports mistakes. Returns the game's teams if `value` is null or no
+/// valid team is left, so the result is never empty.
 std::vector<Team> read_teams(const Json* value, Diagnostics& diagnostics) {
   if (value == nullptr) return game_teams();
   std::vector<Team> teams;
@@ -70,7 +70,7 @@ HatSheet read_sheet(const SourcePath& file, Format (*format_of)(Size, const std:
   return sheet;
 }
 
-/// Those that cannot be read are reported and left out.
+/// Reads the hats in the rule's source. A hat that cannot be read is reported and left out.
 std::vector<Hat> read_hats(const Rule& rule, Sources& sources, std::string& excluded_files) {
   const Json& source = rule.json.at("source");
   Diagnostics& diagnostics = sources.diagnostics();
@@ -84,7 +84,8 @@ std::vector<Hat> read_hats(const Rule& rule, Sources& sources, std::string& excl
   for (const std::string& path : sources.walk(folder)) {
     const SourcePath file = folder / path;
     if (decoder_for_name(path) == nullptr || rule.palette_files.contains(file.path)) continue;
-    // A pattern that names a PNG file is left for the files that the export writes, which have the same names.
+    // `exclude` does not drop PNG sources here. A pattern that names a PNG file applies to the exported files, which
+    // have the same names.
     if (extension_of(path) != ".png" && excluded.selects({split(path, '/')})) continue;
     if (is_read_image(path)) {
       found.push_back({std::string(without_extension(path)), file});
@@ -114,7 +115,7 @@ uint64_t sprite_count(std::span<const Hat> all, uint64_t teams, bool is_worn) {
   return count;
 }
 
-/// The animation `name` and its sprites.
+/// Adds the animation `name` and its sprites.
 void add_frames(Description& description, const std::string& name, const Hat& hat, Rgba team_color,
                 const std::optional<HatSheet>& wearer) {
   const bool animated = hat.sheet.format.animated;
@@ -164,7 +165,7 @@ void add_game_files(Description& description, std::span<const Hat> all, Rgba ico
 struct HatEntry {
   std::string name;
   Format format;
-  /// Its sprites in each team's colour, or one group if it has no team half.
+  /// One group of sprites for each team, or a single group if the hat has no team overlay.
   std::vector<SpriteGroup> sprites;
 };
 
@@ -186,7 +187,7 @@ std::string manifest_section(std::span<const HatEntry> all, std::span<const Team
   }
   json.end().key("teams").object(JsonWriter::lines);
   for (const Team& team : teams) {
-    // Where no hat has teams, none of them was excluded.
+    // If no listed hat has team colours, all teams are listed.
     if (shown_teams.empty() || shown_teams.contains(team.name)) json.member(team.name, to_hex(team.color));
   }
   names.write_renamed(json.end(), view);
@@ -238,7 +239,7 @@ bool holds_art(const ArtSurvey& art) {
     if (format == formats.end()) return false;
     is_any_animated = is_any_animated || format->animated;
   }
-  // The static sizes are common among plain sprites.
+  // The sizes of static hats are common among plain sprites, so at least one hat must be animated.
   return is_any_animated;
 }
 

@@ -59,7 +59,7 @@ Rgba field_color(const Format& format, int cell) {
   return (area.x + area.y) / cell_side % 2 == 0 ? Rgba{224, 224, 224, 255} : Rgba{184, 184, 184, 255};
 }
 
-/// A static hat as an animated one that follows the bounce.
+/// Turns a static hat into an animated one that follows the wearer's bounce.
 Image animate_hat(const KindCommand::Call& call) {
   const ImageFile hat{call.values[0], call.read_image(call.values[0])};
   Diagnostics& warnings = call.warnings;
@@ -90,7 +90,7 @@ Format format_named(const std::string& word) {
   throw UsageError("there is no kind of hat " + in_quotes(word), suggest(name, known));
 }
 
-/// A background to draw a hat over.
+/// Draws a guide sheet, which an artist uses as the background for a hat.
 Image draw_template(const KindCommand::Call& call) {
   const Format format = format_named(call.values[0]);
   Workbench bench;

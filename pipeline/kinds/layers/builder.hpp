@@ -1,7 +1,7 @@
-// Turns layers into recipes of the algebra, for one choice of values at a time.
+// Turns a rule's layers into recipes, for one choice of axis values at a time.
 //
-// A layer's result is kept under the values of the axes that it read. Line art that reads no axis is thus one node for
-// all sprites, and a recipe that names another twice does not double the work.
+// A layer's result is cached under the values of the axes that it read. So line art that reads no axis is one node
+// shared by all sprites, and a recipe that names another twice does not double the work.
 #pragma once
 
 #include <functional>
@@ -19,7 +19,7 @@
 
 namespace spritebake::layers {
 
-// The images and textures under the rule's "source". Each is asked of the engine once, however many layers name it.
+// The images and textures under the rule's "source". Each is loaded from `Sources` once, however many layers name it.
 
 class ArtFolder {
  public:
@@ -29,7 +29,7 @@ class ArtFolder {
   /// `where` is the place in the rule that names the file.
   Recipe image(const std::string& name, const Position& where);
   const Sheet& sheet(const std::string& name, Size cell, const Position& where);
-  /// Both are null after a mistake in a definition, which has been reported.
+  /// Both return null if a formula definition has a mistake, which has already been reported.
   Recipe texture(const std::string& name, Size size, const Position& where);
   Recipe drawn(const formula::Expression& expression, Size size) const;
 
@@ -56,7 +56,7 @@ using NamedLayers = std::map<std::string, LayerRule>;
 
 class Builder {
  public:
-  /// `size` is the rule's, or 0x0. The caller changes `choice` between sprites.
+  /// `size` is the rule's "size", or 0x0 if it has none. The caller changes `choice` between sprites.
   Builder(const NamedLayers& named_layers, const Palettes& palettes, ArtFolder& art, Size size, Choice& choice,
           Diagnostics& diagnostics)
       : named_layers_(named_layers),
@@ -66,21 +66,22 @@ class Builder {
         choice_(choice),
         diagnostics_(diagnostics) {}
 
-  /// Null if a mistake was reported.
+  /// Builds the sprite for the current choice. Returns null if a mistake was reported.
   Recipe sprite(const LayerRule& layer);
 
-  // For sources. These throw an Error, or Reported.
+  // A layer's source calls these to make its pixels. On a mistake they throw an Error, or Reported if it has already
+  // been reported.
   Choice& choice() { return choice_; }
   ArtFolder& art() { return art_; }
   Rgba color(const Pattern& color);
-  /// Null if there is nothing to draw.
+  /// Builds the named recipe. Returns null if there is nothing to draw.
   Recipe recipe(const Pattern& name);
-  /// With a size of 0x0 it is as large as its layers reach.
+  /// Stacks the layers. If `size` is 0x0, the result is just large enough to hold them.
   Recipe group(std::span<const LayerRule> layers, Size size);
 
  private:
   struct Built {
-    /// `unsized` is a fill that must be built again when its group's size is known.
+    /// `unsized` marks a fill layer that must be built again once its group's size is known.
     enum class State : uint8_t { done, unsized, failed };
 
     State state = State::done;
@@ -89,22 +90,24 @@ class Builder {
     uint8_t opacity = 255;
     Point at;
     std::optional<Size> size;
-    /// Layers on the longest path down from here.
+    /// The nesting height: the number of layers on the longest path down from this one, itself included.
     int height = 1;
   };
-  /// By the axes that were read, then by their places and the size offered.
+  /// The cached results of one layer. The outer key is the set of axes that it read. The inner key is `result_key`: the
+  /// size offered, and the indices of those axes' values.
   using Results = std::map<AxisSet, std::map<std::vector<int>, Built>>;
 
-  /// `room` is the size that a fill takes if it has no other.
+  /// `room` is the size that a fill layer takes if nothing else gives it one.
   Built build(const LayerRule& layer, Size room);
   Built build_anew(const LayerRule& layer, Size room);
-  /// A layer alone on a canvas, as a sprite or a named recipe is.
+  /// Draws one layer alone on a canvas, as a sprite or a named recipe needs.
   Recipe flattened(const LayerRule& layer);
   Recipe masked(Recipe pixels, const LayerRule& mask);
   SharedSwaps swaps(const SwapRule& rule);
   std::vector<Rgba> ramp(const std::vector<Pattern>& colors);
   std::vector<int> result_key(AxisSet axes, Size room) const;
-  /// Runs `work` and tells whether it succeeded. A place that fails for many sprites is reported for the first.
+  /// Runs `work` and returns whether it succeeded. If one place in the rule fails for many sprites, only the first
+  /// failure is reported.
   template <class Work>
   bool once(Work&& work);
   Built too_deep(const LayerRule& layer);
@@ -117,7 +120,7 @@ class Builder {
   Diagnostics& diagnostics_;
 
   std::map<const LayerRule*, Results> results_;
-  /// The results to forget after this sprite.
+  /// The cached results that no other sprite of the family can reuse. They are dropped after the current sprite.
   std::vector<std::pair<Results*, AxisSet>> passing_;
   std::unordered_map<Digest, Recipe, DigestHash> stacks_;
   std::unordered_map<Digest, SharedSwaps, DigestHash> swap_tables_;

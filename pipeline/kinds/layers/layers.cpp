@@ -23,7 +23,7 @@ struct Family {
 
 /// How one animation plays.
 struct Play {
-  /// How many of the first values of the axis it has.
+  /// The animation uses only this many values of the frame axis, from the first.
   int frames = INT_MAX;
   int frame_ms = default_frame_ms;
   int repeat = 0;
@@ -42,7 +42,7 @@ struct Timing {
   Play usual;
   std::vector<Case> cases;
 
-  /// With the cases that hold, of which later ones win.
+  /// Returns the default timing, overridden by each case whose condition holds. Later cases win.
   Play play_for(Choice& choice) const {
     Play play = usual;
     for (const Case& one : cases) {
@@ -90,7 +90,7 @@ Timing read_timing(const Json& rule, const Axes& axes, Diagnostics& diagnostics)
 }
 
 std::vector<Family> read_families(const Json& sprites, LayerReader& reader, Diagnostics& diagnostics) {
-  // Counts stop growing here, far past the limit, so that they cannot overflow.
+  // Counts saturate at this value, far past the sprite limit, so that they cannot overflow.
   constexpr uint64_t countless = 1'000'000'000'000;
   std::vector<Family> families;
   uint64_t total = 0;
@@ -125,7 +125,7 @@ void choose(Choice& choice, std::span<const size_t> axes, size_t index) {
   }
 }
 
-/// What the manifest's section lists: each word with the sprites that it names.
+/// The axis values and family names that the manifest's section lists, each with the sprites that it covers.
 struct Listing {
   using Entry = std::pair<std::string, SpriteGroup>;
 
@@ -202,7 +202,8 @@ std::string section_of(const Listing& listing, const SectionNames& names, const 
 
 Description describe(const Rule& rule, Sources& sources) {
   Diagnostics& diagnostics = sources.diagnostics();
-  // A misspelt "palettes" or "recipes" would otherwise be reported again at every use of them.
+  // Stop if the rule already has errors. A misspelt key "palettes" or "recipes" would otherwise cause another error at
+  // every use of a palette or recipe.
   if (diagnostics.has_errors()) return {};
 
   const Axes axes = read_axes(rule.json, diagnostics);

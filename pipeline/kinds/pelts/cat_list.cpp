@@ -12,8 +12,8 @@
 namespace spritebake::pelts {
 namespace {
 
-/// In place of limits::json_values. A whole cat takes about 25 values, so this holds 150,000 of them, or 400,000
-/// torties.
+/// The limit on JSON values in a list of cats, in place of limits::json_values. A whole cat takes about 25 values, so a
+/// list can hold 150,000 whole cats, or 400,000 torties.
 constexpr size_t most_list_values = 4'000'000;
 constexpr size_t most_equal_faults = 5;
 constexpr std::string_view example_cat = R"({"id": "ash", "name": "Tabby", "colour": "GREY", "pose": "adult_short0"})";
@@ -32,7 +32,7 @@ const Pose& pose_named(const Json& name, const SheetLayout& layout) {
   name.fail("unknown pose " + in_quotes(name.string()), suggest(name.string(), known));
 }
 
-/// The game's saves number their cats.
+/// An id may be a number, because the game's saves number their cats.
 std::string id_text(const Json& id) {
   return id.is_number() ? std::to_string(id.integer(0, std::numeric_limits<int>::max())) : id.string();
 }

@@ -7,7 +7,7 @@
 namespace spritebake::pelts {
 namespace {
 
-/// "palette GINGER has", or "palettes BLACK, GINGER, GREY and 21 more have".
+/// Returns the start of a message, such as "palette GINGER has" or "palettes BLACK, GINGER, GREY and 21 more have".
 std::string subject_of(const std::set<std::string_view>& palettes) {
   constexpr size_t most_listed = 6;
   if (palettes.size() == 1) return fmt::format("palette {} has", *palettes.begin());
@@ -17,7 +17,8 @@ std::string subject_of(const std::set<std::string_view>& palettes) {
   return fmt::format("palettes {} and {} more have", join(listed, ", "), palettes.size() - most_listed);
 }
 
-/// A colour that another palette has was forgotten in `lacking`; any other was mistyped in the recipe.
+/// If another palette has the colour, it was probably forgotten in `lacking`. Otherwise it was probably mistyped in the
+/// recipe.
 std::string remedy_for(std::string_view color, const Palette& lacking, const Palettes& palettes) {
   for (const std::string_view other : palettes.names()) {
     if (!palettes.find(other)->has(color)) continue;

@@ -22,37 +22,38 @@ namespace spritebake::pelts {
 
 class Palette {
  public:
-  /// `colors` is a member of the file, and an object.
+  /// `colors` is one member of the palettes file, and must be a JSON object.
   explicit Palette(const Json& colors);
 
   std::string_view name() const { return json_->key(); }
   const Json& json() const { return *json_; }
   bool has(std::string_view name) const { return values_.contains(name); }
-  /// In file order.
+  /// Returns the names in file order.
   Words color_names() const;
-  /// A remedy for the name of a colour that it lacks.
+  /// Returns the remedy, such as a spelling suggestion, for a colour name that the palette lacks.
   std::string suggest_color(std::string_view name) const;
-  /// Empty if the palette lacks it. Throws an Error in the palette if its value is no colour.
+  /// Returns nothing if the palette lacks the name. Throws an Error at the palette's entry if its value is not a
+  /// colour.
   std::optional<Rgba> color(std::string_view name) const;
 
  private:
   const Json* json_;
   std::unordered_map<std::string_view, const Json*> values_;
-  /// Only the values that are colours: a bad one is no error until it is drawn.
+  /// Holds only the values that parse as colours. A malformed value is not an error until it is drawn.
   std::unordered_map<std::string_view, Rgba> colors_;
   Suggester suggester_;
 };
 
 class Palettes {
  public:
-  /// Members that are not objects are no palettes, and are skipped.
+  /// Members of the file that are not objects are skipped.
   explicit Palettes(const Json& file);
 
-  /// Sorted.
+  /// Returns the names in sorted order.
   Words names() const { return keys_of(palettes_); }
-  /// Null if there is none.
+  /// Returns null if no palette has this name.
   const Palette* find(std::string_view name) const;
-  /// Throws an Error at `place` if there is none.
+  /// Throws an Error at `place` if no palette has this name.
   const Palette& require(std::string_view name, const Json& place) const;
 
  private:
@@ -60,14 +61,14 @@ class Palettes {
   Suggester suggester_;
 };
 
-/// That the palettes named in `lacking`, at least one, have no such colour, and what to do about it.
+/// Returns the error that the palettes in `lacking` have no such colour, with a remedy. `lacking` must not be empty.
 Diagnostic missing_color(Position place, std::string_view color, const std::set<std::string_view>& lacking,
                          const Palettes& palettes);
 
 /// Gathers the palettes that lack a colour, so that a mistyped name is one error and not one for each palette.
 class MissingColors {
  public:
-  /// Safe from any thread. The arguments must outlive this object.
+  /// Any thread may call `add`. The arguments must outlive this object.
   void add(const Json& place, std::string_view color, const Palette& palette);
   void report(const Palettes& palettes, Diagnostics& diagnostics) const;
 
@@ -78,18 +79,18 @@ class MissingColors {
 
 // The optional files of combos: names that stand for several patches drawn one over another.
 
-/// In the order in which the game searches them.
+/// The sheets of white patches, in the order in which the game searches them.
 constexpr std::array<std::string_view, 4> white_sheets = {"patches_white_mostly", "patches_white_high",
                                                           "patches_white_mid", "patches_white_little"};
 
-/// One such file.
+/// One file of combos.
 struct ComboFile {
-  /// The sheets on which its names apply, in the order in which they are searched for a part.
+  /// The sheets to which the file's combos apply, in the order in which they are searched for a part.
   Words sheets;
   struct Combo {
-    /// A list, under the combo's name.
+    /// The JSON list of the combo's parts. Its key is the combo's name.
     const Json* parts = nullptr;
-    /// Whether each part starts with its sheet, as "littleBLAZE" does in the game's own file.
+    /// Whether each part's name starts with its sheet, as "littleBLAZE" does in the game's own file.
     bool names_sheets = false;
   };
   std::map<std::string_view, Combo> combos;
@@ -111,7 +112,7 @@ class Combos {
   std::vector<ComboFile> files_;
 };
 
-/// It points into the files that `Sources` keeps, and can be read from any thread.
+/// The parsed folder. It points into the JSON files that `Sources` keeps, and any thread may read it.
 struct GameFolder {
   Sheets sheets;
   Combos combos;
@@ -119,8 +120,8 @@ struct GameFolder {
   PeltDefinitions recipes;
 };
 
-/// Reads the folder that the rule's value `source` names, and reports every file that is unreadable.
-/// The result is empty if nothing can be drawn without one of them.
+/// Reads the folder that the rule's value `source` names, and reports every file that is unreadable. Returns nothing if
+/// the sheet layout, the palettes or the table of pelts cannot be read.
 std::optional<GameFolder> read_game_folder(const Json& source, Blending blending, Sources& sources);
 
 }  // namespace spritebake::pelts

@@ -1,6 +1,7 @@
 // ClanGen's recipe language, parsed. This knows nothing of palettes, sheets or other recipes.
 //
-// Only what is drawn may be an error, so parsing reports nothing: a mistake becomes a step that holds its diagnostic.
+// A mistake counts as an error only if it is drawn. So parsing reports nothing, and turns each mistake into a step that
+// holds its diagnostic.
 #pragma once
 
 #include <map>
@@ -15,13 +16,13 @@
 
 namespace spritebake::pelts {
 
-/// Which to follow where the game and its document differ.
+/// Whether to follow the game's code or its documentation where they blend differently.
 enum class Blending : uint8_t { game, documented };
 
 /// A name as a recipe gives it: the name itself, or "{field}" for the value of a cat's field.
 struct Name {
   const Json* place = nullptr;
-  /// For a field, without the braces.
+  /// The name itself, or the field's name without the braces.
   std::string_view text;
   bool is_field = false;
 };
@@ -29,7 +30,7 @@ struct Name {
 /// Draws a group of a sheet, recoloured if it has a colour.
 struct GroupLayer {
   std::string_view sheet;
-  /// Where the sheet is named, or the group if the sheet is the default one.
+  /// The JSON value that names the sheet. If the layer uses the default sheet, it is the value that names the group.
   const Json* sheet_place = nullptr;
   Name group;
   std::optional<Name> color;
@@ -45,23 +46,24 @@ struct Step;
 /// A list of `layer_order`, bottom first. It is drawn on a clear cell.
 using Steps = std::vector<Step>;
 
-/// One entry of such a list, with its layer's definition filled in.
+/// One entry of a `layer_order` list, with its layer's definition filled in.
 struct Step {
   const Json* place = nullptr;
   std::variant<GroupLayer, PeltLayer, Steps, Diagnostic> content;
   Blend mode = Blend::pygame_over;
   uint8_t opacity = 255;
-  /// Where the game draws this step otherwise than its document says. To be reported if the step is drawn.
+  /// Warnings that the game draws this step differently from what its documentation says. They are reported only if the
+  /// step is drawn.
   std::vector<Diagnostic> warnings;
 };
 
 struct Exception {
-  /// Its object in the list of exceptions.
+  /// The exception's JSON object in the list of exceptions.
   const Json* place = nullptr;
-  /// An empty condition is no condition.
+  /// The palettes and poses to which the exception applies. An empty list sets no condition.
   Words colors;
   Words poses;
-  /// The whole recipe as this exception leaves it.
+  /// All steps of the recipe, with this exception applied.
   Steps steps;
 
   bool matches(std::string_view palette, std::string_view pose) const;
@@ -75,7 +77,7 @@ struct PeltDefinition {
 
   /// The exception that wins for this palette and pose, or null if none matches.
   const Exception* winner(std::string_view palette, std::string_view pose) const;
-  /// The steps of that exception, or the recipe's own if none matches.
+  /// Returns the steps of the winning exception, or the recipe's own steps if no exception matches.
   const Steps& steps_for(std::string_view palette, std::string_view pose) const;
 };
 
@@ -92,7 +94,7 @@ class PeltDefinitions {
   /// The keys of pelt_to_recipe.json, sorted.
   Words pelt_names() const { return keys_of(pelts_); }
 
-  /// By name, with those that no pelt uses.
+  /// Returns all recipes by name, including those that no pelt uses.
   const std::map<std::string_view, PeltDefinition>& all() const { return recipes_; }
 
   /// The recipe of the pelt with exactly this name, or null.
@@ -112,7 +114,7 @@ class PeltDefinitions {
   bool complete_ = true;
 };
 
-/// The pelt that a layer's `pelt_name` means: the game upper-cases its first letter.
+/// Returns the pelt that a layer's `pelt_name` refers to. The game upper-cases the name's first letter.
 std::string pelt_key(std::string_view pelt_name);
 
 }  // namespace spritebake::pelts

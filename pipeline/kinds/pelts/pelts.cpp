@@ -14,7 +14,8 @@ namespace spritebake {
 namespace pelts {
 namespace {
 
-/// The cats of the rule's list, which stands in place of the matrix. Those of a player's save are kept in `translated`.
+/// Returns the cats of the rule's list, which replaces the matrix. If the list is a player's save, its cats are
+/// converted into `translated`, and the result points there.
 std::span<const Json> listed_cats(const Json& rule, const GameFolder& folder, std::vector<Json>& translated,
                                   Sources& sources) {
   for (const std::string_view key : {"pelts", "colors", "poses"}) {

@@ -9,7 +9,8 @@
 namespace spritebake::pelts {
 namespace {
 
-// The picture and captions of `render --steps`: each layer alone, above what its list looks like once it is drawn.
+// The picture and captions of `render --steps`. Each column shows one layer alone, and below it the result of its list
+// up to that layer.
 
 constexpr size_t steps_per_row = 10;
 
@@ -36,7 +37,8 @@ class StepSheet {
   StepSheet(const CatSprite& cat_sprite, const GameFolder& folder, PeltBuilder& builder)
       : cat_sprite_(cat_sprite), folder_(folder), builder_(builder) {}
 
-  /// A pelt that is nested twice is shown once, or a chain of such would take exponential room.
+  /// Adds the steps of a pelt. A pelt that is nested twice is shown only once, or a chain of such pelts would take
+  /// exponential room.
   void add_coat(const PeltDefinition& recipe, const Palette& palette, size_t depth) {
     if (!shown_.emplace(&recipe, &palette).second) return;
     const std::string_view pose = cat_sprite_.pose->name;
@@ -76,7 +78,7 @@ class StepSheet {
     }
   }
 
-  /// Adds the steps inside this one, and says what it is.
+  /// Adds the steps that are nested in this one, and returns the text that describes it in the caption.
   std::string open_step(const Step& step, const Palette& palette, size_t depth) {
     const Cat& cat = cat_sprite_.cat;
     if (const auto* steps = std::get_if<Steps>(&step.content)) {
@@ -101,7 +103,7 @@ class StepSheet {
     return what;
   }
 
-  /// `below` is null for the first of a list. Returns the result.
+  /// Draws `layer` over `below`, adds a column for it and returns the result. `below` is null for a list's first step.
   Recipe add_step(const Recipe& below, const Layer& layer, const std::string& caption, size_t depth) {
     std::vector<Layer> layers;
     if (below) layers = std::get<node::Stack>(below->operation).layers;
@@ -128,8 +130,8 @@ class StepSheet {
   size_t count_ = 0;
 };
 
-/// `builder` has built the cat_sprite's pelt without a mistake. `features` is null for the pelt alone, and else
-/// complete.
+/// `builder` must have built the cat's pelt without a mistake. `features` is null to show the pelt alone, and must
+/// otherwise be complete.
 Drawing lay_out_steps(const CatSprite& cat_sprite, const Features* features, const GameFolder& folder,
                       PeltBuilder& builder) {
   StepSheet sheet(cat_sprite, folder, builder);
@@ -138,7 +140,7 @@ Drawing lay_out_steps(const CatSprite& cat_sprite, const Features* features, con
   return sheet.finish();
 }
 
-/// Two poses share no cell, so each has an easel to itself and the threads share no memo.
+/// The builders for one pose. Poses share no cells, so each pose has its own easel and the threads share no cache.
 struct Easel {
   Easel(const GameFolder& folder, std::optional<CatArt>& art, const Pose& pose, const CatFields& fields,
         MissingColors& missing_colors, Diagnostics& diagnostics)

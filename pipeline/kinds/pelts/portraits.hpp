@@ -12,20 +12,20 @@
 
 namespace spritebake::pelts {
 
-/// Every call reports the mistakes that it finds, and leaves out what they spoil.
+/// Every call reports the mistakes that it finds, and leaves out the sprites that they affect.
 class Portraits {
  public:
   Portraits(const Json& rule, const GameFolder& folder, Sources& sources);
 
   std::vector<NamedRecipe> of_matrix(const Matrix& matrix);
   std::vector<NamedRecipe> of_list(std::span<const Json> entries);
-  /// `entries` is the list that the cat_sprite comes from, and empty for the matrix.
+  /// `entries` is the list that the cat comes from. It is empty for a cat of the matrix.
   Drawing of_one(const CatSprite& cat_sprite, std::span<const Json> entries, bool steps);
 
  private:
   const GameFolder& folder_;
   Diagnostics& diagnostics_;
-  /// Empty for pelts alone.
+  /// The art for whole cats. It is absent if the rule draws only pelts.
   std::optional<CatArt> art_;
 };
 

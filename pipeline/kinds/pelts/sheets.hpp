@@ -20,20 +20,21 @@ namespace spritebake::pelts {
 
 struct Pose {
   std::string_view name;
-  /// Its column and row within a block.
+  /// The pose's column and row within a block.
   Point cell;
 };
 
 struct SheetLayout {
-  /// In pixels.
+  /// The size of a cell, in pixels.
   Size cell;
-  /// In cells.
+  /// The size of a block, in cells.
   Size block;
-  /// Without the holes, and each name once.
+  /// The named poses. Cells with an empty name are skipped, and a repeated name keeps its first cell.
   std::vector<Pose> poses;
 };
 
-/// From dicts/pose_sprite_data.json and the width of lineart.png. Throws an Error if either is unusable.
+/// Reads the layout from dicts/pose_sprite_data.json and the width of lineart.png. Throws an Error if either is
+/// unusable.
 SheetLayout read_layout(const SourcePath& source, Sources& sources);
 
 /// All calls are safe from any thread.
@@ -46,9 +47,9 @@ class Sheets {
 
   /// False if a file that may describe more sheets was reported as unreadable.
   bool is_complete() const { return complete_; }
-  /// Sorted; none if the sheet is not described.
+  /// Returns the sheet's group names in sorted order. The list is empty if no file describes the sheet.
   Words groups(std::string_view sheet) const;
-  /// The group's entry in its row, or null.
+  /// Returns the group's JSON entry in its row of the sheet's list, or null if there is no such group.
   const Json* find(std::string_view sheet, std::string_view group) const;
 
   /// Throws an Error at `place` unless the sheet is described, or may be in a file that was reported as unreadable.
@@ -60,9 +61,9 @@ class Sheets {
 
  private:
   struct Group {
-    /// Its entry in a `sprite_list`.
+    /// The group's entry in a `sprite_list`.
     const Json* place;
-    /// Its column and row among the blocks.
+    /// The column and row of the group's block on the sheet.
     Point block;
   };
   struct Entry {
@@ -74,7 +75,7 @@ class Sheets {
     mutable std::optional<Sheet> pixels;
   };
 
-  /// One for each list of sheets that a group was missing from.
+  /// The spelling suggesters for unknown groups: one for each list of sheets that was searched in vain.
   struct GroupSuggesters {
     std::mutex mutex;
     std::map<std::vector<std::string>, Suggester> by_sheets;

@@ -18,45 +18,47 @@ struct SheetPlan;
 
 struct ArtFile {
   SourcePath source;
-  /// Its folder's prefix and its path in that folder, with the ending.
+  /// The prefix that the rule gives the source folder, followed by the file's path in that folder, with its ending.
   std::string path;
-  /// Null if we do not read such files.
+  /// Null if spritebake does not read this type of file.
   const DocumentReader* reader = nullptr;
-  /// Null unless the rule's `sheets` cut it.
+  /// The entry of the rule's `sheets` that cuts this file, or null.
   const SheetPlan* sheet = nullptr;
-  /// Null unless the rule's `layers` choose among its layers.
+  /// The entry of the rule's `layers` that chooses this file's layers, or null.
   const LayerPlan* layers = nullptr;
-  /// The colour that is made clear before a sheet is cut, or else 0,0,0,0.
+  /// The colour that is made clear before a sheet is cut. It is 0,0,0,0 if there is none.
   Rgba color_key = clear_pixel;
   HiddenColor hidden = HiddenColor::cleared;
-  /// Empty, or the file of each of the rule's maps. A path is empty where there is none.
+  /// The companion file for each of the rule's maps, with an empty path for a map that this file lacks. The list is
+  /// empty if the file has no map at all.
   std::vector<SourcePath> maps;
-  /// It is read as the map of another file, so its empty cells count.
+  /// Whether this file is read as a map of another file. Its empty cells are then kept.
   bool is_map = false;
-  /// It is named like a nine-patch, and no file beside it shows it to be frame 9.
+  /// Whether the file is named like a nine-patch, and no ".8" file beside it shows that it is frame 9 of an animation.
   bool may_be_nine_patch = false;
-  /// The rule has `endings`.
+  /// Whether sprite names keep the file's ending, as the rule's `endings` asks.
   bool keeps_ending = false;
   /// For an SVG file: the fonts that its text may use, and the folders and files that its links must stay within.
   std::vector<SourcePath> typefaces;
   std::span<const std::string> source_places;
 
   std::string_view stem() const { return without_extension(path); }
-  /// Its sprite's name, or what precedes a slash in the names of its sprites and animations.
+  /// The name of the file's sprite. If it has several sprites or animations, their names start with this and a slash.
   std::string_view name() const { return keeps_ending ? std::string_view(path) : stem(); }
   bool is_layered() const { return reader != nullptr && reader->is_layered; }
 };
 
 struct FileArt {
   std::vector<NamedRecipe> sprites;
-  /// Each frame is an index into `sprites`, which keeps it small until the atlas is known to be within its limit.
+  /// Each frame is an index into `sprites`. That keeps the animations small until the atlas is known to be within its
+  /// limit on frames.
   std::map<std::string, std::vector<uint32_t>> animations;
-  /// For each sprite, the milliseconds that it lasts as a frame. It may be empty if there is no animation.
+  /// Each sprite's duration as a frame, in milliseconds. The list may be empty if there is no animation.
   std::vector<int> durations;
   Repeats repeats;
-  /// Of the whole image, if it is a sheet.
+  /// The size of the whole image, if the file is a sheet.
   Size sheet_size;
-  /// If the sprites are the cells of a tileset, its columns.
+  /// The number of columns if the sprites are the cells of a tileset, and otherwise 0.
   int tileset_columns = 0;
 
   size_t frame_count() const {

@@ -12,10 +12,10 @@
 namespace spritebake {
 namespace {
 
-/// The groups of touching pixels, diagonals included, that are visible in any frame.
+/// Finds islands: the 8-connected components of the pixels that are visible in any frame.
 class Islands {
  public:
-  /// Every frame is added before `find` is called.
+  /// Add every frame before calling `find`.
   void add(const Image& frame) {
     size_ = frame.size();
     labels_.resize(size_.count());
@@ -39,7 +39,7 @@ class Islands {
     return {size_, {static_cast<int>(found_.size()), 1}};
   }
 
-  /// Each island's box, without what other islands have in it.
+  /// Passes each island's bounding box to `sink` as a cell. Pixels of other islands inside the box are left clear.
   void cut(const Image& frame, const CellSink& sink) {
     for (const auto& [box, label] : found_) {
       Image pixels(box.size());
@@ -81,12 +81,13 @@ class Islands {
 
   Size size_;
   size_t frames_ = 0;
-  /// 0 where nothing is visible.
+  /// The island label of each pixel. It is 0 where no frame has a visible pixel.
   std::vector<uint32_t> labels_;
   std::vector<Island> found_;
 };
 
-/// All that decides a file's cells besides its bytes. It is a copy, since it may outlive the rule's plans.
+/// Cuts a file into cells. It holds everything that decides the cells, apart from the file's bytes. It copies those
+/// settings, because it may outlive the rule's plans.
 class Cutter {
  public:
   Cutter(const ArtFile& file, std::optional<VectorArt> vector)
@@ -97,7 +98,7 @@ class Cutter {
         hidden_(file.hidden),
         may_be_nine_patch_(file.may_be_nine_patch && file.sheet == nullptr) {
     if (file.layers != nullptr) choice_ = std::make_shared<const LayerChoice>(file.layers->choice());
-    // Slices are cut by recipes, from whole frames.
+    // A file that is cut by slices is loaded as whole frames. Recipes crop the slices from them later.
     if (file.sheet == nullptr || file.sheet->by == CutBy::slices) return;
     by_ = file.sheet->by;
     grid_ = file.sheet->grid;
@@ -156,7 +157,7 @@ class Cutter {
     return out.take();
   }
 
-  /// Each frame is one cell. The first tells whether the file is a nine-patch.
+  /// Makes each frame one cell. The first frame decides whether the file is a nine-patch.
   std::optional<NinePatch> cut_frames(const Draw& draw, const CellSink& sink) const {
     std::optional<NinePatch> patch;
     bool looks_for_marks = may_be_nine_patch_;
@@ -179,7 +180,7 @@ class Cutter {
     return all;
   }
 
-  /// All frames decide where the islands are, so the file is drawn twice.
+  /// The islands depend on all frames, so the file is drawn twice: once to find them, and once to cut them out.
   static GridFacts cut_islands(const Draw& draw, const CellSink& sink) {
     Islands islands;
     draw([&](Image&& frame) { islands.add(frame); });
@@ -188,7 +189,8 @@ class Cutter {
     return facts;
   }
 
-  /// Gives the outline a slice for each marker layer, around the layer's pixels in each frame.
+  /// Adds a slice to the document's outline for each marker layer. In each frame, the slice is the bounding box of the
+  /// layer's pixels.
   static void add_markers(Document& document, const std::vector<bool>& is_marker) {
     std::vector<Slice> markers;
     for (size_t i = 0; i < is_marker.size(); ++i) {
@@ -240,9 +242,9 @@ class Cutter {
   const DocumentReader* reader_;
   std::optional<VectorArt> vector_;
   const ImageDecoder* named_;
-  /// Null for the layers that are visible in the editor.
+  /// If this is null, the layers that are visible in the editor are drawn.
   std::shared_ptr<const LayerChoice> choice_;
-  /// Absent for whole frames.
+  /// How the frames are cut. It is absent if they are kept whole.
   std::optional<CutBy> by_;
   SheetGrid grid_;
   Rgba color_key_;

@@ -9,18 +9,18 @@
 namespace spritebake {
 
 struct DocumentCells {
-  /// By frame. A sheet has all the cells of one frame before those of the next, and a file that is cut by its layers
-  /// has all the frames of one layer before those of the next. Slices are not cut here.
+  /// An uncut file has one cell for each frame. A sheet has all the cells of one frame before those of the next. A file
+  /// that is cut by its layers has all the frames of one layer before those of the next. Slices are not cut here.
   std::vector<Recipe> cells;
   /// Absent for a still picture that is one sprite, as most files are.
   std::optional<Outline> outline;
-  /// If it is one, its cells lack the ring of marks.
+  /// Set if the file is a nine-patch. Its cells then lack the one-pixel border of marks.
   std::optional<NinePatch> nine_patch;
-  /// Of a file that is cut by a grid or into islands.
+  /// The grid that was found, if the file is cut by a grid or into islands.
   GridFacts grid;
-  /// Of a file that is cut by its layers, those that were drawn.
+  /// The indices of the layers that were drawn, if the file is cut by its layers.
   std::vector<int> layers;
-  /// Of vector art, the whole picture in a form that is drawn anew at any scale.
+  /// For vector art, the whole picture as a recipe that is rasterised again at any scale. Otherwise null.
   Recipe drawing;
 };
 

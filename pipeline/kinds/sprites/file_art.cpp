@@ -12,7 +12,7 @@
 namespace spritebake {
 namespace {
 
-/// One turn of a loop, so a ping-pong shows neither end twice.
+/// Returns the frames of one cycle of a loop. A ping-pong goes there and back, and shows neither end frame twice.
 std::vector<int> frames_in_turn(int from, int to, Direction direction) {
   using enum Direction;
   std::vector<int> order;
@@ -37,7 +37,7 @@ class ArtCollector {
 
   FileArt take() { return std::move(art_); }
 
-  /// For parts that are as large as the canvas, and so share the slices' pivots and borders.
+  /// Adds a part that is as large as the canvas. All such parts share the pivots and borders that the slices give.
   void add_canvas(const std::string& name, std::span<const Recipe> frames) {
     if (canvas_settings_.empty()) read_canvas_settings();
     add_part(name, frames, canvas_settings_, frames.size() > 1 || file_.reader->numbers_one_frame);
@@ -86,7 +86,7 @@ class ArtCollector {
     }
   }
 
-  /// For the sprites of a sheet that has one frame.
+  /// Gives boxes and points to the sprites of a sheet that has one frame.
   void mark_cells(const Sheet& sheet, std::span<NamedRecipe> sprites) const {
     if (marks_.front().empty()) return;
     std::map<std::string, size_t> cells;
@@ -100,7 +100,7 @@ class ArtCollector {
 
  private:
   struct Animation {
-    /// Empty for a file with no tags.
+    /// "/" and the tag's name, which follow the part's name. Empty for a file with no tags.
     std::string suffix;
     std::vector<int> frames;
     int repeat = 0;
@@ -110,7 +110,7 @@ class ArtCollector {
     diagnostics_.warn({file_.source.path}, std::move(message), std::move(remedy));
   }
 
-  /// A null recipe is a frame in which the part does not show.
+  /// Adds a part's sprites and animations. A null recipe in `frames` means that the part is not shown in that frame.
   void add_part(const std::string& name, std::span<const Recipe> frames, std::span<const SpriteSettings> settings,
                 bool is_numbered) {
     std::vector<uint32_t> sprite_of_frame(frames.size());
@@ -155,7 +155,7 @@ class ArtCollector {
         warn(fmt::format("several tags are named {}, and only the first gives an animation", in_quotes(tag.name)),
              "rename the others");
       } else {
-        // Our ping-pong goes both ways in one turn.
+        // A tag counts each direction of a ping-pong as one repeat, but one of our cycles goes both ways.
         const int turns = tag.direction >= Direction::ping_pong ? (tag.repeat + 1) / 2 : tag.repeat;
         animations_.push_back({"/" + tag.name, frames_in_turn(tag.from, to, tag.direction), turns});
       }
@@ -194,7 +194,7 @@ class ArtCollector {
     if (!slice.has_pivot) return settings;
     const Pivot pivot{static_cast<double>(key.pivot[0] - box.x) / box.w,
                       static_cast<double>(key.pivot[1] - box.y) / box.h};
-    // The same range as a rule may give.
+    // A pivot must lie from -1 to 2, as it must when a rule gives it.
     if (std::min(pivot.x, pivot.y) >= -1 && std::max(pivot.x, pivot.y) <= 2) {
       settings.pivot = pivot;
     } else {
@@ -204,7 +204,8 @@ class ArtCollector {
     return settings;
   }
 
-  /// Each slice gives a box, and a point too if it has a pivot. Those of a file that is cut by them give neither.
+  /// Each slice gives a box, and also a point if it has a pivot. If the file is cut by its slices, only its marker
+  /// layers give boxes and points.
   void read_marks() {
     marks_.resize(outline_.durations.size());
     const bool is_cut_by_slices = file_.sheet != nullptr && file_.sheet->by == CutBy::slices;
@@ -241,7 +242,8 @@ class ArtCollector {
     if (slice.has_pivot) marks.points[name] = {near(key.pivot[0]), near(key.pivot[1])};
   }
 
-  /// For a sprite that shows `area` of the canvas: the boxes whose middles lie in that, and the points that do.
+  /// Returns the marks for a sprite that shows `area` of the canvas: the points inside the area, and the boxes whose
+  /// centres are inside it.
   Marks marks_within(const Rect& area, size_t frame) const {
     const auto is_outside = [&](Point p) { return intersect(rect_of({1, 1}, p), area).empty(); };
     Marks marks = marks_[frame];
@@ -312,9 +314,9 @@ class ArtCollector {
   int frame_ms_;
   Diagnostics& diagnostics_;
   std::vector<Animation> animations_;
-  /// By frame, on the whole canvas.
+  /// The boxes and points of each frame, in canvas coordinates.
   std::vector<Marks> marks_;
-  /// By frame. Read at first need.
+  /// The settings of each frame for parts that are as large as the canvas. They are read on first use.
   std::vector<SpriteSettings> canvas_settings_;
   size_t frame_count_ = 0;
   FileArt art_;
@@ -366,7 +368,7 @@ FileArt art_of_cells(const ArtFile& file, DocumentCells document, int frame_ms, 
   return art.take();
 }
 
-/// For each cell of vector art, its part of the drawing. Empty for any other file.
+/// Maps each cell of a vector file to its part of the scalable drawing. The map is empty for any other file.
 std::unordered_map<Recipe, Recipe> drawings_of_cells(const ArtFile& file, const DocumentCells& document) {
   std::unordered_map<Recipe, Recipe> drawings;
   if (!document.drawing) return drawings;

@@ -42,7 +42,7 @@ FontPlan read_font_plan(const Json& entry, const Rule& rule, Diagnostics& diagno
   return plan;
 }
 
-/// The rule may name it as its patterns would, or by its path from the project's folder.
+/// Finds a font's file. The rule may name it by the path that patterns see, or by its path from the project's folder.
 SourcePath find_font(const Json& value, std::span<const ArtFile> listed) {
   const std::string wanted = composed(tidy_path(value.string()));
   Words fonts;
@@ -55,8 +55,8 @@ SourcePath find_font(const Json& value, std::span<const ArtFile> listed) {
              fonts.empty() ? "put its TTF, OTF or FNT file there" : suggest(wanted, fonts));
 }
 
-/// Translations mostly lie apart from the art. So a pattern that starts with a folder, or that is one file's path, is
-/// also tried from the project's folder.
+/// Translation files usually lie outside the art folders. So a pattern that starts with a folder, or that is one file's
+/// path, is also tried from the project's folder.
 std::vector<std::pair<std::string, SourcePath>> texts_in_project(const Json& patterns, Sources& sources) {
   std::vector<std::pair<std::string, SourcePath>> texts;
   for (const Json& pattern : patterns.one_or_many()) {

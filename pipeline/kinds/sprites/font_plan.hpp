@@ -10,7 +10,7 @@
 namespace spritebake {
 
 struct FontPlan {
-  /// Its key is the font's name.
+  /// The font's entry in `fonts`. Its key is the font's name.
   const Json* entry = nullptr;
   bool is_bitmap = false;
   GlyphStyle style;
@@ -25,15 +25,15 @@ struct FontFiles {
   /// The index of the plan.
   uint32_t plan = 0;
   SourcePath font;
-  /// What `characters_from` names.
+  /// The text files that `characters_from` selects.
   std::vector<SourcePath> texts;
 };
 
-/// Finds each plan's files. `listed` is all that the rule's `source` holds, and the pages of bitmap fonts are taken out
-/// of it. A plan that has a mistake is reported and left out.
+/// Finds each plan's files. `listed` holds every file under the rule's `source`, and this removes the page images of
+/// bitmap fonts from it. A plan that has a mistake is reported and left out.
 std::vector<FontFiles> find_font_files(std::span<const FontPlan> plans, std::vector<ArtFile>& listed, Sources& sources);
 
-/// The image that a bitmap font names as a page.
+/// Returns the path of the image that a bitmap font names as a page.
 SourcePath page_of_font(const SourcePath& font, const std::string& page);
 
 }  // namespace spritebake

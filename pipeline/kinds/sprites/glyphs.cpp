@@ -28,7 +28,7 @@ std::u32string escaped_characters(std::string_view text) {
   return with_surrogates_joined(units);
 }
 
-/// Sorted. It is empty for a bitmap font that keeps all its glyphs.
+/// Returns the characters to bake, in sorted order. The result is empty for a bitmap font that keeps all its glyphs.
 std::u32string wanted_characters(const FontPlan& plan, const FontFiles& files, Sources& sources) {
   const Json* given = plan.entry->find("characters");
   if (plan.is_bitmap && given == nullptr && files.texts.empty()) return {};
@@ -66,7 +66,8 @@ void warn_of_missing(std::u32string_view wanted, const FontMetrics& font, const 
 
 std::vector<ScaledFont> draw_typeface(const FontPlan& plan, const SourcePath& file, const std::u32string& characters,
                                       const AtlasSettings& settings, Sources& sources) {
-  // The kerning is found apart, since it is the same at every size, and a page that needs a glyph again needs none.
+  // Kerning is loaded separately from the glyphs. It is the same at every size, and is not needed when a glyph is drawn
+  // again for a page.
   const Digest of_characters = hash_bytes(bytes_of(std::span(characters)));
   const auto read_kerning = [characters](std::string_view bytes, const CellSink&) {
     const Kerning kerning = find_kerning(bytes, characters);
@@ -127,7 +128,8 @@ ScaledFont cut_bitmap_font(const SourcePath& file, std::u32string_view character
   return cut;
 }
 
-/// Edges are rounded, and not sizes, so that the glyphs keep one baseline.
+/// Scales a bitmap font. It rounds the edges of each glyph's box and not its size, so that the glyphs keep one
+/// baseline.
 ScaledFont resized(ScaledFont font, double scale, ScaleFilter filter) {
   FontMetrics& metrics = font.metrics;
   const auto length = [&](int value) { return scaled_length(value, scale); };
@@ -147,7 +149,8 @@ ScaledFont resized(ScaledFont font, double scale, ScaleFilter filter) {
   return font;
 }
 
-/// An outline widens each advance, so that it does not cover the letter before.
+/// Applies the font's colour and effects. An outline widens each advance, so that it does not cover the previous
+/// letter.
 void decorate(ScaledFont& font, Rgba color, const Effects& effects) {
   const Borders margins = effects.margins();
   const std::array added = {margins.top, margins.right, margins.bottom, margins.left};
@@ -181,7 +184,7 @@ Description describe_font(const FontPlan& plan, const FontFiles& files, const At
   warn_of_missing(characters, fonts.front().metrics, plan, files, sources.diagnostics());
 
   Description description{.font = Font{composed(plan.entry->key())}};
-  // Engines measure a font by its glyphs' boxes, so only those that have no pixels are trimmed.
+  // Engines measure a font by its glyphs' boxes, so only glyphs that have no pixels are trimmed.
   const SharedSettings inked = std::make_shared<SpriteSettings>(SpriteSettings{.trim = Trim::off, .is_glyph = true});
   const SharedSettings blank = std::make_shared<SpriteSettings>(SpriteSettings{.trim = Trim::on, .is_glyph = true});
   for (size_t i = 0; i < fonts.front().glyphs.size(); ++i) {

@@ -20,7 +20,8 @@ std::vector<bool> matched_layers(std::optional<Patterns>& patterns, DocumentLaye
   return matched;
 }
 
-/// What a pattern names is drawn even if it is hidden, but inside a named group the editor's choice holds.
+/// A layer that a pattern names is drawn even if it is hidden. Inside a named group, each layer keeps the visibility
+/// that it has in the editor.
 std::vector<bool> named_layers(std::optional<Patterns>& patterns, DocumentLayers layers) {
   const std::vector<bool> matched = matched_layers(patterns, layers);
   std::vector<bool> named = matched;

@@ -15,13 +15,13 @@ using DocumentLayers = std::span<const DocumentLayer>;
 /// The names of a layer's groups, and then its own.
 Words layer_path(DocumentLayers layers, int index);
 
-/// With no patterns, it chooses what is visible in the editor.
+/// Chooses the layers to draw. With no patterns, it chooses those that are visible in the editor.
 struct LayerChoice {
   std::optional<Patterns> only;
   std::optional<Patterns> show;
   std::optional<Patterns> hide;
   std::optional<Patterns> markers;
-  /// Of the patterns' text.
+  /// A hash of the patterns' text.
   Digest key;
 
   /// Whether each layer is drawn. The patterns remember what they matched.
@@ -36,15 +36,15 @@ class LayerPlan {
 
   const LayerChoice& choice() const { return choice_; }
   void note_layers(DocumentLayers layers);
-  /// Call it once every file's layers are noted.
+  /// Call this after `note_layers` has seen every file.
   void warn_of_unmatched_layers(Diagnostics& diagnostics) const;
 
-  /// Absent for every layered file.
+  /// The files to which the entry applies. If this is absent, it applies to every layered file.
   std::optional<Patterns> match;
 
  private:
   LayerChoice choice_;
-  /// The first layer by name, for the message.
+  /// The layer name that sorts first. The warning shows it as an example.
   std::optional<std::string> example_;
 };
 

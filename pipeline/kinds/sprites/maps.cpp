@@ -27,14 +27,15 @@ MapPlan read_map_plan(const Json& entry, Diagnostics& diagnostics) {
           composed(suffix.string())};
 }
 
-/// A nine-patch and its maps pair up with or without the ".9".
+/// Returns the stem by which a file is paired with its maps. It drops ".9", so a nine-patch and its maps pair up with
+/// or without that.
 std::string stem_of(const ArtFile& file) {
   return composed(has_nine_patch_name(file.path) ? without_extension(file.stem()) : file.stem());
 }
 
 std::string ending_of(const std::string& path) { return has_nine_patch_name(path) ? ".9.png" : extension_of(path); }
 
-/// Of those whose suffix the name has, the one with the longest. Null if there is none.
+/// Returns the plan with the longest suffix that `stem` ends in, or null if it ends in none.
 const MapPlan* plan_for(std::span<const MapPlan> plans, std::string_view stem) {
   const MapPlan* best = nullptr;
   for (const MapPlan& plan : plans) {
@@ -151,7 +152,7 @@ void add_maps(const ArtFile& file, FileArt& art, const std::function<FileArt(con
     const auto recipe_of = [](const NamedRecipe& part) { return part.drawing ? part.drawing : part.recipe; };
     std::unordered_map<std::string_view, Recipe> by_name;
     for (const NamedRecipe& part : parts.sprites) by_name.emplace(part.name, recipe_of(part));
-    // One picture is the map of one sprite, whatever its type of file would call it.
+    // If both files give a single sprite, they pair up even if their file types name that sprite differently.
     if (parts.sprites.size() == 1 && art.sprites.size() == 1)
       by_name.emplace(art.sprites[0].name, recipe_of(parts.sprites[0]));
     for (NamedRecipe& sprite : art.sprites) {

@@ -14,21 +14,21 @@ namespace {
 
 constexpr std::string_view digit_letters = "0123456789";
 
-/// A name, parted around its frame number.
+/// A sprite's name, split around its frame number.
 struct NumberedName {
   std::string_view before;
   std::string_view digits;
-  /// ")" or a density such as "@2x", or both.
+  /// The text after the number: nothing, ")", a density such as "@2x", or both of those.
   std::string_view after;
   const NumberedSprite* sprite = nullptr;
-  /// How long the name says that the frame lasts, or 0.
+  /// The frame's duration in milliseconds if the name gives one, and otherwise 0.
   int ms = 0;
   bool is_negative = false;
 
   /// The digits without leading zeros.
   std::string_view magnitude() const { return digits.substr(std::min(digits.size(), digits.find_first_not_of('0'))); }
 
-  /// Numbers may have any length, so they are compared as text: the shorter is the nearer to zero.
+  /// Numbers may have any length, so they are compared as text. A number with fewer digits is nearer to zero.
   bool comes_before(const NumberedName& other) const {
     if (is_negative != other.is_negative) return is_negative;
     const auto distance = [](const NumberedName& one) { return std::pair(one.magnitude().size(), one.magnitude()); };
@@ -37,8 +37,8 @@ struct NumberedName {
   }
 };
 
-/// Takes from the name what a GIF splitter puts after a frame's number, as in "frame_00_delay-0.1s". Returns that delay
-/// in milliseconds, or 0. As in a GIF file, a delay of 10 ms or less counts as none.
+/// Removes the delay that a GIF splitter appends to a frame's name, as in "frame_00_delay-0.1s". Returns that delay in
+/// milliseconds, or 0. As in a GIF file, a delay of 10 ms or less counts as none.
 int take_delay(std::string_view& name) {
   constexpr std::string_view word = "_delay-";
   const size_t at = name.ends_with('s') ? name.rfind(word) : std::string_view::npos;
@@ -71,7 +71,8 @@ NumberedName part_name(const NumberedSprite& sprite) {
 struct FrameGroup {
   std::vector<NumberedName> frames;
 
-  /// Frames at the top of the source folder that are only numbers are named after it.
+  /// Returns the animation's name. Frames at the top of the source folder whose names are only numbers take the name of
+  /// that folder.
   std::string name(const Rule& rule) const {
     std::string_view before = frames.front().before;
     std::string_view after = frames.front().after;
@@ -90,7 +91,8 @@ struct FrameGroup {
     return std::ranges::any_of(frames, [](const NumberedName& frame) { return frame.magnitude().empty(); });
   }
 
-  /// Null unless two of the sorted frames differ only in their files' endings, as walk_1.png and walk_1.jpg do.
+  /// Returns a frame that exists under two file endings, as with walk_1.png and walk_1.jpg, or null if there is none.
+  /// `frames` must be sorted.
   const NumberedSprite* doubled_frame() const {
     const auto found = std::ranges::adjacent_find(frames, [](const NumberedName& a, const NumberedName& b) {
       return a.digits == b.digits && a.is_negative == b.is_negative && a.ms == b.ms &&
@@ -102,7 +104,7 @@ struct FrameGroup {
   std::string_view origin() const { return frames.front().sprite->origin; }
 };
 
-/// By the text before the number, and that after it.
+/// The groups, keyed by the text before the frame number and the text after it.
 using FrameGroups = std::map<std::pair<std::string_view, std::string_view>, FrameGroup>;
 
 /// A dash before a number is most often a separator, as in "run-1". It is a minus sign if another separator stands
@@ -127,7 +129,7 @@ void join_negative_frames(FrameGroups& groups) {
 void add_numbered_animations(const Rule& rule, std::span<const NumberedSprite> sprites, int frame_ms,
                              Animations& animations, Diagnostics& diagnostics) {
   FrameGroups groups;
-  // The sprites come nearly sorted, so each group is most often the last one or new beside it.
+  // The sprites arrive nearly sorted, so the previous sprite's group is a good hint for the next insertion.
   auto last = groups.end();
   std::vector<NumberedName> names(sprites.size());
   parallel_for(sprites.size(), [&](size_t i) { names[i] = part_name(sprites[i]); });

@@ -7,8 +7,8 @@
 
 namespace spritebake {
 
-/// Adds them to `animations`. A group whose name is taken, by an animation that is there or by another group, forms
-/// none and gets a note. So does one that has a frame under two endings.
+/// Adds an animation for each group of numbered sprites. A group gets a note and no animation if an existing animation
+/// or another group has its name, or if one of its frames exists under two file endings.
 void add_numbered_animations(const Rule& rule, std::span<const NumberedSprite> sprites, int frame_ms,
                              Animations& animations, Diagnostics& diagnostics);
 

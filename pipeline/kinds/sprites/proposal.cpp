@@ -35,7 +35,7 @@ Image starter_sprite() {
   return image;
 }
 
-/// Pure magenta in an image with no transparency has stood for "clear" in games since long before alpha.
+/// Pure magenta is the traditional colour key for "clear" in game art that has no alpha.
 bool has_magenta_background(const Image& image) {
   constexpr Rgba magenta{255, 0, 255, 255};
   const auto is_opaque = [](Rgba pixel) { return pixel.a == 255; };
@@ -57,7 +57,7 @@ bool can_be_baked(const std::string& file, const ArtSurvey& art) {
   }) && is_font;
 }
 
-/// An entry for each font that can be baked. Each is named after its file.
+/// Writes an entry for each font that can be baked. Each entry is named after its file.
 void propose_fonts(const ArtSurvey& art, JsonWriter& rule) {
   std::set<std::string> names;
   for (const std::string& file : art.files) {
@@ -85,7 +85,7 @@ void propose_sprite_keys(const ArtSurvey& art, JsonWriter& rule) {
   std::vector<std::string> keyed;
   std::vector<std::string> sliced;
   for (const std::string& file : art.files) {
-    // A file that cannot be read is the bake's to report.
+    // Errors are ignored here. The bake will report a file that cannot be read.
     Diagnostics().attempt([&] {
       const DocumentReader* reader = reader_for_name(file);
       if (reader == nullptr || reader->is_working_file) return;

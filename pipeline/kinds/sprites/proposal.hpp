@@ -5,10 +5,11 @@
 
 namespace spritebake {
 
-/// A first sprite, for an empty project.
+/// Writes the rule's "source", and returns a first sprite for an empty project.
 Starter start_sprites(const std::string& source, JsonWriter& rule);
 
-/// The keys that the files call for: for Aseprite files of nine-slices, and for magenta backgrounds.
+/// Writes the rule keys that the folder's files need: "fonts" for fonts, "sheets" for layered files with several
+/// nine-slices, and "settings" for images with a magenta background.
 void propose_sprite_keys(const ArtSurvey& art, JsonWriter& rule);
 
 }  // namespace spritebake

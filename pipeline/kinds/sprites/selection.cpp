@@ -42,7 +42,8 @@ void list_entry(const Json& value, const std::string& label, const std::string& 
   files.push_back({sources.file(value, join_path(label, name)), prefix + name, reader_for_name(name)});
 }
 
-/// The last list that selects the file by its path: with its ending, with that in lower case, or with none.
+/// Returns the index of the last pattern list that selects the file. The path is tried as it is, with its ending in
+/// lower case, and without its ending.
 std::optional<size_t> last_selecting(PatternTable& table, const ArtFile& file) {
   const std::string lower = std::string(file.stem()) + extension_of(file.path);
   Aliases aliases{split(file.path, '/'), split(file.stem(), '/')};
@@ -65,7 +66,7 @@ void filter_files(const Rule& rule, Patterns* exclude, std::vector<ArtFile>& fil
   if (include) include->warn_of_unmatched("file", example, diagnostics);
 }
 
-/// The stems that the sources of these files may have.
+/// Returns the stems of the working files that these files may have been exported from.
 std::unordered_set<std::string> exported_names(std::span<const ArtFile> files) {
   std::unordered_set<std::string> names;
   for (const ArtFile& file : files) {
@@ -75,8 +76,8 @@ std::unordered_set<std::string> exported_names(std::span<const ArtFile> files) {
   return names;
 }
 
-/// A working file beside an image of its name is that image's source, unless the rule leaves the image out. It loses
-/// its reader, and so goes the way of any file that is no art.
+/// A working file beside an image with the same stem is taken as that image's source, unless the rule leaves the image
+/// out. This clears the working file's reader, so that it is dropped like any file that is not art.
 void yield_to_exports(const Rule& rule, std::vector<ArtFile>& files) {
   const auto is_working = [](const ArtFile& file) { return file.reader != nullptr && file.reader->is_working_file; };
   if (std::ranges::none_of(files, is_working)) return;
@@ -92,7 +93,8 @@ void yield_to_exports(const Rule& rule, std::vector<ArtFile>& files) {
   }
 }
 
-/// Drops what is no art, and warns of art that we cannot read unless it has been exported under its name.
+/// Drops palette files and files that are not art. Warns of art in a format that we cannot read, unless a readable file
+/// has the same stem.
 void keep_art(const Rule& rule, std::vector<ArtFile>& files, Diagnostics& diagnostics) {
   std::vector<ArtFile> unread;
   std::erase_if(files, [&](const ArtFile& file) {
@@ -115,7 +117,8 @@ void keep_art(const Rule& rule, std::vector<ArtFile>& files, Diagnostics& diagno
   warn_of_unread_art(lost, diagnostics);
 }
 
-/// Beside a button.8.png, the file button.9.png is a frame.
+/// Marks the files that may be nine-patches. If there is a button.8.png, then button.9.png is an animation frame
+/// instead.
 void mark_nine_patches(const Json& rule, std::vector<ArtFile>& files, Diagnostics& diagnostics) {
   bool is_wanted = true;
   if (const Json* value = rule.find("nine_patches")) diagnostics.attempt([&] { is_wanted = value->boolean(); });
@@ -129,7 +132,8 @@ void mark_nine_patches(const Json& rule, std::vector<ArtFile>& files, Diagnostic
   }
 }
 
-/// A colour key of `settings` that matches a sheet's file must be made clear before empty cells and islands are found.
+/// Gives each sheet the colour key of the last entry of `settings` that matches its file. The key colour must be made
+/// clear before empty cells and islands are found.
 void assign_color_keys(const Rule& rule, std::vector<ArtFile>& files) {
   std::deque<Patterns> patterns;
   std::vector<Patterns*> lists;
@@ -189,7 +193,8 @@ void assign_layer_plans(LayerPlans& plans, std::vector<ArtFile>& files, Diagnost
 
 }  // namespace
 
-// Several folders are labelled by their place in the rule, since prefixes and folder names may be alike.
+// If there are several folders, each is labelled by its index in the rule, because prefixes and folder names need not
+// be unique.
 std::vector<ArtFile> list_source(const Json& source, Sources& sources) {
   std::vector<ArtFile> files;
   if (!source.is_array() && !source.is_object()) {

@@ -1,4 +1,4 @@
-// The files that a rule takes: its `source`, `include` and `exclude`, and which its `sheets` and `layers` apply to.
+// Selects a rule's files by its `source`, `include` and `exclude`, and matches them with its `sheets` and `layers`.
 #pragma once
 
 #include "kinds/sprites/art_file.hpp"
@@ -9,11 +9,11 @@
 
 namespace spritebake {
 
-/// Every file that the rule's `source` holds, be it art or not.
+/// Lists every file under the rule's `source`, whether it is art or not.
 std::vector<ArtFile> list_source(const Json& source, Sources& sources);
 
-/// Those of the listed `files` that give sprites. Each can be read, and may point into `sheets` and `layers`. `exclude`
-/// is a copy of the rule's, or null.
+/// Returns the listed files that give sprites. Each has a reader, and may point into `sheets` and `layers`. `exclude`
+/// is a copy of the rule's patterns, or null.
 std::vector<ArtFile> select_files(const Rule& rule, std::vector<ArtFile> files, std::span<SheetPlan> sheets,
                                   LayerPlans& layers, std::span<const MapPlan> maps, bool keeps_endings,
                                   Patterns* exclude, Sources& sources);

@@ -9,7 +9,7 @@
 namespace spritebake {
 namespace {
 
-/// 0x0 if absent.
+/// Returns 0x0 if `value` is null.
 Size optional_extent(const Json* value, int least) { return value != nullptr ? read_extent(*value, least) : Size{}; }
 
 SheetGrid read_sheet_grid(const Json& entry) {
@@ -62,7 +62,8 @@ std::vector<SheetPlan> read_sheet_plans(const Json& rule, Diagnostics& diagnosti
 
 namespace {
 
-/// Throws an Error if the grid gives no `noun`, which is a column or a row. `side` picks that direction from a size.
+/// Throws an Error if the grid fits no column, or no row, on the sheet. `noun` is "column" or "row", and `side` is the
+/// matching member of Size.
 void check_grid_fits(const ArtFile& file, const Sheet& sheet, int found, int Size::*side, std::string_view noun) {
   if (found > 0) return;
   const SheetGrid& grid = file.sheet->grid;
@@ -155,7 +156,8 @@ class SheetReader {
     }
   }
 
-  /// The frames are left as numbers of cells. It stops once they are past the limit, for which the atlas is refused.
+  /// Reads the sheet's animations, with cell numbers as their frames. It stops early once the frames pass the limit,
+  /// because the atlas will be refused anyway.
   void read_animations(const Json& object, FileArt& art, Diagnostics& diagnostics) const {
     size_t count = 0;
     for (const Json& value : object.members()) {
@@ -190,7 +192,8 @@ class SheetReader {
     return cell;
   }
 
-  /// Rows of one sheet often differ in length, so empty cells at the end are no frames.
+  /// Returns the cells of a row or column. The rows of one sheet often differ in length, so empty cells at the end are
+  /// dropped unless the rule keeps empty cells.
   std::vector<size_t> line_of_cells(size_t first, size_t step, size_t count) const {
     std::vector<size_t> cells;
     for (size_t i = 0; i < count; ++i) {

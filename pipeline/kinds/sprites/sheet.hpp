@@ -9,7 +9,7 @@ namespace spritebake {
 
 // The rule's `sheets`: which files to cut, by what grid, and what to call the cells.
 
-/// The words of "by", in their order.
+/// The values of "by", in the order in which the parser lists them.
 enum class CutBy : uint8_t { grid, slices, layers, islands };
 
 struct SheetPlan {
@@ -18,7 +18,8 @@ struct SheetPlan {
   CutBy by = CutBy::grid;
   SheetGrid grid;
   bool keep_empty = false;
-  /// Null if absent. What they may hold depends on the sheet, so they are read with each.
+  /// Each is null if the entry lacks that key. Their valid values depend on the sheet, so they are parsed for each
+  /// sheet.
   const Json* names = nullptr;
   const Json* animations = nullptr;
   bool is_tileset = false;
@@ -27,12 +28,12 @@ struct SheetPlan {
 /// Reports each mistake, and leaves that entry out.
 std::vector<SheetPlan> read_sheet_plans(const Json& rule, Diagnostics& diagnostics);
 
-/// Throws an Error if the file's grid does not fit, and warns of art that it leaves over.
+/// Throws an Error if the grid does not fit the sheet, and warns of art that lies outside the grid's cells.
 void check_sheet(const ArtFile& file, const Sheet& sheet, Diagnostics& diagnostics);
 
 /// The sprites and animations of a sheet with one frame.
 FileArt sheet_art(const ArtFile& file, Sheet sheet, int frame_ms, Diagnostics& diagnostics);
-/// The cells of a sheet with several frames that are sprites: their numbers and their names.
+/// For a sheet with several frames, returns the number and the name of each cell that gives sprites.
 std::vector<std::pair<size_t, std::string>> named_cells(const ArtFile& file, Sheet sheet);
 
 }  // namespace spritebake

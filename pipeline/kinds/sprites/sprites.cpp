@@ -25,14 +25,15 @@ SpriteOptions read_options(const Json& rule, Diagnostics& diagnostics) {
   return options;
 }
 
-/// How many characters at the end of the sprite's name are its file's ending, with the ".9" of a nine-patch.
+/// Returns how many characters at the end of the sprite's name are its file's ending, including the ".9" of a
+/// nine-patch.
 uint8_t ending_length(const ArtFile& file, const NamedRecipe& sprite) {
   if (!file.keeps_ending || sprite.name != file.path) return 0;
   const bool is_nine_patch = file.may_be_nine_patch && sprite.settings && sprite.settings->borders;
   return static_cast<uint8_t>(file.path.size() - (is_nine_patch ? without_extension(file.stem()) : file.stem()).size());
 }
 
-/// The folders and files that `source` names. Its mistakes are the survey's to report.
+/// Returns the folders and files that `source` names. Mistakes are ignored here, because `survey` reports them.
 std::vector<std::string> places_of(const Json& source) {
   if (source.is_string()) return {tidy_path(source.string())};
   std::vector<std::string> places;
@@ -103,7 +104,7 @@ class SpriteFiles final : public UnitReader {
     check_frame_count(art.frame_count() * rule_.copies(), {file.source.path});
 
     Description description{.repeats = std::move(art.repeats)};
-    // Only `settings` and `separate` go by a file's path.
+    // Only `settings` and `separate` match sprites by their file's path.
     const bool needs_paths = !rule_.settings.empty() || rule_.atlas.separates();
     for (NamedRecipe& sprite : art.sprites) {
       if (needs_paths) sprite.file_path = file.path;
@@ -139,13 +140,14 @@ class SpriteFiles final : public UnitReader {
  private:
   enum class Unit : uint8_t { file, font };
 
-  /// From 1, and 0 for null.
+  /// Returns the plan's position in `plans`, counted from 1, or 0 if `plan` is null.
   template <class Plan>
   static uint32_t number_in(const std::vector<Plan>& plans, const Plan* plan) {
     return plan == nullptr ? 0 : static_cast<uint32_t>(plan - plans.data() + 1);
   }
 
-  /// A file's three names end alike, so that end is stored once.
+  /// Encodes a file as a unit's address. Its source path, label and path in the rule share a suffix, which is stored
+  /// once.
   std::string address_of(const ArtFile& file, std::span<const SourcePath> typefaces) const {
     const std::array<std::string_view, 3> names = {file.source.path, file.source.label, file.path};
     size_t shared = names[0].size();

@@ -11,13 +11,13 @@
 namespace spritebake {
 namespace {
 
-/// Both paths start from the project's folder, or are absolute.
+/// Whether `path` is `place` or lies under it. Each is relative to the project's folder, or absolute.
 bool lies_within(const std::string& path, const std::string& place) {
   if (place == ".") return !is_absolute(path) && !path.starts_with("../");
   return path == place || path.starts_with(place + "/");
 }
 
-/// Takes each ".." out with the name before it, by the text alone.
+/// Removes each ".." together with the name before it. This is purely lexical, and does not look at the disk.
 std::string without_detours(std::string_view path) {
   std::vector<std::string> parts;
   for (const std::string_view part : parts_of(path)) {
@@ -48,7 +48,7 @@ std::string read_linked_image(const ArtFile& file, const std::string& link, Sour
   return sources.bytes(image, limits::svg_bytes);
 }
 
-/// resvg's warnings and errors, without their prefixes, each once.
+/// Returns resvg's warnings and errors without their prefixes, and without duplicates.
 std::vector<std::string> messages_in(std::string_view errors) {
   std::vector<std::string> messages;
   for (std::string_view line : split(errors, '\n')) {
@@ -74,7 +74,7 @@ struct VectorArt::Drawer {
   Program resvg;
   std::vector<std::string> arguments;
 
-  /// Also gives the first of resvg's warnings, if there is one.
+  /// Returns the image, and a complaint that quotes resvg's first warning. The complaint is empty if there was none.
   std::pair<Image, std::string> draw(Size size) const {
     const int most_seconds = 10 + static_cast<int>(size.area() / 500'000);
     const ProgramResult result = resvg.run({arguments, svg.text_at(size), most_seconds});
@@ -130,7 +130,7 @@ VectorArt::VectorArt(const ArtFile& file, Sources& sources) {
   }
   key_ = hash_of("svg", drawer.resvg.version, drawer.svg.size, drawer.svg.head, drawer.svg.tail);
 
-  // No link is left in the text, so the folder that resvg insists on is never read.
+  // resvg requires a resources folder. It never reads that folder, because the SVG text has no links left.
   drawer.arguments = {"--skip-system-fonts", "--resources-dir", "."};
   for (size_t i = 0; i < file.typefaces.size() && drawer.svg.has_text; ++i) {
     const SourcePath& font = file.typefaces[i];
@@ -138,7 +138,8 @@ VectorArt::VectorArt(const ArtFile& file, Sources& sources) {
     key_ = hash_of(key_, hash_bytes(font_bytes));
     drawer.arguments.insert(drawer.arguments.end(), {"--use-font-file", sources.path_on_disk(font)});
     if (i > 0) continue;
-    // The first font serves text that names none. Not so for "serif", which resvg takes for every font that it lacks.
+    // The first font is the default for text that names no font or asks for sans-serif. It is not made the serif font,
+    // because resvg falls back to that for every font that it lacks, and a missing font would go unreported.
     std::string family;
     Diagnostics().attempt([&] { family = family_of_typeface(font_bytes); });
     for (const char* option : {"--font-family", "--sans-serif-family"})

@@ -12,9 +12,9 @@ class VectorArt {
   VectorArt(const ArtFile& file, Sources& sources);
 
   const Digest& key() const { return key_; }
-  /// The picture at its own size.
+  /// Opens the picture as a document, at its own size.
   std::unique_ptr<Document> open() const;
-  /// The same picture, which is drawn anew when it is scaled.
+  /// Returns the picture as a recipe that is rasterised again when it is scaled.
   Recipe drawing() const;
 
  private:

@@ -14,12 +14,13 @@
 namespace spritebake {
 namespace {
 
-/// The first type on the left, fading into the second around a leaning line through the centre.
+/// The default formula for a pair of types. The first type is on the left, and fades into the second around a slanted
+/// line through the centre.
 constexpr const char* default_dual = R"x("mix(first, second, smoothstep(0.35, 0.65, x / w + 0.3 * (y / h - 0.5)))")x";
 
 using Sizes = std::map<std::string, Size>;
 
-/// A type, or an ordered pair of them.
+/// A texture to bake: one type (a formula file), or an ordered pair of types.
 struct Texture {
   std::string name;
   std::string origin;
@@ -45,7 +46,7 @@ Sizes read_sizes(const Json& object, Diagnostics& diagnostics) {
   return sizes;
 }
 
-/// The types in the rule's source, and the means to pair them.
+/// Holds the texture types in the rule's source, and the "dual" formula that blends a pair of them.
 class TextureBook {
  public:
   TextureBook(const Json& rule, Sources& sources) : shared_(rule, sources) {
@@ -70,7 +71,8 @@ class TextureBook {
   Words names() const { return keys_of(types_); }
   bool has(const std::string& name) const { return types_.contains(name); }
 
-  /// `name` is TYPE or TYPE+TYPE. The result is empty if a mistake in it has been reported.
+  /// `name` is TYPE or TYPE+TYPE. Returns nothing if a formula that it needs has a mistake, which has already been
+  /// reported.
   std::optional<Texture> find(const std::string& name, const Position& where) const {
     const size_t plus = has(name) ? std::string::npos : name.find('+');
     const Type& first = type(name.substr(0, plus), where);
@@ -126,7 +128,7 @@ std::map<std::string, Position> wanted_textures(const Json& rule, const TextureB
   return wanted;
 }
 
-/// By the name of a type or a size.
+/// Groups of sprites, keyed by the name of a type or of a size.
 using SpriteGroups = std::map<std::string, SpriteGroup>;
 
 std::string manifest_section(const Sizes& sizes, const SpriteGroups& by_size, const SpriteGroups& by_type,
@@ -145,7 +147,8 @@ std::string manifest_section(const Sizes& sizes, const SpriteGroups& by_size, co
   return json.take();
 }
 
-/// The description still has a place for each texture in each size, in that order.
+/// Sets the writer of the manifest's section. `description.sprites` must still have one entry for each texture in each
+/// size, ordered by texture and then by size.
 void add_section(std::span<const Texture> textures, const TextureBook& book, const Sizes& sizes,
                  Description& description) {
   SpriteGroups by_size;
