@@ -13,6 +13,8 @@ namespace {
 /// An item's frame_N.png files are numbered along this many rows of the sheet: south, east and north.
 constexpr int numbered_rows = 3;
 
+SourcePath containing_folder(const SourcePath& file) { return {parent_of(file.path), parent_of(file.label)}; }
+
 std::string pose_in_words(Pose pose, const Motion& motion) {
   if (pose.move == 0) return fmt::format("the standing frame that faces {}", name_of(pose.direction));
   return fmt::format("frame {} of the {} to the {}", pose.frame, motion.moves[pose.move].name, name_of(pose.direction));
@@ -142,7 +144,7 @@ class FigureReader {
     for (size_t i = 0; i < poses.size(); ++i) {
       if (!is_absent(files.frame_files[i])) continue;
       // A move whose folder is missing gets one error, and not one for each frame.
-      const SourcePath strip{parent_of(files.frame_files[i].path), parent_of(files.frame_files[i].label)};
+      const SourcePath strip = containing_folder(files.frame_files[i]);
       const bool lacks_strip = poses[i].move > 0 && is_absent(strip);
       if (lacks_strip && poses[i].frame > 0) continue;
       diagnostics_.error({files.frame_files[i].path},
@@ -206,7 +208,7 @@ class FigureReader {
   void report_longer_strips(std::span<const SourcePath> paths) {
     const std::vector<Pose> poses = layout_.poses();
     for (size_t i = 0; i < poses.size(); ++i) {
-      const SourcePath strip{parent_of(paths[i].path), parent_of(paths[i].label)};
+      const SourcePath strip = containing_folder(paths[i]);
       if (poses[i].move == 0 || poses[i].frame > 0 || file_name(strip.path) != name_of(poses[i].direction)) continue;
       const std::map<int, std::string> frames = numbered_frames(strip, sources_);
       const int length = layout_.length(poses[i].direction, poses[i].move);

@@ -192,7 +192,7 @@ Recipe Dresser::whole_sheet(const Look& look) {
     };
     if (std::ranges::any_of(look.wear, hides_it)) continue;
     for (const auto& [id, color] : look.wear) {
-      if (id == tee_id || id == shorts_id || wardrobe_.slot_of(id) != slot) continue;
+      if (is_base_garment(id) || wardrobe_.slot_of(id) != slot) continue;
       if (!wardrobe_.has_own_colors(id)) draw(id, color);
       draw(id, std::nullopt);
     }

@@ -102,8 +102,10 @@ void Combos::read(const SourcePath& path, Words sheets, Sources& sources) {
     if (!combos.is_object()) combos.fail("combos must be an object", R"(write {"NAME": ["PART", "PART"]})");
     ComboFile& file = files_.back();
     for (const Json& member : combos.members()) {
-      if (!member.is_object()) file.combos[member.key()] = {&member};
-      if (!member.is_object()) continue;
+      if (!member.is_object()) {
+        file.combos[member.key()] = {&member};
+        continue;
+      }
       for (const Json& nested : member.members())
         file.combos.try_emplace(nested.key(), ComboFile::Combo{&nested, true});
     }
