@@ -1,4 +1,4 @@
-// bake, status, check and clean.
+// The commands bake, status, check and clean.
 #include <algorithm>
 
 #include "bake/round.hpp"
@@ -10,7 +10,7 @@
 namespace spritebake {
 namespace {
 
-/// Without --explain, `status` gives this many reasons an atlas.
+/// Without --explain, `status` lists this many reasons for each atlas.
 constexpr size_t brief_reasons = 10;
 
 struct Arguments {
@@ -33,7 +33,7 @@ Exit bake(const Arguments& arguments, const Project& project, Console& console) 
   Stamp stamp(project, arguments.stamp);
   const std::vector<std::string> names = project.select(arguments.names);
   report_stray_locks(arguments, project, console);
-  // These go first, so that no atlas is made from the output of a deleted rule.
+  // Remove the output of deleted rules first, so that no other atlas is baked from it.
   if (arguments.names.empty()) {
     const Baker baker(project, arguments.options, console.progress());
     for (const AtlasReport& report : baker.remove_orphans(false)) show(report, describe_bake(report, 0), console);
@@ -87,7 +87,7 @@ Exit clean(const Arguments& arguments, const Project& project, Console& console)
   const std::vector<std::string> baked = project.baked_names();
   std::vector<std::string> unbaked = arguments.names;
   std::erase_if(unbaked, [&](const std::string& name) { return std::binary_search(baked.begin(), baked.end(), name); });
-  if (!unbaked.empty()) project.select(unbaked);  // for its error, if a name is not even a rule's
+  if (!unbaked.empty()) project.select(unbaked);  // throws if one of these names has no rule either
   for (const std::string& name : arguments.names.empty() ? baked : arguments.names) {
     const AtlasReport report = baker.remove(name, false);
     const std::string folder = project.out_of(name);

@@ -1,4 +1,4 @@
-// A command as data, from which the parser and the help are made.
+// Describes each command as data. The argument parser and the help text are generated from these descriptions.
 #pragma once
 
 #include <algorithm>
@@ -19,16 +19,17 @@ namespace spritebake {
 enum class Exit : int { success = 0, failure = 1, usage = 2 };
 
 struct Option {
-  /// "--flag", "-j,--jobs", or "NAME" for an argument.
+  /// "--flag" or "-j,--jobs" for an option, or a word such as "NAME" for a positional argument.
   std::string names;
-  /// A bool is a flag, an int is 0 or more, and a uint64_t is a size such as "64M".
+  /// The variable that receives the value. Its type decides how the value is parsed: a bool is a flag, an int is 0 or
+  /// more, and a uint64_t is a size such as "64M".
   std::variant<bool*, int*, uint64_t*, std::string*, std::vector<std::string>*> target;
-  /// What the help calls its value.
+  /// The placeholder for the option's value in the help text, such as "FILE".
   std::string value;
   std::string help;
   bool required = false;
 
-  /// Whether its value names a file or a folder.
+  /// Whether the option's value names a file or a folder.
   bool takes_path() const {
     const Words kinds = {"FILE", "DIR", "PROJECT", "FOLDER", "OUT_A", "OUT_B", "IN"};
     return std::ranges::count(kinds, names.starts_with('-') ? value : names) > 0;
@@ -43,10 +44,10 @@ inline Option memory_option(uint64_t& memory) {
   return {"--memory", &memory, "SIZE", "The budget for pixels kept in memory (default: 512M)"};
 }
 
-/// What a command takes besides its own options.
+/// The common options that a command accepts besides its own.
 enum class Takes : uint8_t {
   nothing,
-  project,           ///< --out, --cache, -j and --memory
+  project,           ///< -C, --out, --cache, -j and --memory
   project_and_json,  ///< those and --json
   json,
 };
@@ -56,14 +57,14 @@ struct Command {
   std::string summary;
   std::string example;
   Takes takes = Takes::project_and_json;
-  /// Their targets live in state that `run` shares.
+  /// Each option's `target` points into an object that `run` keeps alive.
   std::vector<Option> options;
   std::function<Exit(const Project&, Console&)> run;
   /// Whether the program spritebake-NAME does the work, in place of `run`.
   bool is_handed_over = false;
 };
 
-/// A command's `run`: calls `function` with the arguments that its options have filled in.
+/// Makes a command's `run` callback, which calls `function` with the arguments that the options have filled in.
 template <class Arguments>
 auto running(Exit (*function)(const Arguments&, const Project&, Console&), std::shared_ptr<Arguments> arguments) {
   return [=](const Project& project, Console& console) { return function(*arguments, project, console); };
@@ -85,7 +86,7 @@ Command init_command();
 Command completion_command();
 Command manual_command();
 
-/// In the order of the help.
+/// Returns every command, in the order in which the help lists them.
 std::vector<Command> all_commands();
 
 /// Runs the command that main's arguments name, reports whatever it throws, and returns the exit status.

@@ -1,7 +1,7 @@
 // Completion scripts for bash, zsh and fish, made from the table of commands.
 //
-// Every script works alike. It follows the words typed so far to a menu, such as "spritebake hat", and then offers that
-// menu's options, its commands, the project's atlases or files.
+// All three scripts work the same way. They use the words typed so far to pick a menu, such as "spritebake hat". They
+// then offer that menu's options, its subcommands, the project's atlases, or files.
 #include <map>
 #include <set>
 
@@ -12,9 +12,9 @@ namespace {
 
 struct Shell {
   std::string_view name;
-  /// Between the patterns of one case.
+  /// Separates the alternatives in a list of patterns, such as the "|" in a `case` branch.
   std::string_view alternative;
-  /// The case of one menu, from its name, its operands and its choices.
+  /// The format string for one menu's `case` branch. It takes the menu's name, its operands and its choices.
   std::string_view menu_case;
   std::string_view script;
 };
@@ -115,7 +115,7 @@ constexpr Shell shells[] = {
 };
 
 struct Menu {
-  /// What a word that is no option can be: "words" (among the choices), "atlases" or "files".
+  /// How a positional argument is completed: "words" (from `choices`), "atlases" or "files".
   std::string_view operands = "words";
   /// "WORD:HELP", for each command and option.
   std::set<std::string> choices = {"--help:Print the help"};
@@ -123,7 +123,7 @@ struct Menu {
 
 struct Menus {
   std::map<std::string, Menu> by_name;
-  /// Options that are followed by a path, and by any other value.
+  /// The options that take a path, and the options that take any other value.
   std::set<std::string> path_options;
   std::set<std::string> value_options;
 };
@@ -150,7 +150,7 @@ void add_to_menus(const Command& command, Menus& menus) {
   }
 }
 
-/// All three shells read this spelling alike.
+/// Quotes each word and joins them. Bash, zsh and fish all read this way of quoting the same.
 std::string shell_words(const std::set<std::string>& words, std::string_view separator) {
   std::vector<std::string> quoted;
   quoted.reserve(words.size());

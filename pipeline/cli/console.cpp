@@ -73,7 +73,8 @@ namespace {
 
 constexpr size_t most_alike_shown = 10;
 
-/// The words of a diagnostic, without quoted text, numbers and paths.
+/// Returns the key by which similar diagnostics are grouped: the severity and the text, without quoted parts, numbers
+/// and paths.
 std::string pattern_of(const Diagnostic& diagnostic) {
   std::string unquoted;
   bool quoted = false;
@@ -95,7 +96,7 @@ std::string pattern_of(const Diagnostic& diagnostic) {
   return pattern;
 }
 
-/// File names may hold control characters, which must not reach a terminal as commands.
+/// Escapes control characters. File names may contain them, and a terminal would run them as commands.
 std::string printable(std::string_view text) {
   std::string line;
   for (const char c : text) {

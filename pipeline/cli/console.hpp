@@ -1,4 +1,5 @@
-// Where a command's words go: results to standard output, as text or as one JSON object; the rest to standard error.
+// A command's output. Results go to standard output, as text or as one JSON object.
+// Diagnostics and progress go to standard error.
 #pragma once
 
 #include <algorithm>
@@ -16,8 +17,8 @@
 
 namespace spritebake {
 
-// Progress on standard error: a bar that redraws itself on a terminal, and a plain line now and then elsewhere.
-// Work that is over quickly shows nothing.
+// Shows progress on standard error. On a terminal it is a bar that redraws itself; elsewhere it is an occasional plain
+// line. Work that finishes quickly shows nothing.
 
 class ProgressBar final : public Progress {
  public:
@@ -36,7 +37,7 @@ class ProgressBar final : public Progress {
 
   void draw(size_t done);
 
-  /// 0 if standard error is no terminal.
+  /// The width of the terminal, or 0 if standard error is not a terminal.
   int columns_;
   std::mutex mutex_;
   std::string atlas_;
@@ -59,27 +60,28 @@ class Console {
   ResultFormat format() const { return format_; }
   Progress& progress() { return progress_; }
 
-  /// A line of the result. Left out under --json.
+  /// Prints a line of the result. Under --json it prints nothing.
   void print(std::string_view line);
-  /// Each is printed once, though several atlases may share a bad file. Errors wait for `flush`, so that they come
-  /// last, and so does the count of the warnings and notes that are left out for being like many others.
+  /// Prints each distinct diagnostic once, even if several atlases share a bad file.
+  /// Errors are held until `flush`, so that they come last.
+  /// Of many similar warnings or notes only the first few are printed, and `flush` says how many more there were.
   void report(const Diagnostic& diagnostic);
-  /// Counts a diagnostic that an earlier console printed towards the result and the JSON, and never prints it.
+  /// Adds a diagnostic to the result and to the JSON without printing it, for one that an earlier console has printed.
   /// Returns false if this console has it already.
   bool record(const Diagnostic& diagnostic);
-  /// A note on work in progress, which is printed at once however many there are.
+  /// Prints a diagnostic at once, however many similar ones there are. It is meant for notes on work in progress.
   void announce(const Diagnostic& note);
   void flush();
 
-  /// The JSON object, which is open for members.
+  /// The top-level JSON object. It is still open, so a command can add members.
   JsonWriter& json() { return json_; }
   /// Opens the atlas's object in "atlases". The caller ends it.
   JsonWriter& atlas_json(std::string_view name) { return atlases_.key(name).object(); }
-  /// The worst result given stands.
+  /// Records a result. The console keeps the worst one that it is given.
   void conclude(Result result) { result_ = std::max(result_, result); }
   Result result() const { return result_; }
 
-  /// A command is about to run, so there will be a result.
+  /// Notes that a command is about to run, so that `finish` prints the JSON object even if nothing goes wrong.
   void start() { started_ = true; }
   /// Flushes, and prints the JSON object, if one was asked for and there is a result or an error.
   void finish();

@@ -1,4 +1,4 @@
-// What the baker knows of `generate`: its command line, and the payments that it left pending.
+// The parts of `generate` that the main program needs: its command line, and the payments that it left pending.
 #pragma once
 
 #include <climits>
@@ -24,7 +24,8 @@ struct GenerateArguments {
 /// With no `function`, the command is handed over to spritebake-generate, which supplies one.
 Command generate_command(Exit (*function)(const GenerateArguments&, const Project&, Console&) = nullptr);
 
-/// Lists the pending payments of the named rules, or of all, as text and as "paid_jobs". A damaged entry is reported.
+/// Lists the pending payments of the named rules, or of all rules if none is named. They are printed as text and added
+/// to the JSON as "paid_jobs". A damaged ledger entry is reported as an error.
 void show_pending_payments(const Project& project, std::span<const std::string> rules, Console& console);
 
 }  // namespace spritebake

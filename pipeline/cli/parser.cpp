@@ -25,7 +25,7 @@ int read_count(const Option& option, const std::string& text) {
   return count;
 }
 
-/// "4096", "64M", "1.5GiB". Each unit is 1,024 of the one before.
+/// Parses a size in bytes, such as "4096", "64M" or "1.5GiB". Each unit is 1,024 times the one before.
 uint64_t read_size(const Option& option, const std::string& text) {
   const size_t digits = number_length(text);
   double size = parse_number<double>(text.substr(0, digits)).value_or(-1);
@@ -58,7 +58,7 @@ void add_option(CLI::App& app, const Option& option) {
   added->type_name(option.value)->required(option.required);
 }
 
-/// "hat animate" is the subcommand `animate` of a group `hat`.
+/// Adds a command to the parser. A name such as "hat animate" becomes the subcommand `animate` of a group `hat`.
 CLI::App* add_command(CLI::App& app, const Command& command, CommonOptions& common, std::span<char* const> arguments) {
   const Words words = split(command.name, ' ');
   CLI::App* parent = &app;
@@ -71,13 +71,15 @@ CLI::App* add_command(CLI::App& app, const Command& command, CommonOptions& comm
   CLI::App* sub = parent->add_subcommand(std::string(words.back()), command.summary);
   sub->allow_windows_style_options(false);
   sub->footer("Example:\n  spritebake " + command.example);
-  // Adding every command's options would take a twentieth of a bake with nothing to do.
+  // Add the options only if the command's name is on the command line.
+  // Adding them for every command would cost 5% of the time of a bake that has nothing to do.
   if (std::find(arguments.begin(), arguments.end(), words.back()) == arguments.end()) return sub;
   for (const Option& option : options_of(command, common)) add_option(*sub, option);
   return sub;
 }
 
-/// Names the word that the innermost command reached did not know, and the nearest that it does.
+/// Turns a parse error into a message. If a word was not recognised, the message names it and suggests the closest
+/// option or subcommand of the innermost command that was parsed.
 UsageError explain(CLI::App& app, const CLI::ParseError& error) {
   CLI::App* reached = &app;
   std::string line = "spritebake";

@@ -1,4 +1,4 @@
-// What the executables' main functions share.
+// The code that the main functions of spritebake and spritebake-generate share.
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -47,7 +47,7 @@ Exit run_command(std::span<char* const> arguments, std::span<const Command> comm
   return Exit::failure;
 }
 
-/// Decided ahead of the parser, so that wrong usage is reported in that format too.
+/// Chooses the output format before the arguments are parsed, so that usage errors are reported in that format too.
 ResultFormat format_for(std::span<char* const> arguments) {
   const auto has = [&](std::string_view word) { return std::ranges::count(arguments, word) > 0; };
   if (!has("--json")) return ResultFormat::text;

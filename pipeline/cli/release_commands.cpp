@@ -1,4 +1,4 @@
-// verify, pin and diff.
+// The commands verify, pin and diff.
 #include <algorithm>
 #include <map>
 
@@ -20,7 +20,7 @@ struct ReleaseArguments {
   bool repack = false;
 };
 
-/// Passes the diagnostics on, and returns whether one is an error.
+/// Reports the diagnostics to the console, and returns whether any is an error.
 bool report_all(std::span<const Diagnostic> diagnostics, Console& console) {
   for (const Diagnostic& diagnostic : diagnostics) console.report(diagnostic);
   return has_failure(diagnostics);
@@ -127,7 +127,8 @@ Exit run_pin(const ReleaseArguments& arguments, const Project& project, Console&
   return exit_for(console);
 }
 
-/// An atlas that one side lacks counts as empty there. It also gives the size of a patch.
+/// Compares two atlas folders, and returns their differences and the estimated size of a patch.
+/// An empty path means that this side lacks the atlas, which then counts as empty.
 std::pair<AtlasDiff, uint64_t> diff_folders(Disk& disk, const std::string& before, const std::string& after) {
   const auto load = [](const ShippedAtlas& atlas, bool exists) {
     BakedAtlas loaded = exists ? atlas.load() : BakedAtlas{};

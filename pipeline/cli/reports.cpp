@@ -3,7 +3,7 @@
 namespace spritebake {
 namespace {
 
-/// "3 sprites rendered, 1 page encoded", leaving out what is 0.
+/// Returns text such as "3 sprites rendered, 1 page encoded". Counts of 0 are left out.
 std::string list_work(const AtlasReport& report, bool done) {
   std::vector<std::string> parts;
   const auto add = [&](size_t count, const char* noun, const char* past, const char* future) {

@@ -12,12 +12,13 @@
 namespace spritebake {
 namespace {
 
-// The text of a depfile, in the part of make's syntax that Ninja, make and CMake all read alike.
+// A depfile is written in the subset of make's syntax that Ninja, make and CMake all read the same way.
 //
-// One rule gives the target all its dependencies. Each of them then has an empty rule, without which make stops when
-// one is deleted.
+// One rule lists all the dependencies of the target. Each dependency also gets an empty rule, because otherwise make
+// stops when that file is deleted.
 
-/// Ninja ends a name at the first nine. To make, the rest are separators, assignments, patterns or wildcards.
+/// Characters that a path in a depfile cannot contain. Ninja ends a name at any of the first nine.
+/// Make reads the others as separators, assignments, patterns or wildcards.
 constexpr std::string_view misread_characters = "\"&'*<>?^`\\|;:=%[";
 
 std::string depfile_word(std::string_view path) {
@@ -30,9 +31,10 @@ std::string depfile_word(std::string_view path) {
   return word;
 }
 
-/// The first character of the path that one of those programs would misread however it is escaped, or "" if none.
+/// Returns the first character of the path that Ninja, make or CMake would misread however it is escaped.
+/// Returns "" if there is none.
 std::string_view depfile_obstacle(std::string_view path) {
-  path.remove_prefix(root_of(path).size());  // all three know a drive letter's colon
+  path.remove_prefix(root_of(path).size());  // all three programs accept the colon of a drive letter
   const auto found = std::find_if(path.begin(), path.end(), [](char c) {
     return static_cast<unsigned char>(c) < 0x20 || c == 0x7F || misread_characters.find(c) != std::string_view::npos;
   });
@@ -41,7 +43,7 @@ std::string_view depfile_obstacle(std::string_view path) {
   return path.ends_with(')') || path.ends_with(' ') ? path.substr(path.size() - 1) : std::string_view();
 }
 
-/// No path has an obstacle.
+/// Returns the text of a depfile. `depfile_obstacle` must find nothing in any of the paths.
 std::string depfile_text(std::string_view target, const std::set<std::string>& dependencies) {
   std::string rule = depfile_word(target) + ":";
   std::string empty_rules;
@@ -55,7 +57,7 @@ std::string depfile_text(std::string_view target, const std::set<std::string>& d
 
 /// Whether a file that starts with these bytes is empty or came from `depfile_text`.
 bool is_our_depfile(std::string_view start) {
-  // A compiler's depfile has a dependency on its first line.
+  // Our first line holds only the target, whereas a compiler's depfile has a dependency on its first line.
   return start.empty() || start.substr(0, start.find('\n')).ends_with(": \\");
 }
 
@@ -111,11 +113,13 @@ void Stamp::add_input(const Observation& seen) {
   if (seen.type == Observation::Type::program) return;
   std::string path = absolute_path(project_.disk, join_path(root_, seen.source.path));
   Disk& disk = project_.disk;
-  // A missing dependency would be out of date for ever. The nearest folder above it changes when it appears.
+  // A missing dependency would keep the stamp out of date for ever. Depend on its nearest existing parent folder
+  // instead, whose date changes when the file appears.
   if (seen.type == Observation::Type::probe && !seen.stat.exists()) {
     while (!disk.stat_link(path).exists()) path = parent_of(path);
   }
-  // No folder of ours changes when the target of a broken link comes back, so that one does keep the bake running.
+  // List each broken link in the folder as a dependency, so that the bake runs on every build while the link is broken.
+  // No folder that we depend on would change when the link's target comes back.
   if (seen.type == Observation::Type::listing && disk.stat(path).kind == FileKind::folder) {
     for (const auto& [name, kind] : disk.list(path)) {
       if (kind != FileKind::link || name.starts_with('.')) continue;
@@ -154,7 +158,7 @@ void Stamp::write_depfile(Console& console) const {
     listed.insert(missing_dependency);
   }
   const std::string text = depfile_text(options_.stamp, listed);
-  // Replacing the file changes the date of its folder, which may be a dependency.
+  // Leave an unchanged depfile alone. Replacing it would change the date of its folder, which may be a dependency.
   Disk& disk = project_.disk;
   if (disk.stat(options_.depfile).size == text.size() && read_file(disk, options_.depfile, text.size()).bytes == text) {
     return;

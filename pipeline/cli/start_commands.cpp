@@ -1,4 +1,5 @@
-// The two ways to start: `pack`, whose flags become a rule so that they are checked as a rule's keys are, and `init`.
+// The commands `pack` and `init`, which are the two ways to start using spritebake.
+// `pack` turns its flags into a rule, so that they are validated by the same code as the keys of a rule file.
 #include <array>
 #include <chrono>
 #include <map>
@@ -13,7 +14,8 @@ namespace spritebake {
 namespace {
 
 struct PackFlag {
-  /// The value of an `own_word` flag is its name. A `colors` flag is an option of each format that --image names.
+  /// How the flag becomes a JSON value. An `own_word` flag writes its own name, so --crop gives "crop".
+  /// A `colors` flag becomes an option of the formats that --image names.
   enum class Type : uint8_t { on, off, own_word, numbers, word, words, formats, colors, vertices, nest };
 
   const char* name;
@@ -102,7 +104,7 @@ void write_numbers(JsonWriter& json, const GivenFlag& given) {
   if (parts.size() > 1) json.end();
 }
 
-/// `others` are the flags of the same table.
+/// Writes the "image" list for --colors. `others` are the flags of the same table, which include --image.
 void write_reduced_formats(JsonWriter& json, const GivenFlag& given, std::span<const GivenFlag> others) {
   const auto image =
       std::ranges::find_if(others, [](const GivenFlag& one) { return one.flag->type == FlagType::formats; });
@@ -116,7 +118,7 @@ void write_reduced_formats(JsonWriter& json, const GivenFlag& given, std::span<c
   json.end();
 }
 
-/// `given` is --mesh or --nest, and the second also takes in the first.
+/// Writes the "mesh" object. `given` is --mesh or --nest. With --nest, the vertex count of --mesh is written too.
 void write_mesh(JsonWriter& json, const GivenFlag& given, std::span<const GivenFlag> others) {
   const auto vertices =
       std::ranges::find_if(others, [](const GivenFlag& one) { return one.flag->type == FlagType::vertices; });
@@ -141,7 +143,8 @@ void write_flag(JsonWriter& json, const GivenFlag& given, std::span<const GivenF
   }
 }
 
-/// A rule with a key on each line, so that a line's number tells which flag a message is about.
+/// The rule that the flags of `pack` stand for. Its JSON has one key on each line, so a diagnostic's line number tells
+/// which flag it is about.
 class RuleOfFlags {
  public:
   RuleOfFlags(const PackArguments& arguments, const std::string& name)
@@ -158,7 +161,7 @@ class RuleOfFlags {
 
   const Json& json() const { return file_->root(); }
 
-  /// There is no rule file to point at.
+  /// Makes the diagnostics point at the flag that caused them, or else at the art folder, since there is no rule file.
   void point_at_flags(std::vector<Diagnostic>& diagnostics) const {
     for (Diagnostic& diagnostic : diagnostics) {
       if (diagnostic.position.file != path_) continue;
@@ -181,7 +184,7 @@ class RuleOfFlags {
 
   std::string path_;
   std::string folder_;
-  /// The last that was written.
+  /// The number of the last line of JSON that was written.
   int line_ = 0;
   std::map<int, std::string> flags_by_line_;
   std::optional<JsonFile> file_;

@@ -1,4 +1,4 @@
-// preview and watch.
+// The commands preview and watch.
 #include <algorithm>
 #include <set>
 
@@ -38,13 +38,15 @@ struct WatchArguments {
   BakeOptions options;
   std::string preview;
   bool poll = false;
-  /// Only the parser reads it. The console knows the format.
+  /// Exists only so that the parser accepts --json. The output format comes from the console.
   bool json = false;
 };
 
-/// Returns why the preview was not written, which is no reason to stop baking. `earlier` is the last call's result.
+/// Updates the preview. If that fails it returns the error, since a failed preview should not stop the baking.
+/// `earlier` is the result of the previous call.
 std::optional<Diagnostic> update_preview(Preview& preview, const Watcher& watcher, std::optional<Diagnostic> earlier) {
-  // Only a bake that succeeds can show that a folder which was refused holds no art.
+  // The preview folder may have been refused for holding art. Only a successful bake can show that it holds none, so
+  // keep the earlier error while any atlas fails.
   if (earlier && std::ranges::any_of(watcher.reports(), &AtlasReport::failed)) return earlier;
   try {
     preview.update(watcher.reports(), watcher.problems());
@@ -54,7 +56,8 @@ std::optional<Diagnostic> update_preview(Preview& preview, const Watcher& watche
   }
 }
 
-/// Adds what earlier rounds found and still stands, so that each JSON report describes the whole project.
+/// Adds the atlases and problems from earlier rounds that still apply, so that each JSON report describes the whole
+/// project. `told` names the atlases that this round has already reported.
 void complete_report(const Watcher& watcher, const std::set<std::string>& told, std::span<const Diagnostic> problems,
                      Console& console) {
   console.start();
@@ -70,7 +73,7 @@ void complete_report(const Watcher& watcher, const std::set<std::string>& told, 
   }
 }
 
-/// Returns the project as it is once spritebake.json names another output folder.
+/// Watches and bakes until spritebake.json names another output folder. Returns the project with the new settings.
 Project watch_until_moved(const WatchArguments& arguments, const Project& project, ResultFormat format) {
   BakeOptions options = arguments.options;
   options.finds_origins = !arguments.preview.empty();
@@ -82,7 +85,7 @@ Project watch_until_moved(const WatchArguments& arguments, const Project& projec
   std::vector<Diagnostic> standing;
   std::vector<Diagnostic> of_settings;
   for (bool is_first = true;; is_first = false) {
-    // One for each round, since a console prints a diagnostic only once and keeps them all.
+    // Each round gets a new console, because a console remembers every diagnostic and prints it only once.
     Console console(format);
     const size_t atlases_before = watcher.reports().size();
     std::set<std::string> told;
@@ -99,7 +102,7 @@ Project watch_until_moved(const WatchArguments& arguments, const Project& projec
     for (const Diagnostic& problem : problems) {
       if (std::find(standing.begin(), standing.end(), problem) == standing.end()) console.report(problem);
     }
-    // A deleted rule that never had output is not told of, but it leaves one atlas fewer.
+    // Deleting a rule that never had output produces no report, so the number of atlases is compared too.
     const bool has_news = !told.empty() || problems != standing || watcher.reports().size() != atlases_before;
     if (has_news && format != ResultFormat::text) complete_report(watcher, told, problems, console);
     standing = std::move(problems);
@@ -118,7 +121,7 @@ Exit run_watch(const WatchArguments& arguments, const Project& project, Console&
   try {
     for (std::optional<Project> now = project;;) now.emplace(watch_until_moved(arguments, *now, console.format()));
   } catch (const Interrupted&) {
-    exit_interrupted();  // with no message, for this is how it is meant to end
+    exit_interrupted();  // prints no message, because Ctrl-C is the normal way to end `watch`
   }
 }
 

@@ -1,4 +1,5 @@
-// Aseprite's own JSON, as an array. A tag is a run of frames, so each animation's frames stand in a row.
+// Exports Aseprite's own JSON format, in its array form.
+// A tag is a range of frames, so the frames of each animation are listed consecutively.
 #include <map>
 
 #include "exports/exporter.hpp"
@@ -32,7 +33,7 @@ std::vector<AsepriteFrame> aseprite_frames(const Manifest& manifest, const PageS
   return frames;
 }
 
-/// Throws an Error if the option "frame_name" has a word that is not known.
+/// Fills in the pattern of the option "frame_name". Throws an Error if it has an unknown placeholder.
 std::string aseprite_frame_name(const Json* pattern, const AsepriteFrame& frame, size_t index) {
   if (pattern == nullptr) return frame.region.name;
   const std::map<std::string_view, std::string> words = {
@@ -53,11 +54,11 @@ std::string aseprite_frame_name(const Json* pattern, const AsepriteFrame& frame,
   return name;
 }
 
-/// The members of each slice's key in one frame, as JSON text, by the slice's name.
+/// Returns the slice keys of one frame as JSON objects without their "frame" member, indexed by slice name.
 std::map<std::string, std::string> slice_keys(const Manifest::Entry& region) {
   std::map<std::string, std::string> keys;
   const SpriteSettings& own = region.own_settings();
-  // A point is the pivot of the slice of its name, which is one pixel if there is no such box.
+  // A named point becomes the pivot of the slice with the same name. If no box has that name, the slice is 1x1.
   std::map<std::string, Rect> boxes = own.marks.boxes;
   for (const auto& [name, point] : own.marks.points) boxes.emplace(name, rect_of({1, 1}, point));
   for (const auto& [name, box] : boxes) {
@@ -81,7 +82,8 @@ std::map<std::string, std::string> slice_keys(const Manifest::Entry& region) {
   return keys;
 }
 
-/// A key holds until the next. A frame that lacks the slice gets one with empty bounds, as in Aseprite.
+/// Writes the slices. A slice key applies until the next key, so one is written only where the slice changes.
+/// A frame that lacks the slice gets a key with empty bounds, as in Aseprite.
 void write_slices(JsonWriter& json, std::span<const AsepriteFrame> frames) {
   const std::string hidden = R"({"bounds": {"h": 0, "w": 0, "x": 0, "y": 0}})";
   std::map<std::string, std::vector<std::pair<size_t, std::string>>> slices;
@@ -137,7 +139,7 @@ std::string aseprite_sheet(const ExportRequest& request, const PageSheet& sheet,
 }  // namespace
 
 std::vector<ExportedFile> plan_aseprite(const ExportRequest& request) {
-  aseprite_frame_name(request.option("frame_name"), {}, 0);  // for its error
+  aseprite_frame_name(request.option("frame_name"), {}, 0);  // throws now if the pattern is invalid
   std::vector<PageSheet> sheets = page_sheets(request.manifest);
   std::set<std::string_view> tagged;
   std::vector<ExportedFile> files;

@@ -1,4 +1,4 @@
-// libGDX reads a line's values by their places and not by their keys, so they keep BMFont's own order.
+// libGDX reads the values on a line by position and not by key, so they are written in BMFont's own order.
 #include "exports/bmfont.hpp"
 
 #include <fmt/core.h>
@@ -26,7 +26,7 @@ class RecordWriter {
     fmt::format_to(std::back_inserter(out_), " {0}={1}{2}{1}", key, is_xml_ ? "\"" : "", given);
     return *this;
   }
-  /// It is a part of a file's name, and so holds no quote.
+  /// Writes a quoted value. The text is part of a file name, so it contains no quotation mark.
   RecordWriter& name(std::string_view key, std::string_view text) {
     fmt::format_to(std::back_inserter(out_), " {}=\"{}\"", key, is_xml_ ? xml_escaped(text) : std::string(text));
     return *this;
@@ -53,7 +53,8 @@ class RecordWriter {
   std::string out_;
 };
 
-/// The indices of the pages that hold the font's glyphs, in order. There is one even if no glyph has pixels.
+/// Returns the sorted indices of the pages that hold the font's glyphs.
+/// If no glyph has pixels, it returns the atlas's first page, if there is one.
 std::vector<int> pages_of(const Manifest::PlacedFont& font, const Manifest& manifest) {
   std::set<int> pages;
   for (const Place& place : font.places) {
@@ -118,7 +119,7 @@ std::string font_file(const std::string& name, const Manifest& manifest, FontFor
 std::vector<ExportedFile> plan_font_files(const Manifest& manifest, std::string_view suffix, FontForm form) {
   std::vector<ExportedFile> files;
   for (const auto& [name, font] : manifest.fonts) {
-    if (form == FontForm::xml) xml_escaped(name);  // for its error
+    if (form == FontForm::xml) xml_escaped(name);  // throws now if XML cannot hold the name
     if (form == FontForm::xml && pages_of(font, manifest).size() > 1) {
       throw Error({}, fmt::format("Phaser draws a font from one page, and {} lies on several", in_quotes(name)),
                   R"(raise "max_size", take fewer characters or, if the atlas is pinned, repack it)");

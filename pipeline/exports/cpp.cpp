@@ -99,7 +99,8 @@ constexpr const Entry* find(const std::array<Entry, Count>& entries, std::string
 
 std::string cpp_string(std::string_view text) { return '"' + c_escaped(text) + '"'; }
 
-/// With its length, since compilers limit the steps that they spend on a constant.
+/// Writes a string_view initialiser with an explicit length, because compilers limit the steps that they spend on
+/// evaluating a constant.
 std::string cpp_view(std::string_view text) { return fmt::format("{{{}, {}}}", cpp_string(text), text.size()); }
 
 std::string cpp_array(std::string_view type, std::string_view name, const std::vector<std::string>& rows) {
@@ -111,7 +112,8 @@ std::string cpp_array(std::string_view type, std::string_view name, const std::v
   return text + "}};\n";
 }
 
-/// An index into the array for each name. The prefix keeps it from being a keyword or a system's macro.
+/// Declares a constant for each name that holds its array index.
+/// The prefix keeps the identifier from being a keyword or a system macro.
 std::string cpp_indexes(std::string_view prefix, const Words& names) {
   std::string text = names.empty() ? "" : "\n";
   size_t index = 0;
@@ -138,7 +140,8 @@ std::string cpp_pages(const Manifest& manifest) {
 /// The arrays that the sprites' lists point into.
 class CppLists {
  public:
-  /// Returns the last members of the sprite's row, or nothing if they are all empty.
+  /// Adds the sprite's marks and mesh to the arrays. Returns the initialisers of the lists that end its row, or "" if
+  /// all of those lists are empty.
   std::string add(const Manifest& manifest, const Manifest::Entry& sprite) {
     const Marks& own = sprite.own_settings().marks;
     if (own.empty() && !sprite.mesh) return "";

@@ -7,7 +7,7 @@
 namespace spritebake {
 namespace {
 
-/// `replace` gives the text for a byte, or nothing to keep it.
+/// Copies `text` byte by byte. `replace` returns the replacement for a byte, or "" to keep the byte.
 template <class Replace>
 std::string replacing_bytes(std::string_view text, Replace replace) {
   std::string out;
@@ -22,7 +22,8 @@ bool is_word_character(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '-';
 }
 
-/// The code of a character that JSON allows in a string, but that ends the line in C# or is forbidden in YAML. Else 0.
+/// Returns the code point of a UTF-8 character that JSON allows in a string, but that ends the line in C# or is
+/// forbidden in YAML. Returns 0 for any other character.
 unsigned code_to_escape(std::string_view letter) {
   if (letter.size() < 2 || letter.size() > 3) return 0;
   unsigned code = static_cast<unsigned char>(letter.front()) & (letter.size() == 2 ? 0x1FU : 0x0FU);
@@ -42,7 +43,7 @@ std::string json_escaped(std::string_view text) {
     if (const unsigned code = code_to_escape(letter); code != 0) {
       out += fmt::format("\\u{:04x}", code);
     } else {
-      // Java would read the number of a carriage return as the end of the line.
+      // Write a carriage return as \r, because Java would read its Unicode escape as the end of the line.
       const std::string quoted = letter == "\r" ? R"("\r")" : json_string(letter);
       out.append(quoted, 1, quoted.size() - 2);
     }

@@ -1,4 +1,4 @@
-// Users' text as the inside of a quoted string, in each language that exports are written in.
+// Escapes user text for use inside a quoted string, in each language that exports are written in.
 #pragma once
 
 #include <string>
@@ -6,16 +6,17 @@
 
 namespace spritebake {
 
-/// Also for the languages whose strings in double quotes are like JSON's.
+/// Escapes for JSON, and for the languages whose double-quoted strings are like JSON's.
 std::string json_escaped(std::string_view text);
-/// Only ASCII, so that no compiler's idea of the file's encoding changes it.
+/// The result is pure ASCII, so it does not depend on which source encoding a compiler assumes.
 std::string c_escaped(std::string_view text);
 std::string lua_escaped(std::string_view text);
-/// For elements and attributes. Throws an Error for what XML cannot hold: most control characters, U+FFFE and U+FFFF.
+/// Escapes for XML elements and attributes.
+/// Throws an Error for what XML cannot hold: most control characters, U+FFFE and U+FFFF.
 std::string xml_escaped(std::string_view text);
-/// For class names and strings.
+/// Escapes for CSS class names and strings.
 std::string css_escaped(std::string_view text);
-/// For a URL. Slashes and colons stay, which no page has in its own name.
+/// Percent-encodes a path for a URL. Slashes and colons are kept, since a page's own file name never contains them.
 std::string url_escaped(std::string_view path);
 
 }  // namespace spritebake

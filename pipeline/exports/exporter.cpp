@@ -7,7 +7,7 @@
 
 namespace spritebake {
 
-// Each is in the file of its engine.
+// Each of these is defined in the source file for its engine.
 using ExportPlan = std::vector<ExportedFile>(const ExportRequest& request);
 ExportPlan plan_aseprite, plan_cocos2d, plan_cpp, plan_css, plan_defold, plan_godot, plan_godot4, plan_json_array,
     plan_json_hash, plan_libgdx, plan_love, plan_phaser, plan_pixi, plan_starling, plan_template, plan_tpsheet,
@@ -23,15 +23,16 @@ Diagnostic refusal(std::string message, std::string remedy) {
 
 bool always_needs_bleed(const Json* /*options*/) { return true; }
 
-/// Godot has no image format for blocks of 6x6, and its KTX loader miscounts the bytes of those of 8x8.
+/// Godot has no image format for 6x6 blocks, and its KTX loader miscounts the bytes of 8x8 blocks.
 std::optional<Diagnostic> find_godot4_block_mismatch(const ExportRequest& request) {
   if (request.pages.block == 4) return std::nullopt;
   return refusal(fmt::format("Godot cannot load ASTC pages with blocks of {0}x{0}", request.pages.block),
                  R"(set the format's "block" to "4x4", or give the export other "pages")");
 }
 
-/// Its KTX loader works out each level's length as if blocks were 4x4, which is right for 8x8 only in the first level.
-/// Both of its loaders take blocks for straight alpha, whatever `alphaMode` they are given.
+/// PixiJS's KTX loader computes the length of each mipmap level as if blocks were 4x4. For 8x8 blocks, that is right
+/// only in the first level.
+/// Its KTX and DDS loaders both treat compressed pages as straight alpha, whatever `alphaMode` they are given.
 std::optional<Diagnostic> find_pixi_block_mismatch(const ExportRequest& request) {
   const PageFormat& pages = request.pages;
   if (pages.block == 6) {
@@ -48,7 +49,8 @@ std::optional<Diagnostic> find_pixi_block_mismatch(const ExportRequest& request)
                  R"(remove "premultiply" from "atlas" and from the format, or give the export other "pages")");
 }
 
-/// Phaser premultiplies and, from version 4, flips an image as it uploads it. It cannot do either to blocks.
+/// Phaser premultiplies an image as it uploads it, and from version 4 also flips it.
+/// It can do neither to a block-compressed page, so such a page must be prepared in advance.
 std::optional<Diagnostic> find_phaser_block_mismatch(const ExportRequest& request) {
   const PageFormat& pages = request.pages;
   for (const Manifest::Page& page : request.manifest.pages) {
@@ -60,7 +62,8 @@ std::optional<Diagnostic> find_phaser_block_mismatch(const ExportRequest& reques
                        : R"(set "power_of_two" to true in "atlas", or remove the format's "mipmaps")");
   }
   if (pages.premultiply && request.settings.formats_that_state_flip.contains(pages.encoder->name)) return std::nullopt;
-  // A twin may be there for another engine. The game gets it only by asking for that twin's own file.
+  // A page format other than the first may be meant for another engine. The game loads it only if it asks for that
+  // format's own export file, so the mismatch is only a warning.
   const bool is_twin = request.names_format && pages.encoder != request.settings.formats.front().encoder;
   return Diagnostic{
       {},
@@ -90,7 +93,7 @@ std::span<const Exporter> all_exporters() {
                                     nine_slice | hold_blank | hold_marks | draw_meshes;
   static const std::vector<Exporter> exporters = {
       {"aseprite", "Aseprite's format", details | load_webp | premultiply, plan_aseprite, {"frame_name"}},
-      // It premultiplies PNG and WebP itself, whatever the plist says.
+      // cocos2d premultiplies PNG and WebP pages itself, whatever the plist says.
       {"cocos2d", "cocos2d", turn_clockwise | load_webp | pivot | hold_blank | draw_meshes, plan_cocos2d},
       {"cpp",
        "C++",
@@ -112,7 +115,7 @@ std::span<const Exporter> all_exporters() {
        find_godot4_block_mismatch},
       {"json-array", "the generic JSON format", generic_json, plan_json_array, {"app"}},
       {"json-hash", "the generic JSON format", generic_json, plan_json_hash, {"app"}},
-      // The format can say "rotate: 270", but libGDX's sprites and Spine's attachments take that for no turn.
+      // The format can say "rotate: 270", but libGDX's sprites and Spine's attachments treat that as no rotation.
       {"libgdx",
        "libGDX",
        details | hold_content_box | turn_anticlockwise | premultiply | load_ktx | have_no_page,
@@ -126,7 +129,7 @@ std::span<const Exporter> all_exporters() {
        plan_love,
        {},
        always_needs_bleed},
-      // Its loader takes "rotated", but then only mirrors the frame.
+      // Phaser's loader accepts "rotated", but then only mirrors the frame.
       {"phaser",
        "Phaser",
        details | load_webp | load_ktx | choose_format | take_prepared_blocks | show_normal_maps,
@@ -166,7 +169,7 @@ namespace {
 
 constexpr std::string_view page_mark = "{page}";
 
-/// Refuses every word in braces but {suffix} and {page}, and the last too unless the export has a file for each page.
+/// Refuses every placeholder except {suffix} and {page}. {page} is allowed only if the export has a file for each page.
 void check_words_in_braces(const Json& file, bool is_per_page) {
   const std::string_view name = file.string();
   for (size_t at = name.find('{'); at != std::string_view::npos; at = name.find('{', at + 1)) {
@@ -202,7 +205,7 @@ std::string with_suffix_and_format(const ExportRequest& request, std::string fil
   return file;
 }
 
-/// What keeps the engine from loading or blending the request's pages.
+/// Returns the reason why the engine cannot load or blend the request's pages, if there is one.
 std::optional<Diagnostic> find_page_mismatch(const Exporter& exporter, const ExportRequest& request) {
   const PageFormat& pages = request.pages;
   const auto lacks = [&](unsigned ability) { return (exporter.abilities & ability) == 0; };
@@ -298,7 +301,7 @@ std::vector<Diagnostic> find_mismatches(const Exporter& exporter, const ExportRe
   }
   if (!manifest.tilesets.empty() && lacks(can::list_tilesets)) leave_out("the tilesets");
 
-  // A game often has no use for these, so only `check` speaks of them.
+  // A game often has no use for the following data, so leaving it out is only advice, which only `check` prints.
   const auto advise = [&](unsigned ability, std::string_view what, auto has_it) {
     if (lacks(ability) && std::ranges::any_of(manifest.sprites, has_it)) leave_out(what, Severity::advice);
   };

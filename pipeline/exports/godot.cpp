@@ -1,7 +1,7 @@
 // Godot's text resources: an AtlasTexture or a MeshTexture for each sprite, and one SpriteFrames with every animation.
 //
-// They name pages by relative paths, so that the atlas's folder can lie anywhere in a project. Godot 3 and Godot 4 have
-// the same resources, and spell them differently.
+// The resources refer to pages by relative paths, so the atlas's folder can be anywhere in a project.
+// Godot 3 and Godot 4 have the same resources, with different syntax.
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -14,7 +14,7 @@
 namespace spritebake {
 namespace {
 
-/// Of one animation, once its frames are repeated.
+/// The limit on the number of frames in one animation, after its frames have been repeated.
 constexpr int64_t most_godot_steps = 100'000;
 
 std::string godot_string(std::string_view text) {
@@ -28,7 +28,7 @@ std::string godot_string(std::string_view text) {
 
 struct GodotSyntax {
   int version;
-  /// The scale's.
+  /// The scale's file name suffix.
   std::string_view suffix;
 
   /// A nine-slice stays an AtlasTexture, since Godot cannot stretch the parts of a mesh.
@@ -42,13 +42,14 @@ struct GodotSyntax {
                        steps > 0 ? fmt::format("load_steps={} ", steps) : "", version - 1);
   }
   std::string id(size_t number) const { return version == 3 ? std::to_string(number) : fmt::format("\"{}\"", number); }
-  /// Such as Rect2(0, 0, 8, 8).
+  /// Writes a constructor call such as Rect2(0, 0, 8, 8).
   template <class... Values>
   std::string call(std::string_view name, const Values&... values) const {
     const std::string inside = join(std::vector{fmt::format("{}", values)...}, ", ");
     return fmt::format("{0}({1}{2}{1})", name, version == 3 ? " " : "", inside);
   }
-  /// `target` and `from` are paths in the atlas's folder.
+  /// Writes the [ext_resource] by which the file `from` refers to the texture `target`.
+  /// Both paths are relative to the atlas's folder.
   std::string link(const std::string& target, std::string_view from, size_t number) const {
     std::string path;
     for (ptrdiff_t i = std::ranges::count(from, '/'); i > 0; --i) path += "../";
@@ -56,7 +57,8 @@ struct GodotSyntax {
                        version == 3 ? "Texture" : "Texture2D", id(number));
   }
 
-  /// What sprites are cut from: the page, or in Godot 4 a CanvasTexture of it and its normal map.
+  /// Returns the path of the texture that sprites are cut from. That is the page itself, or in Godot 4 a CanvasTexture
+  /// that combines the page with its normal map, if it has one.
   std::string texture_of(const Manifest& manifest, size_t page) const {
     const bool is_lit = version == 4 && manifest.pages[page].maps.contains("normal");
     return is_lit ? fmt::format("{}/lit-{}{}.tres", folder(), manifest.pages[page].number, suffix)
@@ -75,7 +77,7 @@ std::string godot_bytes(const std::vector<T>& values) {
 
 /// The sub-resource with the sprite's mesh moved by `shift`, in the form that Godot has stored since version 4.2.
 std::string godot_mesh(const Manifest& manifest, const Manifest::Entry& sprite, Point shift, size_t id) {
-  // Two-dimensional positions, texture coordinates and indices.
+  // Godot's format flags for a surface with 2D positions, texture coordinates and indices.
   constexpr uint64_t format = 0x8'0200'1011;
   const Mesh& mesh = *sprite.mesh;
   const Size page = manifest.pages[page_listing(sprite)].size;
@@ -120,7 +122,8 @@ std::string godot_mesh_texture(const Manifest::Entry& sprite, size_t mesh_id, Si
 std::string godot_texture(GodotSyntax syntax, const Manifest::Entry& sprite, Point shift = {}, Size room = {}) {
   const Size size{sprite.size.w + 2 * room.w, sprite.size.h + 2 * room.h};
   const std::string name = fmt::format("resource_name = {}\n", godot_string(sprite.name));
-  // An empty region stands for the whole page. A texture with no page keeps its size and draws nothing.
+  // Godot would treat an empty region as the whole page. So a blank sprite is a texture with no page, which keeps its
+  // size and draws nothing.
   if (sprite.is_blank()) return name + fmt::format("region = {}\n", syntax.call("Rect2", 0, 0, size.w, size.h));
   const Rect& box = sprite.box;
   return name +
@@ -175,8 +178,9 @@ std::string godot_lit_page(GodotSyntax syntax, const Manifest::Page& page, const
                      syntax.link(page.maps.at("normal"), file, 2));
 }
 
-/// Godot 3 gives all frames of an animation one duration, so longer ones are repeated. This is that duration.
-/// It plays an animation once or for ever, so for any other count all frames are repeated too.
+/// Returns the single frame duration that Godot 3 uses for an animation. Longer frames are listed several times.
+/// Godot plays an animation once or for ever, so for any other repeat count the whole sequence is repeated too.
+/// Throws an Error if that takes too many frames.
 int godot_step_ms(const std::string& name, const std::vector<Frame>& frames, int repeat) {
   int step = 0;
   int64_t total = 0;
@@ -242,7 +246,8 @@ class GodotFrames {
   }
 
  private:
-  /// Godot cuts off what a shift moves past a texture's edge. Equal room on opposite sides keeps the centre in place.
+  /// Returns the margin that the frames' textures need, because Godot clips what a shift moves past a texture's edge.
+  /// The margin is the same on opposite sides, which keeps the centre in place.
   Size room_for(const std::vector<Frame>& frames) const {
     Size room;
     for (const Frame& frame : frames) {
@@ -279,7 +284,7 @@ class GodotFrames {
   GodotSyntax syntax_;
   const Manifest& manifest_;
   std::set<size_t> pages_;
-  /// By the texture's properties.
+  /// The id of each texture, keyed by the text of its properties and metadata.
   std::map<std::string, size_t> ids_;
   std::string textures_;
   std::vector<std::string> animations_;
@@ -316,8 +321,9 @@ std::vector<ExportedFile> plan_resources(GodotSyntax syntax, const ExportRequest
   return files;
 }
 
-/// By default Godot bleeds colours into clear pixels. That mends the fringe of straight alpha, but it shows in
-/// premultiplied blending and spoils data. Godot would also compress the image as soon as a 3-D scene uses it.
+/// Plans an .import file that turns off two of Godot's defaults. Godot bleeds colours into transparent pixels, which
+/// fixes the fringe of straight alpha but shows in premultiplied blending and corrupts data maps. It also compresses an
+/// image as soon as a 3D scene uses it.
 ExportedFile godot_import_settings(GodotSyntax syntax, const std::string& image) {
   const std::string name = image + ".import";
   const auto revise = [syntax, name](const Sidecars& present, Diagnostics& diagnostics) -> std::string {
@@ -341,7 +347,8 @@ std::vector<ExportedFile> plan_for_godot(GodotSyntax syntax, const ExportRequest
   const Manifest& manifest = request.manifest;
   std::vector<ExportedFile> files = plan_resources(syntax, request);
   std::set<std::string> imported;
-  // Godot loads compressed blocks as they are, with no import. Equal images with {hash} in their names are one file.
+  // Godot loads block-compressed pages without importing them, so they need no settings.
+  // With {hash} in their names, identical images are one file, which gets its settings once.
   const auto add_settings = [&](const std::string& image) {
     if (request.pages.block == 0 && imported.insert(image).second)
       files.push_back(godot_import_settings(syntax, image));

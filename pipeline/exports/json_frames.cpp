@@ -9,7 +9,7 @@ void write_rect(JsonWriter& json, const Rect& rect) {
 }
 
 void write_frame_place(JsonWriter& json, const Manifest::Entry& region) {
-  // The frame of a rotated sprite has its upright size too: the loader swaps the sides.
+  // "frame" has the upright size even for a rotated sprite, because the loader swaps width and height itself.
   write_rect(json.key("frame"), rect_of(region.box.size(), region.place.at));
   json.member("rotated", region.place.rotated);
   write_size(json.key("sourceSize"), region.size);

@@ -1,4 +1,4 @@
-// The frame that TexturePacker's JSON formats and Aseprite's have in common.
+// Writes the frame members that TexturePacker's JSON formats and Aseprite's have in common.
 #pragma once
 
 #include "atlas/manifest.hpp"

@@ -12,13 +12,14 @@
 namespace spritebake {
 namespace {
 
-/// libGDX divides by a region's width and height, so a blank sprite needs a clear pixel. That pixel is a page of its
-/// own: the atlas's pages may have no room for it, and there a filter could mix its neighbours in.
+/// libGDX divides by a region's width and height, so a blank sprite needs one transparent pixel.
+/// That pixel gets a page of its own. The atlas's pages may have no room for it, and on them filtering could blend its
+/// neighbours into it.
 constexpr const char* libgdx_blank_file = "libgdx-blank.png";
 constexpr Size libgdx_blank_size{1, 1};
 
-/// The format has no quoting: a name is a line, which is trimmed, and which is a field if it has a colon.
-/// Returns what is wrong with the name, or nothing.
+/// Returns what is wrong with a region's name, or "" if nothing is. The format has no quoting: a name takes a whole
+/// line, libGDX trims that line, and a line with a colon is read as a field.
 std::string_view libgdx_name_fault(std::string_view name) {
   if (name.empty()) return "is empty";
   if (name.find(':') != std::string_view::npos) return "has a colon";
@@ -28,7 +29,7 @@ std::string_view libgdx_name_fault(std::string_view name) {
   return {};
 }
 
-/// Throws one Error that holds every name that libGDX cannot take. `ending` is added to the animations' names.
+/// Throws one Error that lists every name that libGDX cannot accept. `ending` is appended to the animations' names.
 void check_libgdx_names(const Manifest& manifest, const Animations& animations, const std::string& ending) {
   std::map<std::string_view, std::vector<std::string>> by_fault;
   const auto check = [&](std::string_view noun, std::string_view name) {
@@ -63,14 +64,15 @@ void check_libgdx_names(const Manifest& manifest, const Animations& animations, 
                   : R"(choose another "animation_suffix", or use the rule's "rename")");
 }
 
-/// How the engine uploads and samples a page, in the file's own words.
+/// How the engine uploads and samples a page. The values are spelled as in the .atlas file.
 struct Sampling {
   std::string filter = "Nearest, Nearest";
   std::string wrap = "none";
   std::string pixel_format = "RGBA8888";
 
   bool reads_mipmaps() const { return filter.starts_with("MipMap"); }
-  /// Whether the colours of clear pixels show only by being mixed into those of visible ones.
+  /// Whether filtering blends the colours of transparent pixels into visible ones.
+  /// This is false for formats with no alpha, where those colours are drawn as they are.
   bool shows_fringes() const {
     return filter != "Nearest, Nearest" && pixel_format != "RGB888" && pixel_format != "RGB565";
   }
@@ -86,7 +88,8 @@ Sampling read_sampling(const Json& object, Sampling sampling) {
                                       "MipMapLinearNearest", "MipMapNearestLinear", "MipMapLinearLinear"});
       return name == "nearest" ? "Nearest" : name == "linear" ? "Linear" : name;
     };
-    // Only shrinking reads mipmaps, and OpenGL refuses their filters for enlarging.
+    // Only minification reads mipmaps, and OpenGL refuses a mipmap filter for magnification.
+    // So a single mipmap filter is paired with the matching plain filter.
     const std::string mag = filter(both.back());
     const bool is_lone_mipmap = !given->is_array() && mag.starts_with("MipMap");
     sampling.filter = filter(both.front()) + ", " +
@@ -101,18 +104,20 @@ Sampling read_sampling(const Json& object, Sampling sampling) {
   return sampling;
 }
 
-/// What gives a region its `index`.
+/// Where a region's `index` field comes from.
 enum class Indexes : uint8_t { animations, names, none };
 
 struct LibgdxOptions {
   Indexes indexes = Indexes::animations;
   std::string animation_suffix;
-  /// The form that every version reads, which has a fixed order and no room for fields of our own.
+  /// Whether to write the old format, which every version of libGDX reads.
+  /// Its fields have a fixed order, and it allows no custom fields.
   bool is_legacy = false;
-  /// By the start of the names that they hold for: "" and "ui/".
+  /// The sampling for each prefix of sprite names, such as "ui/". The prefix "" holds the default.
   std::map<std::string, Sampling> sampling{{"", {}}};
 
-  /// A name that `rename` took the folder from goes by the folder of its page.
+  /// Returns the sampling of the deepest folder that matches the sprite's name.
+  /// If none matches, the page's folder is tried, because `rename` may have removed the folder from the name.
   const Sampling& sampling_for(std::string_view name, std::string_view page_folder) const {
     for (const std::string_view path : {name, page_folder}) {
       for (size_t end = path.rfind('/'); end != std::string_view::npos; end = path.substr(0, end).rfind('/')) {
@@ -146,7 +151,7 @@ LibgdxOptions read_libgdx_options(const Json* given) {
   return options;
 }
 
-/// "walk_05" is "walk" with the index 5. Any other name has the index -1.
+/// Splits "walk_05" into "walk" and the index 5. A name with no such number gets the index -1.
 std::pair<std::string_view, int> name_and_index(std::string_view name) {
   constexpr size_t most_digits = 9;
   const size_t mark = name.find_last_not_of("0123456789");
@@ -156,7 +161,8 @@ std::pair<std::string_view, int> name_and_index(std::string_view name) {
                                      : std::pair(name.substr(0, mark), std::stoi(std::string(digits)));
 }
 
-/// Throws one Error for all sprites whose numbers differ only in leading zeros, and which so get one name and index.
+/// Throws one Error that lists all sprites whose numbers differ only in leading zeros, since libGDX would give them the
+/// same name and index.
 void check_libgdx_indexes(const Manifest& manifest) {
   std::map<std::pair<std::string_view, int>, std::string_view> owners;
   std::vector<std::string> clashes;
@@ -186,7 +192,7 @@ std::string libgdx_patch(const SpriteSettings& own, bool is_legacy) {
   return has_pad ? split + field("pad", *own.content) : split;
 }
 
-/// Fields such as "box_hit" and "point_hand". Like the offsets, they count from the bottom of the sprite.
+/// Writes custom fields such as "box_hit" and "point_hand". As in the offsets, y counts from the sprite's bottom.
 std::string libgdx_marks(const Marks& marks, int height) {
   if (marks.empty()) return "";
   std::string text;
@@ -220,7 +226,7 @@ std::string libgdx_region(std::string_view name, int index, const Manifest::Entr
   if (region.place.rotated) text += "  rotate: true\n";
   text += libgdx_patch(own, false);
   if (own.pivot) {
-    // A region's own fields hold only integers.
+    // A region's custom fields hold only integers, so the pivot is written in millionths.
     constexpr double millionths = 1e6;
     text += fmt::format("  pivot: {}, {}\n", std::llround(own.pivot->x * millionths),
                         std::llround((1 - own.pivot->y) * millionths));
@@ -234,7 +240,7 @@ bool has_blank_sprite(const Manifest& manifest) {
 }
 
 std::string libgdx_atlas(const Manifest& manifest, const LibgdxOptions& options, const std::string& blank_file) {
-  // A page is sampled as its first sprite asks.
+  // Each page uses the sampling settings of its first sprite.
   std::vector<std::string> pages(manifest.pages.size() + (has_blank_sprite(manifest) ? 1 : 0));
   const auto add = [&](std::string_view name, int index, const Manifest::Entry& region) -> std::string& {
     const size_t page = region.is_blank() ? manifest.pages.size() : page_listing(region);

@@ -6,7 +6,8 @@
 namespace spritebake {
 namespace {
 
-/// LuaJIT allows a function 65,536 constants, and each row is one, so long lists are spread over several functions.
+/// LuaJIT allows 65,536 constants in a function, and each row counts as one.
+/// Long lists are therefore spread over several functions.
 constexpr size_t lua_rows_per_function = 10'000;
 
 constexpr std::string_view love_functions = R"lua(
@@ -148,7 +149,8 @@ std::string love_sprite(const Manifest::Entry& sprite) {
   return row;
 }
 
-/// The tables of boxes and points, and of meshes. A mesh's numbers are text, so that a row is still one constant.
+/// Writes the table of boxes and points, and the table of meshes.
+/// A mesh's numbers are written as strings, so that its row still counts as one LuaJIT constant.
 std::string love_details(const Manifest& manifest) {
   std::vector<std::string> marks;
   std::vector<std::string> meshes;

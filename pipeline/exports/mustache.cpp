@@ -19,7 +19,8 @@ constexpr size_t most_template_bytes = size_t{1} << 28;
 constexpr size_t most_template_steps = 10'000'000;
 constexpr size_t most_template_sections = 1000;
 
-/// Every item of a list has the same names, since Mustache would take a missing one from an enclosing item.
+/// An object that a template sees. Every item of a list must have the same keys, because Mustache would look up a
+/// missing key in the enclosing item.
 struct Item {
   Item& set(const std::string& name, mustache::data value) {
     members.emplace(name, std::move(value));
@@ -31,7 +32,7 @@ struct Item {
   mustache::object members;
 };
 
-/// `describe` adds to the item of each index.
+/// Makes a list of `count` items. `describe` is called with each item and its index, to add the item's own keys.
 template <class Describe>
 mustache::data list_of(size_t count, Describe describe) {
   mustache::list items;
@@ -73,7 +74,7 @@ mustache::data marks_of(const std::map<std::string, Mark>& marks) {
   });
 }
 
-/// What a template sees. A long list that its text never names is left out, which saves the work.
+/// Builds the data that a template sees. To save work, a long list is left out if the template never mentions it.
 class TemplateModel {
  public:
   TemplateModel(const ExportRequest& request, std::string_view text, std::vector<Listing> listings)
@@ -84,7 +85,7 @@ class TemplateModel {
     identifiers_ = safe_identifiers("sprite", sprites);
   }
 
-  /// The names at the top. A file of one page takes its sprites from `page`.
+  /// Returns the top-level data. A per-page export has no sprites here, since it gets them from `page`.
   mustache::data root(bool is_per_page) const {
     Item item;
     item.text("atlas", atlas_).text("scale", manifest_.scale).text("extrude", manifest_.extrude);
@@ -213,7 +214,8 @@ class TemplateModel {
   std::vector<std::string> identifiers_;
 };
 
-/// Refuses what Mustache would pass over in silence, and lists within lists that would never end.
+/// A context that throws for unknown names and for partials, which Mustache would silently ignore.
+/// It also stops nested lists that would take too long to fill.
 class StrictContext : public mustache::context<std::string> {
  public:
   explicit StrictContext(const mustache::data& root) : context(&root) {}
@@ -224,7 +226,7 @@ class StrictContext : public mustache::context<std::string> {
   }
   const mustache::data* get(const std::string& name) const override {
     const mustache::data* found = context::get(name);
-    // "pivot.x" has no value where there is no pivot.
+    // A dotted name may be missing if its first part exists: "pivot.x" has no value for a sprite with no pivot.
     if (found == nullptr &&
         (name.find('.') == std::string::npos || context::get(name.substr(0, name.find('.'))) == nullptr))
       throw Error({}, fmt::format("there is no {} where this template uses it", in_quotes(name)),
@@ -252,7 +254,7 @@ struct BoundedText {
   std::string text;
 };
 
-/// The library prints nothing for a flag, where people expect its word.
+/// Rewrites tags such as {{rotated}} to print "true" or "false". The library prints nothing for a boolean.
 std::string with_flags_spelled(std::string text) {
   for (const char* flag : {"first", "last", "rotated", "blank", "trimmed", "premultiply"}) {
     const std::string tag = fmt::format("{{{{{}}}}}", flag);
@@ -262,19 +264,19 @@ std::string with_flags_spelled(std::string text) {
   return text;
 }
 
-/// Fills the files of one export, on any thread. What they all see is made once.
+/// Fills the files of one export, on any thread. The data that the files share is built once.
 class TemplateFiller {
  public:
   TemplateFiller(Template form, const ExportRequest& request, std::vector<Listing> listings)
       : form_{with_flags_spelled(std::move(form.text)), form.escape},
         model_(request, form_.text, std::move(listings)) {}
 
-  /// Either every call names a page, or none does.
+  /// Returns the text of one file. On one filler, either every call must give a page or none may.
   std::string fill(std::optional<size_t> page) {
     mustache::mustache parsed(form_.text);
     if (!parsed.is_valid()) throw Error({}, "this is no Mustache template: " + parsed.error_message());
     parsed.set_custom_escape([&](const std::string& text) { return form_.escape(text); });
-    // The root waits for the first file, since the pages have no digests before that.
+    // Build the root data when the first file is filled, because the pages have no digests before then.
     if (const std::scoped_lock lock(mutex_); !root_) root_.emplace(model_.root(page.has_value()));
     const mustache::data own = page ? model_.page(*page) : mustache::data();
     StrictContext context(*root_);
@@ -345,7 +347,8 @@ std::vector<ExportedFile> plan_template(const ExportRequest& request) {
   const std::string file = is_per_page ? request.file_of_page(given, 0) : request.main_file(given);
   const Template form{std::string(request.template_text), choose_escape(request, file).function};
   try {
-    // The library recurses into sections, and a template may change the braces that mark them.
+    // The library recurses into sections, so their number is limited. A template may change its delimiters, so count
+    // every # and ^, and not only those that follow braces.
     if (static_cast<size_t>(std::ranges::count(form.text, '#') + std::ranges::count(form.text, '^')) >
         most_template_sections)
       throw Error({}, fmt::format("this template has more than {} of the marks # and ^", most_template_sections),

@@ -14,10 +14,11 @@ struct Template {
   std::string (*escape)(std::string_view text);
 };
 
-/// A file for each page, filled from the page and from its listing. `usual` names the first if the rule does not.
+/// Plans a file for each page, filled from the page and from its listing.
+/// `usual` is the name of the first file if the rule gives none.
 ///
-/// In a request that is a check, each is filled at once, and an Error is thrown if the template has a syntax error or
-/// an unknown name, if a result is past the limit, or if `escape` refuses a name.
+/// If `request.is_check` is set, each file is filled at once. An Error is then thrown if the template has a syntax
+/// error or an unknown name, if a result is too large, or if `escape` refuses a name.
 std::vector<ExportedFile> filled_for_each_page(const std::string& usual, Template form, const ExportRequest& request,
                                                std::vector<Listing> listings);
 

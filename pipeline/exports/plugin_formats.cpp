@@ -10,7 +10,7 @@
 namespace spritebake {
 namespace {
 
-/// Throws an Error if two sprites would have one name after `spelling`, which is how `reader` takes a name.
+/// Throws an Error if two sprites would get the same name. `spelling` converts a name the way that `reader` does.
 void refuse_alike_names(const Manifest& manifest, std::string_view reader, std::string (*spelling)(std::string_view)) {
   std::map<std::string, std::string_view> owners;
   for (const Manifest::Entry& sprite : manifest.sprites) {
@@ -46,7 +46,8 @@ std::string godot_tpsheet(const Manifest& manifest) {
   return json.take_file();
 }
 
-/// A line's fields are parted by semicolons, and its first character may mark a comment or a setting.
+/// Spells a sprite's name for Unity's .tpsheet. Some characters are percent-encoded, because semicolons separate a
+/// line's fields and its first character may mark a comment or a setting. A slash becomes a hyphen.
 std::string unity_sheet_name(std::string_view name) {
   std::string text;
   for (const char c : name) {
@@ -57,7 +58,7 @@ std::string unity_sheet_name(std::string_view name) {
   return text;
 }
 
-/// Unity knows no trimming, so a pivot is moved to where it lies from the stored part. All y values point up.
+/// Unity has no notion of trimming, so each pivot is given relative to the trimmed box. The y axis points up.
 std::string unity_tpsheet(const Manifest::Page& page, const Listing& sprites) {
   std::string text = fmt::format(":format=40300\n:texture={}\n:size={}\n:pivotpoints=enabled\n:borders=enabled\n",
                                  page.file, to_string(page.size));

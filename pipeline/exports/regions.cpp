@@ -10,7 +10,8 @@
 namespace spritebake {
 namespace {
 
-/// Loaders that make an animation of a sheet's frames take them as listed. A sprite that is there twice stays once.
+/// Sorts sprites by name in natural order, and removes duplicates.
+/// The order matters to loaders that make an animation from a sheet's frames as they are listed.
 void sort_naturally(Listing& sprites) {
   std::vector<std::pair<std::string, const Manifest::Entry*>> keyed;
   keyed.reserve(sprites.size());
@@ -23,7 +24,7 @@ void sort_naturally(Listing& sprites) {
   }
 }
 
-/// The page that holds all the frames that are not blank, if one does.
+/// Returns the page that holds all the frames that are not blank, or nothing if they are on several pages.
 std::optional<size_t> page_of_animation(const Manifest& manifest, const std::vector<Frame>& frames) {
   std::optional<size_t> page;
   for (const Frame& frame : frames) {

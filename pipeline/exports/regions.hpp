@@ -1,4 +1,4 @@
-// The manifest as engines see it that know only named regions of pages.
+// Views of the manifest for engines that know only named regions of pages.
 #pragma once
 
 #include <string>
@@ -8,18 +8,20 @@
 
 namespace spritebake {
 
-/// The sprite moved by the frame's `dx` and `dy`. Its box may then lie outside its size.
+/// Returns the frame's sprite, moved by the frame's `dx` and `dy`.
+/// Its trimmed box may then extend outside its untrimmed size.
 Manifest::Entry region_of_frame(const Manifest& manifest, const Frame& frame);
 
 struct PagedRegions {
-  /// A list for each page, in natural order but for the moved copies. A blank sprite is a region of no area on the
-  /// first.
+  /// The regions of each page: its sprites in natural order, and then the moved copies.
+  /// A blank sprite is a region of zero area on the first page.
   std::vector<std::vector<Manifest::Entry>> pages;
-  /// No frame has a `dx` or `dy`: one that had names a moved copy of its sprite, such as "walk_1+0-2".
+  /// The animations, with no `dx` or `dy` in any frame.
+  /// A frame that had an offset names a moved copy of its sprite instead, such as "walk_1+0-2".
   Animations animations;
-  /// For each page, the animations whose frames it lists all.
+  /// For each page, the animations whose frames are all on that page.
   std::vector<std::vector<std::string>> animations_on;
-  /// For each page but the first, the blank frames of those animations.
+  /// For each page but the first, copies of the blank frames that the page's animations use.
   std::vector<std::vector<Manifest::Entry>> blank_copies;
 };
 
@@ -28,11 +30,12 @@ PagedRegions paged_regions(const Manifest& manifest);
 /// The sprites that one file lists, in its order.
 using Listing = std::vector<const Manifest::Entry*>;
 
-/// A page in a format whose files know nothing of each other.
+/// One page, for a format that has an independent file for each page.
 struct PageSheet {
-  /// In natural order. The first page has every blank sprite, and another has those of its animations too.
+  /// The page's sprites in natural order. The first page lists every blank sprite.
+  /// Other pages also list the blank sprites that their animations use.
   Listing sprites;
-  /// Those whose frames it lists all.
+  /// The animations whose frames are all on this page.
   std::vector<const Animations::value_type*> animations;
 };
 
@@ -41,14 +44,14 @@ std::vector<PageSheet> page_sheets(const Manifest& manifest);
 /// The sprites of each page, in the manifest's order. The first page has the blank ones.
 std::vector<Listing> listings_by_page(const Manifest& manifest);
 
-/// The pivot as Unity takes it: as shares of the stored box, from its bottom left. By default it is the sprite's
-/// centre.
+/// Returns the pivot in Unity's terms: as fractions of the trimmed box, measured from its bottom left.
+/// The default is the centre of the untrimmed sprite.
 Pivot unity_pivot(const Manifest::Entry& sprite);
 
-/// The indices of a mesh's triangles, with this between them.
+/// Joins the indices of a mesh's triangles with `separator`.
 std::string indices_text(const Mesh& mesh, std::string_view separator);
 
-/// The page that lists the region.
+/// Returns the index of the page that lists the region. A blank sprite is listed on the first page.
 size_t page_listing(const Manifest::Entry& region);
 
 }  // namespace spritebake

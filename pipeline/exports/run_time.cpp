@@ -43,7 +43,7 @@ Image variant_lookup(const Manifest& manifest) {
   for (const auto& [name, variant] : manifest.variants) {
     for (const ColorSwap& swap : variant.swaps) columns.emplace(swap.from, 0);
   }
-  // An image needs a column even if no colour is swapped. Black then becomes black.
+  // The image needs at least one column. If no colour is swapped, add one that maps black to black.
   if (columns.empty()) columns.emplace(Rgba{0, 0, 0, 255}, 0);
   Image image({static_cast<int>(columns.size()), static_cast<int>(manifest.variants.size()) + 1});
   int x = 0;

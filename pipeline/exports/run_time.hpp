@@ -1,4 +1,4 @@
-// The files with which a game composes looks and applies variants while it runs.
+// Exports the files that a game needs to compose looks and apply variants at run time.
 #pragma once
 
 #include "exports/exporter.hpp"
@@ -8,12 +8,13 @@ namespace spritebake {
 /// The text of a file in pipeline/runtime/.
 std::string_view runtime_file(std::string_view name);
 
-/// The files that the option "composer" of an entry of `export` asks for. Throws an Error if the export has no
-/// language of its own and none is given, or if the atlas has nothing for a composer to do.
+/// Plans the files that the option "composer" of an entry of `export` asks for. Throws an Error if the export has no
+/// default language and the option names none, or if the atlas has nothing for a composer to do.
 std::vector<ExportedFile> plan_composer(const Exporter& exporter, const Json& entry, bool has_run_time_part);
 
-/// An image with each colour that any variant swaps in its first row, and what a variant makes of those in the
-/// variant's row. The manifest outlives the file.
+/// Plans the colour lookup image. Its first row holds every colour that any variant swaps.
+/// Each variant's row holds that variant's replacements for those colours.
+/// The manifest must outlive the returned file.
 ExportedFile plan_variant_lookup(const Manifest& manifest);
 
 }  // namespace spritebake

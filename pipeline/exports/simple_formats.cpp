@@ -11,7 +11,7 @@
 namespace spritebake {
 namespace {
 
-/// A turned sprite's width and height are those that it covers, and its frame is upright.
+/// For a rotated sprite, "width" and "height" are its size on the page, while the frame attributes stay upright.
 constexpr const char* starling_template =
     R"(<?xml version="1.0" encoding="UTF-8"?>
 <TextureAtlas imagePath="{{file}}" width="{{w}}" height="{{h}}">
@@ -23,7 +23,8 @@ constexpr const char* starling_template =
 </TextureAtlas>
 )";
 
-/// The format's own numbers stand in braces, so the tags have brackets. The words in capitals are replaced first.
+/// The plist format puts numbers in braces, so this template uses [[ ]] as its delimiters.
+/// BLANK_CORNER and BLANK_SIZE are replaced before the template is filled.
 constexpr const char* cocos2d_template = R"({{=[[ ]]=}}<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <plist version="1.0">
@@ -71,7 +72,7 @@ constexpr const char* cocos2d_template = R"({{=[[ ]]=}}<?xml version="1.0" encod
 </plist>
 )";
 
-/// A pixel of the first page that is clear, as are those around it, which a filter would mix in.
+/// Finds an unused pixel on the first page. Its neighbours must be unused too, since filtering would blend them in.
 std::optional<Point> find_clear_pixel(const Manifest& manifest) {
   const Size size = manifest.pages.front().size;
   std::vector<bool> is_taken(static_cast<size_t>(size.w) * static_cast<size_t>(size.h));
@@ -88,8 +89,8 @@ std::optional<Point> find_clear_pixel(const Manifest& manifest) {
   return Point{static_cast<int>(at % size.w), static_cast<int>(at / size.w)};
 }
 
-/// Parts of cocos2d take a rectangle of all zeros for the whole page, so a blank sprite gets a clear pixel. On a page
-/// that has none to spare, it gets a width and no height, which draws nothing either.
+/// Parts of cocos2d treat an all-zero rectangle as the whole page, so a blank sprite gets a transparent pixel.
+/// If the page has none to spare, the sprite gets a 1x0 rectangle, which also draws nothing.
 std::string cocos2d_template_for(const Manifest& manifest) {
   const bool has_blank = std::ranges::any_of(manifest.sprites, &Manifest::Entry::is_blank);
   const std::optional<Point> clear = has_blank ? find_clear_pixel(manifest) : std::nullopt;
@@ -98,15 +99,15 @@ std::string cocos2d_template_for(const Manifest& manifest) {
                            clear ? "1,1" : "1,0");
 }
 
-/// HTML parts its classes at white space.
+/// Replaces white space with hyphens, because HTML splits a class attribute at white space.
 std::string css_class(std::string name) {
   std::ranges::replace_if(
       name, [](unsigned char c) { return c <= ' '; }, '-');
   return name;
 }
 
-/// What was trimmed becomes padding, which the background leaves out, so the element has the untrimmed size.
-/// Lengths are those of the scale 1.
+/// Writes the CSS rule for a sprite. The trimmed margins become padding, which the background does not cover, so the
+/// element has the untrimmed size. All lengths are converted to scale 1.
 std::string css_rule(const Manifest& manifest, const Manifest::Entry& sprite, const std::string& prefix) {
   const Rect box = sprite.is_blank() ? Rect{} : sprite.box;
   const auto px = [&](int pixels) { return fmt::format("{}px", pixels / manifest.scale); };

@@ -1,7 +1,7 @@
 // Unity's own import settings: a .meta file beside each page, which cuts it into named sprites.
 //
-// A scene refers to a sprite by its page's GUID and its own id. Both are digests of names, so a repack changes neither.
-// A .meta file that is there already keeps its own.
+// A scene refers to a sprite by its page's GUID and the sprite's id. Both are digests of names, so a repack changes
+// neither. An existing .meta file keeps the GUID and the ids that it has.
 #include <algorithm>
 #include <bit>
 #include <memory>
@@ -22,7 +22,7 @@ struct UnityOptions {
   bool has_meshes = false;
 };
 
-/// One image file. With {hash} in their names, equal pages are one.
+/// One image file. With {hash} in their names, identical pages share a file.
 struct UnityPage {
   std::string file;
   Size size;
@@ -36,7 +36,8 @@ struct UnityPages {
   std::vector<size_t> of_page;
 };
 
-/// A pinned page keeps its number when one before it goes, so the GUID is a digest of that.
+/// Groups the sprites by image file. A GUID is a digest of the page's number and not of its index, because a pinned
+/// page keeps its number when an earlier page is removed.
 UnityPages unity_pages(const ExportRequest& request) {
   UnityPages pages;
   std::map<std::string_view, size_t> by_file;
@@ -56,12 +57,12 @@ UnityPages unity_pages(const ExportRequest& request) {
 
 Digest unity_sprite_digest(const Manifest::Entry& sprite) { return hash_bytes("unity sprite " + sprite.name); }
 
-/// Positive, and far above the small numbers that Unity gives its own objects.
+/// Returns the sprite's id. It is positive, and far above the small ids that Unity gives its own objects.
 int64_t unity_id(const Manifest::Entry& sprite) {
   return static_cast<int64_t>(unity_sprite_digest(sprite).low >> 2 | uint64_t{1} << 62);
 }
 
-/// Unity fills the paths of a sprite's outline with triangles of its own. They count from the middle of the sprite.
+/// Writes the mesh as outline paths, which Unity triangulates itself. Points are relative to the sprite's centre.
 std::string unity_outline(const Manifest::Entry& sprite) {
   if (!sprite.mesh) return "";
   std::string text = "      outline:\n";
@@ -74,7 +75,7 @@ std::string unity_outline(const Manifest::Entry& sprite) {
   return text + fmt::format("      tessellationDetail: {}\n", unity_mesh_mark);
 }
 
-/// Unity knows no trimming, so the pivot is moved to where it lies from the stored part. All its y values point up.
+/// Unity has no notion of trimming, so the pivot is given relative to the trimmed box. The y axis points up.
 std::string unity_sprite(const Manifest::Entry& sprite, Size page) {
   const SpriteSettings& own = sprite.own_settings();
   const Pivot pivot = unity_pivot(sprite);
@@ -99,8 +100,9 @@ std::string unity_sprite(const Manifest::Entry& sprite, Size page) {
                      to_hex(unity_sprite_digest(sprite)), unity_id(sprite));
 }
 
-/// The page is a sprite texture (type 8) of many sprites (mode 2), neither shrunk nor compressed. Unity fills in the
-/// settings that are left out. Before 2021 it finds a sprite's id in the first table, and since then in the last.
+/// Writes a new .meta file. It makes the page a sprite texture (type 8) with multiple sprites (mode 2), neither shrunk
+/// nor compressed. Unity fills in the settings that are left out.
+/// Unity before 2021 looks up a sprite's id in internalIDToNameTable, and later versions in nameFileIdTable.
 std::string unity_meta(const UnityPage& page, std::string_view guid, const UnityOptions& options) {
   constexpr int sprite_class = 213;
   const Size size = page.size;
@@ -153,8 +155,9 @@ TextureImporter:
                      options.filter, options.pixels_per_unit, sprites, by_name, options.has_meshes ? 1 : 0);
 }
 
-/// With {hash} in its name, a repainted page is another file. It takes over the .meta file of the page that it
-/// replaces: the one with its GUID, or else the one that had most of its sprites. Null if there is none.
+/// With {hash} in its name, a repainted page gets a new file name, and inherits the .meta file of the page that it
+/// replaces. Returns the text of that file: the one with the page's GUID, or else one that shares more sprites with
+/// this page than with any other new page. Returns null if there is none.
 const std::string* find_predecessor(const UnityPages& pages, const UnityPage& page, const UnityOptions& options,
                                     const Sidecars& present) {
   std::set<std::string> names;
@@ -172,7 +175,7 @@ const std::string* find_predecessor(const UnityPages& pages, const UnityPage& pa
     if (unity_guid_in(text) == page.guid) return &text;
     if (!guids.contains(unity_guid_in(text))) unclaimed.push_back(&text);
   }
-  // Each goes to one page only, so that no two have one GUID.
+  // Each unclaimed .meta file goes to only one page, so that no two pages get the same GUID.
   for (const std::string* text : unclaimed) {
     const UnityPage* heir = nullptr;
     size_t most = 0;
@@ -193,14 +196,15 @@ std::string revised_meta(const UnityPages& pages, const UnityPage& page, const U
                            : is_hashed && !present.empty() ? find_predecessor(pages, page, options, present)
                                                            : nullptr;
   if (old != nullptr) return revise_unity_meta(*old, unity_meta(page, page.guid, options));
-  // Another page may have kept this GUID from a time when it had this one's number.
+  // Another page may still have this GUID, from when it had this page's number. Rehash until the GUID is unused.
   std::string guid = page.guid;
   const auto has_it = [&](const auto& other) { return unity_guid_in(other.second) == guid; };
   while (std::ranges::any_of(present, has_it)) guid = to_hex(hash_bytes(guid));
   return unity_meta(page, guid, options);
 }
 
-/// For editor scripts that point scenes at these sprites. An id is text, since it is too long for a double.
+/// Writes an index for editor scripts that point scenes at these sprites.
+/// Ids are written as strings, because a double cannot hold them exactly.
 std::string unity_index(const Manifest& manifest, const UnityPages& pages) {
   JsonWriter json;
   json.object(JsonWriter::lines).key("sprites").array(JsonWriter::lines);

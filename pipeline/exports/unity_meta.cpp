@@ -23,10 +23,10 @@ std::string_view without_spaces(std::string_view text) {
   return text.substr(0, text.find_last_not_of(" \r\n") + 1);
 }
 
-/// A line of Unity's YAML with those that are indented under it, kept as they are spelled. An item of a list is an
-/// entry with no line of its own.
+/// A line of Unity's YAML and the lines indented under it, with their original spelling.
+/// A list item is an entry that has no line of its own.
 struct YamlEntry {
-  /// Up to the key's colon, and the rest with the line's end.
+  /// `head` is the line before the key's colon. `tail` is the rest, from the colon to the newline.
   std::string head;
   std::string tail;
   std::vector<YamlEntry> inside;
@@ -43,7 +43,7 @@ struct YamlEntry {
     const auto found = std::ranges::find(inside, name, &YamlEntry::key);
     return found == inside.end() ? nullptr : &*found;
   }
-  /// An entry that is absent is added, as `model` has it.
+  /// Returns the child that has the same key as `model`. If there is none, a copy of `model` is added.
   YamlEntry& like(const YamlEntry& model) {
     YamlEntry* found = find(model.key());
     return found != nullptr ? *found : inside.emplace_back(model);
@@ -62,7 +62,8 @@ struct YamlEntry {
 YamlEntry parse_yaml(std::string_view text) {
   constexpr size_t most_depth = 64;
   YamlEntry root;
-  // A list's dashes stand under its key, so an item ranks between that key and what is indented further.
+  // An entry's rank is its nesting order. A list's dashes have the same indent as the list's key, so an item ranks
+  // between that key and the lines that are indented further.
   std::vector<std::pair<size_t, YamlEntry*>> open = {{0, &root}};
   const auto add = [&](size_t rank, YamlEntry entry) {
     while (open.back().first >= rank) open.pop_back();
@@ -101,7 +102,8 @@ std::vector<double> numbers_in(const YamlEntry& entry) {
   return numbers;
 }
 
-/// Gives `present` the numbers that `fresh` has under each key. Unity keeps them as floats, so near ones are equal.
+/// Copies the value of each key from `fresh` to `present`, unless the numbers in it are nearly equal already.
+/// The tolerance is needed because Unity stores the numbers as floats.
 void take_numbers(YamlEntry& present, YamlEntry& fresh, const Words& keys) {
   const auto are_near = [](double a, double b) { return std::abs(a - b) <= 1e-6 * std::max(1.0, std::abs(b)); };
   for (const std::string_view key : keys) {
@@ -113,7 +115,8 @@ void take_numbers(YamlEntry& present, YamlEntry& fresh, const Words& keys) {
   }
 }
 
-/// Unity shrinks a page that is larger than this setting. A value under its default of 2,048 was chosen, and stays.
+/// Raises "maxTextureSize" to fit the page, because Unity shrinks a larger page.
+/// A value below Unity's default of 2,048 was chosen by the user, and is kept.
 void make_room_for_page(YamlEntry& settings, const YamlEntry& wanted) {
   constexpr double usual = 2048;
   YamlEntry* entry = settings.find(wanted.key());
@@ -129,7 +132,7 @@ YamlEntry* sprites_of(YamlEntry& meta) {
   return entry;
 }
 
-/// As we would spell it.
+/// Returns the sprite's name, spelled as `yaml_string` would spell it.
 std::string name_of(YamlEntry& sprite) {
   const std::string_view name = sprite.value_of("name");
   if (name.starts_with('"') && name.find('\\') != std::string_view::npos) return std::string(name);
@@ -137,7 +140,8 @@ std::string name_of(YamlEntry& sprite) {
   return yaml_string(is_quoted ? name.substr(1, name.size() - 2) : name);
 }
 
-/// Unity finds a sprite's id by its name. Before 2021 it reads the first table, and since then the second.
+/// Rewrites the two tables in which Unity looks up a sprite's id by its name.
+/// Versions before 2021 read internalIDToNameTable, and later ones read nameFileIdTable.
 void write_id_tables(YamlEntry& importer, YamlEntry& fresh,
                      const std::vector<std::pair<std::string, std::string>>& ids) {
   constexpr int sprite_class = 213;
@@ -152,7 +156,8 @@ void write_id_tables(YamlEntry& importer, YamlEntry& fresh,
   set(importer.find("spriteSheet")->like(*fresh.find("spriteSheet")->find("nameFileIdTable")), std::move(by_name));
 }
 
-/// A mesh replaces the sprite's outline. Without one, an outline that came from a mesh is removed, and any other stays.
+/// If the sprite has a mesh, that replaces its outline.
+/// If it has none, an outline that came from a mesh is removed, and any other outline is kept.
 void revise_outline(YamlEntry& present, YamlEntry& wanted) {
   if (wanted.find("outline") != nullptr) return take_numbers(present, wanted, {"outline", "tessellationDetail"});
   if (present.value_of("tessellationDetail") != unity_mesh_mark) return;
@@ -160,8 +165,8 @@ void revise_outline(YamlEntry& present, YamlEntry& wanted) {
                 [](const YamlEntry& entry) { return entry.key() == "outline" || entry.key() == "tessellationDetail"; });
 }
 
-/// A sprite that is there keeps its ids and its physics shape. One that Unity or another tool made is
-/// known by its name.
+/// Updates the list of sprites. An existing sprite keeps its ids and its physics shape.
+/// Sprites are matched by id, or else by name, which finds those that Unity or another tool made.
 void revise_sprites(YamlEntry& importer, YamlEntry& fresh) {
   YamlEntry& wanted = *fresh.find("spriteSheet")->find("sprites");
   YamlEntry& present = importer.like(*fresh.find("spriteSheet")).like(wanted);

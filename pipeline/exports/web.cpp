@@ -1,4 +1,4 @@
-// The exports that hold the frames of TexturePacker's JSON formats: those for PixiJS and Phaser, and the generic two.
+// The exports based on TexturePacker's JSON formats: PixiJS, Phaser, and the generic json-hash and json-array.
 #include <algorithm>
 #include <memory>
 
@@ -11,7 +11,7 @@
 namespace spritebake {
 namespace {
 
-/// All of a frame's members but the name and the nine-slice borders, which each engine spells in its own way.
+/// Writes all of a frame's members except the name and the nine-slice borders, which differ between engines.
 void write_frame_members(JsonWriter& json, const Manifest::Entry& region, const char* pivot_key = "anchor") {
   if (const std::optional<Pivot> pivot = region.own_settings().pivot)
     json.key(pivot_key).object().member("x", pivot->x).member("y", pivot->y).end();
@@ -19,7 +19,7 @@ void write_frame_members(JsonWriter& json, const Manifest::Entry& region, const 
   write_marks(json, region.own_settings().marks);
 }
 
-/// Throws an Error if `name`, of a sprite or an animation as `noun` says, is one that `engine` keeps for itself.
+/// Throws an Error if `engine` reserves `name`. `noun` is "sprite" or "animation", for the message.
 void refuse_reserved_name(std::string_view engine, std::string_view noun, std::string_view name,
                           const Words& reserved) {
   if (std::ranges::find(reserved, name) == reserved.end()) return;
@@ -28,7 +28,7 @@ void refuse_reserved_name(std::string_view engine, std::string_view noun, std::s
       fmt::format("rename the {}", noun));
 }
 
-/// Leaves the object open. `usual` is the name of the first sheet if the rule gives none.
+/// Writes the "meta" object and leaves it open. `usual` is the name of the first sheet if the rule gives none.
 void write_meta(JsonWriter& json, const ExportRequest& request, const std::string& usual, size_t page) {
   const Manifest& manifest = request.manifest;
   const Json* app = request.option("app");
@@ -37,21 +37,23 @@ void write_meta(JsonWriter& json, const ExportRequest& request, const std::strin
       .member("image", manifest.pages[page].file)
       .member("scale", fmt::format("{}", manifest.scale));
   write_size(json.key("size"), manifest.pages[page].size);
-  // Links back to the first sheet would only repeat what the loader works out, and grow with the square of the pages.
+  // Only the first sheet links to the others. The loader works out the links back by itself, and listing them all would
+  // grow with the square of the page count.
   if (page > 0 || manifest.pages.size() == 1) return;
   json.key("related_multi_packs").array();
   for (size_t other = 1; other < manifest.pages.size(); ++other) json.value(request.file_of_page(usual, other));
 }
 
-// PixiJS has a JSON hash for each page. The first links to the others, and names every animation. The loader
-// makes an animation only of frames on its own sheet, so each is also listed in the sheet that holds its frames.
+// PixiJS gets a JSON hash file for each page. The first file links to the others, and lists every animation.
+// The loader builds an animation only from frames in the same sheet, so each animation is also listed in the sheet that
+// holds its frames.
 
 void write_pixi_frames(JsonWriter& json, std::span<const Manifest::Entry> regions, double scale) {
   json.key("frames").object(JsonWriter::lines).keep_order();
   for (const Manifest::Entry& region : regions) {
     write_frame_members(json.key(region.name).object(), region);
     if (const std::optional<Borders> borders = region.own_settings().borders) {
-      // The loader divides every length by the sheet's scale but these.
+      // The loader divides every other length by the sheet's scale, but not the borders, so they are divided here.
       json.key("borders").object().member("bottom", borders->bottom / scale).member("left", borders->left / scale);
       json.member("right", borders->right / scale).member("top", borders->top / scale).end();
     }
@@ -60,7 +62,7 @@ void write_pixi_frames(JsonWriter& json, std::span<const Manifest::Entry> region
   json.end();
 }
 
-/// The format lists only an animation's names, so its times lie beside it.
+/// PixiJS's "animations" lists only frame names, so the frame times go in a separate "durations" object.
 void write_pixi_animations(JsonWriter& json, const Animations& animations) {
   const auto write_lists = [&](std::string_view key, auto field) {
     json.key(key).object(JsonWriter::lines);
@@ -132,7 +134,7 @@ std::string phaser_animations(const std::string& atlas, const Animations& animat
     for (const Frame& frame : frames) total_ms += frame.ms;
     json.object().member("defaultTextureKey", atlas).member("duration", total_ms).key("frames").array();
     for (const Frame& frame : frames) json.object().member("duration", frame.ms).member("frame", frame.sprite).end();
-    // A game has one set of animations for all its atlases, hence the atlas in the key.
+    // The key includes the atlas's name, because all of a game's atlases share one set of animations.
     json.end().member("key", fmt::format("{}/{}", atlas, name));
     // Phaser counts the plays after the first, and -1 is for ever.
     json.member("repeat", repeat_of(repeats, name) - 1).end();
@@ -140,7 +142,7 @@ std::string phaser_animations(const std::string& atlas, const Animations& animat
   return json.take_file();
 }
 
-// The generic formats have a file for each page. Some loaders take the frames in their order.
+// The generic formats have a file for each page. Some loaders depend on the order of the frames.
 
 void write_frame_mesh(JsonWriter& json, const Manifest& manifest, const Manifest::Entry& sprite) {
   const Mesh& mesh = *sprite.mesh;
@@ -179,7 +181,7 @@ std::string generic_sheet(const ExportRequest& request, const PageSheet& sheet, 
 }
 
 std::vector<ExportedFile> plan_generic(const ExportRequest& request, bool is_hash) {
-  if (const Json* app = request.option("app")) app->string();  // for its error
+  if (const Json* app = request.option("app")) app->string();  // throws now if it is not a string
   std::vector<PageSheet> sheets = page_sheets(request.manifest);
   std::vector<ExportedFile> files;
   for (size_t page = 0; page < sheets.size(); ++page) {

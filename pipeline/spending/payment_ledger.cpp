@@ -83,7 +83,8 @@ namespace {
 
 constexpr uint64_t most_entry_bytes = uint64_t{1} << 20;
 
-/// Part of the format. It doubles as a checksum: an entry cannot silently come to stand for another payment.
+/// Returns an entry's file name, which is part of the file format.
+/// The name doubles as a checksum, so a changed entry cannot silently stand for another payment.
 std::string entry_name(const Payment& payment) {
   return to_hex(hash_bytes(payment.step + " " + payment.target)) + ".json";
 }
@@ -144,12 +145,13 @@ std::vector<Payment> PaymentLedger::read_entries(const std::string& folder, Path
   std::vector<Payment> payments;
   if (!disk_.stat(folder).exists()) return payments;
   for (const FolderEntry& entry : disk_.list(folder)) {
-    if (entry.name.starts_with('.')) continue;  // staged, and so never acted on
+    if (entry.name.starts_with('.')) continue;  // a half-written file, which was never acted on
     const std::string path = join_path(folder, entry.name);
     try {
       payments.push_back(read_entry(path, path_of));
     } catch (const Error&) {
-      // 1. `status` lists the folder. 2. A run settles the entry. 3. There is nothing left to read.
+      // Ignore an entry that has vanished: 1. `status` lists the folder. 2. A `generate` run settles the entry. 3.
+      // `status` tries to read the entry, which has moved.
       if (disk_.stat_link(path).exists()) throw;
     }
   }

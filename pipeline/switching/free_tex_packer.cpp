@@ -1,4 +1,4 @@
-// The rule that does what free-tex-packer does with an .ftpp file.
+// Converts free-tex-packer's .ftpp file into an equivalent rule.
 #include <algorithm>
 
 #include "base/limits.hpp"
@@ -52,13 +52,13 @@ OldSettings read_ftpp_options(const Json& options, Diagnostics& diagnostics) {
                              : value.is_number()  ? fmt::format("{}", value.number())
                              : value.is_null()    ? ""
                                                   : "custom";
-    // It is a secret, which no message may repeat.
+    // Skip the API key. It is a secret, and must not appear in any message.
     if (value.key() != "tinifyKey") old.set(value.key(), {text}, value.key_position());
   }
   return old;
 }
 
-/// A listed folder's name stands before those of its images.
+/// Writes the keys that choose the art. With `keeps_folders`, a listed folder's name prefixes the names of its images.
 void write_ftpp_sources(const SettingsFile& file, const Json& root, bool keeps_folders, JsonWriter& rule,
                         Diagnostics& diagnostics) {
   const auto items = [&](const char* key) {
@@ -93,7 +93,7 @@ void write_ftpp_sources(const SettingsFile& file, const Json& root, bool keeps_f
 }
 
 void write_ftpp_atlas(OldSettings& old, const Exporter& exporter, JsonWriter& atlas) {
-  // It scales the finished page, so every length goes by the scale.
+  // free-tex-packer scales the finished page, so every length is multiplied by the scale.
   const double scale = old.number("scale", 1, 0.01, 16);
   const auto length = [&](const char* key, int usual, int least, int most) {
     return std::clamp(scaled_length(old.integer(key, usual, 0, limits::image_side), scale), least, most);
@@ -103,7 +103,7 @@ void write_ftpp_atlas(OldSettings& old, const Exporter& exporter, JsonWriter& at
   const bool is_fixed = old.flag("fixedSize");
   if (is_fixed) atlas.key("min_size").list(size);
   if (old.flag("powerOfTwo") && !is_fixed) atlas.member("power_of_two", true);
-  // Its padding lies on every side of each sprite.
+  // free-tex-packer pads every side of each sprite, so the gap between two sprites is twice its padding.
   const int padding = length("padding", 0, 0, 512);
   atlas.member("padding", 2 * padding);
   if (padding > 0) atlas.member("border", padding);
@@ -122,7 +122,7 @@ void write_ftpp_atlas(OldSettings& old, const Exporter& exporter, JsonWriter& at
       old.warn("allowRotation", "no sprite is turned, which the game need not know");
   }
   write_scales(std::array{AtlasScale{scale}}, false, atlas);
-  // It has a web service reduce the colours.
+  // With "tinify", free-tex-packer has a web service reduce the colours. The rule uses our own quantiser instead.
   if (old.flag("tinify")) atlas.key("image").object().keep_order().member("format", "png").member("colors", 256).end();
   if (old.text("textureFormat", "png") != "png") old.warn("textureFormat", "the pages are PNG files");
 }
@@ -145,7 +145,7 @@ void import_free_tex_packer(const SettingsFile& file, const RuleStarter& start, 
   if (format.has_pivots)
     rule.key("settings").array().object().member("match", "*").key("pivot").list(std::array{0.5, 0.5}).end().end();
 
-  // It numbers its sheets only if there are several, which those that it wrote last time show.
+  // free-tex-packer numbers its sheets only if there are several. Look for a second sheet from its last run.
   const std::string name = old.text("textureName", "texture");
   const auto holds_second = [&](const std::string& folder) { return file.exists(join_path(folder, name + "-1.png")); };
   const std::string sheet =

@@ -1,6 +1,7 @@
-// The rules that do what gdx-texture-packer-gui does with a .tpproj file.
+// Converts gdx-texture-packer-gui's .tpproj file into equivalent rules.
 //
-// The file has a KEY=VALUE on each line. A line "---" stands between two atlases, and "-PROJ-" before what they share.
+// The file has a KEY=VALUE on each line. A line "---" separates two atlases, and a line "-PROJ-" starts the settings
+// that they share.
 #include <algorithm>
 
 #include "base/limits.hpp"
@@ -44,7 +45,7 @@ GdxProject read_gdx_project(const SettingsFile& file, Diagnostics& diagnostics) 
   return project;
 }
 
-/// Gives the atlas's scales the keys that a pack.json has for them.
+/// Copies the atlas's scale settings to the keys that a pack.json uses for them.
 void respell_scales(OldSettings& old, const Position& where) {
   std::map<std::string, std::vector<std::string>> lists;
   for (size_t i = 0; old.has(fmt::format("scaleFactors.{}.factor", i)); ++i) {
@@ -56,13 +57,13 @@ void respell_scales(OldSettings& old, const Position& where) {
   for (auto& [key, values] : lists) old.set(key, std::move(values), where);
 }
 
-/// The folders and files of one atlas, as the keys of a rule that choose and name art.
+/// Converts the input folders and files of one atlas into the rule's keys that choose and name art.
 class GdxInputs {
  public:
   GdxInputs(const SettingsFile& file, OldSettings& old, Diagnostics& diagnostics)
       : file_(file), old_(old), diagnostics_(diagnostics) {
     keeps_endings_ = old.flag("keepInputFileExtensions");
-    // Early versions have one folder, which is taken whole.
+    // Early versions of the GUI have a single input folder, which is packed with its subfolders.
     if (old.has("input")) add_input(file.find(old.text("input")), "input.", true);
     std::vector<std::string> ignored;
     for (size_t i = 0; old.has(fmt::format("inputFiles.{}.path", i)); ++i) {
@@ -104,7 +105,7 @@ class GdxInputs {
   void add_input(const std::string& path, const std::string& key, bool is_whole) {
     if (const std::optional<ArtSurvey> art = file_.survey(path)) return add_folder(*art, key, is_whole);
     if (!file_.exists(path) || !is_packed_by_libgdx(path)) return warn_of_lost_art(file_, path, diagnostics_);
-    // A file that a folder gives already is listed again only for its settings.
+    // A file that a listed folder already includes is listed again only for its settings. It is not a new source.
     const auto [known, is_new] = names_.emplace(source_of(path), file_name(path));
     if (is_new) sources_[""].insert(known->first);
     files_.push_back(path);
@@ -119,7 +120,7 @@ class GdxInputs {
       std::vector<double> sides;
       for (const std::string& side : old_.list(key + theirs))
         sides.push_back(std::max(parse_number<double>(side).value_or(0), 0.0));
-      // There the order is left, right, top, bottom.
+      // libGDX orders the sides left, right, top, bottom. A rule orders them left, top, right, bottom.
       if (sides.size() == 4) entry.key(ours).list(std::array{sides[0], sides[2], sides[1], sides[3]});
     }
     patches_.push_back(entry.take());
@@ -142,7 +143,7 @@ class GdxInputs {
         subfolders.insert(is_recursive ? parent_of(file) : std::string(split(file, '/').front()));
     }
     files_.insert(files_.end(), art.files.begin(), art.files.end());
-    // The first entry that matches renames a sprite, so the deepest folders come first.
+    // The first matching entry of `rename` wins, so the deepest folders come first.
     for (const std::string& folder : std::vector(subfolders.rbegin(), subfolders.rend())) {
       if (!is_recursive) excluded_.insert(pattern_for(prefix + folder) + "/");
       if (is_recursive && is_flattened) rename_start(prefix + folder + "/", wanted);
@@ -161,7 +162,7 @@ class GdxInputs {
   bool keeps_endings_ = false;
   PrefixedSources sources_;
   std::vector<std::string> files_;
-  /// From each image's path as a rule names it, to its path as the rule's patterns see it.
+  /// Maps each image's source path to the prefixed path that the rule's patterns are matched against.
   std::map<std::string, std::string> names_;
   std::set<std::string> excluded_;
   std::vector<std::pair<std::string, std::string>> renames_;

@@ -6,7 +6,7 @@
 
 namespace spritebake {
 
-// Each is in the file of its packer.
+// Each of these is defined in the source file for its packer.
 using Import = void(const SettingsFile& file, const RuleStarter& start, Diagnostics& diagnostics);
 Import import_texturepacker, import_free_tex_packer, import_gdx_project;
 

@@ -1,5 +1,5 @@
-// Rules from other packers' settings, for `init`. Each adds keys to a new rule of the kind `sprites`, warns of what it
-// cannot carry over, and throws an Error for a file that it cannot read.
+// Importers make rules from other packers' settings, for `init`. Each one adds keys to a new rule of the kind
+// `sprites`. It warns about settings that it cannot carry over, and throws an Error for a file that it cannot read.
 #pragma once
 
 #include <functional>
@@ -12,30 +12,33 @@ namespace spritebake {
 
 /// Whether the folder has a pack.json, at any depth.
 bool has_libgdx_settings(const ArtSurvey& art);
-/// `folder` is what messages call the art's folder, and `name` is the atlas's. `top_file` has the top folder's
-/// settings.
+/// Converts a folder's pack.json files. `folder` is the art folder's name in messages, and `name` is the atlas's name.
+/// `top_file` names the file that holds the top folder's settings.
 void import_libgdx(const ArtSurvey& art, const std::string& folder, const std::string& top_file,
                    const std::string& name, JsonWriter& rule, Diagnostics& diagnostics);
 
 struct SettingsFile {
   std::string path;
   std::string bytes;
-  /// For a path from the file's folder: the art in it if it is a folder, or else nothing.
+  /// Lists the art in a folder, or returns nothing if the path is not a folder.
+  /// All of these callbacks take a path relative to the settings file's folder.
   std::function<std::optional<ArtSurvey>(const std::string& path)> survey;
-  /// For such a path: how a rule names it, and the first bytes of that file, which are none if it is absent.
+  /// `source_for` returns the path as a rule would write it.
+  /// `read_start` returns the first bytes of the file, or "" if there is no such file.
   std::function<std::string(const std::string& path)> source_for;
   std::function<std::string(const std::string& path)> read_start;
-  /// For such a path: the folder's own name, even if the path is "." or "..".
+  /// Returns the folder's own name, even if the path is "." or "..".
   std::function<std::string(const std::string& path)> folder_name;
-  /// For such a path: whether it leads to anything.
+  /// Returns whether anything exists at the path.
   std::function<bool(const std::string& path)> exists;
 
-  /// The path from the file's folder of something that the file names. A path of the author's machine is looked for by
-  /// its last parts, in the file's folder and a few above it. It stays as it is if nothing is found.
+  /// Resolves a path that the settings file contains, and returns it relative to that file's folder.
+  /// An absolute path from the author's machine may not exist here. Its trailing parts are then looked for in the
+  /// file's folder and a few folders above it. If nothing is found, the path is returned as it was given.
   std::string find(const std::string& typed) const;
 };
 
-/// Starts a rule, and returns its open object. It is given the atlas's name, or nothing if the file has none for it.
+/// Starts a rule, and returns its open JSON object. It takes the atlas's name, or "" if the file gives none.
 using RuleStarter = std::function<JsonWriter&(const std::string& name)>;
 
 /// A packer that keeps its settings in one file.
@@ -47,7 +50,7 @@ struct Importer {
 
 std::span<const Importer> all_importers();
 
-/// Throws an Error that says what the file is, if it is one that people take for a packer's settings.
+/// Throws an Error that explains what the file is, if it is an .atlas file. People mistake those for packer settings.
 void refuse_lookalike(const std::string& path, std::string_view bytes);
 
 }  // namespace spritebake

@@ -1,4 +1,4 @@
-// The rule that does what libGDX's packer does with a folder and its pack.json files.
+// Converts a folder and its pack.json files into a rule that does what libGDX's packer does.
 #include <algorithm>
 #include <iterator>
 #include <map>
@@ -42,7 +42,7 @@ class LibgdxImporter {
       if (file == settings_file(folder_of(file))) with_settings_.insert(folder_of(file));
       if (is_packed_by_libgdx(file)) with_art_.insert(folder_of(file));
     }
-    // A folder sorts before those in it.
+    // A folder sorts before its subfolders, so parents are read first.
     choices_[""] = read_folder_choices(settings_for(""));
     for (const std::string& folder : with_settings_) choices_[folder] = read_folder_choices(settings_for(folder));
   }
@@ -66,7 +66,7 @@ class LibgdxImporter {
     return folder.empty() ? top_file_ : folder + std::string(pack_json);
   }
 
-  /// Those of the nearest folder above that has a file, with its own file over them.
+  /// Returns a folder's settings: those inherited from the folders above it, overridden by its own settings file.
   OldSettings& settings_for(const std::string& folder) {
     if (const auto found = settings_.find(folder); found != settings_.end()) return found->second;
     if (!folder.empty() && !with_settings_.contains(folder)) return settings_for(folder_above(folder));
@@ -94,21 +94,22 @@ class LibgdxImporter {
     return std::string(is_libgdx_patch(file) ? without_extension(stem) : stem);
   }
 
-  /// libGDX takes every NAME.9 for a nine-patch, but a bake takes some for plain sprites or for frames.
+  /// Whether a bake reads the file as a nine-patch. libGDX treats every NAME.9 as one, but a bake treats some of them
+  /// as plain sprites or as animation frames.
   bool is_baked_as_patch(const std::string& file) const {
     const std::string_view name = without_extension(without_extension(file));
     if (!has_nine_patch_name(file) || std::ranges::binary_search(art_.files, fmt::format("{}.8.png", name)))
       return false;
-    // A file that cannot be read is the bake's to report.
+    // Ignore read errors here. The bake will report them.
     bool has_marks = true;
     Diagnostics().attempt(
         [&] { has_marks = read_nine_patch(decode_image(art_.read(file, limits::image_file_bytes))).has_value(); });
     return has_marks;
   }
 
-  /// libGDX's packer lets several files give regions of one name and index, of which a game finds only one. We keep a
-  /// nine-patch, since that serves as a plain region too, or else the first. Returns the other files, and warns of
-  /// each.
+  /// libGDX's packer lets several files make regions with the same name and index, and a game finds only one of them.
+  /// We keep the nine-patch, since it also works as a plain region, or else the first file.
+  /// Returns the files that are left out, and warns about each.
   std::vector<std::string> files_of_taken_names() {
     std::vector<std::string> files;
     std::ranges::copy_if(art_.files, std::back_inserter(files), [&](const std::string& file) {
@@ -151,7 +152,7 @@ class LibgdxImporter {
     if (is_open) rule.end();
   }
 
-  /// The first entry that matches renames a sprite, so the deepest folders come first.
+  /// Writes `rename`. Its first matching entry wins, so the deepest folders come first.
   void write_names(JsonWriter& rule) const {
     const auto is_flattened = [&](const std::string& folder) {
       return !folder.empty() && choices_for(folder).is_flattened;
@@ -185,7 +186,8 @@ class LibgdxImporter {
     rule.end();
   }
 
-  /// A folder has pages of its own unless it has no file of settings and those that it inherits combine it.
+  /// Writes `separate`. A folder gets pages of its own, unless it has no settings file and inherits
+  /// "combineSubdirectories".
   void write_sections(JsonWriter& atlas) const {
     if (std::ranges::none_of(choices_, [](const auto& entry) { return entry.second.combines; })) {
       atlas.member("separate", true);
@@ -248,10 +250,10 @@ class LibgdxImporter {
   const std::string& top_file_;
   const std::string& name_;
   Diagnostics& diagnostics_;
-  /// Folders end with a slash, and the top one is "".
+  /// The folders that have a settings file, and those that have art. Each path ends with a slash; the top folder is "".
   std::set<std::string> with_settings_;
   std::set<std::string> with_art_;
-  /// The files that the rule takes, once its selection is written.
+  /// The files that the rule packs. `write_selection` fills this in.
   std::vector<std::string> packed_;
   std::map<std::string, OldSettings> settings_;
   std::map<std::string, FolderChoices> choices_;

@@ -19,7 +19,7 @@ void write_libgdx_scales(OldSettings& old, JsonWriter& atlas) {
     scales.push_back({factor, suffix.empty() ? std::nullopt : std::optional(suffix)});
   }
   const bool is_nearest = old.list("scaleResampling") == std::vector<std::string>(scales.size(), "nearest");
-  // There, each of several scales that has no suffix lies in a folder such as 2/.
+  // When there are several scales, libGDX puts each one that has no suffix in a folder such as 2/.
   if (scales.size() > 1 && std::ranges::any_of(scales, [](const AtlasScale& scale) { return !scale.suffix; }))
     old.warn("scale",
              "of the scales that have no suffix, the first is in no folder, and the others in folders such as 0.5x/");
@@ -38,7 +38,7 @@ FolderChoices read_folder_choices(OldSettings& old) {
     old.warn(trims_x ? "stripWhitespaceX" : "stripWhitespaceY", "both axes are trimmed or neither, so neither is");
   std::string wrap;
   for (const auto& [key, axis] : {std::pair("wrapX", "x"), {"wrapY", "y"}}) {
-    // The atlas's format has no word for mirroring, so libGDX's own packer loses that too.
+    // The .atlas format cannot express MirroredRepeat, so libGDX's own packer loses it too.
     if (old.word(key, {"ClampToEdge", "Repeat", "MirroredRepeat"}) == "Repeat") wrap += axis;
   }
   return {trims_x && trims_y,

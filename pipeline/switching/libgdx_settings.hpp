@@ -25,11 +25,11 @@ FolderChoices read_folder_choices(OldSettings& old);
 
 bool is_packed_by_libgdx(const std::string& file);
 
-/// `all` has the settings of each folder, the top one first. All pages have one set of these, so sizes and gaps are the
-/// largest that any folder asks for.
+/// Writes the rule's "atlas" settings. `all` has the settings of each folder, the top one first.
+/// All pages of an atlas share these settings, so sizes and gaps are the largest that any folder asks for.
 void write_libgdx_atlas(std::span<OldSettings* const> all, bool trims, bool trims_any, JsonWriter& atlas);
 
-/// `name` is that of the atlas's file, without its ending.
+/// Writes the options of the libgdx export. `name` is the name of the .atlas file, without its extension.
 void write_libgdx_export(OldSettings& old, const FolderChoices& choices, const std::string& name, JsonWriter& options);
 void write_sampling(const FolderChoices& choices, JsonWriter& options);
 

@@ -79,7 +79,7 @@ class PackJsonReader {
     }
   }
 
-  /// Text in quotes, or else up to one of `ends` or a comment.
+  /// Reads a quoted string, or else bare text up to one of the characters in `ends` or a comment.
   std::string word(std::string_view ends) {
     std::string text;
     if (take('"')) {
@@ -103,7 +103,7 @@ class PackJsonReader {
   const std::string& path_;
   std::string text_;
   size_t at_ = 0;
-  /// The line of the character `counted_`.
+  /// The line number at the offset `counted_`.
   int line_;
   size_t counted_ = 0;
 };

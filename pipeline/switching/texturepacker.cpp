@@ -1,4 +1,4 @@
-// The rule that does what TexturePacker does with a .tps file.
+// Converts TexturePacker's .tps file into an equivalent rule.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -18,7 +18,8 @@
 namespace spritebake {
 namespace {
 
-/// Whether a setting that is not carried over only tunes what we do not do, or has the value that does nothing.
+/// Whether a setting can be dropped without a warning. That is so if it only tunes a feature that we do not have, or if
+/// its value has no effect.
 bool is_harmless_in_tps(const std::string& key, const std::string& value) {
   const Words tuning = {"fileFormatVersion",
                         "texturePackerVersion",
@@ -113,7 +114,7 @@ class TpsImporter {
  private:
   bool is_able(unsigned abilities) const { return (exporter_->abilities & abilities) != 0; }
 
-  /// The sheets that TexturePacker wrote, for each scale and page, are no sprites even if they lie among the art.
+  /// Excludes the sheets that TexturePacker wrote for each scale and page, in case they lie among the art.
   void leave_out_old_sheets() {
     std::string sheet = old_.text("textureFileName");
     if (sheet.empty() && !data_file_key().empty()) {
@@ -143,7 +144,7 @@ class TpsImporter {
     return old_.text("multiPackMode", "MultiPackOff") != "MultiPackOff" || was_set;
   }
 
-  /// What the user called the sheets of a manual multipack.
+  /// Returns the names that the user gave to the sheets of a manual multipack.
   std::vector<std::string> sheet_names() const {
     std::vector<std::string> names;
     for (const std::string& list : tps_.file_lists) {
@@ -163,9 +164,9 @@ class TpsImporter {
 
   void write_names(JsonWriter& rule) {
     if (!old_.flag("autodetectAnimations", true)) rule.member("animations", false);
-    // Its other exporters pack the marks of NAME.9.png as art, and the game asks for that name.
+    // Except for libGDX, TexturePacker's exporters pack the marks of NAME.9.png as art, and the game uses that name.
     if (exporter_->name != "libgdx") rule.member("nine_patches", false);
-    // The exporters of these formats drop the ending, whatever the setting.
+    // TexturePacker's libGDX and Starling exporters drop the file extension, whatever the setting says.
     if (!old_.flag("trimSpriteNames") && exporter_->name != "libgdx" && exporter_->name != "starling")
       rule.member("endings", true);
   }
@@ -182,7 +183,7 @@ class TpsImporter {
     return values;
   }
 
-  /// The file gives the middle of a nine-slice, and a rule the margins around it.
+  /// The .tps file gives the centre rectangle of a nine-slice. A rule needs the margins around it.
   void write_margins(JsonWriter& entry, const char* name, const std::string& key, const std::string& path) {
     const Size size = declared_image_size(file_.read_start(path), decoder_for_name(path));
     const std::vector<double> middle = numbers(key, 4, "0,0,0,0");
@@ -276,12 +277,13 @@ class TpsImporter {
                 "sprites lie in other places, so a game must find them by the data file");
   }
 
-  /// Of TexturePacker's two plug-ins, only that for Unity does.
+  /// Whether the chosen export draws meshes. Of the two plug-ins that read .tpsheet files, only Unity's does.
   bool draws_meshes() const {
     return is_able(can::draw_meshes) && (exporter_->name != "tpsheet" || data_format_ == "unity-texture2d");
   }
 
-  /// TexturePacker's tolerance is the area that a vertex must save, and is 200 by default. We have a limit instead.
+  /// TexturePacker's tolerance is the area that a vertex must save, and is 200 by default.
+  /// A rule limits the number of vertices instead, so the default tolerance becomes 16 vertices.
   void write_mesh(JsonWriter& atlas) {
     const int tolerance = old_.integer("globalSpriteSettings.tracerTolerance", 200, 0, 100'000);
     atlas.key("mesh").object().keep_order().member("vertices", std::clamp(3200 / std::max(tolerance, 1), 6, 64));
@@ -302,7 +304,7 @@ class TpsImporter {
     }
     if (const int margin = old_.integer(sprite + "trimMargin", 0, 0, 64); margin > 0 && trim != "None")
       atlas.member("trim_margin", margin);
-    // There the threshold is the least alpha that stays.
+    // TexturePacker's threshold is the lowest alpha that is kept. Ours is the highest alpha that is trimmed.
     if (const int threshold = old_.integer(sprite + "trimThreshold", 1, 0, 255); threshold > 1)
       atlas.member("trim_threshold", threshold - 1);
     if (const int extrude = old_.integer(sprite + "extrude", 0, 0, 64); extrude > 0) atlas.member("extrude", extrude);
@@ -321,7 +323,7 @@ class TpsImporter {
     }
     const std::string image = old_.text("textureFormat", "png");
     if (image == "webp" && is_able(can::load_webp)) {
-      // There a quality above 100 is lossless.
+      // In TexturePacker, a quality above 100 means lossless.
       const int quality = old_.integer("webpQualityLevel", 101, 0, 101);
       quality > 100 || is_premultiplied
           ? atlas.member("image", "webp")
@@ -338,7 +340,8 @@ class TpsImporter {
       old_.warn("outputFormat", "pages keep 8 bits of each channel");
   }
 
-  /// What tells the first scale's files from the others' in old versions, such as "-hd.". Empty if the names lack it.
+  /// Returns the text, such as "-hd.", with which old versions of TexturePacker mark the first scale's file names.
+  /// Returns "" if the data file's name does not contain it.
   std::string main_extension() {
     std::string given = old_.text("mainExtension");
     return old_.has("autoSDSettings.0.scale") && !data_file_key().empty() &&
@@ -388,7 +391,8 @@ class TpsImporter {
       atlas.member("filter", mode == "Smooth" ? "smooth" : "nearest");
   }
 
-  /// The name of a file that TexturePacker wrote, with our placeholders. Empty if it is not set.
+  /// Returns the output file name in the setting `key`, with our placeholders instead of TexturePacker's.
+  /// Returns "" if the setting is empty.
   std::string output_name(const std::string& key) {
     if (old_.text(key).empty()) return "";
     std::string path = with_all_replaced(tidy_path(old_.text(key)), "{v}", "{suffix}");
@@ -398,7 +402,7 @@ class TpsImporter {
     return with_page(std::string(file_name(path)), "{page}");
   }
 
-  /// The setting that names the data file, or nothing. Older files have the last of these.
+  /// Returns the key of the setting that names the data file, or "" if none does. Older files use "dataFileName".
   std::string data_file_key() {
     for (const char* key : {"dataFileNames.data.name", "dataFileNames.json.name", "dataFileNames.jsonFile.name",
                             "dataFileNames.css.name", "dataFileName"}) {
@@ -415,7 +419,7 @@ class TpsImporter {
     if (const int border = old_.integer("borderPadding", 0, 0, 1024); border > 0) atlas.member("border", border);
     if (const int grid = old_.integer("algorithmSettings.polygon.alignToGrid", 1, 0, 1024); grid > 1)
       atlas.member("align", grid);
-    // These algorithms turn no sprite, whatever the setting, so the game may not know how to turn one back.
+    // Basic and Grid never rotate sprites, whatever the setting says, so the game may not handle rotated ones.
     const std::string algorithm = old_.text("algorithmSettings.algorithm");
     if (old_.flag("allowRotation") && algorithm != "Basic" && algorithm != "Grid") {
       if (has_normals_ || !is_able(can::turn_clockwise | can::turn_anticlockwise)) {

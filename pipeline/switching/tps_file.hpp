@@ -12,16 +12,16 @@
 namespace spritebake {
 
 struct TpsLists {
-  /// The files that each entry "sprite.N" is for.
+  /// For each N, the files that the settings under "sprite.N" apply to.
   std::vector<std::vector<std::string>> sprite_groups;
   /// The keys under which sheets list their files and folders.
   std::vector<std::string> file_lists;
 };
 
-/// Sets each of the file's keys. Throws an Error at the first mistake.
+/// Stores each of the file's keys in `settings`. Throws an Error at the first mistake.
 TpsLists read_tps(const SettingsFile& file, OldSettings& settings);
 
-/// The name of a file that TexturePacker writes, with `page` in place of each placeholder for a page.
+/// Replaces each of TexturePacker's page placeholders ({n}, {n0} and {n1}) in a file name with `page`.
 std::string with_page(std::string name, std::string_view page);
 
 }  // namespace spritebake

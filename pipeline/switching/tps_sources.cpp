@@ -41,7 +41,7 @@ const std::string* TpsSources::name_of(const std::string& typed) const {
 }
 
 void TpsSources::add_folder(const ArtSurvey& art, const std::string& prefix) {
-  // We read these types, and TexturePacker passes them over.
+  // We read these file types and TexturePacker skips them, so the rule excludes them.
   const Words only_ours = {".qoi", ".jfif", ".jpe", ".apng", ".ase", ".aseprite", ".psb", ".ora", ".kra"};
   sources_[prefix].insert(art.source);
   for (const std::string& file : art.files) {
@@ -57,7 +57,7 @@ void TpsSources::add_file(const std::string& typed) {
   const std::string path = path_of(typed);
   if (path.empty() || reader_for_name(path) == nullptr) return warn_of_lost_art(file_, file_.find(typed), diagnostics_);
   const std::string name(file_name(path));
-  // A listed folder may give the same sprite already.
+  // A listed folder may already include this file under the same name.
   if (const auto [known, is_new] = names_.emplace(path, name); !is_new && known->second == name) return;
   sources_[""].insert(path);
   single_files_.insert(path);
@@ -75,7 +75,8 @@ void TpsSources::leave_out(const std::string& path) {
   names_.erase(known);
 }
 
-/// An entry that names no art is passed over, since the bake would warn of a pattern that matches nothing.
+/// Excludes an entry of the ignore list. A path that names no art is skipped, because the bake would warn about a
+/// pattern that matches nothing.
 void TpsSources::ignore(const std::string& typed) {
   if (typed.find_first_of("*?") != std::string::npos) {
     excluded_.insert(typed.starts_with("*/") ? "*" + typed : typed);

@@ -12,16 +12,16 @@
 
 namespace spritebake {
 
-/// A listed folder gives the names below it, and a listed file its own name. Paths that are `typed` are as the .tps
-/// file gives them.
+/// Sprites in a listed folder are named by their paths below that folder. A listed file is named by its file name.
+/// A parameter called `typed` is a path as the .tps file spells it.
 class TpsSources {
  public:
-  /// `lists` are the keys that list art. Throws an Error if none of it is there.
+  /// `lists` are the keys of the settings that list art. Throws an Error if none of that art exists.
   TpsSources(const SettingsFile& file, OldSettings& old, std::span<const std::string> lists, Diagnostics& diagnostics);
 
-  /// Leaves out a file that TexturePacker wrote, if it lies among the art. Returns whether there is such a file at all.
+  /// Excludes a file that TexturePacker wrote, if it lies among the art. Returns whether the file exists anywhere.
   bool leave_out_sheet(const std::string& typed);
-  /// The file's path as a rule's patterns see it. Null if it is not among the art.
+  /// Returns the path that the rule's patterns are matched against for this file, or null if it is not among the art.
   const std::string* name_of(const std::string& typed) const;
   void write(JsonWriter& rule) const;
 
@@ -29,16 +29,16 @@ class TpsSources {
   void add_folder(const ArtSurvey& art, const std::string& prefix);
   void add_file(const std::string& typed);
   void ignore(const std::string& typed);
-  /// Takes the path as a rule names it.
+  /// Excludes one image. `path` is its source path, as `path_of` returns it.
   void leave_out(const std::string& path);
-  /// How a rule names the file. Empty if it is not there.
+  /// Returns the file's source path, which is how a rule would write it. Returns "" if the file is missing or empty.
   std::string path_of(const std::string& typed) const;
 
   const SettingsFile& file_;
   Diagnostics& diagnostics_;
   PrefixedSources sources_;
   std::set<std::string> single_files_;
-  /// From each image's path as a rule names it, to its path as the rule's patterns see it.
+  /// Maps each image's source path to the prefixed path that the rule's patterns are matched against.
   std::map<std::string, std::string> names_;
   std::set<std::string> excluded_;
 };

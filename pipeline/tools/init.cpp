@@ -14,13 +14,13 @@
 
 namespace spritebake {
 
-// From art_src/ and schemas/. pipeline/CMakeLists.txt lists the files.
+// These files are embedded from art_src/ and schemas/. pipeline/CMakeLists.txt lists them.
 std::span<const EmbeddedFile> embedded_starter_art();
 std::span<const EmbeddedFile> embedded_schemas();
 
 namespace {
 
-/// Enough of a file to tell its type and its size.
+/// Reading this many bytes of a file is enough to tell its type and its image size.
 constexpr size_t header_bytes = 1 << 18;
 
 void add_files_under(std::span<const EmbeddedFile> all, std::string_view prefix, std::vector<StarterFile>& files) {
@@ -39,7 +39,7 @@ bool names_file(const InitRequest& request, const Project& project) {
   return !request.folder.empty() && project.disk.stat(request.folder).kind == FileKind::file;
 }
 
-/// The reader of the settings file that the request names. Null for a folder, and for libGDX's settings.
+/// Returns the importer for the settings file that the request names, or null for a folder or for libGDX's settings.
 const Importer* importer_for(const InitRequest& request, const Project& project) {
   if (request.folder.empty() || project.disk.stat(request.folder).kind == FileKind::folder) return nullptr;
   for (const Importer& importer : all_importers()) {
@@ -49,7 +49,7 @@ const Importer* importer_for(const InitRequest& request, const Project& project)
   return nullptr;
 }
 
-/// Whether it names the file of libGDX's settings for the folder that holds it.
+/// Whether the request names a libGDX settings file, which applies to the folder that holds it.
 bool names_libgdx_file(const InitRequest& request, const Project& project) {
   return names_file(request, project) && extension_of(request.folder) == ".json" &&
          (request.from == "libgdx" || file_name(request.folder) == "pack.json");
@@ -99,10 +99,10 @@ void check_init_usage(const InitRequest& request, const Project& project) {
   }
 }
 
-/// How a rule of the project names `folder`, which is a path from the current folder.
+/// Converts `folder` from a path relative to the current folder into a path relative to the project, for use in a rule.
 std::string path_from_project(const Project& project, const std::string& folder) {
   Disk& disk = project.disk;
-  // As spelled if that stays in the project, so that a link to the art remains part of the path.
+  // Keep the path as it was typed if it stays inside the project, so that a symbolic link to the art is not resolved.
   const std::string spelled =
       relative_path(normal_path(disk.absolute(project.root)), normal_path(disk.absolute(folder)));
   return split(spelled, '/').front() != ".." ? spelled
@@ -143,7 +143,7 @@ struct NewRule {
   std::string_view kind;
   std::string source;
   std::string text;
-  /// With no files if the art is there already.
+  /// The starter art to write. It has no files if the art exists already.
   Starter starter;
 };
 
@@ -210,7 +210,7 @@ NewRule plan_rule(InitRequest request, const Project& project, Progress& progres
     rule.source = "art_src/" + rule.name;
   } else {
     if (rule.name.empty()) rule.name = name_of_folder(project.disk, request.folder);
-    make_folders(project.disk, project.root);  // a path that leads out of it must pass through it
+    make_folders(project.disk, project.root);  // a path such as ROOT/../art needs ROOT to exist
     rule.source = path_from_project(project, request.folder);
   }
   std::optional<ArtSurvey> art;
@@ -254,7 +254,8 @@ void write_starter_files(Disk& disk, const std::string& folder, std::span<const 
   if (written.size() > 1) listener.print(fmt::format("wrote {} in {}", count_of(written.size(), "file"), folder));
 }
 
-/// Each schema's title is the same in every release, and so marks a file as ours.
+/// Throws an Error if an existing schema file is not ours. We recognise ours by their titles, which are the same in
+/// every release.
 void check_schemas_are_ours(Disk& disk, const std::string& folder) {
   const auto title_of = [](const std::string& text) {
     std::string title;
@@ -268,7 +269,7 @@ void check_schemas_are_ours(Disk& disk, const std::string& folder) {
   }
 }
 
-/// Writes a .gitignore. One that is there is the user's, so what it lacks is only reported.
+/// Writes a .gitignore. An existing one belongs to the user, so it is left alone and its missing entries are reported.
 void ignore_our_folders(const Project& project, std::string_view preview, const InitListener& listener) {
   const std::string path = join_path(project.root, ".gitignore");
   const bool exists = project.disk.stat(path).kind == FileKind::file;
@@ -326,7 +327,7 @@ void init(const InitRequest& request, const Project& project, const InitListener
   write_starter_files(project.disk, join_path(project.root, rule.source), rule.starter.files, IfPresent::keep,
                       listener);
   write_starter_files(project.disk, schemas, schema_files(), IfPresent::keep, listener);
-  // Where the art's folder holds the project, a preview would be read as art unless its name is hidden.
+  // If the project is inside the art folder, the preview would be read as art. Give its folder a hidden name then.
   const auto is_way_up = [](std::string_view part) { return part == "." || part == ".."; };
   const std::string_view preview = std::ranges::all_of(split(rule.source, '/'), is_way_up) ? ".preview" : "preview";
   ignore_our_folders(project, preview, listener);

@@ -1,4 +1,5 @@
-// `init`: a first rule for a folder of art, or for a little art of our own, with the schemas that editors read.
+// The `init` command. It writes a first rule, either for an existing folder of art or for our own starter art.
+// It also writes the JSON schemas that editors read.
 #pragma once
 
 #include <functional>
@@ -9,8 +10,8 @@
 namespace spritebake {
 
 struct InitRequest {
-  /// Each of these four may be empty. The folder is named from the current one, and may be a packer's settings file
-  /// instead.
+  /// Any of the four strings may be empty. `folder` is relative to the current folder, and may name a packer's settings
+  /// file instead.
   std::string folder;
   std::string kind;
   std::string name;
@@ -21,7 +22,7 @@ struct InitRequest {
 
 struct InitListener {
   Progress& progress;
-  /// Hears what was written, a line at a time.
+  /// Is called with each line of text that says what was written.
   std::function<void(const std::string&)> print;
   std::function<void(const Diagnostic&)> report;
 };

@@ -1,4 +1,4 @@
-// One bake of a rule that is in no project: no rule file, no pins and no cache.
+// Bakes a rule once, outside any project. There is no rule file, no pin file and no cache.
 #pragma once
 
 #include "bake/report.hpp"
@@ -7,17 +7,18 @@
 namespace spritebake {
 
 struct PackRequest {
-  /// Its paths start from the current folder.
+  /// The rule's paths are relative to the current folder.
   Rule rule;
   /// The folder of art, as it was typed.
   std::string source;
   std::string output;
-  /// Whether a warning fails it.
+  /// Whether a warning fails the bake.
   bool strict = false;
   uint64_t memory = default_memory;
 };
 
-/// Publishes straight into the output folder, as a bake does into an atlas's. `warnings` are those of the rule's keys.
+/// Bakes the rule and publishes it directly into the output folder, as `bake` does into an atlas's folder.
+/// `warnings` are the diagnostics from parsing the rule.
 AtlasReport pack(Disk& disk, const PackRequest& request, std::span<const Diagnostic> warnings, Progress& progress);
 
 /// The last part of a folder's path, however that is spelled: "art" for "art/" and for "art/units/..".

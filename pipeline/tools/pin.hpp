@@ -13,17 +13,17 @@ struct PinReport {
   bool written = false;
   size_t sprites = 0;
   size_t pages = 0;
-  /// Against the pins that there were.
+  /// The numbers of sprites that were added, moved and removed, compared with the previous pins.
   size_t added = 0;
   size_t moved = 0;
   size_t removed = 0;
-  /// In pixels: the pages, the part of them that no sprite covers, and the pages of a layout made afresh.
+  /// Areas in pixels: of all pages, of the parts that no sprite covers, and of the pages after a fresh repack.
   uint64_t page_area = 0;
   uint64_t wasted_area = 0;
   uint64_t repacked_area = 0;
 };
 
-/// Pins the layout that a bake would give now or, with `repack`, would give with no pins.
+/// Pins the layout that a bake would give now. With `repack`, the existing pins are ignored.
 PinReport pin(const Project& project, const std::string& name, bool repack, Progress& progress);
 
 }  // namespace spritebake

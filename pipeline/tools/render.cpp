@@ -19,7 +19,7 @@ namespace {
 
 using Rows = std::vector<std::vector<Recipe>>;
 
-/// The sprites and loose images of an atlas at scale 1, whose recipes are made at need.
+/// The sprites and loose images of an atlas at scale 1. Their recipes are made on demand.
 class Subjects {
  public:
   Subjects(const Rule& rule, Workspace& work, Diagnostics& diagnostics)
@@ -52,7 +52,7 @@ class Subjects {
   UnitTable table_;
   Describer units_;
   Assembly assembly_;
-  /// Each with whether it is a sprite.
+  /// The rows by name. The flag is true for a sprite and false for a loose image.
   std::map<std::string_view, std::pair<const Row*, bool>> rows_;
 };
 
@@ -158,15 +158,16 @@ PictureFile encode_picture(const Picture& picture, int scale, bool as_webp) {
 
 namespace {
 
-// A mark in a PNG or WebP file that says that spritebake drew it. It is an empty chunk of a type of our own, which
-// readers skip and which an editor drops when it saves the picture.
+// We sign the PNG and WebP files that we draw with an empty chunk of a private type.
+// Decoders skip the chunk, and an image editor drops it when it saves the picture.
 
 using namespace std::string_view_literals;
 
-/// A length of 0, the type and its checksum. The type's last capital tells editors not to copy the chunk.
+/// The PNG chunk: a length of 0, the type and the CRC. The type's last letter is a capital, which marks the chunk as
+/// unsafe for editors to copy.
 constexpr std::string_view png_mark = "\0\0\0\0sbKE\x06\xA6\xEC\xF1"sv;
 constexpr size_t png_end_bytes = 12;
-/// The type and a length of 0.
+/// The WebP chunk: the type and a length of 0.
 constexpr std::string_view webp_mark = "SBKE\0\0\0\0"sv;
 
 /// `file` is a whole PNG or WebP file from one of our encoders.

@@ -1,4 +1,4 @@
-// One picture from a rule, for a person to look at, and the file that holds it.
+// Draws one picture from a rule for a person to look at, and writes it to a file.
 #pragma once
 
 #include <optional>
@@ -12,22 +12,22 @@
 namespace spritebake {
 
 struct PictureFrame {
-  /// One of the picture's `frame_images`.
+  /// An index into the picture's `frame_images`.
   size_t image = 0;
   int ms = 0;
-  /// Where its corner lies on the picture's `canvas`.
+  /// The position of the frame's top left corner on the picture's `canvas`.
   Point at;
 };
 
 struct Picture {
   std::vector<Diagnostic> diagnostics;
-  /// Absent if there was an error, or if there are frames.
+  /// The still image. It is absent if there was an error, or if the picture is animated.
   std::optional<Image> image;
-  /// An animation in motion, on the smallest canvas that holds every frame at its offset.
+  /// The frames of an animated picture. `canvas` is the smallest size that holds every frame at its offset.
   std::vector<PictureFrame> frames;
   std::vector<Image> frame_images;
   Size canvas;
-  /// How often it plays; 0 for ever.
+  /// How many times the animation plays, or 0 for ever.
   int repeat = 0;
   std::vector<std::string> captions;
 };
@@ -35,24 +35,25 @@ struct Picture {
 /// How an animation is drawn.
 enum class Motion : uint8_t { in_a_row, as_frames };
 
-/// A request that only names something draws, from what the rule bakes: that sprite or loose image, that animation's
-/// frames in a row, or the sprites under that name with a row for each folder. Any other request goes to the kind.
+/// If the request has only a name, this draws what the rule bakes under that name. That is a sprite, a loose image, an
+/// animation (laid out as `motion` says), or all sprites below that folder, with a row for each subfolder.
+/// Any other request is drawn by the rule's kind.
 Picture draw_picture(const Project& project, const std::string& atlas, const DrawRequest& request, Motion motion,
                      Progress& progress);
 
 struct PictureFile {
   std::string bytes;
-  /// Such as "64x32".
+  /// A description for the user, such as "64x32".
   std::string summary;
 };
 
-/// A PNG or WebP file, with each pixel `scale` times as large. A picture with frames needs WebP.
+/// Encodes the picture as PNG or WebP, enlarged `scale` times. An animated picture needs WebP.
 PictureFile encode_picture(const Picture& picture, int scale, bool as_webp);
 
-// Writing one picture to a path that the user gave, which may name a file that is theirs.
+// The path of a picture comes from the user, and may name one of the user's own files.
 
-/// `bytes` is a PNG or WebP file, which is signed so that a later call knows it. Unless `force` is set, a file that
-/// spritebake did not draw is an Error and stays as it is.
+/// Writes `bytes`, a PNG or WebP file, with a signature by which a later call recognises it.
+/// Unless `force` is set, it throws an Error instead of replacing a file that spritebake did not draw.
 void write_picture(Disk& disk, const std::string& path, std::string bytes, bool force);
 
 }  // namespace spritebake

@@ -13,7 +13,7 @@
 namespace spritebake {
 namespace {
 
-/// Keeps the fresh files that the folder does not hold byte for byte.
+/// An Output that keeps only the freshly baked files that are missing from the shipped folder or differ from it.
 class Mismatches final : public Output {
  public:
   Mismatches(const ShippedAtlas& shipped, const Project& project)
@@ -36,9 +36,9 @@ class Mismatches final : public Output {
   Disk& disk_;
 };
 
-/// Whether an engine keeps this for one of the atlas's files, as Unity does for each file and folder. Settings that
-/// turn off Godot's fix for dark fringes, where the bake does not ask for that, change the picture and so count as a
-/// stray.
+/// Whether the file is a sidecar that an engine made for one of the atlas's files or folders, as Unity does for each. A
+/// sidecar that turns off Godot's fix for dark fringes changes the picture. The bake did not ask for it, so it counts
+/// as a stray file.
 bool is_engines_own(const ShippedAtlas& shipped, const std::string& name, const std::set<std::string>& wanted) {
   if (!is_sidecar_name(name) || !shipped.has(name)) return false;
   if (shipped.bytes(name).find(godot_keeps_clear_colors) != std::string::npos) return false;
@@ -82,13 +82,14 @@ std::vector<Finding> compare_tables(const Provenance::Table& before, const Prove
   return findings;
 }
 
-/// The text of provenance.json before "versions", which only the folder's owner follows.
+/// Returns the text of provenance.json before "versions". Only the folder's owner comes after that key.
 std::string before_versions(const ShippedAtlas& atlas) {
   const std::string text = atlas.bytes(provenance_name);
   return text.substr(0, text.rfind("\n  \"versions\": "));
 }
 
-/// Fills in which inputs changed, and notes other versions. Returns whether those are all that differs.
+/// Records which inputs changed, and adds a note if the shipped atlas was baked with other program versions.
+/// Returns whether the versions are the only difference between the two provenance files.
 bool compare_provenance(const ShippedAtlas& shipped, const ShippedAtlas& fresh, Verdict& verdict) {
   const Provenance before = shipped.provenance();
   const Provenance now = fresh.provenance();
@@ -108,7 +109,7 @@ bool compare_provenance(const ShippedAtlas& shipped, const ShippedAtlas& fresh, 
 
 void explain_mismatches(const ShippedAtlas& shipped, const ShippedAtlas& fresh,
                         const std::vector<std::string>& differing, Verdict& verdict) {
-  // The details need both sides to be readable. If one is not, the file is named below all the same.
+  // The details need both atlases to be readable. If one is not, the differing files are still listed below.
   bool versions_only = false;
   Diagnostics().attempt([&] { versions_only = compare_provenance(shipped, fresh, verdict); });
   Diagnostics().attempt([&] { verdict.sprites = diff_atlases(shipped.load(), fresh.load()); });
