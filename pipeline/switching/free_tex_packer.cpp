@@ -83,7 +83,7 @@ void write_ftpp_sources(const SettingsFile& file, const Json& root, bool keeps_f
       continue;
     }
     const std::string name = keeps_folders && image.find("name") != nullptr ? image.at("name").string() : "";
-    sources[name.substr(0, name.rfind('/') + 1)].insert(join_path(file.source_for(parent_of(path)), file_name(path)));
+    sources[name.substr(0, name.rfind('/') + 1)].insert(file.source_of_file(path));
     files.push_back(path);
   }
   if (sources.empty()) throw no_art_error(file);

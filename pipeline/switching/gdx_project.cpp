@@ -73,7 +73,7 @@ class GdxInputs {
       old.text(key + "type") == "Ignore" ? ignored.push_back(path) : add_input(path, key, false);
     }
     for (const std::string& path : ignored) {
-      if (const auto known = names_.find(source_of(path)); known != names_.end())
+      if (const auto known = names_.find(file_.source_of_file(path)); known != names_.end())
         excluded_.insert(pattern_for(known->second));
     }
   }
@@ -93,10 +93,6 @@ class GdxInputs {
   }
 
  private:
-  std::string source_of(const std::string& path) const {
-    return join_path(file_.source_for(parent_of(path)), file_name(path));
-  }
-
   std::string optional_text(const std::string& key) {
     const std::string text = old_.text(key);
     return text == "null" ? "" : text;
@@ -106,7 +102,7 @@ class GdxInputs {
     if (const std::optional<ArtSurvey> art = file_.survey(path)) return add_folder(*art, key, is_whole);
     if (!file_.exists(path) || !is_packed_by_libgdx(path)) return warn_of_lost_art(file_, path, diagnostics_);
     // A file that a listed folder already includes is listed again only for its settings. It is not a new source.
-    const auto [known, is_new] = names_.emplace(source_of(path), file_name(path));
+    const auto [known, is_new] = names_.emplace(file_.source_of_file(path), file_name(path));
     if (is_new) sources_[""].insert(known->first);
     files_.push_back(path);
     std::string_view name = keeps_endings_ ? known->second : without_extension(known->second);

@@ -30,6 +30,10 @@ std::string SettingsFile::find(const std::string& typed) const {
   return given;
 }
 
+std::string SettingsFile::source_of_file(const std::string& art_file) const {
+  return join_path(source_for(parent_of(art_file)), file_name(art_file));
+}
+
 void refuse_lookalike(const std::string& path, std::string_view bytes) {
   if (extension_of(path) != ".atlas") return;
   const auto has = [&](std::string_view text) { return bytes.find(text) != std::string_view::npos; };

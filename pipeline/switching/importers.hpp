@@ -36,6 +36,8 @@ struct SettingsFile {
   /// An absolute path from the author's machine may not exist here. Its trailing parts are then looked for in the
   /// file's folder and a few folders above it. If nothing is found, the path is returned as it was given.
   std::string find(const std::string& typed) const;
+  /// Like `source_for`, for a file. Only its folder is converted, so the file keeps its name even if it is a link.
+  std::string source_of_file(const std::string& art_file) const;
 };
 
 /// Starts a rule, and returns its open JSON object. It takes the atlas's name, or "" if the file gives none.

@@ -32,7 +32,7 @@ TpsSources::TpsSources(const SettingsFile& file, OldSettings& old, std::span<con
 
 std::string TpsSources::path_of(const std::string& typed) const {
   const std::string path = file_.find(typed);
-  return file_.read_start(path).empty() ? "" : join_path(file_.source_for(parent_of(path)), file_name(path));
+  return file_.read_start(path).empty() ? "" : file_.source_of_file(path);
 }
 
 const std::string* TpsSources::name_of(const std::string& typed) const {
