@@ -9,9 +9,9 @@ export interface Page {
   w: number;
   h: number;
   maps?: Maps;
-  /** Its file in each of the other formats. */
+  /** The page's file in each of the other formats. */
   alternatives?: Record<string, string>;
-  /** Its maps in each of the other formats. */
+  /** The page's companion maps in each of the other formats. */
   alternative_maps?: Record<string, Maps>;
 }
 
@@ -29,24 +29,24 @@ export interface Sprite {
   size: [w: number, h: number];
   /** The box is stored with a quarter turn, and covers `h` by `w`. */
   rotated?: true;
-  /** A point, as shares of the untrimmed size. */
+  /** The pivot, as fractions of the untrimmed size. */
   pivot?: [x: number, y: number];
   /** A nine-slice's margins. */
   borders?: [left: number, top: number, right: number, bottom: number];
-  /** The margins around what a nine-slice holds. */
+  /** The margins around a nine-slice's content area. */
   content?: [left: number, top: number, right: number, bottom: number];
-  /** By name, in pixels of the untrimmed size. */
+  /** Named boxes and points, in pixels of the untrimmed sprite. */
   boxes?: Record<string, [x: number, y: number, w: number, h: number]>;
   points?: Record<string, [x: number, y: number]>;
   /** An x and a y for each vertex, in the untrimmed size, and three indices for each triangle. */
   mesh?: { vertices: number[]; triangles: number[] };
-  /** A digest of its source pixels, if the pages cannot tell whether it was repainted. */
+  /** A digest of the sprite's source pixels. Present if the pages are lossy, and so cannot show a repaint reliably. */
   digest?: string;
 }
 
 /** A space has a `w` of 0, and no `page`, `x` or `y`. */
 export interface Glyph extends Pick<Sprite, "page" | "x" | "y" | "w" | "h"> {
-  /** From the pen's place at the top of the line. */
+  /** The glyph's offset from the pen position, which is at the top of the line. */
   offset: [x: number, y: number];
   advance: number;
 }
@@ -59,7 +59,7 @@ export interface Font {
   base: number;
   /** How far a distance field reaches on each side of an edge. */
   spread?: number;
-  /** By character. */
+  /** The glyphs, by character. */
   glyphs: Record<string, Glyph>;
   /** What is added to the advance, by the first character and then the second. */
   kerning: Record<string, Record<string, number>>;
@@ -99,9 +99,9 @@ export interface Manifest<SpriteName extends string = string, AnimationName exte
   pages: Page[];
   sprites: Record<SpriteName, Sprite>;
   animations: Record<AnimationName, Frame<SpriteName>[]>;
-  /** How often each animation plays that does not loop for ever. */
+  /** The play count of each animation that does not loop for ever. */
   repeats?: Partial<Record<AnimationName, number>>;
-  /** The way that rotated sprites are turned, unless it is clockwise. */
+  /** The direction in which rotated sprites are turned. Absent if it is clockwise. */
   rotation?: "anticlockwise";
   tilesets?: Record<string, Tileset>;
   fonts?: Record<string, Font>;
@@ -110,13 +110,13 @@ export interface Manifest<SpriteName extends string = string, AnimationName exte
   nested?: true;
   /** Every file of the atlas but the manifest and provenance.json. */
   files: Record<string, { bytes: number; xxh128: string }>;
-  /** How many of its pixels make one of the game's, unless that is 1. */
+  /** The number of atlas pixels per game pixel. Absent if it is 1. */
   scale?: number;
   /** The paths of the further scales' manifests, if any of those has a suffix. */
   scale_manifests?: string[];
   /** The pages' colours are multiplied by alpha. */
   premultiply?: true;
-  /** The alternatives that are premultiplied, if they differ from the pages' own files in that. */
+  /** The alternative formats that are premultiplied. Absent if they all follow `premultiply`. */
   premultiplied_alternatives?: string[];
   /** How far edge pixels are repeated outside each sprite. */
   extrude?: number;
@@ -136,8 +136,8 @@ export interface AtlasModule<SpriteName extends string = string, AnimationName e
    */
   urls: Record<string, string>;
   /**
-   * The manifests of the further scales, by their folder, such as "2x". One that has a suffix goes by its file, such as
-   * "manifest@2x.json". Absent if there is only one scale.
+   * The manifests of the further scales, keyed by folder, such as "2x". A scale that has a suffix is keyed by its file
+   * name, such as "manifest@2x.json". Absent if there is only one scale.
    */
   scales?: Record<string, Manifest<SpriteName, AnimationName>>;
   /**

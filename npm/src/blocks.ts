@@ -12,7 +12,7 @@ export interface Blocks {
   codec: "bc7" | "astc";
   /** A block's side in pixels. */
   block: 4 | 6 | 8;
-  /** OpenGL's number for the codec and block. */
+  /** The OpenGL internal format for this codec and block size. */
   internalFormat: number;
   /** The rows are stored from the bottom. */
   flipped: boolean;
@@ -49,7 +49,7 @@ export function readBlocks(file: ArrayBuffer): Blocks {
     const width = Math.max(header.width >> index, 1);
     const height = Math.max(header.height >> index, 1);
     const bytes = Math.ceil(width / format.block) * Math.ceil(height / format.block) * BLOCK_BYTES;
-    // KTX puts a level's length before it.
+    // In KTX, each mip level is preceded by its length in four bytes.
     const start = isKtx ? at + 4 : at;
     at = start + bytes;
     return { width, height, data: new Uint8Array(file, start, bytes) };
@@ -59,7 +59,10 @@ export function readBlocks(file: ArrayBuffer): Blocks {
   return { ...format, internalFormat, flipped: isKtx && text(64, number(60)).includes("T=u"), levels };
 }
 
-/** WebGL 1 has mipmaps only if both sides are powers of two, and draws any other texture that has them black. */
+/**
+ * The mip levels that WebGL 1 can use. It supports mipmaps only if both sides are powers of two, and draws any other
+ * mipmapped texture black.
+ */
 export function levelsForWebGL1({ levels }: Blocks): Level[] {
   const [{ width, height }] = levels;
   return (width & (width - 1)) === 0 && (height & (height - 1)) === 0 ? levels : levels.slice(0, 1);

@@ -13,7 +13,7 @@ interface Settings {
   onExit: (status: number) => void;
 }
 
-// Before 20.8, Node cannot name the socket that locks a folder on Linux.
+// On Linux, a folder is locked with an abstract socket. Node cannot bind that socket's name before version 20.8.
 if (process.platform === "linux" && /^20\.[0-7]\./.test(process.versions.node)) {
   console.error(`spritebake: error: this is Node ${process.versions.node}, and on Linux it needs 20.8 or later`);
   process.exit(1);

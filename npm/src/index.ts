@@ -17,7 +17,7 @@ export interface Options {
   cache?: string | undefined;
   /** A warning fails its atlas. */
   strict?: boolean | undefined;
-  /** Only for `watch`: it looks for saves twice a second, as network drives and WSL need. */
+  /** Only for `watch`: polls for changes twice a second. Network drives and WSL need this. */
   poll?: boolean | undefined;
   /** The path or the name of a native spritebake, to run in place of the one in this package. */
   program?: string | undefined;
@@ -80,7 +80,7 @@ export async function* watch(options: Options = {}): AsyncGenerator<Report, void
       if (last) yield last;
     }
     const ending = await run.ended;
-    // Ctrl-C reaches the baker too, and perhaps before the script has heard of it.
+    // Ctrl-C also reaches the baker, which may exit before this process has handled the signal.
     if (signal?.aborted || ending.signal === "SIGINT" || ending.status === 130) return;
     if (ending.status !== 1 || last?.result !== "error") throw run.failure(ending);
   } finally {

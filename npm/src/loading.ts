@@ -6,8 +6,8 @@ export type Format = "png" | "webp" | "bc7" | "astc";
 
 export interface LoadOptions {
   /**
-   * How many of the canvas's pixels one pixel of the art will cover. The loader takes the smallest scale that is at
-   * least this, or else the largest. Sprites have the art's size in the game at every scale.
+   * The number of canvas pixels per art pixel. The loader takes the smallest scale that is at least this, or else the
+   * largest. Sprites have the art's size in the game at every scale.
    */
   resolution?: number;
   /** The page formats to try first, in this order. After them come the lossless formats, and then the lossy ones. */
@@ -18,7 +18,7 @@ export interface LoadOptions {
   onUpdate?: () => void;
 }
 
-/** Says why the device or the engine cannot draw a format rightly. The loader then tries the next one. */
+/** Says why the device or the engine cannot draw a format correctly. The loader then tries the next format. */
 export class Unsupported extends Error {}
 
 /** How the pages of one format are stored. */
@@ -31,13 +31,13 @@ export interface Storage {
 export interface Decoder<Picture> {
   /** The companion map that the engine draws with, if any. */
   map?: string;
-  /** Throws Unsupported for what is known before any page is fetched. */
+  /** Throws Unsupported if the format can be ruled out before any page is fetched. */
   check(storage: Storage, manifest: Manifest): void;
-  /** Throws Unsupported for what only the file shows. */
+  /** Decodes a page or a map. Throws Unsupported if the file's contents rule the format out. */
   decode(file: Blob, storage: Storage, isMap: boolean): Promise<Picture>;
 }
 
-/** One version of an atlas, at the chosen scale. A page that did not change has the picture that it had before. */
+/** One version of an atlas, at the chosen scale. An unchanged page keeps its picture object from the last version. */
 export interface Loaded<Picture> extends Storage {
   manifest: Manifest;
   scale: number;
@@ -46,12 +46,12 @@ export interface Loaded<Picture> extends Storage {
 
 export const isBlockFormat = (format: Format): format is "bc7" | "astc" => format === "bc7" || format === "astc";
 
-/** A table's own entry. A plain lookup would find something for a sprite named "constructor". */
+/** Looks up an own property. A plain lookup would find an inherited one for a sprite named "constructor". */
 export function entry<Value>(table: Partial<Record<string, Value>> | undefined, name: string): Value | undefined {
   return table && Object.hasOwn(table, name) ? table[name] : undefined;
 }
 
-/** What a game shows of a sprite that a save has removed. */
+/** The blank sprite that a game shows in place of one that a save has removed. */
 export const blankOfSize = (size: Sprite["size"]): Sprite => ({ w: 0, h: 0, offset: [0, 0], size });
 
 const scaleOf = (manifest: Manifest) => manifest.scale ?? 1;
@@ -76,7 +76,7 @@ function formatOfFile(file: string): Format {
 function rankFormats(manifest: Manifest, wanted: readonly Format[]): Storage[] {
   const [page] = manifest.pages;
   const first = page ? formatOfFile(page.file) : "png";
-  // Only the first format is known to be lossless WebP: its sprites would have digests if it were lossy.
+  // Only the first format can be known to be lossless WebP. If it were lossy, the sprites would have digests.
   const isExactWebp = first === "webp" && !Object.values(manifest.sprites).some((sprite) => sprite.digest);
   const lossless: Format[] = isExactWebp ? ["webp", "png"] : ["png"];
   return [...new Set<Format>([...wanted, ...lossless, first, "webp", "bc7", "astc"])]
@@ -106,7 +106,10 @@ async function fetchPicture<Picture>(url: string, decode: (file: Blob) => Promis
 
 /** Loads one version of an atlas after another, and fetches only the files that the last version did not have. */
 class PageLoader<Picture> {
-  /** By address and meaning. A refusal is kept too, so that a file is not fetched again only to be refused. */
+  /**
+   * The decoded pictures, keyed by URL and decoding options. Promises rejected with Unsupported are kept too, so that
+   * such a file is not fetched again.
+   */
   #pictures = new Map<string, Promise<Picture>>();
 
   constructor(
@@ -152,8 +155,9 @@ class PageLoader<Picture> {
 }
 
 /**
- * Gives `show` the loaded atlas, and under `vite dev` each later version, until `signal` aborts. The promise settles
- * with the first call. Versions come in order, and those that are overtaken while they wait are skipped.
+ * Calls `show` with the loaded atlas. Under `vite dev` it does so again for each later version, until `signal` aborts.
+ * The promise settles with the first call. Versions come in order, and one is skipped if a newer one arrives while it
+ * waits.
  */
 export function follow<Picture>(
   atlas: AtlasModule,

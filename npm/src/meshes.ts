@@ -8,12 +8,12 @@ export type Shown = Omit<Frame, "ms">;
 export interface Triangles {
   /** Absent for a blank sprite, which has no triangle. */
   page: number | undefined;
-  /** In the art's pixels, from the sprite's pivot or else its top left. u and v are shares of the page. */
+  /** x and y are in art pixels, from the sprite's pivot or else its top left. u and v run from 0 to 1 over the page. */
   vertices: { x: number; y: number; u: number; v: number }[];
   indices: number[];
 }
 
-/** A sprite that has no mesh gives its box, and one that the atlas lacks is blank. */
+/** Returns a sprite's triangles. A sprite without a mesh gives a quad, and one that the atlas lacks gives nothing. */
 export function trianglesOf(manifest: Manifest, { sprite: name, dx = 0, dy = 0 }: Shown): Triangles {
   const sprite = entry(manifest.sprites, name);
   const page = manifest.pages[sprite?.page ?? -1];
@@ -40,13 +40,13 @@ export function checkSprite(manifest: Manifest, name: string): void {
   if (!entry(manifest.sprites, name)) throw new Error(`spritebake: the atlas has no sprite "${name}"`);
 }
 
-/** Throws if the sprite's box may show its neighbours. That of a nine-slice never does. */
+/** Throws if the sprite's box may overlap its neighbours. A nine-slice's box never does. */
 export function checkBox(manifest: Manifest, name: string): void {
   if (manifest.nested && !entry(manifest.sprites, name)?.borders)
     throw new Error(`spritebake: "${name}" is nested, so its box shows its neighbours; draw it with mesh()`);
 }
 
-/** The frame that an animation shows after this many milliseconds. One that has ended stays on its last. */
+/** The frame that an animation shows after `ms` milliseconds. A finished animation stays on its last frame. */
 export function frameAt(manifest: Manifest, animation: string, ms: number): Frame {
   const frames = entry(manifest.animations, animation);
   if (!frames) throw new Error(`spritebake: the atlas has no animation "${animation}"`);

@@ -35,7 +35,7 @@ export class AtlasMesh<SpriteName extends string = string, AnimationName extends
     this.#show(frameAt(this.#atlas.manifest, animation, ms));
   }
 
-  /** Takes up the sprite's present mesh and page. The atlas calls this after a save. */
+  /** Reloads the sprite's current mesh and page. The atlas calls this after a save. */
   reload(): void {
     const { page = 0, vertices, indices } = trianglesOf(this.#atlas.manifest, this.#shown);
     this.vertices = vertices.flatMap(({ x, y, u, v }) => [x, y, u, 1 - v]);
@@ -52,7 +52,7 @@ export class AtlasMesh<SpriteName extends string = string, AnimationName extends
 /** The pages that a font's glyphs lie on. */
 export const pagesOf = (font: Font) => [...new Set(Object.values(font.glyphs).flatMap(({ page }) => page ?? []))];
 
-/** A font in the form that Phaser's reader of BMFont files gives. It knows characters of 16 bits only. */
+/** Converts a font to the form that Phaser's BMFont parser returns. Phaser supports only 16-bit character codes. */
 export function bitmapFontData(name: string, font: Font, page: { w: number; h: number }) {
   const charOf = ({ x = 0, y = 0, w, h, offset, advance }: Glyph) => {
     const kerning: Record<number, number> = {};
@@ -73,8 +73,8 @@ export function bitmapFontData(name: string, font: Font, page: { w: number; h: n
 }
 
 /**
- * Gives a game object a filter for one of the manifest's `variants`, and returns that. It swaps exact colours, so load
- * the atlas with the filter "nearest", and leave the object's tint white. It needs WebGL.
+ * Adds a filter for one of the manifest's `variants` to a game object, and returns the filter. The filter needs WebGL.
+ * It swaps exact colours, so load the atlas with the filter "nearest", and leave the object's tint white.
  */
 export function addRecolorFilter(object: Phaser.GameObjects.GameObject, variant: Variant): Phaser.Filters.Controller {
   const { renderer } = object.scene.game;

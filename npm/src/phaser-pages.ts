@@ -1,5 +1,5 @@
-// Decodes pages into what Phaser 4 draws rightly. It premultiplies every image itself, never turns a rotated sprite
-// back, and takes blocks only if they are premultiplied and stored from the bottom.
+// Decodes pages into a form that Phaser 4 draws correctly. Phaser premultiplies every image itself, and never turns a
+// rotated sprite upright. It accepts compressed textures only if they are premultiplied and stored bottom row first.
 import type * as Phaser from "phaser";
 
 import type { Manifest } from "./atlas.js";
@@ -8,7 +8,7 @@ import type { Level } from "./blocks.js";
 import { isBlockFormat, Unsupported } from "./loading.js";
 import type { Decoder } from "./loading.js";
 
-/** Blocks, in the shape that Phaser's own reader of KTX gives them. */
+/** A compressed texture, in the form that Phaser's own KTX parser returns. */
 interface Compressed {
   compressed: true;
   format: string;
@@ -40,7 +40,7 @@ async function decodeImage(file: Blob): Promise<HTMLImageElement> {
   }
 }
 
-/** The pixels as they are stored. A 2D canvas would multiply them by alpha once more and lose the faint ones. */
+/** Reads an image's stored pixels through WebGL. A 2D canvas would premultiply them again and lose the faint ones. */
 function storedPixels(image: HTMLImageElement): ImageData {
   const gl = document.createElement("canvas").getContext("webgl");
   if (!gl) throw new Unsupported("premultiplied pages need WebGL");
@@ -55,7 +55,7 @@ function storedPixels(image: HTMLImageElement): ImageData {
   return pixels;
 }
 
-/** Divides the colours by alpha, so that Phaser's multiplying gives back what was stored. */
+/** Divides the colours by alpha, so that Phaser's premultiplication restores the stored values. */
 function withStraightAlpha(image: HTMLImageElement): HTMLCanvasElement {
   const pixels = storedPixels(image);
   const { data } = pixels;

@@ -21,13 +21,13 @@ type Animation = Phaser.Animations.Animation;
 export interface Atlas<SpriteName extends string = string, AnimationName extends string = string> {
   /** The texture's key. */
   readonly key: string;
-  /** Settles when the texture and the animations are there. After `preload` they are. */
+  /** Settles when the texture and the animations exist. An atlas loaded in `preload` is ready by `create`. */
   readonly ready: Promise<void>;
   /** The manifest of the scale that was chosen. This and the next two need the atlas to be ready. */
   readonly manifest: Manifest<SpriteName, AnimationName>;
   readonly scale: number;
   readonly format: Format;
-  /** A checked name as Phaser's two arguments: `this.add.image(x, y, ...units.frame("gem"))`. */
+  /** The texture key and the frame for a type-checked name: `this.add.image(x, y, ...units.frame("gem"))`. */
   frame(name: SpriteName): [key: string, frame: string];
   /** An animation's key, which is KEY/NAME: `sprite.play(units.animation("walk"))`. */
   animation(name: AnimationName): string;
@@ -76,7 +76,7 @@ function rejoin(state: Phaser.Animations.AnimationState, animation: Animation, b
   else state.currentFrame = frame;
 }
 
-/** An object copies its frame's size, pivot and borders. Copies those again that the save has changed. */
+/** A game object holds copies of its frame's size, pivot and borders. This updates those that a save has changed. */
 function refresh(object: Phaser.GameObjects.Image | Phaser.GameObjects.NineSlice, before: FrameBefore, now: Sprite) {
   const differs = (key: "borders" | "size") => String(before.sprite[key]) !== String(now[key]);
   if (object instanceof Phaser.GameObjects.NineSlice) {
@@ -94,14 +94,14 @@ class LoadedAtlas implements Atlas {
   readonly ready: Promise<void>;
   #loaded: Loaded<Picture> | undefined;
   #texture: Phaser.Textures.Texture | undefined;
-  /** By the picture that each shows. */
+  /** The texture's sources, keyed by the picture that each shows. */
   #sources = new Map<Picture, Source>();
   readonly #turned = new WeakMap<Picture, { rotation: Manifest["rotation"]; picture: Picture }>();
   /** A blank sprite shows this clear pixel, since Phaser hides an object for good if its frame is empty. */
   readonly #clear = canvasOfSize(1, 1).canvas;
-  /** Every frame that there ever was, by name. Game objects may still hold one whose sprite was removed. */
+  /** Every frame created so far, by name. Game objects may still hold a frame whose sprite was removed. */
   readonly #frames = new Map<string, { frame: TextureFrame; sprite: Sprite }>();
-  /** The frames and repeats of each animation that was made here, as text. */
+  /** The frames and repeat count of each animation that this atlas created, as JSON text for detecting changes. */
   readonly #animations = new Map<string, string>();
 
   constructor(
@@ -161,7 +161,7 @@ class LoadedAtlas implements Atlas {
     return `${this.key}/${name}`;
   }
 
-  /** Phaser draws a font from a frame, so each gets one that is its whole page. */
+  /** Registers the fonts. Phaser draws a font from a frame, so each font gets a frame that covers its whole page. */
   #showFonts({ fonts = {}, pages }: Manifest, sprites: Map<string, Sprite>): void {
     for (const [name, font] of Object.entries(fonts)) {
       const [page = 0] = pagesOf(font);
@@ -211,7 +211,7 @@ class LoadedAtlas implements Atlas {
     const old = this.#sources;
     const { LINEAR, NEAREST } = Phaser.Textures.FilterMode;
     const filter = this.options.filter && { linear: LINEAR, nearest: NEAREST }[this.options.filter];
-    // The game may have set a filter on the texture since.
+    // The game may have changed the texture's filter since it was loaded.
     const scaleMode = texture.source[0]?.scaleMode ?? filter;
     this.#sources = new Map();
     const sourceOf = (picture: Picture) => {
@@ -264,7 +264,7 @@ class LoadedAtlas implements Atlas {
     return before;
   }
 
-  /** Points a frame at its sprite's present place. Its cut is in the page's pixels, and the rest in the art's. */
+  /** Points a frame at its sprite's current place. The cut rectangle is in page pixels, and all else in art pixels. */
   #aim(frame: TextureFrame, sprite: Sprite): void {
     const { manifest, pages, scale } = this.#current;
     const page = pages[sprite.page ?? -1]?.picture;
@@ -293,7 +293,10 @@ class LoadedAtlas implements Atlas {
     }
   }
 
-  /** Returns those that were changed in place. One that a save removed stays in the game, with the frames it had. */
+  /**
+   * Creates or updates the animations, and returns those that were changed in place. An animation that a save removed
+   * stays in the game with its old frames.
+   */
   #showAnimations(animations: Map<string, Frame[]>): Map<Animation, AnimationBefore> {
     const changed = new Map<Animation, AnimationBefore>();
     const { anims, textures } = this.game;
@@ -329,12 +332,15 @@ function newSource(texture: Phaser.Textures.Texture, picture: Picture, filter: n
   const hasMipmaps = "mipmaps" in picture && picture.mipmaps.length > 1;
   const gl = WebGLRenderingContext;
   if (hasMipmaps && glTexture.minFilter === gl.LINEAR) glTexture.minFilter = gl.LINEAR_MIPMAP_LINEAR;
-  // Phaser repeats a page of this size, which would mix the sprites at its opposite edges.
+  // Phaser gives power-of-two textures the repeat wrap mode, which would blend the sprites at opposite edges.
   source.setWrap(gl.CLAMP_TO_EDGE, gl.CLAMP_TO_EDGE);
   return source;
 }
 
-/** Phaser's frames have no shift, so a frame with one shows a moved copy of its sprite, named like "cap/0+0-1". */
+/**
+ * Phaser's animation frames have no offset. So a frame with a `dx` or `dy` shows a shifted copy of its sprite, named
+ * like "cap/0+0-1".
+ */
 function withShiftedSprites(manifest: Manifest): { sprites: Map<string, Sprite>; animations: Map<string, Frame[]> } {
   const sprites = new Map(Object.entries(manifest.sprites));
   const signed = (shift: number) => (shift < 0 ? `${shift}` : `+${shift}`);
@@ -390,8 +396,9 @@ function start(game: Phaser.Game, key: string, module: AtlasModule, options: Loa
 }
 
 /**
- * Loads what `import units from "spritebake:units"` gave as the texture `key`, at the scale that suits the main
- * camera's zoom. Call it in `preload`, or later and wait for `ready`. A second call with that key loads nothing.
+ * Loads the module from `import units from "spritebake:units"` as the texture `key`, at the scale that suits the main
+ * camera's zoom. Call it in `preload`, or call it later and wait for `ready`. A second call with the same key loads
+ * nothing.
  */
 export function loadAtlas<SpriteName extends string, AnimationName extends string>(
   scene: Phaser.Scene, key: string, module: AtlasModule<SpriteName, AnimationName>, options: LoadOptions = {},

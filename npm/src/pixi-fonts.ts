@@ -1,4 +1,4 @@
-// Makes an atlas's fonts known to PixiJS's BitmapText.
+// Registers an atlas's fonts for PixiJS's BitmapText.
 import { BitmapFont, BitmapText, Cache, Rectangle, Texture, uid } from "pixi.js";
 import type { Container, TextureSource } from "pixi.js";
 
@@ -16,7 +16,7 @@ function glyphTexture({ page, x = 0, y = 0, w, h }: Glyph, pages: FontPage[], sc
   if (!source) return undefined;
   const top = flipped ? source.pixelHeight - y - h : y;
   const frame = new Rectangle(x / scale, top / scale, w / scale, h / scale);
-  // PixiJS lays text out in the font's own pixels, and 8 is its number for a texture that is upside down.
+  // PixiJS lays text out in the font's own pixels, so `orig` is not scaled. A `rotate` of 8 is a vertical flip.
   return new Texture({ source, frame, orig: new Rectangle(0, 0, w, h), rotate: flipped ? 8 : 0 });
 }
 
@@ -54,7 +54,7 @@ export class AtlasFonts {
     return family;
   }
 
-  /** Follows a save. A font that it removed keeps its family and has no glyph, so that the game goes on. */
+  /** Rebuilds the fonts after a save. A removed font keeps its family but has no glyphs, so the game keeps running. */
   update(manifest: Manifest, pages: FontPage[], stage: Container | undefined): void {
     for (const name of this.#names) {
       const family = this.#prefix + name;

@@ -5,14 +5,14 @@ import type { Manifest } from "./atlas.js";
 import { checkSprite, frameAt, trianglesOf } from "./meshes.js";
 import type { Shown } from "./meshes.js";
 
-/** What a mesh needs of its atlas, as that is now. */
+/** The parts of the atlas's current version that a mesh needs. */
 export interface MeshSource {
   manifest: Manifest;
   /** The texture of each whole page, and whether its rows are stored from the bottom. */
   pages: { texture: Texture; flipped: boolean }[];
 }
 
-/** Its origin is the sprite's pivot, or else its top left. Atlas.mesh makes one. */
+/** A sprite drawn by its mesh. Its origin is the sprite's pivot, or else its top left. Atlas.mesh makes one. */
 export class AtlasMesh<SpriteName extends string = string, AnimationName extends string = string> extends Mesh {
   readonly #source: () => MeshSource;
   #shown: Shown = { sprite: "" };
@@ -40,7 +40,7 @@ export class AtlasMesh<SpriteName extends string = string, AnimationName extends
     this.#show(frameAt(this.#source().manifest, animation, ms));
   }
 
-  /** Takes up the sprite's present mesh and page. The atlas calls this after a save. */
+  /** Reloads the sprite's current mesh and page. The atlas calls this after a save. */
   reload(): void {
     const { manifest, pages } = this.#source();
     const { page, vertices, indices } = trianglesOf(manifest, this.#shown);

@@ -75,7 +75,7 @@ const isSame = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.st
 /** A page on the graphics card. */
 class PageSource {
   readonly source: TextureSource;
-  /** Of the whole page. */
+  /** A texture that covers the whole page. */
   readonly texture: Texture;
 
   constructor(public picture: Picture, filter: LoadOptions["filter"]) {
@@ -91,7 +91,7 @@ class PageSource {
     return this.picture.flipped;
   }
 
-  /** Keeping the source keeps what the game has set on it, and the batches that refer to it. */
+  /** Puts a new picture into the existing source. That keeps the game's settings on it, and the batches that use it. */
   show(picture: Picture, scale: number): void {
     if (picture !== this.picture) {
       this.source.unload();
@@ -101,7 +101,10 @@ class PageSource {
     this.source.resize(picture.width / scale, picture.height / scale, scale);
   }
 
-  /** On WebGPU, PixiJS keeps every source that it has drawn with, and warns if one is destroyed. */
+  /**
+   * Frees the pixels without destroying the source. On WebGPU, PixiJS keeps every source that it has drawn with, and
+   * warns if one is destroyed.
+   */
   free(): void {
     this.source.unload();
     this.source.resource = null;
@@ -115,7 +118,7 @@ function orientation(sprite: Entry, manifest: Manifest, flipped: boolean): numbe
   return flipped ? groupD8.REVERSE_DIAGONAL : groupD8.S;
 }
 
-/** The fields that PixiJS declares as read-only. Its own `update` is how it learns that they have changed. */
+/** Lets us assign the fields that PixiJS declares read-only. `Texture.update` then tells PixiJS of the change. */
 type Writable<Type> = { -readonly [Key in keyof Type]: Type[Key] };
 
 /** A sprite's texture, moved by the shift of an animation's frame. */
@@ -129,13 +132,16 @@ interface Cut {
 
 interface Clip {
   frames: Frame[];
-  /** How often it plays, unless it loops. */
+  /** The play count, or undefined if the animation loops. */
   repeat: number | undefined;
 }
 
 type Defaults = Pick<Texture, "defaultAnchor" | "defaultBorders">;
 
-/** An object copies its texture's pivot and borders when it is made. Copies them again, unless the game set its own. */
+/**
+ * A display object copies its texture's pivot and borders when it is created. This updates those copies in a whole
+ * tree, except where the game has set its own values.
+ */
 function refresh(object: Container, before: Map<Texture, Defaults>): void {
   if (object.isCachedAsTexture) object.updateCacheTexture();
   for (const child of object.children) refresh(child, before);
@@ -168,7 +174,7 @@ export class AtlasAnimation<Name extends string = string> extends AnimatedSprite
     [this.#atlas, this.#name, this.#frames, this.#loops] = [atlas, name, textures, loop];
   }
 
-  /** The animation's name. Setting another plays that from its start, and setting the same does nothing. */
+  /** The animation's name. Setting a different name plays that animation from its start. The same name does nothing. */
   get animation(): Name {
     return this.#name;
   }
@@ -182,7 +188,7 @@ export class AtlasAnimation<Name extends string = string> extends AnimatedSprite
     this.play();
   }
 
-  /** Takes up the atlas's present frames, and keeps its place in them. The atlas calls this after a save. */
+  /** Reloads the animation's frames from the atlas, and keeps the frame index. The atlas calls this after a save. */
   reload(): void {
     const [frames, loops] = [this.#atlas.frames(this.#name), this.#atlas.loops(this.#name)];
     if (loops !== this.#loops) this.loop = this.#loops = loops;
@@ -199,7 +205,8 @@ export class AtlasAnimation<Name extends string = string> extends AnimatedSprite
 class Atlas<SpriteName extends string = string, AnimationName extends string = string> {
   #loaded!: Loaded<Picture>;
   #pages: PageSource[] = [];
-  // These two hold what the game has asked for. It stays when a save removes it, so that the game goes on.
+  // The textures and animations that the game has asked for. An entry stays when a save removes it from the atlas, so
+  // that the game keeps running.
   readonly #cuts = new Map<string, Cut>();
   readonly #clips = new Map<string, Clip>();
   readonly #fonts = new AtlasFonts();
@@ -239,7 +246,7 @@ class Atlas<SpriteName extends string = string, AnimationName extends string = s
     return this.#texture({ sprite: name });
   }
 
-  /** An animation's frames. One that plays a set number of times has them that often. */
+  /** An animation's frames. If the animation plays a set number of times, the list repeats them that often. */
   frames(name: AnimationName): FrameObject[] {
     const { frames, repeat } = this.#clip(name);
     const once = frames.map((frame) => ({ texture: this.#texture(frame), time: frame.ms }));
@@ -370,7 +377,7 @@ class Atlas<SpriteName extends string = string, AnimationName extends string = s
 export type { Atlas };
 
 /**
- * Loads what `import units from "spritebake:units"` gave, at the scale that suits the renderer's resolution.
+ * Loads the module from `import units from "spritebake:units"`, at the scale that suits the renderer's resolution.
  * `app` is an Application whose `init` has finished.
  */
 export function loadAtlas<SpriteName extends string, AnimationName extends string>(

@@ -1,10 +1,10 @@
-// The shader code that gives a pixel a variant's colours. The colours are constants in it, so it needs no texture.
+// Generates shader code that applies a variant's colours. The colours are constants, so no lookup texture is needed.
 import { channelsOf } from "./runtime.js";
 import type { Variant } from "./runtime.js";
 
 /**
- * A function `recolor`, from one premultiplied pixel to another. Premultiplying rounds a colour, so a faint pixel
- * matches the nearest swap that lies within that rounding.
+ * Returns the source of a shader function `recolor`, which takes and returns a premultiplied pixel. Premultiplying
+ * rounds colours, so a translucent pixel matches the nearest swap colour within that rounding error.
  */
 export function recolorFunction(variant: Variant, language: "glsl" | "wgsl"): string {
   const isGlsl = language === "glsl";

@@ -3,7 +3,7 @@
 export interface Diagnostic {
   /** Empty if no file is at fault. */
   file: string;
-  /** From 1, or 0 if there is none. */
+  /** The line and the column count from 1, and are 0 if there is none. */
   line: number;
   column: number;
   severity: "error" | "warning" | "note";
@@ -13,17 +13,17 @@ export interface Diagnostic {
 }
 
 export interface AtlasReport {
-  /** Whether it had an error, or a warning under `strict`. It then keeps its previous output. */
+  /** Whether the atlas had an error, or a warning under `strict`. A failed atlas keeps its previous output. */
   failed: boolean;
-  /** Its rule is gone, so its output was removed. */
+  /** The atlas's rule is gone, so its output was removed. */
   orphaned?: true;
   sprites: number;
   pages: number;
-  /** Sprites with no result of the same recipe on record. */
+  /** The number of sprites whose recipe had no cached result. */
   invalidated: number;
   /** Jobs that an interrupted bake left pending. */
   resumed: number;
-  /** Pages that were not on record. */
+  /** The number of pages that were encoded because they were not cached. */
   pages_encoded: number;
   files_decoded: number;
   /** Heavy jobs, such as extracting a character's item. */
@@ -38,6 +38,6 @@ export interface AtlasReport {
 export interface Report {
   result: "ok" | "error";
   diagnostics: Diagnostic[];
-  /** By name. */
+  /** The report of each atlas, by name. */
   atlases: Record<string, AtlasReport>;
 }

@@ -1,4 +1,4 @@
-// Runs the baker in a process of its own, which never outlives the caller's interest in it.
+// Runs the baker in a child process, which is stopped when the caller aborts or exits.
 import { spawn } from "node:child_process";
 import { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
@@ -21,7 +21,7 @@ function stopAll(): void {
 }
 
 export class Run {
-  /** Its standard output. */
+  /** The lines of the process's standard output. */
   readonly lines: AsyncIterable<string>;
   /** Settles once the process is gone, and never rejects. */
   readonly ended: Promise<Ending>;
@@ -62,7 +62,7 @@ export class Run {
       child.on("error", (error) => {
         if (child.pid === undefined) resolve({ status: null, signal: null, error });
       });
-      // "close" may never come: once we have closed the IPC channel, or if `program` is a script whose child lives on.
+      // "close" may never fire if we have closed the IPC channel, or if `program` is a script whose child lives on.
       child.once("exit", (status, signal) => {
         if (this.#isStopping || signal === "SIGKILL") resolve({ status, signal });
       });

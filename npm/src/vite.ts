@@ -8,7 +8,9 @@ import type { PluginOptions } from "./vite/settings.js";
 
 export type { PluginOptions };
 
-/** package.json allows any Vite, so that an old one keeps nobody from installing the command. */
+/**
+ * Checks Vite's version. package.json allows any version, so that an old Vite does not block installing the command.
+ */
 const versionCheck: Plugin = {
   name: PLUGIN_NAME,
   configResolved(config) {

@@ -13,7 +13,7 @@ using characters::Move;
 using extraction::Direction;
 using Names = std::vector<std::string>;
 
-/// The base split looks for exactly these.
+/// Added to a body's prompt. Splitting a body into skin, tee and shorts relies on exactly these clothes.
 constexpr const char* body_clothes = "bald, white tee, grey shorts, barefoot";
 constexpr int portrait_side = 128;
 
@@ -23,7 +23,7 @@ Names strings_in(const Json& list) {
   return strings;
 }
 
-/// It saves nothing yet.
+/// The request for one move. The step has no `collect`, so it saves nothing unless the caller adds one.
 Step move_step(const std::string& target, const Move& move, const Names& directions) {
   if (move.template_id.empty()) {
     throw Error({}, fmt::format("the move {} has no template to generate it from", in_quotes(move.name)),
@@ -63,7 +63,8 @@ class CharacterImages {
     return decode_png(service_.download(reply_->root().at("rotation_urls").at(direction).string()));
   }
 
-  /// Adds the frames under `folder`, whose name is their direction. `count` is how many there must be, or 0 for any.
+  /// Downloads a move's frames into `frames`, with names under `folder`. The folder's last name is the direction.
+  /// `count` is the required number of frames, or 0 for any number.
   void add_move(const Move& move, const std::string& folder, size_t count, Art& frames) const {
     const Names urls = urls_of(move, file_name(folder), count);
     if (urls.empty() || (count > 0 && urls.size() != count)) {
@@ -76,7 +77,8 @@ class CharacterImages {
   }
 
  private:
-  /// The service may name an animation by its template, or by the start of that.
+  /// The frame URLs of the animation that best matches the move. The service may name an animation by its template id,
+  /// or by a prefix of that id.
   Names urls_of(const Move& move, std::string_view direction, size_t count) const {
     Names best;
     size_t best_fit = 0;
@@ -151,7 +153,8 @@ bool is_finished(const Json& character, const Service& service) {
 
 Task figure_steps(const std::string& target, const std::string& prompt, Figure figure, const Motion& motion) {
   const std::string description = figure == Figure::body ? prompt + ", " + body_clothes : prompt;
-  // Made outside the braces below, whose finished members GCC 12 destroys twice when a later one throws.
+  // The request is built outside the braced initialiser below. If one member's initialiser throws, GCC 12 destroys the
+  // earlier members twice.
   JsonWriter request = image_request(description, body_side);
   Names directions;
   for (const Direction direction : motion.directions) {

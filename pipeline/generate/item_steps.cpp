@@ -1,6 +1,6 @@
-// An edit takes only so many frames, and keeps one design across them. So each of an item's later requests starts with
-// a frame that is dressed already, whose result is dropped. An edit also takes no fewer than two frames, so a lone one
-// is sent twice.
+// An item is made by edit requests, which draw it onto a body's frames. One edit takes a limited number of frames, and
+// keeps the design consistent only within them. So each later request starts with a frame that already wears the item,
+// and the result for that frame is dropped. An edit also needs at least two frames, so a single frame is sent twice.
 #include <algorithm>
 #include <array>
 #include <memory>
@@ -15,7 +15,7 @@ namespace {
 
 using Parts = std::vector<std::string>;
 
-/// In generations: the top of the reported range.
+/// The estimated cost of one edit, in generations. It is the top of the reported range.
 constexpr int item_estimate = 20;
 
 size_t frames_in_an_edit(int side) { return side < 16 || side > 256 ? 0 : side <= body_side ? 16 : side <= 80 ? 9 : 4; }
@@ -36,7 +36,7 @@ std::string description_of(const ItemOrder& order) {
                      order.prompt, color);
 }
 
-/// `planned` stands in for the parts of an entry that lists none.
+/// Extracts the frames from an edit's result. `planned` names them if the ledger entry lists no parts.
 Art collect_item(const Delivery& delivery, const Parts& planned, int side) {
   const Parts& parts = delivery.payment.parts.empty() ? planned : delivery.payment.parts;
   const Rect window = delivery.payment.window.empty() ? Rect{0, 0, side, side} : delivery.payment.window;
@@ -67,7 +67,7 @@ class ItemRequests {
   }
 
   const ItemOrder& order() const { return *order_; }
-  /// Whether a frame is dressed by the time of the next request.
+  /// Whether some frame will already wear the item when the next request is sent.
   bool has_dressed_frame() const { return !dressed_.empty(); }
 
   Step next(std::string name, Parts parts) {
@@ -108,12 +108,12 @@ class ItemRequests {
   JsonWriter start_;
   Rect window_;
   std::shared_ptr<const ItemOrder> order_;
-  /// The name of the frame that shows later requests the design.
+  /// The name of the dressed frame that later requests include as a reference for the design.
   std::string dressed_;
 };
 
-/// The frames of an order that a pending entry makes. One with no list is for standing and walking in three directions,
-/// and one from before the rule had "moves" numbers those frames.
+/// The names of the order's frames that a pending entry will deliver. An entry with no list of parts covers standing
+/// and walking in three directions. An entry recorded before the rule had "moves" lists those frames by number.
 Parts parts_of(const Payment& entry, const ItemOrder& order, const characters::Motion& motion) {
   const auto lists = [&](const std::string& name) { return std::ranges::count(entry.parts, name) > 0; };
   Parts parts;

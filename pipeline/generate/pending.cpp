@@ -38,7 +38,7 @@ void PendingPayments::record_claims() const {
   const PaymentLedger ledger(project_);
   for (size_t i = 0; i < entries_.size(); ++i) {
     if (entries_[i].target == recorded_[i].target) continue;
-    // In this order a kill leaves the payment in the ledger twice, and never not at all.
+    // Record before withdrawing. A kill in between then leaves the payment in the ledger twice, but never loses it.
     ledger.record(entries_[i]);
     ledger.withdraw(recorded_[i]);
   }

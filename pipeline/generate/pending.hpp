@@ -13,14 +13,14 @@ class PendingPayments {
  public:
   PendingPayments(const Project& project, std::string rule);
 
-  /// Comes first, with everything that the rule could ask for. An entry for anything else is a stray: its target was
-  /// renamed or removed.
+  /// Call this first, with every target that the rule could ask for. An entry for any other target is a stray: its
+  /// target was renamed or removed.
   void expect(std::set<std::string> targets) { targets_ = std::move(targets); }
-  /// The target's entries that are not delivered, oldest first. If it has none, it takes over those of a stray that
-  /// asked for the same.
+  /// Returns the target's undelivered entries, oldest first. A target with no entries takes over those of a stray that
+  /// has the same subject.
   std::vector<Payment> claim(const std::string& target, const std::string& subject);
 
-  /// With the targets that `claim` gave them.
+  /// All pending entries, with the targets that `claim` gave them.
   const std::vector<Payment>& all() const { return entries_; }
   bool is_stray(const Payment& entry) const;
   /// Writes the new targets to the ledger.
@@ -30,7 +30,7 @@ class PendingPayments {
   const Project& project_;
   std::string rule_;
   std::set<std::string> targets_;
-  /// As the ledger has them, and as they are now.
+  /// `recorded_` has the entries as the ledger stores them. `entries_` has the same entries after `claim`.
   std::vector<Payment> recorded_;
   std::vector<Payment> entries_;
 };

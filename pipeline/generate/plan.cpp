@@ -22,7 +22,8 @@ using characters::ItemRule;
 bool has_prompt(const ItemRule& item) { return !item.prompt.empty(); }
 bool has_prompt(const FigureRule& figure) { return !figure.prompt.empty() || !figure.portrait.empty(); }
 
-/// The source folder need not exist yet. Its path is tidied, because the ledger knows a payment by its target's path.
+/// The rule's source folder, which need not exist yet. The path is tidied, because the ledger identifies a payment by
+/// its target's path.
 SourcePath source_of(const Json& value, Sources& sources) {
   const SourcePath path{tidy_path(value.string()), value.key()};
   return !value.string().empty() && sources.kind_of(path) == FileKind::absent ? path : sources.folder(value);
@@ -66,7 +67,7 @@ class ArtFinder {
     return decode_png(read_file(project_.disk, join_path(project_.root, file.path), limits::image_file_bytes).bytes);
   }
 
-  /// The entries that the command line names, or else all.
+  /// The entries that the command line names, or all entries if it names none.
   template <class Rules>
   Rules chosen(Rules rules, std::string_view noun) const {
     Words known;
@@ -81,7 +82,8 @@ class ArtFinder {
     return rules;
   }
 
-  /// Frames appear by one rename, which cannot replace a file or a folder that holds any.
+  /// Throws unless the folder is absent or empty. Frames are saved by renaming a whole folder into place, and a rename
+  /// cannot replace a file or a non-empty folder.
   void check_vacant(const SourcePath& folder) const {
     Disk& disk = project_.disk;
     const std::string path = join_path(project_.root, folder.path);
@@ -91,7 +93,7 @@ class ArtFinder {
                 "move away what it holds, hidden files too");
   }
 
-  /// Blames the rule's entry for an error that has no place.
+  /// Adds the task that `make` returns. An error that has no position is reported at the rule's `entry`.
   template <class Make>
   void add_task(const Position& entry, Make make) {
     try {
@@ -105,7 +107,7 @@ class ArtFinder {
 
   void add_figures(const characters::FigureRules& rules, Figure figure) {
     characters::FigureRules known = rules;
-    // A body that is there needs no prompt to get more moves.
+    // An existing body needs no prompt to get more moves.
     if (figure == Figure::body && wardrobe_.motion.is_made_in_parts) {
       for (const std::string& name : characters::folders_in(source_, work_.sources)) {
         if (!wardrobe_.npcs.contains(name)) known.try_emplace(name, FigureRule{rule_.json.position()});
@@ -118,7 +120,7 @@ class ArtFinder {
     }
   }
 
-  /// From an export's metadata.json, or else from the record of the figure's purchase.
+  /// The service's id for a figure. It comes from an export's metadata.json, or else from the spend record.
   std::string character_of(const SourcePath& folder) const {
     if (const SourcePath file = folder / "metadata.json"; work_.sources.kind_of(file) == FileKind::file)
       return work_.sources.json(file, DuplicateKeys::last_wins).at("character").at("id").string();
@@ -250,7 +252,7 @@ std::vector<Task> missing_art(Wanted wanted, const GenerateArguments& arguments,
 
 namespace {
 
-/// Gives each step its pending entry. Returns the entries that `resend` gives up instead.
+/// Gives each step its pending entry, if it has one. With `resend`, stuck entries are given up and returned instead.
 std::vector<Payment> adopt_entries(Task& task, std::span<const Payment> pending, bool resend) {
   std::vector<Payment> given_up;
   for (Step& step : task) {
@@ -274,7 +276,8 @@ int estimate_of(const Task& task) {
   return estimate;
 }
 
-/// An entry that has tickets is polled again even if it failed before, because that is free.
+/// Whether a step was sent but has no tickets, so that it may or may not have been charged. A step that has tickets is
+/// polled again even if it failed before, because polling is free.
 bool is_in_doubt(const Step& step) { return step.is_sent && step.payment.tickets.empty(); }
 
 }  // namespace
@@ -295,7 +298,7 @@ Plan make_plan(std::vector<Task> wanted, const PendingPayments& pending, const G
   for (Task& task : wanted) {
     for (Step& step : task) step.payment.rule = arguments.rule;
     const std::vector<Payment> given_up = adopt_entries(task, open, arguments.resend);
-    // An entry with no subject cannot be matched with its new name.
+    // A stray entry with no subject cannot be matched to a renamed target, so it might be this task's payment.
     const auto might_be_it = [&](const Payment& entry) {
       return entry.subject.empty() && entry.step == task.front().payment.step && pending.is_stray(entry);
     };

@@ -1,4 +1,4 @@
-// What to buy: the art that a rule lacks, set against the ledger and the budget. Nothing here sends or writes.
+// Decides what to buy, from the art that a rule lacks, the ledger and the budget. Nothing here sends or writes.
 #pragma once
 
 #include <vector>
@@ -9,22 +9,24 @@
 
 namespace spritebake::generate {
 
-// Finds the art that a rule has a prompt for and its source folder lacks.
+// Art is missing if a rule has a prompt for it and the rule's source folder lacks it.
 
 enum class Wanted : uint8_t { bases, items, npcs };
 
-/// The tasks that would make it, for the ids in `arguments` or for all. Reports as an error whatever would make a
-/// payment useless: a mistake in the rule, an item with no slot, a body that is incomplete or too large to edit.
+/// The tasks that would make the missing art, for the ids in `arguments` or for all ids. Reports as an error whatever
+/// would make a payment useless: a mistake in the rule, an item with no slot, a body that is incomplete or too large to
+/// edit.
 std::vector<Task> missing_art(Wanted wanted, const GenerateArguments& arguments, const Project& project,
                               PendingPayments& pending, Console& console);
 
 struct Plan {
-  /// Those that are paid for come first, since the service deletes results after a while. A step that `is_sent` has
-  /// tickets.
+  /// Tasks that are already paid for come first, since the service deletes results after a while. Every step here with
+  /// `is_sent` has tickets.
   std::vector<Task> tasks;
-  /// Pending entries to move to the spend record first: their art is there, or they are to be paid for again.
+  /// Pending entries to move to the spend record before the tasks run. Either their art has been delivered, or they
+  /// will be paid for again.
   std::vector<Payment> to_settle;
-  /// For the steps that are not sent, in generations.
+  /// The estimated cost of the unsent steps, in generations.
   int estimate = 0;
 };
 

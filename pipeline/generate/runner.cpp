@@ -125,7 +125,8 @@ class Runner {
   }
 
   void poll(RunningTask& task) {
-    // The service deletes finished tickets, but a later request proves that the earlier step was finished.
+    // Skip a step if the next one was already sent, which proves that it finished. The service may have deleted its
+    // tickets.
     while (!task.step().collect && task.steps[task.current + 1].is_sent) task.advance();
     const Clock::time_point since = task.waiting_since.value_or(Clock::now());
     task.waiting_since = since;
@@ -144,7 +145,7 @@ class Runner {
       if (status != "completed") return keep_waiting(since);
     }
     note_charge(task, charged);
-    // A finished ticket does not say that its character is whole, and a move must not be bought for one that is not.
+    // A finished ticket does not prove that the character is complete. No move may be bought until it is.
     const Payment& payment = task.step().payment;
     if (!payment.character.empty() && !is_finished(character_of(payment)->root(), service_)) return keep_waiting(since);
     finish_step(task, reply ? &reply->root() : nullptr);
@@ -178,7 +179,8 @@ class Runner {
     }
   }
 
-  /// A request's reply and its ticket may both state the one charge, so the later replaces the earlier.
+  /// Notes what the service charged. A request's reply and its ticket may both state the same charge, so the later
+  /// figure replaces the earlier.
   void note_charge(RunningTask& task, const std::optional<Cost>& charged) {
     if (!charged) return;
     Payment& payment = task.step().payment;

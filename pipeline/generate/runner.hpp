@@ -17,14 +17,14 @@ namespace spritebake::generate {
 
 struct RunLimits {
   std::chrono::duration<double> between_polls;
-  /// For one step's tickets, after which they are left in the ledger.
+  /// How long to wait for one step's tickets. After that they are left pending in the ledger.
   std::chrono::duration<double> longest_wait;
   int max_generations = 0;
 };
 
-/// The caller holds the ledger's lock. Each failure is reported to the console and ends its task. One that follows a
-/// request of this run also stops all further payments, since the next would likely go the same way; requests that are
-/// paid for are still collected. Returns how many targets were saved.
+/// Runs the tasks, and returns how many targets were saved. The caller holds the ledger's lock. A failure is reported
+/// to the console and ends its task. If that task sent a request in this run, all further payments stop too, since the
+/// next would probably fail in the same way. Requests that are already paid for are still collected.
 size_t run_tasks(std::vector<Task> tasks, const RunLimits& limits, Service& service, const Project& project,
                  Console& console);
 

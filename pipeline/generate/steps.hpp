@@ -12,7 +12,7 @@
 
 namespace spritebake::generate {
 
-/// What a step's result is made from.
+/// The inputs from which `Step::collect` makes the art.
 struct Delivery {
   Service& service;
   /// The status of the completed ticket, or the reply itself if that has no ticket. It may be null for a character's
@@ -24,20 +24,22 @@ struct Delivery {
 
 /// One paid request.
 struct Step {
-  /// What it is for and its estimate; and the rest once it is in the ledger.
+  /// The step's ledger entry. It starts with the target, the step's name and the estimate. Sending fills in the rest.
   Payment payment;
   bool is_sent = false;
   /// How many tickets the service gives for it.
   size_t tickets = 1;
 
   std::string endpoint;
-  /// Gives an object that is still open. It is called just before sending, when the earlier steps' art is saved.
+  /// Returns the request's body as a JSON object that is still open. It is called just before sending, when the earlier
+  /// steps' art has been saved.
   std::function<JsonWriter()> request;
   /// The request also names the character of the task's first step.
   bool needs_character = false;
-  /// Takes the ids from the reply. Null if the reply is the result.
+  /// Copies the ticket and character ids from the reply into the payment. Null if the reply itself is the result.
   std::function<void(const Json& reply, Payment& payment, Diagnostics& warnings)> accept;
-  /// Null if a later step saves the art. Throws as `Service::get` does, or another Error if the result is unfit.
+  /// Makes the art from the result. Null if a later step saves the art. Throws as `Service::get` does, or another Error
+  /// if the result is unusable.
   std::function<Art(const Delivery&)> collect;
 };
 
@@ -54,15 +56,15 @@ inline void accept_ticket(const Json& reply, Payment& payment, Diagnostics& /*wa
 
 enum class Figure : uint8_t { body, npc };
 
-/// A character and then each of its moves, for the folder `target`.
+/// The steps that create a character and then each of its moves, for the folder `target`.
 Task figure_steps(const std::string& target, const std::string& prompt, Figure figure,
                   const characters::Motion& motion);
 
-/// A figure that is there, and that the service knows as `character`.
+/// A figure that exists in the source folder, and that the service knows by the id `character`.
 struct KnownFigure {
   std::string folder;
   std::string character;
-  /// One of its standing frames, which tells how its frames were cropped.
+  /// One of the figure's standing frames and its direction. It shows how the figure's frames were cropped.
   extraction::Direction facing;
   Image standing;
 };
@@ -84,16 +86,16 @@ struct ItemOrder {
   /// The body's frames, each under the name that its edit has in that folder.
   Art frames;
   std::vector<extraction::Pose> poses;
-  /// For each frame, whether its edit is there.
+  /// For each frame, whether its edited version already exists.
   std::vector<bool> is_there;
-  /// Reads an edit by its name.
+  /// Reads an edited frame by its name.
   std::function<Image(const std::string& name)> read;
 };
 
-/// For `Payment::subject`.
+/// A digest of what the order asks for, for `Payment::subject`.
 std::string item_subject(const ItemOrder& order);
-/// The edits that are missing, in as few requests as their size allows. Those that `pending` entries cover keep their
-/// requests.
+/// The steps that make the missing frames, in as few requests as the frame size allows. Frames that a `pending` entry
+/// covers stay with that entry's request.
 Task item_steps(ItemOrder order, std::span<const Payment> pending, const characters::Motion& motion);
 
 }  // namespace spritebake::generate

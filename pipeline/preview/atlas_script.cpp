@@ -14,7 +14,7 @@
 namespace spritebake {
 namespace {
 
-/// In each format, and with their maps.
+/// The files of all pages, in every format and with their maps.
 std::set<std::string> page_files(const Manifest& manifest) {
   std::set<std::string> files;
   const auto add = [&](const std::map<std::string, std::string>& named) {
@@ -54,12 +54,12 @@ std::set<std::string> premultiplied_pages(const Manifest& manifest) {
 
 }  // namespace
 
-// In an object literal, a key "__proto__" would not be a key.
+// The data goes through JSON.parse, because in an object literal the key "__proto__" would set the prototype.
 std::string script_call(std::string_view function, const std::string& json) {
   return fmt::format("spritebake.{}(JSON.parse({}));\n", function, json_string(json));
 }
 
-// A manifest has each of its members at the start of a line, indented once, and no string holds a line end.
+// A text search is enough: each top-level member starts a line, indented once, and no string contains a line end.
 SplitManifest::SplitManifest(std::string_view text) {
   constexpr std::string_view closing = "\n  }";
   ByteWriter key;
@@ -128,11 +128,11 @@ void write_image_part(StagedFile& script, const std::vector<std::string>& images
   const std::set<std::string> premultiplied = premultiplied_pages(manifest);
   std::string_view separator;
   for (const std::string& name : images) {
-    // The part is named by the manifest's digests, and would be taken for those files ever after.
+    // The part's file name comes from the manifest's digests. If we stored other bytes, they would never be replaced.
     std::string bytes = shipped.bytes(name);
     if (facts_of_file(bytes) != manifest.files.at(name))
       throw Error({shipped.path_of(name)}, "this file is not the one that the manifest lists", "bake again");
-    // A browser shows no compressed blocks, and takes every image's alpha for straight.
+    // A browser cannot show block-compressed textures, and assumes that every image has straight alpha.
     const PageEncoder& encoder = page_encoder_for(name);
     const bool is_converted = encoder.block > 0 || premultiplied.contains(name);
     append_json(fmt::format(R"({}{}: "data:image/{};base64,)", std::exchange(separator, ", "), json_string(name),

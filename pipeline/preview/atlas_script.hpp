@@ -1,7 +1,8 @@
 // The scripts that hand one atlas to the page.
 //
-// A small one names the others, its parts: the lists of sprites and animations, the sources, and the images. A part's
-// file is named by a digest of what it holds, so one that is in the folder is never written again, nor loaded again.
+// One small script lists the others, which are called parts. The parts hold the lists of sprites and animations, the
+// sources, and the images. A part's file is named by a digest of its contents, so an existing part is never written or
+// loaded again.
 #pragma once
 
 #include <map>
@@ -19,12 +20,13 @@ namespace spritebake {
 /// A script that calls `spritebake.FUNCTION` with the value of some JSON text.
 std::string script_call(std::string_view function, const std::string& json);
 
-/// A manifest's text, cut so that what a repaint changes can be read without the megabytes that it leaves alone.
+/// A manifest's text, split into a small head and the large lists. A repaint changes only the head, so the megabytes of
+/// lists need not be parsed again.
 struct SplitManifest {
   /// The pieces point into `text`.
   explicit SplitManifest(std::string_view text);
 
-  /// JSON text of an object, whose members replace those of the head.
+  /// The pieces as one JSON object. Its members replace the emptied ones of the head.
   std::string lists() const;
 
   /// The manifest with no sprites, animations or repeats. It is the whole text if that is not laid out as we write it.
@@ -35,11 +37,11 @@ struct SplitManifest {
   Digest lists_key;
 };
 
-/// The images that the page may show, in parts, by a digest of each part's contents. Each file of a page is a part.
-/// The other images may be thousands, so they share a few.
+/// Groups the images that the preview may show into parts, keyed by a digest of each part's contents. Each file of an
+/// atlas page gets its own part. There may be thousands of other images, so those share a few parts.
 std::map<Digest, std::vector<std::string>> image_parts(const Manifest& manifest);
 
-/// A call of "part" with what a page loses to its palette, and with the exact page as an image.
+/// A script that calls "part" with the sprites that lose most to a page's palette, and with the unquantised page.
 std::string reduced_page_part(const ReducedPage& page, const Manifest& manifest);
 
 /// Writes a call of "part" with the member "images", one image at a time. The images are data URLs, because a page

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::string_view snapshot_start = "parts, fingerprints and tilesets";
 
-/// Of its pivot, borders, content box, boxes and points.
+/// A digest of a sprite's pivot, borders, content box, boxes and points.
 uint64_t settings_digest(const Manifest::Entry& sprite) {
   if (!sprite.settings) return 0;
   const SpriteSettings& settings = *sprite.settings;
@@ -130,7 +130,7 @@ Changes find_changes(const Snapshot& earlier, std::string_view earlier_roster, c
                      const Manifest& manifest) {
   const std::vector<Manifest::Entry>& sprites = manifest.sprites;
   Changes changes{.tilesets = changed_tilesets(earlier, now)};
-  // By their fingerprints.
+  // The added and removed sprites with their fingerprints, for detecting renames.
   std::multimap<uint64_t, std::string_view> added;
   std::vector<std::pair<uint64_t, std::string_view>> removed;
   const auto note_added = [&](size_t i) {

@@ -1,4 +1,4 @@
-// What a preview last showed of an atlas, kept so that the next can mark what has changed.
+// Records what a preview last showed of an atlas, so that the next preview can mark what has changed.
 #pragma once
 
 #include <map>
@@ -12,7 +12,8 @@
 
 namespace spritebake {
 
-/// It is written after every repaint, so it holds no sprite's name. Those are in a roster, which is a file of its own.
+/// The state of an atlas in the preview. It is rewritten after every repaint, so it leaves out the sprites' names.
+/// Those are in a separate file, the roster.
 struct Snapshot {
   /// A digest of all that the page was given.
   Digest version;
@@ -23,7 +24,7 @@ struct Snapshot {
   std::string roster_file;
   /// The scripts that the atlas's own script names.
   std::vector<std::string> parts;
-  /// For each sprite, in the roster's order.
+  /// Each sprite's fingerprint, in the roster's order.
   std::vector<uint64_t> fingerprints;
   /// A digest of each tileset's images, by its name.
   std::map<std::string, Digest> tilesets;
@@ -46,17 +47,17 @@ struct Changes {
   std::map<std::string, Change> tilesets;
   /// The animations whose frames, timing or repeat count changed.
   std::set<std::string> retimed;
-  /// For a sprite that was removed, one that was added with the same pixels.
+  /// Maps a removed sprite to an added sprite that has the same pixels.
   std::map<std::string, std::string> renamed;
 
-  /// Makes these the changes of two bakes together.
+  /// Merges in the changes of a later bake.
   void add_later(const Changes& later);
 };
 
-/// For two snapshots that have one roster, which is the manifest's.
+/// Finds the changes between two snapshots that share the manifest's roster, so that only pixels can differ.
 Changes find_repaints(const Snapshot& earlier, const Snapshot& now, const Manifest& manifest);
 
-/// Finds none if the earlier roster is missing or damaged.
+/// Finds the changes between snapshots with different rosters. Finds none if the earlier roster is missing or damaged.
 Changes find_changes(const Snapshot& earlier, std::string_view earlier_roster, const Snapshot& now,
                      const Manifest& manifest);
 

@@ -21,11 +21,11 @@ namespace {
 
 // Capitals of 3 by 5 pixels, for labels.
 
-/// With the space after a letter, and that for an accent above it.
+/// A letter's cell, including the gap after it and the room for accents.
 constexpr Size letter_size{4, 8};
 
 constexpr std::string_view known_letters = "abcdefghijklmnopqrstuvwxyz0123456789_-/@+., ?";
-/// For each, five rows from the top. A digit's three bits are a row's pixels.
+/// Five octal digits for each known letter, one per row from the top. A digit's three bits are that row's pixels.
 constexpr std::string_view letter_rows =
     "25755 65656 34443 65556 74647 74644 34553 55755 72227 11152 55655 44447 57755 65555 25552 65644 25563 65655 34216 "
     "72222 55557 55552 55775 55255 55222 71247 75557 26227 61247 61216 55711 74616 34757 71122 75757 75716 00007 00700 "
@@ -63,7 +63,7 @@ std::vector<Letter> letters_of(std::string_view name) {
   return letters;
 }
 
-/// What falls outside the image is left out.
+/// Draws one line of text, clipped to the image.
 void draw_text(Image& image, std::span<const Letter> text, Point corner, Rgba color) {
   for (const auto& [shape, above, below] : text) {
     int y = corner.y;
@@ -153,7 +153,7 @@ Digest ContactSheet::follow(const Manifest& manifest, std::span<const uint64_t> 
   for (Tile& tile : tiles_) {
     const Manifest::Entry& sprite = manifest.sprites[tile.sprite];
     tile.key = {style, fingerprints[tile.sprite]};
-    // On a lossy page, the neighbours have a part in how a sprite comes out.
+    // On a lossy page, a sprite's decoded pixels also depend on its neighbours.
     if (sprite.fingerprint != 0 && !sprite.is_blank()) {
       const std::string& page = manifest.pages.at(static_cast<size_t>(sprite.place.page)).file;
       tile.key = hash_of(tile.key, manifest.files.at(page).digest, sprite.place.at, sprite.place.rotated, sprite.box);
@@ -171,7 +171,7 @@ Digest ContactSheet::follow(const Manifest& manifest, std::span<const uint64_t> 
 }
 
 void ContactSheet::fetch(std::span<const size_t> rows, const Manifest& manifest, const ShippedAtlas& shipped) {
-  // The store only grows, so it starts afresh once most of it is out of date.
+  // The pixel store never drops entries, so replace it once most of them are out of date.
   if (!fitted_ || fitted_keys_.size() > 2 * tiles_.size()) {
     fitted_.emplace(disk_, nullptr);
     fitted_keys_.clear();
@@ -208,7 +208,7 @@ std::string ContactSheet::png(const Manifest& manifest, const ShippedAtlas& ship
       band_keys_[stale[i]] = rows_[stale[i]].key;
     });
   } catch (const Error&) {
-    fitted_.reset();  // it may have lost a sprite, which the next picture then fetches again
+    fitted_.reset();  // the store may have lost a sprite, so the next call fetches them again
     throw;
   }
   Image footer({width, footer_height}, sheet_paper);

@@ -1,4 +1,5 @@
-// An atlas's sprites on one picture, in the natural order of their names, each above the end of its name.
+// Draws an atlas's sprites on one picture, in the natural order of their names. Each is labelled with its name, or with
+// the end of a long name.
 //
 // The whole picture can take 256 MiB, so it is drawn and deflated a row of sprites at a time. The rows are kept, and a
 // later picture draws only those that have changed.
@@ -17,49 +18,50 @@
 
 namespace spritebake {
 
-/// Its three functions are called in order, with manifests that have the same sprites.
+/// Call `arrange`, `follow` and `png` in that order, with manifests that have the same sprites.
 class ContactSheet {
  public:
   explicit ContactSheet(Disk& disk) : disk_(disk) {}
 
-  /// A sprite larger than nine in ten is shrunk to fit. Past the sheet's last row, it is left out.
+  /// Lays out the grid, with cells that fit nine sprites in ten. Larger sprites are shrunk to fit. Sprites past the
+  /// sheet's last row are left out.
   void arrange(const Manifest& manifest);
-  /// Takes note of each sprite's pixels, and returns a key that changes whenever the picture may.
+  /// Updates each tile's key from its sprite's fingerprint. Returns a key that changes whenever the picture may change.
   Digest follow(const Manifest& manifest, std::span<const uint64_t> fingerprints);
-  /// The file. It decodes only the pages that have a sprite which it must draw and has not kept.
+  /// Returns the PNG file. A page is decoded only if one of its sprites must be drawn and is not in `fitted_`.
   std::string png(const Manifest& manifest, const ShippedAtlas& shipped);
 
  private:
   /// A sprite that is shown.
   struct Tile {
     size_t sprite = 0;
-    /// Stands for its pixels as they are shown.
+    /// Identifies the sprite's pixels as they are shown.
     Digest key;
   };
   struct Row {
-    /// Of its names and its measures.
+    /// A digest of the row's sprite names, the room for a sprite and the number of columns.
     Digest labels;
-    /// Of those and its tiles.
+    /// A digest of `labels` and the keys of the row's tiles.
     Digest key;
   };
 
   std::span<const Tile> tiles_of(size_t row) const;
-  /// Sees to it that `fitted_` has the tiles of these rows.
+  /// Adds the tiles of these rows to `fitted_`, unless it already has them.
   void fetch(std::span<const size_t> rows, const Manifest& manifest, const ShippedAtlas& shipped);
-  /// Into a row of sprites.
+  /// Draws a tile and its label into the image of a row.
   void draw(const Tile& tile, const std::string& name, int column, Image& row);
 
   Disk& disk_;
   Size room_;
   Size cell_;
   int columns_ = 1;
-  /// In reading order.
+  /// The tiles, in reading order.
   std::vector<Tile> tiles_;
   std::vector<Row> rows_;
   /// The rows of the last picture, deflated, with their keys. The footer follows them.
   std::vector<std::string> bands_;
   std::vector<Digest> band_keys_;
-  /// The sprites as they are shown, and the keys under which they are there.
+  /// The sprites, shrunk to fit their cells, and the set of keys that this store holds.
   std::optional<StoredPixels> fitted_;
   std::set<Digest> fitted_keys_;
 };

@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view path_openers = " \n\"'`(";
 constexpr std::string_view path_closers = " \n\"'`),;:";
 
-/// Rules travel between systems, so this knows the roots of all of them.
+/// Whether a path points outside the project. Rules move between systems, so this knows the roots of all systems.
 bool leaves_project(std::string_view path) {
   const bool has_drive = path.size() > 2 && path[1] == ':' && (path[2] == '/' || path[2] == '\\');
   return has_drive || path.starts_with('/') || path.starts_with("\\\\") || path.starts_with("~/") ||
@@ -37,7 +37,7 @@ PathHider::PathHider(const Project& project, std::span<const Observation> inputs
   }
   for (const Observation& input : inputs) {
     if (!leaves_project(input.source.path)) continue;
-    // Without the names that both end in, the path is what the rule gave and the label is its key.
+    // Strip the trailing names that the path and the label share. That leaves the path in the rule, and its key.
     auto [path, label] = input.source;
     while (parent_of(label) != "." && parent_of(label) != label && file_name(path) == file_name(label)) {
       path = parent_of(path);
@@ -75,7 +75,8 @@ std::string PathHider::in_text(std::string_view text) const {
       result += text[at++];
       continue;
     }
-    // Only quotes, or a folder that we know, show that a space is part of the path. Three letters pass over a drive.
+    // A space ends the path, unless it is inside double quotes or part of a known folder. Starting the search at 3
+    // skips the colon of a drive such as "C:/".
     const auto* known = known_start(rest);
     const size_t end =
         before == '"' ? rest.find('"') : rest.find_first_of(path_closers, known != nullptr ? known->first.size() : 3);

@@ -1,4 +1,4 @@
-// A preview is made to be sent on, so it must not tell where things lie on the machine that made it.
+// Hides local paths. A preview is meant to be shared, so it must not reveal the folders of the machine that made it.
 #pragma once
 
 #include <functional>
@@ -15,8 +15,8 @@
 
 namespace spritebake {
 
-/// A path inside the project is shown from the project's folder. A source outside it goes by the rule key that named
-/// it, as in provenance.json. Of any other path only the last name is left.
+/// A path inside the project is shown relative to the project's folder. A source outside the project is shown by the
+/// rule key that named it, as in provenance.json. Any other path is cut down to its last name.
 class PathHider {
  public:
   /// `inputs` is what the atlas read, if the paths are those of an atlas.
@@ -27,7 +27,8 @@ class PathHider {
 
  private:
   std::string in_text(std::string_view text) const;
-  /// The longest of `shown_` that the text starts with, as a whole path or as the folder of one. Null if there is none.
+  /// The entry of `shown_` with the longest path that the text starts with, as a whole path or as a parent folder. Null
+  /// if there is none.
   const std::pair<const std::string, std::string>* known_start(std::string_view text) const;
 
   /// What is shown in place of each folder or file. Longer paths come before those that they start with.

@@ -19,7 +19,7 @@
 
 namespace spritebake {
 
-/// Sorted by name.
+/// The embedded files of page/, sorted by name.
 std::span<const EmbeddedFile> preview_page_files();
 
 namespace {
@@ -65,8 +65,8 @@ std::vector<std::string> fixed_files(std::span<const std::string> atlases) {
   return names;
 }
 
-/// Keeps two processes from each recording only its own files. There is no lock yet for a first preview, and none
-/// where data/ is the output of one of the atlases, which is locked later.
+/// Locks data/, so that two processes do not overwrite each other's record of written files. Returns null if data/ does
+/// not exist yet. Also returns null if data/ is the output folder of one of the atlases, which is locked later.
 std::unique_ptr<FolderLock> lock_data(const Project& project, const std::string& folder,
                                       std::span<const std::string> atlases) {
   const std::string data = join_path(folder, parent_of(status_file));
@@ -184,7 +184,7 @@ void Pulse::keep_beating() {
 }
 
 void Pulse::write(int64_t time) const {
-  // It is not worth a sync, and a beat that fails is made up for by the next.
+  // The pulse is not synced and errors are ignored, since the next beat replaces it.
   const std::string staged = staging_path(path_);
   Diagnostics().attempt([&] {
     disk_.remove(staged);

@@ -21,7 +21,7 @@ namespace spritebake {
 
 class Preview {
  public:
-  /// With `is_kept`, it holds on to what makes later updates quick.
+  /// With `is_kept`, each atlas's state stays in memory, which makes later updates quick.
   Preview(const Project& project, std::string folder, bool is_kept)
       : project_(project), folder_(std::move(folder)), is_kept_(is_kept) {}
 
@@ -46,11 +46,11 @@ class Preview {
   Digest passed_;
 };
 
-/// Writes the time into a preview's folder once a second, for as long as it lives. That tells the page that it follows
-/// a running `watch`, and is no copy or leftover.
+/// Writes the time into a preview's folder once a second, until it is destroyed. The page can then tell that a `watch`
+/// is running, and that the folder is not a copy or a leftover.
 class Pulse {
  public:
-  /// The preview has been updated in this folder.
+  /// `Preview::update` must already have run for this folder.
   Pulse(Disk& disk, const std::string& folder);
   Pulse(const Pulse&) = delete;
   Pulse& operator=(const Pulse&) = delete;
@@ -58,7 +58,7 @@ class Pulse {
 
  private:
   void keep_beating();
-  /// In milliseconds since 1970, or 0 for the end.
+  /// `time` is in milliseconds since 1970, or 0 when `watch` ends.
   void write(int64_t time) const;
 
   Disk& disk_;

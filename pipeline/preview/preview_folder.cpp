@@ -8,17 +8,18 @@
 namespace spritebake {
 namespace {
 
-/// It lies in data/, so that it goes when the folder is emptied.
+/// The record is in data/, so that it is deleted when the folder is emptied.
 constexpr const char* record_file = "data/written.json";
 
-/// The name is two digests: of the way from the folder to the project, and of the project's own path.
+/// The owner's name is two digests: one of the relative path from the folder to the project, and one of the project's
+/// absolute path.
 Owner preview_owner(const Project& project, const std::string& folder) {
   const std::string root = project.disk.real_path(project.root);
   return {Owner::Type::preview,
           to_hex(hash_bytes(relative_path(project.disk.real_path(folder), root))) + " " + to_hex(hash_bytes(root))};
 }
 
-/// One equal digest is enough. So the folder can be moved alone, or together with the project.
+/// The owners match if either digest does. So the folder can be moved alone, or together with the project.
 bool is_same_project(const Owner& one, const Owner& other) {
   const Words first = split(one.name, ' ');
   const Words second = split(other.name, ' ');

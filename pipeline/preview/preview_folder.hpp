@@ -13,7 +13,8 @@
 
 namespace spritebake {
 
-/// It holds for one update, since another process may write to the folder between two. Names are from the folder.
+/// An instance is valid for one update only, since another process may write to the folder between updates. File names
+/// are relative to the folder.
 class PreviewFolder {
  public:
   /// Reads the record, and writes nothing.
@@ -22,7 +23,7 @@ class PreviewFolder {
   std::string path_of(const std::string& name) const { return join_path(path_, name); }
   /// Throws an Error if one of these files exists and this project's preview did not write it.
   void claim(std::span<const std::string> names);
-  /// Records the files that were claimed. That comes before they are written, so that a crash leaves no stray file.
+  /// Records the claimed files. Call it before writing them, so that a crash leaves no unrecorded file.
   void save_record();
   /// Removes the preview's files that are not wanted.
   void keep_only(const std::function<bool(const std::string&)>& is_wanted);
@@ -40,9 +41,9 @@ class PreviewFolder {
   Disk& disk_;
   std::string path_;
   Owner owner_;
-  /// Whom the record names instead.
+  /// The owner that the record names, if that is not this project's preview.
   std::optional<Owner> other_;
-  /// As the record on the disk has them, and as it should.
+  /// `recorded_` has the file names in the record on the disk. `names_` has the names that the record should hold.
   std::set<std::string> recorded_;
   std::set<std::string> names_;
 };

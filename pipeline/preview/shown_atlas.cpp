@@ -81,13 +81,13 @@ Snapshot ShownAtlas::write(const AtlasReport& report, const std::optional<Snapsh
               is_described && report.reduced_pages ? *report.reduced_pages : std::span<const ReducedPage>(), folder,
               now);
 
-  // Only a bake that succeeds shows that this folder is not among its sources, where a picture would become art.
+  // Only a successful bake proves that this folder is not a source folder, where the sheet would be read as art.
   if (!report.failed) {
     const Digest key = hash_of(sheet_.follow(manifest_, now.fingerprints), page_);
     if (std::exchange(now.sheet, key) != key || !folder.has(files_.sheet))
       folder.replace(files_.sheet, sheet_.png(manifest_, shipped));
   }
-  // If only a part was lost, the script stays, and with it the marks.
+  // If only a part was missing, keep the script, and with it the marks on the changed sprites.
   if (!earlier || earlier->version != now.version || !folder.has(files_.script)) {
     JsonWriter json;
     json.object().member("name", report.name).member("version", to_hex(now.version));
@@ -139,7 +139,7 @@ void ShownAtlas::write_parts(const AtlasReport& report, const SplitManifest& spl
   now.parts = {lists, sources};
   for (const auto& [key, names] : images) now.parts.push_back(part_file(key));
   const auto file_of = [&](const ReducedPage& page) {
-    // The part names the page's sprites, which its key leaves out.
+    // The part contains sprite names, which `page.key` does not cover.
     return part_file(hash_of(page.key, page.index, split.lists_key));
   };
   for (const ReducedPage& page : reduced) now.parts.push_back(file_of(page));

@@ -1,7 +1,7 @@
-// Brings one atlas's files in a preview up to date, at a cost that follows what has changed.
+// Brings one atlas's files in a preview up to date, with work proportional to what has changed.
 //
-// The snapshot in the folder says what is there, since another process may have written it. What this class keeps
-// between updates only spares it from reading, parsing and drawing again.
+// Only the snapshot file says what the folder holds, since another process may have written to the folder. The state
+// that this class keeps between updates only saves reading, parsing and drawing again.
 #pragma once
 
 #include <chrono>
@@ -17,15 +17,15 @@
 
 namespace spritebake {
 
-/// The files of an atlas whose names never change.
+/// The preview files of an atlas that have fixed names.
 struct AtlasFiles {
   explicit AtlasFiles(const std::string& atlas);
 
-  /// What the names of all its files in data/ start with. It is a digest, since a name may hold what a URL cannot.
+  /// The prefix of all the atlas's files in data/. It uses a digest, since the atlas's name may not be valid in a URL.
   std::string prefix;
   std::string sheet;
   std::string script;
-  /// It is written last.
+  /// The snapshot is written after all the other files.
   std::string snapshot;
 };
 
@@ -35,7 +35,7 @@ class ShownAtlas {
   ShownAtlas(const Project& project, const std::string& name, const Digest& page)
       : project_(project), files_(name), page_(page), sheet_(project.disk) {}
 
-  /// Returns what the folder then holds of the atlas. If it has no output, that is what the folder held before.
+  /// Updates the atlas's files, and returns their snapshot. If the atlas has no output, the earlier snapshot stays.
   std::optional<Snapshot> update(const AtlasReport& report, PreviewFolder& folder);
 
  private:
@@ -45,11 +45,11 @@ class ShownAtlas {
   void read(const SplitManifest& split, const std::string& text, const std::string& path);
   void write_parts(const AtlasReport& report, const SplitManifest& split, const ShippedAtlas& shipped,
                    std::span<const ReducedPage> reduced, PreviewFolder& folder, Snapshot& now) const;
-  /// Adds the changes of the bakes just before this one, since an export saves its files one after another.
+  /// Merges `changes` with those of the bakes just before, since an art tool's export saves its files one by one.
   const Changes& with_recent(Changes changes);
   /// A call of "part" with the member "origins".
   std::string sources_script(const AtlasReport& report) const;
-  /// Another page may want another form of the same data, so it gets other files.
+  /// The file name of a part. It depends on `page_`, since another version of the web page may need another format.
   std::string part_file(const Digest& key, std::string_view ending = "js") const;
   Digest version_of(const Digest& output) const { return hash_of(output, sources_key_); }
 
@@ -57,10 +57,10 @@ class ShownAtlas {
   AtlasFiles files_;
   Digest page_;
   std::shared_ptr<const Origins> origins_;
-  /// Of the origins as the page is given them.
+  /// A digest of the origins, in the form that the page receives.
   Digest sources_key_;
   Manifest manifest_;
-  /// Of the lists that `manifest_` has, and that `sheet_` was arranged for.
+  /// The key of the lists that `manifest_` has, and that `sheet_` was arranged for.
   std::optional<Digest> lists_key_;
   ContactSheet sheet_;
   /// What `with_recent` last returned, and when.

@@ -31,7 +31,9 @@ namespace Spritebake
         }
     }
 
-    /// <summary>As in a rule. "wear" has a colour for each item, or "true" for an item in its own colours.</summary>
+    /// <summary>
+    /// A look, as written in a rule. "wear" has a colour for each item, or "true" for an item in its own colours.
+    /// </summary>
     public sealed class Look
     {
         public string body;
@@ -112,21 +114,21 @@ namespace Spritebake
         readonly Func<string, Picture> picture;
         readonly Dictionary<string, Picture> sheets = new Dictionary<string, Picture>();
 
-        /// <param name="picture">Gives a sheet by its path from the manifest's folder, once for each.</param>
+        /// <param name="picture">Loads a sheet by its path from the manifest's folder. Called once per sheet.</param>
         public Composer(Manifest manifest, Func<string, Picture> picture)
         {
             section = manifest.characters ?? throw Refusal("this atlas is not of the kind \"characters\"");
             this.picture = picture;
         }
 
-        /// <summary>The rows of what Compose gives, from the top.</summary>
+        /// <summary>The direction of each row of a composed picture, from the top.</summary>
         public string[] Directions =>
             section.moves != null ? section.directions : section.directions.Concat(new[] { "west" }).ToArray();
 
         /// <summary>
         /// Draws every frame of a look, with a row for each of Directions and a column for each frame. If the rule has
-        /// moves, <paramref name="move"/> is one of them, and by default "stand". If not, column 0 stands and the
-        /// others walk. Throws an ArgumentException that names what the atlas lacks.
+        /// moves, <paramref name="move"/> is one of them, and by default "stand". If not, column 0 is the
+        /// standing frame and the others are the walk. Throws an ArgumentException that names what the atlas lacks.
         /// </summary>
         public Picture Compose(Look look, string move = null)
         {
@@ -189,7 +191,7 @@ namespace Spritebake
             return new[] { 1, 3, 5, 7 }.Select(at => Convert.ToByte((color + "ff").Substring(at, 2), 16)).ToArray();
         }
 
-        // The items that no other hides, the lowest first.
+        // The worn items that no other item hides, from the bottom layer up.
         IEnumerable<string> ShownItems(Look look, Characters.Body body)
         {
             var bySlot = new Dictionary<string, string>();
@@ -206,7 +208,7 @@ namespace Spritebake
             return section.slots.Except(hidden).Where(bySlot.ContainsKey).Select(slot => bySlot[slot]);
         }
 
-        // The four bytes of each band.
+        // The RGBA bytes of each shade band of a colour.
         byte[] Shades(string id, string color)
         {
             byte[] channels = Channels(id, color);
@@ -214,7 +216,7 @@ namespace Spritebake
                 i == 3 ? (byte)255 : Mix(channels[i], band.scale[i], band.add[i]))).ToArray();
         }
 
-        // It counts in thousandths, since the manifest's fractions would round some halves down.
+        // Computes in integer thousandths, since the manifest's floating-point values would round some halves down.
         static byte Mix(int channel, double scale, double add) =>
             (byte)((channel * (int)Math.Round(scale * 1000) + (int)Math.Round(add * 1000) + 500) / 1000);
 

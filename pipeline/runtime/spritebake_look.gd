@@ -16,7 +16,7 @@ var manifest: Dictionary
 var error: String = ""
 
 var _folder: String
-## For each sheet that was used, a mask for each band of shades, or the sheet itself.
+## Caches the loaded sheets by path. A shade sheet is stored as one mask per band, and any other sheet as itself.
 var _sheets: Dictionary = {}
 
 
@@ -26,14 +26,15 @@ func _init(folder: String) -> void:
 	manifest = load(folder.path_join("manifest.json")).data
 
 
-## The rows of what `compose` gives, from the top.
+## The direction of each row of a composed image, from the top.
 func directions() -> Array:
 	var section: Dictionary = manifest.characters
 	return section.directions if section.has("moves") else section.directions + ["west"]
 
 
 ## Draws every frame of a look, with a row for each of `directions()` and a column for each frame. If the rule has
-## moves, `move` is one of them, and by default "stand". If not, column 0 stands and the others walk.
+## moves, `move` is one of them, and by default "stand". If not, column 0 is the standing frame and the others are the
+## walk.
 func compose(look: Dictionary, move: String = "") -> Image:
 	var section: Dictionary = manifest.characters
 	if move == "" and section.has("moves"):
@@ -142,7 +143,8 @@ static func _as_rgba(image: Image) -> Image:
 	return copy
 
 
-## It counts in thousandths, since the manifest's fractions would round some halves down.
+## One shade band of a colour. It is computed in integer thousandths, since the manifest's floating-point values would
+## round some halves down.
 static func _shade(color: Color, band: Dictionary) -> Color:
 	var shade := Color.BLACK
 	for i: int in 3:
@@ -158,7 +160,7 @@ func _refuse(message: String) -> Array:
 	return []
 
 
-## The sheets that make a look, the lowest first. Each is its path, and then its colour if it holds shades.
+## The layers of a look, from the bottom up. Each is [path], or [path, colour] for a shade sheet.
 func _layers(look: Dictionary, move: String) -> Array:
 	error = ""
 	var section: Dictionary = manifest.characters

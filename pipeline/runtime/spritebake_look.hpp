@@ -61,7 +61,7 @@ inline std::array<Color, band_count> ramp(Color c) {
   return shades;
 }
 
-/// A sheet named *_shade.png, as the places of each band's pixels.
+/// A sheet named *_shade.png, stored as a list of pixel indices for each band.
 class ShadeSheet {
  public:
   ShadeSheet() = default;
@@ -127,7 +127,7 @@ struct Item {
 
 struct Worn {
   const Item* item = nullptr;
-  /// An item in its own colours needs none.
+  /// The item's dye. An item in its own colours does not need one.
   Color color = {};
 };
 
@@ -136,13 +136,13 @@ struct Look {
   Color skin;
   Color tee{255, 255, 255};
   Color shorts{128, 128, 128};
-  /// In any order.
+  /// The worn items, in any order.
   std::vector<Worn> wear;
 };
 
-/// Draws every frame of the look into `rgba`, which has the size of the body's sheets and gets their layout. Without
-/// `moves` that is rows south, east and north, each with the standing frame and then the walk; for west, draw an east
-/// frame flipped. A move's sheets have a row for each of the manifest's "directions".
+/// Draws every frame of the look into `rgba`, which has the size and layout of the body's sheets. Without `moves`, the
+/// rows are south, east and north, each with the standing frame and then the walk. For west, draw an east frame
+/// flipped. A move's sheets have a row for each of the manifest's "directions".
 inline void compose(const Look& look, std::uint8_t* rgba) {
   const Body& body = *look.body;
   std::memset(rgba, 0, 4 * body.fixed.pixels());

@@ -8,14 +8,14 @@
  * @typedef {{width: number, height: number, data: Uint8ClampedArray | Uint8Array}} Picture
  *   Four bytes for each pixel, with straight alpha. An ImageData is one.
  * @typedef {{body: string, skin?: string, wear?: Record<string, string | boolean>}} Look
- *   As in a rule. `wear` has a colour for each item, or true for an item in its own colours.
+ *   A look, as written in a rule. `wear` has a colour for each item, or true for an item in its own colours.
  * @typedef {{swap?: Record<string, string>, tint?: string}} Variant One of the manifest's `variants`.
  * @typedef {{name: string, frame_ms: number, repeat: number}} Move
  * @typedef {object} Body
  * @property {number} cell The side of a frame.
  * @property {string[]} items
- * @property {number} [columns] Without moves, the standing frame and the longest walk.
- * @property {Record<string, number>} [walk] Without moves, the frames of the walk in each direction.
+ * @property {number} [columns] Without moves, the number of columns: the standing frame plus the longest walk.
+ * @property {Record<string, number>} [walk] Without moves, the number of walk frames in each direction.
  * @property {Record<string, {columns: number, frames: Record<string, number>}>} [moves]
  * @typedef {object} Characters The manifest's section.
  * @property {Record<string, Body>} bodies
@@ -44,7 +44,7 @@ function refuse(message) {
 }
 
 /**
- * A table's own entry. A plain lookup would find something for "constructor".
+ * Looks up an own property. A plain lookup would find an inherited one for "constructor".
  * @template Value @param {Record<string, Value> | undefined} table @param {string} name
  */
 const ownEntry = (table, name) => (table && Object.hasOwn(table, name) ? table[name] : undefined);
@@ -59,7 +59,10 @@ export function channelsOf(color) {
 /** The four bytes of a pixel as one number, with red in the lowest. @param {number[]} channels */
 const packed = (channels) => channels.reduceRight((pixel, channel) => pixel * 256 + channel, 0);
 
-/** A picture's pixels as such numbers. It shares the picture's memory where it can. @param {Picture} picture */
+/**
+ * A picture's pixels as packed numbers. The result shares the picture's memory if that is aligned.
+ * @param {Picture} picture
+ */
 function pixelsOf({data}) {
   const aligned = data.byteOffset % 4 === 0 ? data : new Uint8Array(data);
   return new Uint32Array(aligned.buffer, aligned.byteOffset, aligned.length / 4);
@@ -103,7 +106,7 @@ function layersOf(section, look, move) {
 const visibleParts = new WeakMap();
 
 /**
- * A sheet's visible pixels and their places. Most of a sheet is clear, so they are found once.
+ * A sheet's visible pixels and their indices. Most of a sheet is transparent, so they are found once and cached.
  * @param {Picture} sheet
  */
 function visiblePartOf(sheet) {
@@ -118,8 +121,8 @@ function visiblePartOf(sheet) {
 }
 
 /**
- * The pixel for each value of red in a sheet of shades. It counts in thousandths, since the manifest's fractions
- * would round some halves down.
+ * A lookup table from a shade sheet's red value to the output pixel. It is computed in integer thousandths, since the
+ * manifest's floating-point values would round some halves down.
  * @param {Characters} section @param {string} color
  */
 function shadesOf({ramp, shade_step: step}, color) {
@@ -138,7 +141,7 @@ function shadesOf({ramp, shade_step: step}, color) {
 const sectionOf = (manifest) => manifest.characters ?? refuse('this atlas is not of the kind "characters"');
 
 /**
- * The rows of what `compose` gives, from the top.
+ * The direction of each row of a composed picture, from the top.
  * @param {WithCharacters} manifest
  */
 export function directionsOf(manifest) {
@@ -148,10 +151,10 @@ export function directionsOf(manifest) {
 
 /**
  * Draws every frame of a look. The result has a row for each of `directionsOf(manifest)`, and a column for each frame.
- * If the rule has no moves, column 0 stands and the others walk.
+ * If the rule has no moves, column 0 is the standing frame and the others are the walk.
  * @param {WithCharacters} manifest @param {Look} look
  * @param {(file: string) => Picture | undefined} picture Gives a sheet by its path from the manifest's folder. Return
- *   the same picture each time, and leave its pixels alone: what is learnt about it is kept.
+ *   the same picture each time, and do not modify it, because its visible pixels are cached.
  * @param {string} [move] One of the rule's moves. The default is "stand", if it has moves.
  * @returns {Picture & {data: Uint8ClampedArray<ArrayBuffer>}}
  */

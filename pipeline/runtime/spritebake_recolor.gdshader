@@ -19,7 +19,7 @@ void vertex() {
 
 void fragment() {
 	vec4 pixel = texture(TEXTURE, UV);
-	// Premultiplying rounds a colour, so a faint pixel matches what lies near it.
+	// Premultiplying rounds colours, so a pixel matches the nearest lookup colour within that rounding error.
 	float weight = premultiplied ? pixel.a : 1.0;
 	float nearest = 0.6 / 255.0;
 	vec4 swapped = vec4(pixel.rgb / max(weight, 0.001), 1.0);

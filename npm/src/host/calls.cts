@@ -1,4 +1,5 @@
-// What the WebAssembly program imports. Each of its threads loads this file, through pipeline/platform/node/imports.js.
+// The functions that the WebAssembly program imports. Each of the program's threads loads this file, through
+// pipeline/platform/node/imports.js.
 import os from "node:os";
 import { getSystemErrorMap } from "node:util";
 import { isMainThread, Worker, type WorkerOptions } from "node:worker_threads";
@@ -10,11 +11,14 @@ import { print, processCalls } from "./process.cjs";
 import { programCalls } from "./programs.cjs";
 import { watchCalls } from "./watches.cjs";
 
-/** It gives a number or bytes, or nothing for 0. */
+/** A host call returns a number or bytes. Returning nothing counts as 0. */
 type Call = (a: number, b: number, c: number, d: number) => number | Uint8Array | void;
 type Import = (reply: Pointer, a: number, b: number, c: number, d: number) => number;
 
-/** Each thread is a Node of its own, which takes time to start and about 10 MB. `-j` can ask for more. */
+/**
+ * The cap on the default thread count; `-j` can ask for more. Each thread is a separate Node instance, which takes time
+ * to start and uses about 10 MB.
+ */
 const mostThreads = 8;
 /** EIO, as WebAssembly's C library numbers it. */
 const outputFailed = 29;
@@ -28,7 +32,9 @@ class Thread extends Worker {
   }
 }
 
-/** Node's code for a failure of the system, a space and the reason. Any other exception is a fault of ours. */
+/**
+ * Formats a system error as Node's error code, a space and the reason. Any other exception is a bug, and is rethrown.
+ */
 function describe(error: unknown): string {
   const { errno, code } = error as NodeJS.ErrnoException;
   if (errno === undefined) throw error;

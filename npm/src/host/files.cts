@@ -1,11 +1,11 @@
-// The calls about files. Each thread makes its own, since a bake reads thousands of small files.
+// The host calls for files. Each thread makes these calls directly, since a bake reads thousands of small files.
 import fs from "node:fs";
 import os from "node:os";
 import { join, win32 } from "node:path";
 import type { Memory, Pointer } from "./memory.cjs";
 import { codeOf, isSameFile, isWindows, type Path, pathAt, sleep, statOf } from "./paths.cjs";
 
-/** As in base/file_stat.hpp and platform/disk.hpp. */
+/** The numbers of `FileKind` in base/file_stat.hpp. `openModes` follows `OpenMode` in platform/disk.hpp. */
 const kinds = { file: 1, folder: 2, link: 3, other: 4 };
 const { O_RDONLY, O_RDWR, O_WRONLY, O_CREAT, O_EXCL, O_NONBLOCK = 0, O_NOFOLLOW = 0 } = fs.constants;
 const openModes = [O_RDONLY | O_NONBLOCK, O_WRONLY | O_CREAT | O_EXCL, O_RDWR | O_CREAT | O_NOFOLLOW];
@@ -41,12 +41,12 @@ function unless(codes: string[], attempt: () => void): number {
   }
 }
 
-/** Some file systems have nothing to sync. */
+/** Syncs a file. EINVAL is ignored, because some file systems do not support syncing. */
 function sync(file: number): number {
   return unless(["EINVAL"], () => fs.fsyncSync(file));
 }
 
-/** Windows renames over neither a read-only file nor an empty folder, as other systems do. */
+/** Prepares `to` for a rename. Unlike other systems, Windows cannot rename over a read-only file or an empty folder. */
 function makeReplaceable(from: Path, to: Path): void {
   const old = statOf(to, false);
   if (old === undefined || isSameFile(old, statOf(from, false))) return;
@@ -62,7 +62,7 @@ export function fileCalls(memory: Memory) {
     const type = Number(stat.mode) & fs.constants.S_IFMT;
     const { S_IFREG, S_IFDIR, S_IFLNK } = fs.constants;
     const kind = type === S_IFREG ? "file" : type === S_IFDIR ? "folder" : type === S_IFLNK ? "link" : "other";
-    // Some versions of Node give a file's volume on Windows differently by its path and by its handle.
+    // On Windows, some versions of Node give different device numbers from stat and fstat. Keep the low 32 bits.
     const volume = isWindows ? stat.dev & 0xffffffffn : stat.dev;
     memory.longs(out, 6).set([BigInt(kinds[kind]), stat.size, volume, stat.ino, stat.mtimeNs, stat.ctimeNs]);
     return 0;
@@ -73,7 +73,7 @@ export function fileCalls(memory: Memory) {
     stat: (at: Pointer, follows: number, out: Pointer) => putStat(out, statOf(path(at), follows !== 0)),
     statFile: (file: number, out: Pointer) => putStat(out, fs.fstatSync(file, { bigint: true })),
     readLink(at: Pointer): number | Buffer {
-      // Most paths are no links, and an exception takes far longer than a look.
+      // Check with lstat first. Most paths are not links, and an exception from readlink is far slower than a stat.
       return statOf(path(at), false)?.isSymbolicLink() ? fs.readlinkSync(path(at), "buffer") : -1;
     },
     absolute(at: Pointer): Buffer {
@@ -84,7 +84,7 @@ export function fileCalls(memory: Memory) {
     },
     realPath: (at: Pointer) => fs.realpathSync.native(path(at), "buffer"),
     list(at: Pointer): Buffer {
-      // Where a listing has no kinds, as on some network drives, Node looks each up, and needs the names as bytes.
+      // Some network drives list entries without their types. Node then stats each entry, and needs its name as bytes.
       const entries = fs.readdirSync(path(at), { withFileTypes: true, encoding: "buffer" }).map((entry) => {
         const kind = entry.isFile() ? kinds.file : entry.isDirectory() ? kinds.folder : kinds.other;
         // Latin-1 has a character for each byte, so it keeps any name.
@@ -116,13 +116,13 @@ export function fileCalls(memory: Memory) {
     remove: (at: Pointer) => unless(["ENOENT"], () => patiently(() => fs.unlinkSync(path(at)))),
     makeFolder: (at: Pointer) => unless(["EEXIST"], () => patiently(() => fs.mkdirSync(path(at)))),
     removeFolder(at: Pointer): number {
-      // Windows would take a junction away, however much it leads to.
+      // On Windows, rmdir would remove a junction even if its target is not empty.
       if (!statOf(path(at), false)?.isDirectory()) return 0;
       fs.rmdirSync(path(at));
       return 1;
     },
     syncFolder(at: Pointer): void {
-      // Windows syncs only what is open for writing, and Node opens no folder so.
+      // Windows can sync only a handle that is open for writing, and Node cannot open a folder that way.
       if (isWindows) return;
       const folder = fs.openSync(path(at), O_RDONLY);
       try {

@@ -1,10 +1,10 @@
-// Locks on folders. Node has no flock, so each system lends something else that ends with the process and leaves no
-// file. The native program takes the same thing, so the two wait for each other.
+// Locks on folders. Node has no flock, so on each system we take some other resource that is released when the process
+// ends and leaves no file behind. The native program takes the same resource, so the two wait for each other.
 import fs from "node:fs";
 import type { Memory, Pointer } from "./memory.cjs";
 import { codeOf, isSameFile, isWindows, type Path, pathAt, statOf } from "./paths.cjs";
 
-/** What a lock holds, in the order in which it lets go. */
+/** The functions that release a lock's resources, in the order in which they are called. */
 type Held = (() => void)[];
 
 /** On macOS and the BSDs this makes `open` take the file's flock. */
@@ -12,14 +12,14 @@ const O_EXLOCK = 0x20;
 /** Versions of Node differ in how they pad a socket's name that is shorter than this. */
 const socketNameLength = 108;
 
-/** Takes a name that only one process can have: that of a pipe on Windows, and of a socket with no file on Linux. */
+/** Takes a name that only one process can hold: a named pipe on Windows, or an abstract socket on Linux. */
 function takeName(folder: fs.BigIntStats, held: Held): boolean {
   const volume = BigInt.asUintN(isWindows ? 32 : 64, folder.dev);
   const name = `spritebake-${volume.toString(16)}-${BigInt.asUintN(64, folder.ino).toString(16)}`;
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- only the main thread spends time on loading it
   const { createServer } = require("node:net") as typeof import("node:net");
   const server = createServer((visitor) => visitor.destroy());
-  // Listening succeeds or fails at once, but the reason comes later.
+  // `listen` succeeds or fails synchronously, but the error event with the reason comes later.
   server.on("error", (error) => {
     if (codeOf(error) === "EADDRINUSE") return;
     process.stderr.write(`spritebake: error: cannot lock a folder: ${codeOf(error)}\n`);
@@ -35,7 +35,7 @@ function take(path: Path, held: Held): boolean {
   if (folder === undefined) return false;
   const goesByName = isWindows || process.platform === "linux" || process.platform === "android";
   if (!isWindows) {
-    // While it is open, no other folder can get its number.
+    // Keep the folder open, so that no other folder can reuse its inode number.
     const open = fs.openSync(path, goesByName ? fs.constants.O_RDONLY : O_EXLOCK | fs.constants.O_NONBLOCK);
     held.push(() => fs.closeSync(open));
     folder = fs.fstatSync(open, { bigint: true });

@@ -1,6 +1,6 @@
 // The WebAssembly program's memory, as one thread sees it.
 
-/** Where bytes lie in the memory. WebAssembly passes it as a signed number, which is negative past 2 GiB. */
+/** An address in the memory. WebAssembly passes it as a signed number, which is negative past 2 GiB. */
 export type Pointer = number;
 
 export class Memory {
@@ -11,10 +11,10 @@ export class Memory {
     private readonly allocate: (size: number) => Pointer,
   ) {}
 
-  /** All of the memory, which reaches at least to `end`. */
+  /** Returns a view of the whole memory. The view is renewed if it does not reach `end`. */
   private upTo(end: number): Buffer {
     if (end > this.whole.length) {
-      // Another thread has grown it, and growing it by nothing makes this thread learn of that.
+      // Another thread has grown the memory. Growing it by 0 pages updates this thread's buffer.
       this.memory().grow(0);
       this.whole = Buffer.from(this.memory().buffer);
     }

@@ -1,4 +1,4 @@
-// The program's paths as Node's functions take them, and the small helpers that the calls share.
+// Converts the program's paths for Node's functions. Also has the small helpers that the host calls share.
 import fs from "node:fs";
 import { win32 } from "node:path";
 import type { Memory, Pointer } from "./memory.cjs";
@@ -12,10 +12,11 @@ export function pathAt(memory: Memory, at: Pointer): Path {
   const bytes = memory.text(at);
   if (!isWindows) return bytes;
   const whole = win32.resolve(bytes.toString());
-  // Node takes the last backslash off a root in the long form, which then names the drive and not its top folder.
+  // A root keeps its short form. Node strips the last backslash from a root in the namespaced form, and the path then
+  // names the drive instead of its top folder.
   if (whole === win32.dirname(whole)) return whole;
-  // This form has no limit of 260 characters. A colon after the drive's would name a hidden stream of another file. No
-  // name may hold a bar, so Windows refuses that.
+  // The namespaced form has no limit of 260 characters. Any colon after the drive letter's would name an alternate data
+  // stream of another file. We replace it with "|", which no name may contain, so that Windows refuses the path.
   const path = win32.toNamespacedPath(whole);
   const rootLength = "\\\\?\\C:".length;
   return path.slice(0, rootLength) + path.slice(rootLength).replaceAll(":", "|");
@@ -31,11 +32,11 @@ function numberFor(path: Path): bigint {
   return createHash("sha256").update(path.toString().toLowerCase()).digest().readBigUInt64LE();
 }
 
-/** Undefined if the path leads nowhere. */
+/** Returns undefined if the path does not exist. */
 export function statOf(path: Path, follows: boolean): fs.BigIntStats | undefined {
   try {
     const stat = (follows ? fs.statSync : fs.lstatSync)(path, { bigint: true, throwIfNoEntry: false });
-    // Some network drives give every file the same number, with no bit set or with all.
+    // Some network drives give every file the inode number 0 or -1. Use a hash of the path instead.
     if (isWindows && stat && (stat.ino === 0n || BigInt.asIntN(64, stat.ino) === -1n)) stat.ino = numberFor(path);
     return stat;
   } catch (error) {
@@ -48,7 +49,7 @@ export function isSameFile(one: fs.BigIntStats, other: fs.BigIntStats | undefine
   return one.dev === other?.dev && one.ino === other.ino;
 }
 
-/** Blocks this thread, before a call that the system refused for now is tried again. */
+/** Blocks this thread. Used before retrying a call that failed temporarily. */
 export function sleep(milliseconds: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 }

@@ -5,10 +5,13 @@ import { codeOf, isWindows, sleep } from "./paths.cjs";
 
 const signals = ["SIGINT", "SIGTERM"] as const;
 const windowsInterrupted = 0xc000013a;
-/** As a shell reports a program that wrote to a closed pipe. */
+/** The exit status that a shell reports for a program that wrote to a closed pipe. */
 const brokenPipe = 141;
 
-/** Node's stream for a terminal, which alone writes Unicode to a Windows console. Undefined for a file or a pipe. */
+/**
+ * Returns Node's stream if the descriptor is a terminal, and undefined for a file or a pipe. Only that stream can write
+ * Unicode to a Windows console.
+ */
 function terminalOf(stream: number): NodeJS.WriteStream | undefined {
   if (!fs.fstatSync(stream).isCharacterDevice()) return undefined;
   const terminal = stream === 1 ? process.stdout : process.stderr;
@@ -50,7 +53,7 @@ export function processCalls(memory: Memory) {
     };
     // With no listener left, a second signal ends the process.
     for (const signal of signals) process.once(signal, interrupt);
-    // A parent that has a channel to us closes it to stop us, since Windows has no gentle signal.
+    // A parent with an IPC channel stops us by closing the channel, since Windows has no signal that we could catch.
     if (process.send === undefined) return;
     process.once("disconnect", () => interrupt("SIGTERM"));
     if (!process.connected) interrupt("SIGTERM");
@@ -60,7 +63,7 @@ export function processCalls(memory: Memory) {
     if (isWindows) process.exit(windowsInterrupted);
     process.removeAllListeners(caught);
     process.kill(process.pid, caught);
-    // The first process of a container outlives the signal.
+    // A container's first process (PID 1) is not killed by the signal, so exit explicitly.
     process.exit(caught === "SIGINT" ? 130 : 143);
   }
 

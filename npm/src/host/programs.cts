@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import type { Memory, Pointer } from "./memory.cjs";
 import { codeOf } from "./paths.cjs";
 
-/** As `ProgramResult::End` numbers them. */
+/** The values of `ProgramResult::End`. */
 const [succeeded, failed, timedOut, notFound] = [0, 1, 2, 3];
 const mostOutput = 2 ** 30;
 

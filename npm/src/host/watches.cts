@@ -1,10 +1,10 @@
-// Watches on folders, whose events wait here until the program takes them.
+// Watches folders. Events are queued here until the program takes them.
 import fs from "node:fs";
 import { basename } from "node:path";
 import type { Memory, Pointer } from "./memory.cjs";
 import { codeOf, isWindows, type Path, pathAt, statOf } from "./paths.cjs";
 
-/** As in platform/notifier.hpp. */
+/** The numbers of the event types in platform/notifier.hpp. */
 const types = { arrived: 1, removed: 2, changed: 5, overflow: 7 };
 const inotifyLimits: Partial<Record<string, string>> = { ENOSPC: "watches", EMFILE: "instances" };
 
@@ -12,7 +12,7 @@ function realPathOf(path: Path): Path {
   try {
     return isWindows ? fs.realpathSync.native(path) : fs.realpathSync.native(path, "buffer");
   } catch {
-    // Some virtual drives know no real paths.
+    // realpath fails on some virtual drives.
     return path;
   }
 }
@@ -24,7 +24,7 @@ export function watchCalls(memory: Memory, wake: () => void) {
   let events: string[] = [];
   let last = 0;
 
-  /** Names are in Latin-1, which has a character for each byte. */
+  /** Queues an event. `name` is in Latin-1, which has a character for each byte. */
   function add(id: number, type: number, name: string): void {
     events.push(`${id}\0${type}\0${name}\0`);
     wake();
@@ -37,7 +37,10 @@ export function watchCalls(memory: Memory, wake: () => void) {
     byIdentity.delete(identity);
   }
 
-  /** The folder may be gone, and another may get its number. The program then asks for a new watch. */
+  /**
+   * Drops a watch whose folder may be gone, since another folder may reuse its inode number. The event makes the
+   * program ask for a new watch.
+   */
   function lose(id: number): void {
     unwatch(id);
     add(id, types.arrived, "");

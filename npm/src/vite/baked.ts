@@ -1,7 +1,7 @@
-// Reads a baked atlas whole, though another bake may be replacing it.
+// Reads a consistent copy of a baked atlas, even while another bake is replacing it.
 //
-// A bake removes the manifest before it touches any other file, and renames the new one in last. So whatever is read
-// while one and the same manifest.json stands belongs to that manifest.
+// A bake removes the manifest before it touches any other file, and renames the new manifest in last. So if
+// manifest.json is the same file before and after we read, everything that we read belongs to it.
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -14,7 +14,7 @@ const MOST_RETRIES = 250;
 const IN_SCALE_FOLDER = /^[\d.]+x\/manifest\.json$/;
 
 export interface Baked {
-  /** Tells this manifest.json from any that replaces it. */
+  /** Identifies this manifest.json, and differs for any file that replaces it. */
   stamp: string;
   manifest: Manifest;
   /** The manifests of further scales, with the keys that `AtlasModule.scales` has for them. */
@@ -59,8 +59,9 @@ function pageFiles(manifest: Manifest): string[] {
 }
 
 /**
- * Most saves change only `files`, in a manifest that may be megabytes long. So a top-level member whose text is in
- * `known` is not parsed again, and stays the same object. Those members are the lines that are indented by two spaces.
+ * Parses a manifest one top-level member at a time. Most saves change only `files`, in a manifest that may be megabytes
+ * long. So a member whose text is in `known` is not parsed again, and stays the same object. A top-level member starts
+ * on a line that is indented by two spaces.
  */
 function parseSections(json: string, known: Baked["sections"]): Baked["sections"] {
   const members = json.slice(json.indexOf("{") + 1, json.lastIndexOf("}")).split(/,\n(?= {2}")/);

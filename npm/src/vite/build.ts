@@ -14,13 +14,13 @@ import { fixedCode, loaded, moduleOf, nameOf, resolveImport } from "./modules.js
 import { settingsFor, type PluginOptions, type Settings } from "./settings.js";
 
 /**
- * For `vite build --watch`. Only the baker knows which files matter, so it watches them, and each of its reports
- * rewrites one file that Rollup watches.
+ * Triggers rebuilds for `vite build --watch`. Only the baker knows which files matter, so the baker watches them. After
+ * each of its reports, this class rewrites one file that Rollup watches.
  */
 class Rebuilds {
   readonly #folder = mkdtempSync(join(tmpdir(), "spritebake-"));
   readonly trigger = join(this.#folder, "reports");
-  /** The last report, or why the watcher has none. */
+  /** The latest report. It rejects if the watcher failed before its first report. */
   latest: Promise<Report>;
   hasEnded = false;
   readonly #abort = new AbortController();
@@ -97,7 +97,7 @@ export function buildPlugin(options: PluginOptions): Plugin {
       const atlas = moduleOf(baked, (path, digest) => {
         const plainName = `${name}-${path}`.replace(/[^\w.-]+/g, "-").slice(-100);
         const reference = this.emitFile({ type: "asset", name: plainName, source: baked.bytes?.get(digest) });
-        // Vite replaces this as it does for an imported picture, minding `base`, `renderBuiltUrl` and SSR.
+        // Vite replaces this placeholder as it does for an imported image, honouring `base`, `renderBuiltUrl` and SSR.
         return `__VITE_ASSET__${reference}__`;
       });
       return loaded(fixedCode(atlas));

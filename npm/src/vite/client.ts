@@ -1,4 +1,4 @@
-// Runs in the page under `vite dev`. It is served by itself, so it imports only types.
+// Runs in the browser under `vite dev`. This file is served on its own, so it may import only types.
 import type { ViteHotContext } from "vite/types/hot.d.ts";
 
 import type { AtlasModule } from "../atlas.js";
@@ -6,17 +6,17 @@ import type { Patch, Update, Version } from "./updates.js";
 
 type Listener = (next: AtlasModule) => void;
 
-// Vite looks for these very words, and the compiled file has them.
+// Vite searches the source text for this exact property access, which appears once the cast is compiled away.
 const hot = (import.meta as { hot?: ViteHotContext }).hot;
 
-/** Leaves `before` as it is, and shares with it whatever did not change. */
+/** Applies a patch without modifying `before`. The result shares all unchanged parts with `before`. */
 function patched(before: unknown, patch: Patch): unknown {
   if ("value" in patch) return patch.value;
   const old = before as Record<string, unknown>;
   return { ...old, ...Object.fromEntries(patch.members.map(([key, member]) => [key, patched(old[key], member)])) };
 }
 
-/** Returns the atlas's module, and keeps it up to date. `assign` hears of each new one before the subscribers do. */
+/** Returns the atlas's module, and keeps it up to date. `assign` gets each new version before the subscribers do. */
 export function follow({ name, revision }: Version, first: AtlasModule, assign: Listener): AtlasModule {
   const subscriptions = new Set<{ listener: Listener; seen: AtlasModule }>();
   const tell = () => {
@@ -58,7 +58,8 @@ export function follow({ name, revision }: Version, first: AtlasModule, assign: 
   return current;
 }
 
-// Vite's own way to clear the overlay is an update of a module, which reloads a page that has had none before.
+// We close the error overlay ourselves. Vite closes it only on a module update, and the first such update reloads the
+// page.
 if (typeof document !== "undefined") {
   hot?.on("spritebake:mended", () => {
     for (const overlay of document.querySelectorAll<HTMLElement & { close(): void }>("vite-error-overlay")) {

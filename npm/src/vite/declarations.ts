@@ -1,4 +1,4 @@
-// The declaration file that makes the names of sprites and animations TypeScript unions.
+// Writes the declaration file that turns the names of sprites and animations into TypeScript union types.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Logger } from "vite";
@@ -11,12 +11,12 @@ import { IMPORT_PREFIX } from "./modules.js";
 const MARK = "// Written by spritebake/vite.";
 const HEADER = `${MARK} Edits are lost. Commit it, so that tsc works before the first bake.\n/* eslint-disable */\n`;
 
-/** TypeScript ends a line at U+2028 and U+2029. */
+/** Makes a string literal. U+2028 and U+2029 are escaped, because TypeScript treats them as line ends. */
 function literal(text: string): string {
   return JSON.stringify(text).replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
 }
 
-/** Most saves leave a manifest's tables the very same objects. */
+/** Caches the union for each table of a manifest. After most saves, the tables are still the same objects. */
 const unions = new WeakMap<object, string>();
 
 function union(byName: object): string {
@@ -40,7 +40,7 @@ declare module ${literal(IMPORT_PREFIX + name)} {
 export function writeDeclarations(file: string, manifests: [string, Manifest][], logger: Logger): void {
   const text = HEADER + manifests.map(declare).join("");
   try {
-    // Git may have given it other line ends, and a full disk may have left it empty.
+    // Git may have changed the file's line ends, and a full disk may have left it empty.
     const old = existsSync(file) ? readFileSync(file, "utf8").replaceAll("\r\n", "\n") : "";
     if (old === text) return;
     if (old !== "" && !old.startsWith(MARK)) throw new Error("spritebake did not write this file, and leaves it alone");

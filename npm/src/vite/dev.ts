@@ -9,14 +9,14 @@ import { expression, fixedCode, loaded, nameOf, resolveImport } from "./modules.
 import { Session } from "./session.js";
 import { isWithin, settingsFor, type PluginOptions, type Settings } from "./settings.js";
 
-/** The address of client.ts, from Vite's base. */
+/** The URL of client.ts, relative to Vite's base. */
 const CLIENT = "/@spritebake-client";
 const PICTURE = /\.(png|webp|jpe?g|gif|bmp|tga|ase|aseprite|ps[db]|ora|kra|ktx|dds)$/i;
 const CONTENT_TYPES = new Map([[".png", "image/png"], [".webp", "image/webp"], [".ktx", "image/ktx"]]);
 
 /**
- * Whether Vite need not watch a path. The baker watches the thousands of pictures itself. Other files stay watched,
- * since a game may import an export, and so does `public`, of which Vite keeps a list.
+ * Whether Vite's watcher can ignore a path. The baker watches the thousands of pictures itself. Other files stay
+ * watched, since a game may import an export. `public` stays watched too, because Vite keeps a list of its files.
  */
 function isIgnored(path: string, settings: Settings, publicDir: string): boolean {
   if (isWithin(path, settings.cache)) return true;
@@ -24,7 +24,7 @@ function isIgnored(path: string, settings: Settings, publicDir: string): boolean
   return isWithin(path, settings.out) || isWithin(path, join(settings.project, "art_src"));
 }
 
-/** Answers from the session's memory, and never makes a path on the disk from an address. */
+/** Serves atlas files from the session's memory. A URL is never turned into a path on the disk. */
 function serveFiles(session: Session, { config }: ViteDevServer): Connect.NextHandleFunction {
   return (request, response, next) => {
     // By now Vite has taken the base off `url`, or replaced it with index.html.

@@ -31,7 +31,7 @@ export function unknownAtlas(name: string, names: string[], settings: Settings):
   return faultOf(`there is no atlas named ${JSON.stringify(name)}, only ${known}\n  note: ${remedy}`);
 }
 
-/** As the command prints it. */
+/** Formats a diagnostic as the command line prints it. */
 function describe({ file, line, column, severity, message, note }: Diagnostic): string {
   const path = file && isWithin(file, ".") ? relative(".", file) || "." : file;
   const place = [path || PLUGIN_NAME, line, column].filter(Boolean).join(":");
@@ -68,7 +68,10 @@ function isFatal(diagnostic: Diagnostic, settings: Settings): boolean {
   return diagnostic.severity === "error" || (diagnostic.severity === "warning" && settings.strict === true);
 }
 
-/** Why the bake failed, if it did. The place is that of the first diagnostic that names a line, or else a file. */
+/**
+ * Why the bake failed, or undefined if it succeeded. The location comes from the first fatal diagnostic that has a
+ * line, or else from the first that has a file.
+ */
 export function faultIn(report: Report, settings: Settings): Fault | undefined {
   if (report.result === "ok") return undefined;
   const fatal = report.diagnostics.filter((diagnostic) => isFatal(diagnostic, settings));

@@ -7,12 +7,15 @@ const ID_PREFIX = "\0spritebake:";
 
 const hex = (character: string) => character.charCodeAt(0).toString(16).padStart(4, "0");
 
-/** Vite gives a meaning to "?", "#", "%" and endings such as ".css", so an id spells all but plain characters out. */
+/**
+ * An atlas's module id. Vite interprets "?", "#", "%" and endings such as ".css", so the id escapes everything but
+ * letters, digits, "_" and "-".
+ */
 export function idOf(name: string): string {
   return ID_PREFIX + name.replace(/[^\w-]/g, (character) => `~${hex(character)}`);
 }
 
-/** The id for what an `import` names, if that is an atlas. */
+/** The module id for an import specifier, or undefined if the specifier names no atlas. */
 export function resolveImport(source: string): string | undefined {
   return source.startsWith(IMPORT_PREFIX) ? idOf(source.slice(IMPORT_PREFIX.length)) : undefined;
 }
@@ -33,14 +36,16 @@ export function expression(value: unknown): string {
   return `JSON.parse(${JSON.stringify(inertJson(value))})`;
 }
 
-/** What a game gets. `address` gives that of a file. */
+/** Builds the module that a game imports. `address` returns a file's URL. */
 export function moduleOf(baked: Baked, address: (path: string, digest: string) => string): AtlasModule {
   const urls = Object.fromEntries([...baked.digests].map(([path, digest]) => [path, address(path, digest)]));
   const { manifest, scales } = baked;
   return scales.length > 0 ? { manifest, urls, scales: Object.fromEntries(scales) } : { manifest, urls };
 }
 
-/** A module that never changes. Each address is a string literal of its own, which Vite may replace with code. */
+/**
+ * The code of a module without hot updates. Each URL is a separate string literal, which Vite may replace with code.
+ */
 export function fixedCode(atlas: AtlasModule): string {
   const { urls, ...manifests } = atlas;
   return [

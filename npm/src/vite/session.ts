@@ -1,4 +1,4 @@
-// One dev server's watcher, and the atlases as its pages have them.
+// One dev server's watcher, and the versions of the atlases that its browser pages have.
 import { join } from "node:path";
 import type { ViteDevServer, WebSocketClient } from "vite";
 
@@ -13,7 +13,7 @@ import { patchBetween, type Version } from "./updates.js";
 
 /** How long a file is still served once a save has replaced it, for a page that was in the middle of loading. */
 const GRACE_MS = 30_000;
-/** The types wait this long, so that a page gets its pixels first. */
+/** The declaration file is written after this delay, so that a browser page gets its pixels first. */
 const TYPES_DELAY_MS = 100;
 
 /** An atlas that was imported. Its files are held in memory, so that a later bake cannot change them. */
@@ -24,7 +24,7 @@ interface Live {
 }
 
 export class Session {
-  /** What the address of every file starts with. DIGEST/PATH follows. */
+  /** The prefix of every atlas file's URL. DIGEST/PATH follows it. */
   readonly prefix: string;
   readonly #server: ViteDevServer;
   readonly #settings: Settings;
@@ -32,16 +32,16 @@ export class Session {
   /** Set while the watcher runs. */
   #watching: Promise<void> | undefined;
   #hasNewRules = false;
-  /** Reports and imports take turns, and the first turn lasts until the first report. */
+  /** The queue that handles reports and imports one at a time. Its first entry waits for the watcher's first report. */
   #turns: Promise<unknown> = Promise.resolve();
   #report: Report | undefined;
   #fault: Fault | undefined;
   #revisions = 0;
   readonly #live = new Map<string, Live>();
   readonly #replaced = new Set<Baked>();
-  /** The atlases that a page asked for in vain. That page never started, so it needs a reload. */
+  /** The atlases whose import failed. The page that imported one never started, so it needs a reload. */
   readonly #refused = new Set<string>();
-  /** What the types were last made from. */
+  /** The atlases from which the declaration file was last written. */
   #declared = new Map<string, Baked>();
   #typesTimer: NodeJS.Timeout | undefined;
 
@@ -81,7 +81,10 @@ export class Session {
       });
   }
 
-  /** A watcher that finds no rule ends, and one that is about to end may have looked before this change. */
+  /**
+   * Called when rules/ changes. A watcher exits if it finds no rule, so this starts a new one. The running watcher may
+   * have missed this change and be about to exit, so the flag restarts it when it does.
+   */
   hearOfRules(): void {
     this.#hasNewRules = true;
     this.start();
@@ -111,7 +114,7 @@ export class Session {
     });
   }
 
-  /** The bytes of a file that an imported atlas lists with this digest, or lately did. */
+  /** The bytes of a file that an imported atlas lists with this digest, or listed before a recent save. */
   file(path: string, digest: string): Buffer | undefined {
     const all = [...Array.from(this.#live.values(), ({ baked }) => baked), ...this.#replaced];
     return all.find(({ digests }) => digests.get(path) === digest)?.bytes?.get(digest);
@@ -133,7 +136,7 @@ export class Session {
     const names = atlasNames(report);
     const isGood = (name: string) => names.includes(name) && !report.atlases[name]?.failed;
     let fault = faultIn(report, this.#settings);
-    // The manifest says whether an atlas changed, and not the report, since another process may have baked it first.
+    // Detect changes by the manifest, not by the report, since another process may have baked the atlas first.
     for (const [name, { baked }] of this.#live) {
       // An atlas whose rule is gone stays live, for the pages that have it and in case the rule comes back.
       if (!names.includes(name)) this.#invalidate(name);
@@ -193,7 +196,7 @@ export class Session {
     }
     if (fault.message === before?.message) return;
     config.logger.error(`${fault.message}\n${fault.frame ?? ""}`.trimEnd());
-    // With no page open, `ws.send` would keep the error for the next one, though it may be mended by then.
+    // With no page open, `ws.send` would buffer the error for the next page, though it may be fixed by then.
     for (const page of ws.clients) page.send({ type: "error", err: fault });
   }
 
@@ -206,7 +209,7 @@ export class Session {
       const earlier = this.#declared.get(name);
       const known = [this.#live.get(name)?.baked, earlier].find((baked) => baked?.stamp === stamp);
       const baked = stamp && (known ?? (await readBaked(this.#folder(name), { earlier }).catch(() => undefined)));
-      // The file may hold the names of an atlas that cannot be baked just now, and so it stays as it is.
+      // Leave the declaration file alone, since it may hold the names of an atlas that cannot be baked just now.
       if (!baked) return;
       declared.set(name, baked);
     }

@@ -1,4 +1,4 @@
-// The plug-in's options, and the places that they lead to.
+// The plug-in's options, and how they resolve to absolute paths.
 import { existsSync, readFileSync } from "node:fs";
 import { basename, isAbsolute, join, relative, resolve, sep } from "node:path";
 

@@ -1,9 +1,9 @@
-// What the dev server and its pages tell each other.
+// The messages between the dev server and its browser pages.
 
 /** A whole new value, or changes to the members of an object that keeps its keys. */
 export type Patch = { value: unknown } | { members: [key: string, patch: Patch][] };
 
-/** The version of an atlas that a page has. The server counts them. */
+/** The version of an atlas that a page has. The server numbers the revisions. */
 export interface Version {
   name: string;
   revision: number;
@@ -17,10 +17,10 @@ export interface Update extends Version {
 
 declare module "vite/types/customEvent.d.ts" {
   interface CustomEventMap {
-    /** From a page, which gets an update if it is behind. */
+    /** Sent by a page. The server replies with an update if the page is out of date. */
     "spritebake:has": Version;
     "spritebake:update": Update;
-    /** From a page, which gets "spritebake:mended" if no error stands. */
+    /** Sent by a page. The server replies with "spritebake:mended" if there is no current error. */
     "spritebake:hello": undefined;
     "spritebake:mended": undefined;
   }
@@ -30,7 +30,7 @@ function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** What turns one JSON value into another, or undefined if they are equal. */
+/** The patch that turns one JSON value into another, or undefined if they are equal. */
 export function patchBetween(before: unknown, value: unknown): Patch | undefined {
   if (before === value) return undefined;
   if (Array.isArray(before) && Array.isArray(value)) {

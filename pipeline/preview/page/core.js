@@ -14,11 +14,11 @@
  * @typedef {{sprites: Record<string, Sprite>, animations: Record<string, Frame[]>, pages: Page[],
  *            files: Record<string, {bytes: number}>, repeats?: Record<string, number>, scale?: number,
  *            fonts?: Record<string, Font>, [section: string]: any}} Manifest
- * @typedef {object} Origins What the output folder does not say.
+ * @typedef {object} Origins Facts about the sprites that the output folder does not record.
  * @property {Record<string, string[]>} sources The files of each sprite.
  * @property {Record<string, string[]>} tileset_sources
  * @property {Record<string, string>} built_names For each renamed sprite, the name that its kind built.
- * @property {string[]} variants Those that are baked.
+ * @property {string[]} variants The names of the baked variants.
  * @typedef {{page: number, format: string, exact: string, losses: {name: string, decibels: number}[]}} ReducedPage
  *     `exact` names the bitmap of the page with all its colours.
  * @typedef {Origins & {name: string, version: string, kind: string, manifest: Manifest, parts: string[],
@@ -34,8 +34,8 @@
  * @property {number} [rank] Tabs are sorted by it; the default is 0.
  * @property {(atlas: Atlas) => unknown} appliesTo
  * @property {(container: HTMLElement, atlas: Atlas, state: any) => (() => void) | void} render Fills the empty
- *     container, and may return what stops its timers. `state` starts empty, holds only what JSON can, and outlives
- *     a bake and a reload.
+ *     container, and may return a function that stops the view's timers. `state` starts empty, holds only JSON values,
+ *     and survives a bake and a reload.
  */
 
 const naturalOrder = new Intl.Collator("en", {numeric: true}).compare;
@@ -50,7 +50,7 @@ function registerView(view) {
 }
 
 /**
- * A table's entry. Unlike table[name], it finds nothing for a name such as "constructor" that only Object has.
+ * Looks up an own property. Unlike table[name], it finds nothing for an inherited name such as "constructor".
  * @template T
  * @param {Record<string, T>} table
  * @param {string} name
@@ -77,7 +77,7 @@ function element(tag, properties = {}, ...children) {
 }
 
 /**
- * Scrolls elements to where a view's state has them, and returns what notes there where they are by then.
+ * Restores the elements' scroll positions from a view's state. Returns a function that saves them there again.
  * @param {{scrolls?: ScrollToOptions[]}} state
  * @param {...HTMLElement} scrollers
  */
@@ -110,7 +110,7 @@ function pixelsOf(image) {
 
 /**
  * The three corners of each triangle of a sprite's mesh.
- * @param {Sprite} sprite @param {(x: number, y: number) => number[]} place Is given a vertex in the untrimmed sprite.
+ * @param {Sprite} sprite @param {(x: number, y: number) => number[]} place Transforms a vertex of the untrimmed sprite.
  */
 function trianglesOf({mesh = {vertices: [], triangles: []}}, place = (x, y) => [x, y]) {
   const corners = mesh.triangles.map((index) => place(mesh.vertices[2 * index], mesh.vertices[2 * index + 1]));

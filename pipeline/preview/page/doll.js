@@ -33,7 +33,7 @@ function composeLook(canvas, atlas, look, move) {
 }
 
 /**
- * The look without what its body cannot wear, since the body may have been switched or the atlas baked again.
+ * Returns the look without the items that its body lacks. The body may have been switched, or the atlas baked again.
  * @param {Characters} section @param {Partial<Look>} look @returns {Look}
  */
 function wearableLook(section, look) {

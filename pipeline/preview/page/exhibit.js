@@ -22,7 +22,7 @@ function exhibitNamed(atlas, name, animated) {
 }
 
 /**
- * Animations first, then sprites, each with walk_2 before walk_10.
+ * All exhibits of an atlas: animations first, then sprites. Each group is in natural order, with walk_2 before walk_10.
  * @param {Atlas} atlas
  */
 function exhibitsOf(atlas) {
@@ -52,12 +52,12 @@ function placeFrames(atlas, {frames}, holdsPivots = false) {
   };
 }
 
-/** How often it plays; 0 for ever. @param {Atlas} atlas @param {Exhibit} exhibit */
+/** An exhibit's play count, or 0 if it loops. @param {Atlas} atlas @param {Exhibit} exhibit */
 const repeatOf = (atlas, {name, animated}) => (animated && own(atlas.manifest.repeats ?? {}, name)) || 0;
 
 /**
- * The index of the frame that an animation shows at a time, in milliseconds. One that plays `repeat` times then rests
- * on its last frame for a second, so that its end can be seen, and starts again.
+ * The index of the frame that an animation shows at `time`, in milliseconds. An animation with a `repeat` count plays
+ * that often, rests on its last frame for a second so that its end can be seen, and starts again.
  * @param {Frame[]} frames
  * @param {number} time
  */
@@ -70,7 +70,7 @@ function frameIndexAt(frames, time, repeat = 0) {
 }
 
 /**
- * The switches for the guides that an atlas has a use for.
+ * The checkboxes for the guides that apply to an atlas.
  * @param {Atlas} atlas @param {Guides} guides @param {() => void} changed
  */
 function guideControls({manifest}, guides, changed) {
@@ -133,7 +133,7 @@ function drawGuides(context, sprite, scale, guides) {
 
 /**
  * @param {CanvasRenderingContext2D} context @param {Atlas} atlas @param {string} name
- * @param {{x: number, y: number, scale: number}} place Of its untrimmed corner, in the canvas's pixels.
+ * @param {{x: number, y: number, scale: number}} place The position of the sprite's untrimmed corner, in canvas pixels.
  * @param {Guides} guides
  */
 function drawWithGuides(context, atlas, name, {x, y, scale}, guides) {
@@ -158,7 +158,7 @@ function exhibitCanvas(atlas, exhibit, options) {
   const {corners, w, h} = placeFrames(atlas, exhibit, options.pivots);
   const room = Math.min((options.width - EXHIBIT_MARGIN) / w, (options.height - EXHIBIT_MARGIN) / h);
   const zoom = Math.min(options.zoom, zoomToFit(1, room), room);
-  // A pixel of art covers a whole number of the screen's, whatever their density.
+  // Unless the art is shrunk, each of its pixels covers a whole number of device pixels, at any pixel ratio.
   const scale = zoom < 1 ? zoom * devicePixelRatio : Math.max(1, Math.floor(zoom * devicePixelRatio));
   const [width, height] = [options.width, options.height].map((length) => Math.round(length * devicePixelRatio));
   const canvas = element("canvas", {className: "backdrop", width, height});

@@ -1,16 +1,16 @@
 // The views of pelts, layers, hats, textures and tilesets.
 "use strict";
 
-/** The name that each sprite has in the manifest, by the name that its kind built. @param {Atlas} atlas */
+/** Maps each sprite's built name (its name before any renaming) to its name in the manifest. @param {Atlas} atlas */
 const finalNames = (atlas) =>
   new Map(Object.keys(atlas.manifest.sprites).map((name) => [own(atlas.built_names, name) ?? name, name]));
 
-/** The built names of the sprites that are no variants. @param {Atlas} atlas */
+/** The built names of the sprites that are not variants. @param {Atlas} atlas */
 const builtNames = (atlas) => [...finalNames(atlas).keys()].filter((name) =>
   !atlas.variants.some((variant) => name.endsWith(`@${variant}`)));
 
 /**
- * The axis whose values are the frames of the pattern's animations, if one is.
+ * The axis whose values are the frames of the pattern's animations, or undefined if there is no such axis.
  * @param {Atlas} atlas @param {string} pattern @param {GridAxis[]} axes
  */
 function frameAxisOf(atlas, pattern, axes) {
@@ -30,8 +30,8 @@ function frameAxisOf(atlas, pattern, axes) {
 }
 
 /**
- * A grid of the sprites that a name such as "slime/{palette}/{mood}" makes, with menus for the axes that it has no room
- * for. An axis of frames is played.
+ * A grid of the sprites that match a name pattern such as "slime/{palette}/{mood}". Two axes are the rows and columns,
+ * and the others get menus. An axis of animation frames can be played instead.
  * @param {Showcase} showcase @param {string} pattern @param {GridAxis[]} allAxes
  */
 function axisGrid(showcase, pattern, allAxes) {
@@ -89,7 +89,7 @@ const peltNames = (atlas) => builtNames(atlas).map((name) => name.split("/"));
 registerView({
   id: "pelts",
   title: "Pelts",
-  // A list of cats has no axes: its sprites go by their ids.
+  // An atlas made from a list of cats has no axes, because its sprites are named by the cats' ids.
   appliesTo: (atlas) => atlas.kind === "pelts" && peltNames(atlas).some((parts) => parts.length === 3),
   render(container, atlas, state) {
     const names = peltNames(atlas).filter((parts) => parts.length === 3);
@@ -181,7 +181,7 @@ registerView({
     /** @type {{sizes: Record<string, number[]>}} */
     const {sizes} = atlas.manifest.textures;
     const smallestFirst = Object.keys(sizes).sort((a, b) => sizes[a][0] * sizes[a][1] - sizes[b][0] * sizes[b][1]);
-    // The section leaves the pairs out, so the types come from the sprites' names.
+    // The manifest's section does not list the pairs of type and size, so the types come from the sprites' names.
     const sprites = finalNames(atlas);
     const types = [...new Set(builtNames(atlas).map((name) => name.slice(0, name.lastIndexOf("/"))))];
     types.sort(naturalOrder);

@@ -19,7 +19,7 @@ function meshFacts(sprite) {
 }
 
 /**
- * Fills the panel, and returns what paints its picture.
+ * Fills the panel, and returns a function that paints the exhibit at a given time.
  * @param {HTMLElement} panel
  * @param {Atlas} atlas
  * @param {Exhibit} exhibit

@@ -24,23 +24,27 @@
   let status = {atlases: [], diagnostics: []};
   /** @type {Status | undefined} */
   let received;
-  /** @type {WeakMap<Element, any>} What each data script handed over. */
+  /** @type {WeakMap<Element, any>} The data that each script element handed over. */
   const arrived = new WeakMap();
-  /** @type {Map<string, Promise<Part | undefined>>} By file, whose name changes whenever its contents do. */
+  /** @type {Map<string, Promise<Part | undefined>>} The parts, by file name. New contents always get a new name. */
   const loadedParts = new Map();
-  /** @type {Map<string, object>} By view and atlas. */
+  /** @type {Map<string, object>} The state of each view, keyed by view and atlas. */
   const states = new Map();
-  /** The last pulse, which is 0 if no `watch` runs, when it was first seen, and whether it came after another. */
+  /**
+   * `value` is the last pulse, which is 0 if no `watch` runs. `seen` is when that value first appeared. `beats` is
+   * whether it followed another value.
+   */
   let pulse = {value: NaN, seen: 0, beats: false};
   /** @type {{atlas: Atlas, view: View, stop: (() => void) | void} | undefined} */
   let shown;
-  // Counts calls of show(), so that one that was overtaken while it loaded gives way.
+  // Counts calls of show(), so that a call can give up if a newer one started while it was loading.
   let turn = 0;
   let loads = 0;
   let mustRetry = false;
 
   /**
-   * A script is the only thing that a page opened from a file may load. Gives what it handed over, if anything.
+   * Runs a data script, and resolves to the data that it handed over, if any. A page opened from a file may load data
+   * only as scripts.
    * @param {string} file
    */
   const load = (file) => new Promise((resolve) => {
@@ -55,7 +59,7 @@
   /** @param {unknown} data */
   const handOver = (data) => void arrived.set(/** @type {Element} */ (document.currentScript), data);
 
-  /** Gives nothing if the file is missing or damaged. @param {string} file */
+  /** Loads a part and its images. Resolves to undefined if it is missing or damaged. @param {string} file */
   const loadPart = async (file) => {
     /** @type {Part | undefined} */
     const loaded = await load(file);
@@ -90,7 +94,7 @@
     return atlas;
   };
 
-  // The address holds the place, so that reloading and the Back button keep it.
+  // The URL's fragment holds the chosen atlas and view, so that reloading and the Back button keep them.
   const place = () => new URLSearchParams(location.hash.slice(1));
   const chosen = () => status.atlases.find(({name}) => name === place().get("atlas")) ?? status.atlases.at(0);
 
@@ -102,7 +106,7 @@
   };
 
   /**
-   * Rebuilds a part, and gives the focus back to the control that stands where the focused one stood.
+   * Rebuilds an element's contents, and moves the focus to the new control that has the focused control's index.
    * @param {HTMLElement} parent
    * @param {() => void} rebuild
    */
@@ -132,7 +136,7 @@
         (failed || diagnostics.length > 0) && element("b", {className: `badge ${failed ? "error" : "warning"}`},
           failed ? "failed" : String(diagnostics.length)));
     })));
-    // A save that breaks another atlas must not go unseen, but its warnings can wait.
+    // Show the errors of every atlas, so that a save that breaks one is seen. Show only the current atlas's warnings.
     const problems = [...status.diagnostics, ...status.atlases.flatMap((listing) =>
       listing.diagnostics.filter(({severity}) => listing === current || severity === "error"))];
     problems.sort((a, b) => Number(b.severity === "error") - Number(a.severity === "error"));
@@ -145,7 +149,7 @@
 
   const isSilent = () => !pulse.value || Date.now() - pulse.seen > SILENCE_MS;
 
-  // A copy of the folder has a pulse too, so only one that changes counts.
+  // A copy of the preview folder has a pulse file too, so only a pulse that changes proves that `watch` is running.
   const showPulse = () => {
     const text = isSilent() ? "A snapshot: no watch is running" : pulse.beats ? "Follows every save" : "";
     if (part("live").textContent !== text) part("live").textContent = text;
@@ -172,7 +176,7 @@
     showView(atlas);
   };
 
-  /** Names what the last bake changed, since it may be out of sight or gone. @param {Atlas} atlas */
+  /** Lists what the last bake changed, since those sprites may be out of sight or gone. @param {Atlas} atlas */
   const showChanges = (atlas, most = MOST_NAMED) => {
     const listed = (/** @type {string[]} */ names, /** @type {string} */ change) => names.map((name) => [name, change]);
     const entries = [...Object.entries(atlas.changes), ...listed(atlas.retimed, "retimed"),
@@ -280,8 +284,8 @@
       background.selectedIndex = (background.selectedIndex + 1) % background.length;
       background.dispatchEvent(new Event("change"));
     } else {
-      // A control that lists a key in data-keys is clicked by it. One that lists it in data-hears is sent the key,
-      // unless the focus is on something that scrolls by it.
+      // A key clicks the control that lists it in data-keys. Otherwise it is forwarded to the element that lists it in
+      // data-hears, unless the focused element uses the key for scrolling.
       const [control, hearer] = ["keys", "hears"].map((list) =>
         part("view").querySelector(`[data-${list}~="${CSS.escape(key)}"]`));
       const target = (/^[1-9]$/.test(key) ? part("tabs").children[Number(key) - 1] : control) ?? hearer;

@@ -3,10 +3,10 @@
 
 /**
  * @typedef {{names: string[], page: number, x: number, y: number, w: number, h: number, triangles: number[][][]}}
- *     PackedBox What a sprite or a glyph covers of its page, and its mesh there. Equal sprites share one.
+ *     PackedBox The rectangle and mesh of a sprite or a glyph, in page pixels. Equal sprites share one box.
  */
 
-/** The largest comes first. @param {Manifest} manifest */
+/** The boxes of all sprites and glyphs, the largest first. @param {Manifest} manifest */
 function packedBoxes({sprites, fonts = {}, rotation}) {
   const glyphs = Object.entries(fonts).flatMap(([name, font]) => Object.entries(font.glyphs).map(([character, glyph]) =>
     /** @type {[string, Sprite]} */ ([`${name} ${character}`, {...glyph, size: [glyph.w, glyph.h]}])));
@@ -19,7 +19,7 @@ function packedBoxes({sprites, fonts = {}, rotation}) {
       const [u, v] = [across - left, down - top];
       return !rotated ? [x + u, y + v] : rotation === "anticlockwise" ? [x + v, y + w - u] : [x + h - v, y + u];
     });
-    // Nested sprites can have one corner, and even one box.
+    // Different nested sprites can share a corner, or even a whole box, so the key includes the mesh.
     const key = `${page} ${x} ${y} ${triangles}`;
     const box = boxes.get(key) ?? {names: [], page, x, y, w: rotated ? h : w, h: rotated ? w : h, triangles};
     box.names.push(name);
@@ -43,7 +43,8 @@ function boxHolds({x, y, w, h, triangles}, [across, down], isNested) {
 }
 
 /**
- * One path for all the boxes, which stays sharp and cheap at any zoom. For the class "mesh" it is their triangles.
+ * Outlines all the boxes with one SVG path, which stays sharp and cheap at any zoom. For the class "mesh", the path
+ * outlines their triangles instead.
  * @param {string} className @param {{w: number, h: number}} page @param {PackedBox[]} boxes
  */
 function boxOutlines(className, page, boxes) {
@@ -56,7 +57,7 @@ function boxOutlines(className, page, boxes) {
   return svg;
 }
 
-/** A page that scrolls and zooms. Two that are linked always show the same place. */
+/** A pane that scrolls and zooms an atlas page. Two panes that follow each other always show the same place. */
 class PagePane {
   caption = element("small", {className: "muted"});
   sheet = element("div", {className: "sheet backdrop"});
@@ -71,7 +72,7 @@ class PagePane {
 
   /** @param {PagePane} other */
   copyPlace({root, table: {scrollLeft, scrollTop}}) {
-    // Panes may differ by a pixel in width, and must not push each other.
+    // Panes may differ by a pixel in width. Ignore such a gap, or they would keep scrolling each other.
     const gap = Math.max(Math.abs(this.table.scrollLeft - scrollLeft), Math.abs(this.table.scrollTop - scrollTop));
     if (!root.hidden && !this.root.hidden && gap > 1) this.table.scrollTo(scrollLeft, scrollTop);
   }

@@ -16,7 +16,7 @@
   };
 
   /**
-   * The images that have the layout of a page: its other formats, its maps, and the page before it lost colours.
+   * The images that share a page's layout: its other formats, its maps, and the page before quantisation.
    * @param {Atlas} atlas @param {number} index
    */
   const twinsOf = ({manifest, reduced}, index) => {

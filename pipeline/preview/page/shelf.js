@@ -3,7 +3,7 @@
 
 class Shelf {
   static GAP = 8;
-  /** @type {Map<number, HTMLElement>} By index. */
+  /** @type {Map<number, HTMLElement>} The tiles that currently exist, by index. */
   tiles = new Map();
   count = 0;
   width = 1;
@@ -42,7 +42,10 @@ class Shelf {
     this.onSelect(index);
   }
 
-  /** The selected tile if it is in sight, or else the first that is, with how far below the top it lies. */
+  /**
+   * Returns the index of the selected tile if it is in sight, or else that of the first tile in sight. `offset` is that
+   * tile's distance below the top of the viewport.
+   */
   anchor() {
     const {scrollTop, clientHeight} = this.root;
     const offset = this.#topOf(this.selected) - scrollTop;

@@ -1,4 +1,5 @@
-// The frame of the views of pelts, layers, hats, textures, tilesets and fonts: a bar of menus over what they choose.
+// The layout shared by the views of pelts, layers, hats, textures, tilesets and fonts: a bar of menus above the
+// pictures that they choose.
 "use strict";
 
 /**
@@ -12,11 +13,11 @@
 const GRID_MOST_LINES = 32;
 const GRID_MOST_PIXELS = 16e6;
 
-/** It is built anew after each choice. */
+/** A view's menus and pictures. Both are rebuilt after each choice. */
 class Showcase {
   /** @type {HTMLElement[]} */
   #fields = [];
-  /** @type {HTMLCanvasElement[]} Those that can be selected. */
+  /** @type {HTMLCanvasElement[]} The pictures that can be selected. */
   #pictures = [];
   #menus = element("span", {className: "kind-menus"});
   #status = element("span", {className: "muted tally", role: "status"});
@@ -37,7 +38,7 @@ class Showcase {
   /**
    * @param {HTMLElement} container
    * @param {boolean} isOnePicture Such a view has nothing to search or select.
-   * @param {HTMLElement[]} controls Any of the view's own.
+   * @param {HTMLElement[]} controls The view's own extra controls for the toolbar.
    */
   show(container, isOnePicture = false, ...controls) {
     const state = this.#state;
@@ -85,14 +86,15 @@ class Showcase {
     this.#state[`choice ${label}`] = value;
   }
 
-  /** What follows the names of the chosen variant's sprites and animations. */
+  /** Adds the Variant menu, and returns the chosen variant's name suffix: "@NAME", or "" for none. */
   variant() {
     const name = this.choose("Variant", ["", ...this.atlas.variants]);
     return name && `@${name}`;
   }
 
   /**
-   * The chosen stretch of the values, which at first is the one with `held`.
+   * Splits the values into ranges of `most`, adds a menu of those, and returns the chosen range. The default is the
+   * range that contains `held`.
    * @param {string} label @param {string[]} values @param {number} most
    */
   part(label, values, most, held = values[0]) {
@@ -102,7 +104,7 @@ class Showcase {
     return parts[names.indexOf(this.choose(label, names, names[Math.floor(values.indexOf(held) / most)]))] ?? [];
   }
 
-  /** Each `subject` keeps a zoom of its own. @param {number} preferred */
+  /** Returns the current zoom. Each `subject` keeps a zoom of its own. @param {number} preferred */
   zoom(preferred, subject = "") {
     const state = this.#state;
     if (state.zoomed !== subject) {
@@ -187,7 +189,7 @@ class Showcase {
     if (found) this.#select(found);
   }
 
-  /** After a menu has changed every picture, it is the one in the same cell. */
+  /** The selected picture. If a menu has replaced every picture, the one in the same cell is selected. */
   #selected() {
     const {selected, cell = []} = this.#state;
     return this.#pictures.find((picture) => picture.ariaLabel === selected) ??
@@ -209,7 +211,8 @@ class Showcase {
   }
 
   /**
-   * Of the pictures in the rows above or below one, that which is nearest to a point this far down from its middle.
+   * Returns the picture nearest to the point `down` pixels below the middle of `from`. Only the rows below `from` are
+   * searched, or the rows above it if `down` is negative.
    * @param {HTMLCanvasElement} from @param {number} down
    */
   #nearest(from, down) {

@@ -44,7 +44,8 @@
 
   /**
    * The index of an exhibit, which the last bake may have renamed, or -1.
-   * @param {Atlas} atlas @param {Exhibit[]} exhibits @param {string} key @param {string} sprite Its first frame's.
+   * @param {Atlas} atlas @param {Exhibit[]} exhibits @param {string} key
+   * @param {string} sprite The first frame's sprite.
    */
   const follow = (atlas, exhibits, key, sprite) => {
     const index = exhibits.findIndex((exhibit) => exhibit.key === key);
@@ -54,7 +55,7 @@
   };
 
   /**
-   * An exhibit with all its pixels, however large.
+   * A canvas that shows an exhibit without shrinking it, however large it is.
    * @param {Atlas} atlas @param {Exhibit} exhibit @param {SpritesState} state
    */
   const wholeCanvas = (atlas, exhibit, state) => {
@@ -149,8 +150,8 @@
       shelf.reveal();
     };
 
-    // A sprite whose whole name is typed stands in for the selected one, as does the first match while a search hides
-    // that. Enter then takes the stand-in.
+    // A search highlights a sprite without changing `state.selected`: the sprite whose whole name is typed, or the
+    // first match if the selected sprite is filtered out. Enter then selects the highlighted sprite.
     const search = searchControl("Search names and files", state, () => restockAndReveal(true), () => {
       if (found.length > 0) shelf.select(shelf.selected);
       shelf.root.focus();

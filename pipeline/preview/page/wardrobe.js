@@ -2,8 +2,8 @@
 "use strict";
 
 /**
- * A well for any colour, then the rule's colours as radio buttons, which cost a keyboard one stop.
- * @param {string} label @param {string[]} offered @param {string | undefined} color Absent where nothing takes one.
+ * A colour picker, followed by the rule's colours as radio buttons. The radio group takes only one tab stop.
+ * @param {string} label @param {string[]} offered @param {string | undefined} color Undefined disables the controls.
  * @param {(color: string) => void} choose
  */
 function colorChooser(label, offered, color, choose) {
@@ -31,7 +31,7 @@ function colorChooser(label, offered, color, choose) {
 /**
  * The controls that edit `look` in place.
  * @param {Characters} section @param {Look} look
- * @param {Record<string, string | boolean>} dyes The colour that each slot last had, which an empty one keeps.
+ * @param {Record<string, string | boolean>} dyes The last colour of each slot, kept while the slot is empty.
  * @param {() => void} repaint Called after a change of colour.
  * @param {() => void} rebuild Called after a change that also alters the controls.
  */
@@ -75,7 +75,8 @@ function lookControls(section, look, dyes, repaint, rebuild) {
 }
 
 /**
- * A move in each direction, cut from its composed sheet. Without moves that is the walk, from the second column on.
+ * Plays a move in each direction, from the look's composed sheet. If the rule has no moves, it plays the walk, which
+ * starts at the second column.
  * @param {Atlas} atlas @param {string} body @param {Move | undefined} move
  * @param {HTMLCanvasElement} sheet @param {Projector} projector
  */
@@ -93,7 +94,7 @@ function movingDolls(atlas, body, move, sheet, projector) {
     }, move?.repeat);
     return captioned(canvas, direction);
   });
-  // In pairs, so that a narrow window shows rows of two.
+  // Group the dolls in pairs, so that a narrow window shows rows of two.
   const pairs = dolls.flatMap((_, at) => (at % 2 === 0 ? [dolls.slice(at, at + 2)] : []));
   return pairs.map((pair) => element("div", {className: "kind-gallery"}, ...pair));
 }
@@ -140,7 +141,7 @@ registerView({
     /** @param {Partial<Look>} wanted @param {string} presetName */
     function dress(wanted, presetName = "") {
       const look = wearableLook(section, wanted);
-      // What this body lacks is kept for the next one that has it.
+      // Items that this body lacks are remembered, in case the user switches to a body that has them.
       const aside = Object.entries(wanted.wear ?? {}).filter(([id]) =>
         !BASE_GARMENTS.includes(id) && !section.bodies[look.body].items.includes(id));
       const whole = () => ({...look, wear: {...Object.fromEntries(aside), ...look.wear}});
@@ -166,7 +167,7 @@ registerView({
     const mirror = element("div", {className: "doll-mirror"}, stage, result);
     const doll = element("div", {className: "doll"}, controls, mirror);
     container.append(element("div", {className: "kind-view"}, bar, doll));
-    // A look of the rule follows the rule until it is altered here.
+    // A preset look follows changes to the rule until the user alters it here.
     const followed = state.preset ?? [...looks.keys()].at(-1);
     dress(looks.get(followed) ?? state.look ?? {}, looks.has(followed) ? followed : "");
     const noteScrolls = restoreScrolls(state, container);
