@@ -27,7 +27,7 @@ export function nameOf(id: string): string | undefined {
 }
 
 /** JSON, with escapes for what a later tool might take for code: `__VITE_ASSET__`, `import.meta`, `</script>`. */
-export function inertJson(value: unknown): string {
+function inertJson(value: unknown): string {
   return JSON.stringify(value).replace(/[<\u2028\u2029]|_(?=_)|\.(?=meta|env)/g, (found) => `\\u${hex(found)}`);
 }
 
