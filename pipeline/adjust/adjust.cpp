@@ -51,7 +51,10 @@ void add_variants(std::span<const Variant> variants, Draft& draft, Diagnostics& 
     const std::string suffix = "@" + variant.name;
     for (auto [name, frames] : originals) {
       for (Frame& frame : frames) frame.sprite += suffix;
-      draft.animations[name + suffix] = std::move(frames);
+      if (!draft.animations.emplace(name + suffix, std::move(frames)).second) {
+        diagnostics.error(variant.where, "two animations would be named " + in_quotes(name + suffix),
+                          "rename the variant, or the art that has that name");
+      }
       if (const int count = repeat_of(draft.repeats, name); count > 0) draft.repeats[name + suffix] = count;
     }
   }

@@ -177,6 +177,9 @@ std::vector<std::string> Manifest::image_files() const {
   for (const Page& page : pages) {
     add(page);
     for (const auto& [format, file] : page.alternatives) images.push_back(file);
+    for (const auto& [format, maps] : page.alternative_maps) {
+      for (const auto& [map, file] : maps) images.push_back(file);
+    }
   }
   for (const auto& [name, tileset] : tilesets) add(tileset);
   return images;

@@ -121,7 +121,7 @@ struct Manifest {
   /// Where a vertex of a sprite's mesh lies on its page.
   Point on_page(const Entry& sprite, Point vertex) const;
 
-  /// Lists the image files: the pages in every format, the main format's maps, and the tilesets with their maps.
+  /// Lists the image files: the pages in every format, the tilesets, and the maps of all those.
   std::vector<std::string> image_files() const;
 };
 

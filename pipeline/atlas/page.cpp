@@ -115,13 +115,11 @@ std::vector<PagePlan> plan_map_pages(std::span<const Sprite> images, std::span<c
                                      const Layout& layout, const AtlasSettings& settings, const PageFormat& format) {
   // A map gets no bleed. Its edge is extruded instead, so that lossy WebP does not mix the fill colour into it.
   const int extrude = settings.extrude + (format.quality ? share_of_padding(settings, webp_color_cell) : 0);
-  const PagePlan model{.finish = {.extrude = extrude,
-
-                                  .flip = format.flip,
-                                  .nest_cell = settings.nests ? settings.align : 0},
-                       .background = fill,
-                       .format = format.quality ? format : format.exact(),
-                       .alpha = AlphaMeaning::data};
+  const PagePlan model{
+      .finish = {.extrude = extrude, .flip = format.flip, .nest_cell = settings.nests ? settings.align : 0},
+      .background = fill,
+      .format = format.quality ? format : format.exact(),
+      .alpha = AlphaMeaning::data};
   return pages_like(model, images, sprites, layout);
 }
 

@@ -55,12 +55,6 @@ void PixelStore::put(const Digest& key, SharedPatch pixels) {
   bytes_ += cost;
 }
 
-void PixelStore::clear() {
-  for (Shard& shard : shards_) shard.entries = {};
-  by_age_.clear();
-  bytes_ = 0;
-}
-
 PixelStore::Reservation::Reservation(PixelStore& store, uint64_t bytes) : store_(store) {
   if (reservation_depth++ > 0 || bytes < least_reservation) return;
   std::unique_lock lock(store.age_mutex_);

@@ -26,9 +26,6 @@ class PixelStore {
   SharedPatch find(const Digest& key);
   void put(const Digest& key, SharedPatch pixels);
 
-  /// Nothing else may use the store meanwhile.
-  void clear();
-
   uint64_t bytes() const { return bytes_; }
   uint64_t budget() const { return budget_; }
 

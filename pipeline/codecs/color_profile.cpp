@@ -103,7 +103,7 @@ std::optional<bool> has_usual_curves(std::string_view profile, std::initializer_
   bool are_usual = true;
   for (const std::string_view name : names) {
     const std::string_view tag = icc_tag(profile, name);
-    const bool is_table = tag.starts_with("curv") && tag.size() >= 12 + size_t{2} * big_endian_at(tag, 8);
+    const bool is_table = tag.starts_with("curv") && tag.size() >= 12 + uint64_t{2} * big_endian_at(tag, 8);
     if (!is_table && (!tag.starts_with("para") || tag.size() < 16)) return std::nullopt;
     const auto light_of = is_table ? tabled_light : parametric_light;
     are_usual = are_usual && is_usual_curve([&](double value) { return light_of(tag, value); });

@@ -2,11 +2,16 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
 
 namespace spritebake {
+
+/// Deflate needs two bits for a run of 258 bytes, so it shrinks data this many times at most.
+/// The type has 64 bits so that a product with it does not wrap in WebAssembly, where size_t has 32.
+constexpr uint64_t best_deflate_ratio = 1032;
 
 enum class Wrapper : unsigned char { zlib, gzip };
 

@@ -13,6 +13,7 @@
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/per_thread.hpp"
+#include "codecs/inflate.hpp"
 #include "codecs/metadata.hpp"
 #include "codecs/png_format.hpp"
 #include "image/blend.hpp"
@@ -68,7 +69,7 @@ PngParts read_parts(std::string_view file) {
     const size_t length = read_big_endian(file);
     const std::string_view type = file.substr(4, 4);
     const bool is_ancillary = (type[0] & 0x20) != 0;
-    const bool is_whole = file.size() >= length + 12;
+    const bool is_whole = file.size() >= uint64_t{length} + 12;
     if (type == "IEND" || (!is_whole && type != "IDAT" && !parts.data.empty())) break;
     if (!is_whole) throw png_cut_short();
     const std::string_view data = file.substr(8, length);
@@ -234,8 +235,8 @@ Image decode_pixels(const PngParts& parts, Size size, std::span<const std::strin
     for (const std::string_view part : data) joined += part;
   }
   const std::string_view deflated = data.size() == 1 ? data.front() : joined;
-  // Deflate shrinks data 1032 times at most, and a pixel has at least one bit.
-  if (size.area() / 8 > 1032 * deflated.size()) check(hook_failed);
+  // A pixel has at least one bit, so the data may be too short for the size that the header claims.
+  if (size.area() / 8 > best_deflate_ratio * deflated.size()) check(hook_failed);
   constexpr std::string_view plain_rgba{"\x08\x06\x00\x00\x00", 5};
   return parts.header.ends_with(plain_rgba) ? decode_rgba(size, deflated) : decode_any(parts, size, deflated);
 }

@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "codecs/decoders.hpp"
+#include "codecs/inflate.hpp"
 #include "codecs/metadata.hpp"
 
 namespace spritebake {
@@ -80,8 +81,6 @@ Archive::Archive(std::string_view bytes, std::string_view type) : state_(std::ma
 Archive::~Archive() = default;
 
 std::optional<std::string> Archive::read(const std::string& name, uint64_t limit) {
-  /// Deflate's best possible ratio: it needs two bits for a run of 258 bytes.
-  constexpr uint64_t best_ratio = 1032;
   const auto found = state_->members.find(name);
   if (found == state_->members.end()) return std::nullopt;
   const uint64_t size = found->second.bytes;
@@ -91,7 +90,7 @@ std::optional<std::string> Archive::read(const std::string& name, uint64_t limit
                             byte_size(limit)),
                 "save it again, or export it as PNG");
   }
-  if (size / best_ratio > std::min<uint64_t>(found->second.stored_bytes, state_->bytes.size()))
+  if (size / best_deflate_ratio > std::min<uint64_t>(found->second.stored_bytes, state_->bytes.size()))
     throw damaged_image(state_->type);
   return state_->inflate(name, static_cast<size_t>(size));
 }

@@ -35,9 +35,6 @@ class CelReader {
   uint64_t tile_pixels_ = 0;
 };
 
-/// Deflate's best possible ratio: it needs two bits for a run of 258 bytes.
-constexpr size_t best_deflate_ratio = 1032;
-
 void check_held_pixels(uint64_t count, std::string_view what) {
   if (count <= limits::image_pixels) return;
   throw Error({}, fmt::format("{} past the limit of {}", what, count_of(limits::image_pixels, "pixel")),

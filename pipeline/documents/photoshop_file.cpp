@@ -257,7 +257,7 @@ void decode_planes(const File& file, std::string_view data, Size size, size_t st
                    const PlaneSink& sink) {
   enum Compression : uint8_t { raw, run_length, zipped, zipped_steps };
   /// The best possible ratio of each compression method.
-  constexpr std::array<uint64_t, 4> best_ratios = {1, 64, 1032, 1032};
+  constexpr std::array<uint64_t, 4> best_ratios = {1, 64, best_deflate_ratio, best_deflate_ratio};
 
   check_image_size(size.w, size.h);
   Cursor in(data);

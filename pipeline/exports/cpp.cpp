@@ -1,5 +1,6 @@
 // atlas.hpp: the manifest as C++17 constants, so that a mistyped sprite fails the game's build.
 #include <array>
+#include <map>
 
 #include "exports/escapes.hpp"
 #include "exports/exporter.hpp"
@@ -15,7 +16,6 @@ constexpr std::string_view cpp_preamble = R"header(// Written by spritebake. The
 #include <array>
 #include <cstddef>
 #include <string_view>
-#include <map>
 
 // Every atlas's header has these, so that one function can draw from them all.
 #ifndef SPRITEBAKE_BAKED_TYPES

@@ -31,7 +31,7 @@ std::set<std::string> page_files(const Manifest& manifest) {
 
 /// The pages' files, the tilesets and the loose images, all of the first scale.
 std::set<std::string> images_of(const Manifest& manifest) {
-  std::set<std::string> images = page_files(manifest);
+  std::set<std::string> images;
   for (const std::string& name : manifest.image_files()) images.insert(name);
   for (const auto& [name, facts] : manifest.files) {
     const bool is_of_a_scale = manifest.files.contains(join_path(name.substr(0, name.find('/')), manifest_name));

@@ -156,7 +156,7 @@ void import_free_tex_packer(const SettingsFile& file, const RuleStarter& start, 
   const bool is_for_unity = format.theirs.front() == "unity3d";
   const bool is_one_file =
       format.ours == "phaser" || format.ours == "libgdx" || (format.ours == "tpsheet" && !is_for_unity);
-  if (is_one_file && sheet != name) old.warn("textureName", "one file lists all pages, where there was one for each");
+  if (is_one_file && sheet != name) old.warn("exporter", "one file lists all pages, where there was one for each");
   rule.key("export").array().object().keep_order().member("format", format.ours);
   rule.member("file", (is_one_file ? name : sheet) + std::string(format.ending));
   if (is_for_unity) rule.member("engine", "unity");

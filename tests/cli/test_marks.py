@@ -76,6 +76,22 @@ def test_marker_layers_are_not_drawn_and_give_boxes_and_points(empty):
     assert list(marks(empty, "all").values()) == [{"hit": [1, 2, 3, 2]}, {}, {"hand": [2, 1]}, {"hand": [1, 4]}]
 
 
+def test_a_grid_of_one_frame_keeps_its_animations_and_gets_boxes(empty):
+    file = ase.document((8, 6), [ase.layer("body"), ase.slice_keys("hit", (0, 5, 2, 2, 3)),
+                                 ase.cel(0, np.full((6, 8, 4), BLUE))])
+    bake(empty, file, "--strict", sheets=[{"match": "a", "columns": 2, "animations": {"turn": [1, 0]}}])
+    assert marks(empty, "all") == {"a/0": {}, "a/1": {"hit": [1, 2, 2, 3]}}
+    assert list(empty.manifest("all")["animations"]) == ["a/turn"]
+    bake(empty, file, "--strict", sheets=[{"match": "a", "columns": 2, "tileset": True}])
+    assert list(empty.manifest("all")["tilesets"]) == ["a"]
+
+
+def test_names_are_counted_against_the_cells_of_one_frame(empty):
+    empty.write("art/a.aseprite", two_frames())
+    empty.rule("all", source="art", sheets=[{"match": "a", "columns": 2, "names": ["x", "y", "z"]}])
+    assert "3 names for the 2 cells" in empty.run("bake", status=1).stderr
+
+
 def test_they_reach_the_exports(gem):
     gem.write("t.mustache", "{{#sprites}}{{#boxes}}{{name}} {{x}} {{h}}{{/boxes}},{{#points}}{{name}} {{y}}{{/points}}"
                             "{{/sprites}}")

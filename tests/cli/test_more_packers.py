@@ -79,3 +79,10 @@ def test_a_file_that_cannot_be_read_is_named_for_what_it_is(empty, name, content
     empty.write(name, content)
     assert words in empty.run("init", name, status=1).stderr
     assert not (empty.root / "rules").exists()
+
+
+def test_an_ftpp_file_of_several_sheets_needs_no_texture_name(empty):
+    empty.save("art/sun.png", noise((4, 4), 1))
+    empty.save("texture-1.png", noise((4, 4), 2))
+    empty.write("g.ftpp", json.dumps({"folders": ["art"], "images": [], "packOptions": {"exporter": "Phaser 3"}}))
+    assert "one file lists all pages" in switch(empty, "g.ftpp")

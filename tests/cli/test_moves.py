@@ -9,6 +9,7 @@ from PIL import Image
 from project import REPOSITORY, schema
 
 HEROES = json.loads((REPOSITORY / "rules/heroes.json").read_text())
+del HEROES["settings"]  # its patterns name directions and moves that some tests leave out
 WAYS = ["south", "east", "north"]
 
 

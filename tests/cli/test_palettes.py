@@ -159,3 +159,17 @@ def test_the_patch_for_a_repaint_is_a_small_part_of_its_page(empty, page_name):
     empty.run("bake")
     report = empty.report("diff", "before", "out", status=1)
     assert 1024 * 64 * 3 < report["patch_bytes"] < report["bytes_to_ship"] / 3
+
+
+def test_the_patch_for_a_map_is_small_in_every_format(empty):
+    for number in range(16):
+        empty.save(f"art/n{number}x.png", noise((1024, 64), number))
+        empty.save(f"art/n{number}x_n.png", noise((1024, 64), 20 + number))
+    empty.rule("a", source="art", maps={"normal": {"suffix": "_n"}},
+               atlas={"image": ["png", "bc7"], "page_name": "{hash}", "max_size": [1024, 2048]})
+    empty.run("bake")
+    shutil.copytree(empty.out, empty.root / "before")
+    empty.save("art/n3x_n.png", noise((1024, 64), 99))
+    empty.run("bake")
+    whole_bc7_map = 1024 * 1024
+    assert empty.report("diff", "before", "out", status=1)["patch_bytes"] < whole_bc7_map

@@ -42,6 +42,13 @@ def test_animations_follow_their_variants_whatever_those_are_called(project):
     assert [frame["sprite"] for frame in animations["walk@p2"]] == ["walk_1@p2", "walk_2@p2", "walk_3@p2"]
 
 
+def test_a_variant_does_not_replace_an_animation_of_its_name(project):
+    for number in 1, 2:
+        draw(project, f"art_src/units/walk@red-{number}.png", [RED])
+    project.rule("units", source="art_src/units", variants={"red": {"tint": "#808080"}})
+    assert 'two animations would be named "walk@red"' in project.run("bake", "units", status=1).stderr
+
+
 def test_each_row_of_a_palette_image_is_a_variant_and_is_remade_alone(project):
     palette = "art_src/units/skins.png"
     variants = {"skin": {"palette": palette}, "royal": {"palette": palette, "row": 1}}

@@ -2,6 +2,8 @@
 import itertools
 import resource
 import shutil
+import struct
+import zlib
 
 import pytest
 from PIL import Image
@@ -42,6 +44,26 @@ def test_a_webp_chunk_of_nearly_four_gigabytes_ends_the_search(both):
         file.write(b"JUNK\xf8\xff\xff\xff")
     package.run("bake")
     assert (package.stored("a", "odd") == noise((4, 4), 1)).all()
+
+
+def test_a_png_chunk_of_nearly_four_gigabytes_is_damage(both):
+    """The sum of its length and its head is 0 in 32 bits."""
+    package = both["package"]
+    file = (package.root / "art/box.png").read_bytes()
+    package.write("art/box.png", file[:33] + b"\xff\xff\xff\xf4tEXt" + file[33:])
+    assert "cut short" in package.run("bake", status=1).stderr
+
+
+def test_a_png_file_whose_best_ratio_passes_32_bits_is_read(both):
+    """1,032 times the length of its data is a little over 2^32."""
+    package = both["package"]
+    rows = zlib.compress(bytes(1 + 256 * 4) * 256).ljust(4_161_791, b"\0")
+    chunks = [(b"IHDR", struct.pack(">IIBBBBB", 256, 256, 8, 6, 0, 0, 0)), (b"IDAT", rows), (b"IEND", b"")]
+    package.write("art/box.png", b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        for kind, data in chunks))
+    package.run("bake")
+    assert package.manifest("a")["sprites"]["box"]["size"] == [256, 256]
 
 
 def test_the_two_programs_take_turns_with_one_cache(both):

@@ -86,16 +86,10 @@ class ArtCollector {
     }
   }
 
-  /// Gives boxes and points to the sprites of a sheet that has one frame.
-  void mark_cells(const Sheet& sheet, std::span<NamedRecipe> sprites) const {
-    if (marks_.front().empty()) return;
-    std::map<std::string, size_t> cells;
-    for (const auto& [cell, name] : named_cells(file_, sheet)) cells[name] = cell;
-    for (NamedRecipe& sprite : sprites) {
-      const auto cell = cells.find(sprite.name);
-      const Marks marks = cell != cells.end() ? marks_of_cell(sheet, cell->second, 0) : Marks();
-      if (!marks.empty()) sprite.settings = std::make_shared<const SpriteSettings>(SpriteSettings{.marks = marks});
-    }
+  /// The boxes and points of one cell of a sheet that has one frame. Null if the cell has none.
+  std::shared_ptr<const SpriteSettings> settings_of_cell(const Sheet& sheet, size_t cell) const {
+    const Marks marks = marks_of_cell(sheet, cell, 0);
+    return marks.empty() ? nullptr : std::make_shared<const SpriteSettings>(SpriteSettings{.marks = marks});
   }
 
  private:
@@ -359,9 +353,8 @@ FileArt art_of_cells(const ArtFile& file, DocumentCells document, int frame_ms, 
     Sheet sheet = sheet_of(document.grid, std::move(document.cells));
     check_sheet(file, sheet, diagnostics);
     if (frames == 1) {
-      FileArt cells = sheet_art(file, sheet, frame_ms, diagnostics);
-      art.mark_cells(sheet, cells.sprites);
-      return cells;
+      return sheet_art(file, sheet, frame_ms, diagnostics,
+                       [&](size_t cell) { return art.settings_of_cell(sheet, cell); });
     }
     art.add_cells(sheet);
   }

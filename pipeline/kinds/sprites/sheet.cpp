@@ -93,8 +93,8 @@ class SheetReader {
       plan.animations->fail(fmt::format("{} has several frames, so its animations come from those", file_.source.path),
                             "tag them in the file, or save them side by side in one frame");
     }
-    if (plan.names != nullptr) read_names(*plan.names);
     const size_t count = Size{sheet_.columns, sheet_.rows}.count();
+    if (plan.names != nullptr) read_names(*plan.names, count);
     std::vector<std::pair<size_t, std::string>> cells;
     for (size_t cell = 0; cell < count; ++cell) {
       bool is_wanted = plan.keep_empty || file_.is_map || cell < names_.size();
@@ -105,9 +105,9 @@ class SheetReader {
     return cells;
   }
 
-  FileArt read(int frame_ms, Diagnostics& diagnostics) {
+  FileArt read(int frame_ms, const SettingsOfCell& settings_of, Diagnostics& diagnostics) {
     const SheetPlan& plan = *file_.sheet;
-    if (plan.names != nullptr) read_names(*plan.names);
+    if (plan.names != nullptr) read_names(*plan.names, sheet_.cells.size());
     FileArt art{.sheet_size = sheet_.size, .tileset_columns = plan.is_tileset ? sheet_.columns : 0};
     if (plan.animations != nullptr && !file_.is_map) read_animations(*plan.animations, art, diagnostics);
     std::vector<bool> is_frame(sheet_.cells.size(), file_.is_map);
@@ -120,6 +120,7 @@ class SheetReader {
         continue;
       sprite_of_cell[cell] = static_cast<uint32_t>(art.sprites.size());
       art.sprites.push_back({name_of(cell), sheet_.cells[cell], file_.source.path});
+      if (settings_of && !plan.is_tileset) art.sprites.back().settings = settings_of(cell);
     }
     for (auto& [name, frames] : art.animations) {
       for (uint32_t& frame : frames) frame = sprite_of_cell[frame];
@@ -139,11 +140,11 @@ class SheetReader {
   bool is_left_out(size_t cell) const { return cell < names_.size() && names_[cell].is_null(); }
   bool is_empty(size_t cell) const { return std::get<node::Cell>(sheet_.cells[cell]->operation).facts.box.w == 0; }
 
-  void read_names(const Json& list) {
+  void read_names(const Json& list, size_t cell_count) {
     names_ = list.items();
-    if (names_.size() > sheet_.cells.size()) {
+    if (names_.size() > cell_count) {
       list.fail(fmt::format("there are {} for the {} of {}", count_of(names_.size(), "name"),
-                            count_of(sheet_.cells.size(), "cell"), file_.source.path),
+                            count_of(cell_count, "cell"), file_.source.path),
                 "remove some, or correct the grid");
     }
     for (size_t cell = 0; cell < names_.size(); ++cell) {
@@ -264,8 +265,9 @@ void check_sheet(const ArtFile& file, const Sheet& sheet, Diagnostics& diagnosti
   }
 }
 
-FileArt sheet_art(const ArtFile& file, Sheet sheet, int frame_ms, Diagnostics& diagnostics) {
-  return SheetReader(file, std::move(sheet)).read(frame_ms, diagnostics);
+FileArt sheet_art(const ArtFile& file, Sheet sheet, int frame_ms, Diagnostics& diagnostics,
+                  const SettingsOfCell& settings_of) {
+  return SheetReader(file, std::move(sheet)).read(frame_ms, settings_of, diagnostics);
 }
 
 std::vector<std::pair<size_t, std::string>> named_cells(const ArtFile& file, Sheet sheet) {

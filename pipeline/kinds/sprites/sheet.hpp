@@ -1,6 +1,8 @@
 // The sprites and animations of a sheet. Its cells are numbered from 0, row by row.
 #pragma once
 
+#include <functional>
+
 #include "kinds/sprites/art_file.hpp"
 #include "sources/patterns.hpp"
 #include "sources/sources.hpp"
@@ -31,8 +33,12 @@ std::vector<SheetPlan> read_sheet_plans(const Json& rule, Diagnostics& diagnosti
 /// Throws an Error if the grid does not fit the sheet, and warns of art that lies outside the grid's cells.
 void check_sheet(const ArtFile& file, const Sheet& sheet, Diagnostics& diagnostics);
 
+/// Gives the settings of the sprite that a cell becomes, or null if it has none.
+using SettingsOfCell = std::function<std::shared_ptr<const SpriteSettings>(size_t cell)>;
+
 /// The sprites and animations of a sheet with one frame.
-FileArt sheet_art(const ArtFile& file, Sheet sheet, int frame_ms, Diagnostics& diagnostics);
+FileArt sheet_art(const ArtFile& file, Sheet sheet, int frame_ms, Diagnostics& diagnostics,
+                  const SettingsOfCell& settings_of = {});
 /// For a sheet with several frames, returns the number and the name of each cell that gives sprites.
 std::vector<std::pair<size_t, std::string>> named_cells(const ArtFile& file, Sheet sheet);
 
