@@ -53,23 +53,32 @@ int share_of_padding(const AtlasSettings& settings, int reach) {
   return std::clamp(reach - settings.extrude, 0, settings.padding / 2);
 }
 
-/// Returns the pixels that a nested sprite draws on: its visible pixels, those that extrusion and bleed reach, and the
-/// rest of each grid cell that has a visible pixel. The mask has the placement's size, and ignores `Finish::flip`.
-Mask drawn_pixels(const Placement& placement, const Finish& finish) {
+/// Returns the rows from `top` up to `bottom` of a sprite's visible pixels, as the sprite lies on the page.
+Mask visible_rows(const Placement& placement, const Finish& finish, int top, int bottom) {
   const Mask& upright = placement.shape->visible;
-  const Mask visible = placement.rotated ? turned(upright, finish.anticlockwise) : upright;
-  const int reach = finish.extrude + finish.halo;
-  Mask drawn = spread(visible, reach);
-  if (finish.nest_cell > 1)
-    drawn.add(with_whole_cells(crop(visible, grown(rect_of(visible.size()), reach)), finish.nest_cell, reach));
-  return drawn;
+  const Size size = upright.size();
+  if (!placement.rotated) return crop(upright, {0, top, size.w, bottom - top});
+  const int left = finish.anticlockwise ? size.w - bottom : top;
+  return turned(crop(upright, {left, 0, bottom - top, size.h}), finish.anticlockwise);
 }
 
-void paste_nested(Image& image, const Image& source, Point at, const Mask& drawn, bool flip) {
+/// Draws a nested sprite only on its visible pixels, on those that extrusion and bleed reach, and on the rest of each
+/// grid cell that has a visible pixel. `source` holds the finished sprite, and `at` is its corner on the band.
+void paste_nested(Image& band, const Image& source, Point at, const Placement& placement, const Finish& finish) {
+  const int reach = finish.extrude + finish.halo;
+  const int cell = finish.nest_cell;
+  // A large sprite lies on many bands, so look only at the rows that can affect this one.
+  const int first_row = finish.flip ? source.height() + at.y - band.height() : -at.y;
+  const int top = std::max(first_row - 2 * reach, 0) / cell * cell;
+  const int bottom = std::min((first_row + band.height() + cell - 1) / cell * cell, source.height() - 2 * reach);
+  const Mask visible = visible_rows(placement, finish, top, bottom);
+
+  Mask drawn = spread(visible, reach);
+  if (cell > 1) drawn.add(with_whole_cells(crop(visible, grown(rect_of(visible.size()), reach)), cell, reach));
   drawn.for_each_run([&](int row, int first, int end) {
-    const int y = flip ? source.height() - 1 - row : row;
-    const Rect run = intersect({at.x + first, at.y + y, end - first, 1}, rect_of(image.size()));
-    if (!run.empty()) std::ranges::copy(source.run(run.x - at.x, y, run.w), image.run(run.x, run.y, run.w).begin());
+    const int y = finish.flip ? source.height() - 1 - top - row : top + row;
+    const Rect run = intersect({at.x + first, at.y + y, end - first, 1}, rect_of(band.size()));
+    if (!run.empty()) std::ranges::copy(source.run(run.x - at.x, y, run.w), band.run(run.x, run.y, run.w).begin());
   });
 }
 
@@ -183,7 +192,7 @@ Image draw_band(const PagePlan& page, const Band& band, std::span<const SharedPa
     const Placement& placement = page.placements[i];
     const Point at = placement.rect.moved({0, -band.rows.y}).corner();
     if (placement.shape) {
-      paste_nested(image, pixels[i]->pixels, at, drawn_pixels(placement, page.finish), page.finish.flip);
+      paste_nested(image, pixels[i]->pixels, at, placement, page.finish);
     } else {
       paste(image, pixels[i]->pixels, at);
     }

@@ -36,10 +36,8 @@ Mask visible_pixels(const Image& image) {
 
 Mask crop(const Mask& mask, const Rect& area) {
   Mask part(area.size());
-  mask.for_each_run([&](int y, int first, int end) {
-    if (y >= area.y && y < area.bottom())
-      part.fill(y - area.y, std::max(first - area.x, 0), std::min(end - area.x, area.w));
-  });
+  const Rect inside = intersect(area, rect_of(mask.size()));
+  mask.for_each_run(inside, [&](int y, int first, int end) { part.fill(y - area.y, first - area.x, end - area.x); });
   return part;
 }
 

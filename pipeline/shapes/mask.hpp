@@ -1,6 +1,7 @@
 // One bit for each pixel of a rectangle: the shape of a sprite, or the taken part of a page.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -55,16 +56,21 @@ class Mask {
     return bits == 0 ? size_.w : static_cast<int>(word * 64) + std::countr_zero(bits);
   }
 
-  /// Calls visit(y, first, end) for each run of set pixels, in reading order.
+  /// Calls visit(y, first, end) for each run of set pixels within `area`, in reading order. `area` is inside the mask.
   template <class Visit>
-  void for_each_run(Visit visit) const {
-    for (int y = 0; y < size_.h; ++y) {
-      for (int first = next(y, 0, true); first < size_.w;) {
-        const int end = next(y, first, false);
+  void for_each_run(const Rect& area, Visit visit) const {
+    for (int y = area.y; y < area.bottom(); ++y) {
+      for (int first = next(y, area.x, true); first < area.right();) {
+        const int end = std::min(next(y, first, false), area.right());
         visit(y, first, end);
         first = next(y, end, true);
       }
     }
+  }
+
+  template <class Visit>
+  void for_each_run(Visit visit) const {
+    for_each_run(rect_of(size_), visit);
   }
 
  private:

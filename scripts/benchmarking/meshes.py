@@ -61,10 +61,17 @@ def mesh_figures(setup: Setup, title: str, art: Path, spright: Path | None) -> R
             seconds = seconds_of(cold_runs([str(spright)], project, 1))
             hulls.append(f"{spright_share(project):.3f}, {1000 * seconds:,.0f} ms")
             (project / "spright.conf").write_text(with_hulls.replace("  padding", "  pack compact\n  padding"))
-            seconds = seconds_of(cold_runs([str(spright)], project, 1))
-            packed.append(f"{page_area(project) / areas[0]:.3f}, {1000 * seconds:,.0f} ms")
+            # Version 3.6.1 stops with an error when it draws these compact pages, so it only lays them out.
+            seconds = seconds_of(cold_runs([str(spright), "--mode", "describe"], project, 1))
+            pages = json.loads((project / "spright.json").read_text())["textures"]
+            area = sum(page["width"] * page["height"] for page in pages)
+            packed.append(f"{area / areas[0]:.3f}, {1000 * seconds:,.0f} ms for the layout alone")
     yield f"{title}: meshes", *hulls
     yield f"{title}: nested", *packed
+
+
+def listed(seconds: list[float]) -> str:
+    return "; ".join(f"{1000 * one:,.0f} ms" for one in seconds)
 
 
 def mesh_growth(setup: Setup, title: str, art: Path) -> Rows:
@@ -72,4 +79,15 @@ def mesh_growth(setup: Setup, title: str, art: Path) -> Rows:
         with temporary_project() as project, ProcessPoolExecutor() as pool:
             list(pool.map(partial(write_distinct_copy, art, project / "art_src"), range(copies)))
             seconds, _ = our_bakes(setup, project)
-        yield f"{copies} × {title}: boxes; meshes; nested", "; ".join(f"{1000 * one:,.0f} ms" for one in seconds)
+        yield f"{copies} × {title}: boxes; meshes; nested", listed(seconds)
+
+
+def mesh_of_noise(setup: Setup) -> Rows:
+    side = 4096
+    pixels = np.full((side, side, 4), 255, np.uint8)
+    pixels[..., 3] *= np.random.default_rng(1).random((side, side)) < 0.5
+    with temporary_project() as project:
+        (project / "art_src").mkdir(exist_ok=True)
+        Image.fromarray(pixels).save(project / "art_src/noise.png")
+        seconds, _ = our_bakes(setup, project)
+    yield f"Noise of {side:,} pixels a side: boxes; meshes; nested", listed(seconds)

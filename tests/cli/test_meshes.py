@@ -65,6 +65,16 @@ def test_nested_sprites_overlap_and_show_no_neighbour(empty, atlas):
     empty.run("verify")
 
 
+@pytest.mark.parametrize("atlas", [{}, {"rotate": True, "align": 4}, {"rotate": "anticlockwise", "bleed": True}], ids=str)
+def test_nested_sprites_that_lie_on_several_bands_are_whole(empty, atlas):
+    art = {f"{seed}x": wedge(seed).repeat(23, 0).repeat(17, 1) for seed in range(12)}
+    for name, pixels in art.items():
+        empty.save(f"art/{name}.png", pixels)
+    bake(empty, NEST | atlas)
+    assert boxes_overlap(empty.manifest("a"))
+    assert_shows_only_its_own(empty, art)
+
+
 def test_nesting_saves_area_and_never_costs_any(empty):
     def area(atlas):
         bake(empty, atlas)
