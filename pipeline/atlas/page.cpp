@@ -95,7 +95,15 @@ std::vector<PagePlan> pages_like(const PagePlan& model, std::span<const Sprite> 
     add_placement(page, images[index], index, place, page.finish.nest_cell > 0 ? sprites[index].shape : nullptr);
   }
   // Sort the placements by position, so that a page's key does not depend on its sprites' names.
-  parallel_for(pages.size(), [&](size_t i) { std::ranges::stable_sort(pages[i].placements, {}, &Placement::rect); });
+  // A placement is large, so sort their indices and move each placement once.
+  parallel_for(pages.size(), [&](size_t i) {
+    std::vector<Placement> unsorted = std::exchange(pages[i].placements, {});
+    std::vector<std::pair<Rect, size_t>> order(unsorted.size());
+    for (size_t n = 0; n < order.size(); ++n) order[n] = {unsorted[n].rect, n};
+    std::ranges::sort(order);
+    pages[i].placements.reserve(order.size());
+    for (const auto& [rect, n] : order) pages[i].placements.push_back(std::move(unsorted[n]));
+  });
   return pages;
 }
 

@@ -26,18 +26,23 @@ class RecordCheck {
   RecordCheck(const AtlasSite& site, BakeRecord& record)
       : disk_(site.disk), folder_(site.folder), reader_(site), record_(record) {}
 
-  /// Takes indices into the record's inputs, and returns those of the inputs that have changed.
-  std::vector<size_t> changed_among(std::vector<size_t> inputs) {
-    std::vector<uint8_t> holding(record_.inputs.size());
+  /// Checks the record's inputs that have these indices.
+  InputChanges changed_among(const std::vector<size_t>& inputs) {
+    std::vector<uint8_t> holding(inputs.size());
+    std::vector<std::optional<Listing>> listings(inputs.size());
     parallel_for(inputs.size(), [&](size_t i) {
       Observation& seen = record_.inputs[inputs[i]];
-      holding[inputs[i]] = holds(seen, [&] { return reader_.still_holds(seen); }) ? 1 : 0;
+      holding[i] = holds(seen, [&] { return reader_.still_holds(seen, listings[i]); }) ? 1 : 0;
     });
-    std::erase_if(inputs, [&](size_t index) { return holding[index] != 0; });
-    return inputs;
+    InputChanges changes;
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      if (holding[i] == 0) changes.changed.push_back(inputs[i]);
+      if (std::optional<Listing>& listing = listings[i]) changes.listings.emplace(inputs[i], std::move(*listing));
+    }
+    return changes;
   }
 
-  std::vector<size_t> changed_inputs() {
+  InputChanges changed_inputs() {
     constexpr size_t batch = 256;
     const std::span<const Observation> all = record_.inputs;
     std::vector<uint8_t> proven(all.size());
@@ -49,7 +54,7 @@ class RecordCheck {
     for (size_t i = 0; i < all.size(); ++i) {
       if (proven[i] == 0) doubtful.push_back(i);
     }
-    return changed_among(std::move(doubtful));
+    return changed_among(doubtful);
   }
 
   bool outputs_hold() {
@@ -209,8 +214,8 @@ void Session::update(AtlasReport& report, Progress& progress, const BeforeOutput
     // Later attempts do not use the record at all.
     if (!table_ && attempt <= 2) record_ = load_record(*cache_);
     try {
-      const std::optional<std::vector<size_t>> changed = find_changes(report, before_output, saves);
-      if (changed) bake(report, *changed, progress, before_output);
+      std::optional<InputChanges> changes = find_changes(report, before_output, saves);
+      if (changes) bake(report, std::move(*changes), progress, before_output);
       if (!report.is_partly_checked || !has_failure(report.diagnostics, options_.strict)) return;
     } catch (const SourceChanged& change) {
       if (attempt == most_attempts) {
@@ -223,24 +228,26 @@ void Session::update(AtlasReport& report, Progress& progress, const BeforeOutput
   }
 }
 
-std::optional<std::vector<size_t>> Session::find_changes(AtlasReport& report, const BeforeOutput& before_output,
-                                                         const Saves& saves) {
-  if (!record_) return std::vector<size_t>();
+std::optional<InputChanges> Session::find_changes(AtlasReport& report, const BeforeOutput& before_output,
+                                                  const Saves& saves) {
+  if (!record_) return InputChanges();
   RecordCheck check(site_, *record_);
-  std::vector<size_t> changed;
-  if (table_ && record_->atlases_read.empty()) changed = check.changed_among(saved_inputs(saves, record_->inputs));
-  report.is_partly_checked = !changed.empty();
-  if (changed.empty()) changed = check.changed_inputs();
+  InputChanges found;
+  if (table_ && record_->atlases_read.empty()) found = check.changed_among(saved_inputs(saves, record_->inputs));
+  report.is_partly_checked = !found.changed.empty();
+  if (found.changed.empty()) found = check.changed_inputs();
+  // Another atlas's output may be baked again before this atlas lists it.
+  if (!record_->atlases_read.empty()) found.listings.clear();
 
   // On a disk that ignores case, a rule that was renamed from UI to ui finds the old rule's record.
   // That record is not up to date, because the output files still contain the old name.
   const bool is_own = find_observation(record_->inputs, rule_path(site_.name).path) != nullptr;
   const bool needs_table = goal_ == Goal::check || (!table_ && (options_.is_kept || options_.finds_origins));
-  if (!changed.empty() || !is_own || needs_table || !check.outputs_hold()) return changed;
+  if (!found.changed.empty() || !is_own || needs_table || !check.outputs_hold()) return found;
   // If `before_output` throws an Error, bake anyway.
   // The describe stage meets the same Error and reports it at the rule's line.
   if (before_output && !Diagnostics().attempt([&] { std::ranges::for_each(record_->atlases_read, before_output); }))
-    return changed;
+    return found;
 
   if (check.is_worth_saving()) save_record(*cache_, *record_);
   report.atlases_read = record_->atlases_read;
@@ -251,8 +258,7 @@ std::optional<std::vector<size_t>> Session::find_changes(AtlasReport& report, co
   return std::nullopt;
 }
 
-void Session::bake(AtlasReport& report, std::span<const size_t> changed, Progress& progress,
-                   const BeforeOutput& before_output) {
+void Session::bake(AtlasReport& report, InputChanges changes, Progress& progress, const BeforeOutput& before_output) {
   std::optional<BakeRecord> earlier = std::exchange(record_, std::nullopt);
   if (!table_) {
     in_parallel(
@@ -263,7 +269,8 @@ void Session::bake(AtlasReport& report, std::span<const size_t> changed, Progres
   table_.reset();
   pass_ = std::make_unique<Pass>(site_, *cache_, progress, before_output);
   Workspace& work = pass_->work;
-  if (earlier) work.reader.start_from(options_.explain ? earlier->inputs : std::move(earlier->inputs), changed);
+  if (earlier)
+    work.reader.start_from(options_.explain ? earlier->inputs : std::move(earlier->inputs), std::move(changes));
 
   pass_->reading.diagnostics.attempt([&] {
     pass_->plan = plan_atlas(std::move(request), work, pass_->reading);

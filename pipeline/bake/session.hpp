@@ -65,12 +65,10 @@ class Session {
   struct Pass;
 
   void update(AtlasReport& report, Progress& progress, const BeforeOutput& before_output, const Saves& saves);
-  /// Returns the indices of the record's inputs that have changed, or nothing if there is no work to do.
-  std::optional<std::vector<size_t>> find_changes(AtlasReport& report, const BeforeOutput& before_output,
-                                                  const Saves& saves);
+  /// Returns which of the record's inputs have changed, or nothing if there is no work to do.
+  std::optional<InputChanges> find_changes(AtlasReport& report, const BeforeOutput& before_output, const Saves& saves);
   /// Consumes `record_` and `table_`. They are set again only if the atlas is published and the session is kept.
-  void bake(AtlasReport& report, std::span<const size_t> changed, Progress& progress,
-            const BeforeOutput& before_output);
+  void bake(AtlasReport& report, InputChanges changes, Progress& progress, const BeforeOutput& before_output);
   void write(AtlasReport& report, const std::optional<BakeRecord>& earlier);
   /// Returns the pass's diagnostics. Advice is left out unless the goal is `check`.
   std::vector<Diagnostic> findings() const;

@@ -156,7 +156,8 @@ WrittenAtlas write_atlas(AtlasPlan& plan, const Owner& owner, Output& output, Wo
   in_parallel({write_scales, [&] { inputs = write_inputs(work.reader.inputs()); }});
   const std::string manifest = scales.front().manifest_text(files);
   const FileFacts facts = facts_of_file(manifest);
-  in_parallel({[&] { output.offer(manifest_name, manifest, facts); },
+  // Freeing a large atlas's plans takes about as long as writing a file, so that runs in parallel too.
+  in_parallel({[&] { scales.clear(); }, [&] { output.offer(manifest_name, manifest, facts); },
                [&] {
                  output.offer(provenance_name, write_provenance(inputs, {plan.rule.atlas, owner, facts.digest, files,
                                                                          sidecars, work.reader.inputs()}));

@@ -16,8 +16,10 @@ Digest hash_bytes(std::string_view bytes) {
 
 std::string to_hex(const Digest& digest) {
   std::string hex(32, '0');
-  for (size_t i = 0; i < hex.size(); ++i)
-    hex[i] = "0123456789abcdef"[(i < 16 ? digest.high : digest.low) >> (60 - 4 * (i % 16)) & 15];
+  char* next = hex.data();
+  for (const uint64_t half : {digest.high, digest.low}) {
+    for (int shift = 60; shift >= 0; shift -= 4) *next++ = "0123456789abcdef"[half >> shift & 15];
+  }
   return hex;
 }
 

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <utility>
 
 #if defined(__linux__) && defined(__GLIBC__)
 #include <malloc.h>
@@ -25,6 +26,7 @@ constexpr int thread_heap_bytes = 64 << 20;
 constexpr uintptr_t huge_page_bytes = 2 << 20;
 
 bool wants_huge_pages = false;
+std::atomic<bool> wants_huge_heaps = false;
 
 /// Returns the end of the heap that holds this address. The main thread's heap ends at the program break.
 uintptr_t end_of_heap(uintptr_t address) {
@@ -85,12 +87,21 @@ void prefer_huge_pages(const void* block, size_t size) {
   advise_huge_pages(address, end);
 }
 
-void prefer_huge_heap() {
-  if (!wants_huge_pages) return;
-  // Find the unused part of the heap by allocating a large block, which comes from there. The block is never written.
-  const auto probe = std::make_unique_for_overwrite<char[]>(huge_page_bytes);
+void prefer_huge_heaps() {
+  wants_huge_heaps = wants_huge_pages;
+  renew_huge_heap();
+}
+
+void renew_huge_heap() {
+  if (!wants_huge_heaps) return;
+  // Find the unused part of the heap by allocating a large block, which comes from there. If the heap is nearly full,
+  // this also makes it grow now, so that the new part gets the advice before it is used. The block is never written.
+  constexpr size_t probe_bytes = least_mapped_bytes - (1 << 20);
+  const auto probe = std::make_unique_for_overwrite<char[]>(probe_bytes);
   const auto address = reinterpret_cast<uintptr_t>(probe.get());
-  advise_huge_pages(address, end_of_heap(address + huge_page_bytes));
+  const uintptr_t end = end_of_heap(address + probe_bytes);
+  thread_local uintptr_t advised_end = 0;
+  if (std::exchange(advised_end, end) != end) advise_huge_pages(address, end);
 }
 
 }  // namespace spritebake
@@ -100,6 +111,7 @@ void prefer_huge_heap() {
 void spritebake::tune_heap() {}
 void spritebake::allow_huge_pages(int /*threads*/, uint64_t /*budget*/) {}
 void spritebake::prefer_huge_pages(const void* /*block*/, size_t /*size*/) {}
-void spritebake::prefer_huge_heap() {}
+void spritebake::prefer_huge_heaps() {}
+void spritebake::renew_huge_heap() {}
 
 #endif

@@ -17,8 +17,12 @@ void allow_huge_pages(int threads, uint64_t budget);
 /// It seldom makes a system call, and does nothing unless `allow_huge_pages` enabled them.
 void prefer_huge_pages(const void* block, size_t size);
 
-/// Asks for huge pages for the rest of the calling thread's heap.
+/// Asks for huge pages for the rest of every thread's heap.
 /// Use it when a bake is known to need tens of megabytes for its table.
-void prefer_huge_heap();
+void prefer_huge_heaps();
+
+/// Extends that request to what the calling thread's heap has grown by. Each parallel loop calls it on every thread.
+/// It does nothing until `prefer_huge_heaps` has been called.
+void renew_huge_heap();
 
 }  // namespace spritebake

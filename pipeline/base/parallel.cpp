@@ -14,6 +14,7 @@
 #include <thread>
 #include <vector>
 
+#include "base/heap.hpp"
 #include "base/progress.hpp"
 
 namespace spritebake {
@@ -142,7 +143,10 @@ void parallel_for(size_t count, const std::function<void(size_t)>& work) {
   if (count <= 1) {
     drain();
   } else {
-    run_tasks(std::min(count, threads), drain);
+    run_tasks(std::min(count, threads), [&] {
+      renew_huge_heap();
+      drain();
+    });
   }
   if (failure) std::rethrow_exception(failure);
 }

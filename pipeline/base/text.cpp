@@ -115,10 +115,16 @@ std::string fold_case(std::string_view text) {
 }
 
 void append_json_string(std::string& out, std::string_view text) {
-  const auto is_plain = [](char c) { return c >= ' ' && c < 0x7F && c != '"' && c != '\\'; };
+  // A table is faster than four comparisons, and a large atlas writes megabytes of names.
+  static constexpr std::array<bool, 256> plain_bytes = [] {
+    std::array<bool, 256> table{};
+    for (size_t c = ' '; c < 0x7F; ++c) table[c] = c != '"' && c != '\\';
+    return table;
+  }();
+  const auto is_plain = [](char c) { return plain_bytes[static_cast<uint8_t>(c)]; };
   out += '"';
   while (true) {
-    const auto plain = static_cast<size_t>(std::ranges::find_if_not(text, is_plain) - text.begin());
+    const auto plain = static_cast<size_t>(std::find_if_not(text.begin(), text.end(), is_plain) - text.begin());
     out += text.substr(0, plain);
     text.remove_prefix(plain);
     if (text.empty()) break;

@@ -186,7 +186,7 @@ std::optional<std::string> Cache::large(const Digest& key, const std::optional<D
   if (head.empty()) return std::nullopt;
   ByteReader in(head);
   const auto pieces = in.get<size_t>();
-  if (pieces >= pieces_of_large_atlas) prefer_huge_heap();
+  if (pieces >= pieces_of_large_atlas) prefer_huge_heaps();
   std::string data;
   data.reserve(pieces * piece_bytes + head.size());
   bool is_whole = !digest || hash_bytes(head) == digest;

@@ -1,6 +1,7 @@
 #include "cache/record.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/parallel.hpp"
 #include "base/stored.hpp"
@@ -13,7 +14,12 @@ Digest record_key() { return hash_of("record"); }
 /// Paths are sorted, so each is stored as the length of the prefix that it shares with the previous
 /// path, followed by the rest.
 void write_path(ByteWriter& out, std::string_view path, std::string_view last) {
-  const auto shared = static_cast<size_t>(std::ranges::mismatch(path, last).in1 - path.begin());
+  // Neighbours share long prefixes, so compare eight bytes at a time first.
+  constexpr size_t step = 8;
+  const size_t most = std::min(path.size(), last.size());
+  size_t shared = 0;
+  while (shared + step <= most && std::memcmp(&path[shared], &last[shared], step) == 0) shared += step;
+  while (shared < most && path[shared] == last[shared]) ++shared;
   out.put(static_cast<uint32_t>(shared), path.substr(shared));
 }
 

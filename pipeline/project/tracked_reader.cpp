@@ -47,7 +47,8 @@ std::string version_of(const std::string& program) {
 
 /// Returns the digest of a listing.
 /// It includes which entries are links, because a link may lead into an atlas's output.
-Digest digest_of(const std::vector<FolderEntry>& entries, const std::vector<std::string>& links) {
+Digest digest_of(const Listing& listing) {
+  const auto& [entries, links] = listing;
   ByteWriter out;
   out.put(links.size());
   for (const std::string& link : links) out.put(link);
@@ -111,10 +112,11 @@ TrackedReader::TrackedReader(const AtlasSite& site, BeforeOutput before_output)
     excluded_.push_back(site.disk.stat(folder));
 }
 
-void TrackedReader::start_from(std::vector<Observation> earlier, std::span<const size_t> changed) {
+void TrackedReader::start_from(std::vector<Observation> earlier, InputChanges changes) {
   known_ = std::move(earlier);
   has_changed_.assign(known_.size(), 0);
-  for (const size_t index : changed) has_changed_[index] = 1;
+  for (const size_t index : changes.changed) has_changed_[index] = 1;
+  checked_listings_ = std::move(changes.listings);
 }
 
 bool TrackedReader::all_hold(const InputList& inputs) const {
@@ -160,6 +162,7 @@ void TrackedReader::enter(const SourcePath& path) {
                 "move the art, or name another folder with --out");
   }
   atlases_read_.insert(atlas);
+  checked_listings_.clear();  // Baking that atlas may change the folders that were listed.
   lock.unlock();
   if (before_output_) naming(path, [&] { before_output_(atlas); });
 }
@@ -206,7 +209,7 @@ uint64_t TrackedReader::size_of(const SourcePath& file) const {
   return size;
 }
 
-std::vector<FolderEntry> TrackedReader::entries_of(const SourcePath& folder, std::vector<std::string>& links) const {
+Listing TrackedReader::read_listing(const SourcePath& folder) const {
   const std::string path = on_disk(folder);
   std::vector<FolderEntry> entries = naming(folder, [&] { return site_.disk.list(path); });
   if (is_excluded(site_.disk.stat(path))) {
@@ -214,26 +217,33 @@ std::vector<FolderEntry> TrackedReader::entries_of(const SourcePath& folder, std
   }
   std::erase_if(entries, [](const FolderEntry& entry) { return entry.name.starts_with('.'); });
   std::sort(entries.begin(), entries.end(), [](const FolderEntry& a, const FolderEntry& b) { return a.name < b.name; });
-  std::vector<FolderEntry> kept;
-  kept.reserve(entries.size());
+  Listing kept;
+  kept.entries.reserve(entries.size());
   for (FolderEntry& entry : entries) {
     if (entry.kind == FileKind::link || entry.kind == FileKind::folder) {
       const FileStat target = naming(folder / entry.name, [&] { return site_.disk.stat(join_path(path, entry.name)); });
       if (is_excluded(target)) continue;
-      if (entry.kind == FileKind::link) links.push_back(entry.name);
+      if (entry.kind == FileKind::link) kept.links.push_back(entry.name);
       entry.kind = target.kind;
     }
-    kept.push_back(std::move(entry));
+    kept.entries.push_back(std::move(entry));
   }
   return kept;
 }
 
+Listing TrackedReader::take_listing(const SourcePath& folder) {
+  if (const std::optional<uint32_t> number = find_known({Type::listing, folder})) {
+    const std::scoped_lock lock(mutex_);
+    if (auto checked = checked_listings_.extract(*number)) return std::move(checked.mapped());
+  }
+  return read_listing(folder);
+}
+
 std::vector<FolderEntry> TrackedReader::list(const SourcePath& folder, InputList& asked) {
-  std::vector<std::string> links;
-  std::vector<FolderEntry> entries = entries_of(folder, links);
-  note({.type = Type::listing, .source = folder, .digest = digest_of(entries, links)}, asked);
-  for (const std::string& link : links) enter(folder / link);
-  return entries;
+  Listing listing = take_listing(folder);
+  note({.type = Type::listing, .source = folder, .digest = digest_of(listing)}, asked);
+  for (const std::string& link : listing.links) enter(folder / link);
+  return std::move(listing.entries);
 }
 
 TrackedReader::Content TrackedReader::read(const SourcePath& file, uint64_t limit, InputList& asked) {
@@ -283,11 +293,10 @@ void TrackedReader::set_value(uint32_t number, const Digest& value) {
   fresh_[number - known_.size()].value = value;
 }
 
-bool TrackedReader::still_holds(Observation& seen) const {
-  std::vector<std::string> links;
+bool TrackedReader::still_holds(Observation& seen, std::optional<Listing>& listing) const {
   switch (seen.type) {
     case Type::file: return file_is_unchanged(site_.disk, on_disk(seen.source), seen);
-    case Type::listing: return digest_of(entries_of(seen.source, links), links) == seen.digest;
+    case Type::listing: return digest_of(listing.emplace(read_listing(seen.source))) == seen.digest;
     case Type::program: return version_of(seen.source.path) == seen.source.label;
     case Type::probe: break;
   }
@@ -374,6 +383,7 @@ bool TrackedReader::settle(std::span<InputList* const> lists) {
     }
   }
   fresh_.clear();
+  checked_listings_.clear();
   has_changed_.assign(known_.size(), 0);
   // Two keys of a rule can name one file, which then has two labels.
   for (size_t i = 1; i < known_.size(); ++i) check_agreement(known_[i - 1], known_[i]);

@@ -62,14 +62,28 @@ using BeforeOutput = std::function<void(const std::string& atlas)>;
 /// The inputs that one part of a bake used, as the numbers that the reader gave to its observations.
 using InputList = std::vector<uint32_t>;
 
+/// A folder's entries as `TrackedReader::list` gives them, and the names of those that are links.
+struct Listing {
+  std::vector<FolderEntry> entries;
+  std::vector<std::string> links;
+};
+
+/// What a check of the last bake's inputs found.
+struct InputChanges {
+  /// The indices of the inputs that have changed.
+  std::vector<size_t> changed;
+  /// The folders that the check listed, by their index among the inputs. The bake need not list them again.
+  std::map<size_t, Listing> listings;
+};
+
 class TrackedReader {
  public:
   /// The site must outlive this object.
   explicit TrackedReader(const AtlasSite& site, BeforeOutput before_output = {});
 
   /// Takes over the last bake's inputs, which keep their numbers.
-  /// All except the `changed` ones are assumed to be unchanged.
-  void start_from(std::vector<Observation> earlier, std::span<const size_t> changed);
+  /// All except the changed ones are assumed to be unchanged.
+  void start_from(std::vector<Observation> earlier, InputChanges changes);
   /// Whether none of these earlier inputs has changed.
   bool all_hold(const InputList& inputs) const;
 
@@ -113,8 +127,8 @@ class TrackedReader {
   std::string read_again(const SourcePath& file, uint64_t limit, const Digest& digest) const;
   const Observation& at(uint32_t number) const;
   /// Whether an observation from another run is still true. If so, its stat data is refreshed.
-  /// No new observation is recorded.
-  bool still_holds(Observation& seen) const;
+  /// No new observation is recorded. If it is of a folder, `listing` receives the folder's present entries.
+  bool still_holds(Observation& seen, std::optional<Listing>& listing) const;
   /// A faster test for many observations. Sets `proven` for each file whose stat data alone shows that it is unchanged.
   void prove_by_stat(std::span<const Observation> all, std::span<uint8_t> proven) const;
 
@@ -130,8 +144,9 @@ class TrackedReader {
   std::vector<Observation> seen_so_far() const;
 
  private:
-  /// Adds the names of the entries that are links to `links`.
-  std::vector<FolderEntry> entries_of(const SourcePath& folder, std::vector<std::string>& links) const;
+  Listing read_listing(const SourcePath& folder) const;
+  /// Returns the listing that the check made of this folder, and otherwise reads the folder.
+  Listing take_listing(const SourcePath& folder);
   bool is_excluded(const FileStat& folder) const;
   /// Returns `outputs_`, and fills it on first use. The caller holds the lock.
   const std::map<std::string, std::string>& outputs();
@@ -150,6 +165,7 @@ class TrackedReader {
   std::vector<uint8_t> has_changed_;
   mutable std::mutex mutex_;
   std::deque<Observation> fresh_;
+  std::map<size_t, Listing> checked_listings_;
   /// Maps the real path of each output folder to its rule's name. Filled on first use.
   std::map<std::string, std::string> outputs_;
   std::set<std::string> atlases_read_;

@@ -65,7 +65,9 @@ def test_nested_sprites_overlap_and_show_no_neighbour(empty, atlas):
     empty.run("verify")
 
 
-@pytest.mark.parametrize("atlas", [{}, {"rotate": True, "align": 4}, {"rotate": "anticlockwise", "bleed": True}], ids=str)
+@pytest.mark.parametrize("atlas", [
+    {}, {"rotate": True, "align": 4}, {"rotate": "anticlockwise", "bleed": True},
+], ids=str)
 def test_nested_sprites_that_lie_on_several_bands_are_whole(empty, atlas):
     art = {f"{seed}x": wedge(seed).repeat(23, 0).repeat(17, 1) for seed in range(12)}
     for name, pixels in art.items():
