@@ -177,19 +177,20 @@ Filter choose_filter(const StoredRows& rows, Compression compression) {
   // In a narrow band most matches lie many rows up, which only a long sample shows.
   const bool is_thorough = compression == Compression::best || rows.size.w <= 512;
   const int pixels = band_pixels / (is_thorough ? 8 : 32);
-  std::vector<std::pair<size_t, Filter>> racing = {
+  // The scores need 64 bits, which size_t lacks in WebAssembly.
+  std::vector<std::pair<uint64_t, Filter>> racing = {
       {0, Filter::none}, {0, Filter::paeth}, {0, Filter::left}, {0, Filter::up}};
   for (const Heat& heat : heats) {
     for (auto& [size, filter] : racing) {
       // Unfiltered rows gain most from long matches, which a short sample misses. So their size is discounted by 4%.
-      const size_t weight = filter == Filter::none ? 96 : 100;
+      const uint64_t weight = filter == Filter::none ? 96 : 100;
       size += sample_size(rows, heat.sixteenths, pixels, filter) * weight;
       // If Paeth makes the first sample this much larger than no filter does, the simpler filters will not help.
       const bool is_clear = &heat == heats && filter == Filter::paeth && !is_thorough;
       if (is_clear && size > racing.front().first * 3 / 2) return Filter::none;
     }
     std::ranges::sort(racing);
-    const size_t limit = racing.front().first * (200 + heat.margin * (is_thorough ? 6 : 1)) / 200;
+    const uint64_t limit = racing.front().first * (200 + heat.margin * (is_thorough ? 6 : 1)) / 200;
     while (racing.back().first > limit) racing.pop_back();
     if (racing.size() == 1 || rows.size.area() <= static_cast<size_t>(pixels)) break;
   }

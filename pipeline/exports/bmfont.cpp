@@ -23,12 +23,12 @@ class RecordWriter {
   }
   template <class Value>
   RecordWriter& value(std::string_view key, const Value& given) {
-    fmt::format_to(std::back_inserter(out_), " {0}={1}{2}{1}", key, is_xml_ ? "\"" : "", given);
+    out_ += fmt::format(" {0}={1}{2}{1}", key, is_xml_ ? "\"" : "", given);
     return *this;
   }
   /// Writes a quoted value. The text is part of a file name, so it contains no quotation mark.
   RecordWriter& name(std::string_view key, std::string_view text) {
-    fmt::format_to(std::back_inserter(out_), " {}=\"{}\"", key, is_xml_ ? xml_escaped(text) : std::string(text));
+    out_ += fmt::format(" {}=\"{}\"", key, is_xml_ ? xml_escaped(text) : std::string(text));
     return *this;
   }
   void end() { out_ += is_xml_ ? "/>\n" : "\n"; }

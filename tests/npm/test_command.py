@@ -36,6 +36,17 @@ def test_every_kind_has_the_native_bytes(both):
     assert [name for name in sorted({*ours, *theirs}) if ours.get(name) != theirs.get(name)] == []
 
 
+@pytest.mark.parametrize("compression", ["default", "best"])
+def test_bands_that_no_filter_shrinks_have_the_native_bytes(both, compression):
+    """The filters' scores for such a band pass 32 bits."""
+    native, package = both.values()
+    native.save("art/noise.png", noise((400, 1500), 1))
+    native.rule("a", source="art", atlas={"compression": compression})
+    package.run("bake")
+    native.run("bake", "--out", "native", "--cache", "native-cache")
+    assert contents(package.out) == contents(native.root / "native")
+
+
 def test_a_webp_chunk_of_nearly_four_gigabytes_ends_the_search(both):
     """The sum of its length and its head is 0 in 32 bits."""
     package = both["package"]
