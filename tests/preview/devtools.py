@@ -5,6 +5,7 @@ import os
 import select
 import signal
 import subprocess
+import time
 from contextlib import contextmanager
 
 from browser import FLAGS
@@ -13,6 +14,12 @@ from tabs import Tab
 
 KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "PageUp": 33, "PageDown": 34, "End": 35, "Home": 36,
              "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
+PAGE_REPLACED = ("Inspected target navigated or closed", "Execution context was destroyed.",
+                 "Cannot find default execution context")
+
+
+class PageReplaced(Exception):
+    """The tab loaded a new page before the old one answered."""
 
 
 class ChromiumTab(Tab):
@@ -45,13 +52,24 @@ class ChromiumTab(Tab):
         while (message := self._receive()).get("id") != self.calls:
             if message.get("method") == "Runtime.exceptionThrown":
                 self.errors.append(message["params"]["exceptionDetails"])
+        if message.get("error", {}).get("message") in PAGE_REPLACED:
+            raise PageReplaced(method)
         assert "error" not in message, message["error"]
         return message["result"]
 
     def run(self, code):
-        """The value of some JavaScript, awaited if it is a promise. As in the console, `$` and `$$` find elements."""
-        done = self.call("Runtime.evaluate", expression=code, awaitPromise=True, returnByValue=True,
-                         includeCommandLineAPI=True)
+        """The value of some JavaScript, awaited if it is a promise. As in the console, `$` and `$$` find elements.
+
+        A reload can end the page before it answers. The new page then runs the code.
+        """
+        deadline = time.monotonic() + TIMEOUT
+        while True:
+            try:
+                done = self.call("Runtime.evaluate", expression=code, awaitPromise=True, returnByValue=True,
+                                 includeCommandLineAPI=True)
+                break
+            except PageReplaced:
+                assert time.monotonic() < deadline, f"no page lasted long enough to run: {code}"
         assert "exceptionDetails" not in done, done["exceptionDetails"]
         return done["result"].get("value")
 
