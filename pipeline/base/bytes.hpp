@@ -31,7 +31,11 @@ class ByteWriter {
   /// Appends plain values as they are and strings after their length, so that no two sequences give the same bytes.
   template <class... Values>
   ByteWriter& put(const Values&... values) {
-    (put_one(values), ...);
+    // Growing once for all the values is much faster than appending each.
+    const size_t start = bytes_.size();
+    bytes_.resize((start + ... + stored_size(values)));
+    char* next = bytes_.data() + start;
+    (store(values, next), ...);
     return *this;
   }
 
@@ -42,12 +46,19 @@ class ByteWriter {
 
  private:
   template <PlainValue T>
-  void put_one(const T& value) {
-    bytes_.append(bytes_of(std::span(&value, 1)));
+  static size_t stored_size(const T& /*value*/) {
+    return sizeof(T);
   }
-  void put_one(std::string_view text) {
-    put_one(static_cast<uint32_t>(text.size()));
-    bytes_.append(text);
+  static size_t stored_size(std::string_view text) { return sizeof(uint32_t) + text.size(); }
+
+  template <PlainValue T>
+  static void store(const T& value, char*& next) {
+    std::memcpy(next, &value, sizeof value);
+    next += sizeof value;
+  }
+  static void store(std::string_view text, char*& next) {
+    store(static_cast<uint32_t>(text.size()), next);
+    next += text.copy(next, text.size());
   }
 
   std::string bytes_;

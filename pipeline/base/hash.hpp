@@ -3,12 +3,13 @@
 
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
-
 #include <vector>
+
 #include "base/bytes.hpp"
 #include "base/per_thread.hpp"
 
@@ -27,6 +28,8 @@ struct DigestHash {
 };
 
 Digest hash_bytes(std::string_view bytes);
+/// The digest that `hash_bytes` gives for all the pieces joined. `next` returns one piece, or an empty one at the end.
+Digest hash_pieces(const std::function<std::string_view()>& next);
 
 /// The digest of a sequence of plain values and strings. Start it with a word that says what is being keyed.
 template <class... Values>

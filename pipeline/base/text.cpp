@@ -219,15 +219,15 @@ template std::optional<float> parse_number(std::string_view text);
 template std::optional<double> parse_number(std::string_view text);
 
 std::string to_base64(std::string_view bytes) {
-  std::string text;
-  size_t bits = 0;
-  int held = 0;
-  for (const char byte : bytes) {
-    bits = bits << 8 | static_cast<unsigned char>(byte);
-    for (held += 8; held >= 6; held -= 6) text += base64_digits[bits >> (held - 6) & 63];
+  std::string text((bytes.size() + 2) / 3 * 4, '\0');
+  const auto byte = [&](size_t at) { return at < bytes.size() ? size_t{static_cast<unsigned char>(bytes[at])} : 0; };
+  char* next = text.data();
+  for (size_t at = 0; at < bytes.size(); at += 3) {
+    const size_t bits = byte(at) << 16 | byte(at + 1) << 8 | byte(at + 2);
+    for (const int shift : {18, 12, 6, 0}) *next++ = base64_digits[bits >> shift & 63];
   }
-  if (held > 0) text += base64_digits[bits << (6 - held) & 63];
-  return text.append((4 - text.size() % 4) % 4, '=');
+  std::fill(next - (3 - bytes.size() % 3) % 3, next, '=');
+  return text;
 }
 
 std::string from_base64(std::string_view text) {

@@ -24,6 +24,22 @@ auto naming(const SourcePath& source, Work work) {
 // matches. So stat data is trusted only if the file was older than the coarsest tick (FAT's) when we hashed it.
 constexpr int64_t settle_time_ns = 2'000'000'000;
 
+bool has_settled(const FileStat& stat, int64_t before_reading) {
+  return std::max(stat.modified_ns, stat.changed_ns) < before_reading - settle_time_ns;
+}
+
+/// Hashes a file without holding it in memory. It stops early if the file has grown past `size`.
+Digest hash_file(File& file, uint64_t size) {
+  std::string& buffer = per_thread([] { return std::string(size_t{128} << 10, '\0'); });
+  uint64_t offset = 0;
+  size_t count = buffer.size();
+  return hash_pieces([&] {
+    count = count == buffer.size() && offset <= size ? file.read(offset, buffer) : 0;
+    offset += count;
+    return std::string_view(buffer).substr(0, count);
+  });
+}
+
 std::pair<std::string_view, Observation::Type> order_of(const Observation& seen) {
   return {seen.source.path, seen.type};
 }
@@ -72,25 +88,28 @@ std::map<std::string, std::string> atlases_by_real_folder(const Project& project
   return atlases;
 }
 
-}  // namespace
-
+/// Reads a file, and notes what a later bake needs to tell whether it changed. Returns its bytes.
 std::string observe_file(Disk& disk, const std::string& path, uint64_t limit, Observation& seen) {
   const int64_t before_reading = disk.now_ns();
   FileContent content = read_file(disk, path, limit);
   seen.stat = content.stat;
-  seen.settled = std::max(seen.stat.modified_ns, seen.stat.changed_ns) < before_reading - settle_time_ns;
+  seen.settled = has_settled(seen.stat, before_reading);
   seen.digest = hash_bytes(content.bytes);
   return std::move(content.bytes);
 }
+
+}  // namespace
 
 bool file_is_unchanged(Disk& disk, const std::string& path, Observation& seen) {
   const FileStat stat = disk.stat(path);
   if (stat.kind != FileKind::file || stat.size != seen.stat.size) return false;
   if (seen.settled && stat == seen.stat) return true;
-  Observation now = seen;
-  observe_file(disk, path, stat.size, now);
-  if (now.digest != seen.digest) return false;
-  seen = std::move(now);
+  const int64_t before_reading = disk.now_ns();
+  const std::unique_ptr<File> file = disk.open(path, OpenMode::read);
+  const FileStat opened = file->stat();
+  if (opened.kind != FileKind::file || hash_file(*file, stat.size) != seen.digest) return false;
+  seen.stat = opened;
+  seen.settled = has_settled(opened, before_reading);
   return true;
 }
 

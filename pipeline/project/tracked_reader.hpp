@@ -37,9 +37,6 @@ struct Observation {
   Digest value;
 };
 
-/// Reads a file, and notes what a later bake needs to tell whether it changed. Returns its bytes.
-std::string observe_file(Disk& disk, const std::string& path, uint64_t limit, Observation& seen);
-
 /// Whether the file still has the bytes that `seen` recorded. The stat data decides if it can be trusted.
 /// Otherwise the file is read, and `seen` is refreshed if the bytes are the same.
 bool file_is_unchanged(Disk& disk, const std::string& path, Observation& seen);

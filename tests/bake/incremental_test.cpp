@@ -23,6 +23,22 @@ TEST_CASE("a cold bake decodes each file once") {
   CHECK(report.counters.pages_encoded == 3);
 }
 
+TEST_CASE("a check finds one changed byte anywhere in a large file") {
+  TestProject project;
+  const std::string path = TestProject::path("file");
+  // The check reads 128 KiB at a time.
+  for (const size_t size : {1U, 131'071U, 131'072U, 131'073U, 262'144U, 300'000U}) {
+    const std::string bytes(size, 'a');
+    Observation seen{.stat = {.size = size}, .digest = hash_bytes(bytes)};
+    project.write("file", bytes);
+    CHECK(file_is_unchanged(project.disk, path, seen));
+    for (const size_t at : {size_t{0}, size / 2, size - 1}) {
+      project.write("file", std::string(bytes).replace(at, 1, "b"));
+      CHECK_FALSE(file_is_unchanged(project.disk, path, seen));
+    }
+  }
+}
+
 TEST_CASE("a bake with nothing to do opens no source and writes no output") {
   TestProject project = sprite_project(20);
   project.bake_ok("units");

@@ -86,6 +86,18 @@ TEST_CASE("a digest is the one that xxh128sum prints") {
   CHECK(hash_of("ab", "c") != hash_of("a", "bc"));
 }
 
+TEST_CASE("base 64 is padded to whole groups, and decodes to the same bytes") {
+  for (const auto& [bytes, text] : {std::pair("", ""),
+                                    {"f", "Zg=="},
+                                    {"fo", "Zm8="},
+                                    {"foo", "Zm9v"},
+                                    {"foo\xFF", "Zm9v/w=="},
+                                    {"\xFB\xEF\xBE", "++++"}}) {
+    CHECK(to_base64(bytes) == text);
+    CHECK(from_base64(text) == bytes);
+  }
+}
+
 TEST_CASE("only plain relative names count as contained") {
   CHECK(is_contained_name("a/b..c.png"));
   for (const char* name : {"", "/a", "../a", "a/../../b", "a//b", "a/.", "a\\b", "C:a"}) {
