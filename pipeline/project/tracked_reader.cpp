@@ -314,7 +314,14 @@ void TrackedReader::set_value(uint32_t number, const Digest& value) {
 
 bool TrackedReader::still_holds(Observation& seen, std::optional<Listing>& listing) const {
   switch (seen.type) {
-    case Type::file: return file_is_unchanged(site_.disk, on_disk(seen.source), seen);
+    case Type::file: {
+      // A large file that was saved again has probably changed. The bake reads it, so hashing it here would read it
+      // twice. If its bytes are the same after all, the bake finds its digest in the cache and decodes nothing.
+      constexpr uint64_t large_file_bytes = 8 << 20;
+      const std::string path = on_disk(seen.source);
+      if (seen.stat.size >= large_file_bytes && site_.disk.stat(path) != seen.stat) return false;
+      return file_is_unchanged(site_.disk, path, seen);
+    }
     case Type::listing: return digest_of(listing.emplace(read_listing(seen.source))) == seen.digest;
     case Type::program: return version_of(seen.source.path) == seen.source.label;
     case Type::probe: break;

@@ -123,7 +123,7 @@ class TrackedReader {
   /// Reads a file again, and throws SourceChanged if it no longer has this digest.
   std::string read_again(const SourcePath& file, uint64_t limit, const Digest& digest) const;
   const Observation& at(uint32_t number) const;
-  /// Whether an observation from another run is still true. If so, its stat data is refreshed.
+  /// Whether an observation from another run is known to be still true. If so, its stat data is refreshed.
   /// No new observation is recorded. If it is of a folder, `listing` receives the folder's present entries.
   bool still_holds(Observation& seen, std::optional<Listing>& listing) const;
   /// A faster test for many observations. Sets `proven` for each file whose stat data alone shows that it is unchanged.

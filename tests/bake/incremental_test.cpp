@@ -51,6 +51,27 @@ TEST_CASE("a bake with nothing to do opens no source and writes no output") {
   CHECK(touched == 0);
 }
 
+TEST_CASE("a large file that is saved at the same size is read once, and decoded only if it changed") {
+  TestProject project = sprite_project(3);
+  std::string bytes = project.read(unit_file("a")) + std::string(8 << 20, 'x');
+  project.write(unit_file("a"), bytes);
+  project.bake_ok("units");
+  int opened = 0;
+  project.disk.before_call = [&](std::string_view call, const std::string& path) {
+    if (call == "open" && path.ends_with(unit_file("a"))) ++opened;
+  };
+  for (const char last : {'y', 'y', 'z'}) {
+    const bool has_changed = std::exchange(bytes.back(), last) != last;
+    project.disk.pass_time(3);
+    project.write(unit_file("a"), bytes);
+    opened = 0;
+    const AtlasReport report = project.bake_ok("units");
+    CHECK(opened == 1);
+    CHECK(report.counters.files_decoded == (has_changed ? 1U : 0U));
+    CHECK(report.changes.empty() != has_changed);
+  }
+}
+
 TEST_CASE("saving a file unchanged, or reformatting the rule, writes nothing") {
   TestProject project = sprite_project(3);
   project.bake_ok("units");
