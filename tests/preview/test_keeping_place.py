@@ -86,6 +86,7 @@ def test_saves_in_quick_succession_are_marked_together(orcs, tab, watching):
             # On a busy machine the saves may have been too far apart to count as one export.
             if all(later - earlier < 2 for earlier, later in zip(times, times[2:])):
                 break
+            time.sleep(2)  # This pause ends the export, so that its names do not crowd out those of the next attempt.
         assert {f"orcs/orc{5 * attempt + number}x" for number in range(5)} <= set(tab.texts("#changes button"))
 
 
