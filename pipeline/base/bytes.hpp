@@ -31,7 +31,7 @@ class ByteWriter {
   /// Appends plain values as they are and strings after their length, so that no two sequences give the same bytes.
   template <class... Values>
   ByteWriter& put(const Values&... values) {
-    // Growing once for all the values is much faster than appending each.
+    // The string grows once for all the values. That may move it, so no value may refer to its bytes.
     const size_t start = bytes_.size();
     bytes_.resize((start + ... + stored_size(values)));
     char* next = bytes_.data() + start;
